@@ -1,0 +1,60 @@
+/* Vedette: an actor runtime with a built-in trace monitor.
+ *
+ * Spawning, sending and calling go through the typed functions that `vedette gen` writes. This
+ * header has the rest. Functions return 0 or a negative VD_E… code unless they say otherwise. */
+#ifndef VEDETTE_H
+#define VEDETTE_H
+
+#include "vedette/error.h"
+#include "vedette/report.h"
+#include "vedette/types.h"
+
+VD_BEGIN_DECLARATIONS
+
+typedef enum vd_reaction {
+  VD_ON_VIOLATION_LOG,   /* report it and carry on */
+  VD_ON_VIOLATION_FAIL,  /* report it and stop the component that the spec watches */
+  VD_ON_VIOLATION_ABORT, /* report it, flush the trace and abort, with the offender on the stack */
+} vd_reaction;
+
+/* All zeroes gives the defaults. An environment variable that is set overrides its field. */
+typedef struct vd_config {
+  unsigned threads;           /* VEDETTE_THREADS; 0 for what affinity and the CPU quota allow */
+  const char *spec;           /* VEDETTE_SPEC: a .vd file to check live */
+  const char *trace;          /* VEDETTE_TRACE: a new file to record to; %p is the process id */
+  uint64_t trace_max;         /* VEDETTE_TRACE_MAX: its size limit in bytes; 0 for none */
+  vd_reaction on_violation;   /* VEDETTE_ON_VIOLATION */
+  bool ignore_environment;    /* always so in a set-uid program */
+  vd_report_callback *report; /* takes reports in place of standard error */
+  void *report_data;
+} vd_config;
+
+VD_API int vd_start_sized(const vd_config *config, size_t config_size, vd_ctx **host);
+
+/* Starts a runtime and gives the calling thread its context. `config` may be NULL. VD_ECONFIG,
+ * VD_ESPEC and VD_ETRACE come with a report that has the reason. */
+static inline int vd_start(const vd_config *config, vd_ctx **host) {
+  return vd_start_sized(config, sizeof(vd_config), host);
+}
+
+/* Runs until no message is enabled, reports those left stuck, stops every actor and frees the
+ * runtime with `host`. Returns a vd_exit_status, or VD_ECONTEXT when called from a handler. */
+VD_API int vd_finish(vd_ctx *host);
+
+/* Asks `actor` and all its descendants to stop, and returns at once. The stop takes effect between
+ * turns, ahead of any waiting mail. Stopping a stopped actor does nothing. */
+VD_API int vd_stop(vd_ctx *cx, vd_ref actor);
+
+/* The acting actor, or the null reference for the host. */
+VD_API vd_ref vd_self(const vd_ctx *cx);
+
+/* Writes the path of `actor`, such as "/bank/#3", as snprintf would, and returns its full length.
+ * Fails with VD_EDEAD once the actor has stopped. */
+VD_API int vd_path(vd_ctx *cx, vd_ref actor, char *buffer, size_t size);
+
+/* The library's version, such as "0.1.0". */
+VD_API const char *vd_version(void);
+
+VD_END_DECLARATIONS
+
+#endif

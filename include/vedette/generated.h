@@ -1,0 +1,155 @@
+/* The contract between the code that `vedette gen` writes and the runtime. Programs use only
+ * VD_CLASS from here; the rest is untyped, and the generated functions are its typed form. */
+#ifndef VEDETTE_GENERATED_H
+#define VEDETTE_GENERATED_H
+
+#include "vedette.h"
+
+VD_BEGIN_DECLARATIONS
+
+typedef struct vd_layout vd_layout;
+typedef struct vd_protocol vd_protocol;
+typedef struct vd_module vd_module;
+
+/* The shape of every generated list type. */
+typedef struct vd_list {
+  const void *items;
+  size_t count;
+} vd_list;
+
+typedef enum vd_part_kind {
+  VD_PART_STRING, /* const char *; NULL is sent as "" */
+  VD_PART_BYTES,  /* vd_bytes */
+  VD_PART_BUFFER, /* vd_buffer */
+  VD_PART_LIST,   /* vd_list, whose items have the layout `inner` */
+  VD_PART_RECORD, /* a nested struct with the layout `inner` */
+  VD_PART_RANGE,  /* int64_t within `low` and `high` */
+  VD_PART_ENUM,   /* a C enum within `low` and `high` */
+} vd_part_kind;
+
+/* A field that takes more than memcpy to send. */
+typedef struct vd_part {
+  vd_part_kind kind;
+  size_t offset;
+  const vd_layout *inner;
+  int64_t low;
+  int64_t high;
+} vd_part;
+
+/* How to copy a C value. With no fields, `size` is 0. */
+struct vd_layout {
+  size_t size;
+  size_t part_count;
+  const vd_part *parts;
+};
+
+typedef struct vd_message {
+  const char *name;
+  const vd_protocol *protocol; /* the actor or interface that declares it */
+  uint32_t index;              /* in protocol->messages */
+  bool has_results;            /* declared with `->`, so its handler takes a promise */
+  vd_layout arguments;
+  vd_layout results;
+} vd_message;
+
+typedef enum vd_constraint {
+  VD_UNCONSTRAINED,
+  VD_CONSTRAINED,
+  VD_CONSTRAINED_IN_ORDER,
+} vd_constraint;
+
+/* The declaration of an actor or an interface. An actor's handlers are numbered from 0: its own
+ * messages, and then those of each interface in turn. */
+struct vd_protocol {
+  const char *name;
+  const vd_module *module;
+  size_t message_count;
+  const vd_message *messages;
+  size_t interface_count;
+  const vd_protocol *const *interfaces;
+  const vd_constraint *constraints; /* one for each handler, or NULL if none is constrained */
+  vd_layout parameters;
+  size_t probes_size;
+};
+
+/* The declarations of one .vd file, without its specs, as text that the monitor reads. */
+struct vd_module {
+  const char *name;
+  const char *const *lines; /* ends with NULL */
+  size_t import_count;
+  const vd_module *const *imports;
+};
+
+/* An actor's implementation, which VD_CLASS defines. */
+typedef struct vd_class {
+  const vd_protocol *protocol;
+  size_t state_size;
+  size_t state_alignment;
+  void (*init)(vd_ctx *cx, void *self, const void *parameters);
+  void (*handle)(vd_ctx *cx, void *self, uint32_t handler, const void *arguments,
+                 vd_promise promise);
+  bool (*disabled)(const void *self, uint32_t handler, const void *arguments);
+  void (*probe)(const void *self, void *probes);
+  void (*fini)(vd_ctx *cx, void *self);
+  uint32_t capacity;
+  struct vd_class *next; /* in the table of classes */
+} vd_class;
+
+/* A continuation and the function that calls it with its real type. */
+typedef void vd_any_function(void);
+typedef struct vd_continuation {
+  void (*invoke)(vd_any_function *done, vd_ctx *cx, void *self, int status, const void *results,
+                 uint64_t tag);
+  vd_any_function *done; /* NULL to ignore the outcome */
+  uint64_t tag;
+} vd_continuation;
+
+/* Adds a class to the table of classes, before main. */
+VD_API void vd_register(vd_class *implementation);
+
+/* `name` and `child` may be NULL. */
+VD_API int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name,
+                    const void *parameters, vd_ref *child);
+
+VD_API int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments);
+
+/* For actors. After 0 the continuation runs exactly once, and after an error never. Its results
+ * are NULL unless its status is 0. vd_call holds the caller until then, and vd_ask does not. */
+VD_API int vd_call(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                   vd_duration timeout, const vd_continuation *continuation);
+VD_API int vd_ask(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                  vd_duration timeout, const vd_continuation *continuation);
+
+/* For the host. What `results` points to lasts until its next wait. `results` may be NULL. */
+VD_API int vd_wait(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                   vd_duration timeout, void *results);
+
+VD_API int vd_reply(vd_ctx *cx, vd_promise promise, const vd_message *message, const void *results);
+
+VD_END_DECLARATIONS
+
+/* Defines the class of actor X, once in a program, where `struct X` is complete:
+ *
+ *   VD_CLASS(Account);
+ *   VD_CLASS(Account, .fini = close_account, .capacity = 1000);
+ *
+ * `fini` runs last, as `void close_account(vd_ctx *cx, Account *self)`. With `capacity` messages
+ * waiting, a send fails with VD_EFULL. */
+#define VD_CLASS(...) VD_CLASS_WITH_OPTIONS(__VA_ARGS__, )
+
+#define VD_CLASS_WITH_OPTIONS(X, ...)                                               \
+  static const X##_options X##_vd_options = {.state_size = sizeof(X), __VA_ARGS__}; \
+  static void X##_vd_fini(vd_ctx *cx, void *self) {                                 \
+    X##_vd_options.fini(cx, (X *)self);                                             \
+  }                                                                                 \
+  __attribute__((constructor)) static void X##_vd_register(void) {                  \
+    X##_vd_describe(&X##_class);                                                    \
+    X##_class.state_size = X##_vd_options.state_size;                               \
+    X##_class.state_alignment = __alignof__(X);                                     \
+    X##_class.fini = X##_vd_options.fini ? X##_vd_fini : NULL;                      \
+    X##_class.capacity = X##_vd_options.capacity;                                   \
+    vd_register(&X##_class);                                                        \
+  }                                                                                 \
+  vd_class X##_class
+
+#endif

@@ -1,0 +1,74 @@
+project(
+  'vedette',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=gnu11', 'buildtype=debugoptimized', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DVEDETTE_VERSION="@0@"'.format(meson.project_version()),
+  language: 'c',
+)
+
+# For the library and the command. Handlers in examples and tests may ignore their parameters.
+strict_warnings = cc.get_supported_arguments(
+  '-Wcast-qual',
+  '-Wconversion',
+  '-Wformat=2',
+  '-Wmissing-prototypes',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wundef',
+  '-Wvla',
+  '-Wwrite-strings',
+)
+
+public_headers = include_directories('include')
+all_headers = include_directories('.', 'include')
+library_dependencies = [
+  dependency('libuv', version: '>=1.44'),
+  dependency('libxxhash'),
+  dependency('libzstd'),
+  dependency('threads'),
+  cc.find_library('m'),
+]
+
+library_sources = []
+subdir('base')
+subdir('monitor')
+subdir('runtime')
+
+libvedette = both_libraries(
+  'vedette',
+  library_sources,
+  c_args: strict_warnings + cc.get_supported_arguments('-fno-semantic-interposition'),
+  dependencies: library_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  include_directories: all_headers,
+  version: meson.project_version(),
+  install: true,
+)
+install_subdir('include', install_dir: get_option('includedir'), strip_directory: true)
+import('pkgconfig').generate(
+  libvedette,
+  description: 'An actor runtime with a built-in trace monitor',
+)
+
+# What users link, and what the command and the unit tests link to reach the internals.
+vedette_dep = declare_dependency(
+  include_directories: public_headers,
+  link_with: libvedette.get_shared_lib(),
+)
+internals_dep = declare_dependency(
+  dependencies: library_dependencies,
+  include_directories: all_headers,
+  link_with: libvedette.get_static_lib(),
+)
+meson.override_dependency('vedette', vedette_dep)
+
+subdir('tools')
+subdir('tests')

@@ -1,0 +1,12 @@
+/* The one model of what happens in a run. */
+#include "monitor/event.h"
+
+const char *vd__verb_name(enum verb verb) {
+  static const char *const names[VERB_COUNT] = {
+      [VERB_CREATE] = "create", [VERB_EMIT] = "emit",     [VERB_REACT] = "react",
+      [VERB_DONE] = "done",     [VERB_REPLY] = "reply",   [VERB_DROP] = "drop",
+      [VERB_STOP] = "stop",     [VERB_RESUME] = "resume", [VERB_BREAK] = "break",
+      [VERB_ARRIVE] = "arrive",
+  };
+  return names[verb];
+}

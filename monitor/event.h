@@ -1,0 +1,84 @@
+/* The one model of what happens in a run. The runtime and the trace reader produce events, and the
+ * checker, the recorder and the printer consume them. */
+#ifndef MONITOR_EVENT_H
+#define MONITOR_EVENT_H
+
+#include "monitor/schema.h"
+
+/* Traces store these numbers. */
+enum verb {
+  VERB_CREATE = 0,
+  VERB_EMIT = 1,
+  VERB_REACT = 2,
+  VERB_DONE = 3, /* the end of a turn: of init, a handler or a continuation */
+  VERB_REPLY = 4,
+  VERB_DROP = 5,
+  VERB_STOP = 6,
+  VERB_RESUME = 7, /* a caller takes the outcome of its call; specs do not see it */
+  VERB_BREAK = 8,  /* a callee stops with a call unanswered; specs do not see it */
+  VERB_ARRIVE = 9, /* never an event's own verb: an emit as its receiving side sees it */
+  VERB_COUNT
+};
+
+/* Traces store these numbers. */
+enum drop_reason {
+  DROP_DEAD = 0,
+  DROP_WITHDRAWN = 1,
+  DROP_REFUSED = 2, /* the mailbox was full, or the target does not take that message */
+};
+
+/* How a message was sent. Traces store these numbers. */
+enum send_mode {
+  SEND_PLAIN = 0,
+  SEND_CALL = 1,
+  SEND_ASK = 2,
+  SEND_WAIT = 3,
+};
+
+/* What follows a message from its emit to its react or drop, and on to its reply. Whoever produces
+ * the events keeps it, zeroed at first, and passes it with each of them. */
+struct passage {
+  uint64_t stamp;        /* of the emit, and so the message's identity in a trace */
+  uint32_t shared_depth; /* the checker's: how many monitored components hold both ends */
+  bool is_buffered;      /* the checker's: emitted, and neither taken nor dropped yet */
+};
+
+/* Everything that an event points to is borrowed for the call that it is passed to.
+ *
+ *   verb                 from     to      also set
+ *   create               parent   child   protocol, arguments, name or ordinal
+ *   emit, react, drop    sender   target  message, arguments, mode, passage; reason for a drop
+ *   reply                sender   target  message, arguments, mode, passage, results
+ *   break                sender   target  message, arguments, mode, passage
+ *   resume               sender   target  message, status; results if status is 0
+ *   done                          actor   protocol; results are the probes
+ *   stop                          actor
+ *
+ * Every emit ends in one react or one drop. After its react, a message that is called or has
+ * results gets one reply or one break. */
+struct event {
+  enum verb verb;
+  enum send_mode mode;
+  vd_ref from;
+  vd_ref to;
+  const struct protocol *protocol; /* the class of `to`, or NULL; the checker fills it in */
+  const struct message *message;
+  const void *arguments;
+  const void *results;
+  struct passage *passage;
+  const char *name; /* NULL for an unnamed child */
+  uint64_t ordinal; /* of an unnamed child among its parent's, from 1 */
+  enum drop_reason reason;
+  int status;
+  uint64_t stamp;  /* logical time, while recording: before it is stamped, that of its causes */
+  uint64_t number; /* its place in a trace, from 1; 0 in a live run */
+};
+
+/* The verb as specs and listings spell it. */
+const char *vd__verb_name(enum verb verb);
+
+static inline bool expects_reply(const struct message *message, enum send_mode mode) {
+  return message->has_results || mode != SEND_PLAIN;
+}
+
+#endif

@@ -1,0 +1,51 @@
+/* A loaded .vd file with all that it imports: declarations, and specs that are ready to run. */
+#ifndef MONITOR_LANG_UNIT_H
+#define MONITOR_LANG_UNIT_H
+
+#include "monitor/event.h"
+
+enum spec_scope {
+  SPEC_CLASS,     /* spec S for C */
+  SPEC_COMPONENT, /* spec S for component C */
+  SPEC_INSIDE,    /* spec S inside C */
+  SPEC_RUN,       /* spec S */
+};
+
+struct spec {
+  const char *name;
+  struct span span; /* of the name */
+  enum spec_scope scope;
+  const struct protocol *subject; /* NULL for SPEC_RUN */
+  uint32_t verbs;                 /* bit v is set if an event with verb v can affect an instance */
+  const struct automaton *automaton;
+};
+
+struct unit_file {
+  const struct source *source;
+  const struct unit_file *const *imports;
+  size_t import_count;
+};
+
+/* Immutable once loaded, so any thread may read it. */
+struct unit {
+  const struct schema *schema;
+  const struct spec *specs;
+  size_t spec_count;
+  const struct unit_file *const *files; /* each after its imports, so the loaded one is last */
+  size_t file_count;
+};
+
+/* Loads the file at `path`. On failure returns NULL and appends a diagnostic to `error`.
+ *
+ * `program` is NULL, or the schema of the program or trace to be checked, which must outlive the
+ * unit. It then becomes the unit's schema, and whatever the file declares must agree with it. */
+struct unit *vd__unit_load(const char *path, const struct schema *program, struct text *error);
+
+/* The same from memory, which is copied. The text may not import. */
+struct unit *vd__unit_parse(const char *name, const char *bytes, size_t length,
+                            const struct schema *program, struct text *error);
+
+/* Takes NULL too. */
+void vd__unit_free(struct unit *unit);
+
+#endif

@@ -1,0 +1,7 @@
+library_sources += files(
+  'event.c',
+)
+
+subdir('check')
+subdir('lang')
+subdir('trace')

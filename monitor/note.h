@@ -1,0 +1,29 @@
+/* A fixed-size copy of an event, kept in case a report needs it. Taking one allocates nothing, and
+ * a payload that does not fit is cut short. A note can be copied by assignment. */
+#ifndef MONITOR_NOTE_H
+#define MONITOR_NOTE_H
+
+#include "monitor/print.h"
+
+enum { NOTE_PAYLOAD_SIZE = 80 };
+
+struct note {
+  uint64_t number;
+  vd_ref from;
+  vd_ref to;
+  const struct protocol *protocol;
+  const struct message *message;
+  uint8_t verb;   /* enum verb */
+  uint8_t mode;   /* enum send_mode */
+  uint8_t reason; /* enum drop_reason */
+  int8_t status;
+  uint8_t length; /* of `payload` */
+  _Alignas(uint64_t) unsigned char payload[NOTE_PAYLOAD_SIZE];
+};
+
+void vd__note_take(struct note *note, const struct event *event);
+
+/* Appends what vd__print_event would have, with "…" for what was cut. */
+void vd__note_print(struct text *out, const struct note *note, struct namer *namer);
+
+#endif

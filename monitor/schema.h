@@ -1,0 +1,121 @@
+/* The declarations of a program: its types, actors, interfaces and messages.
+ *
+ * A payload has one form everywhere: the C struct that `vedette gen` declares for it. Types carry
+ * that layout, so the monitor reads a live message in place, and a trace decodes to the same bytes.
+ * A schema is immutable once loaded, and any thread may read it. */
+#ifndef MONITOR_SCHEMA_H
+#define MONITOR_SCHEMA_H
+
+#include "base/source.h"
+#include "vedette/generated.h"
+
+enum type_kind {
+  TYPE_INT,       /* int64_t */
+  TYPE_RANGE,     /* int64_t */
+  TYPE_BOOL,      /* bool */
+  TYPE_FLOAT,     /* double */
+  TYPE_STRING,    /* const char *, where NULL reads as "" */
+  TYPE_BYTES,     /* vd_bytes */
+  TYPE_BUFFER,    /* vd_buffer */
+  TYPE_OPAQUE,    /* void * */
+  TYPE_ENUM,      /* a C enum, which is an int, numbered from 0 */
+  TYPE_RECORD,    /* a struct */
+  TYPE_LIST,      /* vd_list */
+  TYPE_REFERENCE, /* vd_ref */
+
+  /* Only specs have these, so they have no C layout. */
+  TYPE_TUPLE,
+  TYPE_SET,
+  TYPE_BAG,
+  TYPE_MAP,
+  TYPE_QUEUE,
+};
+
+struct field {
+  const char *name;
+  const struct type *type;
+  size_t offset;
+  struct span span;
+};
+
+/* The fields of a struct: a record, a tuple, or a list of parameters, results or probes. */
+struct fields {
+  const struct field *items;
+  size_t count;
+  size_t size;     /* sizeof the struct, or 0 with no fields */
+  bool is_flat;    /* no string, bytes, buffer or list at any depth, so memcpy copies it */
+  bool has_names;  /* a reference at some depth */
+  bool has_buffer; /* a buffer at some depth */
+};
+
+struct type {
+  enum type_kind kind;
+  size_t size;
+  size_t alignment;
+  const char *name;                /* enum, record */
+  struct span span;                /* enum, record */
+  int64_t low;                     /* range, enum */
+  int64_t high;                    /* range, enum; inclusive */
+  const char *const *enumerators;  /* enum */
+  struct fields fields;            /* record, tuple */
+  const struct type *element;      /* list, set, bag, queue; a map's values */
+  const struct type *key;          /* map */
+  const struct protocol *protocol; /* reference */
+};
+
+struct message {
+  const char *name;
+  const struct protocol *protocol; /* the actor or interface that declares it */
+  uint32_t id;                     /* its place in schema->messages */
+  bool has_results;
+  struct fields parameters;
+  struct fields results;
+  struct span span;
+};
+
+/* A message that an actor takes: one of its own, or one of an interface's. */
+struct handled_message {
+  const struct message *message;
+  vd_constraint constraint;
+};
+
+/* An actor or an interface. */
+struct protocol {
+  const char *name;
+  uint32_t id; /* its place in schema->protocols */
+  bool is_interface;
+  const struct message *messages; /* those that it declares itself */
+  size_t message_count;
+  const struct protocol *const *interfaces;
+  size_t interface_count;
+  const struct handled_message *handled; /* in the order of vd_protocol's handlers */
+  size_t handled_count;
+  struct fields parameters;
+  struct fields probes;
+  struct span span;
+};
+
+/* Each array is in order of declaration, with imported files first. */
+struct schema {
+  const struct type *const *types; /* enums and records; a record follows those that it contains */
+  size_t type_count;
+  const struct protocol *const *protocols;
+  size_t protocol_count;
+  const struct message *const *messages;
+  size_t message_count;
+};
+
+/* NULL if there is none of that name. */
+const struct protocol *vd__schema_protocol(const struct schema *schema, const char *name);
+
+/* Whether `protocol` is `wanted`, or implements it. */
+bool vd__protocol_is(const struct protocol *protocol, const struct protocol *wanted);
+
+/* Appends a type as the language spells it. */
+void vd__type_print(struct text *out, const struct type *type);
+
+/* Appends the declarations made in `source`, or all for NULL, as .vd text with no imports, comments
+ * or constants. Parsing the whole gives the same schema with the same ids. */
+void vd__schema_print(struct text *out, const struct schema *schema, const struct source *source);
+
+#endif

@@ -1,0 +1,52 @@
+/* Records a run as a .vdt file.
+ *
+ * Each thread appends to a lane of its own, and a background thread compresses and writes. Events
+ * carry logical stamps, by which a reader merges the lanes into one order that respects causality.
+ */
+#ifndef MONITOR_TRACE_RECORDER_H
+#define MONITOR_TRACE_RECORDER_H
+
+#include "monitor/event.h"
+
+enum { RECORDER_LANE_LIMIT = 4096 };
+
+struct recorder;
+struct recorder_lane;
+
+struct recorder_options {
+  const char *path;            /* must not exist; %p is the process id, and %% a percent sign */
+  uint64_t size_limit;         /* in bytes, or 0 */
+  const struct schema *schema; /* must outlive the recorder */
+  size_t lane_count;
+
+  /* Called once, with a line of text and no lock held, if the recording ends before the run. */
+  void (*ended)(const char *reason, void *data);
+  void *data;
+};
+
+/* Creates the file with mode 0600 and writes its header. On failure returns NULL and appends a line
+ * to `error`. */
+struct recorder *vd__recorder_open(const struct recorder_options *options, struct text *error);
+
+/* One thread at a time may use a lane. */
+struct recorder_lane *vd__recorder_lane(struct recorder *recorder, size_t index);
+
+/* Appends `event`, and replaces its stamp with one that is unique, and greater than the stamp that
+ * it came with, the lane's last, and every barrier. An emit's stamp goes in its passage too.
+ * Never waits for the disk, so the caller may hold spinlocks. */
+void vd__record(struct recorder_lane *lane, struct event *event);
+
+/* Orders the lane's last event before every event, on any lane, that is recorded after this call.
+ */
+void vd__recorder_barrier(struct recorder_lane *lane);
+
+/* Waits while the lane is too far ahead of the disk. Call it between events, with no lock held. */
+void vd__recorder_pace(struct recorder_lane *lane);
+
+/* Writes every event recorded so far, so that a reader gets them all. Any thread, no lock held. */
+void vd__recorder_flush(struct recorder *recorder);
+
+/* Writes the rest and the end marker, and frees the recorder. No lane may be in use. */
+void vd__recorder_close(struct recorder *recorder);
+
+#endif

@@ -1,0 +1,6 @@
+criterion_dep = dependency('criterion', required: false, disabler: true)
+
+subdir('base')
+subdir('gen')
+subdir('lang')
+subdir('trace')
