@@ -1,5 +1,8 @@
 library_sources += files(
   'event.c',
+  'note.c',
+  'payload.c',
+  'print.c',
 )
 
 subdir('check')

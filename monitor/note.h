@@ -17,7 +17,10 @@ struct note {
   uint8_t mode;   /* enum send_mode */
   uint8_t reason; /* enum drop_reason */
   int8_t status;
-  uint8_t length; /* of `payload` */
+
+  /* `payload` holds this much of the two structs, and then what fits of all that they point to. */
+  uint8_t arguments_size;
+  uint8_t results_size;
   _Alignas(uint64_t) unsigned char payload[NOTE_PAYLOAD_SIZE];
 };
 

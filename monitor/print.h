@@ -16,4 +16,27 @@ void vd__print_value(struct text *out, const struct type *type, const void *valu
 /* Appends one line, with no number and no newline: `emit /client -> /server.reqSess(client: …)`. */
 void vd__print_event(struct text *out, const struct event *event, struct namer *namer);
 
+/* Stands in an abridged payload where a string, bytes, buffer or list would. */
+struct piece {
+  uint8_t offset; /* of the items that were kept, in the abridgement's storage */
+  uint8_t count;
+  bool is_cut;
+};
+
+/* Says how much of an event's payloads is left in a copy of limited size. */
+struct abridgement {
+  size_t arguments_size; /* how many bytes of each struct were kept */
+  size_t results_size;
+  const unsigned char *storage;
+};
+
+/* Whether `field` survives when only `size` bytes of its struct do. A record may do so in part. */
+static inline bool field_is_kept(const struct field *field, size_t size) {
+  return field->offset + (field->type->kind == TYPE_RECORD ? 0 : field->type->size) <= size;
+}
+
+/* Appends what vd__print_event would have for the original, with "…" for what is missing. */
+void vd__print_abridged_event(struct text *out, const struct event *event,
+                              const struct abridgement *abridgement, struct namer *namer);
+
 #endif

@@ -1,0 +1,125 @@
+/* A fixed-size copy of an event. */
+#include "monitor/note.h"
+
+#include "monitor/payload.h"
+
+/* Enough for any payload type. */
+enum { ALIGNMENT = _Alignof(uint64_t) };
+
+_Static_assert(NOTE_PAYLOAD_SIZE % (2 * ALIGNMENT) == 0, "either half must stay aligned");
+_Static_assert(NOTE_PAYLOAD_SIZE <= UINT8_MAX, "sizes and offsets are single bytes");
+
+/* A note's payload while it is being filled. */
+struct room {
+  unsigned char *payload;
+  size_t used;
+};
+
+static void keep_fields(struct room *room, const struct fields *fields, unsigned char *copy,
+                        size_t kept_size);
+static void keep_value(struct room *room, const struct type *type, unsigned char *copy,
+                       size_t kept_size);
+
+/* Copies what fits of the items that `copy` points to, and puts a piece in the pointer's place. */
+static void keep_contents(struct room *room, const struct type *type, unsigned char *copy) {
+  const bool is_list = type->kind == TYPE_LIST;
+  const vd_list contents = value_contents(type, copy);
+  const size_t item_size = is_list ? MAX(type->element->size, 1) : 1;
+  const size_t offset = is_list ? align_up(room->used, ALIGNMENT) : room->used;
+  const size_t count = MIN(contents.count, (NOTE_PAYLOAD_SIZE - offset) / item_size);
+  const struct piece piece = {(uint8_t)offset, (uint8_t)count, count < contents.count};
+  memcpy(copy, &piece, sizeof piece);
+  if (count == 0)
+    return;
+
+  memcpy(room->payload + offset, contents.items, count * item_size);
+  room->used = offset + count * item_size;
+  for (size_t i = 0; is_list && i < count; i++)
+    keep_value(room, type->element, room->payload + offset + i * item_size, item_size);
+}
+
+static void keep_value(struct room *room, const struct type *type, unsigned char *copy,
+                       size_t kept_size) {
+  switch (type->kind) {
+  case TYPE_STRING:
+  case TYPE_BYTES:
+  case TYPE_BUFFER:
+  case TYPE_LIST:
+    keep_contents(room, type, copy);
+    break;
+  case TYPE_RECORD:
+    keep_fields(room, &type->fields, copy, kept_size);
+    break;
+  default:
+    break;
+  }
+}
+
+/* Makes a shallow copy of a struct independent of the memory that it points to. */
+static void keep_fields(struct room *room, const struct fields *fields, unsigned char *copy,
+                        size_t kept_size) {
+  for (size_t i = 0; i < fields->count && field_is_kept(&fields->items[i], kept_size); i++) {
+    const struct field *field = &fields->items[i];
+    keep_value(room, field->type, copy + field->offset, kept_size - field->offset);
+  }
+}
+
+static inline void keep_payload(struct room *room, const struct fields *fields, const void *payload,
+                                size_t offset, size_t size) {
+  if (size == 0)
+    return;
+  memcpy(room->payload + offset, payload, size);
+  if (UNLIKELY(!fields->is_flat))
+    keep_fields(room, fields, room->payload + offset, size);
+}
+
+static size_t results_offset(const struct note *note) {
+  return align_up(note->arguments_size, ALIGNMENT);
+}
+
+void vd__note_take(struct note *note, const struct event *event) {
+  note->number = event->number;
+  note->from = event->from;
+  note->to = event->to;
+  note->protocol = event->protocol;
+  note->message = event->message;
+  note->verb = (uint8_t)event->verb;
+  note->mode = (uint8_t)event->mode;
+  note->reason = (uint8_t)event->reason;
+  note->status = (int8_t)event->status;
+
+  /* The results can count on half of the space, however large the arguments are. */
+  const struct fields *arguments = event_argument_fields(event);
+  const struct fields *results = event_result_fields(event);
+  const size_t results_size = results ? results->size : 0;
+  const size_t reserved = MIN(align_up(results_size, ALIGNMENT), NOTE_PAYLOAD_SIZE / 2);
+  note->arguments_size =
+      (uint8_t)(arguments ? MIN(arguments->size, NOTE_PAYLOAD_SIZE - reserved) : 0);
+  const size_t offset = results_offset(note);
+  note->results_size = (uint8_t)MIN(results_size, NOTE_PAYLOAD_SIZE - offset);
+
+  struct room room = {.payload = note->payload, .used = offset + note->results_size};
+  keep_payload(&room, arguments, event->arguments, 0, note->arguments_size);
+  keep_payload(&room, results, event->results, offset, note->results_size);
+}
+
+void vd__note_print(struct text *out, const struct note *note, struct namer *namer) {
+  const struct event event = {
+      .verb = note->verb,
+      .mode = note->mode,
+      .from = note->from,
+      .to = note->to,
+      .protocol = note->protocol,
+      .message = note->message,
+      .arguments = note->payload,
+      .results = note->results_size > 0 ? note->payload + results_offset(note) : NULL,
+      .reason = note->reason,
+      .status = note->status,
+  };
+  const struct abridgement abridgement = {
+      .arguments_size = note->arguments_size,
+      .results_size = note->results_size,
+      .storage = note->payload,
+  };
+  vd__print_abridged_event(out, &event, &abridgement, namer);
+}

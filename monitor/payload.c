@@ -1,0 +1,31 @@
+/* Looks inside payloads. */
+#include "monitor/payload.h"
+
+static bool has_names(const struct type *type) {
+  while (type->kind == TYPE_LIST)
+    type = type->element;
+  return type->kind == TYPE_REFERENCE || (type->kind == TYPE_RECORD && type->fields.has_names);
+}
+
+static void each_name(const struct type *type, const void *value,
+                      void (*visit)(vd_ref name, void *data), void *data) {
+  if (type->kind == TYPE_REFERENCE) {
+    const vd_ref name = *(const vd_ref *)value;
+    if (!vd_ref_is_null(name))
+      visit(name, data);
+  } else if (type->kind == TYPE_RECORD) {
+    vd__payload_each_name(&type->fields, value, visit, data);
+  } else if (type->kind == TYPE_LIST && has_names(type)) {
+    const vd_list list = value_contents(type, value);
+    for (size_t i = 0; i < list.count; i++)
+      each_name(type->element, list_item(type, list, i), visit, data);
+  }
+}
+
+void vd__payload_each_name(const struct fields *fields, const void *payload,
+                           void (*visit)(vd_ref name, void *data), void *data) {
+  if (!fields->has_names)
+    return;
+  for (size_t i = 0; i < fields->count; i++)
+    each_name(fields->items[i].type, field_value(&fields->items[i], payload), visit, data);
+}

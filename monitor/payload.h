@@ -1,0 +1,60 @@
+/* Looks inside payloads, which are C structs laid out as the schema says. */
+#ifndef MONITOR_PAYLOAD_H
+#define MONITOR_PAYLOAD_H
+
+#include <string.h>
+
+#include "monitor/event.h"
+
+/* The layout of `event->arguments`, or NULL if the event has none. */
+static inline const struct fields *event_argument_fields(const struct event *event) {
+  switch (event->verb) {
+  case VERB_CREATE:
+    return &event->protocol->parameters;
+  case VERB_DONE:
+  case VERB_STOP:
+  case VERB_RESUME:
+    return NULL;
+  default:
+    return &event->message->parameters;
+  }
+}
+
+/* The layout of `event->results`, or NULL if the event has none. */
+static inline const struct fields *event_result_fields(const struct event *event) {
+  switch (event->verb) {
+  case VERB_REPLY:
+    return &event->message->results;
+  case VERB_RESUME:
+    return event->status == 0 ? &event->message->results : NULL;
+  case VERB_DONE:
+    return event->protocol && event->results ? &event->protocol->probes : NULL;
+  default:
+    return NULL;
+  }
+}
+
+static inline const void *field_value(const struct field *field, const void *payload) {
+  return (const char *)payload + field->offset;
+}
+
+/* What a string, bytes, buffer or list points to. The items of the first three are bytes. */
+static inline vd_list value_contents(const struct type *type, const void *value) {
+  if (type->kind == TYPE_STRING) {
+    const char *string = *(const char *const *)value;
+    return string ? (vd_list){string, strlen(string)} : (vd_list){"", 0};
+  }
+  vd_list contents; /* vd_bytes and vd_buffer have this shape too */
+  memcpy(&contents, value, sizeof contents);
+  return contents;
+}
+
+static inline const void *list_item(const struct type *type, vd_list list, size_t index) {
+  return (const char *)list.items + index * type->element->size;
+}
+
+/* Visits each reference that is not null, at any depth, in order. */
+void vd__payload_each_name(const struct fields *fields, const void *payload,
+                           void (*visit)(vd_ref name, void *data), void *data);
+
+#endif

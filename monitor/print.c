@@ -1,0 +1,196 @@
+/* Values and events as people read them. */
+#include "monitor/print.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "monitor/payload.h"
+
+#define ELLIPSIS "…"
+
+struct printer {
+  struct text *out;
+  struct namer *namer;
+  const unsigned char *storage; /* of an abridged event's pieces; NULL if the event is whole */
+};
+
+static const struct abridgement whole = {.arguments_size = SIZE_MAX, .results_size = SIZE_MAX};
+
+static void print_value(const struct printer *printer, const struct type *type, const void *value,
+                        size_t kept_size);
+
+/* Uses the fewest digits that read back as the same number. */
+static void print_float(struct text *out, double number) {
+  char digits[32];
+  for (int precision = DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
+    snprintf(digits, sizeof digits, "%.*g", precision, number);
+    if (strtod(digits, NULL) == number)
+      break;
+  }
+  char *comma = strchr(digits, ','); /* the decimal point of the program's locale */
+  if (comma)
+    *comma = '.';
+  vd__text_add(out, digits);
+  if (isfinite(number) && !strpbrk(digits, ".e"))
+    vd__text_add(out, ".0");
+}
+
+static void print_enum(struct text *out, const struct type *type, int number) {
+  if (number >= 0 && number <= type->high)
+    vd__text_add(out, type->enumerators[number]);
+  else
+    vd__text_printf(out, "%s(%d)", type->name, number);
+}
+
+static void print_opaque(struct text *out, const void *pointer) {
+  if (pointer)
+    vd__text_printf(out, "@0x%" PRIxPTR, (uintptr_t)pointer);
+  else
+    vd__text_add(out, "null");
+}
+
+static void print_name(const struct printer *printer, vd_ref name) {
+  if (vd_ref_is_null(name))
+    vd__text_add(printer->out, "null");
+  else
+    printer->namer->print(printer->namer, printer->out, name);
+}
+
+static void print_fields(const struct printer *printer, const struct fields *fields,
+                         const void *payload, size_t kept_size) {
+  vd__text_add(printer->out, "(");
+  for (size_t i = 0; i < fields->count; i++) {
+    const struct field *field = &fields->items[i];
+    vd__text_add(printer->out, i > 0 ? ", " : "");
+    if (!field_is_kept(field, kept_size)) {
+      vd__text_add(printer->out, ELLIPSIS);
+      break;
+    }
+    vd__text_add(printer->out, field->name);
+    vd__text_add(printer->out, ": ");
+    print_value(printer, field->type, field_value(field, payload), kept_size - field->offset);
+  }
+  vd__text_add(printer->out, ")");
+}
+
+static void print_list(const struct printer *printer, const struct type *type, vd_list list,
+                       bool is_cut) {
+  vd__text_add(printer->out, "[");
+  for (size_t i = 0; i < list.count; i++) {
+    vd__text_add(printer->out, i > 0 ? ", " : "");
+    print_value(printer, type->element, list_item(type, list, i), SIZE_MAX);
+  }
+  if (is_cut)
+    vd__text_add(printer->out, list.count > 0 ? ", " ELLIPSIS : ELLIPSIS);
+  vd__text_add(printer->out, "]");
+}
+
+static void print_contents(const struct printer *printer, const struct type *type,
+                           const void *value) {
+  struct piece piece = {0};
+  vd_list contents;
+  if (printer->storage) {
+    memcpy(&piece, value, sizeof piece);
+    contents = (vd_list){printer->storage + piece.offset, piece.count};
+  } else {
+    contents = value_contents(type, value);
+  }
+
+  if (type->kind == TYPE_LIST) {
+    print_list(printer, type, contents, piece.is_cut);
+  } else {
+    vd__text_quote(printer->out, contents.items, contents.count);
+    vd__text_add(printer->out, piece.is_cut ? ELLIPSIS : "");
+  }
+}
+
+static void print_value(const struct printer *printer, const struct type *type, const void *value,
+                        size_t kept_size) {
+  switch (type->kind) {
+  case TYPE_INT:
+  case TYPE_RANGE:
+    vd__text_printf(printer->out, "%" PRId64, *(const int64_t *)value);
+    break;
+  case TYPE_BOOL:
+    vd__text_add(printer->out, *(const unsigned char *)value ? "true" : "false");
+    break;
+  case TYPE_FLOAT:
+    print_float(printer->out, *(const double *)value);
+    break;
+  case TYPE_OPAQUE:
+    print_opaque(printer->out, *(void *const *)value);
+    break;
+  case TYPE_ENUM:
+    print_enum(printer->out, type, *(const int *)value);
+    break;
+  case TYPE_REFERENCE:
+    print_name(printer, *(const vd_ref *)value);
+    break;
+  case TYPE_RECORD:
+    vd__text_add(printer->out, type->name);
+    print_fields(printer, &type->fields, value, kept_size);
+    break;
+  default:
+    print_contents(printer, type, value);
+  }
+}
+
+void vd__print_value(struct text *out, const struct type *type, const void *value,
+                     struct namer *namer) {
+  print_value(&(struct printer){.out = out, .namer = namer}, type, value, SIZE_MAX);
+}
+
+static bool concerns_message(enum verb verb) {
+  return verb != VERB_CREATE && verb != VERB_DONE && verb != VERB_STOP;
+}
+
+/* Appends `/sender -> /target.message`, `/child: Class` or `/actor`. */
+static void print_parties(const struct printer *printer, const struct event *event) {
+  if (concerns_message(event->verb)) {
+    print_name(printer, event->from);
+    vd__text_add(printer->out, " -> ");
+    print_name(printer, event->to);
+    vd__text_printf(printer->out, ".%s", event->message->name);
+  } else {
+    print_name(printer, event->to);
+    if (event->verb == VERB_CREATE)
+      vd__text_printf(printer->out, ": %s", event->protocol->name);
+  }
+}
+
+/* Appends how a message was sent, and why it came to nothing. */
+static void print_circumstances(struct text *out, const struct event *event) {
+  static const char *const modes[] = {
+      [SEND_PLAIN] = "", [SEND_CALL] = " [call]", [SEND_ASK] = " [ask]", [SEND_WAIT] = " [wait]"};
+  static const char *const reasons[] = {
+      [DROP_DEAD] = "dead", [DROP_WITHDRAWN] = "withdrawn", [DROP_REFUSED] = "refused"};
+  vd__text_add(out, modes[event->mode]);
+  if (event->verb == VERB_DROP)
+    vd__text_printf(out, " [%s]", reasons[event->reason]);
+  if (event->verb == VERB_RESUME)
+    vd__text_printf(out, " [%s]", vd_error_name(event->status));
+}
+
+void vd__print_abridged_event(struct text *out, const struct event *event,
+                              const struct abridgement *abridgement, struct namer *namer) {
+  const struct printer printer = {.out = out, .namer = namer, .storage = abridgement->storage};
+  const struct fields *arguments = event_argument_fields(event);
+  const struct fields *results = event_result_fields(event);
+  vd__text_printf(out, "%s ", vd__verb_name(event->verb));
+  print_parties(&printer, event);
+  if (arguments)
+    print_fields(&printer, arguments, event->arguments, abridgement->arguments_size);
+  if (results && results->count > 0) {
+    vd__text_add(out, event->verb == VERB_DONE ? " " : " -> ");
+    print_fields(&printer, results, event->results, abridgement->results_size);
+  }
+  if (concerns_message(event->verb))
+    print_circumstances(out, event);
+}
+
+void vd__print_event(struct text *out, const struct event *event, struct namer *namer) {
+  vd__print_abridged_event(out, event, &whole, namer);
+}
