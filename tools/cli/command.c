@@ -1,0 +1,96 @@
+/* Parses a subcommand's arguments, and reports bad usage and bad input. */
+#include "tools/cli/command.h"
+
+#include <stdio.h>
+#include <string.h>
+
+PRINTF_LIKE(1, 0) static void say(const char *format, va_list arguments) {
+  struct text raw = {0};
+  struct text line = {0};
+  vd__text_vprintf(&raw, format, arguments);
+  vd__text_escape(&line, vd__text_string(&raw), raw.length);
+  fflush(stdout); /* so that the two streams stay in order when they share a file */
+  fprintf(stderr, "vedette: %s\n", vd__text_string(&line));
+  vd__text_free(&raw);
+  vd__text_free(&line);
+}
+
+vd_exit_status complain(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  say(format, arguments);
+  va_end(arguments);
+  return VD_EXIT_BAD_INPUT;
+}
+
+vd_exit_status complain_of_usage(const struct command *command, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  say(format, arguments);
+  va_end(arguments);
+  fprintf(stderr, "Usage: vedette %s %s\nTry `vedette %s --help`.\n", command->name,
+          command->synopsis, command->name);
+  return VD_EXIT_BAD_INPUT;
+}
+
+vd_exit_status complain_with(struct text *diagnostic) {
+  const char *string = vd__text_string(diagnostic);
+  const size_t length = strlen(string);
+  fflush(stdout);
+  fprintf(stderr, "%s%s", string, length > 0 && string[length - 1] == '\n' ? "" : "\n");
+  vd__text_free(diagnostic);
+  return VD_EXIT_BAD_INPUT;
+}
+
+static void print_option(const struct poptOption *option) {
+  enum { DESCRIPTION_COLUMN = 26 };
+  int width = option->shortName ? printf("  -%c, ", option->shortName) : printf("      ");
+  width += printf("--%s %s", option->longName, option->argDescrip ? option->argDescrip : "");
+  printf("%*s%s\n", MAX(DESCRIPTION_COLUMN - width, 1), "", option->descrip);
+}
+
+static vd_exit_status print_help(const struct command *command, const struct poptOption *help) {
+  printf("vedette %s: %s\n\n", command->name, command->summary);
+  printf("Usage: vedette %s %s\n\nOptions:\n", command->name, command->synopsis);
+  for (const struct poptOption *option = command->options; option->longName; option++)
+    print_option(option);
+  print_option(help);
+  printf("\nExample:\n  %s\n", command->example);
+  return VD_EXIT_PASS;
+}
+
+static vd_exit_status run_with_operands(const struct command *command,
+                                        const char *const *operands) {
+  size_t count = 0;
+  while (operands && operands[count])
+    count++;
+  if (count < command->least_operands)
+    return complain_of_usage(command, "too few arguments");
+  if (count > command->most_operands)
+    return complain_of_usage(command, "unexpected argument `%s`", operands[command->most_operands]);
+  return command->run(operands ? operands : (const char *const[]){NULL});
+}
+
+vd_exit_status command_run(const struct command *command, int count, const char **arguments) {
+  enum { HELP = 1, END_OF_OPTIONS = -1 };
+  const struct poptOption options[] = {
+      {"help", 'h', POPT_ARG_NONE, NULL, HELP, "show this help", NULL},
+      {NULL, '\0', POPT_ARG_INCLUDE_TABLE, command->options, 0, NULL, NULL},
+      POPT_TABLEEND,
+  };
+  poptContext context = poptGetContext(NULL, count, arguments, options, POPT_CONTEXT_NO_EXEC);
+  if (!context)
+    return complain("out of memory");
+
+  vd_exit_status status;
+  const int outcome = poptGetNextOpt(context);
+  if (outcome == END_OF_OPTIONS)
+    status = run_with_operands(command, poptGetArgs(context));
+  else if (outcome == HELP)
+    status = print_help(command, &options[0]);
+  else
+    status = complain_of_usage(command, "%s: %s", poptBadOption(context, POPT_BADOPTION_NOALIAS),
+                               poptStrerror(outcome));
+  poptFreeContext(context);
+  return status;
+}

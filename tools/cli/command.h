@@ -1,0 +1,38 @@
+/* What a subcommand of `vedette` is, and how it reports bad usage and bad input. */
+#ifndef TOOLS_CLI_COMMAND_H
+#define TOOLS_CLI_COMMAND_H
+
+#include <popt.h>
+
+#include "base/text.h"
+#include "vedette/report.h"
+
+struct command {
+  const char *name;
+  const char *synopsis;       /* what follows the name: "FILE.vd -o DIR" */
+  const char *summary;        /* one line, with no capital and no full stop */
+  const char *example;        /* a whole command line */
+  struct poptOption *options; /* each stores through its `arg` and has a `val` of 0 */
+  size_t least_operands;
+  size_t most_operands;
+
+  /* `operands` ends with NULL. Whether standard output could be written is checked afterwards. */
+  vd_exit_status (*run)(const char *const *operands);
+};
+
+/* Parses what follows the subcommand's name, which is `arguments[0]`, and runs it. */
+vd_exit_status command_run(const struct command *command, int count, const char **arguments);
+
+/* Each of these writes to standard error, and returns VD_EXIT_BAD_INPUT. */
+
+/* Says "vedette: " and one line, in which anything that would drive a terminal is escaped. */
+vd_exit_status complain(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* The same, followed by the command's synopsis. */
+vd_exit_status complain_of_usage(const struct command *command, const char *format, ...)
+    PRINTF_LIKE(2, 3);
+
+/* Passes on a diagnostic from the library as it is, and frees it. */
+vd_exit_status complain_with(struct text *diagnostic);
+
+#endif

@@ -1,0 +1,4 @@
+tool_sources += files(
+  'command.c',
+  'main.c',
+)
