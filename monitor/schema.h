@@ -35,6 +35,7 @@ struct field {
   const char *name;
   const struct type *type;
   size_t offset;
+  uint32_t first_word; /* like `offset`, in the form that specs compute with */
   struct span span;
 };
 
@@ -61,6 +62,12 @@ struct type {
   const struct type *element;      /* list, set, bag, queue; a map's values */
   const struct type *key;          /* map */
   const struct protocol *protocol; /* reference */
+
+  /* The form that specs compute with, which monitor/lang/value.h describes. */
+  uint32_t width;                    /* in words */
+  uint32_t depth;                    /* of the types nested in it; 0 if there are none */
+  bool is_plain;                     /* no word points to a string or a collection */
+  const struct expression *fallback; /* map: what a missing key reads as, or NULL */
 };
 
 struct message {
@@ -111,8 +118,20 @@ const struct protocol *vd__schema_protocol(const struct schema *schema, const ch
 /* Whether `protocol` is `wanted`, or implements it. */
 bool vd__protocol_is(const struct protocol *protocol, const struct protocol *wanted);
 
+/* The message of that name that an actor takes or an interface declares, or NULL. */
+const struct message *vd__protocol_message(const struct protocol *protocol, const char *name);
+
+/* NULL if there is none of that name. */
+const struct field *vd__fields_find(const struct fields *fields, const char *name);
+
 /* Appends a type as the language spells it. */
 void vd__type_print(struct text *out, const struct type *type);
+
+/* Appends `(name: type, …)`. */
+void vd__fields_print(struct text *out, const struct fields *fields);
+
+/* Appends `name(parameters) -> (results)`. */
+void vd__signature_print(struct text *out, const struct message *message);
 
 /* Appends the declarations made in `source`, or all for NULL, as .vd text with no imports, comments
  * or constants. Parsing the whole gives the same schema with the same ids. */

@@ -1,0 +1,122 @@
+/* What every stage of loading a unit shares: memory, names and the way out on an error.
+ *
+ *   unit.c       reads files and follows imports
+ *   lexer.c      text to tokens
+ *   parse_*.c    tokens to the trees of syntax.h
+ *   declare.c    declarations to a schema; or fit.c, against a program's
+ *   check_*.c    specs to the typed trees of ir.h
+ *   dispatch.c   handlers to a table
+ *
+ * The first error ends the load with a longjmp. All that a stage allocates is in the arena, so no
+ * stage checks for errors or cleans up. */
+#ifndef MONITOR_LANG_COMPILER_H
+#define MONITOR_LANG_COMPILER_H
+
+#include <setjmp.h>
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/table.h"
+#include "monitor/lang/bounds.h"
+#include "monitor/schema.h"
+
+/* The declarations that have a member of some name. What the files declare hides what only the
+ * program does, so that a spec means the same with and without a program. */
+struct owners {
+  struct declaration *first;
+  struct declaration *second; /* any other, which makes the bare name ambiguous */
+};
+
+/* A distinct word, and all that it names. */
+struct symbol {
+  const char *text;
+  struct symbol *next; /* with the same hash */
+  struct declaration *declaration;
+  struct owners enums;       /* that have it as an enumerator */
+  struct owners protocols;   /* that have it as a message */
+  struct variable *variable; /* the innermost in scope */
+  const struct state *state; /* in the spec being checked */
+  bool names_spec;
+  uint64_t group; /* the last in which it was claimed */
+};
+
+/* One use of a word. */
+struct name {
+  struct symbol *symbol;
+  struct span span;
+};
+
+struct compiler {
+  struct arena arena; /* becomes the unit's */
+  size_t allocated;
+  struct table symbols; /* by hash */
+  struct text scratch;
+  struct text *error;
+  jmp_buf escape;
+  const char *path; /* of the file that was asked for */
+  unsigned nesting;
+  uint64_t group;
+  const struct schema *program; /* or NULL */
+  ARRAY(struct declaration *) declarations;
+  ARRAY(const struct type *) types; /* enums and records, as each is completed */
+};
+
+/* Ends the load with a diagnostic. A span with no source blames the file that was asked for. */
+_Noreturn void vd__reject(struct compiler *compiler, struct span span, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+_Noreturn void vd__reject_unsupported(struct compiler *compiler, struct span span,
+                                      const char *what);
+_Noreturn void vd__reject_out_of_memory(struct compiler *compiler);
+
+/* Zeroed, and never NULL. */
+void *vd__compiler_allocate(struct compiler *compiler, size_t size);
+void *vd__compiler_grow(struct compiler *compiler, const void *items, size_t *capacity,
+                        size_t item_size);
+
+#define NEW_ARRAY(compiler, type, count) \
+  ((type *)vd__compiler_allocate(compiler, sizeof(type) * (count)))
+
+/* A copy in the arena of a struct with the given initialisers. */
+#define NEW(compiler, type, ...)                 \
+  ({                                             \
+    type *fresh_ = NEW_ARRAY(compiler, type, 1); \
+    *fresh_ = (type){__VA_ARGS__};               \
+    fresh_;                                      \
+  })
+
+/* Appends to an ARRAY that lives in the arena. Computing the item may append too. */
+#define APPEND(compiler, array, ...)                                                     \
+  do {                                                                                   \
+    __typeof__(*(array)->items) item_ = (__VA_ARGS__);                                   \
+    if ((array)->count == (array)->capacity)                                             \
+      (array)->items =                                                                   \
+          vd__compiler_grow(compiler, (array)->items, &(array)->capacity, sizeof item_); \
+    (array)->items[(array)->count++] = item_;                                            \
+  } while (0)
+
+/* Moves the contents of `compiler->scratch` to the arena. */
+char *vd__keep_scratch(struct compiler *compiler);
+
+struct symbol *vd__intern(struct compiler *compiler, const char *bytes, size_t length);
+
+/* Brackets each recursive step, to bound the stack. */
+void vd__descend(struct compiler *compiler, struct span span);
+
+static inline void ascend(struct compiler *compiler) {
+  compiler->nesting--;
+}
+
+/* Starts a group of names that must differ, such as the fields of a record. Groups do not nest. */
+static inline void begin_group(struct compiler *compiler) {
+  compiler->group++;
+}
+
+/* Adds a name to the group. `what` is a noun for the error. */
+void vd__claim(struct compiler *compiler, struct name name, const char *what);
+
+static inline struct span span_through(struct span first, struct span last) {
+  first.length = last.offset + last.length - first.offset;
+  return first;
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* The families of types that the compiler and the evaluator both tell apart. */
+#ifndef MONITOR_LANG_KINDS_H
+#define MONITOR_LANG_KINDS_H
+
+#include "monitor/schema.h"
+
+static inline bool is_integer(const struct type *type) {
+  return type->kind == TYPE_INT || type->kind == TYPE_RANGE;
+}
+
+static inline bool is_number(const struct type *type) {
+  return is_integer(type) || type->kind == TYPE_FLOAT;
+}
+
+static inline bool is_binary(const struct type *type) {
+  return type->kind == TYPE_BYTES || type->kind == TYPE_BUFFER;
+}
+
+static inline bool is_text(const struct type *type) {
+  return type->kind == TYPE_STRING || is_binary(type);
+}
+
+static inline bool is_struct(const struct type *type) {
+  return type->kind == TYPE_RECORD || type->kind == TYPE_TUPLE;
+}
+
+static inline bool is_collection(const struct type *type) {
+  return type->element != NULL;
+}
+
+static inline bool is_sequence(const struct type *type) {
+  return type->kind == TYPE_LIST || type->kind == TYPE_QUEUE;
+}
+
+/* What `in`, `for` and the quantifiers range over: a map's keys, or another's elements. */
+static inline const struct type *member_type(const struct type *collection) {
+  return collection->key ? collection->key : collection->element;
+}
+
+#endif

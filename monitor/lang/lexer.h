@@ -1,0 +1,33 @@
+/* Splits .vd text into tokens. No word is reserved, so keywords are the parser's business. */
+#ifndef MONITOR_LANG_LEXER_H
+#define MONITOR_LANG_LEXER_H
+
+#include "monitor/lang/compiler.h"
+
+enum token_kind {
+  TOKEN_END,
+  TOKEN_WORD,
+  TOKEN_PUNCTUATION,
+  TOKEN_INTEGER,
+  TOKEN_FLOAT,
+  TOKEN_DURATION,
+  TOKEN_STRING,
+};
+
+union literal {
+  uint64_t magnitude; /* of an integer, or of a duration in nanoseconds; at most 2^63 */
+  double real;
+  vd_bytes string; /* terminated, with its escapes replaced */
+};
+
+struct token {
+  enum token_kind kind;
+  struct span span;
+  bool starts_line;
+  union literal literal;
+};
+
+/* The token after `previous`. The first follows an empty span at the start of line 1. */
+struct token vd__lex(struct compiler *compiler, struct span previous);
+
+#endif

@@ -1,0 +1,201 @@
+/* Parses a file: its imports, constants, types, interfaces and actors. */
+#include <string.h>
+
+#include "monitor/lang/parser.h"
+
+static bool at_range(const struct parser *parser) {
+  static const char *const continuations[] = {"..", "+", "-", "*", "/", "%"};
+  if (parser->token.kind != TOKEN_WORD)
+    return parser->token.kind == TOKEN_INTEGER || at(parser, "-");
+  const struct token next = peek(parser);
+  for (size_t i = 0; i < COUNT_OF(continuations); i++)
+    if (vd__token_is(next, continuations[i]))
+      return true;
+  return false;
+}
+
+/* Leaves only the first character of `>>` or `>=` in the token, since that closes a type. */
+static void split_angle_bracket(struct parser *parser) {
+  struct span *span = &parser->token.span;
+  if (span->source->bytes[span->offset] == '>')
+    span->length = 1;
+}
+
+static void parse_type_arguments(struct parser *parser, struct type_syntax *type,
+                                 const char *closer) {
+  do {
+    APPEND(parser->compiler, &type->arguments, vd__parse_type(parser));
+    split_angle_bracket(parser);
+  } while (vd__list_continues(parser, type->arguments.count, closer));
+}
+
+const struct type_syntax *vd__parse_type(struct parser *parser) {
+  struct type_syntax *type = NEW(parser->compiler, struct type_syntax, .span = parser->token.span);
+  vd__descend(parser->compiler, type->span);
+  if (at_range(parser)) {
+    type->low = vd__parse_sum(parser);
+    vd__expect(parser, "..");
+    type->high = vd__parse_sum(parser);
+  } else if (vd__accept(parser, "(")) {
+    parse_type_arguments(parser, type, ")");
+  } else {
+    vd__refuse_unsupported(parser, (const char *const[]){"time", "secret", NULL});
+    type->name = vd__expect_name(parser, "a type");
+    if (vd__accept(parser, "<"))
+      parse_type_arguments(parser, type, ">");
+  }
+  ascend(parser->compiler);
+  type->span = span_since(parser, type->span);
+  return type;
+}
+
+static struct field_syntax parse_field(struct parser *parser) {
+  const struct name name = vd__expect_name(parser, "a field, as in `name: type`");
+  vd__expect(parser, ":");
+  return (struct field_syntax){name, vd__parse_type(parser)};
+}
+
+static field_syntax_array parse_fields(struct parser *parser, const char *opener,
+                                       const char *closer) {
+  field_syntax_array fields = {0};
+  vd__expect(parser, opener);
+  while (vd__list_continues(parser, fields.count, closer))
+    APPEND(parser->compiler, &fields, parse_field(parser));
+  return fields;
+}
+
+field_syntax_array vd__parse_parameters(struct parser *parser) {
+  return parse_fields(parser, "(", ")");
+}
+
+/* Takes `keyword`, unless it is the name of the next message. */
+static bool accept_keyword(struct parser *parser, const char *keyword) {
+  return at(parser, keyword) && !vd__token_is(peek(parser), "(") && vd__accept(parser, keyword);
+}
+
+static struct message_syntax parse_message(struct parser *parser) {
+  struct message_syntax message = {.name = vd__expect_name(parser, "a message")};
+  message.parameters = vd__parse_parameters(parser);
+  message.has_results = vd__accept(parser, "->");
+  if (message.has_results)
+    message.results = vd__parse_parameters(parser);
+  if (accept_keyword(parser, "constrained")) {
+    message.constraint = accept_keyword(parser, "in") ? VD_CONSTRAINED_IN_ORDER : VD_CONSTRAINED;
+    if (message.constraint == VD_CONSTRAINED_IN_ORDER)
+      vd__expect(parser, "order");
+  }
+  return message;
+}
+
+static void parse_protocol_body(struct parser *parser, struct declaration *protocol) {
+  const struct span opening = open_block(parser);
+  while (vd__block_continues(parser, opening)) {
+    if (accept_keyword(parser, "probe"))
+      APPEND(parser->compiler, &protocol->probes, parse_field(parser));
+    else
+      APPEND(parser->compiler, &protocol->messages, parse_message(parser));
+    if (!vd__accept(parser, ","))
+      vd__end_line(parser);
+  }
+}
+
+static void parse_interface(struct parser *parser, struct declaration *interface) {
+  parse_protocol_body(parser, interface);
+  if (interface->probes.count > 0)
+    vd__reject(parser->compiler, interface->probes.items[0].name.span,
+               "an interface has no state to probe: declare the probe in an actor");
+  for (size_t i = 0; i < interface->messages.count; i++)
+    if (interface->messages.items[i].constraint != VD_UNCONSTRAINED)
+      vd__reject(parser->compiler, interface->messages.items[i].name.span,
+                 "an interface cannot constrain a message: repeat it in the actor that does");
+}
+
+static void parse_actor(struct parser *parser, struct declaration *actor) {
+  if (at(parser, "("))
+    actor->fields = vd__parse_parameters(parser);
+  if (vd__accept(parser, "is")) {
+    do
+      APPEND(parser->compiler, &actor->names, vd__expect_name(parser, "an interface's name"));
+    while (vd__accept(parser, ",") && !at(parser, "{"));
+  }
+  if (at(parser, "{"))
+    parse_protocol_body(parser, actor);
+}
+
+static void parse_const(struct parser *parser, struct declaration *constant) {
+  vd__expect(parser, "=");
+  constant->value = vd__parse_expression(parser);
+}
+
+static void parse_enum(struct parser *parser, struct declaration *enumeration) {
+  vd__expect(parser, "{");
+  while (vd__list_continues(parser, enumeration->names.count, "}"))
+    APPEND(parser->compiler, &enumeration->names, vd__expect_name(parser, "an enumerator"));
+}
+
+static void parse_record(struct parser *parser, struct declaration *record) {
+  record->fields = parse_fields(parser, "{", "}");
+}
+
+static struct declaration *parse_declaration(struct parser *parser) {
+  static const struct {
+    const char *keyword;
+    void (*parse)(struct parser *parser, struct declaration *declaration);
+  } forms[] = {
+      [DECLARATION_CONST] = {"const", parse_const},
+      [DECLARATION_ENUM] = {"enum", parse_enum},
+      [DECLARATION_RECORD] = {"record", parse_record},
+      [DECLARATION_INTERFACE] = {"interface", parse_interface},
+      [DECLARATION_ACTOR] = {"actor", parse_actor},
+  };
+  for (enum declaration_kind kind = 0; kind < COUNT_OF(forms); kind++) {
+    if (!vd__accept(parser, forms[kind].keyword))
+      continue;
+    struct declaration *declaration = NEW(parser->compiler, struct declaration, .kind = kind,
+                                          .name = vd__expect_name(parser, "a name"));
+    forms[kind].parse(parser, declaration);
+    return declaration;
+  }
+  vd__refuse_unsupported(
+      parser, (const char *const[]){"event", "network", "property", "abstraction", NULL});
+  vd__reject_token(parser, "`actor`, `interface`, `record`, `enum`, `const`, `import` or `spec`");
+}
+
+static struct import_syntax parse_import(struct parser *parser) {
+  if (parser->token.kind != TOKEN_STRING)
+    vd__reject_token(parser, "a file's name in quotes");
+  const struct token token = vd__advance(parser);
+  const char *path = token.literal.string.data;
+  if (*path == '\0' || strlen(path) != token.literal.string.size)
+    vd__reject(parser->compiler, token.span, "this is not a file's name");
+  return (struct import_syntax){path, token.span};
+}
+
+static void skip_spec(struct parser *parser) {
+  while (!at(parser, "{") && parser->token.kind != TOKEN_END)
+    vd__advance(parser);
+  const struct span opening = open_block(parser);
+  for (size_t depth = 1; depth > 0;)
+    if (!vd__block_continues(parser, opening))
+      depth--;
+    else
+      depth += vd__token_is(vd__advance(parser), "{");
+}
+
+struct file_syntax vd__parse_file(struct compiler *compiler, const struct source *source) {
+  struct parser parser = {.compiler = compiler, .token.span = {.source = source, .line = 1}};
+  struct file_syntax file = {0};
+  vd__advance(&parser);
+  while (parser.token.kind != TOKEN_END) {
+    if (vd__accept(&parser, ";"))
+      continue;
+    if (vd__accept(&parser, "import"))
+      APPEND(compiler, &file.imports, parse_import(&parser));
+    else if (vd__accept(&parser, "spec"))
+      skip_spec(&parser);
+    else
+      APPEND(compiler, &file.declarations, parse_declaration(&parser));
+    vd__end_line(&parser);
+  }
+  return file;
+}

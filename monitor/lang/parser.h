@@ -1,0 +1,70 @@
+/* The cursor over tokens that the parts of the recursive-descent parser share.
+ *
+ * A newline is no token. It ends a declaration or a statement where one can end, and is otherwise
+ * a blank. Words and punctuation alike are asked for by their spelling. */
+#ifndef MONITOR_LANG_PARSER_H
+#define MONITOR_LANG_PARSER_H
+
+#include "monitor/lang/syntax.h"
+
+struct parser {
+  struct compiler *compiler;
+  struct token token;   /* the next to be taken */
+  struct span previous; /* of the last taken */
+  unsigned brackets;    /* how many are open around the expression being parsed */
+};
+
+bool vd__token_is(struct token token, const char *spelling);
+struct token vd__advance(struct parser *parser);
+bool vd__accept(struct parser *parser, const char *spelling);
+void vd__expect(struct parser *parser, const char *spelling);
+
+/* `wanted` is a phrase for the error, such as "a field's name". */
+struct name vd__expect_name(struct parser *parser, const char *wanted);
+_Noreturn void vd__reject_token(struct parser *parser, const char *wanted);
+
+/* Rejects the next token if it is one of `words`, which ends with NULL. */
+void vd__refuse_unsupported(struct parser *parser, const char *const *words);
+
+/* Demands a newline, a `;`, or the end of the enclosing block. */
+void vd__end_line(struct parser *parser);
+
+/* Drives a loop over the lines of a block: skips `;`, and takes the `}` when it comes. */
+bool vd__block_continues(struct parser *parser, struct span opening);
+
+/* Drives a loop over a list, of which `count` items have been parsed. They are separated by commas,
+ * newlines or `;`. Takes `closer` when it comes. */
+bool vd__list_continues(struct parser *parser, size_t count, const char *closer);
+
+static inline bool at(const struct parser *parser, const char *spelling) {
+  return vd__token_is(parser->token, spelling);
+}
+
+/* The token after the next. */
+static inline struct token peek(const struct parser *parser) {
+  return vd__lex(parser->compiler, parser->token.span);
+}
+
+static inline struct span span_since(const struct parser *parser, struct span first) {
+  return span_through(first, parser->previous);
+}
+
+static inline struct span open_block(struct parser *parser) {
+  vd__expect(parser, "{");
+  return parser->previous;
+}
+
+const struct node *vd__parse_expression(struct parser *parser);
+
+/* An expression whose operators all bind tighter than a shift, so that `>` and `..` end it. */
+const struct node *vd__parse_sum(struct parser *parser);
+
+/* The expressions up to `closer`, after the bracket that opened them. */
+node_array vd__parse_items(struct parser *parser, const char *closer);
+
+const struct type_syntax *vd__parse_type(struct parser *parser);
+
+/* `(name: type, …)` */
+field_syntax_array vd__parse_parameters(struct parser *parser);
+
+#endif

@@ -1,0 +1,138 @@
+/* Builds types, lays them out, and says how they relate. */
+#include "monitor/lang/types.h"
+
+#include <string.h>
+
+#define LAID_OUT_AS(c_type) .size = sizeof(c_type), .alignment = _Alignof(c_type), .width = 1
+#define PLAIN(c_type) LAID_OUT_AS(c_type), .is_plain = true
+
+const struct type vd__int_type = {TYPE_INT, PLAIN(int64_t), .low = INT64_MIN, .high = INT64_MAX};
+const struct type vd__bool_type = {TYPE_BOOL, PLAIN(bool)};
+const struct type vd__float_type = {TYPE_FLOAT, PLAIN(double)};
+const struct type vd__string_type = {TYPE_STRING, LAID_OUT_AS(const char *)};
+const struct type vd__null_type = {TYPE_REFERENCE, PLAIN(vd_ref), .name = "null"};
+const struct type vd__actor_type = {TYPE_REFERENCE, PLAIN(vd_ref), .name = "actor"};
+static const struct type bytes_type = {TYPE_BYTES, LAID_OUT_AS(vd_bytes)};
+static const struct type buffer_type = {TYPE_BUFFER, LAID_OUT_AS(vd_buffer)};
+static const struct type opaque_type = {TYPE_OPAQUE, PLAIN(void *)};
+
+const struct type *vd__builtin_type(const char *word) {
+  static const struct {
+    const char *word;
+    const struct type *type;
+  } builtins[] = {
+      {"int", &vd__int_type},       {"bool", &vd__bool_type}, {"float", &vd__float_type},
+      {"string", &vd__string_type}, {"bytes", &bytes_type},   {"buffer", &buffer_type},
+      {"opaque", &opaque_type},
+  };
+  for (size_t i = 0; i < COUNT_OF(builtins); i++)
+    if (strcmp(word, builtins[i].word) == 0)
+      return builtins[i].type;
+  return NULL;
+}
+
+const struct type *vd__range_type(struct compiler *compiler, int64_t low, int64_t high) {
+  return NEW(compiler, struct type, TYPE_RANGE, PLAIN(int64_t), .low = low, .high = high);
+}
+
+const struct type *vd__reference_type(struct compiler *compiler, const struct protocol *protocol) {
+  return NEW(compiler, struct type, TYPE_REFERENCE, PLAIN(vd_ref), .protocol = protocol);
+}
+
+static void enclose(struct compiler *compiler, struct span span, struct type *outer,
+                    const struct type *inner) {
+  outer->depth = MAX(outer->depth, inner->depth + 1);
+  if (outer->depth > LIMIT_TYPE_DEPTH)
+    vd__reject(compiler, span, "this type is nested more than %d deep", LIMIT_TYPE_DEPTH);
+}
+
+struct type *vd__collection_type(struct compiler *compiler, struct span span, enum type_kind kind,
+                                 const struct type *key, const struct type *element) {
+  struct type *type =
+      NEW(compiler, struct type, kind, LAID_OUT_AS(vd_list), .key = key, .element = element);
+  enclose(compiler, span, type, element);
+  enclose(compiler, span, type, member_type(type));
+  return type;
+}
+
+static void note_contents(struct fields *fields, const struct type *type) {
+  while (is_collection(type))
+    type = type->element;
+  fields->has_names |= type->kind == TYPE_REFERENCE || type->fields.has_names;
+  fields->has_buffer |= type->kind == TYPE_BUFFER || type->fields.has_buffer;
+}
+
+struct type *vd__struct_type(struct compiler *compiler, struct span span, enum type_kind kind,
+                             struct field *fields, size_t count) {
+  struct type *type = NEW(compiler, struct type, kind, .alignment = 1, .span = span,
+                          .fields = {.items = fields, .count = count}, .is_plain = true);
+  for (struct field *field = fields; field < fields + count; field++) {
+    field->offset = align_up(type->size, field->type->alignment);
+    field->first_word = type->width;
+    type->size = field->offset + field->type->size;
+    type->alignment = MAX(type->alignment, field->type->alignment);
+    type->width += field->type->width;
+    type->is_plain &= field->type->is_plain;
+    if (type->width > LIMIT_WIDTH)
+      vd__reject(compiler, span, "this has more than %d fields, counting those of its parts",
+                 LIMIT_WIDTH);
+    enclose(compiler, span, type, field->type);
+    note_contents(&type->fields, field->type);
+  }
+  type->size = align_up(type->size, type->alignment);
+  type->fields.size = type->size;
+  type->fields.is_flat = type->is_plain;
+  return type;
+}
+
+static bool references_relate(const struct type *from, const struct type *to,
+                              enum type_relation relation) {
+  if (relation == TYPES_EQUAL)
+    return from->protocol == to->protocol;
+  if (!from->protocol || !to->protocol)
+    return relation == TYPES_COMPARE || from == &vd__null_type || to == &vd__actor_type;
+  if (vd__protocol_is(from->protocol, to->protocol))
+    return true;
+  return relation == TYPES_COMPARE &&
+         (vd__protocol_is(to->protocol, from->protocol) ||
+          (from->protocol->is_interface && to->protocol->is_interface));
+}
+
+static bool tuples_relate(const struct fields *from, const struct fields *to,
+                          enum type_relation relation) {
+  if (from->count != to->count)
+    return false;
+  for (size_t i = 0; i < from->count; i++)
+    if (!vd__types_relate(from->items[i].type, to->items[i].type, relation))
+      return false;
+  return true;
+}
+
+bool vd__types_relate(const struct type *from, const struct type *to, enum type_relation relation) {
+  if (from == to)
+    return true;
+  if (relation != TYPES_EQUAL && is_integer(from) && is_integer(to))
+    return relation == TYPES_COMPARE || (from->low >= to->low && from->high <= to->high);
+  if (relation != TYPES_EQUAL && is_binary(from) && is_binary(to))
+    return true;
+  if (from->kind != to->kind)
+    return false;
+  if (is_collection(from))
+    return vd__types_relate(from->element, to->element, relation) &&
+           (!from->key || vd__types_relate(from->key, to->key, relation));
+  switch (from->kind) {
+  case TYPE_RANGE:
+    return from->low == to->low && from->high == to->high;
+  case TYPE_REFERENCE:
+    return references_relate(from, to, relation);
+  case TYPE_TUPLE:
+    return tuples_relate(&from->fields, &to->fields, relation);
+  default: /* There is one of each other type. */
+    return false;
+  }
+}
+
+const char *vd__spell_type(struct compiler *compiler, const struct type *type) {
+  vd__type_print(&compiler->scratch, type);
+  return vd__keep_scratch(compiler);
+}

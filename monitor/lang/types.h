@@ -1,0 +1,44 @@
+/* Builds types, lays them out, and says how they relate. */
+#ifndef MONITOR_LANG_TYPES_H
+#define MONITOR_LANG_TYPES_H
+
+#include "monitor/lang/compiler.h"
+#include "monitor/lang/kinds.h"
+
+extern const struct type vd__int_type;
+extern const struct type vd__bool_type;
+extern const struct type vd__float_type;
+extern const struct type vd__string_type;
+
+/* References with no protocol: that of `null`, and of an actor whose class a pattern leaves open.
+ */
+extern const struct type vd__null_type;
+extern const struct type vd__actor_type;
+
+/* The type that a word such as `int` names, or NULL. */
+const struct type *vd__builtin_type(const char *word);
+
+const struct type *vd__range_type(struct compiler *compiler, int64_t low, int64_t high);
+const struct type *vd__reference_type(struct compiler *compiler, const struct protocol *protocol);
+
+/* `key` is NULL unless the kind is TYPE_MAP. */
+struct type *vd__collection_type(struct compiler *compiler, struct span span, enum type_kind kind,
+                                 const struct type *key, const struct type *element);
+
+/* A record or a tuple. Fills in the places of the fields, and keeps them. */
+struct type *vd__struct_type(struct compiler *compiler, struct span span, enum type_kind kind,
+                             struct field *fields, size_t count);
+
+/* How two types may differ. Under each rule they have the same form as values. */
+enum type_relation {
+  TYPES_EQUAL,
+  TYPES_WIDEN,   /* every value of the first is a value of the second */
+  TYPES_COMPARE, /* it makes sense to ask whether two values are equal */
+};
+
+bool vd__types_relate(const struct type *from, const struct type *to, enum type_relation relation);
+
+/* The type as the language spells it, for an error. */
+const char *vd__spell_type(struct compiler *compiler, const struct type *type);
+
+#endif

@@ -1,0 +1,219 @@
+/* Loads a unit: reads its files, follows their imports, and runs the stages of the compiler. */
+#include "monitor/lang/unit.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "monitor/lang/declare.h"
+
+enum { FILE_LIMIT = LIMIT_FILE_MEBIBYTES << 20 };
+
+/* It lives in its own arena. */
+struct owned_unit {
+  struct unit unit;
+  struct arena arena;
+};
+
+struct file {
+  struct unit_file file;
+  dev_t device; /* with `inode`, its identity however its path is spelled */
+  ino_t inode;
+  bool is_complete; /* its imports are loaded, so importing it closes no cycle */
+};
+
+struct loader {
+  struct compiler compiler;
+  const vd_bytes *text; /* what to load in place of a file, or NULL */
+  ARRAY(struct file *) opened;
+  ARRAY(const struct unit_file *) completed;
+  unsigned import_depth;
+};
+
+/* `import` is where the file was asked for, and has no source for the first. */
+static _Noreturn void reject_file(struct compiler *compiler, struct span import, const char *path,
+                                  const char *cause) {
+  if (!import.source)
+    vd__reject(compiler, import, "%s", cause);
+  vd__text_clear(&compiler->scratch);
+  vd__text_quote(&compiler->scratch, path, strlen(path));
+  vd__reject(compiler, import, "cannot import %s: %s", vd__keep_scratch(compiler), cause);
+}
+
+static bool starts_with(const char *bytes, size_t length, const char *prefix) {
+  return length >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
+}
+
+static const char *why_not_source(const char *bytes, size_t length) {
+  _Static_assert(LIMIT_FILE_MEBIBYTES == 4, "the message below states the limit");
+  if (starts_with(bytes, length, "\xFF\xFE") || starts_with(bytes, length, "\xFE\xFF"))
+    return "the file is in UTF-16: save it as UTF-8";
+  if (length > 0 && memchr(bytes, '\0', MIN(length, FILE_LIMIT)))
+    return "the file holds NUL bytes, so it is binary or UTF-16, and not .vd text in UTF-8";
+  return length > FILE_LIMIT ? "the file is larger than 4 MiB" : NULL;
+}
+
+/* A copy without a byte order mark, and with plain newlines. */
+static const struct source *make_source(struct compiler *compiler, struct span import,
+                                        const char *path, const char *bytes, size_t length) {
+  static const char byte_order_mark[] = "\xEF\xBB\xBF";
+  const char *cause = why_not_source(bytes, length);
+  if (cause)
+    reject_file(compiler, import, path, cause);
+  char *clean = NEW_ARRAY(compiler, char, length + 1);
+  size_t kept = 0;
+  size_t i = starts_with(bytes, length, byte_order_mark) ? strlen(byte_order_mark) : 0;
+  for (; i < length; i++)
+    if (!starts_with(bytes + i, length - i, "\r\n"))
+      clean[kept++] = bytes[i] == '\r' ? '\n' : bytes[i];
+  char *name = strcpy(NEW_ARRAY(compiler, char, strlen(path) + 1), path);
+  return NEW(compiler, struct source, .name = name, .bytes = clean, .length = kept);
+}
+
+/* Reads until just past the limit. Returns 0 or an errno. */
+static int read_file(const char *path, struct text *contents) {
+  FILE *stream = fopen(path, "re");
+  if (!stream)
+    return errno;
+  char chunk[4096];
+  size_t length;
+  while (contents->length <= FILE_LIMIT && !contents->failed &&
+         (length = fread(chunk, 1, sizeof chunk, stream)) > 0)
+    vd__text_append(contents, chunk, length);
+  const int error = contents->failed ? ENOMEM : ferror(stream) ? errno : 0;
+  fclose(stream);
+  return error;
+}
+
+static const char *path_beside(struct compiler *compiler, const char *importer, const char *path) {
+  const char *slash = strrchr(importer, '/');
+  if (slash && path[0] != '/')
+    vd__text_append(&compiler->scratch, importer, (size_t)(slash + 1 - importer));
+  vd__text_add(&compiler->scratch, path);
+  return vd__keep_scratch(compiler);
+}
+
+static const struct unit_file *load_file(struct loader *loader, const char *path,
+                                         struct span import);
+
+static void load_source(struct loader *loader, struct unit_file *file) {
+  struct compiler *compiler = &loader->compiler;
+  const struct file_syntax syntax = vd__parse_file(compiler, file->source);
+  const struct unit_file **imports =
+      NEW_ARRAY(compiler, const struct unit_file *, syntax.imports.count);
+  file->imports = imports;
+  loader->import_depth++;
+  for (size_t i = 0; i < syntax.imports.count; i++) {
+    const struct import_syntax *import = &syntax.imports.items[i];
+    if (loader->text)
+      vd__reject(compiler, import->span, "this text is not a file, so it cannot import");
+    if (loader->import_depth > LIMIT_IMPORT_DEPTH)
+      vd__reject(compiler, import->span, "imports are nested more than %d deep",
+                 LIMIT_IMPORT_DEPTH);
+    const struct unit_file *imported =
+        load_file(loader, path_beside(compiler, file->source->name, import->path), import->span);
+    size_t place = 0;
+    while (place < file->import_count && imports[place] != imported)
+      place++;
+    if (place == file->import_count)
+      imports[file->import_count++] = imported;
+  }
+  loader->import_depth--;
+  APPEND(compiler, &loader->completed, file);
+  for (size_t i = 0; i < syntax.declarations.count; i++)
+    APPEND(compiler, &compiler->declarations, syntax.declarations.items[i]);
+}
+
+static struct file *find_opened(const struct loader *loader, const struct stat *status) {
+  for (size_t i = 0; i < loader->opened.count; i++) {
+    struct file *file = loader->opened.items[i];
+    if (file->device == status->st_dev && file->inode == status->st_ino)
+      return file;
+  }
+  return NULL;
+}
+
+static const struct unit_file *load_file(struct loader *loader, const char *path,
+                                         struct span import) {
+  struct compiler *compiler = &loader->compiler;
+  struct stat status;
+  if (stat(path, &status) < 0)
+    reject_file(compiler, import, path, strerror(errno));
+  if (S_ISDIR(status.st_mode))
+    reject_file(compiler, import, path, "this is a directory, not a .vd file");
+  struct file *file = find_opened(loader, &status);
+  if (file && !file->is_complete)
+    reject_file(compiler, import, path, "the imports form a cycle");
+  if (file)
+    return &file->file;
+  if (loader->opened.count == LIMIT_FILES)
+    vd__reject(compiler, import, "a unit has at most %d files", LIMIT_FILES);
+
+  struct text *contents = &compiler->scratch;
+  const int error = read_file(path, contents);
+  if (error)
+    reject_file(compiler, import, path, strerror(error));
+  file = NEW(compiler, struct file, .device = status.st_dev, .inode = status.st_ino);
+  file->file.source = make_source(compiler, import, path, contents->bytes, contents->length);
+  vd__text_clear(contents);
+  APPEND(compiler, &loader->opened, file);
+  load_source(loader, &file->file);
+  file->is_complete = true;
+  return &file->file;
+}
+
+static struct owned_unit *compile(struct loader *loader) {
+  struct compiler *compiler = &loader->compiler;
+  const struct span nowhere = {0};
+  if (loader->text) {
+    const struct source *source =
+        make_source(compiler, nowhere, compiler->path, loader->text->data, loader->text->size);
+    load_source(loader, NEW(compiler, struct unit_file, .source = source));
+  } else {
+    load_file(loader, compiler->path, nowhere);
+  }
+  struct unit unit = {.files = loader->completed.items, .file_count = loader->completed.count};
+  if (compiler->program)
+    vd__fit(compiler);
+  unit.schema = compiler->program ? compiler->program : vd__declare(compiler);
+  return NEW(compiler, struct owned_unit, .unit = unit);
+}
+
+/* The loader is in the caller's frame, so its contents survive the longjmp. */
+static NOINLINE struct owned_unit *try_to_compile(struct loader *loader) {
+  if (setjmp(loader->compiler.escape) != 0)
+    return NULL;
+  return compile(loader);
+}
+
+static struct unit *load(const char *path, const vd_bytes *text, const struct schema *program,
+                         struct text *error) {
+  struct loader loader = {.compiler = {.error = error, .path = path, .program = program},
+                          .text = text};
+  struct owned_unit *owned = try_to_compile(&loader);
+  vd__table_free(&loader.compiler.symbols);
+  vd__text_free(&loader.compiler.scratch);
+  if (!owned) {
+    vd__arena_free(&loader.compiler.arena);
+    return NULL;
+  }
+  owned->arena = loader.compiler.arena;
+  return &owned->unit;
+}
+
+struct unit *vd__unit_load(const char *path, const struct schema *program, struct text *error) {
+  return load(path, NULL, program, error);
+}
+
+struct unit *vd__unit_parse(const char *name, const char *bytes, size_t length,
+                            const struct schema *program, struct text *error) {
+  return load(name, &(vd_bytes){bytes, length}, program, error);
+}
+
+void vd__unit_free(struct unit *unit) {
+  if (!unit)
+    return;
+  struct arena arena = CONTAINER_OF(unit, struct owned_unit, unit)->arena;
+  vd__arena_free(&arena);
+}
