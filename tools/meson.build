@@ -9,3 +9,10 @@ vedette_command = executable(
   dependencies: [internals_dep, dependency('jansson'), dependency('popt')],
   install: true,
 )
+
+vd_generator = generator(
+  vedette_command,
+  arguments: ['gen', '@INPUT@', '-o', '@BUILD_DIR@', '--depfile', '@DEPFILE@'],
+  depfile: '@PLAINNAME@.d',
+  output: ['@PLAINNAME@.h', '@PLAINNAME@.c'],
+)

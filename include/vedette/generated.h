@@ -137,19 +137,30 @@ VD_END_DECLARATIONS
  * waiting, a send fails with VD_EFULL. */
 #define VD_CLASS(...) VD_CLASS_WITH_OPTIONS(__VA_ARGS__, )
 
-#define VD_CLASS_WITH_OPTIONS(X, ...)                                               \
-  static const X##_options X##_vd_options = {.state_size = sizeof(X), __VA_ARGS__}; \
-  static void X##_vd_fini(vd_ctx *cx, void *self) {                                 \
-    X##_vd_options.fini(cx, (X *)self);                                             \
-  }                                                                                 \
-  __attribute__((constructor)) static void X##_vd_register(void) {                  \
-    X##_vd_describe(&X##_class);                                                    \
-    X##_class.state_size = X##_vd_options.state_size;                               \
-    X##_class.state_alignment = __alignof__(X);                                     \
-    X##_class.fini = X##_vd_options.fini ? X##_vd_fini : NULL;                      \
-    X##_class.capacity = X##_vd_options.capacity;                                   \
-    vd_register(&X##_class);                                                        \
-  }                                                                                 \
-  vd_class X##_class
+/* C++ warns of a member that an initialiser leaves out, unless it has a default. */
+#ifdef __cplusplus
+#define VD_OPTIONAL = {}
+#else
+#define VD_OPTIONAL
+#endif
+
+#define VD_CLASS_WITH_OPTIONS(X, ...)                              \
+  static const struct X##_vd_options {                             \
+    size_t state_size;                                             \
+    void (*fini)(vd_ctx *, X *) VD_OPTIONAL;                       \
+    uint32_t capacity VD_OPTIONAL;                                 \
+  } X##_vd_chosen = {.state_size = sizeof(X), __VA_ARGS__};        \
+  static void X##_vd_fini(vd_ctx *cx, void *self) {                \
+    X##_vd_chosen.fini(cx, (X *)self);                             \
+  }                                                                \
+  __attribute__((constructor)) static void X##_vd_register(void) { \
+    X##_vd_describe(&X##_vd_class);                                \
+    X##_vd_class.state_size = X##_vd_chosen.state_size;            \
+    X##_vd_class.state_alignment = __alignof__(X);                 \
+    X##_vd_class.fini = X##_vd_chosen.fini ? X##_vd_fini : NULL;   \
+    X##_vd_class.capacity = X##_vd_chosen.capacity;                \
+    vd_register(&X##_vd_class);                                    \
+  }                                                                \
+  vd_class X##_vd_class
 
 #endif

@@ -1,0 +1,17 @@
+sanitizers = get_option('b_sanitize')
+foreach name : ['clashes', 'dialects', 'files']
+  test(
+    name,
+    find_program(name + '.sh'),
+    depends: [vedette_command, libvedette.get_shared_lib()],
+    env: {
+      'VEDETTE': vedette_command.full_path(),
+      'CC': ' '.join(cc.cmd_array()),
+      'INCLUDE_DIR': meson.project_source_root() / 'include',
+      'LIBRARY_DIR': meson.project_build_root(),
+      'SANITIZE': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
+    },
+    suite: 'gen',
+    timeout: 120,
+  )
+endforeach

@@ -20,6 +20,8 @@ struct command {
   vd_exit_status (*run)(const char *const *operands);
 };
 
+extern const struct command gen_command;
+
 /* Parses what follows the subcommand's name, which is `arguments[0]`, and runs it. */
 vd_exit_status command_run(const struct command *command, int count, const char **arguments);
 

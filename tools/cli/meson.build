@@ -1,4 +1,5 @@
 tool_sources += files(
   'command.c',
+  'gen.c',
   'main.c',
 )

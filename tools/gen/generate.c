@@ -1,0 +1,179 @@
+/* Lays out the two generated files.
+ *
+ * Both cover the imported files too, so that generating only the importing file is enough. So that
+ * generating every file works as well, the header has a guard around each file's declarations, and
+ * the source defines the imported files' tables as weak. */
+#include "tools/gen/generate.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "tools/gen/parts.h"
+
+/* ISO C promises string literals of only 4,095 bytes. */
+enum { LONGEST_LITERAL = 4000 };
+
+/* A .vd file of the unit. Its `id` is the same in every unit that imports it. */
+struct module {
+  const struct unit_file *file;
+  const char *name;
+  const char *shown_name; /* fit for a comment */
+  const char *declarations;
+  const char *id;
+  const char *imports; /* the lines of an initialiser */
+  bool is_repeat;      /* an earlier file has the same id, so neither declares anything */
+};
+
+static const char *identifier_from(struct generator *gen, const char *name) {
+  struct text word = {0};
+  for (; *name; name++)
+    vd__text_append(&word, isascii(*name) && isalnum(*name) ? name : "_", 1);
+  return gen_keep(gen, &word);
+}
+
+static const struct module *find_module(const struct module *modules,
+                                        const struct unit_file *file) {
+  while (modules->file != file)
+    modules++;
+  return modules;
+}
+
+/* `earlier` holds the modules before this one, and so those that it imports. */
+static struct module describe(struct generator *gen, const struct unit_file *file,
+                              const struct module *earlier) {
+  struct module module = {.file = file, .name = basename(file->source->name)};
+  struct text text = {0};
+  vd__text_escape(&text, module.name, strlen(module.name));
+  module.shown_name = gen_keep(gen, &text);
+  vd__schema_print(&text, gen->schema, file->source);
+  module.declarations = gen_keep(gen, &text);
+  for (size_t i = 0; i < file->import_count; i++)
+    vd__text_printf(&text, "    &vd_module_%s,\n", find_module(earlier, file->imports[i])->id);
+  module.imports = gen_keep(gen, &text);
+
+  const char *contents = gen_format(gen, "%s%s", module.imports, module.declarations);
+  module.id = gen_format(gen, "%s_%08x", identifier_from(gen, module.name),
+                         (unsigned)XXH32(contents, strlen(contents), 0));
+  module.is_repeat =
+      !declare_shared(gen, (struct span){0}, gen_format(gen, "VD_FILE_%s", module.id), "");
+  return module;
+}
+
+static void write_banner(struct generator *gen, const struct module *module) {
+  gen_write(gen, "/* " GENERATED_MARKER " from %s. The next run overwrites any edit. */\n",
+            module->shown_name);
+}
+
+static bool declares(const struct module *module, const struct protocol *protocol) {
+  return protocol->span.source == module->file->source;
+}
+
+static void write_declarations(struct generator *gen, const struct module *module) {
+  const struct schema *schema = gen->schema;
+  gen_write(gen, "\n/* ==== %s ==== */\n", module->shown_name);
+  gen_write(gen, "#ifndef VD_FILE_%s\n#define VD_FILE_%s\n", module->id, module->id);
+  gen_write(gen, "VD_BEGIN_DECLARATIONS\n");
+  write_types(gen, module->file->source);
+
+  /* Interfaces come first, since an actor's stubs use their types. */
+  for (size_t i = 0; i < schema->protocol_count; i++) {
+    if (declares(module, schema->protocols[i]) && schema->protocols[i]->is_interface)
+      write_stubs(gen, schema->protocols[i]);
+  }
+  for (size_t i = 0; i < schema->protocol_count; i++) {
+    if (declares(module, schema->protocols[i]) && !schema->protocols[i]->is_interface) {
+      write_stubs(gen, schema->protocols[i]);
+      write_class(gen, schema->protocols[i]);
+    }
+  }
+  gen_write(gen, "\nextern const vd_module vd_module_%s;\n", module->id);
+  gen_write(gen, "\nVD_END_DECLARATIONS\n#endif\n");
+}
+
+static void write_header(struct generator *gen, const struct module *modules, size_t count) {
+  write_banner(gen, &modules[count - 1]);
+  gen_write(gen, "#include <vedette/generated.h>\n\n"
+                 "/* Older compilers only warn when a string is passed for an integer. */\n"
+                 "#ifndef __cplusplus\n"
+                 "#pragma GCC diagnostic error \"-Wint-conversion\"\n"
+                 "#endif\n");
+  for (size_t i = 0; i < count; i++) {
+    if (!modules[i].is_repeat)
+      write_declarations(gen, &modules[i]);
+  }
+}
+
+static void write_lines(struct generator *gen, const struct module *module) {
+  gen_write(gen, "\nstatic const char *const vd_lines_%s[] = {\n", module->id);
+  for (const char *line = module->declarations; *line;) {
+    const char *end = strchrnul(line, '\n');
+    const size_t length = MIN((size_t)(end - line) + (*end == '\n'), LONGEST_LITERAL);
+    gen_write(gen, "    ");
+    gen_write_literal(gen, line, length);
+    gen_write(gen, ",\n");
+    line += length;
+  }
+  gen_write(gen, "    NULL,\n};\n");
+}
+
+/* A module is named after its contents, so any definition will do, and all are weak. */
+static void write_module(struct generator *gen, const struct module *module) {
+  const size_t import_count = module->file->import_count;
+  write_lines(gen, module);
+  if (import_count > 0)
+    gen_write(gen, "\nstatic const vd_module *const vd_imports_%s[] = {\n%s};\n", module->id,
+              module->imports);
+  gen_write(gen,
+            "\n__attribute__((weak))\nconst vd_module vd_module_%s = {\n    .name = ", module->id);
+  gen_write_literal(gen, module->name, strlen(module->name));
+  gen_write(gen, ",\n    .lines = vd_lines_%s,\n", module->id);
+  if (import_count > 0)
+    gen_write(gen, "    .import_count = %zu,\n    .imports = vd_imports_%s,\n", import_count,
+              module->id);
+  gen_write(gen, "};\n");
+}
+
+/* An #include has no escapes, so some file names cannot appear in one. */
+static bool can_include(const struct module *module) {
+  return !strpbrk(module->shown_name, "\"\\?");
+}
+
+static void write_source(struct generator *gen, const struct module *modules, size_t count,
+                         const struct text *header) {
+  const struct module *own = &modules[count - 1];
+  if (can_include(own)) {
+    write_banner(gen, own);
+    vd__text_printf(gen->out, "#include \"%s.h\"\n", own->name);
+  } else {
+    vd__text_add(gen->out, vd__text_string(header));
+  }
+  for (const struct module *module = modules; module <= own; module++) {
+    if (module->is_repeat)
+      continue;
+    gen_write(gen, "\n/* ==== %s ==== */\n", module->shown_name);
+    write_module(gen, module);
+    for (size_t i = 0; i < gen->schema->protocol_count; i++) {
+      if (declares(module, gen->schema->protocols[i]))
+        write_tables(gen, gen->schema->protocols[i], gen_format(gen, "vd_module_%s", module->id),
+                     module != own);
+    }
+  }
+}
+
+bool generate(const struct unit *unit, struct text *header, struct text *tables,
+              struct text *error) {
+  struct generator gen = {.schema = unit->schema, .error = error};
+  struct module *modules = gen_allocate(&gen, unit->file_count, sizeof *modules);
+  for (size_t i = 0; i < unit->file_count; i++)
+    modules[i] = describe(&gen, unit->files[i], modules);
+
+  gen.out = header;
+  write_header(&gen, modules, unit->file_count);
+  gen.out = tables;
+  write_source(&gen, modules, unit->file_count, header);
+
+  forget_declared(&gen);
+  vd__arena_free(&gen.arena);
+  return !gen.failed;
+}

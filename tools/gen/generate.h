@@ -1,0 +1,15 @@
+/* Turns a unit's declarations into a typed C interface. */
+#ifndef TOOLS_GEN_GENERATE_H
+#define TOOLS_GEN_GENERATE_H
+
+#include "monitor/lang/unit.h"
+
+/* The first line of a generated header or source contains this. */
+#define GENERATED_MARKER "Written by vedette gen"
+
+/* Appends the text of FILE.vd.h to `header` and that of FILE.vd.c to `tables`. False, with a
+ * diagnostic appended to `error`, if a declaration has no name in C. */
+bool generate(const struct unit *unit, struct text *header, struct text *tables,
+              struct text *error);
+
+#endif

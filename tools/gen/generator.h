@@ -1,0 +1,34 @@
+/* The state of one run of the generator, and the writing of lines of C. */
+#ifndef TOOLS_GEN_GENERATOR_H
+#define TOOLS_GEN_GENERATOR_H
+
+#include "base/arena.h"
+#include "monitor/lang/unit.h"
+
+struct generator {
+  const struct schema *schema;
+  struct text *out;
+  struct text *error;
+  bool failed;
+  struct arena arena;
+  void *globals;      /* a tsearch tree of the names declared so far */
+  size_t table_count; /* numbers the tables that have no name of their own */
+};
+
+/* Passes a pointer through. If it is NULL, ends the command, which has written no file yet. */
+void *gen_allocated(void *pointer);
+
+/* Zeroed memory, a formatted string, and the contents of `text`, which is freed. All three last as
+ * long as the generator. */
+void *gen_allocate(struct generator *gen, size_t count, size_t size);
+const char *gen_format(struct generator *gen, const char *format, ...) PRINTF_LIKE(2, 3);
+const char *gen_keep(struct generator *gen, struct text *text);
+
+/* Appends code, and breaks lines that are too long after a comma. No string literal in it may
+ * contain a comma. */
+void gen_write(struct generator *gen, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Appends any bytes as a string literal. */
+void gen_write_literal(struct generator *gen, const char *bytes, size_t length);
+
+#endif

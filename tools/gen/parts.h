@@ -1,0 +1,39 @@
+/* The parts of the generated files, each written by the source file of its name. */
+#ifndef TOOLS_GEN_PARTS_H
+#define TOOLS_GEN_PARTS_H
+
+#include "tools/gen/names.h"
+
+/* types.c */
+
+/* The references, enums and records that `source` declares. */
+void write_types(struct generator *gen, const struct source *source);
+
+/* A struct that programs use, and one that only generated code does. Both write the list types
+ * that they need first, and nothing if there are no fields. */
+void write_public_struct(struct generator *gen, struct span span, const char *prefix,
+                         const char *suffix, const struct fields *fields);
+void write_private_struct(struct generator *gen, struct span span, const char *prefix,
+                          const char *suffix, const struct fields *fields);
+
+/* stubs.c */
+
+/* The functions that spawn, name and send to an actor, or send through an interface. The stubs of
+ * its interfaces come first. */
+void write_stubs(struct generator *gen, const struct protocol *protocol);
+
+/* class.c */
+
+/* The prototypes of what a program supplies for an actor, and what VD_CLASS makes a class from. */
+void write_class(struct generator *gen, const struct protocol *actor);
+
+bool has_constraints(const struct protocol *protocol);
+
+/* tables.c */
+
+/* The vd_protocol and vd_messages that the header declares for `protocol`. `module` names the
+ * vd_module of its file. */
+void write_tables(struct generator *gen, const struct protocol *protocol, const char *module,
+                  bool is_weak);
+
+#endif

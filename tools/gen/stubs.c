@@ -1,0 +1,192 @@
+/* Writes the typed functions through which programs spawn, send, call and reply. Each packs its
+ * arguments and makes one call into the library. */
+#include "tools/gen/parts.h"
+
+/* One message, as sent through a reference to `target`. Its types and its vd_message belong to the
+ * protocol that declares it, which may be an interface of the target. */
+struct route {
+  const struct protocol *target;
+  const struct message *message;
+  struct span span;
+  const char *own_prefix;
+  const char *declared_prefix;
+  const char *descriptor;
+};
+
+static bool is_inherited(const struct route *route) {
+  return route->target != route->message->protocol;
+}
+
+static const char *result_type(struct generator *gen, const struct route *route) {
+  return route->message->results.count ? gen_format(gen, "%s_result", route->own_prefix) : "void";
+}
+
+/* Writes a variable that holds the parameters, and returns its address as C spells it. */
+static const char *write_packing(struct generator *gen, const char *type, const char *variable,
+                                 struct parameters parameters) {
+  if (!*parameters.values)
+    return "NULL";
+  gen_write(gen, "  const %s %s = {%s};\n", type, variable, parameters.values);
+  return gen_format(gen, "&%s", variable);
+}
+
+static void write_continuation(struct generator *gen, const struct route *route) {
+  const char *done = declare(gen, route->span, route->own_prefix, "vd_done");
+  const char *invoke = declare(gen, route->span, route->own_prefix, "vd_invoke");
+  const char *result = result_type(gen, route);
+  gen_write(gen,
+            "\ntypedef void %s(vd_ctx *cx, void *self, int status, const %s *result, "
+            "uint64_t tag);\n",
+            done, result);
+  gen_write(gen,
+            "\nstatic inline void %s(vd_any_function *done, vd_ctx *cx, void *self, int status, "
+            "const void *result, uint64_t tag) {\n",
+            invoke);
+  gen_write(gen, "  ((%s *)done)(cx, self, status, %sresult, tag);\n}\n", done,
+            route->message->results.count ? gen_format(gen, "(const %s *)", result) : "");
+}
+
+static void write_message_types(struct generator *gen, const struct route *route) {
+  const struct message *message = route->message;
+  write_private_struct(gen, route->span, route->own_prefix, "vd_arguments", &message->parameters);
+  write_public_struct(gen, route->span, route->own_prefix, "result", &message->results);
+  if (message->has_results) {
+    const char *promise = declare(gen, route->span, route->own_prefix, "promise");
+    gen_write(gen, "\ntypedef struct %s {\n  vd_promise any;\n} %s;\n", promise, promise);
+  }
+  write_continuation(gen, route);
+}
+
+static void write_alias(struct generator *gen, const struct route *route, const char *suffix) {
+  gen_write(gen, "typedef %s_%s %s;\n", route->declared_prefix, suffix,
+            declare(gen, route->span, route->own_prefix, suffix));
+}
+
+static void write_message_aliases(struct generator *gen, const struct route *route) {
+  if (!route->message->has_results)
+    return;
+  gen_write(gen, "\n");
+  if (route->message->results.count > 0)
+    write_alias(gen, route, "result");
+  write_alias(gen, route, "promise");
+}
+
+static const char *declare_stub(struct generator *gen, const struct route *route,
+                                const char *verb) {
+  return declare(gen, route->span, route->target->name,
+                 gen_format(gen, "%s_%s", verb, route->message->name));
+}
+
+/* Writes a stub up to its call into the library, and returns that call's first arguments. */
+static const char *open_stub(struct generator *gen, const struct route *route, const char *verb,
+                             const char *last_parameters) {
+  const struct parameters parameters = as_parameters(gen, &route->message->parameters);
+  gen_write(gen, "\nstatic inline int %s(vd_ctx *cx, %s_ref to%s%s) {\n",
+            declare_stub(gen, route, verb), route->target->name, parameters.declared,
+            last_parameters);
+  const char *type = gen_format(gen, "%s_vd_arguments", route->declared_prefix);
+  return gen_format(gen, "cx, to.any, %s, %s", route->descriptor,
+                    write_packing(gen, type, "arguments", parameters));
+}
+
+static void write_send(struct generator *gen, const struct route *route) {
+  gen_write(gen, "  return vd_send(%s);\n}\n", open_stub(gen, route, "send", ""));
+}
+
+static void write_call(struct generator *gen, const struct route *route, const char *verb) {
+  const char *last = gen_format(gen, ", vd_duration timeout, %s_vd_done *done, uint64_t tag",
+                                route->declared_prefix);
+  const char *first = open_stub(gen, route, verb, last);
+  gen_write(gen,
+            "  const vd_continuation continuation = {%s_vd_invoke, (vd_any_function *)done, tag};\n"
+            "  return vd_%s(%s, timeout, &continuation);\n}\n",
+            route->declared_prefix, verb, first);
+}
+
+static void write_wait(struct generator *gen, const struct route *route) {
+  const bool has_fields = route->message->results.count > 0;
+  const char *result = has_fields ? gen_format(gen, ", %s *result", result_type(gen, route)) : "";
+  const char *first =
+      open_stub(gen, route, "wait", gen_format(gen, ", vd_duration timeout%s", result));
+  gen_write(gen, "  return vd_wait(%s, timeout, %s);\n}\n", first, has_fields ? "result" : "NULL");
+}
+
+static void write_reply(struct generator *gen, const struct route *route) {
+  const struct parameters results = as_parameters(gen, &route->message->results);
+  gen_write(gen, "\nstatic inline int %s(vd_ctx *cx, %s_promise promise%s) {\n",
+            declare_stub(gen, route, "reply"), route->own_prefix, results.declared);
+  const char *result = write_packing(gen, result_type(gen, route), "result", results);
+  gen_write(gen, "  return vd_reply(cx, promise.any, %s, %s);\n}\n", route->descriptor, result);
+}
+
+static void write_message(struct generator *gen, const struct protocol *target,
+                          const struct message *message) {
+  const struct protocol *owner = message->protocol;
+  const struct route route = {
+      .target = target,
+      .message = message,
+      .span = target == owner ? message->span : target->span,
+      .own_prefix = message_prefix(gen, target, message),
+      .declared_prefix = message_prefix(gen, owner, message),
+      .descriptor = gen_format(gen, "&%s_vd_messages[%td]", owner->name, message - owner->messages),
+  };
+  if (is_inherited(&route)) {
+    gen_write(gen, "\n/* %s.%s, from %s */\n", target->name, message->name, owner->name);
+    write_message_aliases(gen, &route);
+  } else {
+    gen_write(gen, "\n/* %s.%s */\n", target->name, message->name);
+    write_message_types(gen, &route);
+  }
+  write_send(gen, &route);
+  write_call(gen, &route, "call");
+  write_call(gen, &route, "ask");
+  write_wait(gen, &route);
+  if (message->has_results)
+    write_reply(gen, &route);
+}
+
+static void write_spawn(struct generator *gen, const struct protocol *actor) {
+  write_private_struct(gen, actor->span, actor->name, "vd_parameters", &actor->parameters);
+  const struct parameters parameters = as_parameters(gen, &actor->parameters);
+  gen_write(gen, "\nstatic inline int %s(vd_ctx *cx, const char *name%s, %s_ref *ref) {\n",
+            declare(gen, actor->span, actor->name, "spawn"), parameters.declared, actor->name);
+  const char *type = gen_format(gen, "%s_vd_parameters", actor->name);
+  const char *arguments = write_packing(gen, type, "arguments", parameters);
+  gen_write(gen, "  return vd_spawn(cx, &%s_vd_class, name, %s, ref ? &ref->any : NULL);\n}\n",
+            actor->name, arguments);
+}
+
+/* A function of `parameter` that gives `value` the type of a reference to `result`. */
+static void write_typing(struct generator *gen, const struct protocol *result, const char *name,
+                         const char *parameter, const char *value) {
+  gen_write(gen, "\nstatic inline %s_ref %s(%s) {\n", result->name, name, parameter);
+  gen_write(gen, "  const %s_ref result = {%s};\n  return result;\n}\n", result->name, value);
+}
+
+void write_stubs(struct generator *gen, const struct protocol *protocol) {
+  const char *name = protocol->name;
+  const struct span span = protocol->span;
+  gen_write(gen, "\n/* ---- %s %s ---- */\n\n", protocol->is_interface ? "interface" : "actor",
+            name);
+  gen_write(gen, "extern const vd_protocol %s;\n", declare(gen, span, name, "vd_protocol"));
+  if (protocol->message_count > 0)
+    gen_write(gen, "extern const vd_message %s[%zu];\n", declare(gen, span, name, "vd_messages"),
+              protocol->message_count);
+  if (!protocol->is_interface) {
+    gen_write(gen, "extern vd_class %s;\n", declare(gen, span, name, "vd_class"));
+    write_spawn(gen, protocol);
+    write_typing(gen, protocol, declare(gen, span, name, "self"), "const vd_ctx *cx",
+                 "vd_self(cx)");
+  }
+
+  for (size_t i = 0; i < protocol->message_count; i++)
+    write_message(gen, protocol, &protocol->messages[i]);
+  for (size_t i = 0; i < protocol->interface_count; i++) {
+    const struct protocol *interface = protocol->interfaces[i];
+    write_typing(gen, interface,
+                 declare(gen, span, name, gen_format(gen, "as_%s", interface->name)),
+                 gen_format(gen, "%s_ref ref", name), "ref.any");
+    for (size_t j = 0; j < interface->message_count; j++)
+      write_message(gen, protocol, &interface->messages[j]);
+  }
+}
