@@ -8,7 +8,7 @@
 #define GENERATED_MARKER "Written by vedette gen"
 
 /* Appends the text of FILE.vd.h to `header` and that of FILE.vd.c to `tables`. False, with a
- * diagnostic appended to `error`, if a declaration has no name in C. */
+ * diagnostic appended to `error`, if the declarations cannot be written in C. */
 bool generate(const struct unit *unit, struct text *header, struct text *tables,
               struct text *error);
 

@@ -1,4 +1,4 @@
-/* The generator's memory, and the writing of lines of C. */
+/* The generator's memory, its failure, and the writing of lines of C. */
 #include "tools/gen/generator.h"
 
 #include <stdio.h>
@@ -34,9 +34,25 @@ const char *gen_format(struct generator *gen, const char *format, ...) {
   return gen_keep(gen, &text);
 }
 
-/* The column just inside the line's first bracket, where its continuations line up. */
-static size_t continuation_indent(const char *line) {
-  const size_t aligned = strcspn(line, "({\n") + 1;
+void gen_fail(struct generator *gen, struct span span, const char *message,
+              const struct span *other, const char *note) {
+  if (gen->failed)
+    return;
+  gen->failed = true;
+  vd__diagnose(gen->error, span, message);
+  if (other) {
+    vd__span_locate(gen->error, *other);
+    vd__text_printf(gen->error, ": note: %s\n", note);
+    vd__span_excerpt(gen->error, *other);
+  }
+}
+
+/* Where the rest of a line goes after a break at `at`: just inside the bracket that is still open,
+ * unless that is too far to the right. */
+static size_t continuation_indent(const char *line, const char *at) {
+  for (int depth = 0; at > line && depth >= 0; at--)
+    depth += (at[-1] == ')' || at[-1] == '}') - (at[-1] == '(' || at[-1] == '{');
+  const size_t aligned = (size_t)(at - line) + 1;
   return aligned <= DEEPEST_ALIGNMENT ? aligned : strspn(line, " ") + HANGING_INDENT;
 }
 
@@ -46,7 +62,7 @@ static void write_line(struct text *out, const char *line, const char *end) {
     const char *comma = memmem(piece, (size_t)(end - piece), ", ", 2);
     const char *next = comma ? comma + 1 : end;
     if (piece > line && column + (size_t)(next - piece) > COLUMN_LIMIT) {
-      column = continuation_indent(line);
+      column = continuation_indent(line, piece);
       vd__text_printf(out, "\n%*s", (int)column, "");
       piece++;
     }

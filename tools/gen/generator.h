@@ -24,6 +24,11 @@ void *gen_allocate(struct generator *gen, size_t count, size_t size);
 const char *gen_format(struct generator *gen, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *gen_keep(struct generator *gen, struct text *text);
 
+/* Fails the run with a diagnostic at `span`, and a `note` at `other` unless that is NULL. Only the
+ * first failure is reported, since one bad name spoils every name that is made from it. */
+void gen_fail(struct generator *gen, struct span span, const char *message,
+              const struct span *other, const char *note);
+
 /* Appends code, and breaks lines that are too long after a comma. No string literal in it may
  * contain a comma. */
 void gen_write(struct generator *gen, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -25,19 +25,10 @@ static void add_global(struct generator *gen, struct global global) {
   gen_allocated(tsearch(kept, &gen->globals, compare_globals));
 }
 
-/* Only the first is reported: one bad name spoils every name that is made from it. */
 static void refuse(struct generator *gen, struct span span, const char *name, const char *meaning,
                    const struct global *rival) {
-  if (gen->failed)
-    return;
-  gen->failed = true;
-  vd__diagnose(gen->error, span,
-               gen_format(gen, "this needs the C name `%s`, which is %s", name, meaning));
-  if (rival) {
-    vd__span_locate(gen->error, rival->span);
-    vd__text_add(gen->error, ": note: this takes it; rename one of the two\n");
-    vd__span_excerpt(gen->error, rival->span);
-  }
+  gen_fail(gen, span, gen_format(gen, "this needs the C name `%s`, which is %s", name, meaning),
+           rival ? &rival->span : NULL, "this takes it; rename one of the two");
 }
 
 const char *declare(struct generator *gen, struct span span, const char *prefix,

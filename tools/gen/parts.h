@@ -1,8 +1,13 @@
-/* The parts of the generated files, each written by the source file of its name. */
+/* The steps that generate.c takes, under the names of the files that define them. */
 #ifndef TOOLS_GEN_PARTS_H
 #define TOOLS_GEN_PARTS_H
 
 #include "tools/gen/names.h"
+
+/* imports.c */
+
+/* Fails the run if `file` uses a declaration that it does not import. */
+void check_imports(struct generator *gen, const struct unit *unit, const struct unit_file *file);
 
 /* types.c */
 
