@@ -1,0 +1,9 @@
+library_sources += files(
+  'cursor.c',
+  'decode.c',
+  'encode.c',
+  'input.c',
+  'output.c',
+  'reader.c',
+  'recorder.c',
+)

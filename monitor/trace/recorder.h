@@ -19,7 +19,8 @@ struct recorder_options {
   const struct schema *schema; /* must outlive the recorder */
   size_t lane_count;
 
-  /* Called once, with a line of text and no lock held, if the recording ends before the run. */
+  /* Called once, with a line of text and no lock held, if the recording ends before the run.
+   * It runs on the background thread, and must not call the recorder. */
   void (*ended)(const char *reason, void *data);
   void *data;
 };

@@ -1,0 +1,161 @@
+/* Takes numbers and values from untrusted bytes. */
+#include "monitor/trace/cursor.h"
+
+#include <string.h>
+
+#define INCOMPLETE "is incomplete"
+
+/* The most C bytes that one stored byte can stand for, which is an empty list's. */
+enum { EXPANSION_LIMIT = sizeof(vd_list) };
+
+struct unpacker {
+  struct cursor *cursor;
+  struct scratch *scratch;
+  uint32_t base_slot;
+};
+
+void vd__cursor_fail(struct cursor *cursor, const char *problem) {
+  if (!cursor->problem)
+    cursor->problem = problem;
+  cursor->at = cursor->end;
+}
+
+static size_t bytes_left(const struct cursor *cursor) {
+  return (size_t)(cursor->end - cursor->at);
+}
+
+uint64_t vd__cursor_long_varint(struct cursor *cursor) {
+  uint64_t number = 0;
+  for (unsigned shift = 0; cursor->at < cursor->end; shift += 7) {
+    const uint8_t byte = *cursor->at++;
+    if (shift == 63 && byte > 1) {
+      vd__cursor_fail(cursor, "has a number of more than 64 bits");
+      return 0;
+    }
+    number |= (uint64_t)(byte & 0x7F) << shift;
+    if (byte < 0x80)
+      return number;
+  }
+  vd__cursor_fail(cursor, INCOMPLETE);
+  return 0;
+}
+
+/* NULL if there are fewer. */
+static const uint8_t *take_bytes(struct cursor *cursor, uint64_t size) {
+  if (size > bytes_left(cursor)) {
+    vd__cursor_fail(cursor, INCOMPLETE);
+    return NULL;
+  }
+  cursor->at += size;
+  return cursor->at - size;
+}
+
+const char *vd__cursor_string(struct cursor *cursor) {
+  const size_t length = strnlen((const char *)cursor->at, bytes_left(cursor));
+  const uint8_t *string = take_bytes(cursor, length + 1);
+  return string ? (const char *)string : "";
+}
+
+/* Room for `count` values, unless the bytes that are left could not fill it. */
+static inline char *allocate(const struct unpacker *unpacker, uint64_t count, size_t item_size) {
+  const size_t left = bytes_left(unpacker->cursor);
+  size_t size;
+  if (count > left || __builtin_mul_overflow(count, item_size, &size) ||
+      size / EXPANSION_LIMIT > left) {
+    vd__cursor_fail(unpacker->cursor, INCOMPLETE);
+    return NULL;
+  }
+  char *memory = vd__arena_allocate(&unpacker->scratch->arena, size);
+  if (!memory)
+    vd__cursor_fail(unpacker->cursor, CURSOR_NO_MEMORY);
+  unpacker->scratch->used += size;
+  return memory;
+}
+
+static void unpack_float(struct cursor *cursor, void *value) {
+  uint64_t bits;
+  const uint8_t *stored = take_bytes(cursor, sizeof bits);
+  if (!stored)
+    return;
+  memcpy(&bits, stored, sizeof bits);
+  bits = le64toh(bits);
+  memcpy(value, &bits, sizeof bits);
+}
+
+static void unpack_other(const struct unpacker *unpacker, const struct type *type, void *value);
+
+static inline void unpack_value(const struct unpacker *unpacker, const struct type *type,
+                                void *value) {
+  if (type->kind == TYPE_INT || type->kind == TYPE_RANGE)
+    *(int64_t *)value = unzigzag(cursor_varint(unpacker->cursor));
+  else if (type->kind == TYPE_REFERENCE)
+    *(vd_ref *)value = cursor_reference(unpacker->cursor, unpacker->base_slot);
+  else
+    unpack_other(unpacker, type, value);
+}
+
+static inline void unpack_fields(const struct unpacker *unpacker, const struct fields *fields,
+                                 char *payload) {
+  for (size_t i = 0; i < fields->count; i++)
+    unpack_value(unpacker, fields->items[i].type, payload + fields->items[i].offset);
+}
+
+static vd_list unpack_list(const struct unpacker *unpacker, const struct type *element) {
+  const uint64_t count = cursor_varint(unpacker->cursor);
+  char *items = count > 0 ? allocate(unpacker, count, element->size) : NULL;
+  if (!items)
+    return (vd_list){0};
+  for (size_t i = 0; i < count && !unpacker->cursor->problem; i++)
+    unpack_value(unpacker, element, items + i * element->size);
+  return (vd_list){items, count};
+}
+
+/* Serves for a vd_buffer too, which has the same shape. */
+static void unpack_bytes(struct cursor *cursor, void *value) {
+  const uint64_t size = cursor_varint(cursor);
+  const vd_bytes bytes = {take_bytes(cursor, size), size};
+  if (bytes.data)
+    memcpy(value, &bytes, sizeof bytes);
+}
+
+/* Kept out of line, so that the commonest types are unpacked without a call. */
+NOINLINE static void unpack_other(const struct unpacker *unpacker, const struct type *type,
+                                  void *value) {
+  struct cursor *cursor = unpacker->cursor;
+  switch (type->kind) {
+  case TYPE_BOOL:
+    *(bool *)value = cursor_at_most(cursor, 1, "has a bool that is neither true nor false");
+    break;
+  case TYPE_ENUM:
+    *(int *)value = (int)cursor_at_most(cursor, (uint64_t)type->high, "has an enum out of range");
+    break;
+  case TYPE_OPAQUE:
+    *(void **)value = (void *)(uintptr_t)cursor_varint(cursor);
+    break;
+  case TYPE_FLOAT:
+    unpack_float(cursor, value);
+    break;
+  case TYPE_STRING:
+    *(const char **)value = vd__cursor_string(cursor);
+    break;
+  case TYPE_RECORD:
+    unpack_fields(unpacker, &type->fields, value);
+    break;
+  case TYPE_LIST:
+    *(vd_list *)value = unpack_list(unpacker, type->element);
+    break;
+  default:
+    unpack_bytes(cursor, value);
+  }
+}
+
+const void *vd__cursor_payload(struct cursor *cursor, const struct fields *fields,
+                               uint32_t base_slot, struct scratch *scratch) {
+  if (fields->count == 0)
+    return NULL;
+  const struct unpacker unpacker = {.cursor = cursor, .scratch = scratch, .base_slot = base_slot};
+  char *payload = allocate(&unpacker, 1, fields->size);
+  if (payload)
+    unpack_fields(&unpacker, fields, payload);
+  return payload;
+}

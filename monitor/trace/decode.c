@@ -1,0 +1,246 @@
+/* Turns records back into events, and follows each message from its emit to its end. */
+#include "monitor/trace/decode.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A message that has been emitted, and that later records may refer to. */
+struct flight {
+  struct passage passage;
+  vd_ref from;
+  vd_ref to;
+  const struct message *message;
+  enum send_mode mode;
+  bool is_taken; /* it has had its react, and awaits a reply or a break */
+  size_t size;
+  uint8_t arguments[]; /* as they were stored, which is smaller than decoded and has no pointers */
+};
+
+/* One record, while it is being decoded. */
+struct record {
+  struct decoder *decoder;
+  struct cursor *cursor;
+  struct baseline *baseline;
+  unsigned detail;
+};
+
+static inline const void *take_payload(const struct record *record, const struct fields *fields) {
+  return vd__cursor_payload(record->cursor, fields, record->baseline->slot,
+                            &record->decoder->scratch);
+}
+
+static inline vd_ref take_actor(const struct record *record) {
+  const vd_ref actor = cursor_reference(record->cursor, record->baseline->slot);
+  record->baseline->slot = ref_slot(actor);
+  return actor;
+}
+
+static inline void take_ends(const struct record *record, struct event *event) {
+  event->from = take_actor(record);
+  event->to = cursor_reference(record->cursor, record->baseline->slot);
+}
+
+/* Each function below that returns a pointer or a bool returns NULL or false after a problem. */
+
+static inline bool insist(const struct record *record, bool condition, const char *problem) {
+  if (UNLIKELY(!condition))
+    vd__cursor_fail(record->cursor, problem);
+  return !record->cursor->problem;
+}
+
+static inline bool take_class(const struct record *record, struct event *event) {
+  const struct schema *schema = record->decoder->schema;
+  const uint64_t id = cursor_varint(record->cursor);
+  if (!insist(record, id < schema->protocol_count && !schema->protocols[id]->is_interface,
+              "names a class that is not declared"))
+    return false;
+  event->protocol = schema->protocols[id];
+  return true;
+}
+
+static inline bool take_route(const struct record *record, struct event *event) {
+  const struct schema *schema = record->decoder->schema;
+  event->mode = record->detail;
+  take_ends(record, event);
+  const uint64_t id = cursor_varint(record->cursor);
+  if (!insist(record, id < schema->message_count, "names a message that is not declared"))
+    return false;
+  event->message = schema->messages[id];
+  return true;
+}
+
+/* Probes are laid out by class, so a done must not claim another class than its actor's. */
+static bool remember_class(struct decoder *decoder, vd_ref actor, const struct protocol *protocol) {
+  const uint64_t key = (uint64_t)ref_slot(actor) + 1;
+  if (protocol->probes.count > 0)
+    return vd__table_put(&decoder->probed_classes, key, (void *)(uintptr_t)protocol);
+  vd__table_remove(&decoder->probed_classes, key);
+  return true;
+}
+
+static bool has_probes_of(const struct decoder *decoder, vd_ref actor,
+                          const struct protocol *protocol) {
+  const struct protocol *known = table_get(&decoder->probed_classes, (uint64_t)ref_slot(actor) + 1);
+  return known == (protocol->probes.count > 0 ? protocol : NULL);
+}
+
+static void take_create(const struct record *record, struct event *event) {
+  take_ends(record, event);
+  const bool is_possible = ref_slot(event->to) < REF_SLOT_LIMIT && ref_generation(event->to) > 0;
+  if (!insist(record, is_possible, "creates an actor whose reference is out of range") ||
+      !take_class(record, event))
+    return;
+  if (record->detail == NAMING_STRING)
+    event->name = vd__cursor_string(record->cursor);
+  else
+    event->ordinal = cursor_varint(record->cursor);
+  event->arguments = take_payload(record, &event->protocol->parameters);
+  insist(record, remember_class(record->decoder, event->to, event->protocol), CURSOR_NO_MEMORY);
+}
+
+static void take_done(const struct record *record, struct event *event) {
+  event->to = take_actor(record);
+  if (take_class(record, event) &&
+      insist(record, has_probes_of(record->decoder, event->to, event->protocol),
+             "gives an actor the probes of another class"))
+    event->results = take_payload(record, &event->protocol->probes);
+}
+
+static void take_emit(const struct record *record, struct event *event) {
+  if (!take_route(record, event))
+    return;
+  const uint8_t *stored = record->cursor->at;
+  event->arguments = take_payload(record, &event->message->parameters);
+  const size_t size = (size_t)(record->cursor->at - stored);
+  if (record->cursor->problem)
+    return;
+
+  struct flight *flight = malloc(sizeof *flight + size);
+  if (!flight || !vd__table_put(&record->decoder->flights, event->stamp, flight)) {
+    free(flight);
+    vd__cursor_fail(record->cursor, CURSOR_NO_MEMORY);
+    return;
+  }
+  *flight = (struct flight){
+      .passage = {.stamp = event->stamp},
+      .from = event->from,
+      .to = event->to,
+      .message = event->message,
+      .mode = event->mode,
+      .size = size,
+  };
+  memcpy(flight->arguments, stored, size);
+  event->passage = &flight->passage;
+}
+
+static inline struct flight *take_flight(const struct record *record, const struct event *event) {
+  const char *problem = "refers to no message in flight";
+  const uint64_t clock = stamp_clock(event->stamp);
+  const uint64_t age = cursor_at_most(record->cursor, clock, problem);
+  const uint32_t lane = (uint32_t)cursor_at_most(record->cursor, LANE_LIMIT - 1, problem);
+  struct flight *flight = table_get(&record->decoder->flights, stamp_make(clock - age, lane));
+  const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
+  return insist(record, flight && flight->is_taken == is_answer, problem) ? flight : NULL;
+}
+
+/* Takes a react, drop, reply or break as far as they are alike. */
+static bool take_sequel(const struct record *record, struct event *event) {
+  struct decoder *decoder = record->decoder;
+  struct flight *flight = take_flight(record, event);
+  if (!flight)
+    return false;
+  if (event->verb == VERB_REACT && expects_reply(flight->message, flight->mode))
+    flight->is_taken = true;
+  else
+    decoder->landed = vd__table_remove(&decoder->flights, flight->passage.stamp);
+
+  struct cursor stored = {.at = flight->arguments, .end = flight->arguments + flight->size};
+  event->passage = &flight->passage;
+  event->from = flight->from;
+  event->to = flight->to;
+  event->message = flight->message;
+  event->mode = flight->mode;
+  event->arguments = vd__cursor_payload(&stored, &flight->message->parameters,
+                                        ref_slot(flight->from), &decoder->scratch);
+  return insist(record, !stored.problem, stored.problem);
+}
+
+static void take_reply(const struct record *record, struct event *event) {
+  if (take_sequel(record, event) &&
+      insist(record, cursor_varint(record->cursor) == event->message->id,
+             "answers another message than the one that it refers to"))
+    event->results = take_payload(record, &event->message->results);
+}
+
+static void take_resume(const struct record *record, struct event *event) {
+  if (!take_route(record, event))
+    return;
+  event->status = -(int)cursor_at_most(record->cursor, INT8_MAX, "has a status out of range");
+  if (event->status == 0)
+    event->results = take_payload(record, &event->message->results);
+}
+
+static inline bool take_tag(struct record *record, struct event *event) {
+  /* How many details each verb has. One with none is not stored in this version. */
+  static const uint8_t detail_counts[1 << TAG_VERB_BITS] = {
+      [VERB_CREATE] = NAMING_STRING + 1,
+      [VERB_EMIT] = SEND_WAIT + 1,
+      [VERB_REACT] = 1,
+      [VERB_DONE] = 1,
+      [VERB_REPLY] = 1,
+      [VERB_DROP] = DROP_REFUSED + 1,
+      [VERB_STOP] = 1,
+      [VERB_RESUME] = SEND_WAIT + 1,
+      [VERB_BREAK] = 1,
+  };
+  const char *problem = "is of no known kind";
+  const unsigned tag = (unsigned)cursor_at_most(record->cursor, INT8_MAX, problem);
+  event->verb = tag % COUNT_OF(detail_counts);
+  record->detail = tag >> TAG_VERB_BITS;
+  return insist(record, record->detail < detail_counts[event->verb], problem);
+}
+
+void vd__record_decode(struct decoder *decoder, struct cursor *cursor, struct baseline *baseline,
+                       struct event *event) {
+  if (decoder->landed) {
+    free(decoder->landed);
+    decoder->landed = NULL;
+  }
+  scratch_recycle(&decoder->scratch);
+
+  struct record record = {.decoder = decoder, .cursor = cursor, .baseline = baseline};
+  if (!take_tag(&record, event))
+    return;
+  switch (event->verb) {
+  case VERB_CREATE:
+    take_create(&record, event);
+    break;
+  case VERB_EMIT:
+    take_emit(&record, event);
+    break;
+  case VERB_DONE:
+    take_done(&record, event);
+    break;
+  case VERB_REPLY:
+    take_reply(&record, event);
+    break;
+  case VERB_RESUME:
+    take_resume(&record, event);
+    break;
+  case VERB_STOP:
+    event->to = take_actor(&record);
+    break;
+  default: /* react, drop and break, of which only a drop has a detail */
+    event->reason = record.detail;
+    take_sequel(&record, event);
+  }
+}
+
+void vd__decoder_free(struct decoder *decoder) {
+  TABLE_FOR_EACH (entry, &decoder->flights)
+    free(entry->value);
+  free(decoder->landed);
+  vd__table_free(&decoder->flights);
+  vd__table_free(&decoder->probed_classes);
+  vd__arena_free(&decoder->scratch.arena);
+}

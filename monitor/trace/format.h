@@ -1,0 +1,112 @@
+/* The .vdt format, as its writer and its reader share it. docs/traces.md specifies it.
+ *
+ * Every release opens the traces of every earlier one. So a number here never changes its meaning,
+ * and a new frame, verb or encoding comes with a new TRACE_VERSION. */
+#ifndef MONITOR_TRACE_FORMAT_H
+#define MONITOR_TRACE_FORMAT_H
+
+#include <endian.h>
+#include <xxhash.h>
+
+#include "monitor/event.h"
+
+#define TRACE_MAGIC "\x89VDT\r\n\x1a\n"
+
+enum {
+  TRACE_VERSION = 1,
+  ROUND_SIZE_LIMIT = 256 << 20, /* of the blocks between two watermarks, uncompressed */
+  DECLARATIONS_SIZE_LIMIT = 16 << 20,
+};
+
+/* The structs below are stored as they are, with their integers little-endian. */
+
+struct preamble {
+  char magic[sizeof TRACE_MAGIC - 1];
+  uint32_t version;
+};
+
+enum frame_kind {
+  FRAME_DECLARATIONS = 1, /* compressed .vd text; the first frame, and only that */
+  FRAME_BLOCK = 2,        /* compressed records of one lane */
+  FRAME_WATERMARK = 3,    /* a struct watermark */
+  FRAME_END = 4,          /* one byte, an enum ending; the last frame */
+};
+
+struct frame_header {
+  uint16_t kind;
+  uint16_t lane; /* of a block, and otherwise 0 */
+  uint32_t body_size;
+  uint64_t body_checksum;
+  uint64_t checksum; /* of the rest, so that a damaged size is not mistaken for a cut */
+};
+
+/* Every event with a clock up to `clock` precedes this in the file. */
+struct watermark {
+  uint64_t clock;
+  uint64_t nanoseconds; /* since the recording began */
+};
+
+_Static_assert(sizeof(struct preamble) == 12 && sizeof(struct frame_header) == 24 &&
+                   sizeof(struct watermark) == 16,
+               "stored structs have no padding");
+
+/* Why a recording ended. */
+enum ending {
+  ENDING_COMPLETE = 0,
+  ENDING_SIZE_LIMIT = 1,
+  ENDING_NO_MEMORY = 2,
+  ENDING_OVERRUN = 3, /* a round outgrew ROUND_SIZE_LIMIT */
+  ENDING_WRITE_ERROR = 4,
+  ENDING_COUNT
+};
+
+/* What a checksum starts from. With it, a frame is valid only in its own place and version. */
+static inline uint64_t checksum_seed(uint32_t version, uint64_t frame_offset) {
+  return (uint64_t)version << 48 ^ frame_offset;
+}
+
+static inline uint64_t header_checksum(const struct frame_header *header, uint64_t seed) {
+  return XXH3_64bits_withSeed(header, offsetof(struct frame_header, checksum), seed);
+}
+
+/* A stamp is a logical clock with a lane's index below it, which makes it unique. */
+enum { STAMP_LANE_BITS = 12, LANE_LIMIT = 1 << STAMP_LANE_BITS };
+#define CLOCK_MAX (UINT64_MAX >> STAMP_LANE_BITS)
+
+static inline uint64_t stamp_make(uint64_t clock, uint32_t lane) {
+  return clock << STAMP_LANE_BITS | lane;
+}
+
+static inline uint64_t stamp_clock(uint64_t stamp) {
+  return stamp >> STAMP_LANE_BITS;
+}
+
+static inline uint32_t stamp_lane(uint64_t stamp) {
+  return stamp & (LANE_LIMIT - 1);
+}
+
+/* A record's tag is a verb, and above it a detail whose meaning depends on the verb. */
+enum { TAG_VERB_BITS = 5 };
+
+/* The detail of a create. */
+enum naming { NAMING_ORDINAL = 0, NAMING_STRING = 1 };
+
+/* What a record's numbers are relative to. It starts each block as zeroes, so that a block can be
+ * parsed alone. */
+struct baseline {
+  uint64_t clock; /* of the last record */
+  uint32_t slot;  /* of the last actor that a record named as acting */
+};
+
+enum { VARINT_SIZE_LIMIT = 10 };
+
+/* Interleaves negative and positive numbers, so that small ones of both make short varints. */
+static inline uint64_t zigzag(int64_t number) {
+  return (uint64_t)number << 1 ^ (uint64_t)(number >> 63);
+}
+
+static inline int64_t unzigzag(uint64_t code) {
+  return (int64_t)(code >> 1 ^ -(code & 1));
+}
+
+#endif

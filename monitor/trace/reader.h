@@ -1,0 +1,36 @@
+/* Reads a .vdt trace as events, in one order that respects causality.
+ *
+ * It makes one pass, so a pipe will do, and it trusts nothing in the file. Its memory follows the
+ * number of messages in flight, and not the trace's length. Not thread-safe. */
+#ifndef MONITOR_TRACE_READER_H
+#define MONITOR_TRACE_READER_H
+
+#include "monitor/lang/unit.h"
+
+struct reader;
+
+enum reader_status {
+  READER_EVENT,
+  READER_COMPLETE, /* the run ended, and every event has been read */
+  READER_CUT,      /* the trace ends before the run did */
+  READER_FAILED,   /* the trace is damaged or unreadable, though not in the events so far */
+};
+
+/* Reads up to the first event, or returns NULL. The other arguments must outlive the reader: now
+ * or later, a failure appends to `error` a diagnostic that calls the trace `name`. */
+struct reader *vd__reader_open(int descriptor, const char *name, struct text *error);
+
+/* The declarations of the recorded program. The unit has no specs, and belongs to the reader. */
+const struct unit *vd__reader_declarations(const struct reader *reader);
+
+/* Fills in the next event, numbered from 1. What it points to lasts until the next call. After any
+ * other status than READER_EVENT, that status is all that it returns. */
+enum reader_status vd__reader_next(struct reader *reader, struct event *event);
+
+/* After READER_CUT, a static clause such as "the recording reached its size limit". */
+const char *vd__reader_why_cut(const struct reader *reader);
+
+/* Leaves the descriptor open. Takes NULL too. */
+void vd__reader_free(struct reader *reader);
+
+#endif

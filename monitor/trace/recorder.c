@@ -1,0 +1,387 @@
+/* Stamps events into lanes, and runs the thread that moves the lanes to the file.
+ *
+ * The writer works in rounds. It reads W, the highest clock of any lane. It then takes each lane's
+ * records and, under the same lock, raises that lane's clock to W. So it now has every event whose
+ * clock is at most W, which it says in a watermark. A cause has a lower clock than its effect, and
+ * so the events up to any watermark are causally closed, wherever the file is cut. */
+#include "monitor/trace/recorder.h"
+
+#include <signal.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <uv.h>
+
+#include "base/spinlock.h"
+#include "monitor/trace/encode.h"
+#include "monitor/trace/output.h"
+
+_Static_assert((int)RECORDER_LANE_LIMIT == LANE_LIMIT, "a stamp has room for any lane");
+
+enum {
+  /* An event can miss one round's watermark, and two rounds must take less than 100 ms. */
+  ROUND_DELAY = VD_MILLISECONDS(40),
+  LARGEST_BACKLOG = 2 << 20,
+  SMALLEST_BACKLOG = 1 << 10,
+  BATCHES_PER_BACKLOG = 8,
+};
+
+/* When the next round should begin. A higher demand overrides a lower one. */
+enum demand { DEMAND_NONE, DEMAND_SOON, DEMAND_NOW, DEMAND_LAST };
+
+struct records {
+  uint8_t *bytes;
+  size_t size;
+  size_t capacity;
+};
+
+struct recorder_lane {
+  alignas(CACHE_LINE) struct spinlock lock;
+  atomic_bool is_behind; /* holds a full backlog; changes under the lock, and is read without */
+  uint32_t index;
+  struct recorder *recorder;
+
+  /* Under the lock. */
+  uint64_t clock;
+  struct baseline baseline;
+  struct records filling;
+  size_t checkpoint;   /* `filling` may grow this far with nothing else to do */
+  bool is_closed;      /* only stamps */
+  enum ending failure; /* why the lane closed itself, if it did */
+  uint64_t lost_clock; /* of the event that it then could not keep */
+
+  struct records taken; /* the writer's */
+};
+
+struct recorder {
+  /* Read by every event, and rarely or never written. */
+  alignas(CACHE_LINE) _Atomic(uint64_t) barrier_clock;
+  size_t batch_size;   /* a lane with this many bytes starts a round */
+  size_t backlog_size; /* and with this many, its thread waits for one */
+  size_t lane_count;
+  void (*ended)(const char *reason, void *data);
+  void *data;
+
+  /* Never held across a write, since a thread that holds spinlocks may need it. */
+  alignas(CACHE_LINE) uv_mutex_t mutex;
+  uv_cond_t demand_rose;
+  uv_cond_t round_finished;
+  enum demand demand;
+  uint64_t rounds_begun;
+  uint64_t rounds_finished;
+
+  /* The writer's. */
+  uv_thread_t writer;
+  struct output output;
+  uint64_t start_time;
+  uint64_t watermark;
+
+  struct recorder_lane lanes[];
+};
+
+static void raise_demand_locked(struct recorder *recorder, enum demand demand) {
+  if (demand > recorder->demand) {
+    recorder->demand = demand;
+    uv_cond_signal(&recorder->demand_rose);
+  }
+}
+
+static void raise_demand(struct recorder *recorder, enum demand demand) {
+  uv_mutex_lock(&recorder->mutex);
+  raise_demand_locked(recorder, demand);
+  uv_mutex_unlock(&recorder->mutex);
+}
+
+static void set_behind(struct recorder_lane *lane, bool is_behind) {
+  /* Relaxed: only a hint for vd__recorder_pace, which synchronises through the mutex. */
+  atomic_store_explicit(&lane->is_behind, is_behind, memory_order_relaxed);
+}
+
+static enum demand lose_event(struct recorder_lane *lane, enum ending failure) {
+  lane->is_closed = true;
+  lane->checkpoint = 0;
+  lane->failure = failure;
+  lane->lost_clock = lane->clock;
+  return DEMAND_NOW;
+}
+
+/* Makes room for `needed` bytes in all, or closes the lane. Returns what to ask of the writer. */
+NOINLINE static enum demand pass_checkpoint(struct recorder_lane *lane, size_t needed) {
+  const struct recorder *recorder = lane->recorder;
+  struct records *filling = &lane->filling;
+  if (lane->is_closed)
+    return DEMAND_NONE;
+  if (needed > ROUND_SIZE_LIMIT)
+    return lose_event(lane, ENDING_OVERRUN);
+  if (needed > filling->capacity && !vd__array_grow(&filling->bytes, &filling->capacity, needed, 1))
+    return lose_event(lane, ENDING_NO_MEMORY);
+
+  const size_t next = needed < recorder->batch_size     ? recorder->batch_size
+                      : needed < recorder->backlog_size ? recorder->backlog_size
+                                                        : ROUND_SIZE_LIMIT;
+  lane->checkpoint = MIN(next, filling->capacity);
+  set_behind(lane, needed >= recorder->backlog_size);
+  return needed < recorder->batch_size ? DEMAND_SOON : DEMAND_NOW;
+}
+
+void vd__record(struct recorder_lane *lane, struct event *event) {
+  const size_t size_bound = vd__record_size_bound(event);
+  /* Relaxed: pairs with vd__recorder_barrier, and whatever ordered the two calls orders this. */
+  const uint64_t barrier =
+      atomic_load_explicit(&lane->recorder->barrier_clock, memory_order_relaxed);
+  const uint64_t cause = event->passage ? MAX(event->stamp, event->passage->stamp) : event->stamp;
+  const uint64_t earlier = MAX(barrier, stamp_clock(cause));
+  struct records *filling = &lane->filling;
+  enum demand demand = DEMAND_NONE;
+
+  spin_lock(&lane->lock);
+  lane->clock = MAX(lane->clock, earlier) + 1;
+  event->stamp = stamp_make(lane->clock, lane->index);
+  if (UNLIKELY(filling->size + size_bound > lane->checkpoint))
+    demand = pass_checkpoint(lane, filling->size + size_bound);
+  if (LIKELY(!lane->is_closed)) {
+    const uint8_t *end = vd__record_encode(filling->bytes + filling->size, &lane->baseline, event);
+    filling->size = (size_t)(end - filling->bytes);
+  }
+  spin_unlock(&lane->lock);
+
+  if (event->verb == VERB_EMIT)
+    event->passage->stamp = event->stamp;
+  if (UNLIKELY(demand != DEMAND_NONE))
+    raise_demand(lane->recorder, demand);
+}
+
+static uint64_t read_clock(struct recorder_lane *lane) {
+  spin_lock(&lane->lock);
+  const uint64_t clock = lane->clock;
+  spin_unlock(&lane->lock);
+  return clock;
+}
+
+void vd__recorder_barrier(struct recorder_lane *lane) {
+  _Atomic(uint64_t) *barrier = &lane->recorder->barrier_clock;
+  const uint64_t clock = read_clock(lane);
+  /* Relaxed, both: the clock is all that vd__record takes from here. */
+  uint64_t seen = atomic_load_explicit(barrier, memory_order_relaxed);
+  while (seen < clock && !atomic_compare_exchange_weak_explicit(
+                             barrier, &seen, clock, memory_order_relaxed, memory_order_relaxed))
+    ;
+}
+
+void vd__recorder_pace(struct recorder_lane *lane) {
+  /* Relaxed: see set_behind. */
+  if (UNLIKELY(atomic_load_explicit(&lane->is_behind, memory_order_relaxed)))
+    vd__recorder_flush(lane->recorder);
+}
+
+/* The writer does the work, since only there is a write safe from signals. */
+void vd__recorder_flush(struct recorder *recorder) {
+  uv_mutex_lock(&recorder->mutex);
+  const uint64_t awaited = recorder->rounds_begun + 1;
+  raise_demand_locked(recorder, DEMAND_NOW);
+  while (recorder->rounds_finished < awaited)
+    uv_cond_wait(&recorder->round_finished, &recorder->mutex);
+  uv_mutex_unlock(&recorder->mutex);
+}
+
+/* What the lanes handed over in one round. */
+struct round {
+  uint64_t watermark;
+  size_t size;
+  bool has_later_events; /* than the watermark, so that they need another round */
+  enum ending failure;
+};
+
+static void take_records(struct recorder_lane *lane, struct round *round) {
+  spin_lock(&lane->lock);
+  const struct records full = lane->filling;
+  lane->filling = lane->taken;
+  lane->taken = full;
+  lane->baseline = (struct baseline){0};
+  lane->checkpoint = 0; /* so that the next event asks for a round */
+  set_behind(lane, false);
+  round->size += full.size;
+  round->has_later_events |= lane->clock > round->watermark;
+  lane->clock = MAX(lane->clock, round->watermark);
+  if (lane->failure != ENDING_COMPLETE) {
+    round->failure = lane->failure;
+    round->watermark = MIN(round->watermark, lane->lost_clock - 1);
+  }
+  spin_unlock(&lane->lock);
+}
+
+static void free_records(struct records *records) {
+  free(records->bytes);
+  *records = (struct records){0};
+}
+
+static void write_round(struct recorder *recorder) {
+  struct round round = {0};
+  for (size_t i = 0; i < recorder->lane_count; i++) {
+    const uint64_t clock = read_clock(&recorder->lanes[i]);
+    round.watermark = MAX(round.watermark, clock);
+  }
+  for (size_t i = 0; i < recorder->lane_count; i++)
+    take_records(&recorder->lanes[i], &round);
+  if (round.size > ROUND_SIZE_LIMIT)
+    vd__output_fail(&recorder->output, ENDING_OVERRUN);
+
+  for (uint32_t i = 0; i < recorder->lane_count; i++) {
+    struct records *taken = &recorder->lanes[i].taken;
+    if (taken->size > 0)
+      vd__output_stage_block(&recorder->output, i, taken->bytes, taken->size);
+    taken->size = 0;
+    if (taken->capacity > 2 * recorder->backlog_size)
+      free_records(taken);
+  }
+  if (round.size > 0 || round.watermark > recorder->watermark)
+    vd__output_commit(&recorder->output,
+                      (struct watermark){round.watermark, uv_hrtime() - recorder->start_time});
+  recorder->watermark = round.watermark;
+  if (round.failure != ENDING_COMPLETE)
+    vd__output_fail(&recorder->output, round.failure);
+  if (round.has_later_events)
+    raise_demand(recorder, DEMAND_SOON);
+}
+
+static void end_recording(struct recorder *recorder) {
+  for (size_t i = 0; i < recorder->lane_count; i++) {
+    struct recorder_lane *lane = &recorder->lanes[i];
+    spin_lock(&lane->lock);
+    lane->is_closed = true;
+    set_behind(lane, false);
+    free_records(&lane->filling);
+    spin_unlock(&lane->lock);
+    free_records(&lane->taken);
+  }
+  vd__output_end(&recorder->output);
+  if (recorder->output.ending != ENDING_COMPLETE && recorder->ended) {
+    struct text reason = {0};
+    vd__output_explain(&recorder->output, &reason);
+    recorder->ended(vd__text_string(&reason), recorder->data);
+    vd__text_free(&reason);
+  }
+}
+
+/* Sleeps until a round is due, and returns the demand that it will meet. */
+static enum demand begin_round(struct recorder *recorder) {
+  uv_mutex_lock(&recorder->mutex);
+  while (recorder->demand == DEMAND_NONE)
+    uv_cond_wait(&recorder->demand_rose, &recorder->mutex);
+  if (recorder->demand == DEMAND_SOON)
+    uv_cond_timedwait(&recorder->demand_rose, &recorder->mutex, ROUND_DELAY);
+  const enum demand demand = recorder->demand;
+  recorder->demand = DEMAND_NONE;
+  recorder->rounds_begun++;
+  uv_mutex_unlock(&recorder->mutex);
+  return demand;
+}
+
+static void finish_round(struct recorder *recorder) {
+  uv_mutex_lock(&recorder->mutex);
+  recorder->rounds_finished++;
+  uv_cond_broadcast(&recorder->round_finished);
+  uv_mutex_unlock(&recorder->mutex);
+}
+
+/* After an early end the rounds go on empty, so that a flush still returns. */
+static void run_writer(void *data) {
+  struct recorder *recorder = data;
+  for (bool is_last = false; !is_last; finish_round(recorder)) {
+    is_last = begin_round(recorder) == DEMAND_LAST;
+    if (recorder->output.ending != ENDING_COMPLETE)
+      continue;
+    write_round(recorder);
+    if (is_last || recorder->output.ending != ENDING_COMPLETE)
+      end_recording(recorder);
+  }
+}
+
+/* The writer inherits a full mask, so that it never takes one of the program's signals. */
+static int start_thread(struct recorder *recorder) {
+  sigset_t all;
+  sigset_t original;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &original);
+  const int status = uv_thread_create(&recorder->writer, run_writer, recorder);
+  pthread_sigmask(SIG_SETMASK, &original, NULL);
+  return status;
+}
+
+/* Returns 0 or a libuv error. */
+static int start_writer(struct recorder *recorder) {
+  int status = uv_mutex_init(&recorder->mutex);
+  if (status != 0)
+    return status;
+  if ((status = uv_cond_init(&recorder->demand_rose)) == 0) {
+    if ((status = uv_cond_init(&recorder->round_finished)) == 0) {
+      if ((status = start_thread(recorder)) == 0)
+        return 0;
+      uv_cond_destroy(&recorder->round_finished);
+    }
+    uv_cond_destroy(&recorder->demand_rose);
+  }
+  uv_mutex_destroy(&recorder->mutex);
+  return status;
+}
+
+/* A round is written whole or not at all, so under a small limit the rounds must be small too. */
+static size_t choose_backlog_size(uint64_t size_limit, size_t lane_count) {
+  const size_t share = (size_t)MIN(size_limit, ROUND_SIZE_LIMIT) / 4 / lane_count;
+  return MIN(MAX(share, SMALLEST_BACKLOG), LARGEST_BACKLOG);
+}
+
+static struct recorder *allocate(const struct recorder_options *options) {
+  const size_t size = sizeof(struct recorder) + options->lane_count * sizeof(struct recorder_lane);
+  struct recorder *recorder = aligned_alloc(alignof(struct recorder), size);
+  if (!recorder)
+    return NULL;
+  *recorder = (struct recorder){
+      .lane_count = options->lane_count,
+      .ended = options->ended,
+      .data = options->data,
+      .start_time = uv_hrtime(),
+  };
+  for (uint32_t i = 0; i < options->lane_count; i++)
+    recorder->lanes[i] = (struct recorder_lane){.index = i, .recorder = recorder};
+  return recorder;
+}
+
+struct recorder *vd__recorder_open(const struct recorder_options *options, struct text *error) {
+  if (options->lane_count == 0 || options->lane_count > LANE_LIMIT) {
+    vd__text_printf(error, "cannot record a trace: it takes from 1 to %d threads", LANE_LIMIT);
+    return NULL;
+  }
+  struct recorder *recorder = allocate(options);
+  if (!recorder) {
+    vd__text_add(error, "cannot record a trace: out of memory");
+    return NULL;
+  }
+  struct output *output = &recorder->output;
+  if (vd__output_open(output, options->path, options->size_limit, options->schema, error)) {
+    recorder->backlog_size = choose_backlog_size(output->size_limit, recorder->lane_count);
+    recorder->batch_size = recorder->backlog_size / BATCHES_PER_BACKLOG;
+    const int status = start_writer(recorder);
+    if (status == 0)
+      return recorder;
+    vd__text_printf(error, "cannot start the thread that writes the trace: %s",
+                    uv_strerror(status));
+    vd__output_discard(output);
+    vd__output_free(output);
+  }
+  free(recorder);
+  return NULL;
+}
+
+struct recorder_lane *vd__recorder_lane(struct recorder *recorder, size_t index) {
+  return &recorder->lanes[index];
+}
+
+void vd__recorder_close(struct recorder *recorder) {
+  raise_demand(recorder, DEMAND_LAST);
+  uv_thread_join(&recorder->writer);
+  uv_cond_destroy(&recorder->round_finished);
+  uv_cond_destroy(&recorder->demand_rose);
+  uv_mutex_destroy(&recorder->mutex);
+  vd__output_free(&recorder->output);
+  free(recorder);
+}
