@@ -1,0 +1,173 @@
+/* A cut, damaged or forged trace gives a true prefix or a clear error, and nothing else. */
+#include <criterion/criterion.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "monitor/trace/output.h"
+#include "tests/trace/support.h"
+
+#define STORY TRACE_TESTS "/version-1.vdt"
+
+TestSuite(damage, .init = set_up, .fini = tear_down, .timeout = 120);
+
+static struct reading read_bytes(const char *bytes, size_t length) {
+  write_file("run.vdt", bytes, length);
+  return read_trace("run.vdt");
+}
+
+static bool is_prefix(const struct reading *part, const struct reading *whole) {
+  return strncmp(vd__text_string(&part->lines), whole->lines.bytes, part->lines.length) == 0;
+}
+
+static void expect_error(struct reading reading, const char *cause) {
+  const char *error = vd__text_string(&reading.error);
+  cr_expect_eq(reading.status, READER_FAILED, "no error for: %s", cause);
+  cr_expect(strstr(error, ": error: ") && strstr(error, cause), "%s, not: %s", cause, error);
+  reading_free(&reading);
+}
+
+Test(damage, cut_at_every_byte) {
+  struct text file = read_file(STORY);
+  struct reading whole = read_trace(STORY);
+  bool has_header = false;
+  uint64_t longest = 0;
+  for (size_t length = 1; length < file.length; length++) {
+    struct reading part = read_bytes(file.bytes, length);
+    has_header |= part.status == READER_CUT;
+    cr_assert(has_header ? part.status == READER_CUT
+                         : strstr(part.error.bytes, "inside its header") != NULL);
+    cr_assert(is_prefix(&part, &whole) && part.event_count >= longest, "at %zu", length);
+    longest = part.event_count;
+    reading_free(&part);
+  }
+  cr_expect_eq(longest, STORY_LENGTH);
+  reading_free(&whole);
+  vd__text_free(&file);
+}
+
+Test(damage, every_byte_changed) {
+  struct text file = read_file(STORY);
+  struct reading whole = read_trace(STORY);
+  for (size_t bit = 0; bit < file.length * 8; bit += 3) {
+    file.bytes[bit / 8] ^= (char)(1 << bit % 8);
+    struct reading part = read_bytes(file.bytes, file.length);
+    file.bytes[bit / 8] ^= (char)(1 << bit % 8);
+    cr_assert(is_prefix(&part, &whole), "at bit %zu", bit);
+    expect_error(part, bit / 8 < sizeof(struct preamble) ? "run.vdt" : "checksum");
+  }
+  reading_free(&whole);
+  vd__text_free(&file);
+}
+
+Test(damage, files_that_are_no_trace) {
+  expect_error(read_bytes("", 0), "not a Vedette trace: it is empty");
+  expect_error(read_bytes("a,b\n", 4), "not a Vedette trace");
+  expect_error(read_trace("."), "Is a directory");
+  expect_error(read_bytes(TRACE_MAGIC "\x63\0\0\0", sizeof(struct preamble)), "version 99");
+
+  struct text file = read_file(STORY);
+  vd__text_add(&file, "\n");
+  expect_error(read_bytes(file.bytes, file.length), "goes on after its end");
+  vd__text_free(&file);
+}
+
+/* The rest have sound checksums around unsound contents. */
+
+static struct output begin_forgery(void) {
+  struct output output;
+  struct text error = {0};
+  unlink("run.vdt");
+  MUST(vd__output_open(&output, "run.vdt", 0, shop, &error));
+  return output;
+}
+
+static struct reading end_forgery(struct output *output, uint64_t watermark) {
+  vd__output_commit(output, (struct watermark){.clock = watermark});
+  vd__output_end(output);
+  vd__output_free(output);
+  return read_trace("run.vdt");
+}
+
+static struct reading read_records(const uint8_t *records, size_t size) {
+  struct output output = begin_forgery();
+  vd__output_stage_block(&output, 0, records, size);
+  return end_forgery(&output, CLOCK_MAX);
+}
+
+#define RECORDS(...) read_records((uint8_t[]){__VA_ARGS__}, sizeof((uint8_t[]){__VA_ARGS__}))
+#define ID(name) (uint8_t) shop_message(name)->id
+#define CLASS(name) (uint8_t) vd__schema_protocol(shop, name)->id
+#define ENDS 0, 1, 2, 1 /* from the host to slot 1 */
+#define EMIT(name) 1, VERB_EMIT, ENDS, ID(name)
+#define STOP 1, VERB_STOP, 2, 1
+#define HUGE 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x7F
+
+Test(damage, records_that_refer_to_no_message) {
+  expect_error(RECORDS(1, VERB_REACT, 0, 0), "event 1, in the block at byte");
+  expect_error(RECORDS(1, VERB_DROP, 9, 0), "no message in flight");
+  expect_error(RECORDS(EMIT("shut"), 1, VERB_REACT, 1, 1), "no message in flight");
+  expect_error(RECORDS(EMIT("shut"), 1, VERB_REACT, 1, 0, 1, VERB_REACT, 2, 0), "event 3");
+  expect_error(RECORDS(EMIT("pay"), 0, 1, VERB_BREAK, 1, 0), "no message in flight");
+  expect_error(RECORDS(EMIT("pay"), 0, 1, VERB_REACT, 1, 0, 1, VERB_REPLY, 2, 0, ID("rename"), 0),
+               "answers another message");
+}
+
+Test(damage, records_with_impossible_values) {
+  expect_error(RECORDS(EMIT("choose"), 2, 0), "bool");
+  expect_error(RECORDS(EMIT("choose"), 1, 3), "enum");
+  expect_error(RECORDS(EMIT("rename"), 'a'), "incomplete");
+  expect_error(RECORDS(EMIT("stock"), HUGE, 0), "incomplete");
+  expect_error(RECORDS(EMIT("blobs"), 0, HUGE, 0), "incomplete");
+  expect_error(RECORDS(EMIT("count"), 0xFF, HUGE), "more than 64 bits");
+  expect_error(RECORDS(1, VERB_EMIT, ENDS, 100), "message that is not declared");
+  expect_error(RECORDS(1, VERB_RESUME, ENDS, ID("shut"), HUGE), "status");
+  expect_error(RECORDS(1, VERB_ARRIVE), "no known kind");
+  expect_error(RECORDS(1, VERB_DROP | 3 << TAG_VERB_BITS), "no known kind");
+  expect_error(RECORDS(1, VERB_STOP, HUGE, 1), "reference");
+}
+
+Test(damage, records_with_impossible_actors) {
+  expect_error(RECORDS(1, VERB_CREATE, 0, 1, 0x80, 0x80, 0x80, 0x80, 2, 1, CLASS("Till"), 1, 0),
+               "creates an actor whose reference is out of range");
+  expect_error(RECORDS(1, VERB_CREATE, ENDS, CLASS("Counter"), 1), "class that is not declared");
+  expect_error(
+      RECORDS(1, VERB_CREATE, ENDS, CLASS("Till"), 1, 0, 1, VERB_DONE, 2, 1, CLASS("Clerk")),
+      "probes of another class");
+}
+
+Test(damage, clocks_and_watermarks_that_disagree) {
+  static const uint8_t stop[] = {STOP};
+  expect_error(RECORDS(STOP, 0, VERB_STOP, 0, 1), "out of order");
+  expect_error(RECORDS(STOP, HUGE, VERB_STOP, 0, 1), "clock out of range");
+  expect_error(read_records(stop, 0), "does not begin with an event");
+
+  struct output output = begin_forgery();
+  vd__output_stage_block(&output, 0, stop, sizeof stop);
+  expect_error(end_forgery(&output, 0), "ends the run before its last events");
+
+  output = begin_forgery();
+  vd__output_commit(&output, (struct watermark){.clock = 5});
+  expect_error(end_forgery(&output, 4), "below an earlier one");
+
+  output = begin_forgery();
+  vd__output_stage_block(&output, LANE_LIMIT, stop, sizeof stop);
+  expect_error(end_forgery(&output, 1), "lane out of range");
+
+  output = begin_forgery();
+  for (int i = 0; i <= 2 * LANE_LIMIT; i++)
+    vd__output_stage_block(&output, 0, stop, sizeof stop);
+  expect_error(end_forgery(&output, 1), "one block too many");
+}
+
+Test(damage, random_records) {
+  uint64_t seed = 0;
+  for (int round = 0; round < 3000; round++) {
+    uint8_t records[64] = {EMIT("stock")};
+    records[6] = (uint8_t)(random_next(&seed) % shop->message_count);
+    for (size_t i = 7; i < sizeof records; i++)
+      records[i] = (uint8_t)(random_next(&seed) % (random_next(&seed) % 8 ? 3 : 256));
+    struct reading reading = read_records(records, sizeof records);
+    cr_assert_eq(reading.status == READER_FAILED, reading.error.length > 0);
+    reading_free(&reading);
+  }
+}
