@@ -21,6 +21,7 @@ struct command {
 };
 
 extern const struct command gen_command;
+extern const struct command lint_command;
 
 /* Parses what follows the subcommand's name, which is `arguments[0]`, and runs it. */
 vd_exit_status command_run(const struct command *command, int count, const char **arguments);

@@ -8,6 +8,7 @@
 /* In the order of the help. Each is declared in command.h, and defined in a file of its name. */
 static const struct command *const commands[] = {
     &gen_command,
+    &lint_command,
     NULL,
 };
 

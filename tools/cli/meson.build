@@ -1,5 +1,6 @@
 tool_sources += files(
   'command.c',
   'gen.c',
+  'lint.c',
   'main.c',
 )

@@ -1,0 +1,16 @@
+/* Builds and prints the one object of a command's --json output. */
+#ifndef TOOLS_VIEW_JSON_H
+#define TOOLS_VIEW_JSON_H
+
+#include <jansson.h>
+#include <stdbool.h>
+
+/* A JSON string, even for bytes that are not UTF-8: those become \xNN. NULL for NULL, and if memory
+ * ran out. */
+json_t *json_from_text(const char *bytes);
+
+/* Prints `object` on a line of standard output, and releases it. False if it is NULL, which is how
+ * jansson says that memory ran out. */
+bool json_print(json_t *object);
+
+#endif

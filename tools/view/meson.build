@@ -1,0 +1,3 @@
+tool_sources += files(
+  'json.c',
+)

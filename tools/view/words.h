@@ -1,0 +1,24 @@
+/* Small helps for the sentences that the command prints. */
+#ifndef TOOLS_VIEW_WORDS_H
+#define TOOLS_VIEW_WORDS_H
+
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+
+static inline const char *plural(uint64_t count) {
+  return count == 1 ? "" : "s";
+}
+
+/* Writes users' text, such as a file's name, to standard output in a form that is only displayed.
+ */
+static inline void print_escaped(const char *string) {
+  struct text escaped = {0};
+  vd__text_escape(&escaped, string, strlen(string));
+  fputs(vd__text_string(&escaped), stdout);
+  vd__text_free(&escaped);
+}
+
+#endif
