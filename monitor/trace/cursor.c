@@ -151,11 +151,14 @@ NOINLINE static void unpack_other(const struct unpacker *unpacker, const struct 
 
 const void *vd__cursor_payload(struct cursor *cursor, const struct fields *fields,
                                uint32_t base_slot, struct scratch *scratch) {
-  if (fields->count == 0)
-    return NULL;
   const struct unpacker unpacker = {.cursor = cursor, .scratch = scratch, .base_slot = base_slot};
   char *payload = allocate(&unpacker, 1, fields->size);
   if (payload)
     unpack_fields(&unpacker, fields, payload);
   return payload;
+}
+
+void vd__cursor_flat_payload(struct cursor *cursor, const struct fields *fields, uint32_t base_slot,
+                             void *payload) {
+  unpack_fields(&(struct unpacker){.cursor = cursor, .base_slot = base_slot}, fields, payload);
 }

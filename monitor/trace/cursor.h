@@ -30,10 +30,14 @@ uint64_t vd__cursor_long_varint(struct cursor *cursor);
 /* The string stays where it is. Never NULL. */
 const char *vd__cursor_string(struct cursor *cursor);
 
-/* A payload in its C layout, or NULL if it has no fields. It points into both the cursor's bytes
+/* A payload that has fields, in its C layout. It points into both the cursor's bytes
  * and `scratch`. Its references are relative to `base_slot`. */
 const void *vd__cursor_payload(struct cursor *cursor, const struct fields *fields,
                                uint32_t base_slot, struct scratch *scratch);
+
+/* The same for a flat payload, into memory of its size. */
+void vd__cursor_flat_payload(struct cursor *cursor, const struct fields *fields, uint32_t base_slot,
+                             void *payload);
 
 static inline uint64_t cursor_varint(struct cursor *cursor) {
   if (LIKELY(cursor->at < cursor->end && *cursor->at < 0x80))

@@ -1,20 +1,7 @@
 /* Turns records back into events, and follows each message from its emit to its end. */
 #include "monitor/trace/decode.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-/* A message that has been emitted, and that later records may refer to. */
-struct flight {
-  struct passage passage;
-  vd_ref from;
-  vd_ref to;
-  const struct message *message;
-  enum send_mode mode;
-  bool is_taken; /* it has had its react, and awaits a reply or a break */
-  size_t size;
-  uint8_t arguments[]; /* as they were stored, which is smaller than decoded and has no pointers */
-};
 
 /* One record, while it is being decoded. */
 struct record {
@@ -25,6 +12,8 @@ struct record {
 };
 
 static inline const void *take_payload(const struct record *record, const struct fields *fields) {
+  if (fields->count == 0)
+    return NULL;
   return vd__cursor_payload(record->cursor, fields, record->baseline->slot,
                             &record->decoder->scratch);
 }
@@ -40,12 +29,12 @@ static inline void take_ends(const struct record *record, struct event *event) {
   event->to = cursor_reference(record->cursor, record->baseline->slot);
 }
 
-/* Each function below that returns a pointer or a bool returns NULL or false after a problem. */
+/* A function below that returns false or NULL has given the cursor a problem. */
 
 static inline bool insist(const struct record *record, bool condition, const char *problem) {
   if (UNLIKELY(!condition))
     vd__cursor_fail(record->cursor, problem);
-  return !record->cursor->problem;
+  return condition;
 }
 
 static inline bool take_class(const struct record *record, struct event *event) {
@@ -106,63 +95,72 @@ static void take_done(const struct record *record, struct event *event) {
     event->results = take_payload(record, &event->protocol->probes);
 }
 
+static inline struct flight *add_flight(const struct record *record, struct event *event,
+                                        size_t size) {
+  struct flight *flight = vd__flights_add(&record->decoder->flights, event->stamp, (uint32_t)size);
+  if (!insist(record, flight, CURSOR_NO_MEMORY))
+    return NULL;
+  flight->from = event->from;
+  flight->to = event->to;
+  flight->message = event->message;
+  flight->mode = (uint8_t)event->mode;
+  flight->is_taken = false;
+  event->passage = &flight->passage;
+  return flight;
+}
+
+/* A flight keeps flat arguments decoded. It keeps others as they were stored, which is in one
+ * piece, and they are decoded anew for each event. */
 static void take_emit(const struct record *record, struct event *event) {
   if (!take_route(record, event))
     return;
-  const uint8_t *stored = record->cursor->at;
-  event->arguments = take_payload(record, &event->message->parameters);
-  const size_t size = (size_t)(record->cursor->at - stored);
-  if (record->cursor->problem)
-    return;
-
-  struct flight *flight = malloc(sizeof *flight + size);
-  if (!flight || !vd__table_put(&record->decoder->flights, event->stamp, flight)) {
-    free(flight);
-    vd__cursor_fail(record->cursor, CURSOR_NO_MEMORY);
-    return;
+  const struct fields *parameters = &event->message->parameters;
+  struct flight *flight;
+  if (LIKELY(parameters->is_flat)) {
+    if ((flight = add_flight(record, event, parameters->size))) {
+      vd__cursor_flat_payload(record->cursor, parameters, ref_slot(event->from), flight->arguments);
+      event->arguments = flight->arguments;
+    }
+  } else {
+    const uint8_t *stored = record->cursor->at;
+    event->arguments = take_payload(record, parameters);
+    if ((flight = add_flight(record, event, (size_t)(record->cursor->at - stored))))
+      memcpy(flight->arguments, stored, flight->size);
   }
-  *flight = (struct flight){
-      .passage = {.stamp = event->stamp},
-      .from = event->from,
-      .to = event->to,
-      .message = event->message,
-      .mode = event->mode,
-      .size = size,
-  };
-  memcpy(flight->arguments, stored, size);
-  event->passage = &flight->passage;
 }
 
-static inline struct flight *take_flight(const struct record *record, const struct event *event) {
+static inline const void *arguments_of(const struct record *record, const struct flight *flight) {
+  if (LIKELY(flight->message->parameters.is_flat))
+    return flight->arguments;
+  struct cursor stored = {.at = flight->arguments, .end = flight->arguments + flight->size};
+  const void *arguments = vd__cursor_payload(&stored, &flight->message->parameters,
+                                             ref_slot(flight->from), &record->decoder->scratch);
+  return insist(record, !stored.problem, stored.problem) ? arguments : NULL;
+}
+
+/* Takes a react, drop, reply or break as far as they are alike. */
+static inline bool take_sequel(const struct record *record, struct event *event) {
   const char *problem = "refers to no message in flight";
   const uint64_t clock = stamp_clock(event->stamp);
   const uint64_t age = cursor_at_most(record->cursor, clock, problem);
   const uint32_t lane = (uint32_t)cursor_at_most(record->cursor, LANE_LIMIT - 1, problem);
-  struct flight *flight = table_get(&record->decoder->flights, stamp_make(clock - age, lane));
+  struct flight **link = vd__flights_find(&record->decoder->flights, stamp_make(clock - age, lane));
   const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
-  return insist(record, flight && flight->is_taken == is_answer, problem) ? flight : NULL;
-}
-
-/* Takes a react, drop, reply or break as far as they are alike. */
-static bool take_sequel(const struct record *record, struct event *event) {
-  struct decoder *decoder = record->decoder;
-  struct flight *flight = take_flight(record, event);
-  if (!flight)
+  if (!insist(record, link && (*link)->is_taken == is_answer, problem))
     return false;
-  if (event->verb == VERB_REACT && expects_reply(flight->message, flight->mode))
-    flight->is_taken = true;
-  else
-    decoder->landed = vd__table_remove(&decoder->flights, flight->passage.stamp);
 
-  struct cursor stored = {.at = flight->arguments, .end = flight->arguments + flight->size};
+  struct flight *flight = *link;
   event->passage = &flight->passage;
   event->from = flight->from;
   event->to = flight->to;
   event->message = flight->message;
   event->mode = flight->mode;
-  event->arguments = vd__cursor_payload(&stored, &flight->message->parameters,
-                                        ref_slot(flight->from), &decoder->scratch);
-  return insist(record, !stored.problem, stored.problem);
+  event->arguments = arguments_of(record, flight);
+  if (event->verb == VERB_REACT && expects_reply(event->message, event->mode))
+    flight->is_taken = true;
+  else
+    vd__flights_remove(&record->decoder->flights, link);
+  return true;
 }
 
 static void take_reply(const struct record *record, struct event *event) {
@@ -202,12 +200,7 @@ static inline bool take_tag(struct record *record, struct event *event) {
 
 void vd__record_decode(struct decoder *decoder, struct cursor *cursor, struct baseline *baseline,
                        struct event *event) {
-  if (decoder->landed) {
-    free(decoder->landed);
-    decoder->landed = NULL;
-  }
   scratch_recycle(&decoder->scratch);
-
   struct record record = {.decoder = decoder, .cursor = cursor, .baseline = baseline};
   if (!take_tag(&record, event))
     return;
@@ -237,10 +230,7 @@ void vd__record_decode(struct decoder *decoder, struct cursor *cursor, struct ba
 }
 
 void vd__decoder_free(struct decoder *decoder) {
-  TABLE_FOR_EACH (entry, &decoder->flights)
-    free(entry->value);
-  free(decoder->landed);
-  vd__table_free(&decoder->flights);
+  vd__flights_free(&decoder->flights);
   vd__table_free(&decoder->probed_classes);
   vd__arena_free(&decoder->scratch.arena);
 }

@@ -4,12 +4,12 @@
 
 #include "base/table.h"
 #include "monitor/trace/cursor.h"
+#include "monitor/trace/flights.h"
 
 /* All zeroes but for `schema` is a new decoder. */
 struct decoder {
   const struct schema *schema;
-  struct table flights;        /* the messages in flight, by the stamps of their emits */
-  struct flight *landed;       /* the one that the last event ended, and still points to */
+  struct flights flights;
   struct table probed_classes; /* by slot + 1, the class of its latest actor if that has probes */
   struct scratch scratch;
 };

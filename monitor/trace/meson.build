@@ -2,6 +2,7 @@ library_sources += files(
   'cursor.c',
   'decode.c',
   'encode.c',
+  'flights.c',
   'input.c',
   'output.c',
   'reader.c',
