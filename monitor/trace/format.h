@@ -55,9 +55,8 @@ enum ending {
   ENDING_COMPLETE = 0,
   ENDING_SIZE_LIMIT = 1,
   ENDING_NO_MEMORY = 2,
-  ENDING_OVERRUN = 3, /* a round outgrew ROUND_SIZE_LIMIT */
-  ENDING_WRITE_ERROR = 4,
-  ENDING_COUNT
+  ENDING_OVERRUN = 3,      /* a round outgrew ROUND_SIZE_LIMIT */
+  ENDING_WRITE_ERROR = -1, /* never stored */
 };
 
 /* What a checksum starts from. With it, a frame is valid only in its own place and version. */

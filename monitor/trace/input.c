@@ -43,30 +43,32 @@ static enum input_status read_exactly(struct input *input, void *destination, si
   return INPUT_READ;
 }
 
-bool vd__input_open(struct input *input, int descriptor, const char *name, struct text *error) {
+static bool accept_version(struct input *input, uint32_t version) {
+  input->version = version;
+  if (version == 0)
+    return vd__input_fail(input, "the trace is damaged: there is no format version 0");
+  if (version > TRACE_VERSION)
+    return vd__input_fail(input,
+                          "the trace has format version %" PRIu32
+                          ", and this release reads up to %d; it needs a newer Vedette",
+                          version, TRACE_VERSION);
+  return true;
+}
+
+enum input_status vd__input_open(struct input *input, int descriptor, const char *name,
+                                 struct text *error) {
   *input = (struct input){.descriptor = descriptor, .name = name, .error = error};
   struct preamble preamble;
   const enum input_status status = read_exactly(input, &preamble, sizeof preamble);
   if (status == INPUT_FAILED)
-    return false;
+    return status;
   if (input->offset == 0)
-    return vd__input_fail(input, "not a Vedette trace: it is empty");
-  if (memcmp(preamble.magic, TRACE_MAGIC, MIN(input->offset, sizeof preamble.magic)) != 0)
-    return vd__input_fail(input, "not a Vedette trace: it does not begin as a .vdt file does");
-  if (status == INPUT_EXHAUSTED)
-    return vd__input_fail(input, "the trace ends at byte %" PRIu64 ", inside its header",
-                          input->offset);
-
-  input->version = le32toh(preamble.version);
-  if (input->version == 0)
-    return vd__input_fail(input, "the trace is damaged: there is no format version 0");
-  if (input->version > TRACE_VERSION)
-    return vd__input_fail(input,
-                          "the trace has format version %" PRIu32
-                          ", and this release reads up to %d; it needs a newer Vedette",
-                          input->version, TRACE_VERSION);
-  input->decompressor = ZSTD_createDCtx();
-  return input->decompressor || vd__input_fail(input, "out of memory");
+    vd__input_fail(input, "not a Vedette trace: it is empty");
+  else if (memcmp(preamble.magic, TRACE_MAGIC, MIN(input->offset, sizeof preamble.magic)) != 0)
+    vd__input_fail(input, "not a Vedette trace: it does not begin as a .vdt file does");
+  else if (status == INPUT_EXHAUSTED || accept_version(input, le32toh(preamble.version)))
+    return status;
+  return INPUT_FAILED;
 }
 
 static enum input_status read_body(struct input *input, size_t size) {
@@ -129,7 +131,9 @@ uint8_t *vd__input_decompress(struct input *input, const struct frame *frame, si
     return NULL;
   }
   *size = (size_t)claimed;
-  uint8_t *contents = malloc(MAX(*size, 1));
+  if (!input->decompressor)
+    input->decompressor = ZSTD_createDCtx();
+  uint8_t *contents = input->decompressor ? malloc(MAX(*size, 1)) : NULL;
   if (!contents) {
     vd__input_fail(input, "out of memory");
     return NULL;

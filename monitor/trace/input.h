@@ -32,8 +32,9 @@ struct frame {
   size_t body_size;
 };
 
-/* Reads the preamble, and is false if that is not a trace's. Either way, free the input. */
-bool vd__input_open(struct input *input, int descriptor, const char *name, struct text *error);
+/* Reads the preamble. Whatever comes of that, the input must be freed. */
+enum input_status vd__input_open(struct input *input, int descriptor, const char *name,
+                                 struct text *error);
 
 enum input_status vd__input_frame(struct input *input, struct frame *frame);
 

@@ -105,13 +105,12 @@ static bool raise_watermark(struct reader *reader, const struct frame *frame) {
 }
 
 static bool reach_end(struct reader *reader, const struct frame *frame) {
-  static const char *const reasons[ENDING_COUNT] = {
+  static const char *const reasons[] = {
       [ENDING_SIZE_LIMIT] = "the recording reached its size limit",
       [ENDING_NO_MEMORY] = "the recording ran out of memory",
       [ENDING_OVERRUN] = "the recording was given too much at once",
-      [ENDING_WRITE_ERROR] = "the recording could not be written",
   };
-  if (frame->body_size != 1 || frame->body[0] >= ENDING_COUNT)
+  if (frame->body_size != 1 || frame->body[0] >= COUNT_OF(reasons))
     return vd__input_reject(&reader->input, frame, "is no known end marker");
   const enum ending ending = frame->body[0];
   if (ending == ENDING_COMPLETE && reader->heap.count > 0)
@@ -170,7 +169,7 @@ enum reader_status vd__reader_next(struct reader *reader, struct event *event) {
 
   struct block **heap = reader->heap.items;
   struct block *block = heap[0];
-  static const struct event blank;
+  static const struct event blank; /* copying this is faster than GCC's way of zeroing */
   *event = blank;
   event->stamp = block->stamp;
   event->number = ++reader->event_count;
@@ -207,10 +206,13 @@ static bool parse_declarations(struct reader *reader, const char *bytes, size_t 
          vd__input_fail(input, "the trace is damaged: its declarations include a spec");
 }
 
-static bool read_declarations(struct reader *reader) {
+static bool read_header(struct reader *reader, int descriptor, const char *name,
+                        struct text *error) {
   struct input *input = &reader->input;
   struct frame frame;
-  const enum input_status status = vd__input_frame(input, &frame);
+  enum input_status status = vd__input_open(input, descriptor, name, error);
+  if (status == INPUT_READ)
+    status = vd__input_frame(input, &frame);
   if (status == INPUT_FAILED)
     return false;
   if (status == INPUT_EXHAUSTED)
@@ -232,7 +234,7 @@ struct reader *vd__reader_open(int descriptor, const char *name, struct text *er
     vd__text_add(error, "out of memory\n");
     return NULL;
   }
-  if (vd__input_open(&reader->input, descriptor, name, error) && read_declarations(reader))
+  if (read_header(reader, descriptor, name, error))
     return reader;
   vd__reader_free(reader);
   return NULL;
