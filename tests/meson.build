@@ -4,3 +4,4 @@ subdir('base')
 subdir('gen')
 subdir('lang')
 subdir('trace')
+subdir('cli') # uses the support code of trace

@@ -1,0 +1,55 @@
+/* The command's frame, and `vedette lint`. */
+#include <criterion/criterion.h>
+
+#include "tests/cli/shell.h"
+
+TestSuite(command, .init = enter_shell, .fini = leave_shell, .timeout = 60);
+
+Test(command, help_and_version) {
+  expect_run("vedette --version", 0, "vedette " VEDETTE_VERSION "\n", NULL);
+  expect_run("vedette --help", 0, "vedette lint bank.vd", NULL);
+  expect_run("vedette lint --help", 0, "--json", NULL);
+}
+
+Test(command, bad_usage) {
+  expect_run("vedette", 2, NULL, "Usage: vedette");
+  expect_run("vedette frobnicate", 2, NULL, "unknown command `frobnicate`");
+  expect_run("vedette --frobnicate", 2, NULL, "unknown option");
+  expect_run("vedette lint --frobnicate shop.vd", 2, NULL, "--frobnicate: unknown option");
+  expect_run("vedette lint", 2, NULL, "Usage: vedette lint");
+  expect_run("vedette gen shop.vd extra", 2, NULL, "unexpected argument `extra`");
+}
+
+Test(command, output_that_cannot_be_written_is_an_error) {
+  expect_run("vedette lint shop.vd >/dev/full", 2, NULL, "cannot write to standard output");
+  expect_run("vedette lint --json shop.vd >&-", 2, NULL, "cannot write to standard output");
+}
+
+Test(command, users_text_stays_text) {
+  write_text("\x1b[2J\xff.vd", "");
+  expect_run("vedette '\x1b[2J'", 2, NULL, "`\\x1b[2J`");
+  expect_run("vedette lint '\x1b[2J\xff.vd'", 0, "\\x1b[2J\\xff.vd: ok", NULL);
+  expect_run("vedette lint --json '\x1b[2J\xff.vd'", 0, "\\\\x1b[2J\\\\xff.vd", NULL);
+}
+
+Test(command, lint_goes_on_after_an_error) {
+  write_text("bad.vd", "actor A {\n  m(x: nothing)\n}\n");
+  expect_run("vedette lint shop.vd", 0, "shop.vd: ok: 2 actors, 1 interface, 9 messages", NULL);
+  expect_run("vedette lint bad.vd shop.vd", 2, "shop.vd: ok", "bad.vd:2:8: error: ");
+  expect_run("vedette lint missing.vd", 2, NULL, "missing.vd");
+}
+
+Test(command, lint_as_json) {
+  const char *verdict;
+  const char *error;
+  int actors;
+  expect_run("vedette lint --json shop.vd", 0, "", NULL);
+  cr_assert_eq(json_unpack(printed_json(), "{s:s, s:[{s:i}]}", "verdict", &verdict, "files",
+                           "actors", &actors),
+               0);
+  cr_expect_str_eq(verdict, "pass");
+  cr_expect_eq(actors, 2);
+
+  expect_run("vedette lint --json missing.vd", 2, "", "missing.vd");
+  cr_expect_eq(json_unpack(printed_json(), "{s:[{s:s}] !}", "files", "error", &error), 0);
+}

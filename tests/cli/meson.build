@@ -1,0 +1,11 @@
+test(
+  'command',
+  executable(
+    'command_test',
+    files('command_test.c', 'shell.c'),
+    c_args: '-DVEDETTE_COMMAND="@0@"'.format(vedette_command.full_path()),
+    dependencies: [trace_support_dep, criterion_dep, dependency('jansson')],
+  ),
+  depends: vedette_command,
+  timeout: 120,
+)
