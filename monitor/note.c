@@ -64,17 +64,38 @@ static void keep_fields(struct room *room, const struct fields *fields, unsigned
   }
 }
 
-static inline void keep_payload(struct room *room, const struct fields *fields, const void *payload,
-                                size_t offset, size_t size) {
+static void keep_payload(struct room *room, const struct fields *fields, const void *payload,
+                         size_t offset, size_t size) {
   if (size == 0)
     return;
   memcpy(room->payload + offset, payload, size);
-  if (UNLIKELY(!fields->is_flat))
+  if (!fields->is_flat)
     keep_fields(room, fields, room->payload + offset, size);
 }
 
 static size_t results_offset(const struct note *note) {
   return align_up(note->arguments_size, ALIGNMENT);
+}
+
+/* The results can count on half of the space, however large the arguments are. */
+NOINLINE static void keep_payloads(struct note *note, const struct event *event) {
+  const struct fields *arguments = event_argument_fields(event);
+  const struct fields *results = event_result_fields(event);
+  const size_t results_size = results ? results->size : 0;
+  const size_t reserved = MIN(align_up(results_size, ALIGNMENT), NOTE_PAYLOAD_SIZE / 2);
+  note->arguments_size =
+      (uint8_t)(arguments ? MIN(arguments->size, NOTE_PAYLOAD_SIZE - reserved) : 0);
+  const size_t offset = results_offset(note);
+  note->results_size = (uint8_t)MIN(results_size, NOTE_PAYLOAD_SIZE - offset);
+
+  struct room room = {.payload = note->payload, .used = offset + note->results_size};
+  keep_payload(&room, arguments, event->arguments, 0, note->arguments_size);
+  keep_payload(&room, results, event->results, offset, note->results_size);
+}
+
+static bool is_few_words(const struct fields *fields) {
+  return fields->is_flat && fields->size <= NOTE_PAYLOAD_SIZE &&
+         fields->size % sizeof(uint64_t) == 0;
 }
 
 void vd__note_take(struct note *note, const struct event *event) {
@@ -88,19 +109,17 @@ void vd__note_take(struct note *note, const struct event *event) {
   note->reason = (uint8_t)event->reason;
   note->status = (int8_t)event->status;
 
-  /* The results can count on half of the space, however large the arguments are. */
+  /* Most events have no results and a few words of arguments, and those are worth a short cut. */
   const struct fields *arguments = event_argument_fields(event);
-  const struct fields *results = event_result_fields(event);
-  const size_t results_size = results ? results->size : 0;
-  const size_t reserved = MIN(align_up(results_size, ALIGNMENT), NOTE_PAYLOAD_SIZE / 2);
-  note->arguments_size =
-      (uint8_t)(arguments ? MIN(arguments->size, NOTE_PAYLOAD_SIZE - reserved) : 0);
-  const size_t offset = results_offset(note);
-  note->results_size = (uint8_t)MIN(results_size, NOTE_PAYLOAD_SIZE - offset);
-
-  struct room room = {.payload = note->payload, .used = offset + note->results_size};
-  keep_payload(&room, arguments, event->arguments, 0, note->arguments_size);
-  keep_payload(&room, results, event->results, offset, note->results_size);
+  if (event_result_fields(event) || (arguments && !is_few_words(arguments))) {
+    keep_payloads(note, event);
+    return;
+  }
+  const size_t size = arguments ? arguments->size : 0;
+  note->arguments_size = (uint8_t)size;
+  note->results_size = 0;
+  for (size_t at = 0; at < size; at += sizeof(uint64_t))
+    memcpy(note->payload + at, (const char *)event->arguments + at, sizeof(uint64_t));
 }
 
 void vd__note_print(struct text *out, const struct note *note, struct namer *namer) {
