@@ -13,10 +13,10 @@ enum {
   LIMIT_TYPE_DEPTH = 32, /* of records, tuples and collections */
   LIMIT_WIDTH = 1024,    /* fields of a struct, with those of the records in it */
   LIMIT_ENUMERATORS = 4096,
-  LIMIT_MESSAGES = 1024,    /* that one actor takes */
-  LIMIT_INTERFACES = 64,    /* of one actor */
-  LIMIT_STATES = 1024,      /* of one spec */
-  LIMIT_FRAME_WORDS = 8192, /* of one handler's locals and temporaries, which go on the stack */
+  LIMIT_MESSAGES = 1024, /* that one actor takes */
+  LIMIT_INTERFACES = 64, /* of one actor */
+  LIMIT_STATES = 1024,   /* of one spec */
+  LIMIT_WORDS = 8192,    /* of an instance, and of a handler's frame, which goes on the stack */
 };
 
 #endif

@@ -39,6 +39,10 @@ void *vd__compiler_allocate(struct compiler *compiler, size_t size) {
   return memory;
 }
 
+void *vd__compiler_copy(struct compiler *compiler, const void *original, size_t size) {
+  return memcpy(vd__compiler_allocate(compiler, size), original, size);
+}
+
 void *vd__compiler_grow(struct compiler *compiler, const void *items, size_t *capacity,
                         size_t item_size) {
   const size_t count = *capacity;
@@ -70,6 +74,14 @@ struct symbol *vd__intern(struct compiler *compiler, const char *bytes, size_t l
   if (!vd__table_put(&compiler->symbols, hash, symbol))
     vd__reject_out_of_memory(compiler);
   return symbol;
+}
+
+bool vd__is_builtin_value(const struct symbol *symbol) {
+  static const char *const words[] = {"true", "false", "null", "self", "_"};
+  for (size_t i = 0; i < COUNT_OF(words); i++)
+    if (strcmp(symbol->text, words[i]) == 0)
+      return true;
+  return false;
 }
 
 void vd__descend(struct compiler *compiler, struct span span) {

@@ -4,7 +4,7 @@
  *   lexer.c      text to tokens
  *   parse_*.c    tokens to the trees of syntax.h
  *   declare.c    declarations to a schema; or fit.c, against a program's
- *   check_*.c    specs to the typed trees of ir.h
+ *   check_*.c    constants and specs to the typed trees of ir.h
  *   dispatch.c   handlers to a table
  *
  * The first error ends the load with a longjmp. All that a stage allocates is in the arena, so no
@@ -13,6 +13,7 @@
 #define MONITOR_LANG_COMPILER_H
 
 #include <setjmp.h>
+#include <string.h>
 
 #include "base/arena.h"
 #include "base/array.h"
@@ -34,7 +35,7 @@ struct symbol {
   struct declaration *declaration;
   struct owners enums;       /* that have it as an enumerator */
   struct owners protocols;   /* that have it as a message */
-  struct variable *variable; /* the innermost in scope */
+  struct scoped *scoped;     /* the innermost in scope */
   const struct state *state; /* in the spec being checked */
   bool names_spec;
   uint64_t group; /* the last in which it was claimed */
@@ -58,6 +59,7 @@ struct compiler {
   uint64_t group;
   const struct schema *program; /* or NULL */
   ARRAY(struct declaration *) declarations;
+  ARRAY(const struct spec_syntax *) specs;
   ARRAY(const struct type *) types; /* enums and records, as each is completed */
 };
 
@@ -70,6 +72,7 @@ _Noreturn void vd__reject_out_of_memory(struct compiler *compiler);
 
 /* Zeroed, and never NULL. */
 void *vd__compiler_allocate(struct compiler *compiler, size_t size);
+void *vd__compiler_copy(struct compiler *compiler, const void *original, size_t size);
 void *vd__compiler_grow(struct compiler *compiler, const void *items, size_t *capacity,
                         size_t item_size);
 
@@ -77,12 +80,8 @@ void *vd__compiler_grow(struct compiler *compiler, const void *items, size_t *ca
   ((type *)vd__compiler_allocate(compiler, sizeof(type) * (count)))
 
 /* A copy in the arena of a struct with the given initialisers. */
-#define NEW(compiler, type, ...)                 \
-  ({                                             \
-    type *fresh_ = NEW_ARRAY(compiler, type, 1); \
-    *fresh_ = (type){__VA_ARGS__};               \
-    fresh_;                                      \
-  })
+#define NEW(compiler, type, ...) \
+  ((type *)vd__compiler_copy(compiler, &(type){__VA_ARGS__}, sizeof(type)))
 
 /* Appends to an ARRAY that lives in the arena. Computing the item may append too. */
 #define APPEND(compiler, array, ...)                                                     \
@@ -98,6 +97,13 @@ void *vd__compiler_grow(struct compiler *compiler, const void *items, size_t *ca
 char *vd__keep_scratch(struct compiler *compiler);
 
 struct symbol *vd__intern(struct compiler *compiler, const char *bytes, size_t length);
+
+/* Whether the word is `true`, `false`, `null`, `self` or `_`, which nothing can be named. */
+bool vd__is_builtin_value(const struct symbol *symbol);
+
+static inline bool is_named(struct name name, const char *word) {
+  return name.symbol && strcmp(name.symbol->text, word) == 0;
+}
 
 /* Brackets each recursive step, to bound the stack. */
 void vd__descend(struct compiler *compiler, struct span span);

@@ -14,15 +14,10 @@ void vd__add_owner(struct owners *owners, struct declaration *owner) {
     owners->second = owner;
 }
 
-static bool is_builtin_value(const char *word) {
-  return strcmp(word, "true") == 0 || strcmp(word, "false") == 0 || strcmp(word, "null") == 0 ||
-         strcmp(word, "self") == 0 || strcmp(word, "_") == 0;
-}
-
 void vd__enter_declaration(struct compiler *compiler, struct declaration *declaration) {
   const struct name name = declaration->name;
   const struct declaration *earlier = name.symbol->declaration;
-  if (is_builtin_value(name.symbol->text) ||
+  if (vd__is_builtin_value(name.symbol) ||
       (declaration->kind != DECLARATION_CONST && vd__is_type_keyword(name.symbol->text)))
     vd__reject(compiler, name.span, "`%s` is built in, so it cannot name %s", name.symbol->text,
                vd__describe_declaration(declaration->kind));

@@ -4,6 +4,10 @@
 
 #include "monitor/schema.h"
 
+static inline const struct field *end_of_fields(const struct type *type) {
+  return type->fields.items + type->fields.count;
+}
+
 static inline bool is_integer(const struct type *type) {
   return type->kind == TYPE_INT || type->kind == TYPE_RANGE;
 }

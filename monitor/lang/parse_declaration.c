@@ -171,17 +171,6 @@ static struct import_syntax parse_import(struct parser *parser) {
   return (struct import_syntax){path, token.span};
 }
 
-static void skip_spec(struct parser *parser) {
-  while (!at(parser, "{") && parser->token.kind != TOKEN_END)
-    vd__advance(parser);
-  const struct span opening = open_block(parser);
-  for (size_t depth = 1; depth > 0;)
-    if (!vd__block_continues(parser, opening))
-      depth--;
-    else
-      depth += vd__token_is(vd__advance(parser), "{");
-}
-
 struct file_syntax vd__parse_file(struct compiler *compiler, const struct source *source) {
   struct parser parser = {.compiler = compiler, .token.span = {.source = source, .line = 1}};
   struct file_syntax file = {0};
@@ -192,7 +181,7 @@ struct file_syntax vd__parse_file(struct compiler *compiler, const struct source
     if (vd__accept(&parser, "import"))
       APPEND(compiler, &file.imports, parse_import(&parser));
     else if (vd__accept(&parser, "spec"))
-      skip_spec(&parser);
+      APPEND(compiler, &file.specs, vd__parse_spec(&parser));
     else
       APPEND(compiler, &file.declarations, parse_declaration(&parser));
     vd__end_line(&parser);

@@ -67,4 +67,15 @@ const struct type_syntax *vd__parse_type(struct parser *parser);
 /* `(name: type, …)` */
 field_syntax_array vd__parse_parameters(struct parser *parser);
 
+/* Appends the statements between braces. */
+void vd__parse_block(struct parser *parser, statement_syntax_array *block);
+
+/* Each of these starts at its keyword, or at its arrow. */
+const struct statement_syntax *vd__parse_definition(struct parser *parser);
+const struct statement_syntax *vd__parse_check(struct parser *parser, enum failure_kind failure);
+const struct statement_syntax *vd__parse_transition(struct parser *parser);
+
+/* After the word `spec`. */
+const struct spec_syntax *vd__parse_spec(struct parser *parser);
+
 #endif

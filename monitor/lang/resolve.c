@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "monitor/lang/constant.h"
+#include "monitor/lang/typing.h"
 
 static const struct collection_keyword {
   const char *word;

@@ -2,9 +2,10 @@
 #ifndef MONITOR_LANG_SYNTAX_H
 #define MONITOR_LANG_SYNTAX_H
 
+#include "monitor/failure.h"
 #include "monitor/lang/lexer.h"
-#include "monitor/lang/operator.h"
 #include "monitor/lang/unit.h"
+#include "monitor/lang/vocabulary.h"
 
 enum node_kind {
   NODE_INTEGER,
@@ -39,6 +40,10 @@ struct node {
   const struct node *right;
   node_array items;
 };
+
+static inline bool is_collection_literal(const struct node *node) {
+  return node->kind == NODE_LIST || node->kind == NODE_SET;
+}
 
 /* `name<arguments>`, `low..high`, or with neither a tuple of the arguments. */
 struct type_syntax {
@@ -87,6 +92,96 @@ struct declaration {
   const struct expression *constant;
 };
 
+enum statement_form {
+  FORM_LET,        /* let name: type = value */
+  FORM_VAR,        /* var name: type default fallback = value */
+  FORM_ASSIGNMENT, /* target operation= value */
+  FORM_TAKE,       /* take target, reason */
+  FORM_DELETE,     /* delete target */
+  FORM_CHECK,      /* require value, reason; and `assume` and `invariant` */
+  FORM_IF,         /* if value body else alternative */
+  FORM_FOR,        /* for name in value body */
+  FORM_TRANSITION, /* -> name(arguments) */
+};
+
+typedef ARRAY(const struct statement_syntax *) statement_syntax_array;
+
+struct statement_syntax {
+  enum statement_form form;
+  enum operation operation;
+  enum failure_kind failure;
+  struct span span;
+  struct name name; /* of an assignment's operator too */
+  const struct type_syntax *type;
+  const struct node *target;
+  const struct node *value;
+  const struct node *fallback;
+  const char *reason; /* escaped */
+  node_array arguments;
+  statement_syntax_array body;
+  statement_syntax_array alternative;
+};
+
+struct argument_syntax {
+  const struct node *node;
+  struct span fresh; /* of `fresh x`, or with no source */
+};
+
+/* Without `is_present`, it matches whatever the fields are. */
+struct argument_list {
+  ARRAY(struct argument_syntax) list;
+  bool is_present;
+  struct span span;
+};
+
+/* on verb (target: target_type).message(arguments) -> (results) if guard body */
+struct handler_syntax {
+  enum verb verb;
+  struct span span; /* from the verb to the results */
+  struct name target;
+  struct name target_type;
+  struct span fresh_target;
+  struct name message;
+  struct argument_list arguments;
+  struct argument_list results;
+  const struct node *guard;
+  statement_syntax_array body;
+};
+
+/* What a spec and each of its states may hold. */
+struct behaviour_syntax {
+  ARRAY(const struct handler_syntax *) handlers;
+  enum otherwise_kind otherwise;
+  struct span otherwise_span;
+  statement_syntax_array otherwise_body;
+};
+
+struct state_syntax {
+  struct name name;
+  field_syntax_array parameters;
+  bool is_final;
+  bool is_pending;
+  const struct node *deadline;
+  struct behaviour_syntax behaviour;
+};
+
+struct obligation_syntax {
+  struct name variable;
+  const struct node *deadline;
+  struct span span;
+};
+
+struct spec_syntax {
+  struct name name;
+  enum spec_scope scope;
+  struct name subject;
+  statement_syntax_array variables;
+  statement_syntax_array invariants;
+  ARRAY(struct obligation_syntax) obligations;
+  ARRAY(const struct state_syntax *) states;
+  struct behaviour_syntax behaviour;
+};
+
 struct import_syntax {
   const char *path;
   struct span span;
@@ -95,6 +190,7 @@ struct import_syntax {
 struct file_syntax {
   ARRAY(struct import_syntax) imports;
   ARRAY(struct declaration *) declarations;
+  ARRAY(const struct spec_syntax *) specs;
 };
 
 struct file_syntax vd__parse_file(struct compiler *compiler, const struct source *source);

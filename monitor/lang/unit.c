@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "monitor/lang/declare.h"
+#include "monitor/lang/typing.h"
 
 enum { FILE_LIMIT = LIMIT_FILE_MEBIBYTES << 20 };
 
@@ -123,6 +124,8 @@ static void load_source(struct loader *loader, struct unit_file *file) {
   APPEND(compiler, &loader->completed, file);
   for (size_t i = 0; i < syntax.declarations.count; i++)
     APPEND(compiler, &compiler->declarations, syntax.declarations.items[i]);
+  for (size_t i = 0; i < syntax.specs.count; i++)
+    APPEND(compiler, &compiler->specs, syntax.specs.items[i]);
 }
 
 static struct file *find_opened(const struct loader *loader, const struct stat *status) {
@@ -177,6 +180,12 @@ static struct owned_unit *compile(struct loader *loader) {
   if (compiler->program)
     vd__fit(compiler);
   unit.schema = compiler->program ? compiler->program : vd__declare(compiler);
+  vd__check_constants(compiler);
+  struct spec *specs = NEW_ARRAY(compiler, struct spec, compiler->specs.count);
+  for (size_t i = 0; i < compiler->specs.count; i++)
+    specs[i] = vd__check_spec(compiler, compiler->specs.items[i]);
+  unit.specs = specs;
+  unit.spec_count = compiler->specs.count;
   return NEW(compiler, struct owned_unit, .unit = unit);
 }
 

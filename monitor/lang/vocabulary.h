@@ -1,6 +1,8 @@
-/* The operators of the language, which the syntax and the typed form share. */
-#ifndef MONITOR_LANG_OPERATOR_H
-#define MONITOR_LANG_OPERATOR_H
+/* The words of the language that pass unchanged from the syntax to the typed form. */
+#ifndef MONITOR_LANG_VOCABULARY_H
+#define MONITOR_LANG_VOCABULARY_H
+
+#include "monitor/event.h"
 
 enum operation {
   OPERATOR_NONE,
@@ -36,5 +38,12 @@ enum operation {
   OPERATOR_EXISTS,
   OPERATOR_SUM,
 };
+
+/* What becomes of an event that no handler takes. */
+enum otherwise_kind { OTHERWISE_UNSAID, OTHERWISE_IGNORE, OTHERWISE_REJECT, OTHERWISE_RUN };
+
+static inline bool has_message(enum verb verb) {
+  return verb != VERB_CREATE && verb != VERB_DONE && verb != VERB_STOP;
+}
 
 #endif

@@ -1,0 +1,77 @@
+/* The operators on numbers, with no undefined behaviour and no wrapping. */
+#ifndef MONITOR_LANG_ARITHMETIC_H
+#define MONITOR_LANG_ARITHMETIC_H
+
+#include "monitor/lang/machine.h"
+
+static inline enum fault divide_integers(enum operation operation, int64_t *left, int64_t right) {
+  if (right == 0)
+    return FAULT_DIVISION;
+  if (operation == OPERATOR_REMAINDER)
+    *left = right == -1 ? 0 : *left % right;
+  else if (*left == INT64_MIN && right == -1)
+    return FAULT_OVERFLOW;
+  else
+    *left /= right;
+  return FAULT_NONE;
+}
+
+static inline enum fault shift_integer(enum operation operation, int64_t *left, int64_t right) {
+  if (right < 0 || right > 63)
+    return FAULT_SHIFT;
+  if (operation == OPERATOR_SHIFT_LEFT)
+    return __builtin_mul_overflow(*left, UINT64_C(1) << right, left) ? FAULT_OVERFLOW : FAULT_NONE;
+  *left >>= right;
+  return FAULT_NONE;
+}
+
+/* Does `*left operation= right`. After a fault, `*left` means nothing. */
+static inline enum fault calculate_integer(enum operation operation, int64_t *left, int64_t right) {
+  switch (operation) {
+  case OPERATOR_ADD:
+    return __builtin_add_overflow(*left, right, left) ? FAULT_OVERFLOW : FAULT_NONE;
+  case OPERATOR_SUBTRACT:
+    return __builtin_sub_overflow(*left, right, left) ? FAULT_OVERFLOW : FAULT_NONE;
+  case OPERATOR_MULTIPLY:
+    return __builtin_mul_overflow(*left, right, left) ? FAULT_OVERFLOW : FAULT_NONE;
+  case OPERATOR_DIVIDE:
+  case OPERATOR_REMAINDER:
+    return divide_integers(operation, left, right);
+  case OPERATOR_SHIFT_LEFT:
+  case OPERATOR_SHIFT_RIGHT:
+    return shift_integer(operation, left, right);
+  case OPERATOR_BIT_AND:
+    *left &= right;
+    return FAULT_NONE;
+  case OPERATOR_BIT_OR:
+    *left |= right;
+    return FAULT_NONE;
+  default:
+    *left ^= right;
+    return FAULT_NONE;
+  }
+}
+
+static inline enum fault calculate_float(enum operation operation, union word *left, double right) {
+  if (operation == OPERATOR_DIVIDE && right == 0)
+    return FAULT_DIVISION;
+  *left = real_word(operation == OPERATOR_ADD        ? left->real + right
+                    : operation == OPERATOR_SUBTRACT ? left->real - right
+                    : operation == OPERATOR_MULTIPLY ? left->real * right
+                                                     : left->real / right);
+  return FAULT_NONE;
+}
+
+/* The same on numbers of either kind. */
+static inline enum fault calculate(const struct type *type, enum operation operation,
+                                   union word *left, union word right) {
+  if (type->kind == TYPE_FLOAT)
+    return calculate_float(operation, left, right.real);
+  return calculate_integer(operation, &left->integer, right.integer);
+}
+
+static inline bool is_in_range(const struct type *range, int64_t integer) {
+  return integer >= range->low && integer <= range->high;
+}
+
+#endif

@@ -1,0 +1,60 @@
+/* Evaluates constants while a unit is loaded, with the evaluator that runs specs. */
+#include "monitor/lang/machine.h"
+#include "monitor/lang/typing.h"
+
+static const struct expression *fold(struct compiler *compiler, const struct node *node,
+                                     const struct type *wanted) {
+  struct automaton automaton = {0};
+  struct routine routine = {0};
+  struct typing typing = {.compiler = compiler, .automaton = &automaton, .routine = &routine};
+  const struct expression *expression =
+      wanted ? vd__check(&typing, node, stored_as(wanted)) : vd__infer(&typing, node, NO_HINT);
+  struct machine machine = {
+      .areas[AREA_FRAME] = NEW_ARRAY(compiler, union word, routine.frame_width),
+      .heap = &(struct heap){.arena = &compiler->arena},
+  };
+  const union word value = evaluate(&machine, expression);
+  if (machine.fault == FAULT_MEMORY)
+    vd__reject_out_of_memory(compiler);
+  if (machine.fault)
+    vd__reject(compiler, machine.faulty_expression->span, "this has no value: %s",
+               vd__fault_phrase(machine.fault));
+  return vd__word_constant(&typing, expression->type, node->span, value);
+}
+
+const struct expression *vd__declared_constant(struct compiler *compiler,
+                                               struct declaration *declaration, struct span use) {
+  const char *name = declaration->name.symbol->text;
+  if (declaration->constant)
+    return declaration->constant;
+  if (declaration->value->kind == NODE_DURATION)
+    vd__reject(compiler, use, "`%s` is a duration, which can only follow `within`", name);
+  if (declaration->is_being_resolved)
+    vd__reject(compiler, use, "the constant `%s` is defined by itself", name);
+  declaration->is_being_resolved = true;
+  declaration->constant = fold(compiler, declaration->value, NULL);
+  declaration->is_being_resolved = false;
+  return declaration->constant;
+}
+
+void vd__check_constants(struct compiler *compiler) {
+  for (size_t i = 0; i < compiler->declarations.count; i++) {
+    struct declaration *declaration = compiler->declarations.items[i];
+    if (declaration->kind == DECLARATION_CONST && declaration->value->kind != NODE_DURATION)
+      vd__declared_constant(compiler, declaration, declaration->name.span);
+  }
+}
+
+int64_t vd__constant_integer(struct compiler *compiler, const struct node *node) {
+  return fold(compiler, node, &vd__int_type)->constant->integer;
+}
+
+vd_duration vd__check_deadline(struct compiler *compiler, const struct node *node) {
+  if (!node)
+    return VD_FOREVER;
+  const struct declaration *named = node->kind == NODE_NAME ? node->name.symbol->declaration : NULL;
+  const struct node *value = named && named->kind == DECLARATION_CONST ? named->value : node;
+  if (value->kind != NODE_DURATION)
+    vd__reject(compiler, node->span, "expected a duration such as `5s` or `250ms`, or its name");
+  return (vd_duration)value->literal.magnitude;
+}

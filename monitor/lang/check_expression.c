@@ -1,0 +1,286 @@
+/* Type-checks expressions, and makes their conversions explicit. */
+#include <inttypes.h>
+
+#include "monitor/lang/typing.h"
+
+struct expression *vd__word_constant(struct typing *typing, const struct type *type,
+                                     struct span span, union word word) {
+  return EXPRESSION(typing, EXPRESSION_CONSTANT, type, span,
+                    .constant = NEW(typing->compiler, union word, .bits = word.bits));
+}
+
+static const struct expression *narrow(struct typing *typing, const struct expression *integer,
+                                       const struct type *range) {
+  if (integer->kind != EXPRESSION_CONSTANT)
+    return EXPRESSION(typing, EXPRESSION_NARROW, range, integer->span, .left = integer);
+  if (integer->constant->integer < range->low || integer->constant->integer > range->high)
+    vd__reject(typing->compiler, integer->span, "%" PRId64 " is outside the range %s",
+               integer->constant->integer, vd__spell_type(typing->compiler, range));
+  return vd__word_constant(typing, range, integer->span, *integer->constant);
+}
+
+const struct expression *vd__convert(struct typing *typing, const struct expression *expression,
+                                     struct hint hint) {
+  const struct type *type = expression->type;
+  if (vd__types_relate(type, hint.type, hint.relation))
+    return expression;
+  if (is_integer(type) && hint.type->kind == TYPE_FLOAT)
+    return EXPRESSION(typing, EXPRESSION_TO_FLOAT, hint.type, expression->span, .left = expression);
+  if (is_integer(type) && hint.type->kind == TYPE_RANGE)
+    return narrow(typing, expression, hint.type);
+  vd__reject(typing->compiler, expression->span, "expected `%s`, but this is `%s`",
+             vd__spell_type(typing->compiler, hint.type), vd__spell_type(typing->compiler, type));
+}
+
+const struct expression *vd__check(struct typing *typing, const struct node *node,
+                                   struct hint hint) {
+  return vd__convert(typing, vd__infer(typing, node, hint), hint);
+}
+
+const struct expression *vd__check_condition(struct typing *typing, const struct node *node) {
+  return vd__check(typing, node, stored_as(&vd__bool_type));
+}
+
+/* Whether the value stays as it is while a statement changes variables. */
+static bool is_stable(const struct expression *expression) {
+  const struct type *type = expression->type;
+  if (type->is_plain && (type->width == 1 || expression->kind == EXPRESSION_STRUCT))
+    return true;
+  switch (expression->kind) {
+  case EXPRESSION_VARIABLE:
+    return !expression->variable->is_mutable;
+  case EXPRESSION_FIELD:
+    return is_stable(expression->left);
+  case EXPRESSION_STRUCT:
+    for (size_t i = 0; i < expression->items.count; i++)
+      if (!is_stable(expression->items.items[i]))
+        return false;
+    return true;
+  default:
+    return expression->kind == EXPRESSION_CONSTANT || expression->variable != NULL;
+  }
+}
+
+const struct expression *vd__stabilise(struct typing *typing, const struct expression *expression) {
+  if (is_stable(expression))
+    return expression;
+  struct expression *hold =
+      vd__new_temporary(typing, EXPRESSION_HOLD, expression->type, expression->span);
+  hold->left = expression;
+  return hold;
+}
+
+static const struct expression *infer_integer(struct typing *typing, const struct node *node) {
+  if (node->literal.magnitude > INT64_MAX)
+    vd__reject(typing->compiler, node->span, "this number is too large");
+  return vd__word_constant(typing, &vd__int_type, node->span,
+                           (union word){.bits = node->literal.magnitude});
+}
+
+static const struct expression *infer_string(struct typing *typing, const struct node *node,
+                                             struct hint hint) {
+  struct heap constants = {.arena = &typing->compiler->arena};
+  union word string;
+  if (!vd__string_create(&constants, node->literal.string.data, node->literal.string.size, &string))
+    vd__reject_out_of_memory(typing->compiler);
+  const struct type *type = hint.type && is_binary(hint.type) ? hint.type : &vd__string_type;
+  return vd__word_constant(typing, type, node->span, string);
+}
+
+static const struct expression *infer_tuple(struct typing *typing, const struct node *node,
+                                            struct hint hint) {
+  const size_t count = node->items.count;
+  const bool is_hinted =
+      hint.type && hint.type->kind == TYPE_TUPLE && hint.type->fields.count == count;
+  struct field *fields = NEW_ARRAY(typing->compiler, struct field, count);
+  expression_array items = {0};
+  for (size_t i = 0; i < count; i++) {
+    const struct node *item = node->items.items[i];
+    const struct hint part = {is_hinted ? hint.type->fields.items[i].type : NULL, hint.relation};
+    APPEND(typing->compiler, &items, (is_hinted ? vd__check : vd__infer)(typing, item, part));
+    fields[i].type = items.items[i]->type;
+  }
+  const struct type *type =
+      vd__struct_type(typing->compiler, node->span, TYPE_TUPLE, fields, count);
+  struct expression *tuple = vd__new_temporary(typing, EXPRESSION_STRUCT, type, node->span);
+  tuple->items = items;
+  return tuple;
+}
+
+const struct expression *vd__check_record(struct typing *typing, struct span span, const char *name,
+                                          const struct type *record, const node_array *arguments) {
+  const struct fields *fields = record ? &record->fields : &(struct fields){0};
+  if (arguments->count != fields->count) {
+    vd__fields_print(&typing->compiler->scratch, fields);
+    vd__reject(typing->compiler, span, "`%s%s` takes %zu, but this gives %zu", name,
+               vd__keep_scratch(typing->compiler), fields->count, arguments->count);
+  }
+  if (!record)
+    return NULL;
+  struct expression *built = vd__new_temporary(typing, EXPRESSION_STRUCT, record, span);
+  for (size_t i = 0; i < fields->count; i++)
+    APPEND(typing->compiler, &built->items,
+           vd__check(typing, arguments->items[i], stored_as(fields->items[i].type)));
+  return built;
+}
+
+/* Either kind of bracket makes whichever collection is wanted. */
+static const struct expression *infer_collection(struct typing *typing, const struct node *node,
+                                                 struct hint hint) {
+  const size_t count = node->items.count;
+  const bool is_hinted = hint.type && is_collection(hint.type);
+  if (count == 0 && !is_hinted)
+    vd__reject(typing->compiler, node->span, "the type of this empty collection is not known");
+  if (count == 0)
+    return vd__word_constant(typing, hint.type, node->span, (union word){0});
+  if (is_hinted && hint.type->key)
+    vd__reject(typing->compiler, node->span, "a map starts empty: assign its keys one by one");
+  if (count > LIMIT_WIDTH)
+    vd__reject(typing->compiler, node->span, "a literal has at most %d items", LIMIT_WIDTH);
+
+  expression_array items = {0};
+  if (!is_hinted) {
+    APPEND(typing->compiler, &items, vd__infer(typing, node->items.items[0], NO_HINT));
+    const struct type *first = items.items[0]->type;
+    hint = stored_as(vd__collection_type(typing->compiler, node->span,
+                                         node->kind == NODE_SET ? TYPE_SET : TYPE_LIST, NULL,
+                                         is_integer(first) ? &vd__int_type : first));
+  }
+  const struct hint element = {hint.type->element, hint.relation};
+  while (items.count < count)
+    APPEND(typing->compiler, &items, vd__check(typing, node->items.items[items.count], element));
+  struct expression *literal =
+      vd__new_temporary(typing, EXPRESSION_COLLECTION, hint.type, node->span);
+  literal->items = items;
+  return literal;
+}
+
+static const struct expression *infer_index(struct typing *typing, const struct node *node) {
+  const struct expression *whole = vd__infer(typing, node->left, NO_HINT);
+  const struct type *type = whole->type;
+  switch (type->kind) {
+  case TYPE_MAP:
+    return EXPRESSION(typing, EXPRESSION_LOOKUP, type->element, node->span, .left = whole,
+                      .right = vd__check(typing, node->right, compared_with(type->key)));
+  case TYPE_LIST:
+    return EXPRESSION(typing, EXPRESSION_ELEMENT, type->element, node->span, .left = whole,
+                      .right = vd__check(typing, node->right, stored_as(&vd__int_type)));
+  case TYPE_BAG:
+    return EXPRESSION(typing, EXPRESSION_COPIES, &vd__int_type, node->span, .left = whole,
+                      .right = vd__check(typing, node->right, compared_with(type->element)));
+  default:
+    vd__reject(typing->compiler, node->span, "`%s` cannot be indexed%s",
+               vd__spell_type(typing->compiler, type),
+               type->kind == TYPE_SET     ? ": test a member with `in`"
+               : type->kind == TYPE_QUEUE ? ": read its `first` or its `last`"
+                                          : "");
+  }
+}
+
+static const struct expression *infer_call(struct typing *typing, const struct node *node) {
+  struct compiler *compiler = typing->compiler;
+  const char *name = node->name.symbol->text;
+  struct declaration *record = node->name.symbol->declaration;
+  if (record && record->kind == DECLARATION_RECORD && typing->spec)
+    return vd__check_record(typing, node->span, name, vd__declared_type(compiler, record),
+                            &node->items);
+  if (!is_named(node->name, "size"))
+    vd__reject(compiler, node->name.span, "`%s` cannot be called%s", name,
+               typing->spec ? ": only `size` and records can" : " in a constant");
+  const struct expression *operand =
+      node->items.count == 1 ? vd__infer(typing, node->items.items[0], NO_HINT) : NULL;
+  if (!operand || !(is_collection(operand->type) || is_text(operand->type)))
+    vd__reject(compiler, node->span, "`size` takes one collection, string or bytes");
+  return EXPRESSION(typing, EXPRESSION_SIZE, &vd__int_type, node->span, .left = operand);
+}
+
+const struct expression *vd__check_domain(struct typing *typing, const struct node *node,
+                                          struct hint hint, const struct type **member) {
+  if (node->operation == OPERATOR_INTERVAL) {
+    *member = &vd__int_type;
+    const struct expression *low = vd__check(typing, node->left, stored_as(*member));
+    return EXPRESSION(typing, EXPRESSION_INTERVAL, *member, node->span, .left = low,
+                      .right = vd__check(typing, node->right, stored_as(*member)));
+  }
+  const struct expression *domain = vd__infer(typing, node, hint);
+  if (!is_collection(domain->type))
+    vd__reject(typing->compiler, node->span,
+               "expected a collection or an interval, but this is `%s`",
+               vd__spell_type(typing->compiler, domain->type));
+  *member = member_type(domain->type);
+  return domain;
+}
+
+static const struct expression *infer_quantifier(struct typing *typing, const struct node *node) {
+  if (!typing->spec)
+    vd__reject(typing->compiler, node->span, "a constant cannot use a quantifier");
+  const struct type *member;
+  const struct expression *domain = vd__check_domain(typing, node->left, NO_HINT, &member);
+  const struct scoped *mark = typing->innermost;
+  struct variable *variable = vd__new_variable(typing, node->name.span, AREA_FRAME, member);
+  vd__bring_into_scope(typing, node->name, variable, "a quantifier's variable");
+  const bool is_sum = node->operation == OPERATOR_SUM;
+  const struct expression *body =
+      is_sum ? vd__infer(typing, node->right, NO_HINT) : vd__check_condition(typing, node->right);
+  vd__leave_scope(typing, mark);
+  if (is_sum && !is_number(body->type))
+    vd__reject(typing->compiler, body->span, "`sum` adds numbers, but this is `%s`",
+               vd__spell_type(typing->compiler, body->type));
+  return EXPRESSION(typing, EXPRESSION_QUANTIFIER,
+                    is_integer(body->type) ? &vd__int_type : body->type, node->span,
+                    .operation = node->operation, .variable = variable, .left = domain,
+                    .right = body);
+}
+
+static const struct expression *infer(struct typing *typing, const struct node *node,
+                                      struct hint hint) {
+  switch (node->kind) {
+  case NODE_INTEGER:
+    return infer_integer(typing, node);
+  case NODE_FLOAT:
+    return vd__word_constant(typing, &vd__float_type, node->span, real_word(node->literal.real));
+  case NODE_STRING:
+    return infer_string(typing, node, hint);
+  case NODE_NAME:
+    return vd__infer_name(typing, node, hint);
+  case NODE_UNARY:
+    return vd__infer_unary(typing, node);
+  case NODE_BINARY:
+    return vd__infer_binary(typing, node);
+  case NODE_CHOICE:
+    return vd__infer_choice(typing, node, hint);
+  case NODE_MEMBER:
+  case NODE_POSITION:
+    return vd__infer_member(typing, node);
+  case NODE_INDEX:
+    return infer_index(typing, node);
+  case NODE_CALL:
+    return infer_call(typing, node);
+  case NODE_TUPLE:
+    return infer_tuple(typing, node, hint);
+  case NODE_LIST:
+  case NODE_SET:
+    return infer_collection(typing, node, hint);
+  case NODE_QUANTIFIER:
+    return infer_quantifier(typing, node);
+  case NODE_DURATION:
+    break;
+  }
+  vd__reject(typing->compiler, node->span, "a duration can only follow `within`");
+}
+
+const struct expression *vd__infer(struct typing *typing, const struct node *node,
+                                   struct hint hint) {
+  vd__descend(typing->compiler, node->span);
+  const struct expression *expression = infer(typing, node, hint);
+  ascend(typing->compiler);
+
+  /* Constants are evaluated on loading, which must be quick whatever the text. */
+  const bool is_simple = !is_struct(expression->type) && expression->type->depth <= 1 &&
+                         expression->kind != EXPRESSION_COMBINE;
+  if (!typing->spec && !is_simple)
+    vd__reject(typing->compiler, node->span,
+               "a constant is a number, a bool, a string, an enumerator, or a literal list or set "
+               "of those");
+  return expression;
+}

@@ -1,0 +1,221 @@
+/* Checks a spec, and assembles its automaton. */
+#include "monitor/lang/typing.h"
+
+static const struct protocol *check_subject(struct compiler *compiler,
+                                            const struct spec_syntax *syntax) {
+  if (syntax->scope == SPEC_RUN)
+    return NULL;
+  const struct protocol *subject = vd__resolve_protocol(compiler, syntax->subject);
+  if (subject->is_interface)
+    vd__reject(compiler, syntax->subject.span, "`%s` is an interface, but a spec is for an actor",
+               subject->name);
+  return subject;
+}
+
+static void check_marks(struct compiler *compiler, const struct state_syntax *syntax,
+                        bool is_first) {
+  const struct behaviour_syntax *behaviour = &syntax->behaviour;
+  const char *problem = NULL;
+  if (is_first && syntax->parameters.count > 0)
+    problem = "the first state is the initial one, so it cannot have parameters";
+  else if (syntax->is_final && is_first)
+    problem = "a `final` state leads back to the first, so it cannot be the first";
+  else if (syntax->is_final && (syntax->is_pending || behaviour->handlers.count > 0 ||
+                                behaviour->otherwise != OTHERWISE_UNSAID))
+    problem = "a `final` state is left at once, so it cannot be pending or have handlers";
+  if (problem)
+    vd__reject(compiler, syntax->name.span, "%s", problem);
+}
+
+static struct state declare_state(struct typing *typing, const struct state_syntax *syntax,
+                                  size_t index) {
+  struct compiler *compiler = typing->compiler;
+  check_marks(compiler, syntax, index == 0);
+  struct state state = {
+      .name = syntax->name.symbol->text,
+      .index = (uint32_t)index,
+      .is_final = syntax->is_final,
+      .is_pending = syntax->is_pending,
+      .deadline = vd__check_deadline(compiler, syntax->deadline),
+      .span = syntax->name.span,
+  };
+  if (syntax->parameters.count > 0) {
+    state.parameters = vd__resolve_fields(compiler, state.span, &syntax->parameters, USE_IN_SPEC);
+    typing->automaton->width = MAX(typing->automaton->width, state.parameters->width);
+  }
+  return state;
+}
+
+/* Goes before all else, since the states' parameters take the first words of an instance. */
+static void declare_states(struct typing *typing, const struct spec_syntax *syntax) {
+  struct compiler *compiler = typing->compiler;
+  struct automaton *automaton = typing->automaton;
+  if (syntax->states.count > LIMIT_STATES)
+    vd__reject(compiler, syntax->name.span, "a spec has at most %d states", LIMIT_STATES);
+  for (size_t i = 0; i < syntax->states.count; i++)
+    APPEND(compiler, &automaton->states, declare_state(typing, syntax->states.items[i], i));
+  begin_group(compiler);
+  for (size_t i = 0; i < syntax->states.count; i++) {
+    vd__claim(compiler, syntax->states.items[i]->name, "a state");
+    syntax->states.items[i]->name.symbol->state = &automaton->states.items[i];
+  }
+  if (syntax->states.count == 0)
+    APPEND(compiler, &automaton->states, (struct state){.deadline = VD_FOREVER});
+}
+
+static void name_creation_part(struct typing *typing, enum origin origin,
+                               const struct field *field) {
+  struct symbol *symbol = vd__intern(typing->compiler, field->name, strlen(field->name));
+  if (origin == ORIGIN_TARGET || !vd__is_builtin_value(symbol))
+    vd__enter_scope(typing, symbol, vd__name_event_part(typing, origin, field));
+}
+
+static void check_variables(struct typing *typing, const struct spec_syntax *syntax) {
+  const struct protocol *subject = typing->spec->subject;
+  typing->routine = &typing->automaton->creation;
+  if (subject) {
+    const struct field self = {"self", .type = vd__reference_type(typing->compiler, subject)};
+    name_creation_part(typing, ORIGIN_TARGET, &self);
+    for (size_t i = 0; i < subject->parameters.count; i++)
+      name_creation_part(typing, ORIGIN_ARGUMENTS, &subject->parameters.items[i]);
+  }
+  begin_group(typing->compiler);
+  for (size_t i = 0; i < syntax->variables.count; i++)
+    vd__claim(typing->compiler, syntax->variables.items[i]->name, "a variable");
+  struct block block = {0};
+  for (size_t i = 0; i < syntax->variables.count; i++)
+    vd__check_definition(typing, syntax->variables.items[i], AREA_INSTANCE, &block);
+  typing->routine->body = block.first;
+}
+
+static void check_obligation(struct typing *typing, const struct obligation_syntax *syntax) {
+  struct compiler *compiler = typing->compiler;
+  const struct name name = syntax->variable;
+  struct variable *variable = name.symbol->scoped ? name.symbol->scoped->variable : NULL;
+  if (!variable || !variable->is_mutable || !is_collection(variable->type))
+    vd__reject(compiler, name.span, "`%s` is not a `var` of this spec that holds a collection",
+               name.symbol->text);
+  if (variable->is_obligation)
+    vd__reject(compiler, name.span, "there is already an `eventually empty %s`", name.symbol->text);
+  variable->is_obligation = true;
+  APPEND(
+      compiler, &typing->automaton->obligations,
+      (struct obligation){variable, vd__check_deadline(compiler, syntax->deadline), syntax->span});
+}
+
+static void begin_routine(struct typing *typing, struct routine *routine) {
+  typing->routine = routine;
+  typing->probes = (struct probe_access){0};
+}
+
+static void check_invariant(struct typing *typing, const struct statement_syntax *syntax) {
+  struct automaton *automaton = typing->automaton;
+  struct routine *routine = NEW_ARRAY(typing->compiler, struct routine, 1);
+  struct block block = {0};
+  begin_routine(typing, routine);
+  if (typing->spec->scope != SPEC_COMPONENT)
+    typing->probes = (struct probe_access){.actor = typing->spec->subject, .is_self = true};
+  vd__check_statement(typing, syntax, &block);
+  routine->body = block.first;
+
+  /* All that an invariant can bind is a probe. */
+  routine_array *kind =
+      routine->bindings.count > 0 ? &automaton->probe_invariants : &automaton->invariants;
+  APPEND(typing->compiler, kind, routine);
+}
+
+static void check_handler(struct typing *typing, const struct handler_syntax *syntax,
+                          const struct state *state) {
+  struct handler *handler = NEW(typing->compiler, struct handler, .state = state);
+  const struct scoped *mark = typing->innermost;
+  begin_routine(typing, &handler->routine);
+  vd__check_pattern(typing, syntax, handler);
+  if (syntax->guard)
+    APPEND(typing->compiler, &handler->guards, vd__check_condition(typing, syntax->guard));
+  handler->routine.body = vd__check_block(typing, &syntax->body);
+  vd__leave_scope(typing, mark);
+  APPEND(typing->compiler, &typing->automaton->handlers, handler);
+}
+
+/* `state` is NULL for the spec's own handlers. */
+static struct otherwise check_behaviour(struct typing *typing,
+                                        const struct behaviour_syntax *syntax,
+                                        const struct state *state) {
+  struct otherwise otherwise = {.kind = syntax->otherwise, .span = syntax->otherwise_span};
+  for (size_t i = 0; i < syntax->handlers.count; i++)
+    check_handler(typing, syntax->handlers.items[i], state);
+  if (otherwise.kind == OTHERWISE_RUN) {
+    struct handler *handler =
+        NEW(typing->compiler, struct handler, .state = state, .span = otherwise.span);
+    begin_routine(typing, &handler->routine);
+    handler->routine.body = vd__check_block(typing, &syntax->otherwise_body);
+    otherwise.handler = handler;
+  }
+  return otherwise;
+}
+
+static void check_state(struct typing *typing, const struct state_syntax *syntax,
+                        struct state *state) {
+  const struct scoped *mark = typing->innermost;
+  for (size_t i = 0; i < syntax->parameters.count; i++) {
+    const struct field *field = &state->parameters->fields.items[i];
+    struct variable *variable = NEW(typing->compiler, struct variable, .type = field->type,
+                                    .address = {AREA_INSTANCE, field->first_word});
+    vd__bring_into_scope(typing, syntax->parameters.items[i].name, variable, "a state's parameter");
+  }
+  state->otherwise = check_behaviour(typing, &syntax->behaviour, state);
+  vd__leave_scope(typing, mark);
+}
+
+/* An `otherwise` is about the verbs that handlers mention. If none has a message, it is about what
+ * is taken and sent. */
+static uint32_t verbs_of(const struct automaton *automaton) {
+  uint32_t verbs = automaton->probe_invariants.count > 0 ? 1U << VERB_DONE : 0;
+  bool mentions_messages = false;
+  for (size_t i = 0; i < automaton->handlers.count; i++) {
+    verbs |= 1U << automaton->handlers.items[i]->verb;
+    mentions_messages |= has_message(automaton->handlers.items[i]->verb);
+  }
+  for (size_t i = 0; i < automaton->states.count && !mentions_messages; i++)
+    if (automaton->states.items[i].otherwise.kind > OTHERWISE_IGNORE)
+      verbs |= 1U << VERB_REACT | 1U << VERB_EMIT;
+  return verbs;
+}
+
+static void check_behaviours(struct typing *typing, const struct spec_syntax *syntax) {
+  struct state *states = typing->automaton->states.items;
+  const struct otherwise common = check_behaviour(typing, &syntax->behaviour, NULL);
+  for (size_t i = 0; i < syntax->states.count; i++)
+    check_state(typing, syntax->states.items[i], &states[i]);
+  for (size_t i = 0; i < typing->automaton->states.count; i++)
+    if (states[i].otherwise.kind == OTHERWISE_UNSAID)
+      states[i].otherwise = common;
+}
+
+struct spec vd__check_spec(struct compiler *compiler, const struct spec_syntax *syntax) {
+  const struct name name = syntax->name;
+  if (name.symbol->names_spec)
+    vd__reject(compiler, name.span, "there is already a spec named `%s`", name.symbol->text);
+  name.symbol->names_spec = true;
+  struct automaton *automaton = NEW_ARRAY(compiler, struct automaton, 1);
+  struct spec spec = {.name = name.symbol->text,
+                      .span = name.span,
+                      .scope = syntax->scope,
+                      .subject = check_subject(compiler, syntax),
+                      .automaton = automaton};
+  struct typing typing = {.compiler = compiler, .spec = &spec, .automaton = automaton};
+  declare_states(&typing, syntax);
+  check_variables(&typing, syntax);
+  for (size_t i = 0; i < syntax->obligations.count; i++)
+    check_obligation(&typing, &syntax->obligations.items[i]);
+  check_behaviours(&typing, syntax);
+  for (size_t i = 0; i < syntax->invariants.count; i++)
+    check_invariant(&typing, syntax->invariants.items[i]);
+
+  vd__leave_scope(&typing, NULL);
+  for (size_t i = 0; i < syntax->states.count; i++)
+    syntax->states.items[i]->name.symbol->state = NULL;
+  vd__build_dispatch(compiler, automaton);
+  spec.verbs = verbs_of(automaton);
+  return spec;
+}

@@ -1,0 +1,103 @@
+/* Lists, queues, sets, bags and maps, which share one layout.
+ *
+ * The entries are a dense array, which for a list or a queue is a ring. The others add chained
+ * buckets after it, and fill the gap that a removal leaves with their last entry. The order of
+ * entries so depends only on the operations, and never on hashes or addresses.
+ *
+ * An entry is the member; then a map's value or a bag's number of copies; then its openings, if the
+ * collection is tracked; then its link, if there are buckets.
+ *
+ * NULL is an empty collection to all that only read. What changes one needs the only reference. */
+#ifndef MONITOR_LANG_COLLECTION_H
+#define MONITOR_LANG_COLLECTION_H
+
+#include "monitor/lang/value.h"
+
+#define ABSENT UINT32_MAX
+
+struct collection {
+  size_t references;
+  const struct type *type;
+  int64_t size; /* counting each copy in a bag */
+  uint32_t count;
+  uint32_t capacity; /* a power of two */
+  uint32_t head;
+  uint16_t stride; /* these three are in words */
+  uint16_t member_width;
+  uint16_t ring_offset; /* 0 unless it is tracked: its entries are obligations */
+  bool has_plain_members;
+  bool has_plain_entries;
+  bool has_buckets;
+  union word entries[];
+};
+
+static inline uint32_t entry_count(const struct collection *collection) {
+  return collection ? collection->count : 0;
+}
+
+static inline union word *entry_at(struct collection *collection, uint32_t position) {
+  const size_t slot = (collection->head + position) & (collection->capacity - 1);
+  return collection->entries + slot * collection->stride;
+}
+
+static inline union word *value_at(struct collection *collection, uint32_t position) {
+  return entry_at(collection, position) + collection->member_width;
+}
+
+static inline int64_t copies_at(struct collection *collection, uint32_t position) {
+  return collection->type->kind == TYPE_BAG ? value_at(collection, position)->integer : 1;
+}
+
+/* Visits each member, and each copy of it in a bag. Start with only `collection` set. */
+struct cursor {
+  struct collection *collection;
+  uint32_t position;
+  int64_t copy;
+};
+
+/* NULL at the end. */
+static inline const union word *cursor_next(struct cursor *cursor) {
+  if (cursor->position == entry_count(cursor->collection))
+    return NULL;
+  const union word *member = entry_at(cursor->collection, cursor->position);
+  if (++cursor->copy == copies_at(cursor->collection, cursor->position)) {
+    cursor->copy = 0;
+    cursor->position++;
+  }
+  return member;
+}
+
+/* Those that return NULL, false or ABSENT ran out of memory, unless they only read. */
+
+struct collection *vd__collection_create(struct heap *heap, const struct type *type,
+                                         bool is_tracked);
+
+/* A list whose `count` entries the caller must fill. */
+struct collection *vd__list_create(struct heap *heap, const struct type *type, size_t count);
+
+void vd__collection_destroy(struct heap *heap, struct collection *collection);
+
+/* Trades a reference to a shared collection for a copy, with the entries in the same positions. */
+bool vd__collection_unshare(struct heap *heap, struct collection **collection);
+
+/* As vd__value_detach. */
+bool vd__collection_detach(struct heap *heap, struct collection **collection);
+
+/* The first position of `member`, or ABSENT. */
+uint32_t vd__collection_find(struct collection *collection, const union word *member);
+
+/* How many copies of `member` a set, a bag or a map holds. */
+int64_t vd__collection_copies(struct collection *collection, const union word *member);
+
+/* Adds a copy of `member`, unless a set or a map has it, and returns its position. A new key's
+ * value is all zeroes. A tracked collection takes a note of `event`, which may be NULL. */
+uint32_t vd__collection_add(struct heap *heap, struct collection **collection,
+                            const union word *member, const struct event *event);
+
+/* Removes an entry, or the oldest of its copies. */
+void vd__collection_remove(struct heap *heap, struct collection *collection, uint32_t position);
+
+bool vd__collection_equal(struct collection *a, struct collection *b);
+uint64_t vd__collection_hash(struct collection *collection);
+
+#endif

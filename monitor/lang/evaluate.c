@@ -1,0 +1,300 @@
+/* Evaluates expressions. */
+#include "monitor/lang/arithmetic.h"
+#include "monitor/lang/bounds.h"
+
+static const union word zeroes[LIMIT_WIDTH];
+
+static const union word *fault_at(struct machine *machine, enum fault fault,
+                                  const struct expression *expression) {
+  set_fault(machine, fault, expression);
+  return zeroes;
+}
+
+static union word truth(bool value) {
+  return (union word){.integer = value};
+}
+
+static const union word *look_up(struct machine *machine, const struct expression *lookup,
+                                 union word *spare) {
+  struct collection *map = evaluate(machine, lookup->left).collection;
+  const uint32_t position = vd__collection_find(map, fetch(machine, lookup->right, spare));
+  if (position != ABSENT)
+    return value_at(map, position);
+  if (lookup->left->type->fallback)
+    return vd__view(machine, lookup->left->type->fallback, spare);
+  return is_collection(lookup->type) ? zeroes : fault_at(machine, FAULT_KEY, lookup);
+}
+
+uint32_t vd__select_position(struct machine *machine, const struct expression *selection,
+                             const struct collection *sequence, int64_t index) {
+  const int64_t count = entry_count(sequence);
+  const int64_t position = selection->kind == EXPRESSION_LAST ? count - 1 : index;
+  if (position >= 0 && position < count)
+    return (uint32_t)position;
+  set_fault(machine, selection->right ? FAULT_INDEX : FAULT_EMPTY, selection);
+  return ABSENT;
+}
+
+static const union word *select_element(struct machine *machine,
+                                        const struct expression *selection) {
+  struct collection *sequence = evaluate(machine, selection->left).collection;
+  const int64_t index = selection->right ? evaluate(machine, selection->right).integer : 0;
+  const uint32_t position = vd__select_position(machine, selection, sequence, index);
+  return position == ABSENT ? zeroes : entry_at(sequence, position);
+}
+
+static inline const union word *build_struct(struct machine *machine,
+                                             const struct expression *expression) {
+  union word *built = words_at(machine, expression->address);
+  union word *next = built;
+  for (size_t i = 0; i < expression->items.count; i++) {
+    const struct expression *item = expression->items.items[i];
+    const union word *value = fetch(machine, item, next);
+    if (value != next)
+      copy_words(next, value, item->type->width);
+    next += item->type->width;
+  }
+  return built;
+}
+
+static const union word *hold(struct machine *machine, const struct expression *expression,
+                              union word *spare) {
+  union word *held = words_at(machine, expression->address);
+  value_assign(machine->heap, expression->type, held, fetch(machine, expression->left, spare));
+  return held;
+}
+
+const union word *vd__view(struct machine *machine, const struct expression *expression,
+                           union word *spare) {
+  switch (expression->kind) {
+  case EXPRESSION_VARIABLE:
+    return words_at(machine, expression->address);
+  case EXPRESSION_CONSTANT:
+    return expression->constant;
+  case EXPRESSION_FIELD:
+    return vd__view(machine, expression->left, spare) + expression->field->first_word;
+  case EXPRESSION_LOOKUP:
+    return look_up(machine, expression, spare);
+  case EXPRESSION_ELEMENT:
+  case EXPRESSION_FIRST:
+  case EXPRESSION_LAST:
+    return select_element(machine, expression);
+  case EXPRESSION_CHOICE: {
+    const bool is_left = evaluate(machine, expression->condition).integer;
+    return fetch(machine, is_left ? expression->left : expression->right, spare);
+  }
+  case EXPRESSION_STRUCT:
+    return build_struct(machine, expression);
+  default:
+    return hold(machine, expression, spare);
+  }
+}
+
+static union word do_arithmetic(struct machine *machine, const struct expression *expression) {
+  union word result = evaluate(machine, expression->left);
+  const union word right = evaluate(machine, expression->right);
+  const enum fault fault = calculate(expression->type, expression->operation, &result, right);
+  return UNLIKELY(fault) ? *fault_at(machine, fault, expression) : result;
+}
+
+/* If all three are false, the operands are unordered. */
+static union word judge(enum operation operation, bool is_less, bool is_equal, bool is_greater) {
+  enum { LESS = 1, EQUAL = 2, GREATER = 4 };
+  static const uint8_t accepted[] = {
+      [OPERATOR_EQUAL] = EQUAL,
+      [OPERATOR_LESS] = LESS,
+      [OPERATOR_AT_MOST] = LESS | EQUAL,
+      [OPERATOR_GREATER] = GREATER,
+      [OPERATOR_AT_LEAST] = GREATER | EQUAL,
+  };
+  if (operation == OPERATOR_UNEQUAL)
+    return truth(!is_equal);
+  return truth(accepted[operation] & (is_less * LESS | is_equal * EQUAL | is_greater * GREATER));
+}
+
+static union word compare(struct machine *machine, const struct expression *comparison) {
+  const int64_t left = evaluate(machine, comparison->left).integer;
+  const int64_t right = evaluate(machine, comparison->right).integer;
+  return judge(comparison->operation, left < right, left == right, right < left);
+}
+
+static NOINLINE union word compare_deeply(struct machine *machine,
+                                          const struct expression *comparison) {
+  union word spares[2];
+  const struct type *type = comparison->left->type;
+  const union word *left = fetch(machine, comparison->left, &spares[0]);
+  const union word *right = fetch(machine, comparison->right, &spares[1]);
+  if (type->kind == TYPE_FLOAT)
+    return judge(comparison->operation, left->real < right->real, left->real == right->real,
+                 right->real < left->real);
+  if (!is_text(type))
+    return judge(comparison->operation, false, vd__value_equal(type, left, right), false);
+  const int order = vd__string_compare(left->string, right->string);
+  return judge(comparison->operation, order < 0, order == 0, 0 < order);
+}
+
+static NOINLINE union word test_membership(struct machine *machine, const struct expression *test) {
+  union word spare;
+  const union word *member = fetch(machine, test->left, &spare);
+  const struct expression *domain = test->right;
+  if (domain->kind == EXPRESSION_INTERVAL)
+    return truth(member->integer >= evaluate(machine, domain->left).integer &&
+                 member->integer <= evaluate(machine, domain->right).integer);
+  return truth(vd__collection_find(evaluate(machine, domain).collection, member) != ABSENT);
+}
+
+static NOINLINE union word count_copies(struct machine *machine, const struct expression *count) {
+  union word spare;
+  struct collection *bag = evaluate(machine, count->left).collection;
+  return (union word){.integer = vd__collection_copies(bag, fetch(machine, count->right, &spare))};
+}
+
+static union word measure(struct machine *machine, const struct expression *operand) {
+  const union word value = evaluate(machine, operand);
+  if (is_text(operand->type))
+    return (union word){.integer = (int64_t)string_length(value.string)};
+  return (union word){.integer = value.collection ? value.collection->size : 0};
+}
+
+static void add_copies(struct machine *machine, const struct type *type, union word *built,
+                       const union word *member, int64_t copies) {
+  for (int64_t i = 0; i < copies && !machine->fault; i++) {
+    if (!built->collection)
+      built->collection = vd__collection_create(machine->heap, type, false);
+    if (!built->collection ||
+        vd__collection_add(machine->heap, &built->collection, member, NULL) == ABSENT)
+      set_fault(machine, FAULT_MEMORY, NULL);
+  }
+}
+
+static NOINLINE union word build_collection(struct machine *machine,
+                                            const struct expression *literal) {
+  union word *built = empty_temporary(machine, literal);
+  for (size_t i = 0; i < literal->items.count; i++) {
+    union word spare;
+    add_copies(machine, literal->type, built, fetch(machine, literal->items.items[i], &spare), 1);
+  }
+  return *built;
+}
+
+/* A union is all of the left, and then the difference the other way. */
+static NOINLINE union word combine(struct machine *machine, const struct expression *expression) {
+  struct collection *left = evaluate(machine, expression->left).collection;
+  struct collection *right = evaluate(machine, expression->right).collection;
+  const bool is_union = expression->operation == OPERATOR_BIT_OR;
+  union word *built = empty_temporary(machine, expression);
+  for (uint32_t i = 0; i < entry_count(left); i++) {
+    const int64_t own = copies_at(left, i);
+    const int64_t other = is_union ? 0 : vd__collection_copies(right, entry_at(left, i));
+    add_copies(machine, expression->type, built, entry_at(left, i),
+               expression->operation == OPERATOR_BIT_AND ? MIN(own, other) : own - other);
+  }
+  for (uint32_t i = 0; is_union && i < entry_count(right); i++)
+    add_copies(machine, expression->type, built, entry_at(right, i),
+               copies_at(right, i) - vd__collection_copies(left, entry_at(right, i)));
+  return *built;
+}
+
+struct iteration vd__iteration_begin(struct machine *machine, const struct variable *variable,
+                                     const struct expression *domain) {
+  struct iteration iteration = {.variable = variable};
+  if (domain->kind == EXPRESSION_INTERVAL) {
+    iteration.next = evaluate(machine, domain->left).integer;
+    iteration.last = evaluate(machine, domain->right).integer;
+    iteration.is_in_interval = iteration.next <= iteration.last;
+  } else {
+    iteration.cursor.collection = evaluate(machine, domain).collection;
+  }
+  return iteration;
+}
+
+bool vd__iteration_next(struct machine *machine, struct iteration *iteration) {
+  union word *variable = words_at(machine, iteration->variable->address);
+  if (machine->fault)
+    return false;
+  if (iteration->is_in_interval) {
+    variable->integer = iteration->next;
+    iteration->is_in_interval = iteration->next < iteration->last;
+    iteration->next += iteration->is_in_interval;
+    return true;
+  }
+  const union word *member = cursor_next(&iteration->cursor);
+  if (member)
+    copy_words(variable, member, iteration->variable->type->width);
+  return member != NULL;
+}
+
+union word vd__quantify(struct machine *machine, const struct expression *quantifier,
+                        bool *is_decided) {
+  struct iteration iteration = vd__iteration_begin(machine, quantifier->variable, quantifier->left);
+  union word result = truth(quantifier->operation == OPERATOR_FORALL);
+  *is_decided = false;
+  while (!*is_decided && vd__iteration_next(machine, &iteration)) {
+    const union word term = evaluate(machine, quantifier->right);
+    if (quantifier->operation != OPERATOR_SUM) {
+      *is_decided = term.integer != result.integer;
+      result = term;
+    } else if (calculate(quantifier->type, OPERATOR_ADD, &result, term) != FAULT_NONE) {
+      set_fault(machine, FAULT_OVERFLOW, quantifier);
+    }
+  }
+  return result;
+}
+
+static NOINLINE union word quantify(struct machine *machine, const struct expression *quantifier) {
+  bool is_decided;
+  return vd__quantify(machine, quantifier, &is_decided);
+}
+
+static union word narrow(struct machine *machine, const struct expression *expression) {
+  const union word value = evaluate(machine, expression->left);
+  if (!is_in_range(expression->type, value.integer))
+    set_fault(machine, FAULT_RANGE, expression);
+  return value;
+}
+
+static NOINLINE union word read_stored(struct machine *machine,
+                                       const struct expression *expression) {
+  union word spare;
+  return *vd__view(machine, expression, &spare);
+}
+
+/* What needs a stack frame is kept out of line, so that the common cases here do not pay for it. */
+union word vd__evaluate(struct machine *machine, const struct expression *expression) {
+  switch (expression->kind) {
+  case EXPRESSION_CONSTANT:
+    return *expression->constant;
+  case EXPRESSION_ARITHMETIC:
+    return do_arithmetic(machine, expression);
+  case EXPRESSION_COMPARISON:
+    return compare(machine, expression);
+  case EXPRESSION_DEEP_COMPARISON:
+    return compare_deeply(machine, expression);
+  case EXPRESSION_NOT:
+    return truth(!evaluate(machine, expression->left).integer);
+  case EXPRESSION_AND:
+    return truth(evaluate(machine, expression->left).integer &&
+                 evaluate(machine, expression->right).integer);
+  case EXPRESSION_OR:
+    return truth(evaluate(machine, expression->left).integer ||
+                 evaluate(machine, expression->right).integer);
+  case EXPRESSION_IN:
+    return test_membership(machine, expression);
+  case EXPRESSION_COPIES:
+    return count_copies(machine, expression);
+  case EXPRESSION_SIZE:
+    return measure(machine, expression->left);
+  case EXPRESSION_COMBINE:
+    return combine(machine, expression);
+  case EXPRESSION_COLLECTION:
+    return build_collection(machine, expression);
+  case EXPRESSION_QUANTIFIER:
+    return quantify(machine, expression);
+  case EXPRESSION_TO_FLOAT:
+    return real_word((double)evaluate(machine, expression->left).integer);
+  case EXPRESSION_NARROW:
+    return narrow(machine, expression);
+  default:
+    return read_stored(machine, expression);
+  }
+}

@@ -1,0 +1,248 @@
+/* Runs statements. */
+#include "monitor/lang/arithmetic.h"
+#include "monitor/lang/bounds.h"
+
+/* A statement that changes a place, with its operands already evaluated. */
+struct change {
+  struct machine *machine;
+  const struct statement *statement;
+  const union word *value;
+  const union word *const *keys; /* for each step of the path that has one */
+};
+
+static bool lack_memory(struct machine *machine) {
+  set_fault(machine, FAULT_MEMORY, NULL);
+  return false;
+}
+
+static NOINLINE bool create_or_unshare(struct machine *machine, const struct expression *place,
+                                       union word *words) {
+  if (words->collection)
+    return vd__collection_unshare(machine->heap, &words->collection) || lack_memory(machine);
+  const bool is_tracked = place->kind == EXPRESSION_VARIABLE && place->variable->is_obligation;
+  words->collection = vd__collection_create(machine->heap, place->type, is_tracked);
+  return words->collection || lack_memory(machine);
+}
+
+/* Makes the collection in `words`, which `place` stands for, one that may be changed. */
+static inline bool own(struct machine *machine, const struct expression *place, union word *words) {
+  return LIKELY(words->collection && words->collection->references == 1) ||
+         create_or_unshare(machine, place, words);
+}
+
+/* The member's position, or ABSENT after a fault. */
+static inline uint32_t add(struct machine *machine, const struct expression *place,
+                           union word *words, const union word *member) {
+  if (!own(machine, place, words))
+    return ABSENT;
+  const uint32_t position =
+      vd__collection_add(machine->heap, &words->collection, member, machine->event);
+  if (UNLIKELY(position == ABSENT))
+    lack_memory(machine);
+  return position;
+}
+
+/* Removes `member`, or the first entry for NULL. False if there is none. */
+static inline bool remove_one(struct machine *machine, const struct expression *place,
+                              union word *words, const union word *member) {
+  const uint32_t position = member ? vd__collection_find(words->collection, member) : 0;
+  if (position >= entry_count(words->collection) || !own(machine, place, words))
+    return false;
+  vd__collection_remove(machine->heap, words->collection, position);
+  return true;
+}
+
+static NOINLINE void add_or_remove_all(struct machine *machine, const struct statement *statement,
+                                       union word *words, struct collection *members) {
+  struct cursor cursor = {.collection = members};
+  for (const union word *member; !machine->fault && (member = cursor_next(&cursor));)
+    if (statement->kind == STATEMENT_ADD_ALL)
+      add(machine, statement->place, words, member);
+    else
+      remove_one(machine, statement->place, words, member);
+}
+
+/* Assigns entry by entry, so that an obligation which stays keeps the event that opened it. */
+static NOINLINE void assign_obligations(struct machine *machine, const struct expression *place,
+                                        union word *words, struct collection *wanted) {
+  const struct type *type = place->type;
+  if (entry_count(words->collection) > 0 && !own(machine, place, words))
+    return;
+  for (uint32_t i = entry_count(words->collection); i-- > 0;) {
+    struct collection *held = words->collection;
+    const int64_t kept = is_sequence(type) ? 0 : vd__collection_copies(wanted, entry_at(held, i));
+    for (int64_t copies = copies_at(held, i); copies > kept; copies--)
+      vd__collection_remove(machine->heap, held, i);
+  }
+  for (uint32_t i = 0; i < entry_count(wanted); i++) {
+    const union word *member = entry_at(wanted, i);
+    int64_t copies = type->kind == TYPE_BAG ? vd__collection_copies(words->collection, member) : 0;
+    for (; copies < copies_at(wanted, i); copies++) {
+      const uint32_t position = add(machine, place, words, member);
+      if (position == ABSENT)
+        return;
+      if (type->key)
+        value_assign(machine->heap, type->element, value_at(words->collection, position),
+                     value_at(wanted, i));
+    }
+  }
+}
+
+static inline void update_number(struct machine *machine, const struct statement *statement,
+                                 union word *number, union word operand) {
+  const struct type *type = statement->place->type;
+  union word result = *number;
+  enum fault fault = calculate(type, statement->operation, &result, operand);
+  if (UNLIKELY(type->kind == TYPE_RANGE) && !fault && !is_in_range(type, result.integer))
+    fault = FAULT_RANGE;
+  if (UNLIKELY(fault))
+    set_fault(machine, fault, NULL);
+  else
+    *number = result;
+}
+
+/* Does the statement's work on `words`, which its place stands for. */
+static ALWAYS_INLINE void apply(struct machine *machine, const struct statement *statement,
+                                union word *words, const union word *value) {
+  const struct expression *place = statement->place;
+  switch (statement->kind) {
+  case STATEMENT_ASSIGN:
+    if (UNLIKELY(statement->variable->is_obligation) && statement->path.count == 0)
+      assign_obligations(machine, place, words, value->collection);
+    else
+      value_assign(machine->heap, place->type, words, value);
+    break;
+  case STATEMENT_UPDATE:
+    update_number(machine, statement, words, *value);
+    break;
+  case STATEMENT_ADD:
+    add(machine, place, words, value);
+    break;
+  case STATEMENT_REMOVE:
+    if (!remove_one(machine, place, words, value) && statement->is_take)
+      set_fault(machine, FAULT_TAKE, NULL);
+    break;
+  default:
+    add_or_remove_all(machine, statement, words, value->collection);
+  }
+}
+
+static void follow_path(const struct change *change, size_t depth, union word *words);
+
+/* Gives a key that was missing the value that it read as. False if it could not be read. */
+static bool fill_missing(const struct change *change, size_t depth, union word *value) {
+  const struct statement *statement = change->statement;
+  const struct expression *lookup = statement->path.items[depth];
+  const struct expression *fallback = lookup->left->type->fallback;
+  union word spare;
+  if (statement->kind == STATEMENT_ASSIGN && lookup == statement->place)
+    return true;
+  if (fallback)
+    value_initialise(lookup->type, value, fetch(change->machine, fallback, &spare));
+  else if (!is_collection(lookup->type))
+    set_fault(change->machine, FAULT_KEY, lookup);
+  return !change->machine->fault;
+}
+
+/* A key whose collection is emptied goes with it, so memory follows what is in use. */
+static void follow_key(const struct change *change, size_t depth, union word *map) {
+  struct machine *machine = change->machine;
+  const struct expression *lookup = change->statement->path.items[depth];
+  const uint32_t count_before = entry_count(map->collection);
+  const uint32_t position = add(machine, lookup->left, map, change->keys[depth]);
+  if (position == ABSENT)
+    return;
+  const bool was_missing = map->collection->count > count_before;
+  union word *value = value_at(map->collection, position);
+  if (!was_missing || fill_missing(change, depth, value))
+    follow_path(change, depth + 1, value);
+  const bool is_emptied = is_collection(lookup->type) && entry_count(value->collection) == 0 &&
+                          change->statement->kind != STATEMENT_ASSIGN;
+  if (machine->fault ? was_missing : is_emptied)
+    vd__collection_remove(machine->heap, map->collection, position);
+}
+
+static void follow_index(const struct change *change, size_t depth, union word *sequence) {
+  const struct expression *step = change->statement->path.items[depth];
+  const int64_t index = step->right ? change->keys[depth]->integer : 0;
+  const uint32_t position = vd__select_position(change->machine, step, sequence->collection, index);
+  if (position != ABSENT && own(change->machine, step->left, sequence))
+    follow_path(change, depth + 1, entry_at(sequence->collection, position));
+}
+
+/* `words` is what the first `depth` steps of the path lead to. */
+static void follow_path(const struct change *change, size_t depth, union word *words) {
+  const expression_array *path = &change->statement->path;
+  if (depth == path->count)
+    apply(change->machine, change->statement, words, change->value);
+  else if (path->items[depth]->kind == EXPRESSION_LOOKUP)
+    follow_key(change, depth, words);
+  else if (path->items[depth]->kind == EXPRESSION_FIELD)
+    follow_path(change, depth + 1, words + path->items[depth]->field->first_word);
+  else
+    follow_index(change, depth, words);
+}
+
+/* Each step goes into a part of a type, so no path is longer than a type is deep. */
+static NOINLINE void change_part(struct machine *machine, const struct statement *statement,
+                                 union word *words, const union word *value) {
+  const union word *keys[LIMIT_TYPE_DEPTH];
+  union word spares[LIMIT_TYPE_DEPTH];
+  for (size_t i = 0; i < statement->path.count; i++)
+    if (statement->path.items[i]->right)
+      keys[i] = fetch(machine, statement->path.items[i]->right, &spares[i]);
+  if (!machine->fault)
+    follow_path(&(struct change){machine, statement, value, keys}, 0, words);
+}
+
+static inline void change_place(struct machine *machine, const struct statement *statement) {
+  union word spare;
+  const union word *value = statement->value ? fetch(machine, statement->value, &spare) : NULL;
+  union word *words = words_at(machine, statement->variable->address);
+  if (UNLIKELY(machine->fault))
+    return;
+  if (statement->path.count > 0)
+    change_part(machine, statement, words, value);
+  else
+    apply(machine, statement, words, value);
+}
+
+static NOINLINE bool loop(struct machine *machine, const struct statement *statement) {
+  const struct expression *domain = statement->value;
+  struct iteration iteration = vd__iteration_begin(machine, statement->variable, domain);
+  while (vd__iteration_next(machine, &iteration))
+    if (!vd__execute(machine, statement->body))
+      return false;
+
+  /* While the collection is held, a change to the original must copy it. */
+  if (domain->kind == EXPRESSION_HOLD && !machine->fault)
+    empty_temporary(machine, domain);
+  return true;
+}
+
+static inline bool branch(struct machine *machine, const struct statement *statement) {
+  const bool is_true = evaluate(machine, statement->value).integer;
+  return !machine->fault &&
+         vd__execute(machine, is_true ? statement->body : statement->alternative);
+}
+
+bool vd__execute(struct machine *machine, const struct statement *first) {
+  for (const struct statement *statement = first; statement; statement = statement->next) {
+    if (statement->kind < STATEMENT_CHECK) {
+      change_place(machine, statement);
+    } else if (statement->kind == STATEMENT_CHECK) {
+      if (UNLIKELY(!evaluate(machine, statement->value).integer) && !machine->fault)
+        vd__report_check(machine, statement);
+    } else if (statement->kind == STATEMENT_TRANSITION) {
+      machine->transition = statement;
+      return false;
+    } else if (!(statement->kind == STATEMENT_IF ? branch : loop)(machine, statement)) {
+      return false;
+    }
+    if (UNLIKELY(machine->fault)) {
+      machine->faulty_statement = statement;
+      return false;
+    }
+  }
+  return true;
+}

@@ -1,0 +1,204 @@
+/* The typed form of a spec, which the evaluator runs and which printers can translate.
+ *
+ * Names are resolved, conversions are explicit, and expressions have no effects. It is immutable
+ * once its unit is loaded. */
+#ifndef MONITOR_LANG_IR_H
+#define MONITOR_LANG_IR_H
+
+#include "base/array.h"
+#include "monitor/failure.h"
+#include "monitor/lang/value.h"
+#include "monitor/lang/vocabulary.h"
+
+enum area {
+  AREA_INSTANCE,
+  AREA_FRAME, /* lasts for one run of a routine */
+  AREA_COUNT
+};
+
+struct address {
+  enum area area;
+  uint32_t offset; /* in words */
+};
+
+struct variable {
+  const char *name; /* NULL if the compiler made it up */
+  const struct type *type;
+  struct address address;
+  bool is_mutable;
+  bool is_obligation; /* named by `eventually empty` */
+};
+
+typedef ARRAY(const struct variable *) variable_array;
+typedef ARRAY(const struct expression *) expression_array;
+
+enum expression_kind {
+  /* These stand for a value that is stored somewhere. */
+  EXPRESSION_VARIABLE,
+  EXPRESSION_CONSTANT,
+  EXPRESSION_FIELD,   /* left.field */
+  EXPRESSION_LOOKUP,  /* left[right], of a map */
+  EXPRESSION_ELEMENT, /* left[right], of a list */
+  EXPRESSION_FIRST,   /* left.first */
+  EXPRESSION_LAST,    /* left.last */
+  EXPRESSION_CHOICE,  /* condition ? left : right */
+  EXPRESSION_STRUCT,  /* a tuple or a record of `items`, built in `variable` */
+  EXPRESSION_HOLD,    /* left, copied to `variable` so that a statement cannot change it */
+
+  /* These compute one word. */
+  EXPRESSION_ARITHMETIC,      /* left operation right, on numbers or bools */
+  EXPRESSION_COMPARISON,      /* left operation right, on single plain words other than floats */
+  EXPRESSION_DEEP_COMPARISON, /* the same on anything else */
+  EXPRESSION_NOT,             /* !left */
+  EXPRESSION_AND,
+  EXPRESSION_OR,
+  EXPRESSION_IN,         /* left in right, which is a collection or an interval */
+  EXPRESSION_COPIES,     /* left[right], of a bag */
+  EXPRESSION_SIZE,       /* size(left) */
+  EXPRESSION_COMBINE,    /* left operation right, on sets or bags, built in `variable` */
+  EXPRESSION_COLLECTION, /* of `items`, built in `variable` */
+  EXPRESSION_QUANTIFIER, /* operation variable in left: right */
+  EXPRESSION_TO_FLOAT,   /* left, an integer */
+  EXPRESSION_NARROW,     /* left, which must lie in this expression's range */
+
+  EXPRESSION_INTERVAL, /* left..right; no value, but something to range over */
+};
+
+struct expression {
+  enum expression_kind kind;
+  enum operation operation;
+  const struct type *type;
+  struct address address; /* of `variable`, which saves the evaluator a load */
+  const struct expression *left;
+  const struct expression *right;
+  const struct expression *condition;
+  const struct variable *variable;
+  const struct field *field;
+  const union word *constant;
+  const char *name; /* of a variable or a constant that has one */
+  expression_array items;
+  struct span span;
+};
+
+enum statement_kind {
+  /* These change `place`. */
+  STATEMENT_ASSIGN,     /* place = value */
+  STATEMENT_UPDATE,     /* place operation= value, on numbers */
+  STATEMENT_ADD,        /* place += value */
+  STATEMENT_REMOVE,     /* place -= value, and `delete` and `take`; the first entry if no value */
+  STATEMENT_ADD_ALL,    /* place += value, which is a collection of members */
+  STATEMENT_REMOVE_ALL, /* place -= value, likewise */
+
+  STATEMENT_CHECK,      /* value must be true, or else `failure` is reported */
+  STATEMENT_IF,         /* if value body else alternative */
+  STATEMENT_FOR,        /* for variable in value body */
+  STATEMENT_TRANSITION, /* -> state(value), which ends the routine */
+};
+
+struct statement {
+  enum statement_kind kind;
+  enum operation operation;
+  const struct statement *next;
+  const struct expression *value;
+
+  /* `place` is a variable, or a part of one. `path` is the same expressions from the other end:
+   * each step from `variable` to `place`. No change to the variable affects the keys or `value`. */
+  const struct expression *place;
+  const struct variable *variable;
+  expression_array path;
+  bool is_take; /* finding nothing to remove is a failure */
+
+  const struct statement *body;
+  const struct statement *alternative;
+  const struct state *state;
+  enum failure_kind failure;
+  const char *reason; /* the user's, already escaped, or NULL */
+  struct span span;
+};
+
+enum origin { ORIGIN_TARGET, ORIGIN_ARGUMENTS, ORIGIN_RESULTS };
+
+/* Sets a variable from the current event. */
+struct binding {
+  enum origin origin;
+  bool is_verbatim; /* the C value is already the word */
+  size_t offset;    /* in the arguments or the results */
+  const struct variable *variable;
+};
+
+/* Code that runs with a frame of its own. */
+struct routine {
+  ARRAY(struct binding) bindings; /* only of the variables that it reads */
+  variable_array owners;          /* those in the frame that keep strings or collections alive */
+  const struct statement *body;
+  uint32_t frame_width;
+};
+
+enum target { TARGET_ANY, TARGET_SELF, TARGET_CLASS };
+
+struct handler {
+  enum verb verb;
+  enum target target;
+  const struct protocol *protocol; /* for TARGET_CLASS; it may be an interface */
+  const struct message *message;   /* NULL for create, done and stop */
+  const struct state *state;       /* NULL if it applies in all */
+  expression_array guards;         /* the pattern's literals, and then its `if` */
+  expression_array fresh;
+  struct routine routine;
+  const struct handler *next_to_try; /* in `state`, if this one does not match */
+  const struct handler *next_alike;  /* with the same trigger, in any state */
+  struct span span;                  /* of the pattern */
+};
+
+struct otherwise {
+  enum otherwise_kind kind;
+  const struct handler *handler; /* for OTHERWISE_RUN */
+  struct span span;
+};
+
+struct state {
+  const char *name; /* NULL for the one state of a spec that declares none */
+  uint32_t index;
+  const struct type *parameters; /* a record, or NULL if there are none */
+  bool is_final;
+  bool is_pending;
+  vd_duration deadline; /* VD_FOREVER without `within` */
+  struct otherwise otherwise;
+  struct span span;
+};
+
+struct obligation {
+  const struct variable *variable;
+  vd_duration deadline; /* VD_FOREVER without `within` */
+  struct span span;
+};
+
+/* The handlers for one verb and message. */
+struct trigger {
+  const struct handler *alike;
+  const struct handler *first[]; /* to try, for each state */
+};
+
+/* The triggers of one verb, for a window of message ids. A verb with no message uses id 0. */
+struct dispatch {
+  uint32_t first_id;
+  uint32_t count;
+  struct trigger **triggers; /* NULL where there are no handlers */
+};
+
+typedef ARRAY(const struct routine *) routine_array;
+
+struct automaton {
+  struct dispatch dispatch[VERB_COUNT];
+  uint32_t frame_width; /* the largest of its routines' */
+  uint32_t width;       /* of an instance, whose first words are its state's parameters */
+  ARRAY(struct state) states;
+  ARRAY(struct handler *) handlers; /* those of no state, and then each state's */
+  variable_array variables;         /* all in an instance, but for states' parameters */
+  struct routine creation;          /* binds creation parameters, and assigns every `var` */
+  routine_array invariants;
+  routine_array probe_invariants;
+  ARRAY(struct obligation) obligations;
+};
+
+#endif

@@ -1,0 +1,216 @@
+/* Parses a spec: its header, states, handlers and patterns. */
+#include "monitor/lang/parser.h"
+
+static enum verb parse_verb(struct parser *parser) {
+  static const enum verb verbs[] = {VERB_CREATE, VERB_EMIT, VERB_ARRIVE, VERB_REACT,
+                                    VERB_REPLY,  VERB_DROP, VERB_DONE,   VERB_STOP};
+  for (size_t i = 0; i < COUNT_OF(verbs); i++)
+    if (vd__accept(parser, vd__verb_name(verbs[i])))
+      return verbs[i];
+  vd__refuse_unsupported(
+      parser, (const char *const[]){"publish", "lookup", "restart", "tick", "?", "!", NULL});
+  vd__reject_token(parser,
+                   "`create`, `emit`, `arrive`, `react`, `reply`, `drop`, `done` or `stop`");
+}
+
+/* Takes `fresh` if a name follows, and returns the span of both. Otherwise it has no source. */
+static struct span accept_fresh(struct parser *parser) {
+  if (!at(parser, "fresh"))
+    return (struct span){0};
+  const struct token name = peek(parser);
+  if (name.kind != TOKEN_WORD || name.starts_line)
+    return (struct span){0};
+  return span_through(vd__advance(parser).span, name.span);
+}
+
+static struct argument_list parse_arguments(struct parser *parser) {
+  struct argument_list arguments = {.span = parser->token.span};
+  arguments.is_present = vd__accept(parser, "(");
+  if (!arguments.is_present)
+    return arguments;
+  while (vd__list_continues(parser, arguments.list.count, ")")) {
+    const struct span fresh = accept_fresh(parser);
+    APPEND(parser->compiler, &arguments.list,
+           (struct argument_syntax){vd__parse_sum(parser), fresh});
+  }
+  arguments.span = span_since(parser, arguments.span);
+  return arguments;
+}
+
+/* `a`, `a: Account`, or the latter in brackets. */
+static void parse_target(struct parser *parser, struct handler_syntax *handler) {
+  const bool is_bracketed = vd__accept(parser, "(");
+  handler->target = vd__expect_name(parser, "a name for the target");
+  if (vd__accept(parser, ":"))
+    handler->target_type = vd__expect_name(parser, "the name of an actor or an interface");
+  if (is_bracketed)
+    vd__expect(parser, ")");
+}
+
+static void parse_message_pattern(struct parser *parser, struct handler_syntax *handler) {
+  const struct token next = peek(parser);
+  if (at(parser, "(") || vd__token_is(next, ".") || vd__token_is(next, ":")) {
+    parse_target(parser, handler);
+    vd__expect(parser, ".");
+  }
+  handler->message = vd__expect_name(parser, "a message's name");
+  handler->arguments = parse_arguments(parser);
+  if (at(parser, "->") && vd__token_is(peek(parser), "(")) {
+    if (handler->verb != VERB_REPLY)
+      vd__reject(parser->compiler, parser->token.span, "only `reply` has results");
+    vd__advance(parser);
+    handler->results = parse_arguments(parser);
+  }
+}
+
+static void parse_lifecycle_pattern(struct parser *parser, struct handler_syntax *handler) {
+  if (parser->token.starts_line)
+    return;
+  handler->fresh_target = accept_fresh(parser);
+  const bool has_target = at(parser, "(")
+                              ? handler->verb != VERB_CREATE ||
+                                    vd__token_is(vd__lex(parser->compiler, peek(parser).span), ":")
+                              : parser->token.kind == TOKEN_WORD && !at(parser, "if");
+  if (has_target)
+    parse_target(parser, handler);
+  if (handler->verb == VERB_CREATE)
+    handler->arguments = parse_arguments(parser);
+}
+
+/* A block, a transition, both or neither. */
+static void parse_action(struct parser *parser, statement_syntax_array *body) {
+  if (at(parser, "{"))
+    vd__parse_block(parser, body);
+  if (at(parser, "->"))
+    APPEND(parser->compiler, body, vd__parse_transition(parser));
+}
+
+static const struct handler_syntax *parse_handler(struct parser *parser) {
+  struct handler_syntax *handler =
+      NEW(parser->compiler, struct handler_syntax, .span = parser->token.span);
+  handler->verb = parse_verb(parser);
+  if (has_message(handler->verb))
+    parse_message_pattern(parser, handler);
+  else
+    parse_lifecycle_pattern(parser, handler);
+  handler->span = span_since(parser, handler->span);
+  if (vd__accept(parser, "if"))
+    handler->guard = vd__parse_expression(parser);
+  parse_action(parser, &handler->body);
+  return handler;
+}
+
+static void parse_otherwise(struct parser *parser, struct behaviour_syntax *behaviour) {
+  const struct span keyword = parser->previous;
+  if (behaviour->otherwise != OTHERWISE_UNSAID)
+    vd__reject(parser->compiler, keyword, "there is already an `otherwise` here");
+  if (vd__accept(parser, "ignore")) {
+    behaviour->otherwise = OTHERWISE_IGNORE;
+  } else if (vd__accept(parser, "reject")) {
+    behaviour->otherwise = OTHERWISE_REJECT;
+  } else if (at(parser, "{") || at(parser, "->")) {
+    behaviour->otherwise = OTHERWISE_RUN;
+    parse_action(parser, &behaviour->otherwise_body);
+  } else {
+    vd__reject_token(parser, "`ignore`, `reject`, a block or `->`");
+  }
+  behaviour->otherwise_span = span_since(parser, keyword);
+}
+
+/* Parses a handler or an `otherwise`, if one is next. */
+static bool accept_behaviour(struct parser *parser, struct behaviour_syntax *behaviour) {
+  if (vd__accept(parser, "on"))
+    APPEND(parser->compiler, &behaviour->handlers, parse_handler(parser));
+  else if (vd__accept(parser, "otherwise"))
+    parse_otherwise(parser, behaviour);
+  else
+    return false;
+  return true;
+}
+
+static const struct node *parse_deadline(struct parser *parser) {
+  return vd__accept(parser, "within") ? vd__parse_expression(parser) : NULL;
+}
+
+/* Its marks go before `state` or after its parameters. */
+static void parse_marks(struct parser *parser, struct state_syntax *state) {
+  do {
+    if (vd__accept(parser, "final")) {
+      state->is_final = true;
+    } else if (vd__accept(parser, "pending")) {
+      state->is_pending = true;
+      state->deadline = parse_deadline(parser);
+    } else {
+      return;
+    }
+  } while (!parser->token.starts_line);
+}
+
+static const struct state_syntax *parse_state(struct parser *parser) {
+  struct state_syntax *state = NEW_ARRAY(parser->compiler, struct state_syntax, 1);
+  parse_marks(parser, state);
+  vd__expect(parser, "state");
+  state->name = vd__expect_name(parser, "a state's name");
+  if (at(parser, "("))
+    state->parameters = vd__parse_parameters(parser);
+  if (!parser->token.starts_line)
+    parse_marks(parser, state);
+  if (!at(parser, "{"))
+    return state;
+  const struct span opening = open_block(parser);
+  while (vd__block_continues(parser, opening)) {
+    if (!accept_behaviour(parser, &state->behaviour))
+      vd__reject_token(parser, "`on` or `otherwise`");
+    vd__end_line(parser);
+  }
+  return state;
+}
+
+static struct obligation_syntax parse_obligation(struct parser *parser) {
+  struct obligation_syntax obligation = {.span = vd__advance(parser).span};
+  vd__expect(parser, "empty");
+  obligation.variable = vd__expect_name(parser, "a variable's name");
+  obligation.deadline = parse_deadline(parser);
+  obligation.span = span_since(parser, obligation.span);
+  return obligation;
+}
+
+static void parse_member(struct parser *parser, struct spec_syntax *spec) {
+  if (at(parser, "var") || at(parser, "let"))
+    APPEND(parser->compiler, &spec->variables, vd__parse_definition(parser));
+  else if (at(parser, "invariant"))
+    APPEND(parser->compiler, &spec->invariants, vd__parse_check(parser, FAILURE_INVARIANT));
+  else if (at(parser, "eventually"))
+    APPEND(parser->compiler, &spec->obligations, parse_obligation(parser));
+  else if (at(parser, "state") || at(parser, "final") || at(parser, "pending"))
+    APPEND(parser->compiler, &spec->states, parse_state(parser));
+  else if (!accept_behaviour(parser, &spec->behaviour))
+    vd__reject_token(parser, "`var`, `on`, `state`, `invariant`, `eventually` or `otherwise`");
+}
+
+static enum spec_scope parse_scope(struct parser *parser) {
+  if (vd__accept(parser, "inside"))
+    return SPEC_INSIDE;
+  if (!vd__accept(parser, "for"))
+    return SPEC_RUN;
+  const bool is_component = peek(parser).kind == TOKEN_WORD && vd__accept(parser, "component");
+  return is_component ? SPEC_COMPONENT : SPEC_CLASS;
+}
+
+const struct spec_syntax *vd__parse_spec(struct parser *parser) {
+  struct spec_syntax *spec =
+      NEW(parser->compiler, struct spec_syntax, .name = vd__expect_name(parser, "a spec's name"));
+  if (at(parser, "("))
+    vd__reject(parser->compiler, parser->token.span,
+               "a spec's own parameters are not supported in this release");
+  spec->scope = parse_scope(parser);
+  if (spec->scope != SPEC_RUN)
+    spec->subject = vd__expect_name(parser, "an actor's name");
+  vd__refuse_unsupported(parser, (const char *const[]){"each", NULL});
+  const struct span opening = open_block(parser);
+  while (vd__block_continues(parser, opening)) {
+    parse_member(parser, spec);
+    vd__end_line(parser);
+  }
+  return spec;
+}

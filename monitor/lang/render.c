@@ -1,0 +1,146 @@
+/* Writes values out: briefly for people, and canonically for comparing states. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "monitor/lang/collection.h"
+
+enum { SHOWN_ENTRIES = 8, SHOWN_STRING_BYTES = 64, SHOWN_BYTES = 200 };
+
+struct printer {
+  struct text *out;
+  struct namer *namer;
+  size_t limit; /* the length of `out` past which no part is begun */
+};
+
+static void print(const struct printer *printer, const struct type *type, const union word *value);
+
+/* Appends what goes before the part with this index. False if that is an ellipsis. */
+static bool begin_part(const struct printer *printer, size_t index, size_t most) {
+  const bool is_cut = index == most || printer->out->length > printer->limit;
+  vd__text_add(printer->out, index > 0 ? ", " : "");
+  vd__text_add(printer->out, is_cut ? "…" : "");
+  return !is_cut;
+}
+
+static void print_struct(const struct printer *printer, const struct type *type,
+                         const union word *value) {
+  vd__text_printf(printer->out, "%s(", type->name ? type->name : "");
+  for (size_t i = 0; i < type->fields.count && begin_part(printer, i, SIZE_MAX); i++) {
+    const struct field *field = &type->fields.items[i];
+    if (field->name)
+      vd__text_printf(printer->out, "%s: ", field->name);
+    print(printer, field->type, value + field->first_word);
+  }
+  vd__text_add(printer->out, ")");
+}
+
+static void print_collection(const struct printer *printer, const struct type *type,
+                             struct collection *collection) {
+  struct cursor cursor = {.collection = collection};
+  const union word *member;
+  vd__text_add(printer->out, is_sequence(type) ? "[" : "{");
+  for (size_t i = 0; (member = cursor_next(&cursor)) && begin_part(printer, i, SHOWN_ENTRIES);
+       i++) {
+    print(printer, member_type(type), member);
+    if (type->key) {
+      vd__text_add(printer->out, ": ");
+      print(printer, type->element, member + collection->member_width);
+    }
+  }
+  vd__text_add(printer->out, is_sequence(type) ? "]" : "}");
+}
+
+static void print_string(struct text *out, const struct string *string) {
+  vd__text_quote(out, string ? string->bytes : "", MIN(string_length(string), SHOWN_STRING_BYTES));
+  vd__text_add(out, string_length(string) > SHOWN_STRING_BYTES ? "…" : "");
+}
+
+static void print(const struct printer *printer, const struct type *type, const union word *value) {
+  if (is_struct(type))
+    print_struct(printer, type, value);
+  else if (is_collection(type))
+    print_collection(printer, type, value->collection);
+  else if (is_text(type))
+    print_string(printer->out, value->string);
+  else if (type->kind == TYPE_BOOL)
+    vd__print_value(printer->out, type, &(bool){value->integer != 0}, printer->namer);
+  else if (type->kind == TYPE_ENUM)
+    vd__print_value(printer->out, type, &(int){(int)value->integer}, printer->namer);
+  else
+    vd__print_value(printer->out, type, value, printer->namer);
+}
+
+void vd__value_print(struct text *out, const struct type *type, const union word *value,
+                     struct namer *namer) {
+  print(&(struct printer){out, namer, out->length + SHOWN_BYTES}, type, value);
+}
+
+static void encode_bits(struct text *out, uint64_t bits) {
+  vd__text_append(out, (const char *)&bits, sizeof bits);
+}
+
+static void encode_entry(struct text *out, struct collection *collection, uint32_t position) {
+  const struct type *type = collection->type;
+  vd__value_encode(out, member_type(type), entry_at(collection, position));
+  if (type->key)
+    vd__value_encode(out, type->element, value_at(collection, position));
+  else if (type->kind == TYPE_BAG)
+    encode_bits(out, value_at(collection, position)->bits);
+}
+
+struct slice {
+  size_t start;
+  size_t length;
+};
+
+/* No encoding is a prefix of another, so the shorter length decides. */
+static int compare_slices(const void *left, const void *right, void *bytes) {
+  const struct slice *a = left;
+  const struct slice *b = right;
+  return memcmp((char *)bytes + a->start, (char *)bytes + b->start, MIN(a->length, b->length));
+}
+
+/* Sorts the entries by their encodings, since their order is no part of the value. */
+static void encode_unordered(struct text *out, struct collection *collection) {
+  struct text encoded = {0};
+  struct slice *slices = calloc(collection->count, sizeof *slices);
+  for (uint32_t i = 0; slices && i < collection->count; i++) {
+    slices[i].start = encoded.length;
+    encode_entry(&encoded, collection, i);
+    slices[i].length = encoded.length - slices[i].start;
+  }
+  if (!slices || encoded.failed) {
+    out->failed = true;
+  } else {
+    qsort_r(slices, collection->count, sizeof *slices, compare_slices, encoded.bytes);
+    for (uint32_t i = 0; i < collection->count; i++)
+      vd__text_append(out, encoded.bytes + slices[i].start, slices[i].length);
+  }
+  free(slices);
+  vd__text_free(&encoded);
+}
+
+static void encode_collection(struct text *out, struct collection *collection) {
+  const uint32_t count = entry_count(collection);
+  encode_bits(out, count);
+  if (count > 1 && collection->has_buckets)
+    encode_unordered(out, collection);
+  else
+    for (uint32_t i = 0; i < count; i++)
+      encode_entry(out, collection, i);
+}
+
+void vd__value_encode(struct text *out, const struct type *type, const union word *value) {
+  if (type->is_plain) {
+    vd__text_append(out, (const char *)value, type->width * sizeof *value);
+  } else if (is_struct(type)) {
+    for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+      vd__value_encode(out, field->type, value + field->first_word);
+  } else if (is_collection(type)) {
+    encode_collection(out, value->collection);
+  } else {
+    encode_bits(out, string_length(value->string));
+    if (value->string)
+      vd__text_append(out, value->string->bytes, value->string->length);
+  }
+}

@@ -1,0 +1,237 @@
+/* Starts an instance, and steps it: picks the handler for an event, and runs it. */
+#include <alloca.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "monitor/lang/instance_state.h"
+
+/* A macro, since the frame is on the caller's stack. LIMIT_WORDS bounds it. */
+#define MACHINE_FOR(instance, its_event, its_witness)                                     \
+  {                                                                                       \
+    .areas = {[AREA_INSTANCE] = (instance)->words,                                        \
+              [AREA_FRAME] =                                                              \
+                  alloca((instance)->spec->automaton->frame_width * sizeof(union word))}, \
+    .heap = &(instance)->heap, .event = (its_event), .witness = (its_witness)             \
+  }
+
+static inline void bind(struct machine *machine, const struct binding *binding) {
+  const struct event *event = machine->event;
+  const char *base = binding->origin == ORIGIN_ARGUMENTS ? event->arguments
+                     : binding->origin == ORIGIN_RESULTS ? event->results
+                                                         : (const void *)&event->to;
+  union word *words = words_at(machine, binding->variable->address);
+  if (LIKELY(binding->is_verbatim))
+    memcpy(words, base + binding->offset, sizeof *words);
+  else if (!vd__value_load(machine->heap, binding->variable->type, base + binding->offset, words))
+    set_fault(machine, FAULT_MEMORY, NULL);
+}
+
+static inline void clear_owners(struct machine *machine, const struct routine *routine) {
+  for (size_t i = 0; i < routine->owners.count; i++) {
+    const struct variable *owner = routine->owners.items[i];
+    union word *words = words_at(machine, owner->address);
+    words[0].bits = 0;
+    if (owner->type->width > 1)
+      memset(words, 0, owner->type->width * sizeof *words);
+  }
+}
+
+static ALWAYS_INLINE void begin_routine(struct machine *machine, const struct routine *routine) {
+  clear_owners(machine, routine);
+  for (size_t i = 0, count = routine->bindings.count; i < count; i++)
+    bind(machine, &routine->bindings.items[i]);
+}
+
+/* Afterwards the only fault can be a lack of memory, which stays. */
+static ALWAYS_INLINE void end_routine(struct machine *machine, const struct routine *routine) {
+  if (UNLIKELY(machine->fault) && machine->fault != FAULT_MEMORY)
+    vd__report_fault(machine);
+  for (size_t i = 0; i < routine->owners.count; i++) {
+    const struct variable *owner = routine->owners.items[i];
+    vd__value_release(machine->heap, owner->type, words_at(machine, owner->address));
+  }
+}
+
+static void run_routine(struct machine *machine, const struct routine *routine) {
+  begin_routine(machine, routine);
+  if (!machine->fault)
+    vd__execute(machine, routine->body);
+  end_routine(machine, routine);
+}
+
+static inline void check_invariants(struct machine *machine, const routine_array *invariants) {
+  for (size_t i = 0; i < invariants->count; i++)
+    run_routine(machine, invariants->items[i]);
+}
+
+/* `arguments` are not in the instance, and are NULL if the state has no parameters. */
+static void enter(struct instance *instance, struct machine *machine, const struct state *state,
+                  const union word *arguments) {
+  if (state->parameters)
+    vd__value_retain(state->parameters, arguments);
+  if (instance->state->parameters)
+    vd__value_release(&instance->heap, instance->state->parameters, instance->words);
+  if (state->parameters)
+    copy_words(instance->words, arguments, state->parameters->width);
+  instance->state = state;
+  if (instance->pending)
+    vd__ring_close_all(&instance->heap, &instance->pending);
+  if (state->is_pending && !vd__ring_open(&instance->heap, &instance->pending, machine->event))
+    set_fault(machine, FAULT_MEMORY, NULL);
+}
+
+static void take_transition(struct instance *instance, struct machine *machine) {
+  const struct statement *transition = machine->transition;
+  union word spare;
+  const union word *arguments =
+      transition->value ? fetch(machine, transition->value, &spare) : NULL;
+  if (!machine->fault)
+    enter(instance, machine, transition->state, arguments);
+}
+
+/* Leaves a final state for the first, and gives the variables their first values again. */
+static NOINLINE void start_afresh(struct instance *instance, struct machine *machine) {
+  const struct automaton *automaton = instance->spec->automaton;
+  struct routine assignments = automaton->creation;
+  assignments.bindings.count = 0;
+  vd__instance_report_obligations(instance, machine->witness);
+  enter(instance, machine, &automaton->states.items[0], NULL);
+  run_routine(machine, &assignments);
+}
+
+static inline bool is_aimed_at(const struct handler *handler, const struct instance *instance,
+                               const struct event *event) {
+  if (LIKELY(handler->target == TARGET_ANY))
+    return true;
+  if (handler->target == TARGET_SELF)
+    return vd_ref_equal(event->to, instance->self);
+  if (!event->protocol) /* It stopped long ago, and may well have been of the class. */
+    return handler->verb != VERB_CREATE && handler->verb != VERB_DONE;
+  return event->protocol == handler->protocol ||
+         vd__protocol_is(event->protocol, handler->protocol);
+}
+
+/* A guard with a fault selects its handler, which then does nothing but report that. */
+static inline bool guards_hold(struct machine *machine, const struct handler *handler) {
+  for (size_t i = 0; i < handler->guards.count; i++)
+    if (!evaluate(machine, handler->guards.items[i]).integer)
+      return machine->fault != FAULT_NONE;
+  return true;
+}
+
+static inline bool names_are_fresh(struct machine *machine, const struct handler *handler) {
+  for (size_t i = 0; i < handler->fresh.count; i++) {
+    const struct expression *name = handler->fresh.items[i];
+    const vd_ref reference = {words_at(machine, name->address)->bits};
+    const char *why = machine->witness->why_stale(machine->witness, reference);
+    if (why) {
+      vd__report_stale(machine, name, why);
+      return false;
+    }
+  }
+  return true;
+}
+
+/* Runs the handler, if its guards select it. */
+static ALWAYS_INLINE bool try_handler(struct instance *instance, struct machine *machine,
+                                      const struct handler *handler) {
+  begin_routine(machine, &handler->routine);
+  const bool is_selected = guards_hold(machine, handler);
+  if (is_selected && !machine->fault && names_are_fresh(machine, handler) &&
+      !vd__execute(machine, handler->routine.body) && machine->transition)
+    take_transition(instance, machine);
+  end_routine(machine, &handler->routine);
+  return is_selected;
+}
+
+static void report_unexpected(const struct instance *instance, enum verb verb,
+                              const struct event *event, struct witness *witness) {
+  const struct state *state = instance->state;
+  struct text message = {0};
+  struct text values = {0};
+  vd__text_printf(&message, "no handler takes %s", vd__verb_name(verb));
+  if (has_message(verb))
+    vd__text_printf(&message, " %s", event->message->name);
+  if (state->name)
+    vd__text_printf(&message, " in state %s", state->name);
+  vd__print_state_parameters(&values, instance, witness->namer);
+  const struct failure failure = {
+      .kind = FAILURE_UNEXPECTED,
+      .blame = verb == VERB_ARRIVE ? BLAME_ENVIRONMENT : BLAME_COMPONENT,
+      .span = state->name ? state->span : state->otherwise.span,
+  };
+  vd__report_failure(witness, failure, &message, &values);
+}
+
+/* Whether an event that no handler took is one that the state's `otherwise` is about. */
+static bool is_unexpected(const struct instance *instance, const struct trigger *trigger,
+                          enum verb verb, const struct event *event) {
+  const bool is_said = instance->state->otherwise.kind != OTHERWISE_UNSAID;
+  if (instance->state->otherwise.kind == OTHERWISE_IGNORE)
+    return false;
+  if (is_said && has_message(verb))
+    return instance->spec->verbs >> verb & 1;
+  for (const struct handler *alike = trigger ? trigger->alike : NULL; alike;
+       alike = alike->next_alike)
+    if ((is_said || alike->state) && is_aimed_at(alike, instance, event))
+      return true;
+  return false;
+}
+
+/* True if a handler ran after all. */
+static NOINLINE bool fall_through(struct instance *instance, struct machine *machine,
+                                  const struct trigger *trigger, enum verb verb) {
+  if (!is_unexpected(instance, trigger, verb, machine->event))
+    return false;
+  if (instance->state->otherwise.kind == OTHERWISE_RUN)
+    return try_handler(instance, machine, instance->state->otherwise.handler);
+  report_unexpected(instance, verb, machine->event, machine->witness);
+  return false;
+}
+
+static inline const struct trigger *find_trigger(const struct automaton *automaton, enum verb verb,
+                                                 const struct event *event) {
+  const struct dispatch *dispatch = &automaton->dispatch[verb];
+  const uint32_t index = (has_message(verb) ? event->message->id : 0) - dispatch->first_id;
+  return index < dispatch->count ? dispatch->triggers[index] : NULL;
+}
+
+bool vd__instance_step(struct instance *instance, enum verb verb, const struct event *event,
+                       struct witness *witness) {
+  const struct automaton *automaton = instance->spec->automaton;
+  const struct trigger *trigger = find_trigger(automaton, verb, event);
+  if (!trigger && verb != VERB_DONE && instance->state->otherwise.kind <= OTHERWISE_IGNORE)
+    return true;
+
+  struct machine machine = MACHINE_FOR(instance, event, witness);
+  const struct handler *handler = trigger ? trigger->first[instance->state->index] : NULL;
+  while (handler &&
+         !(is_aimed_at(handler, instance, event) && try_handler(instance, &machine, handler)))
+    handler = handler->next_to_try;
+  if (LIKELY(handler) || fall_through(instance, &machine, trigger, verb))
+    check_invariants(&machine, &automaton->invariants);
+  if (verb == VERB_DONE && vd_ref_equal(event->to, instance->self) && event->results)
+    check_invariants(&machine, &automaton->probe_invariants);
+  if (UNLIKELY(instance->state->is_final) && !machine.fault)
+    start_afresh(instance, &machine);
+  return !machine.fault;
+}
+
+struct instance *vd__instance_create(const struct spec *spec, const struct event *creation,
+                                     struct witness *witness) {
+  const struct automaton *automaton = spec->automaton;
+  struct instance *instance = calloc(1, sizeof *instance + automaton->width * sizeof(union word));
+  if (!instance)
+    return NULL;
+  instance->spec = spec;
+  instance->state = &automaton->states.items[0];
+  instance->self = creation ? creation->to : (vd_ref){0};
+  struct machine machine = MACHINE_FOR(instance, creation, witness);
+  enter(instance, &machine, instance->state, NULL);
+  run_routine(&machine, &automaton->creation);
+  check_invariants(&machine, &automaton->invariants);
+  if (!machine.fault)
+    return instance;
+  vd__instance_free(instance);
+  return NULL;
+}

@@ -1,0 +1,191 @@
+/* The type checker, which turns the trees of syntax.h into those of ir.h.
+ *
+ * It works in both directions: an expression is checked with a hint of the type that is wanted,
+ * which settles bare enumerators, empty collections and the parts of tuples. */
+#ifndef MONITOR_LANG_TYPING_H
+#define MONITOR_LANG_TYPING_H
+
+#include "monitor/lang/ir.h"
+#include "monitor/lang/resolve.h"
+
+/* A name that is in scope. */
+struct scoped {
+  struct symbol *symbol;
+  struct scoped *shadowed; /* what the symbol meant before */
+  struct scoped *previous; /* the name that came into scope before this one */
+  struct variable *variable;
+  const char *role; /* why it cannot change, to follow "is": "bound by the pattern" */
+
+  /* A name for part of an event costs nothing until it is read. Then `binding` joins this routine,
+   * and the variable gets its address. */
+  struct routine *unbound_in;
+  struct binding binding;
+};
+
+/* Whose probes a routine for `done` can read, and through which names. */
+struct probe_access {
+  const struct protocol *actor; /* NULL in other routines */
+  const struct variable *target;
+  bool is_self;
+};
+
+struct typing {
+  struct compiler *compiler;
+  struct spec *spec; /* NULL while a constant is checked */
+  struct automaton *automaton;
+  struct routine *routine;  /* that is being checked */
+  struct scoped *innermost; /* the last name that came into scope */
+  struct probe_access probes;
+};
+
+/* What a value is wanted as. With TYPES_COMPARE it is only looked for, and never stored. */
+struct hint {
+  const struct type *type; /* or NULL */
+  enum type_relation relation;
+};
+
+#define NO_HINT ((struct hint){0})
+
+static inline struct hint stored_as(const struct type *type) {
+  return (struct hint){type, TYPES_WIDEN};
+}
+
+static inline struct hint compared_with(const struct type *type) {
+  return (struct hint){type, TYPES_COMPARE};
+}
+
+/* After the type come the span, and any other members. */
+#define EXPRESSION(typing, its_kind, its_type, ...)                                  \
+  NEW((typing)->compiler, struct expression, .kind = (its_kind), .type = (its_type), \
+      .span = __VA_ARGS__)
+
+/* check_scope.c */
+
+/* A variable with an address. One in a frame only borrows its value. */
+struct variable *vd__new_variable(struct typing *typing, struct span span, enum area area,
+                                  const struct type *type);
+
+/* The same, but it keeps its value alive. */
+struct variable *vd__new_owner(struct typing *typing, struct span span, enum area area,
+                               const struct type *type);
+
+/* Brings a name into scope. `role` is NULL if the variable can change. */
+void vd__bring_into_scope(struct typing *typing, struct name name, struct variable *variable,
+                          const char *role);
+
+/* A name for part of the current routine's event. vd__enter_scope can then give it a spelling. */
+struct scoped *vd__name_event_part(struct typing *typing, enum origin origin,
+                                   const struct field *field);
+void vd__enter_scope(struct typing *typing, struct symbol *symbol, struct scoped *scoped);
+
+/* Rejects `true`, `self` and the like as the name of a variable. */
+void vd__refuse_builtin(struct typing *typing, struct name name);
+
+/* Takes out of scope all that came after `mark`, which is an earlier `typing->innermost`. */
+void vd__leave_scope(struct typing *typing, const struct scoped *mark);
+
+struct expression *vd__read_scoped(struct typing *typing, struct scoped *scoped, struct span span);
+struct expression *vd__read_variable(struct typing *typing, const struct variable *variable,
+                                     struct span span);
+
+/* An expression that builds its value in a variable of its own. */
+struct expression *vd__new_temporary(struct typing *typing, enum expression_kind kind,
+                                     const struct type *type, struct span span);
+
+/* check_expression.c */
+
+/* The result need not have the hinted type. */
+const struct expression *vd__infer(struct typing *typing, const struct node *node,
+                                   struct hint hint);
+
+/* The result has the hinted type, or one that is related to it as the hint asks. */
+const struct expression *vd__check(struct typing *typing, const struct node *node,
+                                   struct hint hint);
+const struct expression *vd__convert(struct typing *typing, const struct expression *expression,
+                                     struct hint hint);
+
+const struct expression *vd__check_condition(struct typing *typing, const struct node *node);
+
+/* A collection or an interval. `member` is set to the type of what it holds. */
+const struct expression *vd__check_domain(struct typing *typing, const struct node *node,
+                                          struct hint hint, const struct type **member);
+
+/* A record made of `arguments`. `name` is its own or a state's, and a state's `record` may be
+ * NULL, which gives NULL. */
+const struct expression *vd__check_record(struct typing *typing, struct span span, const char *name,
+                                          const struct type *record, const node_array *arguments);
+
+/* The expression, or a copy of it that no statement can change. */
+const struct expression *vd__stabilise(struct typing *typing, const struct expression *expression);
+
+struct expression *vd__word_constant(struct typing *typing, const struct type *type,
+                                     struct span span, union word word);
+
+/* check_name.c */
+
+const struct expression *vd__infer_name(struct typing *typing, const struct node *node,
+                                        struct hint hint);
+const struct expression *vd__infer_member(struct typing *typing, const struct node *node);
+
+/* The enumerator of that name, or NULL if `type` has none or is no enum. */
+const struct expression *vd__find_enumerator(struct typing *typing, const struct type *type,
+                                             struct name name);
+
+/* check_operator.c */
+
+const struct expression *vd__infer_unary(struct typing *typing, const struct node *node);
+const struct expression *vd__infer_binary(struct typing *typing, const struct node *node);
+const struct expression *vd__infer_choice(struct typing *typing, const struct node *node,
+                                          struct hint hint);
+
+/* Applies an arithmetic operator or a comparison, which is spelled `spelling`. */
+const struct expression *vd__apply_operator(struct typing *typing, enum operation operation,
+                                            struct name spelling, struct span span,
+                                            const struct expression *left,
+                                            const struct expression *right);
+
+/* check_constant.c */
+
+void vd__check_constants(struct compiler *compiler);
+
+/* `use` is where the constant is named. */
+const struct expression *vd__declared_constant(struct compiler *compiler,
+                                               struct declaration *declaration, struct span use);
+int64_t vd__constant_integer(struct compiler *compiler, const struct node *node);
+
+/* What follows `within`, or VD_FOREVER for NULL. */
+vd_duration vd__check_deadline(struct compiler *compiler, const struct node *node);
+
+/* check_statement.c */
+
+/* Statements that are being linked together. */
+struct block {
+  const struct statement *first;
+  struct statement *last;
+};
+
+void vd__check_statement(struct typing *typing, const struct statement_syntax *syntax,
+                         struct block *block);
+const struct statement *vd__check_block(struct typing *typing,
+                                        const statement_syntax_array *syntax);
+
+/* Declares a `let` or a `var`, and assigns its first value. */
+void vd__check_definition(struct typing *typing, const struct statement_syntax *syntax,
+                          enum area area, struct block *block);
+
+/* check_pattern.c */
+
+/* Fills in what selects the handler, and brings the names that it binds into scope. */
+void vd__check_pattern(struct typing *typing, const struct handler_syntax *syntax,
+                       struct handler *handler);
+
+/* check_spec.c */
+
+struct spec vd__check_spec(struct compiler *compiler, const struct spec_syntax *syntax);
+
+/* dispatch.c */
+
+/* Builds `automaton->dispatch` from its handlers. */
+void vd__build_dispatch(struct compiler *compiler, struct automaton *automaton);
+
+#endif

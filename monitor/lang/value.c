@@ -1,0 +1,145 @@
+/* Creates, shares, compares and hashes values of any type. */
+#include "monitor/lang/value.h"
+
+#include <xxhash.h>
+
+#include "monitor/lang/collection.h"
+#include "monitor/payload.h"
+
+bool vd__string_create(struct heap *heap, const void *bytes, size_t length, union word *value) {
+  struct string *string = length > 0 ? vd__heap_take(heap, sizeof *string + length) : NULL;
+  value->string = string;
+  if (!string)
+    return length == 0;
+  *string = (struct string){first_references(heap), length, XXH3_64bits(bytes, length)};
+  memcpy(string->bytes, bytes, length);
+  return true;
+}
+
+int vd__string_compare(const struct string *a, const struct string *b) {
+  const size_t common = MIN(string_length(a), string_length(b));
+  const int order = common > 0 ? memcmp(a->bytes, b->bytes, common) : 0;
+  return order != 0 ? order : (string_length(a) > common) - (string_length(b) > common);
+}
+
+static bool load_list(struct heap *heap, const struct type *type, vd_list list, union word *value) {
+  value->collection = list.count > 0 ? vd__list_create(heap, type, list.count) : NULL;
+  if (!value->collection)
+    return list.count == 0;
+  bool is_whole = true;
+  for (uint32_t i = 0; i < list.count; i++)
+    is_whole &= vd__value_load(heap, type->element, list_item(type, list, i),
+                               entry_at(value->collection, i));
+  return is_whole;
+}
+
+bool vd__value_load(struct heap *heap, const struct type *type, const void *payload,
+                    union word *value) {
+  bool is_whole = true;
+  switch (type->kind) {
+  case TYPE_BOOL:
+    value->integer = *(const unsigned char *)payload != 0;
+    break;
+  case TYPE_ENUM:
+    value->integer = *(const int *)payload;
+    break;
+  case TYPE_FLOAT:
+    *value = real_word(*(const double *)payload);
+    break;
+  case TYPE_STRING:
+  case TYPE_BYTES:
+  case TYPE_BUFFER: {
+    const vd_list contents = value_contents(type, payload);
+    return vd__string_create(heap, contents.items, contents.count, value);
+  }
+  case TYPE_LIST:
+    return load_list(heap, type, value_contents(type, payload), value);
+  case TYPE_RECORD:
+    for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+      is_whole &=
+          vd__value_load(heap, field->type, field_value(field, payload), value + field->first_word);
+    break;
+  default:
+    memcpy(value, payload, sizeof *value);
+  }
+  return is_whole;
+}
+
+bool vd__value_detach(struct heap *heap, const struct type *type, union word *value) {
+  if (type->is_plain)
+    return true;
+  if (is_text(type))
+    return !value->string ||
+           vd__string_create(heap, value->string->bytes, value->string->length, value);
+  if (is_collection(type))
+    return vd__collection_detach(heap, &value->collection);
+  bool is_whole = true;
+  for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+    is_whole &= vd__value_detach(heap, field->type, value + field->first_word);
+  return is_whole;
+}
+
+/* The count of a string or a collection, or NULL if it is not counted. */
+static size_t *references_of(const struct type *type, union word value) {
+  if (!value.bits)
+    return NULL;
+  size_t *count = is_collection(type) ? &value.collection->references : &value.string->references;
+  return *count == PERMANENT ? NULL : count;
+}
+
+void vd__value_retain(const struct type *type, const union word *value) {
+  if (type->is_plain)
+    return;
+  if (is_struct(type)) {
+    for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+      vd__value_retain(field->type, value + field->first_word);
+    return;
+  }
+  size_t *references = references_of(type, *value);
+  if (references)
+    ++*references;
+}
+
+void vd__value_release(struct heap *heap, const struct type *type, const union word *value) {
+  if (type->is_plain)
+    return;
+  if (is_struct(type)) {
+    for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+      vd__value_release(heap, field->type, value + field->first_word);
+    return;
+  }
+  size_t *references = references_of(type, *value);
+  if (!references || --*references > 0)
+    return;
+  if (is_collection(type))
+    vd__collection_destroy(heap, value->collection);
+  else
+    vd__heap_give(heap, value->string, sizeof *value->string + value->string->length);
+}
+
+bool vd__value_equal(const struct type *type, const union word *a, const union word *b) {
+  if (is_struct(type)) {
+    for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+      if (!vd__value_equal(field->type, a + field->first_word, b + field->first_word))
+        return false;
+    return true;
+  }
+  if (type->is_plain || a->bits == b->bits)
+    return a->bits == b->bits;
+  if (is_collection(type))
+    return vd__collection_equal(a->collection, b->collection);
+  return vd__string_compare(a->string, b->string) == 0;
+}
+
+uint64_t vd__value_hash(const struct type *type, const union word *value) {
+  if (is_text(type))
+    return value->string ? value->string->hash : 0;
+  if (is_collection(type))
+    return vd__collection_hash(value->collection);
+  if (!is_struct(type))
+    return mix_hash(0, value->bits);
+  uint64_t hash = 0;
+  for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+    hash = mix_hash(hash, vd__value_hash(field->type, value + field->first_word));
+  return hash;
+}

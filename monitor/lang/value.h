@@ -1,0 +1,113 @@
+/* The values that specs compute with.
+ *
+ * A value is `type->width` words. A record or a tuple is its fields end to end, and anything else
+ * is one word. Strings and collections are counted objects, so assignment shares them, and a shared
+ * collection is copied before it changes. All zeroes is a value of every type: NULL is the empty
+ * string and an empty collection. Two plain values are equal exactly when their words are. */
+#ifndef MONITOR_LANG_VALUE_H
+#define MONITOR_LANG_VALUE_H
+
+#include <math.h>
+
+#include "monitor/lang/heap.h"
+#include "monitor/lang/kinds.h"
+
+/* Chains an entry of a collection to others in its bucket. */
+struct link {
+  uint32_t hash;
+  uint32_t next;
+};
+
+union word {
+  int64_t integer; /* bools and enumerators too */
+  uint64_t bits;   /* references and opaque pointers */
+  double real;
+  struct string *string; /* bytes and buffers too */
+  struct collection *collection;
+
+  /* Only in the entries of collections. */
+  struct opening *ring;
+  struct link link;
+};
+
+/* The count of references of a constant, which threads share and so nobody writes. */
+enum { PERMANENT = 0 };
+
+struct string {
+  size_t references;
+  size_t length; /* never 0 */
+  uint64_t hash;
+  char bytes[];
+};
+
+static inline size_t first_references(const struct heap *heap) {
+  return heap->arena ? PERMANENT : 1;
+}
+
+static inline size_t string_length(const struct string *string) {
+  return string ? string->length : 0;
+}
+
+/* There is one zero and one NaN, so that floats can be keys. */
+static inline union word real_word(double real) {
+  return (union word){.real = isnan(real) ? NAN : real + 0.0};
+}
+
+static inline void copy_words(union word *to, const union word *from, uint32_t width) {
+  to[0] = from[0];
+  for (uint32_t i = 1; i < width; i++)
+    to[i] = from[i];
+}
+
+/* Those that return false ran out of memory, and leave a value that can be released. */
+
+bool vd__string_create(struct heap *heap, const void *bytes, size_t length, union word *value);
+
+/* Converts part of a payload. */
+bool vd__value_load(struct heap *heap, const struct type *type, const void *payload,
+                    union word *value);
+
+/* Makes a value that is borrowed from another heap share nothing with it. */
+bool vd__value_detach(struct heap *heap, const struct type *type, union word *value);
+
+void vd__value_retain(const struct type *type, const union word *value);
+void vd__value_release(struct heap *heap, const struct type *type, const union word *value);
+
+bool vd__value_equal(const struct type *type, const union word *a, const union word *b);
+uint64_t vd__value_hash(const struct type *type, const union word *value);
+
+/* Like memcmp. */
+int vd__string_compare(const struct string *a, const struct string *b);
+
+/* Appends the value for a report, cut short if it is long. */
+void vd__value_print(struct text *out, const struct type *type, const union word *value,
+                     struct namer *namer);
+
+/* Appends bytes that are equal exactly when values of the type are, and that delimit themselves. */
+void vd__value_encode(struct text *out, const struct type *type, const union word *value);
+
+static inline uint64_t mix_hash(uint64_t hash, uint64_t bits) {
+  const __uint128_t product =
+      (__uint128_t)(hash ^ bits ^ UINT64_C(0xD6E8FEB86659FD93)) * UINT64_C(0x9E3779B97F4A7C15);
+  return (uint64_t)(product >> 64) ^ (uint64_t)product;
+}
+
+/* Copies into words that hold nothing yet. */
+static inline void value_initialise(const struct type *type, union word *to,
+                                    const union word *from) {
+  if (!type->is_plain)
+    vd__value_retain(type, from);
+  copy_words(to, from, type->width);
+}
+
+/* `from` must not be kept alive only by `to`, unless it is `to`. */
+static inline void value_assign(struct heap *heap, const struct type *type, union word *to,
+                                const union word *from) {
+  if (!type->is_plain) {
+    vd__value_retain(type, from);
+    vd__value_release(heap, type, to);
+  }
+  copy_words(to, from, type->width);
+}
+
+#endif
