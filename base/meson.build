@@ -1,6 +1,7 @@
 library_sources += files(
   'arena.c',
   'array.c',
+  'deadlines.c',
   'error.c',
   'source.c',
   'spinlock.c',

@@ -1,4 +1,4 @@
-/* A hash table from non-zero 64-bit keys to pointers. */
+/* A hash table from non-zero 64-bit keys to pointers or numbers. */
 #include "base/table.h"
 
 #include <stdlib.h>
@@ -27,11 +27,19 @@ bool vd__table_reserve(struct table *table) {
   return true;
 }
 
-bool vd__table_put(struct table *table, uint64_t key, void *value) {
+static bool put(struct table *table, struct table_entry entry) {
   if (!vd__table_reserve(table))
     return false;
-  insert(table, (struct table_entry){key, value});
+  insert(table, entry);
   return true;
+}
+
+bool vd__table_put(struct table *table, uint64_t key, void *value) {
+  return put(table, (struct table_entry){.key = key, .value = value});
+}
+
+bool vd__table_put_number(struct table *table, uint64_t key, size_t number) {
+  return put(table, (struct table_entry){.key = key, .number = number});
 }
 
 void *vd__table_remove(struct table *table, uint64_t key) {

@@ -1,4 +1,4 @@
-/* A hash table from non-zero 64-bit keys to pointers. Not thread-safe. */
+/* A hash table from non-zero 64-bit keys to pointers or numbers. Not thread-safe. */
 #ifndef BASE_TABLE_H
 #define BASE_TABLE_H
 
@@ -8,7 +8,10 @@
 
 struct table_entry {
   uint64_t key; /* 0 where the entry is free */
-  void *value;
+  union {
+    void *value;
+    size_t number;
+  };
 };
 
 /* All zeroes is an empty table. It is at most half full, and probes linearly. */
@@ -50,6 +53,7 @@ bool vd__table_reserve(struct table *table);
 
 /* Adds or replaces. False, with the table unchanged, if memory ran out. */
 bool vd__table_put(struct table *table, uint64_t key, void *value);
+bool vd__table_put_number(struct table *table, uint64_t key, size_t number);
 
 /* Removes `key` and returns its value, or NULL. */
 void *vd__table_remove(struct table *table, uint64_t key);

@@ -69,6 +69,7 @@ struct event {
   const char *name; /* NULL for an unnamed child */
   uint64_t ordinal; /* of an unnamed child among its parent's, from 1 */
   enum drop_reason reason;
+  bool is_dropped; /* a live emit that also stands for its drop, so that nothing comes between */
   int status;
   uint64_t stamp;  /* logical time, while recording: before it is stamped, that of its causes */
   uint64_t number; /* its place in a trace, from 1; 0 in a live run */
@@ -76,6 +77,14 @@ struct event {
 
 /* The verb as specs and listings spell it. */
 const char *vd__verb_name(enum verb verb);
+
+/* The drop that an emit with `is_dropped` stands for. */
+static inline struct event event_as_drop(const struct event *emit) {
+  struct event drop = *emit;
+  drop.verb = VERB_DROP;
+  drop.is_dropped = false;
+  return drop;
+}
 
 static inline bool expects_reply(const struct message *message, enum send_mode mode) {
   return message->has_results || mode != SEND_PLAIN;

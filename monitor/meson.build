@@ -1,8 +1,10 @@
 library_sources += files(
   'event.c',
   'note.c',
+  'observer.c',
   'payload.c',
   'print.c',
+  'reporter.c',
 )
 
 subdir('check')

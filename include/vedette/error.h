@@ -18,11 +18,12 @@ VD_BEGIN_DECLARATIONS
   X(VD_EUNKNOWN, -9, "the callee took the call but gave no answer")        \
   X(VD_ECYCLE, -10, "the call would wait for itself")                      \
   X(VD_ECANCELED, -11, "the calling actor is stopping")                    \
-  X(VD_EPROMISE, -12, "the promise is spent, or belongs to another actor") \
-  X(VD_ECONFIG, -13, "invalid configuration")                              \
-  X(VD_ESPEC, -14, "the spec is unreadable, or does not fit the program")  \
-  X(VD_ETRACE, -15, "the trace cannot be read or written")                 \
-  X(VD_ESYSTEM, -16, "the system refused a resource")
+  X(VD_EREFUSED, -12, "the callee does not take that message")             \
+  X(VD_EPROMISE, -13, "the promise is spent, or belongs to another actor") \
+  X(VD_ECONFIG, -14, "invalid configuration")                              \
+  X(VD_ESPEC, -15, "the spec is unreadable, or does not fit the program")  \
+  X(VD_ETRACE, -16, "the trace cannot be read or written")                 \
+  X(VD_ESYSTEM, -17, "the system refused a resource")
 
 typedef enum vd_error {
 #define VD_ERROR_CONSTANT(name, value, message) name = (value),

@@ -20,8 +20,10 @@ typedef enum vd_report_level {
 /* The strings are borrowed until the callback returns. */
 typedef struct vd_report {
   vd_report_level level;
-  const char *kind;    /* one word, such as "require", "exposure", "cycle" or "stuck" */
-  const char *spec;    /* the spec's name, or NULL */
+  const char *kind; /* one word, such as "require", "exposure", "cycle" or "stuck" */
+  const char *spec; /* the spec's name, or NULL */
+  const char *file; /* with `line`, the place in the spec; or NULL */
+  unsigned line;
   const char *message; /* what happened, in one line */
   const char *text;    /* the whole report as it would be printed, ending in a newline */
 } vd_report;

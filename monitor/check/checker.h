@@ -3,8 +3,8 @@
  * The checker works out who sees each event, and steps their instances on the caller's thread. Each
  * thread has a lane. Live, the producer of events promises that:
  *   - the events of one actor's turns do not overlap, and
- *   - a slot's create, its stop, and every emit to it (with the drop, if that is immediate) exclude
- *     one another, through a lock that is taken before vd__check_begin. */
+ *   - a slot's create, its stop, and every emit to it exclude one another, through a lock that is
+ *     taken before vd__check_begin. */
 #ifndef MONITOR_CHECK_CHECKER_H
 #define MONITOR_CHECK_CHECKER_H
 
@@ -19,8 +19,6 @@ struct checker_lane;
 struct finding {
   struct finding *next;
   vd_report report;
-  const char *file; /* with `line`, the place in the spec; NULL if there is none */
-  uint32_t line;
   const char *blame; /* "component" or "environment"; NULL unless it is a violation */
   const char *path;  /* of `subject`; NULL if that is null */
   vd_ref subject;    /* the actor or component that the spec watches; null for a whole run */

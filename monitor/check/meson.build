@@ -1,0 +1,11 @@
+library_sources += files(
+  'audience.c',
+  'checker.c',
+  'exposure.c',
+  'findings.c',
+  'instances.c',
+  'laws.c',
+  'member.c',
+  'roster.c',
+  'scope.c',
+)

@@ -18,6 +18,9 @@ struct witness {
   const char *(*why_stale)(struct witness *witness, vd_ref name);
 };
 
+/* Whether `event` could affect an instance of `spec`, in any state. */
+bool vd__spec_minds(const struct spec *spec, const struct event *event);
+
 /* `creation` is the event that created the spec's actor, or NULL for a whole-run spec. Returns NULL
  * if memory ran out. */
 struct instance *vd__instance_create(const struct spec *spec, const struct event *creation,

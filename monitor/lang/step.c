@@ -196,6 +196,14 @@ static inline const struct trigger *find_trigger(const struct automaton *automat
   return index < dispatch->count ? dispatch->triggers[index] : NULL;
 }
 
+bool vd__spec_minds(const struct spec *spec, const struct event *event) {
+  const struct automaton *automaton = spec->automaton;
+  bool minds = find_trigger(automaton, event->verb, event) != NULL;
+  for (size_t i = 0; i < automaton->states.count; i++)
+    minds |= automaton->states.items[i].otherwise.kind > OTHERWISE_IGNORE;
+  return minds && (spec->verbs >> event->verb & 1);
+}
+
 bool vd__instance_step(struct instance *instance, enum verb verb, const struct event *event,
                        struct witness *witness) {
   const struct automaton *automaton = instance->spec->automaton;

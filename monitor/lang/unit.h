@@ -17,6 +17,7 @@ struct spec {
   enum spec_scope scope;
   const struct protocol *subject; /* NULL for SPEC_RUN */
   uint32_t verbs;                 /* bit v is set if an event with verb v can affect an instance */
+  bool uses_fresh;
   const struct automaton *automaton;
 };
 

@@ -173,10 +173,11 @@ enum reader_status vd__reader_next(struct reader *reader, struct event *event) {
   *event = blank;
   event->stamp = block->stamp;
   event->number = ++reader->event_count;
-  if (UNLIKELY(block->stamp <= reader->last_stamp))
+  vd__record_decode(&reader->decoder, &block->cursor, &block->baseline, event);
+  if (UNLIKELY(block->stamp <= reader->last_stamp) && !block->cursor.problem &&
+      !(event->verb == VERB_DROP && event->passage->stamp == reader->last_stamp))
     vd__cursor_fail(&block->cursor, "is out of order");
   reader->last_stamp = block->stamp;
-  vd__record_decode(&reader->decoder, &block->cursor, &block->baseline, event);
   if (UNLIKELY(block->cursor.problem))
     return reject_event(reader, block);
 

@@ -123,8 +123,20 @@ NOINLINE static enum demand pass_checkpoint(struct recorder_lane *lane, size_t n
   return needed < recorder->batch_size ? DEMAND_SOON : DEMAND_NOW;
 }
 
+static inline void append(struct recorder_lane *lane, const struct event *event) {
+  struct records *filling = &lane->filling;
+  const uint8_t *end = vd__record_encode(filling->bytes + filling->size, &lane->baseline, event);
+  filling->size = (size_t)(end - filling->bytes);
+}
+
+/* It shares the emit's stamp, so no other lane's event can be merged between the two. */
+NOINLINE static void append_drop(struct recorder_lane *lane, const struct event *emit) {
+  const struct event drop = event_as_drop(emit);
+  append(lane, &drop);
+}
+
 void vd__record(struct recorder_lane *lane, struct event *event) {
-  const size_t size_bound = vd__record_size_bound(event);
+  const size_t size_bound = vd__record_size_bound(event) << event->is_dropped;
   /* Relaxed: pairs with vd__recorder_barrier, and whatever ordered the two calls orders this. */
   const uint64_t barrier =
       atomic_load_explicit(&lane->recorder->barrier_clock, memory_order_relaxed);
@@ -138,14 +150,14 @@ void vd__record(struct recorder_lane *lane, struct event *event) {
   event->stamp = stamp_make(lane->clock, lane->index);
   if (UNLIKELY(filling->size + size_bound > lane->checkpoint))
     demand = pass_checkpoint(lane, filling->size + size_bound);
-  if (LIKELY(!lane->is_closed)) {
-    const uint8_t *end = vd__record_encode(filling->bytes + filling->size, &lane->baseline, event);
-    filling->size = (size_t)(end - filling->bytes);
-  }
-  spin_unlock(&lane->lock);
-
   if (event->verb == VERB_EMIT)
     event->passage->stamp = event->stamp;
+  if (LIKELY(!lane->is_closed))
+    append(lane, event);
+  if (UNLIKELY(event->is_dropped && !lane->is_closed))
+    append_drop(lane, event);
+  spin_unlock(&lane->lock);
+
   if (UNLIKELY(demand != DEMAND_NONE))
     raise_demand(lane->recorder, demand);
 }

@@ -1,0 +1,29 @@
+/* An intrusive doubly linked list. Not thread-safe. */
+#ifndef BASE_LIST_H
+#define BASE_LIST_H
+
+#include <stddef.h>
+
+struct link {
+  struct link *previous;
+  struct link *next;
+};
+
+/* All zeroes is an empty list. */
+struct list {
+  struct link *first;
+  struct link *last;
+};
+
+static inline void list_append(struct list *list, struct link *link) {
+  *link = (struct link){.previous = list->last};
+  *(list->last ? &list->last->next : &list->first) = link;
+  list->last = link;
+}
+
+static inline void list_remove(struct list *list, struct link *link) {
+  *(link->previous ? &link->previous->next : &list->first) = link->next;
+  *(link->next ? &link->next->previous : &list->last) = link->previous;
+}
+
+#endif

@@ -1,0 +1,281 @@
+/* The checker's life, and the course of one event through it. */
+#include <stdlib.h>
+
+#include "monitor/check/lane.h"
+
+static struct spec_group *group_for(struct checker *checker, const struct spec *spec) {
+  if (spec->scope == SPEC_RUN)
+    return &checker->run.inside;
+  struct class_specs *specs = &checker->classes[spec->subject->id];
+  if (spec->scope == SPEC_CLASS)
+    return &specs->own;
+  return spec->scope == SPEC_COMPONENT ? &specs->boundary : &specs->inside;
+}
+
+static bool group_specs(struct checker *checker) {
+  const struct unit *unit = checker->unit;
+  checker->classes =
+      vd__arena_allocate(&checker->arena, unit->schema->protocol_count * sizeof *checker->classes);
+  if (!checker->classes)
+    return false;
+  for (size_t i = 0; i < unit->spec_count; i++)
+    group_for(checker, &unit->specs[i])->count++;
+  for (size_t i = 0; i < unit->spec_count; i++) {
+    const struct spec *spec = &unit->specs[i];
+    struct spec_group *group = group_for(checker, spec);
+    if (!group->specs) {
+      group->specs = vd__arena_allocate(&checker->arena, group->count * sizeof(struct spec *));
+      group->count = 0;
+    }
+    if (!group->specs)
+      return false;
+    group->specs[group->count++] = spec;
+    group->verbs |= spec->verbs;
+    group->uses_fresh |= spec->uses_fresh;
+  }
+  return true;
+}
+
+static bool create_lanes(struct checker *checker, size_t count) {
+  checker->lanes = aligned_alloc(CACHE_LINE, count * sizeof *checker->lanes);
+  if (!checker->lanes)
+    return false;
+  checker->lane_count = count;
+  for (size_t i = 0; i < count; i++) {
+    checker->lanes[i] = (struct checker_lane){.checker = checker, .level = VD_REPORT_VIOLATION};
+    vd__witness_init(&checker->lanes[i]);
+  }
+  return true;
+}
+
+static bool seat_host(struct checker *checker) {
+  struct seat *seat = vd__roster_reserve(&checker->roster, REF_HOST);
+  const struct event creation = {.to = REF_HOST};
+  checker->host = seat ? vd__member_with_scopes(NULL, &creation, &checker->run) : NULL;
+  if (!checker->host)
+    return false;
+  vd__seat_fill(seat, checker->host);
+  vd__start_instances(&checker->lanes[0], checker->host, NULL);
+  return true;
+}
+
+struct checker *vd__checker_create(const struct unit *unit, size_t lane_count) {
+  struct checker *checker = calloc(1, sizeof *checker);
+  if (!checker || !vd__roster_init(&checker->roster)) {
+    free(checker);
+    return NULL;
+  }
+  checker->unit = unit;
+  if (group_specs(checker) && create_lanes(checker, lane_count) && seat_host(checker))
+    return checker;
+  vd__checker_free(checker);
+  return NULL;
+}
+
+void vd__checker_free(struct checker *checker) {
+  if (!checker)
+    return;
+  for (size_t i = 0; i < checker->lane_count; i++) {
+    struct checker_lane *lane = &checker->lanes[i];
+    while (lane->first_finding)
+      free(vd__checker_take_finding(lane));
+    free(lane->views.items);
+    free(lane->locks.items);
+    free(lane->sightings.items);
+  }
+  free(checker->lanes);
+  vd__roster_destroy(&checker->roster);
+  vd__arena_free(&checker->arena);
+  free(checker);
+}
+
+struct checker_lane *vd__checker_lane(struct checker *checker, size_t index) {
+  return &checker->lanes[index];
+}
+
+vd_exit_status vd__checker_verdict(const struct checker *checker) {
+  if (flag_is_raised(&checker->has_violation))
+    return VD_EXIT_VIOLATION;
+  return flag_is_raised(&checker->has_doubt) ? VD_EXIT_INCONCLUSIVE : VD_EXIT_PASS;
+}
+
+struct namer *vd__checker_namer(struct checker *checker) {
+  return &checker->roster.namer;
+}
+
+static bool refuse(struct checker_lane *lane, const char *reason) {
+  vd__give_up(lane, "malformed", reason);
+  return false;
+}
+
+static NOINLINE bool make_child(struct checker_lane *lane, const struct event *event) {
+  const struct seat *seat = vd__roster_reserve(&lane->checker->roster, event->to);
+  if (seat && !vd__seat_accepts(seat, event->to)) {
+    vd__laws_report_stale_child(lane);
+    return refuse(lane, "an actor was created under a name that was used before");
+  }
+  const struct class_specs *specs = &lane->checker->classes[event->protocol->id];
+  lane->target = seat ? vd__member_with_scopes(lane->actor, event, specs) : NULL;
+  lane->target_is_alive = true;
+  if (!lane->target)
+    give_up_for_memory(lane);
+  return lane->target != NULL;
+}
+
+/* Neither end can stop meanwhile: one is acting, and the other's gate is held. False if the event
+ * cannot be checked, which takes a trace that no run recorded. */
+static inline bool find_ends(struct checker_lane *lane, const struct event *event) {
+  const struct roster *roster = &lane->checker->roster;
+  const enum verb verb = event->verb;
+  const bool is_by_sender = verb == VERB_CREATE || verb == VERB_EMIT || verb == VERB_RESUME;
+  lane->target = verb == VERB_RESUME ? NULL : roster_living(roster, event->to);
+  lane->target_is_alive = lane->target != NULL;
+  lane->actor = is_by_sender ? roster_living(roster, event->from) : lane->target;
+  if (UNLIKELY(!lane->actor && verb != VERB_DROP))
+    return refuse(lane, "an actor acts that is not alive");
+  if (UNLIKELY(verb == VERB_CREATE))
+    return make_child(lane, event);
+  if (UNLIKELY(lane->target == lane->checker->host))
+    return refuse(lane, "the host is treated as an actor");
+  if (UNLIKELY(verb == VERB_DONE && event->protocol != lane->actor->protocol))
+    return refuse(lane, "an actor ends a turn as another class");
+  if (UNLIKELY(!lane->target && verb != VERB_RESUME))
+    lane->target = vd__lane_sight(lane, event->to).member;
+  return true;
+}
+
+static int compare_addresses(const void *left, const void *right) {
+  const uintptr_t a = (uintptr_t) * (struct scope *const *)left;
+  const uintptr_t b = (uintptr_t) * (struct scope *const *)right;
+  return (a > b) - (a < b);
+}
+
+static void sort_locks(struct scope **locks, size_t count) {
+  enum { FEW = 8 };
+  if (count > FEW) {
+    qsort(locks, count, sizeof(struct scope *), compare_addresses);
+    return;
+  }
+  for (size_t i = 1; i < count; i++) {
+    for (size_t j = i; j > 0 && compare_addresses(&locks[j - 1], &locks[j]) > 0; j--) {
+      struct scope *later = locks[j - 1];
+      locks[j - 1] = locks[j];
+      locks[j] = later;
+    }
+  }
+}
+
+static void lock_scopes(struct checker_lane *lane, struct event *event) {
+  struct scope **locks = lane->locks.items;
+  sort_locks(locks, lane->locks.count);
+  size_t held = 0;
+  for (size_t i = 0; i < lane->locks.count; i++) {
+    if (held > 0 && locks[held - 1] == locks[i])
+      continue;
+    spin_lock(&locks[i]->lock);
+    event->stamp = MAX(event->stamp, locks[i]->clock);
+    locks[held++] = locks[i];
+  }
+  lane->locks.count = held;
+}
+
+static inline bool involves_laws(const struct checker_lane *lane) {
+  return (lane->actor && lane->actor->component->lawful) ||
+         (lane->target && lane->target->component->lawful) ||
+         (lane->crossing.destination && lane->crossing.destination->lawful);
+}
+
+bool vd__check_begin(struct checker_lane *lane, struct event *event) {
+  struct checker *checker = lane->checker;
+  lane->event = event;
+  lane->event_number = event->number;
+  if (UNLIKELY(flag_is_raised(&checker->has_given_up) || !find_ends(lane, event))) {
+    lane->event = NULL;
+    return false;
+  }
+  event->protocol = lane->target ? lane->target->protocol : NULL;
+  if (UNLIKELY(event->verb == VERB_STOP))
+    vd__roster_begin_stop(&checker->roster, lane->actor);
+
+  lane->crossing = (struct crossing){0};
+  lane->name_count = 0;
+  vd__gather_audience(lane, event);
+  const bool has_laws = involves_laws(lane);
+  if (has_laws)
+    vd__laws_prepare(lane);
+  if (lane->locks.count > 0)
+    lock_scopes(lane, event);
+  /* A law can be broken by naming a living actor, whose stop must then come later in the trace. */
+  return has_laws && !flag_is_raised(&checker->has_given_up) && vd__laws_check(lane);
+}
+
+/* Reports give the event in hand after the history, so it joins that last. */
+static inline void show(struct checker_lane *lane, const struct event *event, size_t first_view,
+                        size_t end_view) {
+  const struct view *views = lane->views.items;
+  for (size_t i = first_view; i < end_view; i++)
+    vd__step_view(lane, &views[i], event);
+  if (UNLIKELY(event->verb == VERB_STOP))
+    vd__end_instances(lane, lane->actor);
+  /* The ends of turns would crowd out all else. */
+  for (size_t i = first_view; i < end_view && event->verb != VERB_DONE; i++)
+    if (!views[i].is_echo && !views[i].scope->is_over)
+      vd__scope_note(views[i].scope, event);
+}
+
+static NOINLINE void show_drop(struct checker_lane *lane, const struct event *emit) {
+  const struct event drop = event_as_drop(emit);
+  lane->event = &drop;
+  show(lane, &drop, lane->emit_views, lane->views.count);
+}
+
+static void let_go(struct checker_lane *lane, uint64_t stamp) {
+  for (size_t i = 0; i < lane->locks.count; i++) {
+    lane->locks.items[i]->clock = stamp;
+    spin_unlock(&lane->locks.items[i]->lock);
+  }
+  for (size_t i = 0; i < lane->sightings.count; i++)
+    vd__roster_unsight(&lane->checker->roster, lane->sightings.items[i]);
+  lane->locks.count = 0;
+  lane->sightings.count = 0;
+  lane->views.count = 0;
+  lane->event = NULL;
+}
+
+void vd__check_end(struct checker_lane *lane, const struct event *event) {
+  struct checker *checker = lane->checker;
+  if (UNLIKELY(!lane->event))
+    return;
+  if (UNLIKELY(event->verb == VERB_CREATE)) {
+    vd__seat_fill(roster_seat(&checker->roster, event->to), lane->target);
+    vd__start_instances(lane, lane->target, event);
+  }
+  if (LIKELY(!flag_is_raised(&checker->has_given_up))) {
+    show(lane, event, 0, event->is_dropped ? lane->emit_views : lane->views.count);
+    if (lane->name_count > 0)
+      vd__expose(lane);
+    if (UNLIKELY(event->is_dropped))
+      show_drop(lane, event);
+  }
+  let_go(lane, event->stamp);
+  if (UNLIKELY(event->verb == VERB_STOP)) {
+    vd__table_free(&lane->actor->known);
+    vd__roster_bury(&checker->roster, lane->actor);
+  }
+}
+
+void vd__check_finish(struct checker_lane *lane, uint64_t last_event, bool is_complete) {
+  struct checker *checker = lane->checker;
+  if (!is_complete)
+    flag_raise(&checker->has_doubt);
+  if (flag_is_raised(&checker->has_given_up))
+    return;
+  lane->event_number = last_event;
+  lane->level = is_complete ? VD_REPORT_VIOLATION : VD_REPORT_INCONCLUSIVE;
+  for (uint32_t row = 0; row < checker->roster.row_count; row++) {
+    const struct seat *seats = roster_seat(&checker->roster, ref_make(row * SEATS_PER_ROW, 0));
+    for (size_t i = 0; seats && i < SEATS_PER_ROW; i++)
+      if (seat_member(&seats[i]))
+        vd__end_instances(lane, seat_member(&seats[i]));
+  }
+}

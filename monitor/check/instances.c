@@ -1,0 +1,130 @@
+/* The specs' instances: making, stepping and ending them, and answering their questions. */
+#include "monitor/check/lane.h"
+
+static struct checker_lane *lane_of(struct witness *witness) {
+  return CONTAINER_OF(witness, struct checker_lane, witness);
+}
+
+static void fail(struct witness *witness, const struct failure *failure) {
+  vd__add_failure(lane_of(witness), failure);
+}
+
+static const char *why_stale(struct witness *witness, vd_ref name) {
+  const struct checker_lane *lane = lane_of(witness);
+  const struct component *component = lane->component;
+  if (vd_ref_is_null(name))
+    return "names no actor";
+  if (lane->event->verb == VERB_CREATE)
+    return vd_ref_equal(name, lane->event->to) ? NULL : "is not the new actor";
+  for (size_t i = 0; i < lane->name_count; i++) {
+    const struct sighting *sighting = &lane->sightings.items[lane->first_name + i];
+    if (!vd_ref_equal(sighting->name, name))
+      continue;
+    if (sighting->member && shared_depth(sighting->member->component, component) < component->depth)
+      return "is not a member of the component";
+    /* Stopped names are exempt. */
+    const bool is_exposed =
+        sighting->is_alive && member_exposed_from(sighting->member) <= component->depth;
+    return is_exposed ? "was exposed before" : NULL;
+  }
+  return "is not a name that this event sends";
+}
+
+void vd__witness_init(struct checker_lane *lane) {
+  lane->witness =
+      (struct witness){.namer = &lane->checker->roster.namer, .fail = fail, .why_stale = why_stale};
+}
+
+static bool populate(struct checker_lane *lane, struct scope *scope, const struct event *creation) {
+  lane->scope = scope;
+  for (size_t i = 0; scope && i < scope->group->count; i++) {
+    lane->spec = scope->group->specs[i];
+    scope->instances[i] = vd__instance_create(lane->spec, creation, &lane->witness);
+    if (!scope->instances[i])
+      return false;
+  }
+  return true;
+}
+
+static bool give_own_scope(struct member *member, const struct spec_group *group) {
+  const bool hears_from_senders = group->verbs & (verb_bit(VERB_ARRIVE) | verb_bit(VERB_DROP));
+  member->own = vd__scope_create(group, member->ref, group->verbs, hears_from_senders);
+  return member->own != NULL;
+}
+
+static bool give_component(struct member *member, const struct class_specs *specs) {
+  const struct spec_group *lawgivers = specs->boundary.count ? &specs->boundary : &specs->inside;
+  const vd_ref subject = member->parent ? member->ref : (vd_ref){0};
+  /* The laws look at whatever crosses, and their reports want its history. */
+  const uint32_t crossings = verb_bit(VERB_EMIT) | verb_bit(VERB_ARRIVE);
+  struct scope *boundary =
+      vd__scope_create(&specs->boundary, subject, specs->boundary.verbs | crossings, true);
+  struct scope *inside = boundary && specs->inside.count
+                             ? vd__scope_create(&specs->inside, subject, specs->inside.verbs, true)
+                             : NULL;
+  if (!boundary || (specs->inside.count && !inside)) {
+    vd__scope_free(boundary);
+    return false;
+  }
+  const struct spec *lawgiver = member->parent && lawgivers->count ? lawgivers->specs[0] : NULL;
+  return vd__member_activate(member, lawgiver, boundary, inside);
+}
+
+struct member *vd__member_with_scopes(struct member *parent, const struct event *creation,
+                                      const struct class_specs *specs) {
+  struct member *member = vd__member_create(parent, creation);
+  /* `fresh` in a class spec speaks of the component that the actor heads. */
+  const bool is_activator =
+      !parent || specs->boundary.count || specs->inside.count || specs->own.uses_fresh;
+  if (member && (!specs->own.count || give_own_scope(member, &specs->own)) &&
+      (!is_activator || give_component(member, specs)))
+    return member;
+  vd__member_release(member);
+  return NULL;
+}
+
+void vd__start_instances(struct checker_lane *lane, const struct member *member,
+                         const struct event *creation) {
+  const struct component *component = activated_by(member);
+  if (!populate(lane, member->own, creation) ||
+      (component && !(populate(lane, component->boundary, creation) &&
+                      populate(lane, component->inside, creation))))
+    give_up_for_memory(lane);
+}
+
+void vd__step_view(struct checker_lane *lane, const struct view *view, const struct event *event) {
+  struct scope *scope = view->scope;
+  if (UNLIKELY(scope->is_over))
+    return;
+  lane->scope = scope;
+  lane->component = view->component;
+  for (size_t i = 0; i < scope->group->count; i++) {
+    lane->spec = scope->group->specs[i];
+    if ((lane->spec->verbs & verb_bit(view->verb)) &&
+        UNLIKELY(!vd__instance_step(scope->instances[i], view->verb, event, &lane->witness))) {
+      give_up_for_memory(lane);
+      vd__scope_end(scope);
+      return;
+    }
+  }
+}
+
+static void end_scope(struct checker_lane *lane, struct scope *scope) {
+  if (!scope || scope->is_over)
+    return;
+  lane->scope = scope;
+  for (size_t i = 0; i < scope->group->count; i++) {
+    lane->spec = scope->group->specs[i];
+    vd__instance_report_obligations(scope->instances[i], &lane->witness);
+  }
+  vd__scope_end(scope);
+}
+
+void vd__end_instances(struct checker_lane *lane, const struct member *member) {
+  const struct component *component = activated_by(member);
+  end_scope(lane, member->own);
+  if (component) {
+    end_scope(lane, component->boundary);
+    end_scope(lane, component->inside);
+  }
+}

@@ -1,0 +1,160 @@
+/* What the checker's own files share: its tables, and one thread's work on one event.
+ *
+ * Locks are taken in this order: the producer's gate, pins, scopes by address, and last the
+ * roster's lock or the recorder's. */
+#ifndef MONITOR_CHECK_LANE_H
+#define MONITOR_CHECK_LANE_H
+
+#include <stdalign.h>
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "monitor/check/checker.h"
+#include "monitor/check/roster.h"
+
+/* The specs about one class. */
+struct class_specs {
+  struct spec_group own;
+  struct spec_group boundary;
+  struct spec_group inside;
+};
+
+/* A scope that sees the event, and as what. */
+struct view {
+  struct scope *scope;
+  enum verb verb;
+  const struct component *component; /* that `fresh` speaks of, if the scope has it */
+  bool is_echo;                      /* an arrival that the same scope sees as an emit too */
+};
+
+/* An emit or a reply, as the passing of names from one place to another. */
+struct crossing {
+  struct component *origin;      /* the innermost that holds the giver; NULL for other events */
+  struct component *destination; /* the same for the receiver; NULL if there is none */
+  uint32_t shared_depth;         /* components deeper than this are left or entered */
+};
+
+/* A way of breaking the laws of mailboxes and turns. */
+struct breach {
+  enum failure_kind kind;
+  const char *deed;
+};
+
+struct checker_lane {
+  alignas(CACHE_LINE) struct checker *checker;
+
+  /* The event in hand, from vd__check_begin to vd__check_end. */
+  const struct event *event; /* NULL if it is not to be checked */
+  struct member *actor;      /* whose event it is; NULL for the drop of a dead letter */
+  struct member *target;     /* of `event->to`; NULL if it is forgotten */
+  bool target_is_alive;
+  struct crossing crossing;
+  ARRAY(struct view) views;
+  size_t emit_views; /* of an emit with `is_dropped`; the rest are its drop's */
+  ARRAY(struct scope *) locks;
+  ARRAY(struct sighting) sightings;
+  size_t first_name; /* `name_count` sightings from here are the names that it carries */
+  size_t name_count;
+  vd_ref unlearned;            /* a living actor that it names without having learned of it */
+  const struct breach *breach; /* or NULL */
+
+  /* The instance being stepped. */
+  struct witness witness;
+  const struct scope *scope;
+  const struct component *component;
+  const struct spec *spec;
+  vd_report_level level; /* of its failures */
+  uint64_t event_number;
+
+  struct finding *first_finding;
+  struct finding *last_finding;
+};
+
+struct checker {
+  const struct unit *unit;
+  struct arena arena;
+  struct class_specs *classes; /* by protocol id */
+  struct class_specs run;
+  struct member *host;
+  atomic_bool has_violation;
+  atomic_bool has_doubt;
+  atomic_bool has_given_up; /* it lost track, so nothing that follows could be trusted */
+  size_t lane_count;
+  struct checker_lane *lanes;
+  struct roster roster;
+};
+
+/* These flags are read once all lanes are done, or as hints. */
+
+static inline void flag_raise(atomic_bool *flag) {
+  /* Relaxed: it guards no data. */
+  atomic_store_explicit(flag, true, memory_order_relaxed);
+}
+
+static inline bool flag_is_raised(const atomic_bool *flag) {
+  /* Relaxed: see flag_raise. */
+  return atomic_load_explicit(flag, memory_order_relaxed);
+}
+
+/* audience.c: who sees an event. */
+
+/* Lists the event's views, and the scopes to lock. */
+void vd__gather_audience(struct checker_lane *lane, const struct event *event);
+
+/* Has the event lock `scope` too. */
+void vd__lane_add_lock(struct checker_lane *lane, struct scope *scope);
+
+/* Looks up a name, and keeps it until the event ends. */
+struct sighting vd__lane_sight(struct checker_lane *lane, vd_ref name);
+
+/* instances.c: the specs' instances. */
+
+void vd__witness_init(struct checker_lane *lane);
+
+/* A member for the actor that `creation` makes, with empty scopes for the specs about it, or NULL.
+ */
+struct member *vd__member_with_scopes(struct member *parent, const struct event *creation,
+                                      const struct class_specs *specs);
+
+/* Fills them, once it has a seat. `creation` is NULL for the host. */
+void vd__start_instances(struct checker_lane *lane, const struct member *member,
+                         const struct event *creation);
+
+/* With the scope locked. */
+void vd__step_view(struct checker_lane *lane, const struct view *view, const struct event *event);
+
+/* Reports the open obligations of the specs about `member`, and ends their instances. */
+void vd__end_instances(struct checker_lane *lane, const struct member *member);
+
+/* laws.c and exposure.c: what holds inside every monitored component. */
+
+/* Before the locks are taken: follows what actors know and hold, and notes what looks wrong. */
+void vd__laws_prepare(struct checker_lane *lane);
+
+/* With the locks held: reports it. True if a living actor was named that should not have been. */
+bool vd__laws_check(struct checker_lane *lane);
+bool vd__exposure_check(struct checker_lane *lane);
+
+/* For a create whose child's name is not fresh, which ends the checking. */
+void vd__laws_report_stale_child(struct checker_lane *lane);
+
+/* After the instances have been stepped: exposes the members that the event names outwards. */
+void vd__expose(struct checker_lane *lane);
+
+/* Reports a broken law in the name of `component`, whose boundary is locked. Frees `message`. */
+void vd__report_law(struct checker_lane *lane, const struct component *component,
+                    enum failure_kind kind, enum blame blame, struct text *message);
+
+/* findings.c: wording. */
+
+/* Queues a failure of `lane->spec` in `lane->scope`. */
+void vd__add_failure(struct checker_lane *lane, const struct failure *failure);
+
+/* Stops all checking, and says why if nobody has. */
+void vd__give_up(struct checker_lane *lane, const char *kind, const char *reason);
+
+static inline void give_up_for_memory(struct checker_lane *lane) {
+  vd__give_up(lane, "memory", "memory ran out");
+}
+
+#endif

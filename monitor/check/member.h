@@ -1,0 +1,84 @@
+/* Actors and components as the checker knows them. */
+#ifndef MONITOR_CHECK_MEMBER_H
+#define MONITOR_CHECK_MEMBER_H
+
+#include "base/table.h"
+#include "monitor/check/scope.h"
+
+/* Only actors that some spec asks about as components get one of these, so most events cross none.
+ * The whole run is the component at depth 0. Each lives as long as its activator's member. */
+struct component {
+  struct component *parent;
+  struct component *watched_inside; /* the nearest, from this one up, with an inside scope */
+  struct member *activator;
+  uint32_t depth;
+  const struct spec *lawgiver; /* the spec in whose name its laws are checked, or NULL */
+  struct component *lawful;    /* the nearest, from this one up, with a lawgiver */
+  struct scope *boundary;      /* its lock also guards the exposure of its members */
+  struct scope *inside;        /* or NULL */
+  _Atomic(uint64_t) forgotten; /* the protocols of members that the roster has forgotten */
+};
+
+struct member {
+  vd_ref ref;
+  const struct protocol *protocol; /* NULL for the host */
+  struct component *component;     /* the innermost that holds it */
+  struct scope *own;               /* its class specs, or NULL */
+
+  /* It is exposed in each of its components that is at least this deep. */
+  _Atomic(uint32_t) exposed_from;
+
+  /* The laws' own state. Only its own events use it, but for the last. */
+  bool is_in_turn;
+  struct table known; /* the names that it has learned */
+  size_t sweep_at;    /* the size at which stopped names are next swept out of `known` */
+  uint64_t departed;  /* messages taken or dropped */
+  uint64_t arrived;   /* under its gate */
+
+  _Atomic(size_t) holds; /* by the roster, by its children, and by events that name it */
+  struct member *parent;
+  struct member *next_buried;
+  uint64_t ordinal; /* 0 if it has a name */
+  char name[];
+};
+
+/* A member for the actor that `creation` makes, with one hold and no scopes. `parent` is NULL only
+ * for the host. NULL if memory ran out. */
+struct member *vd__member_create(struct member *parent, const struct event *creation);
+
+/* Makes a new member the activator of a component, which takes the scopes even on failure. */
+bool vd__member_activate(struct member *member, const struct spec *lawgiver, struct scope *boundary,
+                         struct scope *inside);
+
+void vd__member_hold(struct member *member);
+void vd__member_release(struct member *member);
+
+void vd__member_print_path(struct text *out, const struct member *member);
+
+/* The depth of the innermost component that holds both. */
+static inline uint32_t shared_depth(const struct component *a, const struct component *b) {
+  while (a != b) {
+    if (a->depth >= b->depth)
+      a = a->parent;
+    else
+      b = b->parent;
+  }
+  return a->depth;
+}
+
+/* The component that `member` is the activator of, or NULL. */
+static inline struct component *activated_by(const struct member *member) {
+  return member->component->activator == member ? member->component : NULL;
+}
+
+static inline uint32_t member_exposed_from(const struct member *member) {
+  /* Relaxed: the lock of the component in question, or a pin, orders the exposures that matter. */
+  return atomic_load_explicit(&member->exposed_from, memory_order_relaxed);
+}
+
+/* A protocol's place in `forgotten`. Protocols may share one, which only errs towards doubt. */
+static inline uint64_t protocol_bit(const struct protocol *protocol) {
+  return UINT64_C(1) << protocol->id % 64;
+}
+
+#endif

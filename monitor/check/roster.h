@@ -1,0 +1,95 @@
+/* Finds the member that a reference names: every living actor, and those that stopped lately.
+ *
+ * An event may name an actor that is stopping on another thread. It pins that actor's seat, and a
+ * stop waits for the pins, so the event and the stop have one order, live and in the trace. */
+#ifndef MONITOR_CHECK_ROSTER_H
+#define MONITOR_CHECK_ROSTER_H
+
+#include <uv.h>
+
+#include "base/ref.h"
+#include "monitor/check/member.h"
+
+enum {
+  REMEMBERED_STOPS = 1 << 16,
+  SEATS_PER_ROW = 1 << 12,
+  SEAT_ROWS = REF_SLOT_LIMIT / SEATS_PER_ROW,
+};
+
+/* The low half of a seat's state. The high half is the generation of its latest occupant. */
+enum seat_bit { SEAT_TAKEN = 1, SEAT_STOPPING = 2, SEAT_PIN = 4 /* and upwards, a count */ };
+
+struct seat {
+  _Atomic(uint64_t) state;
+  _Atomic(struct member *) member; /* emptied only under the roster's lock */
+};
+
+struct roster {
+  struct namer namer;
+  uv_mutex_t lock;     /* guards the buried, and the making of rows */
+  struct table buried; /* from a reference to its member */
+  struct member *oldest_buried;
+  struct member *newest_buried;
+  uint32_t row_count; /* no later row exists */
+  _Atomic(struct seat *) rows[SEAT_ROWS];
+};
+
+/* What an event found behind a name. It keeps `member` valid until vd__roster_unsight. */
+struct sighting {
+  vd_ref name;
+  struct member *member; /* NULL if it is forgotten, or never was */
+  bool is_alive;
+};
+
+/* `roster` is zeroed. */
+bool vd__roster_init(struct roster *roster);
+void vd__roster_destroy(struct roster *roster);
+
+/* The seat for a new actor, or NULL if memory ran out. */
+struct seat *vd__roster_reserve(struct roster *roster, vd_ref ref);
+
+/* Whether `ref` comes after every name that its seat has had. */
+bool vd__seat_accepts(const struct seat *seat, vd_ref ref);
+
+/* Takes over the caller's hold on `member`. */
+void vd__seat_fill(struct seat *seat, struct member *member);
+
+/* The two halves of a stop. The first waits for pins and admits no more; with no scope locked. */
+void vd__roster_begin_stop(struct roster *roster, const struct member *member);
+void vd__roster_bury(struct roster *roster, struct member *member);
+
+/* With no scope locked, since it may wait for a stop that needs one. */
+struct sighting vd__roster_sight(struct roster *roster, vd_ref name);
+void vd__roster_unsight(struct roster *roster, struct sighting sighting);
+
+/* NULL if no actor has had a seat near it. */
+static inline struct seat *roster_seat(const struct roster *roster, vd_ref ref) {
+  if (UNLIKELY(ref_slot(ref) >= REF_SLOT_LIMIT))
+    return NULL;
+  /* Acquire: pairs with vd__roster_reserve. */
+  struct seat *row =
+      atomic_load_explicit(&roster->rows[ref_slot(ref) / SEATS_PER_ROW], memory_order_acquire);
+  return row ? &row[ref_slot(ref) % SEATS_PER_ROW] : NULL;
+}
+
+static inline uint64_t seat_state(const struct seat *seat) {
+  /* Acquire: pairs with vd__seat_fill and vd__roster_bury. */
+  return atomic_load_explicit(&seat->state, memory_order_acquire);
+}
+
+static inline bool seat_state_is_of(uint64_t state, vd_ref ref) {
+  return state >> 32 == ref_generation(ref) && (state & SEAT_TAKEN);
+}
+
+static inline struct member *seat_member(const struct seat *seat) {
+  /* Acquire: pairs with vd__seat_fill. */
+  return atomic_load_explicit(&seat->member, memory_order_acquire);
+}
+
+/* The member of a living actor, or NULL. It may be used only if it cannot stop meanwhile. */
+static inline struct member *roster_living(const struct roster *roster, vd_ref ref) {
+  const struct seat *seat = roster_seat(roster, ref);
+  return seat && seat_state_is_of(seat_state(seat), ref) ? seat_member(seat) : NULL;
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* The monitor as a running program sees it: one place to hand events to, which checks them, records
+ * them, or both. Events are checked on the thread that made them, so none is queued or lost. */
+#ifndef MONITOR_OBSERVER_H
+#define MONITOR_OBSERVER_H
+
+#include "monitor/event.h"
+#include "monitor/reporter.h"
+
+struct observer;
+struct observer_lane;
+
+/* Observes what `config` asks for, with a lane for each of `lane_count` threads. `schema` and
+ * `reporter` outlive the observer. A failure, VD_ESPEC, VD_ETRACE or VD_ENOMEM, is reported. */
+int vd__observer_open(const vd_config *config, const struct schema *schema,
+                      struct reporter *reporter, size_t lane_count, struct observer **opened);
+
+/* Ends the run, reports its open obligations, frees the observer and returns the verdict. */
+vd_exit_status vd__observer_close(struct observer *observer);
+
+/* One thread at a time may use a lane. */
+struct observer_lane *vd__observer_lane(struct observer *observer, size_t index);
+
+/* Takes an event whose stamp is the latest of its causes', and gives it its own. The caller keeps
+ * the promises that check/checker.h lists, and so may hold a spinlock. */
+void vd__observe(struct observer_lane *lane, struct event *event);
+
+/* Orders the lane's events so far before all that follow, for a cause that is no event. */
+void vd__observer_barrier(struct observer_lane *lane);
+
+/* Follows vd__observe once no lock is held: reports what was found, and reacts to it. Returns a
+ * component that must fail, and is then to be called again, or else the null reference. */
+vd_ref vd__observer_settle(struct observer_lane *lane);
+
+#endif
