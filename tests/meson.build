@@ -3,5 +3,8 @@ criterion_dep = dependency('criterion', required: false, disabler: true)
 subdir('base')
 subdir('gen')
 subdir('lang')
+subdir('runtime')
+subdir('spin')
+subdir('stress')
 subdir('trace')
 subdir('cli') # uses the support code of trace

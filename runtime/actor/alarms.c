@@ -1,0 +1,34 @@
+/* Raises SIGNAL_ALARM on actors at the times that they ask for. */
+#include "runtime/actor/alarms.h"
+
+#include "runtime/runtime.h"
+
+static void unlock(struct alarms *alarms) {
+  /* Relaxed: see alarms_next_due. */
+  atomic_store_explicit(&alarms->next_due, deadlines_next(&alarms->queue), memory_order_relaxed);
+  spin_unlock(&alarms->lock);
+}
+
+void vd__alarm_set(struct alarms *alarms, struct alarm *alarm, vd_ref actor, instant due) {
+  spin_lock(&alarms->lock);
+  vd__deadlines_remove(&alarms->queue, &alarm->deadline);
+  alarm->actor = actor;
+  if (due != NEVER)
+    vd__deadlines_add(&alarms->queue, &alarm->deadline, due);
+  unlock(alarms);
+}
+
+void vd__alarms_ring(vd_ctx *cx, instant now) {
+  struct alarms *alarms = &cx->runtime->alarms;
+  while (alarms_next_due(alarms) <= now) {
+    vd_ref actor = {0};
+    spin_lock(&alarms->lock);
+    if (deadlines_next(&alarms->queue) <= now) {
+      struct alarm *alarm = CONTAINER_OF(alarms->queue.earliest, struct alarm, deadline);
+      vd__deadlines_remove(&alarms->queue, &alarm->deadline);
+      actor = alarm->actor;
+    }
+    unlock(alarms);
+    context_raise(cx, actor, SIGNAL_ALARM);
+  }
+}

@@ -1,0 +1,91 @@
+/* A call in progress. One atomic word decides every race between its two sides:
+ *
+ *   QUEUED --callee--> STARTED --callee--> SETTLED    the record goes back as the outcome
+ *     |                  |
+ *   caller             caller
+ *     v                  v
+ *   WITHDRAWN          ABANDONED                      whichever side leaves last frees the record
+ *
+ * caller.c and wait.c are the caller's side, and callee.c the callee's. */
+#ifndef RUNTIME_ACTOR_CALL_H
+#define RUNTIME_ACTOR_CALL_H
+
+#include "runtime/runtime.h"
+
+enum call_phase { CALL_QUEUED, CALL_STARTED, CALL_SETTLED, CALL_WITHDRAWN, CALL_ABANDONED };
+
+struct call {
+  struct envelope envelope; /* an outcome, addressed to the caller */
+  _Atomic(enum call_phase) phase;
+  atomic_bool one_side_left; /* of a call that the caller gave up */
+  atomic_bool is_doomed;     /* chosen to fail, to break a cycle */
+  bool was_given_up;         /* the caller's: it moved the call to WITHDRAWN or ABANDONED */
+  bool is_half_dismissed;    /* the caller's: see vd__call_dismiss */
+  bool was_reviewed;         /* the caller's: see timeouts.c */
+  struct actor *caller;
+  vd_ref callee;
+
+  /* Written by the side that ends the call. */
+  int status;
+  uint64_t cause;     /* the stamp of the event that ended it */
+  char *result_extra; /* from malloc: what the results point to, or NULL */
+
+  /* The caller's. */
+  vd_continuation continuation;
+  struct link link;    /* in its agenda */
+  vd_duration timeout; /* VD_FOREVER once it has a deadline */
+  struct deadline deadline;
+
+  alignas(uint64_t) char results[];
+};
+
+static inline enum call_phase call_phase(const struct call *call) {
+  /* Acquire: pairs with call_try_advance. */
+  return atomic_load_explicit(&call->phase, memory_order_acquire);
+}
+
+static inline bool call_try_advance(struct call *call, enum call_phase from, enum call_phase to) {
+  /* Acquire and release: pairs with the other side's call_try_advance and call_phase. */
+  return atomic_compare_exchange_strong_explicit(&call->phase, &from, to, memory_order_acq_rel,
+                                                 memory_order_acquire);
+}
+
+/* For the callee. False if the call was withdrawn. */
+static inline bool call_try_start(struct call *call) {
+  return call_try_advance(call, CALL_QUEUED, CALL_STARTED);
+}
+
+static inline bool letter_is_withdrawn(struct envelope *letter) {
+  const struct call *call = envelope_call(letter);
+  return call && call_phase(call) == CALL_WITHDRAWN;
+}
+
+static inline bool call_is_doomed(const struct call *call) {
+  /* Relaxed: the caller reads it after SIGNAL_ALARM, and others under its gate. */
+  return atomic_load_explicit(&call->is_doomed, memory_order_relaxed);
+}
+
+static inline void call_set_doomed(struct call *call, bool is_doomed) {
+  /* Relaxed: see call_is_doomed. */
+  atomic_store_explicit(&call->is_doomed, is_doomed, memory_order_relaxed);
+}
+
+/* Makes a call and sends its request. */
+int vd__call_begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                   enum send_mode mode, struct call **begun);
+
+/* For the caller: stops waiting, and sets the status to VD_EWITHDRAWN or VD_EUNKNOWN. False if the
+ * call is settled or was given up before, so that its outcome is on its way. */
+bool vd__call_give_up(vd_ctx *cx, struct call *call);
+
+/* For the caller: the same, but only if the callee has not started, and with any status. */
+bool vd__call_withdraw(vd_ctx *cx, struct call *call, int status);
+
+/* For the caller: its last use of a call that has ended. */
+void vd__call_release(vd_ctx *cx, struct call *call);
+
+/* For the callee, as its last use of a call: ends it with `status` and the results that are in it.
+ * If the caller has given up, nobody gets them. */
+void vd__call_settle(vd_ctx *cx, struct call *call, int status);
+
+#endif

@@ -1,0 +1,90 @@
+/* An actor's side of the calls that it takes: promises and replies. */
+#include "runtime/actor/callee.h"
+
+#include "runtime/actor/call.h"
+#include "runtime/observe.h"
+
+/* Ends a request with a reply, or with a break if `status` is not 0. */
+static void conclude(vd_ctx *cx, struct envelope *request, int status, const void *results) {
+  if (UNLIKELY(cx->observer_lane))
+    vd__observe_answer(cx, request, status == 0 ? VERB_REPLY : VERB_BREAK, results);
+  struct call *call = envelope_call(request);
+  if (call)
+    vd__call_settle(cx, call, status);
+  else if (results)
+    vd__payload_free_buffers(&request->message->results, results);
+}
+
+static void break_promise(vd_ctx *cx, struct envelope *request) {
+  conclude(cx, request, VD_EUNKNOWN, NULL);
+  envelope_free(&cx->heap, request);
+}
+
+void vd__callee_complete(vd_ctx *cx, struct envelope *request) {
+  conclude(cx, request, 0, NULL);
+  envelope_free(&cx->heap, request);
+}
+
+void vd__callee_keep(vd_ctx *cx, struct envelope *request) {
+  if (request->message->has_results) {
+    struct agenda *agenda = own_agenda(cx);
+    if (!agenda || !vd__table_put(&agenda->promises, cx->promise.id, request))
+      break_promise(cx, request);
+  } else if (cx->actor->is_held) {
+    cx->actor->agenda->unfinished = request;
+  } else {
+    vd__callee_complete(cx, request);
+  }
+}
+
+void vd__callee_break_all(vd_ctx *cx) {
+  struct agenda *agenda = cx->actor->agenda;
+  if (agenda->unfinished)
+    break_promise(cx, agenda->unfinished);
+  agenda->unfinished = NULL;
+  TABLE_FOR_EACH (entry, &agenda->promises)
+    break_promise(cx, entry->value);
+  vd__table_free(&agenda->promises);
+}
+
+/* Checks the results, and copies them into `call` if there is one. */
+static int store_results(struct call *call, const vd_layout *layout, const void *results) {
+  size_t extra_size = 0;
+  const int error =
+      layout->part_count > 0 ? vd__payload_measure(layout, results, BUFFERS_MOVE, &extra_size) : 0;
+  if (error || !call)
+    return error;
+  payload_copy_shallow(call->results, results, layout->size);
+  if (layout->part_count > 0) {
+    char *extra = call->result_extra = malloc(extra_size + 1);
+    if (!extra)
+      return VD_ENOMEM;
+    vd__payload_deepen(layout, call->results, BUFFERS_MOVE, &extra);
+  }
+  return 0;
+}
+
+int vd_reply(vd_ctx *cx, vd_promise promise, const vd_message *message, const void *results) {
+  if (UNLIKELY(context_is_host(cx)))
+    return VD_ECONTEXT;
+  struct agenda *agenda = cx->actor->agenda;
+  const bool is_current = cx->request && promise.id == cx->promise.id;
+  struct envelope *request = cx->request;
+  if (!is_current)
+    request = agenda ? table_get(&agenda->promises, promise.id) : NULL;
+  if (!request || request->message != message)
+    return VD_EPROMISE;
+  const int error = store_results(envelope_call(request), &message->results, results);
+  if (error)
+    return error;
+
+  conclude(cx, request, 0, results);
+  if (is_current) {
+    /* The handler still borrows the arguments, so its turn frees the request. */
+    cx->request = NULL;
+  } else {
+    (void)vd__table_remove(&agenda->promises, promise.id);
+    envelope_free(&cx->heap, request);
+  }
+  return 0;
+}

@@ -1,0 +1,81 @@
+/* Disable-constraints. Each handler has a line of its own, and a letter's place says when it
+ * joined. */
+#include "runtime/actor/constraints.h"
+
+#include "runtime/actor/call.h"
+#include "runtime/actor/letter.h"
+
+static bool is_disabled(const struct actor *actor, uint32_t handler, struct envelope *letter) {
+  return actor->implementation->disabled(actor->state, handler, envelope_payload(letter));
+}
+
+static bool is_in_order(const struct actor *actor, uint32_t handler) {
+  return actor->implementation->protocol->constraints[handler] == VD_CONSTRAINED_IN_ORDER;
+}
+
+static uint64_t place_of(const struct envelope *letter) {
+  return (uint64_t)letter->place_high << 32 | letter->place_low;
+}
+
+bool vd__constraints_detain(struct actor *actor, uint32_t handler, struct envelope *letter) {
+  struct agenda *agenda = actor->agenda;
+  struct mail_queue *line = &agenda->disabled[handler];
+  const bool is_behind = line->last && is_in_order(actor, handler);
+  if (letter_is_withdrawn(letter) || (!is_behind && !is_disabled(actor, handler, letter)))
+    return false;
+  letter->place_low = (uint32_t)agenda->next_place;
+  letter->place_high = (uint16_t)(agenda->next_place++ >> 32);
+  mail_queue_append(line, letter);
+  agenda->disabled_count++;
+  return true;
+}
+
+static struct envelope *leave_line(struct agenda *agenda, size_t handler,
+                                   struct envelope *previous) {
+  agenda->disabled_count--;
+  return mail_queue_remove(&agenda->disabled[handler], previous);
+}
+
+struct candidate {
+  uint64_t place;
+  uint32_t handler;
+  struct envelope *previous; /* in its line */
+};
+
+/* Replaces `best` if this handler's line has an older letter that is enabled. */
+static void search_line(vd_ctx *cx, uint32_t handler, struct candidate *best) {
+  const struct actor *actor = cx->actor;
+  const struct mail_queue *line = &actor->agenda->disabled[handler];
+  struct envelope *previous = NULL;
+  for (;;) {
+    struct envelope *letter = link_get(previous ? &previous->link : &line->first);
+    if (!letter || place_of(letter) > best->place)
+      return;
+    if (letter_is_withdrawn(letter)) {
+      vd__letter_drop(cx, leave_line(actor->agenda, handler, previous), DROP_WITHDRAWN);
+    } else if (!is_disabled(actor, handler, letter)) {
+      *best = (struct candidate){place_of(letter), handler, previous};
+      return;
+    } else if (is_in_order(actor, handler)) {
+      return;
+    } else {
+      previous = letter;
+    }
+  }
+}
+
+struct envelope *vd__constraints_release(vd_ctx *cx, uint32_t *handler) {
+  struct agenda *agenda = cx->actor->agenda;
+  struct candidate best = {.place = UINT64_MAX};
+  for (uint32_t i = 0; i < agenda->queue_count; i++)
+    search_line(cx, i, &best);
+  *handler = best.handler;
+  return best.place == UINT64_MAX ? NULL : leave_line(agenda, best.handler, best.previous);
+}
+
+void vd__constraints_drop_all(vd_ctx *cx) {
+  struct agenda *agenda = cx->actor->agenda;
+  for (size_t i = 0; i < agenda->queue_count; i++)
+    while (agenda->disabled[i].last)
+      vd__letter_drop(cx, leave_line(agenda, i, NULL), DROP_DEAD);
+}

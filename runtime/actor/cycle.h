@@ -1,0 +1,35 @@
+/* Finds cycles of held calls, and fails one call of each.
+ *
+ * Between turns, a held actor that others call publishes its waits: its list of held calls then
+ * stands still, and anyone may read it under its gate. Having published, it looks at its callees.
+ * The last member of a cycle to publish sees all the others, so it finds the cycle. */
+#ifndef RUNTIME_ACTOR_CYCLE_H
+#define RUNTIME_ACTOR_CYCLE_H
+
+#include "runtime/runtime.h"
+
+void vd__waits_publish(vd_ctx *cx);
+void vd__waits_withhold(struct actor *actor);
+
+/* Dooms one call of each cycle that the running actor, which has published, is waiting on. */
+void vd__cycles_break(vd_ctx *cx);
+
+static inline bool waits_are_published(const struct actor *actor) {
+  /* Sequentially consistent: pairs with vd__waits_publish, so that of two actors that publish and
+   * then look, at least one sees the other. */
+  return atomic_load_explicit(&actor->waits_are_published, memory_order_seq_cst);
+}
+
+static inline void waits_publish(vd_ctx *cx, const struct actor *actor) {
+  if (actor->is_held && actor->is_called && actor->stage == STAGE_RUNNING &&
+      !waits_are_published(actor))
+    vd__waits_publish(cx);
+}
+
+/* Comes before a turn of a held actor. */
+static inline void waits_withhold(struct actor *actor) {
+  if (waits_are_published(actor))
+    vd__waits_withhold(actor);
+}
+
+#endif

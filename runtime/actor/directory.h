@@ -1,0 +1,48 @@
+/* The slots that actors live in, and the way from a reference to its slot. */
+#ifndef RUNTIME_ACTOR_DIRECTORY_H
+#define RUNTIME_ACTOR_DIRECTORY_H
+
+#include "runtime/actor/actor.h"
+
+enum { CHUNK_SLOTS = 1 << 15, CHUNK_LIMIT = REF_SLOT_LIMIT / CHUNK_SLOTS };
+
+struct directory {
+  _Atomic(struct actor *) chunks[CHUNK_LIMIT];
+  alignas(CACHE_LINE) uv_mutex_t lock; /* guards what follows, and the making of chunks */
+  uint32_t slot_count;                 /* that have ever been handed out */
+  struct link *spare_batches;          /* chained by `previous`, each batch by `next` */
+};
+
+/* One thread's vacant slots. All zeroes is an empty cache. */
+struct slot_cache {
+  struct link *loose;
+  size_t loose_count;
+  struct link *full_batch; /* or NULL */
+};
+
+/* `directory` is zeroed. */
+int vd__directory_init(struct directory *directory);
+void vd__directory_destroy(struct directory *directory);
+
+/* A vacant slot, or NULL if memory or slots ran out. The first that is ever taken is slot 0. */
+struct actor *vd__slot_take(struct directory *directory, struct slot_cache *cache);
+void vd__slot_return(struct directory *directory, struct slot_cache *cache, struct actor *actor);
+
+/* NULL if the slot does not exist. */
+static inline struct actor *directory_slot(const struct directory *directory, uint32_t slot) {
+  if (UNLIKELY(slot >= REF_SLOT_LIMIT))
+    return NULL;
+  /* Acquire: pairs with add_chunk. */
+  struct actor *chunk =
+      atomic_load_explicit(&directory->chunks[slot / CHUNK_SLOTS], memory_order_acquire);
+  return LIKELY(chunk) ? &chunk[slot % CHUNK_SLOTS] : NULL;
+}
+
+/* The slot that `ref` names, whoever has it now. NULL if no spawn can have made `ref`. */
+static inline struct actor *directory_find(const struct directory *directory, vd_ref ref) {
+  if (UNLIKELY(ref_slot(ref) == ref_slot(REF_HOST) || ref_generation(ref) == 0))
+    return NULL;
+  return directory_slot(directory, ref_slot(ref));
+}
+
+#endif

@@ -1,0 +1,135 @@
+/* What travels through mailboxes. An envelope is one block: an optional postmark, the header, and
+ * then the payload. */
+#ifndef RUNTIME_ACTOR_ENVELOPE_H
+#define RUNTIME_ACTOR_ENVELOPE_H
+
+#include "monitor/event.h"
+#include "runtime/actor/payload.h"
+#include "runtime/memory/heap.h"
+
+enum envelope_kind {
+  ENVELOPE_LETTER,  /* a message for a handler */
+  ENVELOPE_OUTCOME, /* the end of a call, for its continuation; heads a struct call */
+  ENVELOPE_BIRTH,   /* the parameters of init */
+};
+
+/* The link in a mailbox or a queue. */
+struct mail_link {
+  _Atomic(struct envelope *) next;
+};
+
+struct envelope {
+  struct mail_link link;
+  const vd_message *message; /* NULL for a birth */
+
+  union {
+    uint32_t generation; /* of the actor that it is for */
+    uint32_t place_low;  /* while it waits disabled, its place in line */
+  };
+  uint16_t place_high;
+  size_class grains;
+  enum envelope_kind kind : 2;
+  enum send_mode mode : 2;
+  bool is_postmarked : 1;
+  bool is_counted : 1; /* against its target's capacity */
+};
+
+/* Precedes a letter that expects a reply, and every letter of an observed run. */
+struct postmark {
+  struct call *call; /* NULL if nobody waits for the reply */
+
+  /* For the monitor. */
+  const struct message *message;
+  vd_ref sender;
+  struct passage passage;
+
+  /* A deep copy of the arguments from malloc, or NULL. The monitor sees the request again with its
+   * reply, by when the handler may have freed its buffers. */
+  void *snapshot;
+};
+
+static inline void *envelope_payload(struct envelope *envelope) {
+  return envelope + 1;
+}
+
+static inline struct postmark *envelope_postmark(struct envelope *envelope) {
+  return (struct postmark *)(void *)envelope - 1;
+}
+
+/* The call that a letter belongs to, or NULL. */
+static inline struct call *envelope_call(struct envelope *letter) {
+  return letter->mode == SEND_PLAIN ? NULL : envelope_postmark(letter)->call;
+}
+
+/* Makes a plain letter with a copy of `payload`, and a zeroed postmark if it is to have one. The
+ * caller addresses it. */
+static ALWAYS_INLINE int envelope_create(struct heap_cache *cache, const vd_layout *layout,
+                                         const void *payload, bool is_postmarked,
+                                         struct envelope **created) {
+  size_t extra = 0;
+  if (layout->part_count > 0) {
+    const int error = vd__payload_measure(layout, payload, BUFFERS_MOVE, &extra);
+    if (error)
+      return error;
+  }
+  const size_t lead = is_postmarked ? sizeof(struct postmark) : 0;
+  const size_t size = lead + sizeof(struct envelope) + payload_size(layout, extra);
+  char *block = heap_allocate(cache, size);
+  if (UNLIKELY(!block))
+    return VD_ENOMEM;
+  memset(block, 0, lead);
+  struct envelope *envelope = (void *)(block + lead);
+  *envelope = (struct envelope){.grains = size_class_of(size), .is_postmarked = is_postmarked};
+  payload_copy(layout, envelope_payload(envelope), payload, BUFFERS_MOVE);
+  *created = envelope;
+  return 0;
+}
+
+/* For a letter or a birth. Its buffers are left alone. */
+static inline void envelope_free(struct heap_cache *cache, struct envelope *envelope) {
+  void *block = envelope;
+  if (envelope->is_postmarked) {
+    struct postmark *postmark = envelope_postmark(envelope);
+    if (UNLIKELY(postmark->snapshot))
+      free(postmark->snapshot);
+    block = postmark;
+  }
+  heap_free(cache, block, envelope->grains);
+}
+
+/* Links for envelopes that one thread owns. */
+
+static inline struct envelope *link_get(const struct mail_link *link) {
+  /* Relaxed: no other thread is involved. */
+  return atomic_load_explicit(&link->next, memory_order_relaxed);
+}
+
+static inline void link_set(struct mail_link *link, struct envelope *next) {
+  /* Relaxed: no other thread is involved until a mailbox publishes the envelope. */
+  atomic_store_explicit(&link->next, next, memory_order_relaxed);
+}
+
+/* All zeroes is an empty queue. */
+struct mail_queue {
+  struct mail_link first;
+  struct envelope *last;
+};
+
+static inline void mail_queue_append(struct mail_queue *queue, struct envelope *envelope) {
+  link_set(&envelope->link, NULL);
+  link_set(queue->last ? &queue->last->link : &queue->first, envelope);
+  queue->last = envelope;
+}
+
+/* Removes and returns the envelope after `previous`, or the first after NULL. It must exist. */
+static inline struct envelope *mail_queue_remove(struct mail_queue *queue,
+                                                 struct envelope *previous) {
+  struct mail_link *link = previous ? &previous->link : &queue->first;
+  struct envelope *envelope = link_get(link);
+  link_set(link, link_get(&envelope->link));
+  if (queue->last == envelope)
+    queue->last = previous;
+  return envelope;
+}
+
+#endif

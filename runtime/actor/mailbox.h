@@ -1,0 +1,96 @@
+/* A lock-free queue with many senders and one receiver, which also says who may run its actor.
+ *
+ * `tail` is NULL while the actor is idle. Whoever changes it from NULL owns the actor, and must
+ * schedule it; ownership ends when mailbox_try_idle makes it NULL again. Every push is one atomic
+ * step on `tail`, so messages stand in an order that agrees with causality.
+ *
+ * The owner takes messages from a private batch. Senders meanwhile build the next one after `stub`.
+ */
+#ifndef RUNTIME_ACTOR_MAILBOX_H
+#define RUNTIME_ACTOR_MAILBOX_H
+
+#include "runtime/actor/envelope.h"
+
+/* All zeroes is an idle mailbox. */
+struct mailbox {
+  _Atomic(struct mail_link *) tail;
+  struct mail_link stub;
+  struct envelope *first; /* of the batch, or NULL */
+  struct envelope *last;
+};
+
+enum mail_state {
+  MAIL_NONE,
+  MAIL_READY,
+  MAIL_STALLED, /* a sender is between the two steps of its push, and blocks those after it */
+};
+
+/* Takes ownership if the actor is idle. */
+static inline bool mailbox_try_wake(struct mailbox *mailbox) {
+  struct mail_link *idle = NULL;
+  /* Sequentially consistent: acquires the actor from mailbox_try_idle, and is ordered after the
+   * raising of a signal; see actor_raise. */
+  return atomic_load_explicit(&mailbox->tail, memory_order_seq_cst) == NULL &&
+         atomic_compare_exchange_strong_explicit(&mailbox->tail, &idle, &mailbox->stub,
+                                                 memory_order_seq_cst, memory_order_relaxed);
+}
+
+/* Appends a chain whose last link is NULL. True if the caller now owns the actor. */
+static inline bool mailbox_push(struct mailbox *mailbox, struct envelope *first,
+                                struct envelope *last) {
+  if (mailbox_try_wake(mailbox)) {
+    mailbox->first = first;
+    mailbox->last = last;
+    return true;
+  }
+  /* Acquire and release: pairs with the pushes before and after it, and with the owner's exchange
+   * in mailbox_peek or mailbox_try_idle. */
+  struct mail_link *previous =
+      atomic_exchange_explicit(&mailbox->tail, &last->link, memory_order_acq_rel);
+  /* Release: pairs with mailbox_follow. */
+  atomic_store_explicit(&(previous ? previous : &mailbox->stub)->next, first, memory_order_release);
+  return previous == NULL;
+}
+
+/* The rest is for the owner. */
+
+static inline struct envelope *mailbox_follow(const struct mail_link *link) {
+  /* Acquire: pairs with the linking in mailbox_push. */
+  return atomic_load_explicit(&link->next, memory_order_acquire);
+}
+
+static inline enum mail_state mailbox_peek(struct mailbox *mailbox) {
+  if (!mailbox->first) {
+    /* Relaxed: mailbox_try_idle fails if this was out of date. */
+    if (atomic_load_explicit(&mailbox->tail, memory_order_relaxed) == &mailbox->stub)
+      return MAIL_NONE;
+    mailbox->first = mailbox_follow(&mailbox->stub);
+    if (!mailbox->first)
+      return MAIL_STALLED;
+    link_set(&mailbox->stub, NULL);
+    /* Acquire and release: pairs with the exchange in mailbox_push. */
+    struct mail_link *last =
+        atomic_exchange_explicit(&mailbox->tail, &mailbox->stub, memory_order_acq_rel);
+    mailbox->last = CONTAINER_OF(last, struct envelope, link);
+  }
+  const bool is_free = mailbox->first == mailbox->last || mailbox_follow(&mailbox->first->link);
+  return is_free ? MAIL_READY : MAIL_STALLED;
+}
+
+/* After MAIL_READY. */
+static inline struct envelope *mailbox_pop(struct mailbox *mailbox) {
+  struct envelope *envelope = mailbox->first;
+  mailbox->first = link_get(&envelope->link);
+  return envelope;
+}
+
+/* After MAIL_NONE. Gives up ownership unless more mail has come. */
+static inline bool mailbox_try_idle(struct mailbox *mailbox) {
+  struct mail_link *empty = &mailbox->stub;
+  /* Sequentially consistent: releases the actor to its next owner, and is ordered before the last
+   * look at its signals; see actor_raise. */
+  return atomic_compare_exchange_strong_explicit(&mailbox->tail, &empty, NULL, memory_order_seq_cst,
+                                                 memory_order_relaxed);
+}
+
+#endif

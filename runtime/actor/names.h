@@ -1,0 +1,28 @@
+/* Hierarchical names. An actor stores only its own step of the path, so depth costs nothing until
+ * a path is asked for. */
+#ifndef RUNTIME_ACTOR_NAMES_H
+#define RUNTIME_ACTOR_NAMES_H
+
+#include "runtime/runtime.h"
+
+enum { LONGEST_NAME = 255 };
+
+struct name {
+  struct name *previous;
+  struct name *next; /* an older one with the same hash, in the same family */
+  const struct actor *owner;
+  uint64_t hash;
+  char text[];
+};
+
+/* Checks `text` and makes a name of it, which free() takes. */
+int vd__name_create(const char *text, struct name **created);
+
+/* With the parent's gate held. A child that has been asked to stop no longer holds its name. */
+int vd__name_claim(struct family *family, struct name *name, const struct actor *owner);
+void vd__name_release(struct family *family, const struct name *name);
+
+/* Appends the path of `ref`, ready for a terminal. */
+void vd__path_print(vd_ctx *cx, struct text *out, vd_ref ref);
+
+#endif

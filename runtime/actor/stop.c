@@ -1,0 +1,144 @@
+/* Stopping a subtree, or everything. */
+#include "runtime/actor/stop.h"
+
+#include "runtime/actor/callee.h"
+#include "runtime/actor/caller.h"
+#include "runtime/actor/constraints.h"
+#include "runtime/actor/cycle.h"
+#include "runtime/actor/names.h"
+#include "runtime/actor/spawn.h"
+#include "runtime/actor/stuck.h"
+#include "runtime/actor/turn.h"
+#include "runtime/observe.h"
+
+enum { STOP_REQUEST = SIGNAL_STOP | STATUS_STOPPING };
+
+int vd_stop(vd_ctx *cx, vd_ref actor) {
+  if (!directory_find(&cx->runtime->directory, actor))
+    return VD_EINVAL;
+  context_flush(cx);
+  if (cx->observer_lane)
+    vd__observe_barrier(cx);
+  context_raise(cx, actor, STOP_REQUEST);
+  return 0;
+}
+
+static void set_status(struct actor *actor, unsigned bits) {
+  /* Sequentially consistent: see actor_raise. */
+  atomic_fetch_or_explicit(&actor->status, bits, memory_order_seq_cst);
+}
+
+/* True if it has no children. */
+static bool close_gate(vd_ctx *cx, struct actor *actor) {
+  spin_lock(&actor->gate);
+  set_status(actor, STATUS_CLOSED);
+  struct link *first = actor->family ? actor->family->children.first : NULL;
+  for (struct link *link = first; link; link = link->next) {
+    struct actor *child = CONTAINER_OF(link, struct actor, sibling);
+    if (actor_raise(child, actor_ref(child), STOP_REQUEST))
+      context_schedule(cx, child);
+  }
+  spin_unlock(&actor->gate);
+  return first == NULL;
+}
+
+/* Drops the mail that came before the gate closed: the rest of this batch, and the next one. */
+static void drop_mailbox(vd_ctx *cx, struct mailbox *mailbox) {
+  unsigned attempts = 0;
+  for (int batches = mailbox->first ? 2 : 1; batches > 0;) {
+    const enum mail_state mail = mailbox_peek(mailbox);
+    if (mail == MAIL_NONE)
+      return;
+    if (mail == MAIL_STALLED) {
+      vd__back_off(&attempts);
+      continue;
+    }
+    vd__discard(cx, mailbox_pop(mailbox));
+    batches -= !mailbox->first;
+  }
+}
+
+void vd__stop_close(vd_ctx *cx) {
+  struct actor *actor = cx->actor;
+  actor->stage = STAGE_CLOSED;
+  actor->generation = 0;
+  context_flush(cx);
+  waits_withhold(actor);
+  const bool is_childless = close_gate(cx, actor);
+  if (actor->agenda) {
+    vd__callee_break_all(cx);
+    vd__constraints_drop_all(cx);
+    while (actor->agenda->backlog.last)
+      vd__discard(cx, mail_queue_remove(&actor->agenda->backlog, NULL));
+  }
+  actor->needs_review = false;
+  drop_mailbox(cx, &actor->mailbox);
+  if (is_childless)
+    vd__stop_finish(cx);
+}
+
+static void die(vd_ctx *cx, struct actor *actor) {
+  const bool is_observed = cx->observer_lane && actor->parent;
+  spin_lock(&actor->gate);
+  if (is_observed)
+    vd__observe_stop(cx);
+  /* Release: pairs with actor_status. A signal that this overwrites no longer matters. */
+  atomic_store_explicit(&actor->status, (uint64_t)ref_generation(actor_ref(actor)) << 32,
+                        memory_order_release);
+  spin_unlock(&actor->gate);
+  if (is_observed)
+    vd__observe_settle(cx);
+}
+
+static void leave_family(vd_ctx *cx, struct actor *actor) {
+  struct actor *parent = actor->parent;
+  spin_lock(&parent->gate);
+  struct family *family = parent->family;
+  list_remove(&family->children, &actor->sibling);
+  if (actor->name)
+    vd__name_release(family, actor->name);
+  const bool is_awaited = !family->children.first && (actor_status(parent) & STATUS_CLOSED);
+  spin_unlock(&parent->gate);
+  if (is_awaited && actor_raise(parent, actor_ref(parent), SIGNAL_CHILDLESS))
+    context_schedule(cx, parent);
+}
+
+void vd__stop_finish(vd_ctx *cx) {
+  struct actor *actor = cx->actor;
+  if (actor->agenda)
+    vd__caller_cancel_all(cx);
+  if (actor->implementation->fini)
+    actor->implementation->fini(cx, actor->state);
+  context_flush(cx);
+  die(cx, actor);
+  actor->stage = STAGE_VACANT;
+  if (actor->parent)
+    leave_family(cx, actor);
+  vd__actor_dismantle(cx, actor);
+}
+
+/* With the workers asleep. Every actor is asked before any runs, so none takes another turn. */
+static void ask_all_to_stop(vd_ctx *host) {
+  const struct directory *directory = &host->runtime->directory;
+  for (uint32_t slot = 0; slot < directory->slot_count; slot++) {
+    struct actor *actor = directory_slot(directory, slot);
+    if (actor_status(actor) & STATUS_ALIVE) {
+      vd__report_stuck(host, actor);
+      set_status(actor, STOP_REQUEST);
+    }
+  }
+}
+
+void vd__stop_everything(vd_ctx *host) {
+  struct runtime *runtime = host->runtime;
+  vd__scheduler_hold_at_rest(&runtime->scheduler);
+  for (size_t i = 0; host->observer_lane && i <= runtime->worker_count; i++)
+    vd__observe_barrier(&runtime->contexts[i]);
+  ask_all_to_stop(host);
+  vd__scheduler_release(&runtime->scheduler);
+
+  if (mailbox_try_wake(&host->actor->mailbox))
+    context_schedule(host, host->actor);
+  vd__scheduler_hold_at_rest(&runtime->scheduler);
+  vd__scheduler_release(&runtime->scheduler);
+}

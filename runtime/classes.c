@@ -1,0 +1,72 @@
+/* The table of classes, and the schema that their generated code describes. */
+#include "runtime/classes.h"
+
+static vd_class *classes;
+
+void vd_register(vd_class *implementation) {
+  implementation->next = classes;
+  classes = implementation;
+}
+
+/* Appends a module's declarations after those of its imports, unless they are there already. */
+static void gather(const vd_module *module, struct table *seen, struct text *out) {
+  if (table_find(seen, (uintptr_t)module))
+    return;
+  out->failed |= !vd__table_put(seen, (uintptr_t)module, NULL);
+  for (size_t i = 0; i < module->import_count; i++)
+    gather(module->imports[i], seen, out);
+  for (const char *const *line = module->lines; *line; line++)
+    vd__text_printf(out, "%s\n", *line);
+}
+
+/* The monitor reads payloads in place, so it must lay them out as the compiler did. */
+static bool layouts_agree(const vd_protocol *generated, const struct protocol *parsed) {
+  bool agree = generated->message_count == parsed->message_count &&
+               generated->parameters.size == parsed->parameters.size &&
+               generated->probes_size == parsed->probes.size;
+  for (size_t i = 0; agree && i < generated->message_count; i++)
+    agree = generated->messages[i].arguments.size == parsed->messages[i].parameters.size &&
+            generated->messages[i].results.size == parsed->messages[i].results.size;
+  return agree;
+}
+
+static int link_protocol(struct program *program, const vd_protocol *generated,
+                         struct text *error) {
+  const struct protocol *parsed = vd__schema_protocol(program->unit->schema, generated->name);
+  if (!parsed || !layouts_agree(generated, parsed)) {
+    vd__text_printf(error,
+                    "vedette: the code generated for %s does not have the usual C layout; "
+                    "generate it again, and compile it without packed structs or short enums\n",
+                    generated->name);
+    return VD_ESPEC;
+  }
+  if (!vd__table_put_number(&program->protocols, (uintptr_t)generated, parsed->id))
+    return VD_ENOMEM;
+  int status = 0;
+  for (size_t i = 0; !status && i < generated->interface_count; i++)
+    status = link_protocol(program, generated->interfaces[i], error);
+  return status;
+}
+
+int vd__program_load(struct program *program, struct text *error) {
+  struct table seen = {0};
+  struct text declarations = {0};
+  for (const vd_class *each = classes; each; each = each->next)
+    gather(each->protocol->module, &seen, &declarations);
+  int status = declarations.failed ? VD_ENOMEM : 0;
+  if (!status) {
+    program->unit = vd__unit_parse("<the program's declarations>", vd__text_string(&declarations),
+                                   declarations.length, NULL, error);
+    status = program->unit ? 0 : VD_ESPEC;
+  }
+  for (const vd_class *each = classes; !status && each; each = each->next)
+    status = link_protocol(program, each->protocol, error);
+  vd__text_free(&declarations);
+  vd__table_free(&seen);
+  return status;
+}
+
+void vd__program_free(struct program *program) {
+  vd__unit_free(program->unit);
+  vd__table_free(&program->protocols);
+}

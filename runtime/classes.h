@@ -1,0 +1,26 @@
+/* The table of classes, which VD_CLASS fills before main. It is the library's only global state. */
+#ifndef RUNTIME_CLASSES_H
+#define RUNTIME_CLASSES_H
+
+#include "base/table.h"
+#include "monitor/lang/unit.h"
+
+/* The declarations of a program's classes, as the monitor knows them. */
+struct program {
+  struct unit *unit;
+  struct table protocols; /* from the address of a vd_protocol to its index in the schema */
+};
+
+/* Fills a zeroed `program`. VD_ESPEC comes with a diagnostic in `error`. After a failure too, it is
+ * for vd__program_free. */
+int vd__program_load(struct program *program, struct text *error);
+void vd__program_free(struct program *program);
+
+/* NULL if no class that was registered at the start is, or implements, `declaration`. */
+static inline const struct protocol *program_protocol(const struct program *program,
+                                                      const vd_protocol *declaration) {
+  const struct table_entry *entry = table_find(&program->protocols, (uintptr_t)declaration);
+  return entry ? program->unit->schema->protocols[entry->number] : NULL;
+}
+
+#endif

@@ -1,0 +1,12 @@
+/* A runtime's settings, from the program and the environment. */
+#ifndef RUNTIME_CONFIG_H
+#define RUNTIME_CONFIG_H
+
+#include "base/text.h"
+#include "vedette.h"
+
+/* Applies the environment and the defaults to `config`. False, with a line in `error`, if a setting
+ * is invalid. */
+bool vd__config_resolve(vd_config *config, struct text *error);
+
+#endif

@@ -1,0 +1,104 @@
+/* The shared half of the allocator: slabs, which are pages cut into blocks of one size. */
+#include "runtime/memory/heap.h"
+
+#include <string.h>
+
+enum { BATCH = MAGAZINE_BLOCKS / 2 };
+
+struct free_block {
+  struct free_block *next;
+};
+
+/* Heads its page. The lock of its shelf guards it. */
+struct slab {
+  struct link link;
+  struct free_block *returned;
+  size_t carved; /* blocks past this many have never been handed out */
+  size_t used;
+  size_t capacity;
+  alignas(CACHE_LINE) char blocks[];
+};
+
+static struct slab *slab_of(void *block) {
+  return (void *)((char *)block - (uintptr_t)block % PAGE_BYTES);
+}
+
+/* Fills an empty magazine so that it hands out fresh blocks in rising order, which prefetches. */
+static void unload(struct slab *slab, size_t block_size, struct magazine *magazine) {
+  const size_t count = MIN(BATCH, slab->capacity - slab->used);
+  size_t left = count;
+  for (; left > 0 && slab->returned; slab->returned = slab->returned->next)
+    magazine->blocks[--left] = slab->returned;
+  char *fresh = slab->blocks + slab->carved * block_size;
+  slab->carved += left;
+  for (; left > 0; fresh += block_size)
+    magazine->blocks[--left] = fresh;
+  slab->used += count;
+  magazine->count = count;
+}
+
+bool vd__heap_refill(struct heap_cache *cache, size_class grains) {
+  const size_t block_size = (size_t)grains * BLOCK_GRAIN;
+  struct shelf *shelf = &cache->heap->shelves[grains];
+  spin_lock(&shelf->lock);
+  if (!shelf->slabs.first) {
+    spin_unlock(&shelf->lock);
+    struct slab *fresh = vd__page_take(&cache->heap->pages);
+    if (!fresh)
+      return false;
+    *fresh = (struct slab){.capacity = (PAGE_BYTES - sizeof *fresh) / block_size};
+    spin_lock(&shelf->lock);
+    list_append(&shelf->slabs, &fresh->link);
+  }
+  /* The oldest slab first, which gives the younger ones time to empty. */
+  struct slab *slab = CONTAINER_OF(shelf->slabs.first, struct slab, link);
+  unload(slab, block_size, &cache->magazines[grains]);
+  if (slab->used == slab->capacity)
+    list_remove(&shelf->slabs, &slab->link);
+  spin_unlock(&shelf->lock);
+  return true;
+}
+
+/* Gives a slab back `count` of its blocks, which are chained from `first` to `last`. */
+static void reload(struct heap *heap, struct shelf *shelf, struct free_block *first,
+                   struct free_block *last, size_t count) {
+  struct slab *slab = slab_of(first);
+  spin_lock(&shelf->lock);
+  if (slab->used == slab->capacity)
+    list_append(&shelf->slabs, &slab->link);
+  last->next = slab->returned;
+  slab->returned = first;
+  slab->used -= count;
+  const bool is_empty = slab->used == 0;
+  if (is_empty)
+    list_remove(&shelf->slabs, &slab->link);
+  spin_unlock(&shelf->lock);
+  if (is_empty)
+    vd__page_return(&heap->pages, slab);
+}
+
+/* Returns the `count` blocks that have lain longest in a magazine, a slab's run at a time. */
+static void spill(struct heap_cache *cache, size_class grains, size_t count) {
+  struct magazine *magazine = &cache->magazines[grains];
+  for (size_t start = 0, end; start < count; start = end) {
+    struct free_block *first = magazine->blocks[start];
+    struct free_block *last = first;
+    for (end = start + 1; end < count && slab_of(magazine->blocks[end]) == slab_of(first); end++) {
+      last->next = magazine->blocks[end];
+      last = magazine->blocks[end];
+    }
+    reload(cache->heap, &cache->heap->shelves[grains], first, last, end - start);
+  }
+  magazine->count -= count;
+  memmove(magazine->blocks, magazine->blocks + count, magazine->count * sizeof(void *));
+}
+
+void vd__heap_spill(struct heap_cache *cache, size_class grains) {
+  spill(cache, grains, BATCH);
+}
+
+void vd__heap_flush(struct heap_cache *cache) {
+  for (size_class grains = 1; grains < SIZE_CLASS_COUNT; grains++)
+    if (cache->magazines[grains].count > 0)
+      spill(cache, grains, cache->magazines[grains].count);
+}

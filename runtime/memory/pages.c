@@ -1,0 +1,99 @@
+/* Memory from the system: zeroed mappings, and a pool of pages that shrinks after a burst. */
+#include "runtime/memory/pages.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "base/macros.h"
+#include "vedette/error.h"
+
+enum {
+  REGION_PAGES = HUGE_PAGE_BYTES / PAGE_BYTES,
+  KEPT_PAGES = REGION_PAGES,
+  TRIM_DELAY = VD_MILLISECONDS(200),
+};
+
+void *vd__map(size_t size, size_t small_size) {
+  char *mapping = mmap(NULL, size + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED)
+    return NULL;
+  const size_t lead = align_up((uintptr_t)mapping, HUGE_PAGE_BYTES) - (uintptr_t)mapping;
+  char *memory = mapping + lead;
+  vd__unmap(mapping, lead);
+  vd__unmap(memory + size, HUGE_PAGE_BYTES - lead);
+  (void)madvise(memory + small_size, size - small_size, MADV_HUGEPAGE);
+  return memory;
+}
+
+void vd__unmap(void *memory, size_t size) {
+  if (size > 0)
+    (void)munmap(memory, size);
+}
+
+int vd__page_pool_init(struct page_pool *pool) {
+  *pool = (struct page_pool){.trim_due = NEVER};
+  return uv_mutex_init(&pool->lock) == 0 ? 0 : VD_ESYSTEM;
+}
+
+void vd__page_pool_destroy(struct page_pool *pool) {
+  for (size_t i = 0; i < pool->regions.count; i++)
+    vd__unmap(pool->regions.items[i], HUGE_PAGE_BYTES);
+  free(pool->regions.items);
+  free(pool->spare.items);
+  uv_mutex_destroy(&pool->lock);
+}
+
+static bool add_region(struct page_pool *pool) {
+  if (!ARRAY_RESERVE(&pool->regions, 1) ||
+      !ARRAY_RESERVE(&pool->spare, (pool->regions.count + 1) * REGION_PAGES))
+    return false;
+  char *region = vd__map(HUGE_PAGE_BYTES, pool->regions.count == 0 ? HUGE_PAGE_BYTES : 0);
+  if (!region)
+    return false;
+  pool->regions.items[pool->regions.count++] = region;
+  for (size_t i = REGION_PAGES; i-- > 0;)
+    pool->spare.items[pool->spare.count++] = region + i * PAGE_BYTES;
+  pool->absent_count = pool->spare.count;
+  return true;
+}
+
+void *vd__page_take(struct page_pool *pool) {
+  void *page = NULL;
+  uv_mutex_lock(&pool->lock);
+  if (pool->spare.count > 0 || add_region(pool)) {
+    page = pool->spare.items[--pool->spare.count];
+    pool->absent_count = MIN(pool->absent_count, pool->spare.count);
+    pool->low_water = MIN(pool->low_water, pool->spare.count);
+  }
+  uv_mutex_unlock(&pool->lock);
+  return page;
+}
+
+static bool has_surplus(const struct page_pool *pool) {
+  return pool->spare.count - pool->absent_count > KEPT_PAGES;
+}
+
+static void plan_trim(struct page_pool *pool, instant due) {
+  pool->low_water = pool->spare.count;
+  /* Relaxed: see page_pool_trim_due. */
+  atomic_store_explicit(&pool->trim_due, due, memory_order_relaxed);
+}
+
+void vd__page_return(struct page_pool *pool, void *page) {
+  uv_mutex_lock(&pool->lock);
+  pool->spare.items[pool->spare.count++] = page;
+  if (has_surplus(pool) && page_pool_trim_due(pool) == NEVER)
+    plan_trim(pool, (instant)uv_hrtime() + TRIM_DELAY);
+  uv_mutex_unlock(&pool->lock);
+}
+
+void vd__page_pool_trim(struct page_pool *pool, instant now) {
+  uv_mutex_lock(&pool->lock);
+  if (now >= page_pool_trim_due(pool)) {
+    while (has_surplus(pool) && pool->absent_count < pool->low_water)
+      (void)madvise(pool->spare.items[pool->absent_count++], PAGE_BYTES, MADV_DONTNEED);
+    plan_trim(pool, has_surplus(pool) ? now + TRIM_DELAY : NEVER);
+  }
+  uv_mutex_unlock(&pool->lock);
+}

@@ -1,0 +1,44 @@
+/* Memory from the system: zeroed mappings, and a pool of pages that shrinks after a burst. */
+#ifndef RUNTIME_MEMORY_PAGES_H
+#define RUNTIME_MEMORY_PAGES_H
+
+#include <stdatomic.h>
+#include <uv.h>
+
+#include "base/array.h"
+#include "base/deadlines.h"
+
+enum { PAGE_BYTES = 64 * 1024, HUGE_PAGE_BYTES = 2 * 1024 * 1024 };
+
+/* Any thread may use a pool. */
+struct page_pool {
+  uv_mutex_t lock;
+  ARRAY(void *) regions;
+  ARRAY(void *) spare; /* a stack, with room for every page of every region */
+  size_t absent_count; /* this many, at the bottom of `spare`, are not resident */
+  size_t low_water;    /* the lowest that `spare` has been since trim_due was set */
+  _Atomic(instant) trim_due;
+};
+
+/* Maps `size` bytes, a multiple of HUGE_PAGE_BYTES, aligned to that too, or returns NULL. The first
+ * `small_size` of them get small pages, since huge ones cost a small program time and memory. */
+void *vd__map(size_t size, size_t small_size);
+void vd__unmap(void *memory, size_t size);
+
+int vd__page_pool_init(struct page_pool *pool);
+void vd__page_pool_destroy(struct page_pool *pool);
+
+/* PAGE_BYTES of memory with that alignment, or NULL. */
+void *vd__page_take(struct page_pool *pool);
+void vd__page_return(struct page_pool *pool, void *page);
+
+/* When vd__page_pool_trim next has something to do, by uv_hrtime. */
+static inline instant page_pool_trim_due(const struct page_pool *pool) {
+  /* Relaxed: a hint, which trimming checks again under the lock. */
+  return atomic_load_explicit(&pool->trim_due, memory_order_relaxed);
+}
+
+/* Gives the system back the pages that have gone unused for a while. */
+void vd__page_pool_trim(struct page_pool *pool, instant now);
+
+#endif

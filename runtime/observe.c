@@ -1,0 +1,197 @@
+/* Tells the monitor what the runtime does, and carries logical time from each event to its effects:
+ * along an actor's turns, with each letter and outcome, and through each gate. */
+#include "runtime/observe.h"
+
+#include "monitor/observer.h"
+#include "runtime/actor/call.h"
+#include "runtime/actor/names.h"
+#include "runtime/classes.h"
+
+struct observation {
+  struct program program;
+  struct observer *observer;
+  size_t probes_stride;
+  char *probes; /* room for each worker to collect any class's */
+};
+
+static bool make_room_for_probes(struct observation *observation, size_t worker_count) {
+  const struct schema *schema = observation->program.unit->schema;
+  size_t largest = 1;
+  for (size_t i = 0; i < schema->protocol_count; i++)
+    largest = MAX(largest, schema->protocols[i]->probes.size);
+  observation->probes_stride = align_up(largest, CACHE_LINE);
+  observation->probes = aligned_alloc(CACHE_LINE, observation->probes_stride * worker_count);
+  return observation->probes != NULL;
+}
+
+int vd__observation_start(struct runtime *runtime, const vd_config *config) {
+  struct observation *observation = runtime->observation = calloc(1, sizeof *observation);
+  if (!observation)
+    return VD_ENOMEM;
+  struct text diagnostic = {0};
+  int error = vd__program_load(&observation->program, &diagnostic);
+  if (error == VD_ESPEC)
+    vd__report_error(runtime->reporter, "spec", vd__text_string(&diagnostic));
+  vd__text_free(&diagnostic);
+  if (!error && !make_room_for_probes(observation, runtime->worker_count))
+    error = VD_ENOMEM;
+  if (!error)
+    error = vd__observer_open(config, observation->program.unit->schema, runtime->reporter,
+                              runtime->worker_count + 1, &observation->observer);
+  for (size_t i = 0; !error && i <= runtime->worker_count; i++) {
+    runtime->contexts[i].observer_lane = vd__observer_lane(observation->observer, i);
+    runtime->contexts[i].is_intercepted = true;
+  }
+  return error;
+}
+
+vd_exit_status vd__observation_end(struct runtime *runtime) {
+  struct observation *observation = runtime->observation;
+  if (!observation)
+    return VD_EXIT_PASS;
+  const vd_exit_status verdict =
+      observation->observer ? vd__observer_close(observation->observer) : VD_EXIT_PASS;
+  vd__program_free(&observation->program);
+  free(observation->probes);
+  free(observation);
+  return verdict;
+}
+
+static const struct protocol *protocol_of(const vd_ctx *cx, const vd_protocol *declaration) {
+  return program_protocol(&cx->runtime->observation->program, declaration);
+}
+
+bool vd__observation_knows(const vd_ctx *cx, const vd_protocol *protocol) {
+  return protocol_of(cx, protocol) != NULL;
+}
+
+static inline void observe(vd_ctx *cx, struct event *event) {
+  event->stamp = MAX(event->stamp, cx->actor->clock);
+  vd__observe(cx->observer_lane, event);
+  cx->actor->clock = event->stamp;
+}
+
+void vd__observe_settle(vd_ctx *cx) {
+  for (vd_ref failed; !vd_ref_is_null(failed = vd__observer_settle(cx->observer_lane));)
+    (void)vd_stop(cx, failed);
+}
+
+static inline void observe_and_settle(vd_ctx *cx, struct event *event) {
+  observe(cx, event);
+  vd__observe_settle(cx);
+}
+
+void vd__observe_gated(vd_ctx *cx, struct actor *target, struct event *event) {
+  event->stamp = MAX(event->stamp, target->gate_clock);
+  observe(cx, event);
+  target->gate_clock = event->stamp;
+}
+
+void vd__observe_barrier(vd_ctx *cx) {
+  vd__observer_barrier(cx->observer_lane);
+}
+
+static inline struct event letter_event(enum verb verb, vd_ref to, struct envelope *letter) {
+  struct postmark *postmark = envelope_postmark(letter);
+  return (struct event){
+      .verb = verb,
+      .mode = letter->mode,
+      .from = postmark->sender,
+      .to = to,
+      .message = postmark->message,
+      .arguments = postmark->snapshot ? postmark->snapshot : envelope_payload(letter),
+      .passage = &postmark->passage,
+      .stamp = postmark->passage.stamp,
+  };
+}
+
+static int take_snapshot(struct envelope *letter) {
+  const vd_layout *layout = &letter->message->arguments;
+  size_t extra = 0;
+  const int error = vd__payload_measure(layout, envelope_payload(letter), BUFFERS_COPY, &extra);
+  void *snapshot = error ? NULL : malloc(payload_size(layout, extra));
+  if (!snapshot)
+    return VD_ENOMEM;
+  payload_copy(layout, snapshot, envelope_payload(letter), BUFFERS_COPY);
+  envelope_postmark(letter)->snapshot = snapshot;
+  return 0;
+}
+
+int vd__prepare_emit(vd_ctx *cx, vd_ref to, struct envelope *letter, struct event *emit) {
+  const struct protocol *protocol = protocol_of(cx, letter->message->protocol);
+  if (!protocol)
+    return VD_ESPEC;
+  struct postmark *postmark = envelope_postmark(letter);
+  postmark->sender = actor_ref(cx->actor);
+  postmark->message = &protocol->messages[letter->message->index];
+  const bool needs_snapshot =
+      postmark->message->parameters.has_buffer && expects_reply(postmark->message, letter->mode);
+  const int error = needs_snapshot ? take_snapshot(letter) : 0;
+  *emit = letter_event(VERB_EMIT, to, letter);
+  return error;
+}
+
+void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters) {
+  struct event event = {
+      .verb = VERB_CREATE,
+      .from = actor_ref(cx->actor),
+      .to = actor_ref(child),
+      .protocol = protocol_of(cx, child->implementation->protocol),
+      .arguments = parameters,
+      .name = child->name ? child->name->text : NULL,
+      .ordinal = child->ordinal,
+  };
+  vd__observe_gated(cx, child, &event);
+}
+
+void vd__observe_stop(vd_ctx *cx) {
+  struct event event = {.verb = VERB_STOP, .to = actor_ref(cx->actor)};
+  vd__observe_gated(cx, cx->actor, &event);
+}
+
+void vd__observe_react(vd_ctx *cx, struct envelope *letter) {
+  struct event event = letter_event(VERB_REACT, actor_ref(cx->actor), letter);
+  observe_and_settle(cx, &event);
+}
+
+void vd__observe_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason) {
+  struct event event = letter_event(VERB_DROP, actor_ref(cx->actor), letter);
+  event.reason = reason;
+  observe_and_settle(cx, &event);
+}
+
+void vd__observe_answer(vd_ctx *cx, struct envelope *request, enum verb verb, const void *results) {
+  struct event event = letter_event(verb, actor_ref(cx->actor), request);
+  event.results = results;
+  observe_and_settle(cx, &event);
+}
+
+void vd__observe_resume(vd_ctx *cx, const struct call *call, int status) {
+  const vd_message *message = call->envelope.message;
+  struct event event = {
+      .verb = VERB_RESUME,
+      .mode = call->envelope.mode,
+      .from = actor_ref(cx->actor),
+      .to = call->callee,
+      .message = &protocol_of(cx, message->protocol)->messages[message->index],
+      .results = status == 0 ? call->results : NULL,
+      .status = status,
+      .stamp = status == VD_ECANCELED ? 0 : call->cause,
+  };
+  observe_and_settle(cx, &event);
+}
+
+void vd__observe_done(vd_ctx *cx) {
+  const struct observation *observation = cx->runtime->observation;
+  const vd_class *implementation = cx->actor->implementation;
+  void *probes = observation->probes + cx->worker.index * observation->probes_stride;
+  if (implementation->probe)
+    implementation->probe(cx->actor->state, probes);
+  struct event event = {
+      .verb = VERB_DONE,
+      .to = actor_ref(cx->actor),
+      .protocol = protocol_of(cx, implementation->protocol),
+      .results = probes,
+  };
+  observe_and_settle(cx, &event);
+}

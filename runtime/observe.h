@@ -1,0 +1,36 @@
+/* Tells the monitor what the runtime does. Each function needs a context with an observer lane, and
+ * speaks for the actor that is running in it. */
+#ifndef RUNTIME_OBSERVE_H
+#define RUNTIME_OBSERVE_H
+
+#include "runtime/runtime.h"
+
+/* Gives every context a lane. A failure is reported. */
+int vd__observation_start(struct runtime *runtime, const vd_config *config);
+
+/* After the workers have ended, or after a failed start. Passes if nothing was observed. */
+vd_exit_status vd__observation_end(struct runtime *runtime);
+
+/* False for a class that was loaded after the start, whose events could not be described. */
+bool vd__observation_knows(const vd_ctx *cx, const vd_protocol *protocol);
+
+/* Fills in the letter's postmark, and the event for vd__observe_gated. */
+int vd__prepare_emit(vd_ctx *cx, vd_ref to, struct envelope *letter, struct event *emit);
+
+/* These three are called with the gate of the event's target held, and are followed by
+ * vd__observe_settle once it is released. */
+void vd__observe_gated(vd_ctx *cx, struct actor *target, struct event *event);
+void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters);
+void vd__observe_stop(vd_ctx *cx);
+void vd__observe_settle(vd_ctx *cx);
+
+void vd__observe_react(vd_ctx *cx, struct envelope *letter);
+void vd__observe_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason);
+void vd__observe_answer(vd_ctx *cx, struct envelope *request, enum verb verb, const void *results);
+void vd__observe_resume(vd_ctx *cx, const struct call *call, int status);
+void vd__observe_done(vd_ctx *cx);
+
+/* Orders the context's events so far before all that follow. */
+void vd__observe_barrier(vd_ctx *cx);
+
+#endif

@@ -1,0 +1,51 @@
+/* What the scheduler's own files share. */
+#ifndef RUNTIME_SCHED_INTERNAL_H
+#define RUNTIME_SCHED_INTERNAL_H
+
+#include "runtime/sched/scheduler.h"
+#include "vedette/types.h"
+
+enum {
+  /* Work that its worker reaches within this time is not worth moving to another core. */
+  PATIENCE = VD_MICROSECONDS(10),
+  /* How often somebody looks for work that is stuck behind a long turn. */
+  WATCH_PERIOD = VD_MICROSECONDS(250),
+};
+
+/* A worker's thread. */
+void vd__worker_main(void *argument);
+
+enum theft {
+  THEFT_OF_WAITING, /* anything that was there on the last look */
+  THEFT_OF_STUCK,   /* the same, but only from a worker that has started nothing since */
+};
+
+/* Looks at the other workers, and moves work to `thief` if `theft` allows. */
+void vd__worker_look_around(struct worker *thief, enum theft theft, instant now);
+
+/* Goes idle until the worker has work again. False when the scheduler is stopping. */
+bool vd__worker_await_work(struct worker *worker);
+
+/* Moves a share of the shared queue to a busy worker. */
+void vd__worker_take_shared(struct worker *worker);
+
+static inline instant real_time(void) {
+  return (instant)uv_hrtime();
+}
+
+static inline bool worker_has_work(const struct worker *worker) {
+  return worker_has_next(worker) || !deque_is_empty(&worker->ready) ||
+         !deque_is_empty(&worker->spawned);
+}
+
+static inline bool scheduler_has_shared(const struct scheduler *scheduler) {
+  /* Relaxed: a hint to take the lock, under which the queue itself is read. */
+  return atomic_load_explicit(&scheduler->has_shared, memory_order_relaxed);
+}
+
+static inline uint64_t worker_runs(const struct worker *worker) {
+  /* Relaxed: a sign of progress, which guards no data. */
+  return atomic_load_explicit(&worker->runs, memory_order_relaxed);
+}
+
+#endif

@@ -1,0 +1,88 @@
+/* Starting and ending the workers' threads. */
+#include <signal.h>
+#include <stdlib.h>
+
+#include "runtime/sched/internal.h"
+#include "vedette/error.h"
+
+/* Signals that are sent to the process belong to the host. Faults and profiling stay with the
+ * thread that caused them. */
+static void block_host_signals(sigset_t *previous) {
+  static const int own[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGPROF, SIGSEGV, SIGSYS, SIGTRAP};
+  sigset_t blocked;
+  sigfillset(&blocked);
+  for (size_t i = 0; i < COUNT_OF(own); i++)
+    sigdelset(&blocked, own[i]);
+  pthread_sigmask(SIG_BLOCK, &blocked, previous);
+}
+
+static int init_synchronisation(struct scheduler *scheduler) {
+  if (uv_mutex_init(&scheduler->lock) != 0)
+    return VD_ESYSTEM;
+  if (uv_cond_init(&scheduler->work_arrived) == 0) {
+    if (uv_cond_init(&scheduler->came_to_rest) == 0)
+      return 0;
+    uv_cond_destroy(&scheduler->work_arrived);
+  }
+  uv_mutex_destroy(&scheduler->lock);
+  return VD_ESYSTEM;
+}
+
+static void end_workers(struct scheduler *scheduler, size_t started) {
+  uv_mutex_lock(&scheduler->lock);
+  scheduler->is_stopping = true;
+  uv_cond_broadcast(&scheduler->work_arrived);
+  uv_mutex_unlock(&scheduler->lock);
+  for (size_t i = 0; i < started; i++)
+    uv_thread_join(&scheduler->workers[i]->thread);
+  for (size_t i = 0; i < started; i++) {
+    struct worker *worker = scheduler->workers[i];
+    vd__deque_shrink(&worker->ready, 0);
+    vd__deque_shrink(&worker->spawned, 0);
+    free(worker->glimpses);
+  }
+  uv_cond_destroy(&scheduler->came_to_rest);
+  uv_cond_destroy(&scheduler->work_arrived);
+  uv_mutex_destroy(&scheduler->lock);
+}
+
+static int start_worker(struct scheduler *scheduler, size_t index) {
+  struct worker *worker = scheduler->workers[index];
+  worker->scheduler = scheduler;
+  worker->index = index;
+  worker->glimpses = calloc(scheduler->worker_count, sizeof *worker->glimpses);
+  if (!worker->glimpses)
+    return VD_ENOMEM;
+  if (uv_thread_create(&worker->thread, vd__worker_main, worker) == 0)
+    return 0;
+  free(worker->glimpses);
+  return VD_ESYSTEM;
+}
+
+int vd__scheduler_start(struct scheduler *scheduler, struct worker **workers, size_t worker_count) {
+  const size_t cores = uv_available_parallelism();
+  *scheduler = (struct scheduler){
+      .workers = workers,
+      .worker_count = worker_count,
+      .search_limit = MAX(MIN(cores, worker_count) / 2, 1),
+      .shared_end = &scheduler->shared,
+      .busy = worker_count,
+  };
+  int error = init_synchronisation(scheduler);
+  if (error)
+    return error;
+
+  sigset_t host_mask;
+  block_host_signals(&host_mask);
+  size_t started = 0;
+  while (started < worker_count && (error = start_worker(scheduler, started)) == 0)
+    started++;
+  pthread_sigmask(SIG_SETMASK, &host_mask, NULL);
+  if (error)
+    end_workers(scheduler, started);
+  return error;
+}
+
+void vd__scheduler_stop(struct scheduler *scheduler) {
+  end_workers(scheduler, scheduler->worker_count);
+}

@@ -1,0 +1,119 @@
+/* The work-stealing scheduler.
+ *
+ * A task runs where it was woken, because its message is in that core's cache. Nobody is told about
+ * new work. Instead, while any worker is busy, one idle worker keeps watch, and takes what it has
+ * seen waiting on two looks in a row. When no worker is busy, all sleep.
+ *
+ * worker.c is the loop of a busy worker, steal.c the looking and taking, and park.c the protocol of
+ * idle workers, which tests/spin/parking.pml models. */
+#ifndef RUNTIME_SCHED_SCHEDULER_H
+#define RUNTIME_SCHED_SCHEDULER_H
+
+#include <stdalign.h>
+#include <uv.h>
+
+#include "base/deadlines.h"
+#include "runtime/sched/deque.h"
+
+enum { WORKER_LIMIT = 1024 };
+
+/* What a thief saw of another worker on its last look. */
+struct glimpse {
+  uint64_t runs;
+  uint64_t ready_end;
+  uint64_t spawned_end;
+};
+
+struct worker {
+  /* What thieves look at. */
+  alignas(CACHE_LINE) _Atomic(struct task *) next; /* runs before the queues, within the round */
+  _Atomic(uint64_t) runs;                          /* counts the tasks that it has started */
+  struct deque ready;                              /* woken tasks, oldest first */
+  struct deque spawned;                            /* new tasks, newest first */
+
+  struct scheduler *scheduler;
+  int fuel;          /* turns left in this round; a task spends it */
+  int lap_turns;     /* between two readings of the clock */
+  instant lap_start; /* the last reading */
+  instant last_look;
+  struct glimpse *glimpses; /* one for each worker */
+  size_t index;
+  uv_thread_t thread;
+};
+
+struct scheduler {
+  struct worker **workers;
+  size_t worker_count;
+  size_t search_limit;
+  alignas(CACHE_LINE) atomic_bool has_shared; /* mirrors `shared`, for a look without the lock */
+
+  /* The lock guards all that follows. A worker is busy, searching or asleep. */
+  alignas(CACHE_LINE) uv_mutex_t lock;
+  uv_cond_t work_arrived;
+  uv_cond_t came_to_rest;
+  struct task *shared; /* woken by threads that are not workers, oldest first */
+  struct task **shared_end;
+  size_t busy;
+  size_t searching;
+  bool has_watcher; /* one of the sleepers will wake within the watch period */
+  bool is_stopping;
+};
+
+/* Starts a thread for each of `workers`, which are zeroed and outlive the scheduler. */
+int vd__scheduler_start(struct scheduler *scheduler, struct worker **workers, size_t worker_count);
+
+/* Ends the threads, which must be at rest, and frees what starting made. */
+void vd__scheduler_stop(struct scheduler *scheduler);
+
+/* Makes a task runnable from any thread. */
+void vd__scheduler_submit(struct scheduler *scheduler, struct task *task);
+
+/* Waits until nothing is runnable, and keeps every worker asleep until vd__scheduler_release. */
+void vd__scheduler_hold_at_rest(struct scheduler *scheduler);
+void vd__scheduler_release(struct scheduler *scheduler);
+
+/* The rest is for a worker's own thread. */
+
+static inline void worker_push(struct worker *worker, struct deque *deque, struct task *task) {
+  if (UNLIKELY(!deque_push(deque, task)))
+    vd__scheduler_submit(worker->scheduler, task);
+}
+
+static inline bool worker_has_next(const struct worker *worker) {
+  /* Relaxed: only the owner fills the slot, and whoever empties it goes on to worker_take_next. */
+  return atomic_load_explicit(&worker->next, memory_order_relaxed) != NULL;
+}
+
+static inline void worker_wake(struct worker *worker, struct task *task) {
+  if (worker_has_next(worker))
+    worker_push(worker, &worker->ready, task);
+  else /* Release: pairs with worker_take_next. */
+    atomic_store_explicit(&worker->next, task, memory_order_release);
+}
+
+/* For thieves too. */
+static inline struct task *worker_take_next(struct worker *worker) {
+  /* Acquire: pairs with worker_wake. */
+  return worker_has_next(worker)
+             ? atomic_exchange_explicit(&worker->next, NULL, memory_order_acquire)
+             : NULL;
+}
+
+/* What the scheduler needs from the layer above, which defines these in runtime/actor. */
+
+/* Runs a task while the worker has fuel. True if the task is still runnable. */
+bool vd__task_run(struct worker *worker, struct task *task);
+
+/* Wakes on `worker` whatever `stuck` is holding back during a long turn. */
+void vd__worker_relieve(struct worker *worker, struct worker *stuck);
+
+/* Does the timed work that is due, which may wake tasks on `worker`. */
+void vd__worker_do_chores(struct worker *worker, instant now);
+
+/* How long until more is due, or NEVER. Called with the scheduler's lock held. */
+int64_t vd__worker_time_to_chores(struct worker *worker);
+
+/* Gives back what a worker has cached, before a long sleep. */
+void vd__worker_tidy(struct worker *worker);
+
+#endif

@@ -1,0 +1,42 @@
+/* Patient stealing: a thief takes only what it saw waiting on its last look. */
+#include "runtime/sched/internal.h"
+
+enum { MOST_LOOT = 128 };
+
+static void steal_from(struct worker *thief, struct deque *into, struct deque *from,
+                       uint64_t before) {
+  struct task *loot[MOST_LOOT];
+  const size_t count = vd__deque_steal(from, before, loot, MOST_LOOT);
+  for (size_t i = 0; i < count; i++)
+    worker_push(thief, into, loot[i]);
+}
+
+static void rob(struct worker *thief, struct worker *victim, struct glimpse last, bool is_stuck) {
+  steal_from(thief, &thief->spawned, &victim->spawned, last.spawned_end);
+  steal_from(thief, &thief->ready, &victim->ready, last.ready_end);
+  if (!is_stuck)
+    return;
+  vd__worker_relieve(thief, victim);
+  struct task *next = worker_take_next(victim);
+  if (next)
+    worker_wake(thief, next);
+}
+
+void vd__worker_look_around(struct worker *thief, enum theft theft, instant now) {
+  const struct scheduler *scheduler = thief->scheduler;
+  thief->last_look = now;
+  for (size_t step = 1; step < scheduler->worker_count; step++) {
+    const size_t index = (thief->index + step) % scheduler->worker_count;
+    struct worker *victim = scheduler->workers[index];
+    const struct glimpse last = thief->glimpses[index];
+    const struct glimpse current = {
+        .runs = worker_runs(victim),
+        .ready_end = deque_end(&victim->ready),
+        .spawned_end = deque_end(&victim->spawned),
+    };
+    thief->glimpses[index] = current;
+    const bool is_stuck = current.runs == last.runs;
+    if (theft == THEFT_OF_STUCK ? is_stuck : !worker_has_work(thief))
+      rob(thief, victim, last, is_stuck);
+  }
+}

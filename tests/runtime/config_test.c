@@ -1,0 +1,73 @@
+/* Settings from the program, the environment and the machine. */
+#include "runtime/config.h"
+
+#include <limits.h>
+
+#include "puppet.h"
+#include "runtime/sched/cpus.h"
+
+static vd_config resolve(vd_config config) {
+  struct text error = {0};
+  if (!vd__config_resolve(&config, &error))
+    record("%s", vd__text_string(&error));
+  vd__text_free(&error);
+  return config;
+}
+
+Test(config, the_environment_overrides_the_program_unless_it_is_ignored) {
+  setenv("VEDETTE_THREADS", "3", 1);
+  setenv("VEDETTE_SPEC", "", 1);
+  setenv("VEDETTE_TRACE", "run.vdt", 1);
+  setenv("VEDETTE_ON_VIOLATION", "abort", 1);
+  const vd_config config = resolve((vd_config){.threads = 5, .spec = "own.vd"});
+  cr_assert_eq(config.threads, 3);
+  cr_assert_str_eq(config.spec, "own.vd");
+  cr_assert_str_eq(config.trace, "run.vdt");
+  cr_assert_eq(config.on_violation, VD_ON_VIOLATION_ABORT);
+  const vd_config deaf = resolve((vd_config){.threads = 5, .ignore_environment = true});
+  cr_assert_eq(deaf.threads, 5);
+  cr_assert_null(deaf.trace);
+}
+
+Test(config, sizes_take_units) {
+  const struct {
+    const char *text;
+    uint64_t size;
+  } cases[] = {{"500", 500}, {"64k", 64 << 10}, {"3MB", 3 << 20}, {"1GiB", 1 << 30}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    setenv("VEDETTE_TRACE_MAX", cases[i].text, 1);
+    cr_assert_eq(resolve((vd_config){0}).trace_max, cases[i].size);
+  }
+  cr_assert_str_eq(journal(), "");
+}
+
+static void record_error(const vd_report *report, void *data) {
+  cr_assert_eq(report->level, VD_REPORT_ERROR);
+  record("%s", report->message);
+}
+
+Test(config, a_bad_setting_fails_the_start_and_says_why) {
+  const char *const settings[][2] = {{"VEDETTE_THREADS", "-1"},
+                                     {"VEDETTE_TRACE_MAX", "99999999999T"},
+                                     {"VEDETTE_ON_VIOLATION", "\033[2J"}};
+  for (size_t i = 0; i < COUNT_OF(settings); i++) {
+    vd_ctx *host;
+    setenv(settings[i][0], settings[i][1], 1);
+    FAILS(vd_start(&(vd_config){.report = record_error}, &host), VD_ECONFIG);
+    cr_assert_null(host);
+    unsetenv(settings[i][0]);
+  }
+  cr_assert_str_eq(journal(),
+                   "VEDETTE_THREADS is \"-1\", but must be a number of workers up to 1024, "
+                   "VEDETTE_TRACE_MAX is \"99999999999T\", but must be a size, such as 500000, "
+                   "64K, 100M or 2G, "
+                   "VEDETTE_ON_VIOLATION is \"\\x1b[2J\", but must be log, fail or abort");
+}
+
+Test(config, a_cpu_quota_is_rounded_up_and_inherited) {
+  cr_assert_eq(vd__cpu_quota(CGROUP_FIXTURES "/half"), 1);
+  cr_assert_eq(vd__cpu_quota(CGROUP_FIXTURES "/inherited"), 2);
+  cr_assert_eq(vd__cpu_quota(CGROUP_FIXTURES "/version-1"), 3);
+  cr_assert_eq(vd__cpu_quota(CGROUP_FIXTURES "/unlimited"), UINT_MAX);
+  cr_assert_eq(vd__cpu_quota(CGROUP_FIXTURES "/absent"), UINT_MAX);
+}

@@ -1,0 +1,145 @@
+/* Every runnable actor runs soon, and an idle runtime does nothing. */
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "puppet.h"
+
+static Puppet_ref pair[2];
+static Puppet_ref bystander;
+static atomic_bool is_over;
+
+static void end(vd_ctx *cx, Puppet *self, int64_t value) {
+  is_over = true;
+  record("over");
+}
+
+static void rally(vd_ctx *cx, Puppet *self, int64_t side) {
+  if (!is_over)
+    run(cx, pair[!side], rally, !side);
+}
+
+static void serve(vd_ctx *cx, Puppet *self, int64_t value) {
+  rally(cx, self, 0);
+  run(cx, bystander, end, 0);
+}
+
+static vd_ctx *start_with_cast(unsigned threads) {
+  vd_ctx *host = start(threads);
+  pair[0] = spawn(host, NULL, NULL);
+  pair[1] = spawn(host, NULL, NULL);
+  bystander = spawn(host, NULL, NULL);
+  run_now(host, bystander, NULL, 0);
+  return host;
+}
+
+Test(scheduling, a_rally_on_one_worker_starves_no_bystander) {
+  vd_ctx *host = start_with_cast(1);
+  run(host, pair[0], serve, 0);
+  await_entry("over");
+  finish(host);
+}
+
+static void talk_to_self(vd_ctx *cx, Puppet *self, int64_t value) {
+  if (!is_over)
+    run(cx, Puppet_self(cx), talk_to_self, 0);
+}
+
+Test(scheduling, an_endless_mailbox_starves_no_message_from_the_host) {
+  vd_ctx *host = start_with_cast(1);
+  run(host, pair[0], talk_to_self, 0);
+  sleep_for(VD_MILLISECONDS(5));
+  run_now(host, bystander, end, 0);
+  finish(host);
+}
+
+static void breed(vd_ctx *cx, Puppet *self, int64_t value) {
+  if (!is_over)
+    spawn(cx, NULL, breed);
+}
+
+static void spawn_end_then_breed(vd_ctx *cx, Puppet *self, int64_t value) {
+  spawn(cx, NULL, end);
+  spawn(cx, NULL, breed);
+}
+
+Test(scheduling, endless_spawning_starves_no_older_spawn) {
+  vd_ctx *host = start(1);
+  spawn(host, NULL, spawn_end_then_breed);
+  await_entry("over");
+  finish(host);
+}
+
+static void send_and_block(vd_ctx *cx, Puppet *self, int64_t count) {
+  for (int64_t i = 1; i <= count; i++)
+    OK(Puppet_send_note(cx, bystander, i));
+  block(cx, self, 0);
+}
+
+Test(scheduling, messages_sent_early_in_a_long_turn_reach_an_idle_worker) {
+  vd_ctx *host = start_with_cast(2);
+  run(host, spawn(host, NULL, NULL), send_and_block, 3);
+  await_entry("note 3");
+  unblock();
+  finish(host);
+}
+
+Test(scheduling, they_reach_a_worker_that_is_never_idle_too) {
+  vd_ctx *host = start_with_cast(2);
+  run(host, pair[0], rally, 0);
+  sleep_for(VD_MILLISECONDS(5));
+  run(host, spawn(host, NULL, NULL), send_and_block, 3);
+  await_entry("note 3");
+  run_now(host, bystander, end, 0);
+  unblock();
+  finish(host);
+}
+
+static atomic_int running;
+
+static void meet(vd_ctx *cx, Puppet *self, int64_t value) {
+  if (++running == 8)
+    record("all met");
+  while (running < 8)
+    sleep_for(VD_MICROSECONDS(100));
+}
+
+static void spawn_eight(vd_ctx *cx, Puppet *self, int64_t value) {
+  for (int i = 0; i < 8; i++)
+    spawn(cx, NULL, meet);
+}
+
+Test(scheduling, work_from_one_turn_spreads_to_every_worker) {
+  vd_ctx *host = start(8);
+  spawn(host, NULL, spawn_eight);
+  await_entry("all met");
+  finish(host);
+}
+
+static long wake_ups(void) {
+  struct rusage usage;
+  OK(getrusage(RUSAGE_SELF, &usage));
+  return usage.ru_nvcsw;
+}
+
+Test(scheduling, an_idle_runtime_does_not_wake) {
+  vd_ctx *host = start_with_cast(4);
+  sleep_for(VD_MILLISECONDS(100));
+  const long before = wake_ups();
+  sleep_for(VD_MILLISECONDS(500));
+  cr_assert_leq(wake_ups() - before, 3);
+  finish(host);
+}
+
+static void check_signals(vd_ctx *cx, Puppet *self, int64_t value) {
+  sigset_t mask;
+  OK(pthread_sigmask(SIG_BLOCK, NULL, &mask));
+  record("int %d segv %d", sigismember(&mask, SIGINT), sigismember(&mask, SIGSEGV));
+}
+
+Test(scheduling, signals_for_the_process_are_left_to_the_host) {
+  vd_ctx *host = start(1);
+  check_signals(NULL, NULL, 0);
+  spawn(host, NULL, check_signals);
+  finish(host);
+  cr_assert_str_eq(journal(), "int 0 segv 0, int 1 segv 0");
+}

@@ -1,0 +1,14 @@
+spin = find_program('spin', required: false, disabler: true)
+foreach model, faults : {
+  'mailbox': ['FAULT_NO_LAST_LOOK_AT_SIGNALS'],
+  'parking': ['FAULT_NO_SECOND_LOOK_AT_SHARED', 'FAULT_NO_SUCCESSOR'],
+}
+  test(
+    model,
+    find_program('check.sh'),
+    args: [files(model + '.pml'), faults],
+    env: {'SPIN': spin.full_path()},
+    suite: 'spin',
+    timeout: 300,
+  )
+endforeach
