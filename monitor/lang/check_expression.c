@@ -19,6 +19,34 @@ static const struct expression *narrow(struct typing *typing, const struct expre
   return vd__word_constant(typing, range, integer->span, *integer->constant);
 }
 
+static const struct expression *make_tuple(struct typing *typing, struct span span,
+                                           expression_array items) {
+  struct field *fields = NEW_ARRAY(typing->compiler, struct field, items.count);
+  for (size_t i = 0; i < items.count; i++)
+    fields[i].type = items.items[i]->type;
+  const struct type *type =
+      vd__struct_type(typing->compiler, span, TYPE_TUPLE, fields, items.count);
+  struct expression *tuple = vd__new_temporary(typing, EXPRESSION_STRUCT, type, span);
+  tuple->items = items;
+  return tuple;
+}
+
+/* The hint for one of `count` parts, if a tuple of that many is wanted. */
+static struct hint hint_for_part(struct hint hint, size_t count, size_t index) {
+  if (!hint.type || hint.type->kind != TYPE_TUPLE || hint.type->fields.count != count)
+    return NO_HINT;
+  return (struct hint){hint.type->fields.items[index].type, hint.relation};
+}
+
+static const struct expression *convert_parts(struct typing *typing, const struct expression *tuple,
+                                              struct hint hint) {
+  expression_array items = {0};
+  for (size_t i = 0; i < tuple->items.count; i++)
+    APPEND(typing->compiler, &items,
+           vd__convert(typing, tuple->items.items[i], hint_for_part(hint, tuple->items.count, i)));
+  return make_tuple(typing, tuple->span, items);
+}
+
 const struct expression *vd__convert(struct typing *typing, const struct expression *expression,
                                      struct hint hint) {
   const struct type *type = expression->type;
@@ -28,6 +56,9 @@ const struct expression *vd__convert(struct typing *typing, const struct express
     return EXPRESSION(typing, EXPRESSION_TO_FLOAT, hint.type, expression->span, .left = expression);
   if (is_integer(type) && hint.type->kind == TYPE_RANGE)
     return narrow(typing, expression, hint.type);
+  if (type->kind == TYPE_TUPLE && expression->kind == EXPRESSION_STRUCT &&
+      hint_for_part(hint, expression->items.count, 0).type)
+    return convert_parts(typing, expression, hint);
   vd__reject(typing->compiler, expression->span, "expected `%s`, but this is `%s`",
              vd__spell_type(typing->compiler, hint.type), vd__spell_type(typing->compiler, type));
 }
@@ -89,22 +120,13 @@ static const struct expression *infer_string(struct typing *typing, const struct
 
 static const struct expression *infer_tuple(struct typing *typing, const struct node *node,
                                             struct hint hint) {
-  const size_t count = node->items.count;
-  const bool is_hinted =
-      hint.type && hint.type->kind == TYPE_TUPLE && hint.type->fields.count == count;
-  struct field *fields = NEW_ARRAY(typing->compiler, struct field, count);
   expression_array items = {0};
-  for (size_t i = 0; i < count; i++) {
-    const struct node *item = node->items.items[i];
-    const struct hint part = {is_hinted ? hint.type->fields.items[i].type : NULL, hint.relation};
-    APPEND(typing->compiler, &items, (is_hinted ? vd__check : vd__infer)(typing, item, part));
-    fields[i].type = items.items[i]->type;
+  for (size_t i = 0; i < node->items.count; i++) {
+    const struct hint part = hint_for_part(hint, node->items.count, i);
+    APPEND(typing->compiler, &items,
+           (part.type ? vd__check : vd__infer)(typing, node->items.items[i], part));
   }
-  const struct type *type =
-      vd__struct_type(typing->compiler, node->span, TYPE_TUPLE, fields, count);
-  struct expression *tuple = vd__new_temporary(typing, EXPRESSION_STRUCT, type, node->span);
-  tuple->items = items;
-  return tuple;
+  return make_tuple(typing, node->span, items);
 }
 
 const struct expression *vd__check_record(struct typing *typing, struct span span, const char *name,

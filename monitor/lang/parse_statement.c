@@ -23,7 +23,9 @@ static bool at_keyword(const struct parser *parser, const char *keyword) {
   if (!at(parser, keyword))
     return false;
   const struct token next = peek(parser);
-  return !as_assignment_operator(next) && !vd__token_is(next, ".") && !vd__token_is(next, "[");
+  const bool is_adjacent = next.span.offset == parser->token.span.offset + strlen(keyword);
+  return !as_assignment_operator(next) && !vd__token_is(next, ".") &&
+         !(is_adjacent && vd__token_is(next, "["));
 }
 
 /* Takes the statement's first token. */

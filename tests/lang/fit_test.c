@@ -1,0 +1,48 @@
+/* Loading specs for a program that has its own declarations. */
+#include "monitor/lang/ir.h"
+#include "tests/lang/support.h"
+
+static const struct schema *program(void) {
+  return load("enum E { X, Y }; enum F { X }; record R { a: int, e: E }\n"
+              "interface I { ping(n: int) }; interface J { get() }\n"
+              "actor A(r: R) is I { get() -> (v: int) constrained; put(v: int); probe p: int }")
+      ->schema;
+}
+
+Test(fit, specs_point_at_the_declarations_of_the_program) {
+  const struct schema *schema = program();
+  const struct unit *unit = load_for(schema, "actor A(r: R) { put(v: int) constrained }\n"
+                                             "spec S for A { on react ping(n) if r.e == Y {} }");
+  cr_expect_eq(unit->schema, schema);
+  cr_expect_eq(unit->specs[0].subject, vd__schema_protocol(schema, "A"));
+  cr_expect_eq(unit->specs[0].automaton->handlers.items[0]->message, schema->messages[0]);
+}
+
+Test(fit, what_a_file_declares_hides_rivals_in_the_program) {
+  const struct unit *unit = load_for(program(), "enum F { X }; interface J { get() }\n"
+                                                "spec S { var f = X; on react j.get() {} }");
+  EXPECT_TEXT(unit->specs[0].automaton->handlers.items[0]->message->protocol->name, "J");
+}
+
+Test(fit, a_disagreement_gives_both_sides) {
+  static const char *const cases[][2] = {
+      {"actor B", "1:7: `B` is an actor here, but the program does not declare it"},
+      {"actor I", "1:7: `I` is an actor here, but an interface in the program"},
+      {"enum E { X, Z }", "1:13: this enumerator of `E` is `Z`, but the program has `Y`"},
+      {"enum E { X }", "1:6: the enumerators of `E` number 1 here, but 2 in the program"},
+      {"record R { a: int, e: F }",
+       "1:20: the fields of `R` are `(a: int, e: F)` here, but `(a: int, e: E)` in the program"},
+      {"actor A", "1:7: the parameters of `A` are `()` here, but `(r: R)` in the program"},
+      {"actor A(r: R) is J", "1:18: `A` implements `J` here, but not in the program"},
+      {"actor A(r: R) { pop() }", "1:17: `A` takes `pop` here, but not in the program"},
+      {"actor A(r: R) { put(v: 0..9) }",
+       "1:21: this is `put(v: 0..9)`, but the program has `put(v: int)`"},
+      {"actor A(r: R) { get() }", "1:17: this is `get()`, but the program has `get() -> (v: int)`"},
+      {"actor A(r: R) { probe q: int }",
+       "1:23: `A` has the probe `q` here, but not in the program"},
+      {"actor A(r: R) { probe p: bool }",
+       "1:26: the probe `p` is `bool` here, but `int` in the program"},
+  };
+  for (size_t i = 0; i < COUNT_OF(cases); i++)
+    EXPECT_TEXT(error_for(program(), cases[i][0]), cases[i][1]);
+}

@@ -1,0 +1,131 @@
+/* Copying and encoding state, what steps allocate, and what happens when memory runs out.
+ *
+ * The linker routes the library's allocations through the functions here. */
+#include "tests/lang/support.h"
+
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_reallocarray(void *memory, size_t count, size_t size);
+
+static size_t allocations;
+static size_t doomed = SIZE_MAX; /* the number of the allocation that fails */
+
+void *__wrap_malloc(size_t size) {
+  return allocations++ == doomed ? NULL : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+  return allocations++ == doomed ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_reallocarray(void *memory, size_t count, size_t size) {
+  return allocations++ == doomed ? NULL : __real_reallocarray(memory, count, size);
+}
+
+static const char store[] =
+    "actor A(name: string) { put(k: string, v: list<string>); cut(k: string) }\n"
+    "spec S for A {\n"
+    "  var m: map<string, set<string>>; var owed: bag<(string, string)>; eventually empty owed\n"
+    "  on react put(k, v) { for x in v { m[k] += x }; owed += (k, name) } -> Busy(k)\n"
+    "  on react cut(k) { for x in m[k] & m[k] { take m[k][x] }; for o in owed { owed -= (k, name) "
+    "} }\n"
+    "    -> Idle\n"
+    "  state Idle; state Busy(k: string) pending\n"
+    "}";
+
+static const char *const cycle[] = {"react 1 A.put a [ p q r s t u ]", "react 1 A.put b [ p ]",
+                                    "react 1 A.cut a", "react 1 A.cut b"};
+
+static void parse_cycle(const struct run *run, struct event events[COUNT_OF(cycle)]) {
+  enum verb verb;
+  for (size_t i = 0; i < COUNT_OF(cycle); i++)
+    events[i] = parse_event(run->unit->schema, cycle[i], &verb);
+}
+
+Test(memory, a_steady_state_allocates_nothing) {
+  struct run *run = start(store, "create 1 A n");
+  struct event events[COUNT_OF(cycle)];
+  parse_cycle(run, events);
+  size_t when_warm = 0;
+  for (size_t i = 0; i < 1000; i++) {
+    when_warm = i == 2 * COUNT_OF(cycle) ? allocations : when_warm;
+    vd__instance_step(run->instance, VERB_REACT, &events[i % COUNT_OF(cycle)], &run->witness);
+  }
+  cr_expect_eq(allocations, when_warm);
+  EXPECT_TEXT(obligations(run), "");
+}
+
+Test(memory, an_instance_starts_as_one_allocation) {
+  struct run *run = start("spec S { var n = 1; var s: set<int>; eventually empty s }", NULL);
+  const size_t before = allocations;
+  struct instance *instance = vd__instance_create(run->spec, NULL, &run->witness);
+  cr_expect_eq(allocations - before, 1);
+  vd__instance_free(instance);
+}
+
+Test(memory, a_copy_is_independent) {
+  struct run *run = start(store, "create 1 A n");
+  feed(run, "react 1 A.put a [ p q ]");
+  struct run *copy = copy_run(run);
+  cr_expect(same_state(run, copy));
+  feed(run, "react 1 A.cut a");
+  cr_expect(!same_state(run, copy));
+  vd__instance_free(run->instance);
+  run->instance = NULL;
+  EXPECT_TEXT(obligations(copy),
+              "obligation: eventually empty owed failed: (\"a\", \"n\") is still there (since 1)\n"
+              "obligation: state Busy is still pending | k = \"a\" (since 1)");
+}
+
+static bool histories_meet(const char *first, const char *second) {
+  struct run *a = start(store, "create 1 A n");
+  struct run *b = copy_run(a);
+  feed(a, first);
+  feed(b, second);
+  return same_state(a, b);
+}
+
+Test(memory, the_encoding_depends_on_the_state_alone) {
+  cr_expect(histories_meet("react 1 A.put a [ p q ]; react 1 A.put b [ r ]; react 1 A.cut c",
+                           "react 1 A.put b [ r ]; react 1 A.put a [ q p ]; react 1 A.cut d"));
+  cr_expect(histories_meet("react 1 A.put a [ p ]; react 1 A.cut a", "react 1 A.cut b"));
+  cr_expect(!histories_meet("react 1 A.put a [ pq ]", "react 1 A.put a [ p q ]"));
+  cr_expect(!histories_meet("react 1 A.put a [ p ]", "react 1 A.put a [ p ]; react 1 A.cut b"));
+  cr_expect(!histories_meet("react 1 A.put a [ p ]", "react 1 A.put a [ p ]; react 1 A.put a [ ]"));
+}
+
+Test(memory, loading_survives_each_failed_allocation) {
+  struct unit *unit = NULL;
+  for (size_t i = 0; !unit; i++) {
+    struct text error = {0};
+    doomed = allocations + i;
+    unit = vd__unit_parse("t.vd", store, strlen(store), NULL, &error);
+    doomed = SIZE_MAX;
+    EXPECT_TEXT(vd__text_string(&error), unit ? "" : "t.vd: error: out of memory\n");
+    vd__text_free(&error);
+  }
+  vd__unit_free(unit);
+}
+
+Test(memory, running_survives_each_failed_allocation) {
+  struct run *run = start(store, "create 1 A n");
+  struct event events[COUNT_OF(cycle)];
+  enum verb verb;
+  const struct event creation = parse_event(run->unit->schema, "create 1 A n", &verb);
+  parse_cycle(run, events);
+  size_t refusals = 0;
+  for (size_t i = 0; i == 0 || allocations > doomed; i++) {
+    doomed = allocations + i;
+    struct instance *instance = vd__instance_create(run->spec, &creation, &run->witness);
+    bool is_alive = instance != NULL;
+    for (size_t j = 0; is_alive && j < COUNT_OF(cycle); j++) {
+      is_alive = vd__instance_step(instance, VERB_REACT, &events[j], &run->witness);
+      vd__instance_free(is_alive ? vd__instance_copy(instance) : NULL);
+    }
+    refusals += !is_alive;
+    vd__instance_free(instance);
+  }
+  doomed = SIZE_MAX;
+  cr_expect_gt(refusals, 10);
+  EXPECT_TEXT(failures(run), "");
+}
