@@ -1,3 +1,4 @@
 tool_sources += files(
+  'findings.c',
   'json.c',
 )
