@@ -58,21 +58,6 @@ static inline bool take_route(const struct record *record, struct event *event) 
   return true;
 }
 
-/* Probes are laid out by class, so a done must not claim another class than its actor's. */
-static bool remember_class(struct decoder *decoder, vd_ref actor, const struct protocol *protocol) {
-  const uint64_t key = (uint64_t)ref_slot(actor) + 1;
-  if (protocol->probes.count > 0)
-    return vd__table_put(&decoder->probed_classes, key, (void *)(uintptr_t)protocol);
-  vd__table_remove(&decoder->probed_classes, key);
-  return true;
-}
-
-static bool has_probes_of(const struct decoder *decoder, vd_ref actor,
-                          const struct protocol *protocol) {
-  const struct protocol *known = table_get(&decoder->probed_classes, (uint64_t)ref_slot(actor) + 1);
-  return known == (protocol->probes.count > 0 ? protocol : NULL);
-}
-
 static void take_create(const struct record *record, struct event *event) {
   take_ends(record, event);
   const bool is_possible = ref_slot(event->to) < REF_SLOT_LIMIT && ref_generation(event->to) > 0;
@@ -84,14 +69,11 @@ static void take_create(const struct record *record, struct event *event) {
   else
     event->ordinal = cursor_varint(record->cursor);
   event->arguments = take_payload(record, &event->protocol->parameters);
-  insist(record, remember_class(record->decoder, event->to, event->protocol), CURSOR_NO_MEMORY);
 }
 
 static void take_done(const struct record *record, struct event *event) {
   event->to = take_actor(record);
-  if (take_class(record, event) &&
-      insist(record, has_probes_of(record->decoder, event->to, event->protocol),
-             "gives an actor the probes of another class"))
+  if (take_class(record, event))
     event->results = take_payload(record, &event->protocol->probes);
 }
 
@@ -231,6 +213,5 @@ void vd__record_decode(struct decoder *decoder, struct cursor *cursor, struct ba
 
 void vd__decoder_free(struct decoder *decoder) {
   vd__flights_free(&decoder->flights);
-  vd__table_free(&decoder->probed_classes);
   vd__arena_free(&decoder->scratch.arena);
 }

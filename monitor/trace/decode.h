@@ -2,7 +2,6 @@
 #ifndef MONITOR_TRACE_DECODE_H
 #define MONITOR_TRACE_DECODE_H
 
-#include "base/table.h"
 #include "monitor/trace/cursor.h"
 #include "monitor/trace/flights.h"
 
@@ -10,7 +9,6 @@
 struct decoder {
   const struct schema *schema;
   struct flights flights;
-  struct table probed_classes; /* by slot + 1, the class of its latest actor if that has probes */
   struct scratch scratch;
 };
 

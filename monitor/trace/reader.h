@@ -1,7 +1,10 @@
 /* Reads a .vdt trace as events, in one order that respects causality.
  *
  * It makes one pass, so a pipe will do, and it trusts nothing in the file. Its memory follows the
- * number of messages in flight, and not the trace's length. Not thread-safe. */
+ * number of messages in flight, and not the trace's length. Not thread-safe.
+ *
+ * Each event is well-formed. Whether its actors are alive, and of the class that it says, is for
+ * the checker to decide. */
 #ifndef MONITOR_TRACE_READER_H
 #define MONITOR_TRACE_READER_H
 

@@ -130,9 +130,6 @@ Test(damage, records_with_impossible_actors) {
   expect_error(RECORDS(1, VERB_CREATE, 0, 1, 0x80, 0x80, 0x80, 0x80, 2, 1, CLASS("Till"), 1, 0),
                "creates an actor whose reference is out of range");
   expect_error(RECORDS(1, VERB_CREATE, ENDS, CLASS("Counter"), 1), "class that is not declared");
-  expect_error(
-      RECORDS(1, VERB_CREATE, ENDS, CLASS("Till"), 1, 0, 1, VERB_DONE, 2, 1, CLASS("Clerk")),
-      "probes of another class");
 }
 
 Test(damage, clocks_and_watermarks_that_disagree) {
