@@ -26,12 +26,13 @@ static inline enum fault shift_integer(enum operation operation, int64_t *left, 
 }
 
 /* Does `*left operation= right`. After a fault, `*left` means nothing. */
-static inline enum fault calculate_integer(enum operation operation, int64_t *left, int64_t right) {
-  switch (operation) {
-  case OPERATOR_ADD:
+static ALWAYS_INLINE enum fault calculate_integer(enum operation operation, int64_t *left,
+                                                  int64_t right) {
+  if (operation == OPERATOR_ADD) /* The commonest two are spared the jump through a table. */
     return __builtin_add_overflow(*left, right, left) ? FAULT_OVERFLOW : FAULT_NONE;
-  case OPERATOR_SUBTRACT:
+  if (operation == OPERATOR_SUBTRACT)
     return __builtin_sub_overflow(*left, right, left) ? FAULT_OVERFLOW : FAULT_NONE;
+  switch (operation) {
   case OPERATOR_MULTIPLY:
     return __builtin_mul_overflow(*left, right, left) ? FAULT_OVERFLOW : FAULT_NONE;
   case OPERATOR_DIVIDE:
@@ -63,9 +64,9 @@ static inline enum fault calculate_float(enum operation operation, union word *l
 }
 
 /* The same on numbers of either kind. */
-static inline enum fault calculate(const struct type *type, enum operation operation,
-                                   union word *left, union word right) {
-  if (type->kind == TYPE_FLOAT)
+static ALWAYS_INLINE enum fault calculate(const struct type *type, enum operation operation,
+                                          union word *left, union word right) {
+  if (UNLIKELY(type->kind == TYPE_FLOAT))
     return calculate_float(operation, left, right.real);
   return calculate_integer(operation, &left->integer, right.integer);
 }

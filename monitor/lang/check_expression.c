@@ -19,6 +19,20 @@ static const struct expression *narrow(struct typing *typing, const struct expre
   return vd__word_constant(typing, range, integer->span, *integer->constant);
 }
 
+/* Names from a pattern get their addresses as they are first read, so those in `take owed[c, q]`
+ * already lie end to end. */
+static bool lie_end_to_end(const expression_array *items) {
+  struct address next = items->items[0]->address;
+  for (size_t i = 0; i < items->count; i++) {
+    const struct expression *item = items->items[i];
+    if (item->kind != EXPRESSION_VARIABLE || item->variable->is_mutable ||
+        item->address.area != AREA_FRAME || item->address.offset != next.offset)
+      return false;
+    next.offset += item->type->width;
+  }
+  return true;
+}
+
 static const struct expression *make_tuple(struct typing *typing, struct span span,
                                            expression_array items) {
   struct field *fields = NEW_ARRAY(typing->compiler, struct field, items.count);
@@ -28,6 +42,9 @@ static const struct expression *make_tuple(struct typing *typing, struct span sp
       vd__struct_type(typing->compiler, span, TYPE_TUPLE, fields, items.count);
   struct expression *tuple = vd__new_temporary(typing, EXPRESSION_STRUCT, type, span);
   tuple->items = items;
+  tuple->is_in_place = lie_end_to_end(&items);
+  if (tuple->is_in_place)
+    tuple->address = items.items[0]->address;
   return tuple;
 }
 

@@ -73,7 +73,7 @@ struct scoped *vd__name_event_part(struct typing *typing, enum origin origin,
   const struct binding binding = {
       .origin = origin,
       .is_verbatim = is_integer(type) || type->kind == TYPE_REFERENCE || type->kind == TYPE_OPAQUE,
-      .offset = field->offset,
+      .offset = (uint32_t)field->offset,
       .variable = variable,
   };
   return NEW(typing->compiler, struct scoped, .variable = variable, .unbound_in = typing->routine,
@@ -84,13 +84,14 @@ struct scoped *vd__name_event_part(struct typing *typing, enum origin origin,
 struct expression *vd__read_variable(struct typing *typing, const struct variable *variable,
                                      struct span span) {
   return EXPRESSION(typing, EXPRESSION_VARIABLE, variable->type, span, .variable = variable,
-                    .address = variable->address, .name = variable->name);
+                    .address = variable->address, .is_in_place = true, .name = variable->name);
 }
 
 struct expression *vd__read_scoped(struct typing *typing, struct scoped *scoped, struct span span) {
   if (scoped->unbound_in) {
     allot(typing, span, scoped->variable);
     make_owner(typing, scoped->variable);
+    scoped->binding.word = scoped->variable->address.offset;
     APPEND(typing->compiler, &scoped->unbound_in->bindings, scoped->binding);
     scoped->unbound_in = NULL;
   }

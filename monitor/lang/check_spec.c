@@ -216,7 +216,7 @@ struct spec vd__check_spec(struct compiler *compiler, const struct spec_syntax *
   for (size_t i = 0; i < syntax->states.count; i++)
     syntax->states.items[i]->name.symbol->state = NULL;
   vd__build_dispatch(compiler, automaton);
-  spec.verbs = verbs_of(automaton);
+  spec.verbs = automaton->verbs = verbs_of(automaton);
   for (size_t i = 0; i < automaton->handlers.count; i++)
     spec.uses_fresh |= automaton->handlers.items[i]->fresh.count > 0;
   return spec;

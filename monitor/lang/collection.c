@@ -24,14 +24,14 @@ static struct link *link_at(struct collection *collection, uint32_t position) {
   return &hashed_entry(collection, position)[collection->stride - 1].link;
 }
 
-static void chain(struct collection *collection, uint32_t position, uint32_t hash) {
+static inline void chain(struct collection *collection, uint32_t position, uint32_t hash) {
   uint32_t *bucket = bucket_for(collection, hash);
   *link_at(collection, position) = (struct link){hash, *bucket};
   *bucket = position;
 }
 
 /* The bucket or the link that leads to `position`. */
-static uint32_t *chained_from(struct collection *collection, uint32_t position) {
+static inline uint32_t *chained_from(struct collection *collection, uint32_t position) {
   uint32_t *from = bucket_for(collection, link_at(collection, position)->hash);
   while (*from != position)
     from = &link_at(collection, *from)->next;
@@ -64,7 +64,9 @@ static struct collection *create(struct heap *heap, const struct type *type, boo
       .stride = (uint16_t)(width + is_tracked + !is_sequence(type)),
       .member_width = (uint16_t)member->width,
       .ring_offset = is_tracked ? (uint16_t)width : 0,
-      .has_plain_members = member->is_plain,
+      .quick_width =
+          !is_sequence(type) && member->is_plain && member->width <= 2 ? (uint8_t)member->width : 0,
+      .is_bag = type->kind == TYPE_BAG,
       .has_plain_entries = member->is_plain && type->element->is_plain,
       .has_buckets = !is_sequence(type),
   };
@@ -150,44 +152,52 @@ bool vd__collection_detach(struct heap *heap, struct collection **collection) {
   return is_whole;
 }
 
-static inline uint32_t hash_member(const struct collection *collection, const union word *member) {
-  if (!collection->has_plain_members)
+/* Most members are one or two plain words. The functions that take a `width` are inlined with it
+ * as a constant for those, and with ANY_MEMBER for the rest. */
+enum { ANY_MEMBER = 0 };
+
+static ALWAYS_INLINE uint32_t hash_member(const struct collection *collection,
+                                          const union word *member, unsigned width) {
+  if (width == ANY_MEMBER)
     return (uint32_t)vd__value_hash(member_type(collection->type), member);
-  uint64_t hash = mix_hash(0, member[0].bits);
-  for (uint32_t i = 1; i < collection->member_width; i++)
-    hash = mix_hash(hash, member[i].bits);
-  return (uint32_t)hash;
+  const uint64_t hash = mix_hash(0, member[0].bits);
+  return (uint32_t)(width == 1 ? hash : mix_hash(hash, member[1].bits));
 }
 
-static inline bool same_member(const struct collection *collection, const union word *a,
-                               const union word *b) {
-  if (!collection->has_plain_members)
+static ALWAYS_INLINE bool same_member(const struct collection *collection, const union word *a,
+                                      const union word *b, unsigned width) {
+  if (width == ANY_MEMBER)
     return vd__value_equal(member_type(collection->type), a, b);
-  uint64_t difference = a[0].bits ^ b[0].bits;
-  for (uint32_t i = 1; i < collection->member_width; i++)
-    difference |= a[i].bits ^ b[i].bits;
-  return difference == 0;
+  return a[0].bits == b[0].bits && (width == 1 || a[1].bits == b[1].bits);
 }
 
-static inline uint32_t find_hashed(struct collection *collection, const union word *member,
-                                   uint32_t hash) {
+static ALWAYS_INLINE uint32_t find_hashed(struct collection *collection, const union word *member,
+                                          uint32_t hash, unsigned width) {
   uint32_t position = *bucket_for(collection, hash);
-  while (position != ABSENT &&
-         (link_at(collection, position)->hash != hash ||
-          !same_member(collection, hashed_entry(collection, position), member)))
-    position = link_at(collection, position)->next;
+  for (; position != ABSENT; position = link_at(collection, position)->next)
+    if ((width != ANY_MEMBER || link_at(collection, position)->hash == hash) &&
+        same_member(collection, hashed_entry(collection, position), member, width))
+      break;
   return position;
 }
 
-uint32_t vd__collection_find(struct collection *collection, const union word *member) {
-  if (entry_count(collection) == 0)
-    return ABSENT;
+static NOINLINE uint32_t find_any(struct collection *collection, const union word *member) {
   if (collection->has_buckets)
-    return find_hashed(collection, member, hash_member(collection, member));
+    return find_hashed(collection, member, hash_member(collection, member, ANY_MEMBER), ANY_MEMBER);
   for (uint32_t i = 0; i < collection->count; i++)
-    if (same_member(collection, entry_at(collection, i), member))
+    if (same_member(collection, entry_at(collection, i), member, ANY_MEMBER))
       return i;
   return ABSENT;
+}
+
+uint32_t vd__collection_find(struct collection *collection, const union word *member) {
+  if (!collection)
+    return ABSENT;
+  if (collection->quick_width == 1)
+    return find_hashed(collection, member, hash_member(collection, member, 1), 1);
+  if (collection->quick_width == 2)
+    return find_hashed(collection, member, hash_member(collection, member, 2), 2);
+  return find_any(collection, member);
 }
 
 int64_t vd__collection_copies(struct collection *collection, const union word *member) {
@@ -195,51 +205,68 @@ int64_t vd__collection_copies(struct collection *collection, const union word *m
   return position == ABSENT ? 0 : copies_at(collection, position);
 }
 
-static NOINLINE bool grow(struct heap *heap, struct collection **collection) {
+static NOINLINE uint32_t grow_and_add(struct heap *heap, struct collection **collection,
+                                      const union word *member, const struct event *event) {
   struct collection *full = *collection;
   struct collection *grown = copy_entries(heap, full, (size_t)full->capacity * 2);
   if (!grown)
-    return false;
+    return ABSENT;
   vd__heap_give(heap, full, byte_size(full, full->capacity));
   *collection = grown;
-  return true;
+  return vd__collection_add(heap, collection, member, event);
 }
 
 /* Adds an entry of which there are no copies yet. */
-static uint32_t append(struct collection *collection, const union word *member, uint32_t hash) {
+static ALWAYS_INLINE void append(struct collection *collection, const union word *member,
+                                 uint32_t hash, unsigned width) {
   const uint32_t position = collection->count++;
-  union word *entry = entry_at(collection, position);
-  const uint32_t member_width = collection->member_width;
-  for (uint32_t i = 0, stride = collection->stride; i < stride; i++)
-    entry[i].bits = i < member_width ? member[i].bits : 0;
-  if (!collection->has_plain_members)
-    vd__value_retain(member_type(collection->type), member);
-  if (collection->has_buckets)
+  union word *entry =
+      width == ANY_MEMBER ? entry_at(collection, position) : hashed_entry(collection, position);
+  const uint32_t member_width = width == ANY_MEMBER ? collection->member_width : width;
+  copy_words(entry, member, member_width);
+  clear_words(entry + member_width, collection->stride - member_width - collection->has_buckets);
+  if (width != ANY_MEMBER || collection->has_buckets)
     chain(collection, position, hash);
-  return position;
+  if (width == ANY_MEMBER)
+    vd__value_retain(member_type(collection->type), member);
 }
 
-uint32_t vd__collection_add(struct heap *heap, struct collection **collection,
-                            const union word *member, const struct event *event) {
+static ALWAYS_INLINE uint32_t add(struct heap *heap, struct collection **collection,
+                                  const union word *member, const struct event *event,
+                                  unsigned width) {
   struct collection *target = *collection;
-  const bool is_bag = target->type->kind == TYPE_BAG;
-  const uint32_t hash = target->has_buckets ? hash_member(target, member) : 0;
-  uint32_t position = target->has_buckets ? find_hashed(target, member, hash) : ABSENT;
+  const bool has_buckets = width != ANY_MEMBER || target->has_buckets;
+  const uint32_t hash = has_buckets ? hash_member(target, member, width) : 0;
+  uint32_t position = has_buckets ? find_hashed(target, member, hash, width) : ABSENT;
   if (position == ABSENT) {
-    if (UNLIKELY(target->count == target->capacity) && !grow(heap, collection))
-      return ABSENT;
-    target = *collection;
-    position = append(target, member, hash);
-  } else if (!is_bag) {
+    if (UNLIKELY(target->count == target->capacity))
+      return grow_and_add(heap, collection, member, event);
+    position = target->count;
+    append(target, member, hash, width);
+  } else if (!target->is_bag) {
     return position;
   }
   target->size++;
-  union word *entry = entry_at(target, position);
-  if (is_bag)
+  union word *entry = has_buckets ? hashed_entry(target, position) : entry_at(target, position);
+  if (target->is_bag)
     entry[target->member_width].integer++;
   if (target->ring_offset && !vd__ring_open(heap, &entry[target->ring_offset].ring, event))
     return ABSENT;
   return position;
+}
+
+static NOINLINE uint32_t add_any(struct heap *heap, struct collection **collection,
+                                 const union word *member, const struct event *event) {
+  return add(heap, collection, member, event, ANY_MEMBER);
+}
+
+uint32_t vd__collection_add(struct heap *heap, struct collection **collection,
+                            const union word *member, const struct event *event) {
+  if ((*collection)->quick_width == 1)
+    return add(heap, collection, member, event, 1);
+  if ((*collection)->quick_width == 2)
+    return add(heap, collection, member, event, 2);
+  return add_any(heap, collection, member, event);
 }
 
 static void close_gap_with_last(struct collection *collection, uint32_t gap) {
@@ -265,7 +292,7 @@ void vd__collection_remove(struct heap *heap, struct collection *collection, uin
   collection->size--;
   if (collection->ring_offset)
     vd__ring_close_oldest(heap, &entry[collection->ring_offset].ring);
-  if (collection->type->kind == TYPE_BAG && --entry[collection->member_width].integer > 0)
+  if (collection->is_bag && --entry[collection->member_width].integer > 0)
     return;
   if (!collection->has_plain_entries)
     release_entry(heap, collection, entry);
@@ -278,7 +305,7 @@ void vd__collection_remove(struct heap *heap, struct collection *collection, uin
 
 static bool has_same_entry(struct collection *a, uint32_t position, struct collection *b) {
   if (!a->has_buckets)
-    return same_member(a, entry_at(a, position), entry_at(b, position));
+    return same_member(a, entry_at(a, position), entry_at(b, position), ANY_MEMBER);
   const uint32_t match = vd__collection_find(b, entry_at(a, position));
   if (match == ABSENT)
     return false;
@@ -300,7 +327,7 @@ uint64_t vd__collection_hash(struct collection *collection) {
   uint64_t total = 0;
   for (uint32_t i = 0; i < entry_count(collection); i++) {
     const struct type *type = collection->type;
-    const uint64_t hash = hash_member(collection, entry_at(collection, i));
+    const uint64_t hash = hash_member(collection, entry_at(collection, i), ANY_MEMBER);
     const uint64_t rest = type->key ? vd__value_hash(type->element, value_at(collection, i))
                                     : (uint64_t)copies_at(collection, i);
     total += mix_hash(mix_hash(hash, collection->has_buckets ? 0 : i), rest);

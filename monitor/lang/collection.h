@@ -25,7 +25,8 @@ struct collection {
   uint16_t stride; /* these three are in words */
   uint16_t member_width;
   uint16_t ring_offset; /* 0 unless it is tracked: its entries are obligations */
-  bool has_plain_members;
+  uint8_t quick_width;  /* of plain members of one or two words, if there are buckets; else 0 */
+  bool is_bag;
   bool has_plain_entries;
   bool has_buckets;
   union word entries[];
@@ -45,7 +46,7 @@ static inline union word *value_at(struct collection *collection, uint32_t posit
 }
 
 static inline int64_t copies_at(struct collection *collection, uint32_t position) {
-  return collection->type->kind == TYPE_BAG ? value_at(collection, position)->integer : 1;
+  return collection->is_bag ? value_at(collection, position)->integer : 1;
 }
 
 /* Visits each member, and each copy of it in a bag. Start with only `collection` set. */

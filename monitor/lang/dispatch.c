@@ -24,6 +24,15 @@ static struct trigger *trigger_for(struct compiler *compiler, struct automaton *
   return *trigger;
 }
 
+static bool is_simple(const struct handler *handler) {
+  const struct routine *routine = &handler->routine;
+  for (size_t i = 0; i < routine->bindings.count; i++)
+    if (!routine->bindings.items[i].is_verbatim)
+      return false;
+  return handler->verb != VERB_DONE && handler->guards.count == 0 && handler->fresh.count == 0 &&
+         routine->owners.count == 0;
+}
+
 /* Puts a handler before the others of its state. Those of no state must all be linked first, since
  * each state's chain ends in theirs. */
 static void prepend(struct compiler *compiler, struct automaton *automaton,
@@ -31,6 +40,7 @@ static void prepend(struct compiler *compiler, struct automaton *automaton,
   struct trigger *trigger = trigger_for(compiler, automaton, handler);
   const size_t first = handler->state ? handler->state->index : 0;
   const size_t end = handler->state ? first + 1 : automaton->states.count;
+  handler->is_simple = is_simple(handler);
   handler->next_to_try = trigger->first[first];
   for (size_t i = first; i < end; i++)
     trigger->first[i] = handler;

@@ -84,7 +84,8 @@ const union word *vd__view(struct machine *machine, const struct expression *exp
     return fetch(machine, is_left ? expression->left : expression->right, spare);
   }
   case EXPRESSION_STRUCT:
-    return build_struct(machine, expression);
+    return expression->is_in_place ? words_at(machine, expression->address)
+                                   : build_struct(machine, expression);
   default:
     return hold(machine, expression, spare);
   }
@@ -98,7 +99,8 @@ static union word do_arithmetic(struct machine *machine, const struct expression
 }
 
 /* If all three are false, the operands are unordered. */
-static union word judge(enum operation operation, bool is_less, bool is_equal, bool is_greater) {
+static inline union word judge(enum operation operation, bool is_less, bool is_equal,
+                               bool is_greater) {
   enum { LESS = 1, EQUAL = 2, GREATER = 4 };
   static const uint8_t accepted[] = {
       [OPERATOR_EQUAL] = EQUAL,
@@ -118,8 +120,7 @@ static union word compare(struct machine *machine, const struct expression *comp
   return judge(comparison->operation, left < right, left == right, right < left);
 }
 
-static NOINLINE union word compare_deeply(struct machine *machine,
-                                          const struct expression *comparison) {
+static union word compare_deeply(struct machine *machine, const struct expression *comparison) {
   union word spares[2];
   const struct type *type = comparison->left->type;
   const union word *left = fetch(machine, comparison->left, &spares[0]);
@@ -133,7 +134,7 @@ static NOINLINE union word compare_deeply(struct machine *machine,
   return judge(comparison->operation, order < 0, order == 0, 0 < order);
 }
 
-static NOINLINE union word test_membership(struct machine *machine, const struct expression *test) {
+static union word test_membership(struct machine *machine, const struct expression *test) {
   union word spare;
   const union word *member = fetch(machine, test->left, &spare);
   const struct expression *domain = test->right;
@@ -143,13 +144,14 @@ static NOINLINE union word test_membership(struct machine *machine, const struct
   return truth(vd__collection_find(evaluate(machine, domain).collection, member) != ABSENT);
 }
 
-static NOINLINE union word count_copies(struct machine *machine, const struct expression *count) {
+static union word count_copies(struct machine *machine, const struct expression *count) {
   union word spare;
   struct collection *bag = evaluate(machine, count->left).collection;
   return (union word){.integer = vd__collection_copies(bag, fetch(machine, count->right, &spare))};
 }
 
-static union word measure(struct machine *machine, const struct expression *operand) {
+static union word measure(struct machine *machine, const struct expression *size) {
+  const struct expression *operand = size->left;
   const union word value = evaluate(machine, operand);
   if (is_text(operand->type))
     return (union word){.integer = (int64_t)string_length(value.string)};
@@ -167,8 +169,7 @@ static void add_copies(struct machine *machine, const struct type *type, union w
   }
 }
 
-static NOINLINE union word build_collection(struct machine *machine,
-                                            const struct expression *literal) {
+static union word build_collection(struct machine *machine, const struct expression *literal) {
   union word *built = empty_temporary(machine, literal);
   for (size_t i = 0; i < literal->items.count; i++) {
     union word spare;
@@ -178,7 +179,7 @@ static NOINLINE union word build_collection(struct machine *machine,
 }
 
 /* A union is all of the left, and then the difference the other way. */
-static NOINLINE union word combine(struct machine *machine, const struct expression *expression) {
+static union word combine(struct machine *machine, const struct expression *expression) {
   struct collection *left = evaluate(machine, expression->left).collection;
   struct collection *right = evaluate(machine, expression->right).collection;
   const bool is_union = expression->operation == OPERATOR_BIT_OR;
@@ -241,7 +242,7 @@ union word vd__quantify(struct machine *machine, const struct expression *quanti
   return result;
 }
 
-static NOINLINE union word quantify(struct machine *machine, const struct expression *quantifier) {
+static union word quantify(struct machine *machine, const struct expression *quantifier) {
   bool is_decided;
   return vd__quantify(machine, quantifier, &is_decided);
 }
@@ -253,48 +254,53 @@ static union word narrow(struct machine *machine, const struct expression *expre
   return value;
 }
 
-static NOINLINE union word read_stored(struct machine *machine,
-                                       const struct expression *expression) {
+static union word read_stored(struct machine *machine, const struct expression *expression) {
   union word spare;
   return *vd__view(machine, expression, &spare);
 }
 
-/* What needs a stack frame is kept out of line, so that the common cases here do not pay for it. */
-union word vd__evaluate(struct machine *machine, const struct expression *expression) {
-  switch (expression->kind) {
-  case EXPRESSION_CONSTANT:
-    return *expression->constant;
-  case EXPRESSION_ARITHMETIC:
-    return do_arithmetic(machine, expression);
-  case EXPRESSION_COMPARISON:
-    return compare(machine, expression);
-  case EXPRESSION_DEEP_COMPARISON:
-    return compare_deeply(machine, expression);
-  case EXPRESSION_NOT:
-    return truth(!evaluate(machine, expression->left).integer);
-  case EXPRESSION_AND:
-    return truth(evaluate(machine, expression->left).integer &&
-                 evaluate(machine, expression->right).integer);
-  case EXPRESSION_OR:
-    return truth(evaluate(machine, expression->left).integer ||
-                 evaluate(machine, expression->right).integer);
-  case EXPRESSION_IN:
-    return test_membership(machine, expression);
-  case EXPRESSION_COPIES:
-    return count_copies(machine, expression);
-  case EXPRESSION_SIZE:
-    return measure(machine, expression->left);
-  case EXPRESSION_COMBINE:
-    return combine(machine, expression);
-  case EXPRESSION_COLLECTION:
-    return build_collection(machine, expression);
-  case EXPRESSION_QUANTIFIER:
-    return quantify(machine, expression);
-  case EXPRESSION_TO_FLOAT:
-    return real_word((double)evaluate(machine, expression->left).integer);
-  case EXPRESSION_NARROW:
-    return narrow(machine, expression);
-  default:
-    return read_stored(machine, expression);
-  }
+static union word read_constant(struct machine *machine, const struct expression *expression) {
+  (void)machine;
+  return *expression->constant;
 }
+
+static union word negate(struct machine *machine, const struct expression *expression) {
+  return truth(!evaluate(machine, expression->left).integer);
+}
+
+static union word connect(struct machine *machine, const struct expression *expression) {
+  const union word left = evaluate(machine, expression->left);
+  const bool is_decided = left.integer == (expression->kind == EXPRESSION_OR);
+  return is_decided ? left : evaluate(machine, expression->right);
+}
+
+static union word to_float(struct machine *machine, const struct expression *expression) {
+  return real_word((double)evaluate(machine, expression->left).integer);
+}
+
+evaluator *const vd__evaluators[] = {
+    [EXPRESSION_VARIABLE] = read_stored,
+    [EXPRESSION_CONSTANT] = read_constant,
+    [EXPRESSION_FIELD] = read_stored,
+    [EXPRESSION_LOOKUP] = read_stored,
+    [EXPRESSION_ELEMENT] = read_stored,
+    [EXPRESSION_FIRST] = read_stored,
+    [EXPRESSION_LAST] = read_stored,
+    [EXPRESSION_CHOICE] = read_stored,
+    [EXPRESSION_STRUCT] = read_stored,
+    [EXPRESSION_HOLD] = read_stored,
+    [EXPRESSION_ARITHMETIC] = do_arithmetic,
+    [EXPRESSION_COMPARISON] = compare,
+    [EXPRESSION_DEEP_COMPARISON] = compare_deeply,
+    [EXPRESSION_NOT] = negate,
+    [EXPRESSION_AND] = connect,
+    [EXPRESSION_OR] = connect,
+    [EXPRESSION_IN] = test_membership,
+    [EXPRESSION_COPIES] = count_copies,
+    [EXPRESSION_SIZE] = measure,
+    [EXPRESSION_COMBINE] = combine,
+    [EXPRESSION_COLLECTION] = build_collection,
+    [EXPRESSION_QUANTIFIER] = quantify,
+    [EXPRESSION_TO_FLOAT] = to_float,
+    [EXPRESSION_NARROW] = narrow,
+};

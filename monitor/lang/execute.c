@@ -15,6 +15,11 @@ static bool lack_memory(struct machine *machine) {
   return false;
 }
 
+static void fault_in(struct machine *machine, enum fault fault, const struct statement *statement) {
+  set_fault(machine, fault, NULL);
+  machine->faulty_statement = statement;
+}
+
 static NOINLINE bool create_or_unshare(struct machine *machine, const struct expression *place,
                                        union word *words) {
   if (words->collection)
@@ -31,8 +36,8 @@ static inline bool own(struct machine *machine, const struct expression *place, 
 }
 
 /* The member's position, or ABSENT after a fault. */
-static inline uint32_t add(struct machine *machine, const struct expression *place,
-                           union word *words, const union word *member) {
+static ALWAYS_INLINE uint32_t add(struct machine *machine, const struct expression *place,
+                                  union word *words, const union word *member) {
   if (!own(machine, place, words))
     return ABSENT;
   const uint32_t position =
@@ -43,8 +48,8 @@ static inline uint32_t add(struct machine *machine, const struct expression *pla
 }
 
 /* Removes `member`, or the first entry for NULL. False if there is none. */
-static inline bool remove_one(struct machine *machine, const struct expression *place,
-                              union word *words, const union word *member) {
+static ALWAYS_INLINE bool remove_one(struct machine *machine, const struct expression *place,
+                                     union word *words, const union word *member) {
   const uint32_t position = member ? vd__collection_find(words->collection, member) : 0;
   if (position >= entry_count(words->collection) || !own(machine, place, words))
     return false;
@@ -88,24 +93,25 @@ static NOINLINE void assign_obligations(struct machine *machine, const struct ex
   }
 }
 
-static inline void update_number(struct machine *machine, const struct statement *statement,
-                                 union word *number, union word operand) {
+static ALWAYS_INLINE void update_number(struct machine *machine, const struct statement *statement,
+                                        union word *number, union word operand) {
   const struct type *type = statement->place->type;
   union word result = *number;
   enum fault fault = calculate(type, statement->operation, &result, operand);
   if (UNLIKELY(type->kind == TYPE_RANGE) && !fault && !is_in_range(type, result.integer))
     fault = FAULT_RANGE;
   if (UNLIKELY(fault))
-    set_fault(machine, fault, NULL);
+    fault_in(machine, fault, statement);
   else
     *number = result;
 }
 
 /* Does the statement's work on `words`, which its place stands for. */
-static ALWAYS_INLINE void apply(struct machine *machine, const struct statement *statement,
-                                union word *words, const union word *value) {
+static ALWAYS_INLINE void apply(struct machine *machine, enum statement_kind kind,
+                                const struct statement *statement, union word *words,
+                                const union word *value) {
   const struct expression *place = statement->place;
-  switch (statement->kind) {
+  switch (kind) {
   case STATEMENT_ASSIGN:
     if (UNLIKELY(statement->variable->is_obligation) && statement->path.count == 0)
       assign_obligations(machine, place, words, value->collection);
@@ -120,7 +126,7 @@ static ALWAYS_INLINE void apply(struct machine *machine, const struct statement 
     break;
   case STATEMENT_REMOVE:
     if (!remove_one(machine, place, words, value) && statement->is_take)
-      set_fault(machine, FAULT_TAKE, NULL);
+      fault_in(machine, FAULT_TAKE, statement);
     break;
   default:
     add_or_remove_all(machine, statement, words, value->collection);
@@ -174,7 +180,7 @@ static void follow_index(const struct change *change, size_t depth, union word *
 static void follow_path(const struct change *change, size_t depth, union word *words) {
   const expression_array *path = &change->statement->path;
   if (depth == path->count)
-    apply(change->machine, change->statement, words, change->value);
+    apply(change->machine, change->statement->kind, change->statement, words, change->value);
   else if (path->items[depth]->kind == EXPRESSION_LOOKUP)
     follow_key(change, depth, words);
   else if (path->items[depth]->kind == EXPRESSION_FIELD)
@@ -195,54 +201,92 @@ static NOINLINE void change_part(struct machine *machine, const struct statement
     follow_path(&(struct change){machine, statement, value, keys}, 0, words);
 }
 
-static inline void change_place(struct machine *machine, const struct statement *statement) {
+/* `kind` is the statement's. Where it is a constant, only that kind's code is left. */
+static ALWAYS_INLINE void change_place(struct machine *machine, enum statement_kind kind,
+                                       const struct statement *statement) {
   union word spare;
-  const union word *value = statement->value ? fetch(machine, statement->value, &spare) : NULL;
+  const bool has_value = kind != STATEMENT_REMOVE || statement->value;
+  const union word *value = has_value ? fetch(machine, statement->value, &spare) : NULL;
   union word *words = words_at(machine, statement->variable->address);
   if (UNLIKELY(machine->fault))
     return;
   if (statement->path.count > 0)
     change_part(machine, statement, words, value);
   else
-    apply(machine, statement, words, value);
+    apply(machine, kind, statement, words, value);
 }
 
-static NOINLINE bool loop(struct machine *machine, const struct statement *statement) {
+/* `map[key] = value` is common enough to skip the general walk. */
+static NOINLINE void run_store(struct machine *machine, const struct statement *statement) {
+  union word spares[2];
+  const struct expression *lookup = statement->place;
+  const union word *value = fetch(machine, statement->value, &spares[0]);
+  const union word *key = fetch(machine, lookup->right, &spares[1]);
+  union word *map = words_at(machine, lookup->left->address);
+  const uint32_t position = machine->fault ? ABSENT : add(machine, lookup->left, map, key);
+  if (position != ABSENT)
+    value_assign(machine->heap, lookup->type, value_at(map->collection, position), value);
+}
+
+static void run_assign(struct machine *machine, const struct statement *statement) {
+  if (statement->path.count == 1 && statement->place->kind == EXPRESSION_LOOKUP)
+    run_store(machine, statement);
+  else
+    change_place(machine, STATEMENT_ASSIGN, statement);
+}
+
+static void run_update(struct machine *machine, const struct statement *statement) {
+  change_place(machine, STATEMENT_UPDATE, statement);
+}
+
+static void run_add(struct machine *machine, const struct statement *statement) {
+  change_place(machine, STATEMENT_ADD, statement);
+}
+
+static void run_remove(struct machine *machine, const struct statement *statement) {
+  change_place(machine, STATEMENT_REMOVE, statement);
+}
+
+static void run_add_or_remove_all(struct machine *machine, const struct statement *statement) {
+  change_place(machine, STATEMENT_ADD_ALL, statement);
+}
+
+static void run_check(struct machine *machine, const struct statement *statement) {
+  if (UNLIKELY(!evaluate(machine, statement->value).integer) && !machine->fault)
+    vd__report_check(machine, statement);
+}
+
+static void run_if(struct machine *machine, const struct statement *statement) {
+  const bool is_true = evaluate(machine, statement->value).integer;
+  if (!machine->fault)
+    execute(machine, is_true ? statement->body : statement->alternative);
+}
+
+static void run_for(struct machine *machine, const struct statement *statement) {
   const struct expression *domain = statement->value;
   struct iteration iteration = vd__iteration_begin(machine, statement->variable, domain);
-  while (vd__iteration_next(machine, &iteration))
-    if (!vd__execute(machine, statement->body))
-      return false;
+  while (!is_halted(machine) && vd__iteration_next(machine, &iteration))
+    execute(machine, statement->body);
 
-  /* While the collection is held, a change to the original must copy it. */
-  if (domain->kind == EXPRESSION_HOLD && !machine->fault)
+  /* While the collection is held, a change to the original must copy it. After a halt, a report or
+   * the transition may still read the loop's variable. */
+  if (domain->kind == EXPRESSION_HOLD && !is_halted(machine))
     empty_temporary(machine, domain);
-  return true;
 }
 
-static inline bool branch(struct machine *machine, const struct statement *statement) {
-  const bool is_true = evaluate(machine, statement->value).integer;
-  return !machine->fault &&
-         vd__execute(machine, is_true ? statement->body : statement->alternative);
+static void run_transition(struct machine *machine, const struct statement *statement) {
+  machine->transition = statement;
 }
 
-bool vd__execute(struct machine *machine, const struct statement *first) {
-  for (const struct statement *statement = first; statement; statement = statement->next) {
-    if (statement->kind < STATEMENT_CHECK) {
-      change_place(machine, statement);
-    } else if (statement->kind == STATEMENT_CHECK) {
-      if (UNLIKELY(!evaluate(machine, statement->value).integer) && !machine->fault)
-        vd__report_check(machine, statement);
-    } else if (statement->kind == STATEMENT_TRANSITION) {
-      machine->transition = statement;
-      return false;
-    } else if (!(statement->kind == STATEMENT_IF ? branch : loop)(machine, statement)) {
-      return false;
-    }
-    if (UNLIKELY(machine->fault)) {
-      machine->faulty_statement = statement;
-      return false;
-    }
-  }
-  return true;
-}
+executor *const vd__executors[] = {
+    [STATEMENT_ASSIGN] = run_assign,
+    [STATEMENT_UPDATE] = run_update,
+    [STATEMENT_ADD] = run_add,
+    [STATEMENT_REMOVE] = run_remove,
+    [STATEMENT_ADD_ALL] = run_add_or_remove_all,
+    [STATEMENT_REMOVE_ALL] = run_add_or_remove_all,
+    [STATEMENT_CHECK] = run_check,
+    [STATEMENT_IF] = run_if,
+    [STATEMENT_FOR] = run_for,
+    [STATEMENT_TRANSITION] = run_transition,
+};

@@ -5,7 +5,7 @@
 #include "monitor/lang/instance_state.h"
 
 struct instance *vd__instance_copy(const struct instance *instance) {
-  const struct automaton *automaton = instance->spec->automaton;
+  const struct automaton *automaton = instance->automaton;
   const size_t size = sizeof *instance + automaton->width * sizeof(union word);
   struct instance *copy = malloc(size);
   if (!copy)
@@ -27,7 +27,7 @@ struct instance *vd__instance_copy(const struct instance *instance) {
 }
 
 void vd__instance_encode(const struct instance *instance, struct text *out) {
-  const variable_array *variables = &instance->spec->automaton->variables;
+  const variable_array *variables = &instance->automaton->variables;
   const struct state *state = instance->state;
   vd__text_append(out, (const char *)&state->index, sizeof state->index);
   if (state->parameters)
@@ -40,7 +40,7 @@ void vd__instance_encode(const struct instance *instance, struct text *out) {
 void vd__instance_free(struct instance *instance) {
   if (!instance)
     return;
-  const variable_array *variables = &instance->spec->automaton->variables;
+  const variable_array *variables = &instance->automaton->variables;
   vd__ring_close_all(&instance->heap, &instance->pending);
   if (instance->state->parameters)
     vd__value_release(&instance->heap, instance->state->parameters, instance->words);
@@ -112,7 +112,7 @@ static int compare_debts(const void *left, const void *right) {
 }
 
 void vd__instance_report_obligations(const struct instance *instance, struct witness *witness) {
-  const struct automaton *automaton = instance->spec->automaton;
+  const struct automaton *automaton = instance->automaton;
   struct audit audit = {.instance = instance, .witness = witness};
   list_debts(&audit, instance->pending, (struct debt){0});
   for (size_t i = 0; i < automaton->obligations.count; i++) {

@@ -5,7 +5,7 @@
 #include "monitor/lang/machine.h"
 
 struct instance {
-  const struct spec *spec;
+  const struct automaton *automaton;
   const struct state *state;
   vd_ref self;
   struct opening *pending; /* a ring of the event that led to a pending state, or NULL */

@@ -68,7 +68,8 @@ struct expression {
   enum expression_kind kind;
   enum operation operation;
   const struct type *type;
-  struct address address; /* of `variable`, which saves the evaluator a load */
+  struct address address; /* of `variable` */
+  bool is_in_place;       /* the value is always at `address`, so it needs no evaluating */
   const struct expression *left;
   const struct expression *right;
   const struct expression *condition;
@@ -122,7 +123,8 @@ enum origin { ORIGIN_TARGET, ORIGIN_ARGUMENTS, ORIGIN_RESULTS };
 struct binding {
   enum origin origin;
   bool is_verbatim; /* the C value is already the word */
-  size_t offset;    /* in the arguments or the results */
+  uint32_t offset;  /* in the arguments or the results */
+  uint32_t word;    /* the variable's offset in its area */
   const struct variable *variable;
 };
 
@@ -145,6 +147,7 @@ struct handler {
   expression_array guards;         /* the pattern's literals, and then its `if` */
   expression_array fresh;
   struct routine routine;
+  bool is_simple; /* not for `done`, with no guards, `fresh` or owners, and verbatim bindings */
   const struct handler *next_to_try; /* in `state`, if this one does not match */
   const struct handler *next_alike;  /* with the same trigger, in any state */
   struct span span;                  /* of the pattern */
@@ -190,6 +193,7 @@ typedef ARRAY(const struct routine *) routine_array;
 
 struct automaton {
   struct dispatch dispatch[VERB_COUNT];
+  uint32_t verbs;       /* as in struct spec */
   uint32_t frame_width; /* the largest of its routines' */
   uint32_t width;       /* of an instance, whose first words are its state's parameters */
   ARRAY(struct state) states;

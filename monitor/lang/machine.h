@@ -40,7 +40,7 @@ static inline union word *words_at(const struct machine *machine, struct address
   return machine->areas[address.area] + address.offset;
 }
 
-/* `expression` is NULL if the fault is a statement's own, or a lack of memory. */
+/* `expression` is NULL for a lack of memory, and if the caller sets `faulty_statement`. */
 static inline void set_fault(struct machine *machine, enum fault fault,
                              const struct expression *expression) {
   if (machine->fault != FAULT_NONE)
@@ -60,24 +60,30 @@ static inline union word *empty_temporary(struct machine *machine,
 
 /* evaluate.c */
 
-/* Prefer the inline functions below. */
-union word vd__evaluate(struct machine *machine, const struct expression *expression);
+/* For each kind of expression, what gives its value if that is one word wide. */
+typedef union word evaluator(struct machine *machine, const struct expression *expression);
+extern evaluator *const vd__evaluators[];
+
+/* Where the value of a stored kind of expression is. It may use `spare` for a single word. */
 const union word *vd__view(struct machine *machine, const struct expression *expression,
                            union word *spare);
 
 /* The value of an expression that is one word wide. */
-static inline union word evaluate(struct machine *machine, const struct expression *expression) {
-  if (expression->kind == EXPRESSION_VARIABLE)
+static ALWAYS_INLINE union word evaluate(struct machine *machine,
+                                         const struct expression *expression) {
+  if (expression->is_in_place)
     return *words_at(machine, expression->address);
-  return vd__evaluate(machine, expression);
+  return vd__evaluators[expression->kind](machine, expression);
 }
 
-/* The value of any expression. One that is a single word is put in `spare`. */
-static inline const union word *fetch(struct machine *machine, const struct expression *expression,
-                                      union word *spare) {
+/* The value of any expression. A single word that is not in place is put in `spare`. */
+static ALWAYS_INLINE const union word *
+fetch(struct machine *machine, const struct expression *expression, union word *spare) {
+  if (expression->is_in_place)
+    return words_at(machine, expression->address);
   if (expression->type->width > 1)
     return vd__view(machine, expression, spare);
-  *spare = evaluate(machine, expression);
+  *spare = vd__evaluators[expression->kind](machine, expression);
   return spare;
 }
 
@@ -107,8 +113,22 @@ union word vd__quantify(struct machine *machine, const struct expression *quanti
 
 /* execute.c */
 
-/* Runs statements in order. False if a fault or a transition ended them early. */
-bool vd__execute(struct machine *machine, const struct statement *first);
+/* For each kind of statement, what runs it. */
+typedef void executor(struct machine *machine, const struct statement *statement);
+extern executor *const vd__executors[];
+
+static inline bool is_halted(const struct machine *machine) {
+  return machine->fault || machine->transition;
+}
+
+/* Runs statements in order, until a fault or a transition. */
+static ALWAYS_INLINE void execute(struct machine *machine, const struct statement *first) {
+  for (const struct statement *statement = first; statement; statement = statement->next) {
+    vd__executors[statement->kind](machine, statement);
+    if (UNLIKELY(is_halted(machine)))
+      return;
+  }
+}
 
 /* explain.c */
 

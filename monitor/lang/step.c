@@ -6,33 +6,33 @@
 #include "monitor/lang/instance_state.h"
 
 /* A macro, since the frame is on the caller's stack. LIMIT_WORDS bounds it. */
-#define MACHINE_FOR(instance, its_event, its_witness)                                     \
-  {                                                                                       \
-    .areas = {[AREA_INSTANCE] = (instance)->words,                                        \
-              [AREA_FRAME] =                                                              \
-                  alloca((instance)->spec->automaton->frame_width * sizeof(union word))}, \
-    .heap = &(instance)->heap, .event = (its_event), .witness = (its_witness)             \
+#define MACHINE_FOR(instance, its_event, its_witness)                                          \
+  {                                                                                            \
+    .areas = {[AREA_INSTANCE] = (instance)->words,                                             \
+              [AREA_FRAME] = alloca((instance)->automaton->frame_width * sizeof(union word))}, \
+    .heap = &(instance)->heap, .event = (its_event), .witness = (its_witness)                  \
   }
 
+static inline const void *bound_part(const struct event *event, const struct binding *binding) {
+  const char *base = LIKELY(binding->origin == ORIGIN_ARGUMENTS) ? event->arguments
+                     : binding->origin == ORIGIN_RESULTS         ? event->results
+                                                                 : (const void *)&event->to;
+  return base + binding->offset;
+}
+
 static inline void bind(struct machine *machine, const struct binding *binding) {
-  const struct event *event = machine->event;
-  const char *base = binding->origin == ORIGIN_ARGUMENTS ? event->arguments
-                     : binding->origin == ORIGIN_RESULTS ? event->results
-                                                         : (const void *)&event->to;
+  const void *part = bound_part(machine->event, binding);
   union word *words = words_at(machine, binding->variable->address);
-  if (LIKELY(binding->is_verbatim))
-    memcpy(words, base + binding->offset, sizeof *words);
-  else if (!vd__value_load(machine->heap, binding->variable->type, base + binding->offset, words))
+  if (binding->is_verbatim)
+    memcpy(words, part, sizeof *words);
+  else if (!vd__value_load(machine->heap, binding->variable->type, part, words))
     set_fault(machine, FAULT_MEMORY, NULL);
 }
 
 static inline void clear_owners(struct machine *machine, const struct routine *routine) {
   for (size_t i = 0; i < routine->owners.count; i++) {
     const struct variable *owner = routine->owners.items[i];
-    union word *words = words_at(machine, owner->address);
-    words[0].bits = 0;
-    if (owner->type->width > 1)
-      memset(words, 0, owner->type->width * sizeof *words);
+    clear_words(words_at(machine, owner->address), owner->type->width);
   }
 }
 
@@ -55,7 +55,7 @@ static ALWAYS_INLINE void end_routine(struct machine *machine, const struct rout
 static void run_routine(struct machine *machine, const struct routine *routine) {
   begin_routine(machine, routine);
   if (!machine->fault)
-    vd__execute(machine, routine->body);
+    execute(machine, routine->body);
   end_routine(machine, routine);
 }
 
@@ -85,13 +85,14 @@ static void take_transition(struct instance *instance, struct machine *machine) 
   union word spare;
   const union word *arguments =
       transition->value ? fetch(machine, transition->value, &spare) : NULL;
+  machine->transition = NULL;
   if (!machine->fault)
     enter(instance, machine, transition->state, arguments);
 }
 
 /* Leaves a final state for the first, and gives the variables their first values again. */
 static NOINLINE void start_afresh(struct instance *instance, struct machine *machine) {
-  const struct automaton *automaton = instance->spec->automaton;
+  const struct automaton *automaton = instance->automaton;
   struct routine assignments = automaton->creation;
   assignments.bindings.count = 0;
   vd__instance_report_obligations(instance, machine->witness);
@@ -99,16 +100,22 @@ static NOINLINE void start_afresh(struct instance *instance, struct machine *mac
   run_routine(machine, &assignments);
 }
 
-static inline bool is_aimed_at(const struct handler *handler, const struct instance *instance,
-                               const struct event *event) {
+/* Whether the event's target suits the handler for a reason that needs no search. */
+static inline bool is_plainly_aimed_at(const struct handler *handler,
+                                       const struct instance *instance, const struct event *event) {
   if (LIKELY(handler->target == TARGET_ANY))
     return true;
-  if (handler->target == TARGET_SELF)
-    return vd_ref_equal(event->to, instance->self);
+  return handler->target == TARGET_SELF ? vd_ref_equal(event->to, instance->self)
+                                        : event->protocol == handler->protocol;
+}
+
+static inline bool is_aimed_at(const struct handler *handler, const struct instance *instance,
+                               const struct event *event) {
+  if (handler->target != TARGET_CLASS)
+    return is_plainly_aimed_at(handler, instance, event);
   if (!event->protocol) /* It stopped long ago, and may well have been of the class. */
     return handler->verb != VERB_CREATE && handler->verb != VERB_DONE;
-  return event->protocol == handler->protocol ||
-         vd__protocol_is(event->protocol, handler->protocol);
+  return vd__protocol_is(event->protocol, handler->protocol);
 }
 
 /* A guard with a fault selects its handler, which then does nothing but report that. */
@@ -132,15 +139,22 @@ static inline bool names_are_fresh(struct machine *machine, const struct handler
   return true;
 }
 
+/* What follows the body of a handler, while its frame lasts. */
+static void end_handler(struct instance *instance, struct machine *machine,
+                        const struct handler *handler) {
+  if (machine->transition)
+    take_transition(instance, machine);
+  end_routine(machine, &handler->routine);
+}
+
 /* Runs the handler, if its guards select it. */
 static ALWAYS_INLINE bool try_handler(struct instance *instance, struct machine *machine,
                                       const struct handler *handler) {
   begin_routine(machine, &handler->routine);
   const bool is_selected = guards_hold(machine, handler);
-  if (is_selected && !machine->fault && names_are_fresh(machine, handler) &&
-      !vd__execute(machine, handler->routine.body) && machine->transition)
-    take_transition(instance, machine);
-  end_routine(machine, &handler->routine);
+  if (is_selected && !machine->fault && names_are_fresh(machine, handler))
+    execute(machine, handler->routine.body);
+  end_handler(instance, machine, handler);
   return is_selected;
 }
 
@@ -163,14 +177,22 @@ static void report_unexpected(const struct instance *instance, enum verb verb,
   vd__report_failure(witness, failure, &message, &values);
 }
 
+static inline const struct trigger *find_trigger(const struct automaton *automaton, enum verb verb,
+                                                 const struct event *event) {
+  const struct dispatch *dispatch = &automaton->dispatch[verb];
+  const uint32_t index = (has_message(verb) ? event->message->id : 0) - dispatch->first_id;
+  return index < dispatch->count ? dispatch->triggers[index] : NULL;
+}
+
 /* Whether an event that no handler took is one that the state's `otherwise` is about. */
-static bool is_unexpected(const struct instance *instance, const struct trigger *trigger,
-                          enum verb verb, const struct event *event) {
+static bool is_unexpected(const struct instance *instance, enum verb verb,
+                          const struct event *event) {
   const bool is_said = instance->state->otherwise.kind != OTHERWISE_UNSAID;
   if (instance->state->otherwise.kind == OTHERWISE_IGNORE)
     return false;
   if (is_said && has_message(verb))
-    return instance->spec->verbs >> verb & 1;
+    return instance->automaton->verbs >> verb & 1;
+  const struct trigger *trigger = find_trigger(instance->automaton, verb, event);
   for (const struct handler *alike = trigger ? trigger->alike : NULL; alike;
        alike = alike->next_alike)
     if ((is_said || alike->state) && is_aimed_at(alike, instance, event))
@@ -180,8 +202,8 @@ static bool is_unexpected(const struct instance *instance, const struct trigger 
 
 /* True if a handler ran after all. */
 static NOINLINE bool fall_through(struct instance *instance, struct machine *machine,
-                                  const struct trigger *trigger, enum verb verb) {
-  if (!is_unexpected(instance, trigger, verb, machine->event))
+                                  enum verb verb) {
+  if (!is_unexpected(instance, verb, machine->event))
     return false;
   if (instance->state->otherwise.kind == OTHERWISE_RUN)
     return try_handler(instance, machine, instance->state->otherwise.handler);
@@ -189,40 +211,56 @@ static NOINLINE bool fall_through(struct instance *instance, struct machine *mac
   return false;
 }
 
-static inline const struct trigger *find_trigger(const struct automaton *automaton, enum verb verb,
-                                                 const struct event *event) {
-  const struct dispatch *dispatch = &automaton->dispatch[verb];
-  const uint32_t index = (has_message(verb) ? event->message->id : 0) - dispatch->first_id;
-  return index < dispatch->count ? dispatch->triggers[index] : NULL;
+static inline void end_step(struct instance *instance, struct machine *machine, enum verb verb,
+                            bool has_run) {
+  const struct event *event = machine->event;
+  if (has_run)
+    check_invariants(machine, &instance->automaton->invariants);
+  if (verb == VERB_DONE && vd_ref_equal(event->to, instance->self) && event->results)
+    check_invariants(machine, &instance->automaton->probe_invariants);
+  if (UNLIKELY(instance->state->is_final) && !machine->fault)
+    start_afresh(instance, machine);
 }
 
-bool vd__spec_minds(const struct spec *spec, const struct event *event) {
-  const struct automaton *automaton = spec->automaton;
-  bool minds = find_trigger(automaton, event->verb, event) != NULL;
-  for (size_t i = 0; i < automaton->states.count; i++)
-    minds |= automaton->states.items[i].otherwise.kind > OTHERWISE_IGNORE;
-  return minds && (spec->verbs >> event->verb & 1);
+/* `handler` is the first to try, or NULL. */
+static NOINLINE bool step_generally(struct instance *instance, enum verb verb,
+                                    const struct event *event, struct witness *witness,
+                                    const struct handler *handler) {
+  struct machine machine = MACHINE_FOR(instance, event, witness);
+  while (handler &&
+         !(is_aimed_at(handler, instance, event) && try_handler(instance, &machine, handler)))
+    handler = handler->next_to_try;
+  end_step(instance, &machine, verb, handler || fall_through(instance, &machine, verb));
+  return !machine.fault;
+}
+
+/* Does what step_generally would, for a simple handler that is aimed at the event. */
+static NOINLINE bool step_simply(struct instance *instance, enum verb verb,
+                                 const struct event *event, struct witness *witness,
+                                 const struct handler *handler) {
+  struct machine machine = MACHINE_FOR(instance, event, witness);
+  const struct routine *routine = &handler->routine;
+  const struct binding *binding = routine->bindings.items;
+  for (size_t left = routine->bindings.count; left > 0; left--, binding++)
+    memcpy(&machine.areas[AREA_FRAME][binding->word], bound_part(event, binding),
+           sizeof(union word));
+  execute(&machine, routine->body);
+  if (LIKELY(!is_halted(&machine) && instance->automaton->invariants.count == 0))
+    return true;
+  end_handler(instance, &machine, handler);
+  end_step(instance, &machine, verb, true);
+  return !machine.fault;
 }
 
 bool vd__instance_step(struct instance *instance, enum verb verb, const struct event *event,
                        struct witness *witness) {
-  const struct automaton *automaton = instance->spec->automaton;
-  const struct trigger *trigger = find_trigger(automaton, verb, event);
+  const struct trigger *trigger = find_trigger(instance->automaton, verb, event);
   if (!trigger && verb != VERB_DONE && instance->state->otherwise.kind <= OTHERWISE_IGNORE)
     return true;
-
-  struct machine machine = MACHINE_FOR(instance, event, witness);
   const struct handler *handler = trigger ? trigger->first[instance->state->index] : NULL;
-  while (handler &&
-         !(is_aimed_at(handler, instance, event) && try_handler(instance, &machine, handler)))
-    handler = handler->next_to_try;
-  if (LIKELY(handler) || fall_through(instance, &machine, trigger, verb))
-    check_invariants(&machine, &automaton->invariants);
-  if (verb == VERB_DONE && vd_ref_equal(event->to, instance->self) && event->results)
-    check_invariants(&machine, &automaton->probe_invariants);
-  if (UNLIKELY(instance->state->is_final) && !machine.fault)
-    start_afresh(instance, &machine);
-  return !machine.fault;
+  if (handler && handler->is_simple && is_plainly_aimed_at(handler, instance, event))
+    return step_simply(instance, verb, event, witness, handler);
+  return step_generally(instance, verb, event, witness, handler);
 }
 
 struct instance *vd__instance_create(const struct spec *spec, const struct event *creation,
@@ -231,7 +269,7 @@ struct instance *vd__instance_create(const struct spec *spec, const struct event
   struct instance *instance = calloc(1, sizeof *instance + automaton->width * sizeof(union word));
   if (!instance)
     return NULL;
-  instance->spec = spec;
+  instance->automaton = automaton;
   instance->state = &automaton->states.items[0];
   instance->self = creation ? creation->to : (vd_ref){0};
   struct machine machine = MACHINE_FOR(instance, creation, witness);

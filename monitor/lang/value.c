@@ -1,4 +1,6 @@
-/* Creates, shares, compares and hashes values of any type. */
+/* Creates, shares, compares and hashes values of any type.
+ *
+ * Loops are kept out of line, so that a lone string does not pay for their registers. */
 #include "monitor/lang/value.h"
 
 #include <xxhash.h>
@@ -22,7 +24,8 @@ int vd__string_compare(const struct string *a, const struct string *b) {
   return order != 0 ? order : (string_length(a) > common) - (string_length(b) > common);
 }
 
-static bool load_list(struct heap *heap, const struct type *type, vd_list list, union word *value) {
+static NOINLINE bool load_list(struct heap *heap, const struct type *type, vd_list list,
+                               union word *value) {
   value->collection = list.count > 0 ? vd__list_create(heap, type, list.count) : NULL;
   if (!value->collection)
     return list.count == 0;
@@ -33,9 +36,17 @@ static bool load_list(struct heap *heap, const struct type *type, vd_list list, 
   return is_whole;
 }
 
+static NOINLINE bool load_fields(struct heap *heap, const struct type *type, const void *payload,
+                                 union word *value) {
+  bool is_whole = true;
+  for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+    is_whole &=
+        vd__value_load(heap, field->type, field_value(field, payload), value + field->first_word);
+  return is_whole;
+}
+
 bool vd__value_load(struct heap *heap, const struct type *type, const void *payload,
                     union word *value) {
-  bool is_whole = true;
   switch (type->kind) {
   case TYPE_BOOL:
     value->integer = *(const unsigned char *)payload != 0;
@@ -55,14 +66,11 @@ bool vd__value_load(struct heap *heap, const struct type *type, const void *payl
   case TYPE_LIST:
     return load_list(heap, type, value_contents(type, payload), value);
   case TYPE_RECORD:
-    for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
-      is_whole &=
-          vd__value_load(heap, field->type, field_value(field, payload), value + field->first_word);
-    break;
+    return load_fields(heap, type, payload, value);
   default:
     memcpy(value, payload, sizeof *value);
   }
-  return is_whole;
+  return true;
 }
 
 bool vd__value_detach(struct heap *heap, const struct type *type, union word *value) {
@@ -79,36 +87,37 @@ bool vd__value_detach(struct heap *heap, const struct type *type, union word *va
   return is_whole;
 }
 
-/* The count of a string or a collection, or NULL if it is not counted. */
-static size_t *references_of(const struct type *type, union word value) {
-  if (!value.bits)
+/* The count of a string or a collection. NULL for any other value, and one that is not counted. */
+static inline size_t *references_of(const struct type *type, union word value) {
+  if (type->is_plain || is_struct(type) || !value.bits)
     return NULL;
   size_t *count = is_collection(type) ? &value.collection->references : &value.string->references;
   return *count == PERMANENT ? NULL : count;
 }
 
+static NOINLINE void retain_fields(const struct type *type, const union word *value) {
+  for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+    vd__value_retain(field->type, value + field->first_word);
+}
+
 void vd__value_retain(const struct type *type, const union word *value) {
-  if (type->is_plain)
-    return;
-  if (is_struct(type)) {
-    for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
-      vd__value_retain(field->type, value + field->first_word);
-    return;
-  }
   size_t *references = references_of(type, *value);
   if (references)
     ++*references;
+  else if (!type->is_plain && is_struct(type))
+    retain_fields(type, value);
+}
+
+static NOINLINE void release_fields(struct heap *heap, const struct type *type,
+                                    const union word *value) {
+  for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+    vd__value_release(heap, field->type, value + field->first_word);
 }
 
 void vd__value_release(struct heap *heap, const struct type *type, const union word *value) {
-  if (type->is_plain)
-    return;
-  if (is_struct(type)) {
-    for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
-      vd__value_release(heap, field->type, value + field->first_word);
-    return;
-  }
   size_t *references = references_of(type, *value);
+  if (!references && !type->is_plain && is_struct(type))
+    release_fields(heap, type, value);
   if (!references || --*references > 0)
     return;
   if (is_collection(type))
@@ -117,13 +126,17 @@ void vd__value_release(struct heap *heap, const struct type *type, const union w
     vd__heap_give(heap, value->string, sizeof *value->string + value->string->length);
 }
 
+static NOINLINE bool structs_equal(const struct type *type, const union word *a,
+                                   const union word *b) {
+  for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+    if (!vd__value_equal(field->type, a + field->first_word, b + field->first_word))
+      return false;
+  return true;
+}
+
 bool vd__value_equal(const struct type *type, const union word *a, const union word *b) {
-  if (is_struct(type)) {
-    for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
-      if (!vd__value_equal(field->type, a + field->first_word, b + field->first_word))
-        return false;
-    return true;
-  }
+  if (is_struct(type))
+    return structs_equal(type, a, b);
   if (type->is_plain || a->bits == b->bits)
     return a->bits == b->bits;
   if (is_collection(type))
@@ -131,15 +144,17 @@ bool vd__value_equal(const struct type *type, const union word *a, const union w
   return vd__string_compare(a->string, b->string) == 0;
 }
 
+static NOINLINE uint64_t hash_fields(const struct type *type, const union word *value) {
+  uint64_t hash = 0;
+  for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+    hash = mix_hash(hash, vd__value_hash(field->type, value + field->first_word));
+  return hash;
+}
+
 uint64_t vd__value_hash(const struct type *type, const union word *value) {
   if (is_text(type))
     return value->string ? value->string->hash : 0;
   if (is_collection(type))
     return vd__collection_hash(value->collection);
-  if (!is_struct(type))
-    return mix_hash(0, value->bits);
-  uint64_t hash = 0;
-  for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
-    hash = mix_hash(hash, vd__value_hash(field->type, value + field->first_word));
-  return hash;
+  return is_struct(type) ? hash_fields(type, value) : mix_hash(0, value->bits);
 }

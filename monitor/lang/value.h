@@ -8,6 +8,7 @@
 #define MONITOR_LANG_VALUE_H
 
 #include <math.h>
+#include <string.h>
 
 #include "monitor/lang/heap.h"
 #include "monitor/lang/kinds.h"
@@ -57,6 +58,16 @@ static inline void copy_words(union word *to, const union word *from, uint32_t w
   to[0] = from[0];
   for (uint32_t i = 1; i < width; i++)
     to[i] = from[i];
+}
+
+/* A loop would become a call to memset, which costs more than the word or two that are usual. */
+static inline void clear_words(union word *words, uint32_t width) {
+  if (width > 2) {
+    memset(words, 0, width * sizeof *words);
+  } else if (width > 0) {
+    words[0].bits = 0;
+    words[width - 1].bits = 0;
+  }
 }
 
 /* Those that return false ran out of memory, and leave a value that can be released. */

@@ -43,7 +43,7 @@ enum operation {
 enum otherwise_kind { OTHERWISE_UNSAID, OTHERWISE_IGNORE, OTHERWISE_REJECT, OTHERWISE_RUN };
 
 static inline bool has_message(enum verb verb) {
-  return verb != VERB_CREATE && verb != VERB_DONE && verb != VERB_STOP;
+  return !((1U << VERB_CREATE | 1U << VERB_DONE | 1U << VERB_STOP) >> verb & 1);
 }
 
 #endif
