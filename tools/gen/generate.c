@@ -11,9 +11,6 @@
 
 #include "tools/gen/parts.h"
 
-/* ISO C promises string literals of only 4,095 bytes. */
-enum { LONGEST_LITERAL = 4000 };
-
 /* A .vd file of the unit. Its `id` is the same in every unit that imports it. */
 struct module {
   const struct unit_file *file;
@@ -107,12 +104,11 @@ static void write_header(struct generator *gen, const struct module *modules, si
 static void write_lines(struct generator *gen, const struct module *module) {
   gen_write(gen, "\nstatic const char *const vd_lines_%s[] = {\n", module->id);
   for (const char *line = module->declarations; *line;) {
-    const char *end = strchrnul(line, '\n');
-    const size_t length = MIN((size_t)(end - line) + (*end == '\n'), LONGEST_LITERAL);
+    const size_t length = strcspn(line, "\n");
     gen_write(gen, "    ");
     gen_write_literal(gen, line, length);
     gen_write(gen, ",\n");
-    line += length;
+    line += length + (line[length] == '\n');
   }
   gen_write(gen, "    NULL,\n};\n");
 }

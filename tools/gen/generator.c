@@ -94,9 +94,7 @@ void gen_write_literal(struct generator *gen, const char *bytes, size_t length) 
   vd__text_add(gen->out, "\"");
   for (size_t i = 0; i < length; i++) {
     const unsigned char byte = (unsigned char)bytes[i];
-    if (byte == '\n')
-      vd__text_add(gen->out, "\\n");
-    else if (byte < ' ' || byte > '~')
+    if (byte < ' ' || byte > '~')
       vd__text_printf(gen->out, "\\%03o", byte);
     else if (strchr("\"\\?", byte)) /* two question marks would start a trigraph */
       vd__text_printf(gen->out, "\\%c", byte);
