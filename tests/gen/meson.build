@@ -1,5 +1,17 @@
+test(
+  'payloads',
+  executable(
+    'payloads',
+    'payloads.c',
+    vd_generator.process('payloads.vd'),
+    c_args: '-Wno-unused-parameter',
+    dependencies: [criterion_dep, vedette_dep],
+  ),
+  suite: 'gen',
+)
+
 sanitizers = get_option('b_sanitize')
-foreach name : ['clashes', 'dialects', 'files']
+foreach name : ['clashes', 'dialects', 'files', 'imports', 'misuse']
   test(
     name,
     find_program(name + '.sh'),
