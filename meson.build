@@ -71,4 +71,6 @@ internals_dep = declare_dependency(
 meson.override_dependency('vedette', vedette_dep)
 
 subdir('tools')
+subdir('examples')
+subdir('bench')
 subdir('tests')

@@ -1,0 +1,99 @@
+/* Runs one workload, checks its result, and prints its cost per unit. The time runs from the first
+ * spawn until the runtime has stopped every actor. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "workload.h"
+
+/* At this scale the largest checksum still fits an int. */
+enum { LARGEST_SCALE = 1000 };
+
+static const struct workload *const workloads[] = {
+    &ping_pong, &ring, &counting, &fan_in, &fork_join, &skynet, &big, &call, &idle, NULL,
+};
+
+struct Tally {
+  int64_t reports;
+  int64_t checksum;
+};
+VD_CLASS(Tally);
+
+void Tally_on_add(vd_ctx *cx, Tally *self, int64_t value) {
+  self->reports++;
+  self->checksum += value;
+}
+
+bool Tally_total_disabled(const Tally *self, int64_t reports) {
+  return self->reports < reports;
+}
+
+void Tally_on_total(vd_ctx *cx, Tally *self, int64_t reports, Tally_total_promise promise) {
+  must(Tally_reply_total(cx, promise, self->checksum));
+}
+
+void give_up(int status) {
+  fprintf(stderr, "workloads: %s\n", vd_strerror(status));
+  _exit(EXIT_FAILURE);
+}
+
+static double nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+static double resident_bytes(void) {
+  double pages;
+  FILE *file = fopen("/proc/self/statm", "r");
+  if (!file || fscanf(file, "%*f %lf", &pages) != 1)
+    give_up(VD_ESYSTEM);
+  fclose(file);
+  return pages * (double)sysconf(_SC_PAGESIZE);
+}
+
+static int run(const struct workload *workload, int64_t size) {
+  const struct plan plan = workload->plan(size);
+  vd_ctx *cx;
+  Tally_ref tally;
+  Tally_total_result total;
+  must(vd_start(NULL, &cx));
+  must(Tally_spawn(cx, "tally", &tally));
+
+  const double bytes_before = resident_bytes();
+  const double started = nanoseconds();
+  workload->start(cx, tally, size);
+  must(Tally_wait_total(cx, tally, plan.reports, VD_SECONDS(3600), &total));
+  const double bytes = workload->measures_memory ? resident_bytes() - bytes_before : 0;
+  const int verdict = vd_finish(cx);
+  const double elapsed = nanoseconds() - started;
+
+  if (total.checksum != plan.checksum) {
+    fprintf(stderr, "%s: the checksum is %" PRId64 ", not %" PRId64 "\n", workload->name,
+            total.checksum, plan.checksum);
+    return EXIT_FAILURE;
+  }
+  printf("%.1f %s per %s\n", (workload->measures_memory ? bytes : elapsed) / (double)plan.units,
+         workload->measures_memory ? "bytes" : "ns", workload->unit);
+  return verdict;
+}
+
+int main(int argc, char **argv) {
+  char *rest = "";
+  const double scale = argc == 3 ? strtod(argv[2], &rest) : 1;
+  const bool is_usable = (argc == 2 || argc == 3) && !*rest && scale > 0 && scale <= LARGEST_SCALE;
+  for (size_t i = 0; is_usable && workloads[i]; i++) {
+    const int64_t size = (int64_t)((double)workloads[i]->size * scale + 0.5);
+    if (strcmp(argv[1], workloads[i]->name) == 0)
+      return run(workloads[i], size > 0 ? size : 1);
+  }
+
+  fputs("usage: workloads NAME [SCALE]\nnames:", stderr);
+  for (size_t i = 0; workloads[i]; i++)
+    fprintf(stderr, " %s", workloads[i]->name);
+  fputc('\n', stderr);
+  return VD_EXIT_BAD_INPUT;
+}

@@ -1,0 +1,9 @@
+example_dep = declare_dependency(
+  compile_args: '-Wno-unused-parameter',
+  dependencies: vedette_dep,
+  include_directories: 'common',
+  sources: files('common/example.c'),
+)
+
+subdir('bank')
+subdir('server')
