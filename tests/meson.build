@@ -1,6 +1,7 @@
 criterion_dep = dependency('criterion', required: false, disabler: true)
 
 subdir('base')
+subdir('check')
 subdir('gen')
 subdir('lang')
 subdir('runtime')

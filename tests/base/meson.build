@@ -1,0 +1,8 @@
+test(
+  'base',
+  executable(
+    'base_test',
+    files('containers_test.c', 'text_test.c'),
+    dependencies: [internals_dep, criterion_dep],
+  ),
+)

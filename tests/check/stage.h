@@ -1,0 +1,54 @@
+/* Plays events to a checker one at a time, lawful or not. */
+#ifndef TESTS_CHECK_STAGE_H
+#define TESTS_CHECK_STAGE_H
+
+#include <criterion/criterion.h>
+
+#include "base/ref.h"
+#include "monitor/check/checker.h"
+
+#define NOBODY ((vd_ref){0})
+
+/* A message on its way. Every message of the cast carries one name. */
+struct letter {
+  struct event event;
+  struct passage passage;
+  vd_ref name;
+};
+
+/* Starts a run of the cast in stage.c, checked by `specs`. */
+void begin(const char *specs);
+
+/* Creates an actor that is given `name`, and ends the turn of its init. */
+vd_ref create(vd_ref parent, const char *class, const char *label, vd_ref name);
+void create_as(vd_ref child, vd_ref parent, const char *class, const char *label, vd_ref name);
+
+/* The letter lasts until the run ends. */
+struct letter *emit(vd_ref from, vd_ref to, const char *message, vd_ref name);
+void emit_dead_letter(vd_ref from, vd_ref to, vd_ref name);
+
+void react(struct letter *letter);
+void done(vd_ref actor);
+void drop(struct letter *letter);
+void stop(vd_ref actor);
+
+/* A whole `ask` from `from`, which `to` answers with `name`. */
+void answer(vd_ref from, vd_ref to, vd_ref name);
+
+/* A whole `tell`: its emit, its react and the end of that turn. */
+void tell(vd_ref from, vd_ref to, vd_ref name);
+
+/* The findings since the last call, as "Spec kind blame: message", one to a line. */
+const char *findings(void);
+
+/* The same as they are printed. */
+const char *reports(void);
+
+#define EXPECT(text) cr_assert_str_eq(findings(), text)
+
+/* Ends the run, and returns its verdict. */
+vd_exit_status end(bool is_complete);
+
+void clear_stage(void);
+
+#endif
