@@ -133,14 +133,18 @@ const struct expression *vd__infer_choice(struct typing *typing, const struct no
   const struct expression *condition = vd__check_condition(typing, node->condition);
   const struct expression *left;
   const struct expression *right;
-  const struct type *type = hint.type;
-  if (type && !is_number(type)) {
-    left = vd__check(typing, node->left, hint);
-    right = vd__check(typing, node->right, hint);
+  if (hint.type) {
+    left = vd__infer(typing, node->left, hint);
+    right = vd__infer(typing, node->right, hint);
   } else {
     infer_pair(typing, node, TYPES_WIDEN, &left, &right);
-    promote(typing, &left, &right);
-    type = wider(left->type, right->type);
+  }
+  promote(typing, &left, &right);
+  const struct type *type = wider(left->type, right->type);
+  if (!type && hint.type) { /* such as two classes that have the wanted interface */
+    type = hint.type;
+    left = vd__convert(typing, left, hint);
+    right = vd__convert(typing, right, hint);
   }
   if (!type)
     vd__reject(typing->compiler, node->span, "one choice is `%s`, and the other is `%s`",

@@ -21,6 +21,7 @@ Test(statement, results) {
       {"var v = 0", "let a = 1; if true { let a = 2; v += a }; var b = a; b += 1; v += b", "4"},
       {"var v = 0; var take = 1; var in = 2", "take += 1\n in = 3\n v = take + in", "5"},
       {"var v: set<int>", "v += 1; v += 1; v += {2, 3}; v -= 9; v -= 3; delete v[9]", "{1, 2}"},
+      {"var v: set<int>; let w = {1}", "v += true ? w : w; v += false ? 2 : 3", "{1, 3}"},
       {"var v = {1, 2, 3}", "v &= {2, 3}; v |= {4}; v -= {2}; take v[4]", "{3}"},
       {"var v: bag<string>", "v += \"a\"; v += v; v += v; take v[\"a\"]; v -= \"a\"",
        "{\"a\", \"a\"}"},
