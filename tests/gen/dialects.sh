@@ -48,5 +48,6 @@ done
 for compiler in g++ clang++; do
   command -v $compiler >/dev/null || continue
   strictly $compiler -std=c++20 -x c++ payloads.c awkward.c
+  $compiler -std=c++20 -x c++ -I"$INCLUDE_DIR" -c payloads.vd.c
 done
 [ -f awkward.o ] || exit 77

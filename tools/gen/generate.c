@@ -120,8 +120,8 @@ static void write_module(struct generator *gen, const struct module *module) {
   if (import_count > 0)
     gen_write(gen, "\nstatic const vd_module *const vd_imports_%s[] = {\n%s};\n", module->id,
               module->imports);
-  gen_write(gen,
-            "\n__attribute__((weak))\nconst vd_module vd_module_%s = {\n    .name = ", module->id);
+  gen_write(gen, "\n#pragma weak vd_module_%s\nconst vd_module vd_module_%s = {\n    .name = ",
+            module->id, module->id);
   gen_write_literal(gen, module->name, strlen(module->name));
   gen_write(gen, ",\n    .lines = vd_lines_%s,\n", module->id);
   if (import_count > 0)

@@ -59,8 +59,9 @@ static size_t continuation_indent(const char *line, const char *at) {
 static void write_line(struct text *out, const char *line, const char *end) {
   size_t column = 0;
   for (const char *piece = line; piece < end;) {
-    const char *comma = memmem(piece, (size_t)(end - piece), ", ", 2);
-    const char *next = comma ? comma + 1 : end;
+    const char *next = piece + 1;
+    while (next < end && !(next[-1] == ',' && next[0] == ' '))
+      next++;
     if (piece > line && column + (size_t)(next - piece) > COLUMN_LIMIT) {
       column = continuation_indent(line, piece);
       vd__text_printf(out, "\n%*s", (int)column, "");

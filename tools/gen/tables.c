@@ -101,8 +101,13 @@ static const char *layout_member(struct generator *gen, const char *designator, 
   return gen_format(gen, "%s = %s,\n", designator, struct_layout(gen, type, fields, place));
 }
 
-static void write_messages(struct generator *gen, const struct protocol *protocol,
-                           const char *linkage) {
+/* A pragma, since g++ refuses the attribute on a constant, and builds pass it this file too. */
+static const char *linkage(struct generator *gen, const struct protocol *protocol,
+                           const char *table, bool is_weak) {
+  return is_weak ? gen_format(gen, "#pragma weak %s_vd_%s\n", protocol->name, table) : "";
+}
+
+static void write_messages(struct generator *gen, const struct protocol *protocol, bool is_weak) {
   struct text rows = {0};
   for (size_t i = 0; i < protocol->message_count; i++) {
     const struct message *message = &protocol->messages[i];
@@ -120,8 +125,8 @@ static void write_messages(struct generator *gen, const struct protocol *protoco
                                       PLACE_C_MEMBER));
     vd__text_add(&rows, "    },\n");
   }
-  gen_write(gen, "\n%sconst vd_message %s_vd_messages[] = {\n%s};\n", linkage, protocol->name,
-            gen_keep(gen, &rows));
+  gen_write(gen, "\n%sconst vd_message %s_vd_messages[] = {\n%s};\n",
+            linkage(gen, protocol, "messages", is_weak), protocol->name, gen_keep(gen, &rows));
 }
 
 static void write_interfaces(struct generator *gen, const struct protocol *protocol) {
@@ -144,10 +149,9 @@ static void write_constraints(struct generator *gen, const struct protocol *prot
 void write_tables(struct generator *gen, const struct protocol *protocol, const char *module,
                   bool is_weak) {
   const char *name = protocol->name;
-  const char *linkage = is_weak ? "__attribute__((weak))\n" : "";
   struct text members = {0};
   if (protocol->message_count > 0) {
-    write_messages(gen, protocol, linkage);
+    write_messages(gen, protocol, is_weak);
     vd__text_printf(&members, "    .message_count = %zu,\n    .messages = %s_vd_messages,\n",
                     protocol->message_count, name);
   }
@@ -168,5 +172,6 @@ void write_tables(struct generator *gen, const struct protocol *protocol, const 
             "\n%sconst vd_protocol %s_vd_protocol = {\n"
             "    .name = \"%s\",\n"
             "    .module = &%s,\n%s};\n",
-            linkage, name, name, module, gen_keep(gen, &members));
+            linkage(gen, protocol, "protocol", is_weak), name, name, module,
+            gen_keep(gen, &members));
 }
