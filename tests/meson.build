@@ -2,6 +2,7 @@ criterion_dep = dependency('criterion', required: false, disabler: true)
 
 subdir('base')
 subdir('check')
+subdir('examples')
 subdir('gen')
 subdir('lang')
 subdir('runtime')
