@@ -37,10 +37,12 @@ plan("counting", Scaled) ->
     {message, N, sum_to(N), fun() -> count(1, N) end};
 plan("fan-in", Scaled) ->
     N = Scaled(20000),
+    expect_many_senders(),
     {message, ?SENDERS * N, ?SENDERS * sum_to(N), fun() -> count(?SENDERS, N) end};
 plan("fork-join", Scaled) ->
     N = Scaled(1000000),
-    {actor, N, sum_to(N), fun() -> fork(N), collect(N) end};
+    expect_many_senders(),
+    {actor, N, sum_to(N), fun() -> fork(self(), N), collect(N) end};
 plan("skynet", Scaled) ->
     N = Scaled(1000000),
     {actor, count_branches(N), sum_to(N), fun() -> spawn_branch(1, N), collect(1) end};
@@ -53,6 +55,9 @@ plan("call", Scaled) ->
 plan("idle", Scaled) ->
     N = Scaled(1000000),
     {actor, N, N, fun() -> idle(N) end}.
+
+%% This about halves the cost of fan-in and fork-join, but slows counting.
+expect_many_senders() -> process_flag(message_queue_data, off_heap).
 
 sum_to(N) -> N * (N + 1) div 2.
 
@@ -101,10 +106,9 @@ relay(Tally, Position, Next) ->
         {token, Hops, Sum} -> Next ! {token, Hops - 1, Sum + Position}, relay(Tally, Position, Next)
     end.
 
-%% counting and fan-in. A long mailbox is kept off the heap, as the efficiency guide advises.
+%% counting and fan-in
 
 count(Producers, Count) ->
-    process_flag(message_queue_data, off_heap),
     Counter = self(),
     [spawn(fun() -> produce(Counter, Count) end) || _ <- lists:seq(1, Producers)],
     collect(Producers * Count).
@@ -113,10 +117,6 @@ produce(_, 0) -> ok;
 produce(Counter, Value) -> Counter ! {add, Value}, produce(Counter, Value - 1).
 
 %% fork-join
-
-fork(Children) ->
-    process_flag(message_queue_data, off_heap),
-    fork(self(), Children).
 
 fork(_, 0) -> ok;
 fork(Parent, Value) -> spawn(fun job/0) ! {work, Parent, Value}, fork(Parent, Value - 1).
