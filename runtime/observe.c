@@ -40,7 +40,7 @@ int vd__observation_start(struct runtime *runtime, const vd_config *config) {
                               runtime->worker_count + 1, &observation->observer);
   for (size_t i = 0; !error && i <= runtime->worker_count; i++) {
     runtime->contexts[i].observer_lane = vd__observer_lane(observation->observer, i);
-    runtime->contexts[i].is_intercepted = true;
+    runtime->contexts[i].posts_directly = false;
   }
   return error;
 }

@@ -30,6 +30,7 @@ static struct runtime *allocate(size_t worker_count) {
   for (size_t i = 0; i <= worker_count; i++) {
     vd_ctx *cx = &runtime->contexts[i];
     cx->runtime = runtime;
+    cx->posts_directly = i < worker_count;
     cx->heap.heap = &runtime->heap;
     cx->promise.id = i; /* each worker then counts in steps of worker_count */
     runtime->workers[i] = &cx->worker;

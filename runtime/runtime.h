@@ -26,7 +26,7 @@ struct vd_ctx {
   struct actor *actor;                 /* that is running, or the root for the host */
   struct waiter *waiter;               /* NULL unless it is the host */
   struct observer_lane *observer_lane; /* NULL unless the run is observed */
-  bool is_intercepted;                 /* by an observer or a driver */
+  bool posts_directly; /* it is a worker, and there is no observer or driver */
 
   /* The letter being handled, while it still needs a reply, and the promise that stands for it. */
   struct envelope *request;
@@ -86,7 +86,7 @@ static inline void context_flush(vd_ctx *cx) {
 
 /* Puts an envelope in a mailbox, or in the driver's hands. True if the caller must schedule. */
 static inline bool context_post(vd_ctx *cx, struct actor *target, struct envelope *envelope) {
-  if (UNLIKELY(cx->is_intercepted) && cx->runtime->driver) {
+  if (UNLIKELY(!cx->posts_directly) && cx->runtime->driver) {
     cx->runtime->driver->hold(cx->runtime->driver, actor_ref(cx->actor), target, envelope);
     return false;
   }

@@ -77,7 +77,8 @@ static ALWAYS_INLINE int envelope_create(struct heap_cache *cache, const vd_layo
   char *block = heap_allocate(cache, size);
   if (UNLIKELY(!block))
     return VD_ENOMEM;
-  memset(block, 0, lead);
+  if (is_postmarked)
+    memset(block, 0, sizeof(struct postmark));
   struct envelope *envelope = (void *)(block + lead);
   *envelope = (struct envelope){.grains = size_class_of(size), .is_postmarked = is_postmarked};
   payload_copy(layout, envelope_payload(envelope), payload, BUFFERS_MOVE);

@@ -73,6 +73,36 @@ static int post(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *le
   return 0;
 }
 
+static NOINLINE int flush(vd_ctx *cx) {
+  context_flush(cx);
+  return 0;
+}
+
+static NOINLINE int queue_up(vd_ctx *cx, struct actor *target) {
+  worker_wake(&cx->worker, &target->task);
+  return 0;
+}
+
+/* These two are for a worker that nothing intercepts, and a target with no capacity. They return 0,
+ * so that every call that they make ends their caller, which then needs no frame. */
+
+static ALWAYS_INLINE int post_again(vd_ctx *cx, struct envelope *letter) {
+  return UNLIKELY(outbox_add(&cx->outbox, letter)) ? flush(cx) : 0;
+}
+
+/* The outbox is empty. */
+static ALWAYS_INLINE int post_first(vd_ctx *cx, struct actor *target, vd_ref to,
+                                    struct envelope *letter) {
+  cx->outbox.to = to;
+  cx->outbox.target = target;
+  const bool woke = mailbox_push(&target->mailbox, letter, letter);
+  return woke && !worker_try_run_next(&cx->worker, &target->task) ? queue_up(cx, target) : 0;
+}
+
+static bool is_unlimited(const struct actor *target) {
+  return !(actor_status(target) & STATUS_LIMITED);
+}
+
 int vd__letter_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
                     enum send_mode mode, struct call *call) {
   struct actor *target = directory_find(&cx->runtime->directory, to);
@@ -89,38 +119,42 @@ int vd__letter_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void
   if (call)
     envelope_postmark(letter)->call = call;
 
+  /* A request is never gathered, since its timeout is already running. */
+  if (cx->posts_directly && !call && vd_ref_equal(to, cx->outbox.to))
+    return post_again(cx, letter);
   context_flush(cx);
+  if (cx->posts_directly && is_unlimited(target))
+    return post_first(cx, target, to, letter);
   error = cx->observer_lane ? post_observed(cx, target, to, letter) : post(cx, target, to, letter);
   if (error)
     envelope_free(&cx->heap, letter);
   return error;
 }
 
-/* The common case of vd__letter_send, which is also the only one that an outbox gathers. */
+static ALWAYS_INLINE struct envelope *write_short_letter(struct magazine *magazine, vd_ref to,
+                                                         const vd_message *message,
+                                                         const void *arguments) {
+  struct envelope *letter = magazine_take(magazine);
+  const size_t size = message->arguments.size;
+  *letter = (struct envelope){.message = message,
+                              .generation = ref_generation(to),
+                              .grains = size_class_of(sizeof *letter + size)};
+  payload_copy_words(envelope_payload(letter), arguments, size);
+  return letter;
+}
+
+/* Takes a short cut through vd__letter_send when a few plain words go to an ordinary target. */
 int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments) {
-  struct outbox *outbox = &cx->outbox;
-  const bool is_repeat = vd_ref_equal(to, outbox->to) && !vd_ref_is_null(to);
-  struct actor *target = is_repeat ? outbox->target : directory_find(&cx->runtime->directory, to);
-  if (UNLIKELY(cx->is_intercepted || message->has_results || context_is_host(cx) || !target ||
-               (!is_repeat && (actor_status(target) & STATUS_LIMITED))))
-    return vd__letter_send(cx, to, message, arguments, SEND_PLAIN, NULL);
-
-  struct envelope *letter;
-  const int error = envelope_create(&cx->heap, &message->arguments, arguments, false, &letter);
-  if (UNLIKELY(error))
-    return error;
-  letter->message = message;
-  letter->generation = ref_generation(to);
-
-  if (is_repeat) {
-    if (UNLIKELY(outbox_add(outbox, letter)))
-      context_flush(cx);
-    return 0;
+  const size_t size = message->arguments.size;
+  if (LIKELY(cx->posts_directly && !message->has_results && message->arguments.part_count == 0 &&
+             payload_is_few_words(size))) {
+    struct magazine *magazine = &cx->heap.magazines[size_class_of(sizeof(struct envelope) + size)];
+    if (magazine->count > 0 && vd_ref_equal(to, cx->outbox.to) && !vd_ref_is_null(to))
+      return post_again(cx, write_short_letter(magazine, to, message, arguments));
+    struct actor *target = directory_find(&cx->runtime->directory, to);
+    if (LIKELY(magazine->count > 0 && target && outbox_count(&cx->outbox) == 0 &&
+               is_unlimited(target)))
+      return post_first(cx, target, to, write_short_letter(magazine, to, message, arguments));
   }
-  context_flush(cx);
-  outbox->to = to;
-  outbox->target = target;
-  if (mailbox_push(&target->mailbox, letter, letter))
-    worker_wake(&cx->worker, &target->task);
-  return 0;
+  return vd__letter_send(cx, to, message, arguments, SEND_PLAIN, NULL);
 }

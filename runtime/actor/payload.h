@@ -23,15 +23,30 @@ void vd__payload_free_buffers(const vd_layout *layout, const void *value);
 
 bool vd__payload_has_buffers(const vd_layout *layout);
 
+enum { WORD = sizeof(uint64_t) };
+
 /* Most payloads are a few words, for which a call to memcpy costs more than the copying. */
-static inline void payload_copy_shallow(void *to, const void *from, size_t size) {
-  enum { WORD = sizeof(uint64_t) };
-  if (size >= WORD && size <= 2 * (size_t)WORD) {
+static inline bool payload_is_few_words(size_t size) {
+  return size <= 4 * (size_t)WORD && size % WORD == 0;
+}
+
+/* Word by word, as they were stored a moment ago: a wider load would have to wait for the cache. */
+static inline void payload_copy_words(char *to, const char *from, size_t size) {
+  if (size > 0) {
     memcpy(to, from, WORD);
-    memcpy((char *)to + size - WORD, (const char *)from + size - WORD, WORD);
-  } else if (size > 0) {
-    memcpy(to, from, size);
+    memcpy(to + size - WORD, from + size - WORD, WORD);
   }
+  if (size > 2 * (size_t)WORD) {
+    memcpy(to + WORD, from + WORD, WORD);
+    memcpy(to + size - 2 * (size_t)WORD, from + size - 2 * (size_t)WORD, WORD);
+  }
+}
+
+static inline void payload_copy_shallow(void *to, const void *from, size_t size) {
+  if (LIKELY(payload_is_few_words(size)))
+    payload_copy_words(to, from, size);
+  else
+    memcpy(to, from, size);
 }
 
 /* The room for a deep copy that keeps its `extra` bytes straight after its fields. */

@@ -8,7 +8,7 @@ void vd__drive(vd_ctx *host, struct driver *driver) {
   vd__scheduler_hold_at_rest(&runtime->scheduler);
   runtime->driver = driver;
   for (size_t i = 0; i <= runtime->worker_count; i++)
-    runtime->contexts[i].is_intercepted = true;
+    runtime->contexts[i].posts_directly = false;
   vd__scheduler_release(&runtime->scheduler);
 }
 

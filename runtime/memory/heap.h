@@ -12,7 +12,7 @@
 #include "base/spinlock.h"
 #include "runtime/memory/pages.h"
 
-enum { BLOCK_GRAIN = 16, SIZE_CLASS_COUNT = 33, MAGAZINE_BLOCKS = 254 };
+enum { BLOCK_GRAIN = 16, SIZE_CLASS_COUNT = 33, MAGAZINE_BLOCKS = 255 };
 
 /* AddressSanitizer can only watch the blocks that come from malloc. */
 #ifdef __SANITIZE_ADDRESS__
@@ -58,6 +58,11 @@ static inline size_class size_class_of(size_t size) {
                                : SIZE_CLASS_MALLOC;
 }
 
+/* From a magazine that is not empty. */
+static inline void *magazine_take(struct magazine *magazine) {
+  return magazine->blocks[--magazine->count];
+}
+
 /* Uninitialised memory with malloc's alignment, or NULL. */
 static inline void *heap_allocate(struct heap_cache *cache, size_t size) {
   const size_class grains = size_class_of(size);
@@ -66,7 +71,7 @@ static inline void *heap_allocate(struct heap_cache *cache, size_t size) {
   struct magazine *magazine = &cache->magazines[grains];
   if (UNLIKELY(magazine->count == 0) && !vd__heap_refill(cache, grains))
     return NULL;
-  return magazine->blocks[--magazine->count];
+  return magazine_take(magazine);
 }
 
 /* `grains` is the class of the size that was asked for, through any cache of the same heap. */

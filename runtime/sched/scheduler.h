@@ -84,16 +84,22 @@ static inline bool worker_has_next(const struct worker *worker) {
   return atomic_load_explicit(&worker->next, memory_order_relaxed) != NULL;
 }
 
-static inline void worker_wake(struct worker *worker, struct task *task) {
+static inline bool worker_try_run_next(struct worker *worker, struct task *task) {
   if (worker_has_next(worker))
+    return false;
+  /* Release: pairs with worker_take_next. */
+  atomic_store_explicit(&worker->next, task, memory_order_release);
+  return true;
+}
+
+static inline void worker_wake(struct worker *worker, struct task *task) {
+  if (!worker_try_run_next(worker, task))
     worker_push(worker, &worker->ready, task);
-  else /* Release: pairs with worker_take_next. */
-    atomic_store_explicit(&worker->next, task, memory_order_release);
 }
 
 /* For thieves too. */
 static inline struct task *worker_take_next(struct worker *worker) {
-  /* Acquire: pairs with worker_wake. */
+  /* Acquire: pairs with worker_try_run_next. */
   return worker_has_next(worker)
              ? atomic_exchange_explicit(&worker->next, NULL, memory_order_acquire)
              : NULL;
