@@ -71,6 +71,8 @@ internals_dep = declare_dependency(
 meson.override_dependency('vedette', vedette_dep)
 
 subdir('tools')
-subdir('examples')
-subdir('bench')
-subdir('tests')
+if not meson.is_subproject()
+  subdir('examples')
+  subdir('bench')
+  subdir('tests')
+endif

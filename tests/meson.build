@@ -1,4 +1,10 @@
-criterion_dep = dependency('criterion', required: false, disabler: true)
+criterion_dep = dependency('criterion', required: get_option('tests'))
+if not criterion_dep.found()
+  subdir_done()
+endif
+
+# Timed and soak tests run only when asked for, with --suite slow.
+add_test_setup('default', exclude_suites: 'slow', is_default: true)
 
 subdir('base')
 subdir('check')

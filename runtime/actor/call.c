@@ -5,14 +5,20 @@
 #include "runtime/actor/wait.h"
 
 static void call_free(vd_ctx *cx, struct call *call) {
-  if (call->result_extra)
-    free(call->result_extra);
+  free(call->result_extra);
   heap_free(&cx->heap, call, call->envelope.grains);
 }
 
-static void leave(vd_ctx *cx, struct call *call) {
+static NOINLINE void leave(vd_ctx *cx, struct call *call) {
   /* Acquire and release: pairs with the other side's leave. */
   if (atomic_exchange_explicit(&call->one_side_left, true, memory_order_acq_rel))
+    call_free(cx, call);
+}
+
+void vd__call_let_go(vd_ctx *cx, struct call *call) {
+  if (call->was_given_up)
+    leave(cx, call);
+  else
     call_free(cx, call);
 }
 
@@ -68,13 +74,6 @@ bool vd__call_withdraw(vd_ctx *cx, struct call *call, int status) {
 bool vd__call_give_up(vd_ctx *cx, struct call *call) {
   return vd__call_withdraw(cx, call, VD_EWITHDRAWN) ||
          try_give_up(call, CALL_STARTED, CALL_ABANDONED, VD_EUNKNOWN);
-}
-
-void vd__call_release(vd_ctx *cx, struct call *call) {
-  if (UNLIKELY(call->was_given_up))
-    leave(cx, call);
-  else
-    call_free(cx, call);
 }
 
 void vd__call_settle(vd_ctx *cx, struct call *call, int status) {

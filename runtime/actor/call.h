@@ -81,8 +81,15 @@ bool vd__call_give_up(vd_ctx *cx, struct call *call);
 /* For the caller: the same, but only if the callee has not started, and with any status. */
 bool vd__call_withdraw(vd_ctx *cx, struct call *call, int status);
 
+void vd__call_let_go(vd_ctx *cx, struct call *call);
+
 /* For the caller: its last use of a call that has ended. */
-void vd__call_release(vd_ctx *cx, struct call *call);
+static inline void call_release(vd_ctx *cx, struct call *call) {
+  if (UNLIKELY(call->was_given_up || call->result_extra))
+    vd__call_let_go(cx, call);
+  else
+    heap_free(&cx->heap, call, call->envelope.grains);
+}
 
 /* For the callee, as its last use of a call: ends it with `status` and the results that are in it.
  * If the caller has given up, nobody gets them. */

@@ -45,7 +45,7 @@ int vd_ask(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argumen
   return begin(cx, to, message, arguments, timeout, continuation, SEND_ASK);
 }
 
-static void run_continuation(vd_ctx *cx, struct call *call, int status) {
+static ALWAYS_INLINE void run_continuation(vd_ctx *cx, struct call *call, int status) {
   struct actor *actor = cx->actor;
   struct agenda *agenda = actor->agenda;
   waits_withhold(actor);
@@ -68,7 +68,7 @@ static void run_continuation(vd_ctx *cx, struct call *call, int status) {
 
 void vd__caller_resume(vd_ctx *cx, struct call *call) {
   run_continuation(cx, call, call->status);
-  vd__call_release(cx, call);
+  call_release(cx, call);
 }
 
 void vd__call_dismiss(vd_ctx *cx, struct call *call) {
@@ -78,7 +78,7 @@ void vd__call_dismiss(vd_ctx *cx, struct call *call) {
   }
   if (call->status == 0)
     vd__payload_free_buffers(&call->envelope.message->results, call->results);
-  vd__call_release(cx, call);
+  call_release(cx, call);
 }
 
 static void cancel_each(vd_ctx *cx, const struct list *calls) {
@@ -89,7 +89,7 @@ static void cancel_each(vd_ctx *cx, const struct list *calls) {
     if (outcome_was_sent)
       vd__call_dismiss(cx, call);
     else
-      vd__call_release(cx, call);
+      call_release(cx, call);
   }
 }
 

@@ -60,7 +60,7 @@ static bool await_outcome(vd_ctx *host, instant deadline) {
 
 void vd__wait_forget(vd_ctx *host) {
   if (host->waiter->last_call)
-    vd__call_release(host, host->waiter->last_call);
+    call_release(host, host->waiter->last_call);
   host->waiter->last_call = NULL;
 }
 
