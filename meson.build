@@ -56,6 +56,8 @@ install_subdir('include', install_dir: get_option('includedir'), strip_directory
 import('pkgconfig').generate(
   libvedette,
   description: 'An actor runtime with a built-in trace monitor',
+  # Outside /usr the loader would not find the library, at least until ldconfig has run.
+  libraries: get_option('prefix') == '/usr' ? [] : '-Wl,-rpath,${libdir}',
 )
 
 # What users link, and what the command and the unit tests link to reach the internals.

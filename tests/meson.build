@@ -8,6 +8,7 @@ add_test_setup('default', exclude_suites: 'slow', is_default: true)
 
 subdir('base')
 subdir('check')
+subdir('docs')
 subdir('examples')
 subdir('gen')
 subdir('lang')

@@ -98,7 +98,7 @@ void vd__heap_spill(struct heap_cache *cache, size_class grains) {
 }
 
 void vd__heap_flush(struct heap_cache *cache) {
-  for (size_class grains = 1; grains < SIZE_CLASS_COUNT; grains++)
+  for (size_t grains = 1; grains < SIZE_CLASS_COUNT; grains++)
     if (cache->magazines[grains].count > 0)
-      spill(cache, grains, cache->magazines[grains].count);
+      spill(cache, (size_class)grains, cache->magazines[grains].count);
 }

@@ -36,6 +36,8 @@ struct worker {
   int lap_turns;     /* between two readings of the clock */
   instant lap_start; /* the last reading */
   instant last_look;
+  instant last_promotion;
+  bool prefers_spawned;
   struct glimpse *glimpses; /* one for each worker */
   size_t index;
   uv_thread_t thread;
@@ -45,7 +47,7 @@ struct scheduler {
   struct worker **workers;
   size_t worker_count;
   size_t search_limit;
-  alignas(CACHE_LINE) atomic_bool has_shared; /* mirrors `shared`, for a look without the lock */
+  atomic_bool has_shared; /* mirrors `shared`, for a look without the lock */
 
   /* The lock guards all that follows. A worker is busy, searching or asleep. */
   alignas(CACHE_LINE) uv_mutex_t lock;

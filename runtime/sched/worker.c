@@ -1,15 +1,11 @@
 /* The loop of a busy worker.
  *
  * A round runs one task from a queue and then those that it wakes in turn, until its fuel is spent.
- * A lap is the rounds between two readings of the clock. Laps adapt to the length of turns, so that
+ * A lap is the rounds between two readings of the clock. Laps shorten when turns are long, so that
  * fairness and timeouts are a matter of time while the hot path only counts. */
 #include "runtime/sched/internal.h"
 
-enum {
-  ROUND_TURNS = 64,
-  MOST_LAP_TURNS = 1024,
-  LAP_TIME = VD_MICROSECONDS(100),
-};
+enum { MOST_LAP_TURNS = 64, LAP_TIME = VD_MICROSECONDS(100) };
 
 /* Returns the turns that it took. */
 static int run_round(struct worker *worker, struct task *task, int fuel) {
@@ -30,9 +26,12 @@ static int run_round(struct worker *worker, struct task *task, int fuel) {
 }
 
 /* Woken and new tasks take turns. New ones go depth first, which keeps a growing tree small. */
-static struct task *pick(struct worker *worker, bool prefers_spawned) {
+static struct task *pick(struct worker *worker) {
   struct task *task = worker_take_next(worker);
-  if (!task && prefers_spawned)
+  if (task)
+    return task;
+  worker->prefers_spawned = !worker->prefers_spawned;
+  if (worker->prefers_spawned)
     task = deque_take(&worker->spawned, DEQUE_NEWEST);
   if (!task)
     task = deque_take(&worker->ready, DEQUE_OLDEST);
@@ -41,29 +40,36 @@ static struct task *pick(struct worker *worker, bool prefers_spawned) {
 
 /* False if it ran out of work. */
 static bool run_lap(struct worker *worker) {
-  bool prefers_spawned = worker_runs(worker) % 2;
-  for (int left = worker->lap_turns; left > 0; prefers_spawned = !prefers_spawned) {
+  for (int left = worker->lap_turns; left > 0;) {
     if (UNLIKELY(scheduler_has_shared(worker->scheduler)))
       vd__worker_take_shared(worker);
-    struct task *task = pick(worker, prefers_spawned);
+    struct task *task = pick(worker);
     if (!task)
       return false;
-    left -= run_round(worker, task, MIN(left, ROUND_TURNS));
+    left -= run_round(worker, task, left);
   }
   return true;
 }
 
-static void end_lap(struct worker *worker) {
-  const instant now = real_time();
-  const int64_t fitting = (int64_t)worker->lap_turns * LAP_TIME / MAX(now - worker->lap_start, 1);
-  worker->lap_turns = (int)MAX(MIN(fitting, MIN(worker->lap_turns * 2, MOST_LAP_TURNS)), 1);
-  worker->lap_start = now;
-
-  /* Depth first would starve the oldest spawn. */
+/* Depth first would starve the oldest spawn. */
+static void promote_oldest_spawn(struct worker *worker, instant now) {
   struct task *oldest = deque_take(&worker->spawned, DEQUE_OLDEST);
   if (oldest)
     worker_push(worker, &worker->ready, oldest);
+  worker->last_promotion = now;
+}
 
+static void end_lap(struct worker *worker) {
+  const instant now = real_time();
+  const int64_t elapsed = now - worker->lap_start;
+  if (elapsed > LAP_TIME)
+    worker->lap_turns = (int)MAX((int64_t)worker->lap_turns * LAP_TIME / elapsed, 1);
+  else if (elapsed < LAP_TIME / 2)
+    worker->lap_turns = MIN(worker->lap_turns * 2, MOST_LAP_TURNS);
+  worker->lap_start = now;
+
+  if (now - worker->last_promotion >= LAP_TIME)
+    promote_oldest_spawn(worker, now);
   vd__worker_do_chores(worker, now);
   if (now - worker->last_look >= WATCH_PERIOD)
     vd__worker_look_around(worker, THEFT_OF_STUCK, now);

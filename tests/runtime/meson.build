@@ -1,3 +1,9 @@
+puppet_dep = declare_dependency(
+  compile_args: '-Wno-unused-parameter',
+  dependencies: [internals_dep, criterion_dep],
+  sources: [files('puppet.c'), vd_generator.process('puppet.vd')],
+)
+
 test(
   'runtime',
   executable(
@@ -10,16 +16,19 @@ test(
       'driver_test.c',
       'messages_test.c',
       'names_test.c',
-      'puppet.c',
       'scheduling_test.c',
       'stop_test.c',
     ),
-    vd_generator.process('puppet.vd'),
-    c_args: [
-      '-Wno-unused-parameter',
-      '-DCGROUP_FIXTURES="@0@"'.format(meson.current_source_dir() / 'cgroups'),
-    ],
-    dependencies: [internals_dep, criterion_dep],
+    c_args: '-DCGROUP_FIXTURES="@0@"'.format(meson.current_source_dir() / 'cgroups'),
+    dependencies: puppet_dep,
   ),
+  timeout: 300,
+)
+test(
+  'timing',
+  executable('timing_test', 'timing_test.c', dependencies: puppet_dep),
+  args: ['--jobs', '1', '--verbose'],
+  is_parallel: false,
+  suite: 'slow',
   timeout: 300,
 )

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -119,6 +120,12 @@ size_t resident_bytes(void) {
   size_t bytes;
   OK(uv_resident_set_memory(&bytes));
   return bytes;
+}
+
+long wake_ups(void) {
+  struct rusage usage;
+  OK(getrusage(RUSAGE_SELF, &usage));
+  return usage.ru_nvcsw;
 }
 
 static void Puppet_fini(vd_ctx *cx, Puppet *self) {

@@ -65,5 +65,6 @@ act keep_quiet;
 void sleep_for(vd_duration duration);
 vd_duration now(void);
 size_t resident_bytes(void);
+long wake_ups(void);
 
 #endif

@@ -1,6 +1,5 @@
 /* Every runnable actor runs soon, and an idle runtime does nothing. */
 #include <signal.h>
-#include <sys/resource.h>
 
 #include "puppet.h"
 
@@ -113,12 +112,6 @@ Test(scheduling, work_from_one_turn_spreads_to_every_worker) {
   spawn(host, NULL, spawn_eight);
   await_entry("all met");
   finish(host);
-}
-
-static long wake_ups(void) {
-  struct rusage usage;
-  OK(getrusage(RUSAGE_SELF, &usage));
-  return usage.ru_nvcsw;
 }
 
 Test(scheduling, an_idle_runtime_does_not_wake) {

@@ -1,0 +1,22 @@
+test(
+  'demo',
+  find_program(meson.project_source_root() / 'examples/demo.sh'),
+  args: [vedette_command, server_example],
+  suite: 'examples',
+)
+
+# The manual's plain `cc` cannot link a sanitized library.
+if get_option('b_sanitize') != 'none'
+  subdir_done()
+endif
+
+foreach page : ['command', 'generated', 'language', 'monitoring', 'runtime', 'traces']
+  test(
+    page,
+    find_program('page.sh'),
+    args: [meson.project_build_root(), meson.project_source_root() / 'docs' / page + '.md'],
+    depends: [vedette_command, libvedette.get_shared_lib(), libvedette.get_static_lib()],
+    suite: 'docs',
+    timeout: 120,
+  )
+endforeach
