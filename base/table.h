@@ -22,6 +22,7 @@ struct table {
 };
 
 #define TABLE_FOR_EACH(entry, table)                                             \
+  /* NOLINTNEXTLINE(bugprone-macro-parentheses): this declares `entry`. */       \
   for (struct table_entry *entry = vd__table_next(table, NULL); (entry) != NULL; \
        (entry) = vd__table_next(table, entry))
 

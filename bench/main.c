@@ -46,12 +46,14 @@ static double nanoseconds(void) {
   return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
+/* The second number in statm is the resident pages. */
 static double resident_bytes(void) {
-  double pages;
+  char line[128];
   FILE *file = fopen("/proc/self/statm", "r");
-  if (!file || fscanf(file, "%*f %lf", &pages) != 1)
+  if (!file || !fgets(line, sizeof line, file))
     give_up(VD_ESYSTEM);
   fclose(file);
+  const double pages = strtod(line + strcspn(line, " "), NULL);
   return pages * (double)sysconf(_SC_PAGESIZE);
 }
 

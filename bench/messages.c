@@ -186,7 +186,7 @@ void Peer_on_pong(vd_ctx *cx, Peer *self, int64_t round) {
 
 static struct plan plan_big(int64_t pings) {
   return (struct plan){
-      .units = 2 * PEERS * pings, .reports = PEERS, .checksum = PEERS * sum_to(pings)};
+      .units = 2 * pings * PEERS, .reports = PEERS, .checksum = PEERS * sum_to(pings)};
 }
 
 static void start_big(vd_ctx *cx, Tally_ref tally, int64_t pings) {

@@ -151,7 +151,8 @@ VD_END_DECLARATIONS
     uint32_t capacity VD_OPTIONAL;                                 \
   } X##_vd_chosen = {.state_size = sizeof(X), __VA_ARGS__};        \
   static void X##_vd_fini(vd_ctx *cx, void *self) {                \
-    X##_vd_chosen.fini(cx, (X *)self);                             \
+    if (X##_vd_chosen.fini)                                        \
+      X##_vd_chosen.fini(cx, (X *)self);                           \
   }                                                                \
   __attribute__((constructor)) static void X##_vd_register(void) { \
     X##_vd_describe(&X##_vd_class);                                \

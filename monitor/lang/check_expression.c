@@ -22,15 +22,15 @@ static const struct expression *narrow(struct typing *typing, const struct expre
 /* Names from a pattern get their addresses as they are first read, so those in `take owed[c, q]`
  * already lie end to end. */
 static bool lie_end_to_end(const expression_array *items) {
-  struct address next = items->items[0]->address;
+  uint32_t end = 0;
   for (size_t i = 0; i < items->count; i++) {
     const struct expression *item = items->items[i];
     if (item->kind != EXPRESSION_VARIABLE || item->variable->is_mutable ||
-        item->address.area != AREA_FRAME || item->address.offset != next.offset)
+        item->address.area != AREA_FRAME || (i > 0 && item->address.offset != end))
       return false;
-    next.offset += item->type->width;
+    end = item->address.offset + item->type->width;
   }
-  return true;
+  return items->count > 0;
 }
 
 static const struct expression *make_tuple(struct typing *typing, struct span span,

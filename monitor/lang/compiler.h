@@ -84,13 +84,13 @@ void *vd__compiler_grow(struct compiler *compiler, const void *items, size_t *ca
   ((type *)vd__compiler_copy(compiler, &(type){__VA_ARGS__}, sizeof(type)))
 
 /* Appends to an ARRAY that lives in the arena. Computing the item may append too. */
-#define APPEND(compiler, array, ...)                                                     \
-  do {                                                                                   \
-    __typeof__(*(array)->items) item_ = (__VA_ARGS__);                                   \
-    if ((array)->count == (array)->capacity)                                             \
-      (array)->items =                                                                   \
-          vd__compiler_grow(compiler, (array)->items, &(array)->capacity, sizeof item_); \
-    (array)->items[(array)->count++] = item_;                                            \
+#define APPEND(compiler, array, ...)                                                   \
+  do {                                                                                 \
+    __typeof__(*(array)->items) item_ = (__VA_ARGS__);                                 \
+    if ((array)->count == (array)->capacity)                                           \
+      (array)->items = vd__compiler_grow(compiler, (array)->items, &(array)->capacity, \
+                                         sizeof(__typeof__(item_)));                   \
+    (array)->items[(array)->count++] = item_;                                          \
   } while (0)
 
 /* Moves the contents of `compiler->scratch` to the arena. */

@@ -125,7 +125,7 @@ static ALWAYS_INLINE void apply(struct machine *machine, enum statement_kind kin
     add(machine, place, words, value);
     break;
   case STATEMENT_REMOVE:
-    if (!remove_one(machine, place, words, value) && statement->is_take)
+    if (!remove_one(machine, place, words, statement->value ? value : NULL) && statement->is_take)
       fault_in(machine, FAULT_TAKE, statement);
     break;
   default:
@@ -194,9 +194,10 @@ static NOINLINE void change_part(struct machine *machine, const struct statement
                                  union word *words, const union word *value) {
   const union word *keys[LIMIT_TYPE_DEPTH];
   union word spares[LIMIT_TYPE_DEPTH];
-  for (size_t i = 0; i < statement->path.count; i++)
-    if (statement->path.items[i]->right)
-      keys[i] = fetch(machine, statement->path.items[i]->right, &spares[i]);
+  for (size_t i = 0; i < statement->path.count; i++) {
+    const struct expression *key = statement->path.items[i]->right;
+    keys[i] = key ? fetch(machine, key, &spares[i]) : &spares[i];
+  }
   if (!machine->fault)
     follow_path(&(struct change){machine, statement, value, keys}, 0, words);
 }
@@ -206,7 +207,7 @@ static ALWAYS_INLINE void change_place(struct machine *machine, enum statement_k
                                        const struct statement *statement) {
   union word spare;
   const bool has_value = kind != STATEMENT_REMOVE || statement->value;
-  const union word *value = has_value ? fetch(machine, statement->value, &spare) : NULL;
+  const union word *value = has_value ? fetch(machine, statement->value, &spare) : &spare;
   union word *words = words_at(machine, statement->variable->address);
   if (UNLIKELY(machine->fault))
     return;

@@ -167,7 +167,7 @@ static char scan_escape(struct lexer *lexer) {
     lexer->at += 3;
     return (char)(digit_value(at[1]) << 4 | digit_value(at[2]));
   }
-  const char *letter = memchr(letters, at[0], strlen(letters));
+  const char *letter = at[0] != '\0' ? strchr(letters, at[0]) : NULL;
   if (!letter) {
     lexer->start = at - 1;
     vd__reject(lexer->compiler, scanned(lexer),
@@ -182,7 +182,9 @@ static vd_bytes scan_string(struct lexer *lexer) {
   while (!skip(lexer, "\"")) {
     if (*lexer->at == '\0' || *lexer->at == '\n')
       vd__reject(lexer->compiler, scanned(lexer), "this string is not closed on its line");
-    const char byte = skip(lexer, "\\") ? scan_escape(lexer) : *lexer->at++;
+    char byte = *lexer->at++;
+    if (byte == '\\')
+      byte = scan_escape(lexer);
     vd__text_append(contents, &byte, 1);
   }
   const size_t size = contents->length;

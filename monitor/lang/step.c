@@ -67,11 +67,11 @@ static inline void check_invariants(struct machine *machine, const routine_array
 /* `arguments` are not in the instance, and are NULL if the state has no parameters. */
 static void enter(struct instance *instance, struct machine *machine, const struct state *state,
                   const union word *arguments) {
-  if (state->parameters)
+  if (arguments)
     vd__value_retain(state->parameters, arguments);
   if (instance->state->parameters)
     vd__value_release(&instance->heap, instance->state->parameters, instance->words);
-  if (state->parameters)
+  if (arguments)
     copy_words(instance->words, arguments, state->parameters->width);
   instance->state = state;
   if (instance->pending)

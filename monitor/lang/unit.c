@@ -64,11 +64,14 @@ static const struct source *make_source(struct compiler *compiler, struct span i
     reject_file(compiler, import, path, cause);
   char *clean = NEW_ARRAY(compiler, char, length + 1);
   size_t kept = 0;
-  size_t i = starts_with(bytes, length, byte_order_mark) ? strlen(byte_order_mark) : 0;
-  for (; i < length; i++)
-    if (!starts_with(bytes + i, length - i, "\r\n"))
-      clean[kept++] = bytes[i] == '\r' ? '\n' : bytes[i];
-  char *name = strcpy(NEW_ARRAY(compiler, char, strlen(path) + 1), path);
+  const size_t start = starts_with(bytes, length, byte_order_mark) ? strlen(byte_order_mark) : 0;
+  for (size_t i = start; i < length; i++) {
+    if (bytes[i] != '\r')
+      clean[kept++] = bytes[i];
+    else if (!starts_with(bytes + i, length - i, "\r\n"))
+      clean[kept++] = '\n';
+  }
+  const char *name = vd__compiler_copy(compiler, path, strlen(path) + 1);
   return NEW(compiler, struct source, .name = name, .bytes = clean, .length = kept);
 }
 

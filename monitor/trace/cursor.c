@@ -130,7 +130,7 @@ NOINLINE static void unpack_other(const struct unpacker *unpacker, const struct 
     *(int *)value = (int)cursor_at_most(cursor, (uint64_t)type->high, "has an enum out of range");
     break;
   case TYPE_OPAQUE:
-    *(void **)value = (void *)(uintptr_t)cursor_varint(cursor);
+    memcpy(value, &(uintptr_t){cursor_varint(cursor)}, sizeof(void *));
     break;
   case TYPE_FLOAT:
     unpack_float(cursor, value);
@@ -158,7 +158,8 @@ const void *vd__cursor_payload(struct cursor *cursor, const struct fields *field
   return payload;
 }
 
-void vd__cursor_flat_payload(struct cursor *cursor, const struct fields *fields, uint32_t base_slot,
-                             void *payload) {
-  unpack_fields(&(struct unpacker){.cursor = cursor, .base_slot = base_slot}, fields, payload);
+void vd__cursor_payload_into(struct cursor *cursor, const struct fields *fields, uint32_t base_slot,
+                             struct scratch *scratch, void *payload) {
+  const struct unpacker unpacker = {.cursor = cursor, .scratch = scratch, .base_slot = base_slot};
+  unpack_fields(&unpacker, fields, payload);
 }

@@ -35,9 +35,9 @@ const char *vd__cursor_string(struct cursor *cursor);
 const void *vd__cursor_payload(struct cursor *cursor, const struct fields *fields,
                                uint32_t base_slot, struct scratch *scratch);
 
-/* The same for a flat payload, into memory of its size. */
-void vd__cursor_flat_payload(struct cursor *cursor, const struct fields *fields, uint32_t base_slot,
-                             void *payload);
+/* The same into memory of the payload's size. A flat payload takes nothing from `scratch`. */
+void vd__cursor_payload_into(struct cursor *cursor, const struct fields *fields, uint32_t base_slot,
+                             struct scratch *scratch, void *payload);
 
 static inline uint64_t cursor_varint(struct cursor *cursor) {
   if (LIKELY(cursor->at < cursor->end && *cursor->at < 0x80))

@@ -100,7 +100,8 @@ static void take_emit(const struct record *record, struct event *event) {
   struct flight *flight;
   if (LIKELY(parameters->is_flat)) {
     if ((flight = add_flight(record, event, parameters->size))) {
-      vd__cursor_flat_payload(record->cursor, parameters, ref_slot(event->from), flight->arguments);
+      vd__cursor_payload_into(record->cursor, parameters, ref_slot(event->from),
+                              &record->decoder->scratch, flight->arguments);
       event->arguments = flight->arguments;
     }
   } else {

@@ -214,11 +214,11 @@ static bool read_header(struct reader *reader, int descriptor, const char *name,
   enum input_status status = vd__input_open(input, descriptor, name, error);
   if (status == INPUT_READ)
     status = vd__input_frame(input, &frame);
-  if (status == INPUT_FAILED)
-    return false;
   if (status == INPUT_EXHAUSTED)
     return vd__input_fail(input, "the trace ends at byte %" PRIu64 ", inside its header",
                           input->offset);
+  if (status != INPUT_READ)
+    return false;
   if (frame.kind != FRAME_DECLARATIONS)
     return vd__input_reject(input, &frame, "should hold the declarations");
 

@@ -150,7 +150,7 @@ void vd__record(struct recorder_lane *lane, struct event *event) {
   event->stamp = stamp_make(lane->clock, lane->index);
   if (UNLIKELY(filling->size + size_bound > lane->checkpoint))
     demand = pass_checkpoint(lane, filling->size + size_bound);
-  if (event->verb == VERB_EMIT)
+  if (event->passage && event->verb == VERB_EMIT)
     event->passage->stamp = event->stamp;
   if (LIKELY(!lane->is_closed))
     append(lane, event);

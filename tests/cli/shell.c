@@ -39,6 +39,7 @@ void expect_run(const char *line, int status, const char *output_part, const cha
   struct text script = {0};
   vd__text_printf(&script, "vedette() { \"$VEDETTE\" \"$@\"; }; (%s) </dev/null >.out 2>.err",
                   line);
+  /* NOLINTNEXTLINE(cert-env33-c): the tests are shell command lines of our own. */
   const int outcome = system(script.bytes);
   vd__text_free(&script);
   forget_last_run();

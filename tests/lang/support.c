@@ -130,7 +130,7 @@ static void parse_value(const struct type *type, char **rest, char *value) {
     *(bool *)value = strcmp(word, "true") == 0;
     break;
   case TYPE_ENUM:
-    *(int *)value = atoi(word);
+    *(int *)value = (int)strtol(word, NULL, 10);
     break;
   default:
     *(int64_t *)value = strtoll(word, NULL, 10);

@@ -45,13 +45,17 @@ Test(damage, cut_at_every_byte) {
   vd__text_free(&file);
 }
 
+static void flip_bit(void *bytes, size_t bit) {
+  ((unsigned char *)bytes)[bit / 8] ^= 1U << bit % 8;
+}
+
 Test(damage, every_byte_changed) {
   struct text file = read_file(STORY);
   struct reading whole = read_trace(STORY);
   for (size_t bit = 0; bit < file.length * 8; bit += 3) {
-    file.bytes[bit / 8] ^= (char)(1 << bit % 8);
+    flip_bit(file.bytes, bit);
     struct reading part = read_bytes(file.bytes, file.length);
-    file.bytes[bit / 8] ^= (char)(1 << bit % 8);
+    flip_bit(file.bytes, bit);
     cr_assert(is_prefix(&part, &whole), "at bit %zu", bit);
     expect_error(part, bit / 8 < sizeof(struct preamble) ? "run.vdt" : "checksum");
   }

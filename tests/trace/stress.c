@@ -79,12 +79,12 @@ int main(void) {
   uv_thread_t threads[THREAD_COUNT];
   for (size_t i = 0; i < THREAD_COUNT; i++)
     MUST(uv_thread_create(&threads[i], run_thread, NULL) == 0);
-  while (check_trace(READER_CUT) < THREAD_COUNT * STEPS_PER_THREAD)
+  while (check_trace(READER_CUT) < (int64_t)THREAD_COUNT * STEPS_PER_THREAD)
     uv_sleep(1);
   for (size_t i = 0; i < THREAD_COUNT; i++)
     uv_thread_join(&threads[i]);
   vd__recorder_close(recorder);
-  MUST(check_trace(READER_COMPLETE) == THREAD_COUNT * STEPS_PER_THREAD);
+  MUST(check_trace(READER_COMPLETE) == (int64_t)THREAD_COUNT * STEPS_PER_THREAD);
   tear_down();
   return 0;
 }

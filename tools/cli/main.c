@@ -52,10 +52,10 @@ static vd_exit_status dispatch(int count, const char **arguments) {
 }
 
 int main(int argc, const char **argv) {
-  const vd_exit_status status = dispatch(argc - 1, argv + 1);
+  vd_exit_status status = dispatch(argc - 1, argv + 1);
   errno = 0;
   if (fflush(stdout) != 0 || ferror(stdout))
-    return complain("cannot write to standard output%s%s", errno ? ": " : "",
-                    errno ? strerror(errno) : "");
-  return status;
+    status = complain("cannot write to standard output%s%s", errno ? ": " : "",
+                      errno ? strerror(errno) : "");
+  return (int)status;
 }
