@@ -78,6 +78,10 @@ struct event {
 /* The verb as specs and listings spell it. */
 const char *vd__verb_name(enum verb verb);
 
+static inline bool has_message(enum verb verb) {
+  return verb != VERB_CREATE && verb != VERB_DONE && verb != VERB_STOP;
+}
+
 /* The drop that an emit with `is_dropped` stands for. */
 static inline struct event event_as_drop(const struct event *emit) {
   struct event drop = *emit;

@@ -143,13 +143,9 @@ void vd__print_value(struct text *out, const struct type *type, const void *valu
   print_value(&(struct printer){.out = out, .namer = namer}, type, value, SIZE_MAX);
 }
 
-static bool concerns_message(enum verb verb) {
-  return verb != VERB_CREATE && verb != VERB_DONE && verb != VERB_STOP;
-}
-
 /* Appends `/sender -> /target.message`, `/child: Class` or `/actor`. */
 static void print_parties(const struct printer *printer, const struct event *event) {
-  if (concerns_message(event->verb)) {
+  if (has_message(event->verb)) {
     print_name(printer, event->from);
     vd__text_add(printer->out, " -> ");
     print_name(printer, event->to);
@@ -187,7 +183,7 @@ void vd__print_abridged_event(struct text *out, const struct event *event,
     vd__text_add(out, event->verb == VERB_DONE ? " " : " -> ");
     print_fields(&printer, results, event->results, abridgement->results_size);
   }
-  if (concerns_message(event->verb))
+  if (has_message(event->verb))
     print_circumstances(out, event);
 }
 

@@ -42,8 +42,4 @@ enum operation {
 /* What becomes of an event that no handler takes. */
 enum otherwise_kind { OTHERWISE_UNSAID, OTHERWISE_IGNORE, OTHERWISE_REJECT, OTHERWISE_RUN };
 
-static inline bool has_message(enum verb verb) {
-  return !((1U << VERB_CREATE | 1U << VERB_DONE | 1U << VERB_STOP) >> verb & 1);
-}
-
 #endif
