@@ -10,8 +10,9 @@
 
 enum { REPEATS_PRINTED = 3 };
 
-/* Reports repeat one another if they have the same kind, spec and place. */
+/* Reports repeat one another if they have the same level, kind, spec and place. */
 struct tally {
+  vd_report_level level;
   char *label;
   size_t count;
 };
@@ -62,28 +63,36 @@ static void label_report(struct text *label, const vd_report *report) {
 }
 
 /* How many like this one there have now been. Without memory to tell, each is the first. */
-static size_t count(struct reporter *reporter, const vd_report *report) {
+static size_t count_alike(struct reporter *reporter, const vd_report *report) {
   struct text label = {0};
   label_report(&label, report);
   for (size_t i = 0; !label.failed && i < reporter->tallies.count; i++) {
-    if (strcmp(reporter->tallies.items[i].label, label.bytes) == 0) {
+    struct tally *tally = &reporter->tallies.items[i];
+    if (tally->level == report->level && strcmp(tally->label, label.bytes) == 0) {
       vd__text_free(&label);
-      return ++reporter->tallies.items[i].count;
+      return ++tally->count;
     }
   }
-  if (label.failed || !ARRAY_PUSH(&reporter->tallies, (struct tally){label.bytes, 1}))
+  if (label.failed ||
+      !ARRAY_PUSH(&reporter->tallies, (struct tally){report->level, label.bytes, 1}))
     vd__text_free(&label);
   return 1;
 }
 
+/* A blank line sets a long report apart from what follows. Nothing follows an error. */
+static void print_report(FILE *stream, const vd_report *report) {
+  const bool is_long = strchr(report->text, '\n') != strrchr(report->text, '\n');
+  (void)fprintf(stream, "%s%s", report->text,
+                is_long && report->level != VD_REPORT_ERROR ? "\n" : "");
+  (void)fflush(stream);
+}
+
 void vd__report(struct reporter *reporter, const vd_report *report) {
   uv_mutex_lock(&reporter->lock);
-  if (reporter->callback) {
+  if (reporter->callback)
     reporter->callback(report, reporter->data);
-  } else if (count(reporter, report) <= REPEATS_PRINTED) {
-    (void)fputs(report->text, reporter->stream);
-    (void)fflush(reporter->stream);
-  }
+  else if (count_alike(reporter, report) <= REPEATS_PRINTED)
+    print_report(reporter->stream, report);
   uv_mutex_unlock(&reporter->lock);
 }
 

@@ -98,7 +98,9 @@ Test(trace, check_folds_repeats_but_json_has_them_all) {
   }
   vd__recorder_close(recorder);
 
-  expect_run("vedette check nosy.vd many.vdt", 1, "nosy.vd:2: Odd: 7 more violations", NULL);
+  expect_run("vedette check nosy.vd many.vdt", 1,
+             "\n\nvedette: 7 more not shown: require in Odd at nosy.vd:2\n", NULL);
+  cr_expect_eq(count_printed("\n\nnosy.vd:2:"), 2, "three reports, with blank lines between");
   cr_expect_eq(count_printed("1 spec, 10 violations"), 1);
   expect_run("vedette check --json nosy.vd many.vdt", 1, "", NULL);
   cr_expect_eq(json_array_size(json_object_get(printed_json(), "violations")), 10);

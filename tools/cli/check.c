@@ -25,7 +25,7 @@ static vd_exit_status check_events(struct trace_file *trace, const struct unit *
     conclusion.event_count++;
   }
   if (status == READER_FAILED) {
-    findings_print_folds(findings);
+    findings_end(findings);
     return complain_with(&trace->error);
   }
 
@@ -49,8 +49,9 @@ static vd_exit_status check_trace(struct trace_file *trace, const char *spec_pat
   if (unit->spec_count == 0)
     complain("warning: %s has no spec, so nothing is checked", spec_path);
 
-  struct findings findings = {.is_json = options.is_json};
-  struct checker *checker = vd__checker_create(unit, 1);
+  struct findings findings;
+  struct checker *checker =
+      findings_open(&findings, options.is_json) ? vd__checker_create(unit, 1) : NULL;
   const vd_exit_status status =
       checker ? check_events(trace, unit, checker, &findings) : complain("out of memory");
   findings_free(&findings);

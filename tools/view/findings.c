@@ -3,11 +3,8 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "tools/view/words.h"
-
-enum { SHOWN_PER_FOLD = 3 };
 
 static const char *const verdict_names[] = {
     [VD_EXIT_PASS] = "pass",
@@ -15,31 +12,11 @@ static const char *const verdict_names[] = {
     [VD_EXIT_INCONCLUSIVE] = "inconclusive",
 };
 
-static bool same_string(const char *a, const char *b) {
-  return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
-static bool is_repeat(const struct finding *a, const struct finding *b) {
-  return a->report.line == b->report.line && a->report.level == b->report.level &&
-         same_string(a->report.kind, b->report.kind) &&
-         same_string(a->report.spec, b->report.spec) && same_string(a->report.file, b->report.file);
-}
-
-static struct fold *find_fold(struct findings *findings, const struct finding *finding) {
-  for (size_t i = 0; i < findings->folds.count; i++)
-    if (is_repeat(findings->folds.items[i].first, finding))
-      return &findings->folds.items[i];
-  return NULL;
-}
-
-static void add_as_text(struct findings *findings, struct finding *finding) {
-  struct fold *fold = find_fold(findings, finding);
-  if (!fold || ++fold->count <= SHOWN_PER_FOLD) {
-    puts(finding->report.text);
-    fflush(stdout); /* the trace may be a pipe that takes its time */
-  }
-  if (fold || !ARRAY_PUSH(&findings->folds, (struct fold){.first = finding, .count = 1}))
-    free(finding);
+bool findings_open(struct findings *findings, bool is_json) {
+  *findings = (struct findings){.is_json = is_json};
+  if (!is_json)
+    findings->reporter = vd__reporter_open(NULL, NULL, stdout);
+  return is_json || findings->reporter;
 }
 
 /* NULL, which leaves its key out, for 0. */
@@ -69,12 +46,11 @@ static void append(struct findings *findings, json_t **array, json_t *item) {
     findings->is_out_of_memory = true;
 }
 
-static void add_as_json(struct findings *findings, struct finding *finding) {
+static void add_as_json(struct findings *findings, const struct finding *finding) {
   if (finding->report.level == VD_REPORT_VIOLATION)
     append(findings, &findings->violations, violation_to_json(finding));
   else if (finding->report.level == VD_REPORT_INCONCLUSIVE)
     append(findings, &findings->reasons, json_from_text(finding->report.message));
-  free(finding);
 }
 
 void findings_add(struct findings *findings, struct finding *finding) {
@@ -82,27 +58,13 @@ void findings_add(struct findings *findings, struct finding *finding) {
   if (findings->is_json)
     add_as_json(findings, finding);
   else
-    add_as_text(findings, finding);
+    vd__report(findings->reporter, &finding->report);
+  free(finding);
 }
 
-static void print_fold(const struct fold *fold) {
-  const struct finding *first = fold->first;
-  const uint64_t hidden = fold->count - SHOWN_PER_FOLD;
-  if (first->report.file) {
-    print_escaped(first->report.file);
-    printf(":%u: ", first->report.line);
-  }
-  if (first->report.spec)
-    printf("%s: ", first->report.spec);
-  printf("%" PRIu64 " more %s%s of kind `%s` not shown\n", hidden,
-         first->report.level == VD_REPORT_VIOLATION ? "violation" : "report", plural(hidden),
-         first->report.kind);
-}
-
-void findings_print_folds(const struct findings *findings) {
-  for (size_t i = 0; i < findings->folds.count; i++)
-    if (findings->folds.items[i].count > SHOWN_PER_FOLD)
-      print_fold(&findings->folds.items[i]);
+void findings_end(struct findings *findings) {
+  vd__reporter_close(findings->reporter);
+  findings->reporter = NULL;
 }
 
 static void print_summary(const struct findings *findings, const struct conclusion *conclusion) {
@@ -121,7 +83,7 @@ static json_t *array_or_empty(json_t *array) {
 
 bool findings_conclude(struct findings *findings, const struct conclusion *conclusion) {
   if (!findings->is_json) {
-    findings_print_folds(findings);
+    findings_end(findings);
     print_summary(findings, conclusion);
     return true;
   }
@@ -139,9 +101,7 @@ bool findings_conclude(struct findings *findings, const struct conclusion *concl
 }
 
 void findings_free(struct findings *findings) {
-  for (size_t i = 0; i < findings->folds.count; i++)
-    free(findings->folds.items[i].first);
-  free(findings->folds.items);
+  findings_end(findings);
   json_decref(findings->violations);
   json_decref(findings->reasons);
 }
