@@ -73,7 +73,7 @@ static struct handled_message *inherit(struct compiler *compiler, struct protoco
                    vd__protocol_message(actor, message->name)->protocol->name, name.symbol->text,
                    message->name);
       symbol->group = compiler->group;
-      APPEND(compiler, &inherited, (struct handled_message){.message = message});
+      APPEND(compiler, &inherited, interfaces[i]->handled[j]);
       actor->handled = inherited.items;
       actor->handled_count = inherited.count;
     }
@@ -116,7 +116,8 @@ static void define_messages(struct compiler *compiler, struct draft *draft) {
         find_handled(inherited, inherited_count, syntax->name.symbol);
     if (repeated) {
       vd__match_signature(compiler, message, repeated->message, repeated->message->protocol->name);
-      repeated->constraint = syntax->constraint;
+      if (syntax->constraint != VD_UNCONSTRAINED)
+        repeated->constraint = syntax->constraint;
       continue;
     }
     message->protocol = protocol;

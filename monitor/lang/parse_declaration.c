@@ -104,10 +104,6 @@ static void parse_interface(struct parser *parser, struct declaration *interface
   if (interface->probes.count > 0)
     vd__reject(parser->compiler, interface->probes.items[0].name.span,
                "an interface has no state to probe: declare the probe in an actor");
-  for (size_t i = 0; i < interface->messages.count; i++)
-    if (interface->messages.items[i].constraint != VD_UNCONSTRAINED)
-      vd__reject(parser->compiler, interface->messages.items[i].name.span,
-                 "an interface cannot constrain a message: repeat it in the actor that does");
 }
 
 static void parse_actor(struct parser *parser, struct declaration *actor) {

@@ -98,6 +98,20 @@ Test(declaration, printing_round_trips_with_keywords_as_names) {
   EXPECT_TEXT(printed(load(expected)->schema), expected);
 }
 
+Test(declaration, an_interface_constrains_its_actors_unless_they_say_how) {
+  const struct schema *written = load("interface I { m() constrained }\n"
+                                      "actor Silent is I; actor Plain is I { m() }\n"
+                                      "actor Ordered is I { m() constrained in order }")
+                                     ->schema;
+  const struct schema *schemas[] = {written, load(printed(written))->schema};
+  for (size_t i = 0; i < COUNT_OF(schemas); i++) {
+    cr_expect_eq(vd__schema_protocol(schemas[i], "Silent")->handled[0].constraint, VD_CONSTRAINED);
+    cr_expect_eq(vd__schema_protocol(schemas[i], "Plain")->handled[0].constraint, VD_CONSTRAINED);
+    cr_expect_eq(vd__schema_protocol(schemas[i], "Ordered")->handled[0].constraint,
+                 VD_CONSTRAINED_IN_ORDER);
+  }
+}
+
 Test(declaration, errors_say_where_and_why) {
   static const char *const cases[][2] = {
       {"actor A { m(x: Nope) }", "1:16: there is no type named `Nope`"},
@@ -120,8 +134,6 @@ Test(declaration, errors_say_where_and_why) {
        "1:57: `I` and `J` both declare a message `m`"},
       {"interface I { m(x: int) }; actor A is I { m(y: int) constrained }",
        "1:45: this is `m(y: int)`, but I has `m(x: int)`"},
-      {"interface I { m() constrained }",
-       "1:15: an interface cannot constrain a message: repeat it in the actor that does"},
       {"interface I { probe p: int }",
        "1:21: an interface has no state to probe: declare the probe in an actor"},
       {"const A = B; const B = A", "1:24: the constant `A` is defined by itself"},
