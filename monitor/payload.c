@@ -2,8 +2,7 @@
 #include "monitor/payload.h"
 
 static bool has_names(const struct type *type) {
-  while (type->kind == TYPE_LIST)
-    type = type->element;
+  type = innermost_element(type);
   return type->kind == TYPE_REFERENCE || (type->kind == TYPE_RECORD && type->fields.has_names);
 }
 

@@ -133,6 +133,17 @@ static void define_messages(struct compiler *compiler, struct draft *draft) {
   protocol->handled_count = count + inherited_count;
 }
 
+static void define_probes(struct compiler *compiler, struct protocol *actor,
+                          const field_syntax_array *syntax) {
+  actor->probes = vd__resolve_fields(compiler, actor->span, syntax, USE_IN_PAYLOAD)->fields;
+  for (size_t i = 0; i < actor->probes.count; i++) {
+    const struct type *type = innermost_element(actor->probes.items[i].type);
+    if (type->kind == TYPE_BUFFER || type->fields.has_buffer)
+      vd__reject(compiler, syntax->items[i].type->span,
+                 "a probe only lends its value, so it cannot hold a `buffer`: use `bytes`");
+  }
+}
+
 static void define_protocol(struct compiler *compiler, struct draft *draft) {
   const struct declaration *declaration = draft->declaration;
   struct protocol *protocol = draft->protocol;
@@ -140,8 +151,7 @@ static void define_protocol(struct compiler *compiler, struct draft *draft) {
   protocol->parameters =
       vd__resolve_fields(compiler, protocol->span, &declaration->fields, USE_IN_PAYLOAD)->fields;
   define_messages(compiler, draft);
-  protocol->probes =
-      vd__resolve_fields(compiler, protocol->span, &declaration->probes, USE_IN_PAYLOAD)->fields;
+  define_probes(compiler, protocol, &declaration->probes);
 }
 
 static struct draft draft_protocol(struct compiler *compiler, struct declaration *declaration,

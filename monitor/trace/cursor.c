@@ -1,6 +1,7 @@
 /* Takes numbers and values from untrusted bytes. */
 #include "monitor/trace/cursor.h"
 
+#include <limits.h>
 #include <string.h>
 
 #define INCOMPLETE "is incomplete"
@@ -12,6 +13,7 @@ struct unpacker {
   struct cursor *cursor;
   struct scratch *scratch;
   uint32_t base_slot;
+  bool takes_any_enum;
 };
 
 void vd__cursor_fail(struct cursor *cursor, const char *problem) {
@@ -127,7 +129,9 @@ NOINLINE static void unpack_other(const struct unpacker *unpacker, const struct 
     *(bool *)value = cursor_at_most(cursor, 1, "has a bool that is neither true nor false");
     break;
   case TYPE_ENUM:
-    *(int *)value = (int)cursor_at_most(cursor, (uint64_t)type->high, "has an enum out of range");
+    *(unsigned *)value =
+        (unsigned)cursor_at_most(cursor, unpacker->takes_any_enum ? UINT_MAX : (uint64_t)type->high,
+                                 "has an enum out of range");
     break;
   case TYPE_OPAQUE:
     memcpy(value, &(uintptr_t){cursor_varint(cursor)}, sizeof(void *));
@@ -149,13 +153,25 @@ NOINLINE static void unpack_other(const struct unpacker *unpacker, const struct 
   }
 }
 
+static inline const void *unpack_payload(const struct unpacker *unpacker,
+                                         const struct fields *fields) {
+  char *payload = allocate(unpacker, 1, fields->size);
+  if (payload)
+    unpack_fields(unpacker, fields, payload);
+  return payload;
+}
+
 const void *vd__cursor_payload(struct cursor *cursor, const struct fields *fields,
                                uint32_t base_slot, struct scratch *scratch) {
   const struct unpacker unpacker = {.cursor = cursor, .scratch = scratch, .base_slot = base_slot};
-  char *payload = allocate(&unpacker, 1, fields->size);
-  if (payload)
-    unpack_fields(&unpacker, fields, payload);
-  return payload;
+  return unpack_payload(&unpacker, fields);
+}
+
+const void *vd__cursor_probes(struct cursor *cursor, const struct fields *fields,
+                              uint32_t base_slot, struct scratch *scratch) {
+  const struct unpacker unpacker = {
+      .cursor = cursor, .scratch = scratch, .base_slot = base_slot, .takes_any_enum = true};
+  return unpack_payload(&unpacker, fields);
 }
 
 void vd__cursor_payload_into(struct cursor *cursor, const struct fields *fields, uint32_t base_slot,

@@ -35,7 +35,11 @@ const char *vd__cursor_string(struct cursor *cursor);
 const void *vd__cursor_payload(struct cursor *cursor, const struct fields *fields,
                                uint32_t base_slot, struct scratch *scratch);
 
-/* The same into memory of the payload's size. A flat payload takes nothing from `scratch`. */
+/* The same for probes, whose enums may be out of range, since nothing checks what they return. */
+const void *vd__cursor_probes(struct cursor *cursor, const struct fields *fields,
+                              uint32_t base_slot, struct scratch *scratch);
+
+/* A payload, into memory of its size. A flat one takes nothing from `scratch`. */
 void vd__cursor_payload_into(struct cursor *cursor, const struct fields *fields, uint32_t base_slot,
                              struct scratch *scratch, void *payload);
 

@@ -73,8 +73,9 @@ static void take_create(const struct record *record, struct event *event) {
 
 static void take_done(const struct record *record, struct event *event) {
   event->to = take_actor(record);
-  if (take_class(record, event))
-    event->results = take_payload(record, &event->protocol->probes);
+  if (take_class(record, event) && event->protocol->probes.count > 0)
+    event->results = vd__cursor_probes(record->cursor, &event->protocol->probes,
+                                       record->baseline->slot, &record->decoder->scratch);
 }
 
 static inline struct flight *add_flight(const struct record *record, struct event *event,

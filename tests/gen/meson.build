@@ -11,7 +11,7 @@ test(
 )
 
 sanitizers = get_option('b_sanitize')
-foreach name : ['clashes', 'constraints', 'dialects', 'files', 'imports', 'misuse']
+foreach name : ['clashes', 'constraints', 'dialects', 'files', 'imports', 'misuse', 'probes']
   test(
     name,
     find_program(name + '.sh'),

@@ -136,6 +136,8 @@ Test(declaration, errors_say_where_and_why) {
        "1:45: this is `m(y: int)`, but I has `m(x: int)`"},
       {"interface I { probe p: int }",
        "1:21: an interface has no state to probe: declare the probe in an actor"},
+      {"record R { b: buffer }; actor A { probe p: list<R> }",
+       "1:44: a probe only lends its value, so it cannot hold a `buffer`: use `bytes`"},
       {"const A = B; const B = A", "1:24: the constant `A` is defined by itself"},
       {"const A = 1 / 0", "1:11: this has no value: the divisor is zero"},
       {"const A = sum i in 1..9: i", "1:11: a constant cannot use a quantifier"},
