@@ -56,5 +56,7 @@ vd_duration vd__check_deadline(struct compiler *compiler, const struct node *nod
   const struct node *value = named && named->kind == DECLARATION_CONST ? named->value : node;
   if (value->kind != NODE_DURATION)
     vd__reject(compiler, node->span, "expected a duration such as `5s` or `250ms`, or its name");
+  if (value != node)
+    vd__check_reach(compiler, named, node->span);
   return (vd_duration)value->literal.magnitude;
 }

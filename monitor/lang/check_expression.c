@@ -220,9 +220,11 @@ static const struct expression *infer_call(struct typing *typing, const struct n
   struct compiler *compiler = typing->compiler;
   const char *name = node->name.symbol->text;
   struct declaration *record = node->name.symbol->declaration;
-  if (record && record->kind == DECLARATION_RECORD && typing->spec)
+  if (record && record->kind == DECLARATION_RECORD && typing->spec) {
+    vd__check_reach(compiler, record, node->name.span);
     return vd__check_record(typing, node->span, name, vd__declared_type(compiler, record),
                             &node->items);
+  }
   if (!is_named(node->name, "size"))
     vd__reject(compiler, node->name.span, "`%s` cannot be called%s", name,
                typing->spec ? ": only `size` and records can" : " in a constant");

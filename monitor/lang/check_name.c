@@ -20,6 +20,7 @@ static const struct expression *infer_builtin(struct typing *typing, struct name
 }
 
 static const struct expression *read_constant(struct typing *typing, struct name name) {
+  vd__check_reach(typing->compiler, name.symbol->declaration, name.span);
   struct expression *read = NEW_ARRAY(typing->compiler, struct expression, 1);
   *read = *vd__declared_constant(typing->compiler, name.symbol->declaration, name.span);
   read->name = name.symbol->text;
@@ -47,8 +48,10 @@ const struct expression *vd__infer_name(struct typing *typing, const struct node
     vd__reject(compiler, name.span, "`%s` is ambiguous: write `%s.%s` or `%s.%s`", symbol->text,
                symbol->enums.first->name.symbol->text, symbol->text,
                symbol->enums.second->name.symbol->text, symbol->text);
-  if (symbol->enums.first)
+  if (symbol->enums.first) {
+    vd__check_reach(compiler, symbol->enums.first, name.span);
     return vd__find_enumerator(typing, vd__declared_type(compiler, symbol->enums.first), name);
+  }
   if (symbol->declaration)
     vd__reject(compiler, name.span, "`%s` is %s, not a value", symbol->text,
                vd__describe_declaration(symbol->declaration->kind));
@@ -60,6 +63,7 @@ static const struct expression *infer_qualified(struct typing *typing, const str
   const struct symbol *owner = node->left->name.symbol;
   if (owner->scoped || !owner->declaration || owner->declaration->kind != DECLARATION_ENUM)
     return NULL;
+  vd__check_reach(typing->compiler, owner->declaration, node->left->span);
   const struct type *type = vd__declared_type(typing->compiler, owner->declaration);
   const struct expression *enumerator =
       vd__find_enumerator(typing, type, (struct name){node->name.symbol, node->span});

@@ -81,8 +81,10 @@ static const struct message *find_message(struct typing *typing,
                "both `%s` and `%s` have a message `%s`: say which, as in `(target: %s).%s`",
                owners->first->name.symbol->text, owners->second->name.symbol->text, word,
                owners->first->name.symbol->text, word);
-  if (!aim->protocol)
+  if (!aim->protocol) {
+    vd__check_reach(compiler, owners->first, name.span);
     aim->protocol = owners->first->type->protocol;
+  }
   const struct message *message = vd__protocol_message(aim->protocol, word);
   if (message)
     return message;

@@ -24,6 +24,7 @@ library_sources += files(
   'parse_spec.c',
   'parse_statement.c',
   'parser.c',
+  'reach.c',
   'render.c',
   'resolve.c',
   'step.c',

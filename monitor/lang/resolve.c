@@ -86,6 +86,7 @@ static const struct type *resolve_name(struct compiler *compiler, struct name na
     vd__reject(compiler, name.span, "there is no type named `%s`", word);
   if (declaration->kind == DECLARATION_CONST)
     vd__reject(compiler, name.span, "`%s` is a constant, not a type", word);
+  vd__check_reach(compiler, declaration, name.span);
   if (declaration->is_being_resolved)
     vd__reject(compiler, name.span, "the record `%s` contains itself", word);
   return vd__declared_type(compiler, declaration);
@@ -178,5 +179,6 @@ const struct protocol *vd__resolve_protocol(struct compiler *compiler, struct na
   if (declaration->kind != DECLARATION_ACTOR && declaration->kind != DECLARATION_INTERFACE)
     vd__reject(compiler, name.span, "`%s` is %s, not an actor or an interface", name.symbol->text,
                vd__describe_declaration(declaration->kind));
+  vd__check_reach(compiler, declaration, name.span);
   return declaration->type->protocol;
 }

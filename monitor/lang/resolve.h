@@ -3,7 +3,7 @@
 #ifndef MONITOR_LANG_RESOLVE_H
 #define MONITOR_LANG_RESOLVE_H
 
-#include "monitor/lang/syntax.h"
+#include "monitor/lang/reach.h"
 #include "monitor/lang/types.h"
 
 enum type_use {

@@ -19,6 +19,7 @@ struct owned_unit {
 
 struct file {
   struct unit_file file;
+  struct reach reach;
   dev_t device; /* with `inode`, its identity however its path is spelled */
   ino_t inode;
   bool is_complete; /* its imports are loaded, so importing it closes no cycle */
@@ -56,8 +57,8 @@ static const char *why_not_source(const char *bytes, size_t length) {
 }
 
 /* A copy without a byte order mark, and with plain newlines. */
-static const struct source *make_source(struct compiler *compiler, struct span import,
-                                        const char *path, const char *bytes, size_t length) {
+static struct source make_source(struct compiler *compiler, struct span import, const char *path,
+                                 const char *bytes, size_t length) {
   static const char byte_order_mark[] = "\xEF\xBB\xBF";
   const char *cause = why_not_source(bytes, length);
   if (cause)
@@ -72,7 +73,15 @@ static const struct source *make_source(struct compiler *compiler, struct span i
       clean[kept++] = '\n';
   }
   const char *name = vd__compiler_copy(compiler, path, strlen(path) + 1);
-  return NEW(compiler, struct source, .name = name, .bytes = clean, .length = kept);
+  return (struct source){.name = name, .bytes = clean, .length = kept};
+}
+
+static struct file *add_file(struct loader *loader, struct source source) {
+  struct file *file = NEW(&loader->compiler, struct file,
+                          .reach = {.source = source, .file = loader->opened.count});
+  file->file.source = &file->reach.source;
+  APPEND(&loader->compiler, &loader->opened, file);
+  return file;
 }
 
 /* Reads until just past the limit. Returns 0 or an errno. */
@@ -98,11 +107,11 @@ static const char *path_beside(struct compiler *compiler, const char *importer, 
   return vd__keep_scratch(compiler);
 }
 
-static const struct unit_file *load_file(struct loader *loader, const char *path,
-                                         struct span import);
+static const struct file *load_file(struct loader *loader, const char *path, struct span import);
 
-static void load_source(struct loader *loader, struct unit_file *file) {
+static void load_source(struct loader *loader, struct file *importer) {
   struct compiler *compiler = &loader->compiler;
+  struct unit_file *file = &importer->file;
   const struct file_syntax syntax = vd__parse_file(compiler, file->source);
   const struct unit_file **imports =
       NEW_ARRAY(compiler, const struct unit_file *, syntax.imports.count);
@@ -115,13 +124,14 @@ static void load_source(struct loader *loader, struct unit_file *file) {
     if (loader->import_depth > LIMIT_IMPORT_DEPTH)
       vd__reject(compiler, import->span, "imports are nested more than %d deep",
                  LIMIT_IMPORT_DEPTH);
-    const struct unit_file *imported =
+    const struct file *imported =
         load_file(loader, path_beside(compiler, file->source->name, import->path), import->span);
+    vd__extend_reach(&importer->reach, &imported->reach);
     size_t place = 0;
-    while (place < file->import_count && imports[place] != imported)
+    while (place < file->import_count && imports[place] != &imported->file)
       place++;
     if (place == file->import_count)
-      imports[file->import_count++] = imported;
+      imports[file->import_count++] = &imported->file;
   }
   loader->import_depth--;
   APPEND(compiler, &loader->completed, file);
@@ -140,8 +150,7 @@ static struct file *find_opened(const struct loader *loader, const struct stat *
   return NULL;
 }
 
-static const struct unit_file *load_file(struct loader *loader, const char *path,
-                                         struct span import) {
+static const struct file *load_file(struct loader *loader, const char *path, struct span import) {
   struct compiler *compiler = &loader->compiler;
   struct stat status;
   if (stat(path, &status) < 0)
@@ -152,7 +161,7 @@ static const struct unit_file *load_file(struct loader *loader, const char *path
   if (file && !file->is_complete)
     reject_file(compiler, import, path, "the imports form a cycle");
   if (file)
-    return &file->file;
+    return file;
   if (loader->opened.count == LIMIT_FILES)
     vd__reject(compiler, import, "a unit has at most %d files", LIMIT_FILES);
 
@@ -160,22 +169,22 @@ static const struct unit_file *load_file(struct loader *loader, const char *path
   const int error = read_file(path, contents);
   if (error)
     reject_file(compiler, import, path, strerror(error));
-  file = NEW(compiler, struct file, .device = status.st_dev, .inode = status.st_ino);
-  file->file.source = make_source(compiler, import, path, contents->bytes, contents->length);
+  file = add_file(loader, make_source(compiler, import, path, contents->bytes, contents->length));
+  file->device = status.st_dev;
+  file->inode = status.st_ino;
   vd__text_clear(contents);
-  APPEND(compiler, &loader->opened, file);
-  load_source(loader, &file->file);
+  load_source(loader, file);
   file->is_complete = true;
-  return &file->file;
+  return file;
 }
 
 static struct owned_unit *compile(struct loader *loader) {
   struct compiler *compiler = &loader->compiler;
   const struct span nowhere = {0};
   if (loader->text) {
-    const struct source *source =
+    const struct source source =
         make_source(compiler, nowhere, compiler->path, loader->text->data, loader->text->size);
-    load_source(loader, NEW(compiler, struct unit_file, .source = source));
+    load_source(loader, add_file(loader, source));
   } else {
     load_file(loader, compiler->path, nowhere);
   }

@@ -62,3 +62,4 @@ VEDETTE_SPEC=top.vd ./program
 printf 'import "needy.vd"\nrecord Given { n: int }\n' >giver.vd
 printf 'actor Needy { take(all: list<Given>) }\n' >needy.vd
 expect_refusal needy.vd:1: giver.vd
+expect_failure needy.vd:1: "$VEDETTE" lint giver.vd

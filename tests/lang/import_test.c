@@ -73,6 +73,33 @@ Test(import, a_file_is_loaded_once_and_before_its_importers) {
   vd__unit_free(unit);
 }
 
+Test(import, a_file_cannot_use_what_only_a_sibling_imports) {
+  static const char *const uses[][2] = {
+      {"actor B(all: list<R>)", "R"},
+      {"actor B is I", "I"},
+      {"actor B(n: 0..N)", "N"},
+      {"spec S for A {}", "A"},
+      {"spec S { var e = X }", "E"},
+      {"spec S { var e = E.X }", "E"},
+      {"spec S { var r = R(1) }", "R"},
+      {"spec S { on react a.m() {} }", "A"},
+      {"spec S { state Waiting pending within T {} }", "T"},
+  };
+  write_file("giver.vd", "const N = 1; const T = 1s; enum E { X }; record R { n: int }\n"
+                         "interface I { ping() }; actor A { m() }");
+  write_file("between.vd", "import \"giver.vd\"");
+  write_file("top.vd", "import \"giver.vd\"; import \"needy.vd\"");
+  for (size_t i = 0; i < COUNT_OF(uses); i++) {
+    write_file("needy.vd", uses[i][0]);
+    const char *error = load_error("top.vd");
+    const char *cause =
+        format("this file uses `%s` without importing it: it is declared at giver.vd:", uses[i][1]);
+    cr_expect(strstr(error, "needy.vd:1:") == error && strstr(error, cause), "%s", error);
+    write_file("needy.vd", format("import \"between.vd\"; %s", uses[i][0]));
+    EXPECT_TEXT(load_error("top.vd"), "");
+  }
+}
+
 Test(import, cycles_and_long_chains_are_refused) {
   write_file("a.vd", "import \"b.vd\"");
   write_file("b.vd", "import \"a.vd\"");

@@ -161,10 +161,8 @@ bool generate(const struct unit *unit, struct text *header, struct text *tables,
               struct text *error) {
   struct generator gen = {.schema = unit->schema, .error = error};
   struct module *modules = gen_allocate(&gen, unit->file_count, sizeof *modules);
-  for (size_t i = 0; i < unit->file_count; i++) {
-    check_imports(&gen, unit, unit->files[i]);
+  for (size_t i = 0; i < unit->file_count; i++)
     modules[i] = describe(&gen, unit->files[i], modules);
-  }
 
   gen.out = header;
   write_header(&gen, modules, unit->file_count);

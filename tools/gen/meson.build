@@ -2,7 +2,6 @@ tool_sources += files(
   'class.c',
   'generate.c',
   'generator.c',
-  'imports.c',
   'names.c',
   'output.c',
   'reserved.c',

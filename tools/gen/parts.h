@@ -4,11 +4,6 @@
 
 #include "tools/gen/names.h"
 
-/* imports.c */
-
-/* Fails the run if `file` uses a declaration that it does not import. */
-void check_imports(struct generator *gen, const struct unit *unit, const struct unit_file *file);
-
 /* types.c */
 
 /* The references, enums and records that `source` declares. */

@@ -1,0 +1,24 @@
+/* Which declarations a piece of text may use. */
+#include "monitor/lang/reach.h"
+
+void vd__extend_reach(struct reach *importer, const struct reach *imported) {
+  importer->imported[imported->file / 64] |= UINT64_C(1) << imported->file % 64;
+  for (size_t i = 0; i < COUNT_OF(importer->imported); i++)
+    importer->imported[i] |= imported->imported[i];
+}
+
+static bool reaches(const struct source *user, const struct source *owner) {
+  const size_t file = ((const struct reach *)owner)->file;
+  return user == owner || ((const struct reach *)user)->imported[file / 64] >> file % 64 & 1;
+}
+
+void vd__check_reach(struct compiler *compiler, const struct declaration *declaration,
+                     struct span use) {
+  const struct name name = declaration->name;
+  const bool is_in_program = compiler->program && declaration->kind != DECLARATION_CONST;
+  if (is_in_program || reaches(use.source, name.span.source))
+    return;
+  vd__span_locate(&compiler->scratch, name.span);
+  vd__reject(compiler, use, "this file uses `%s` without importing it: it is declared at %s",
+             name.symbol->text, vd__keep_scratch(compiler));
+}
