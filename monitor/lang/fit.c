@@ -1,5 +1,6 @@
 /* Checks that the declarations of the files agree with those of a program, whose own then stand in
- * for them: events point at the program's, so specs must too. */
+ * for them: events point at the program's, so specs must too. One that the program lacks is an
+ * error only where it is used. */
 #include <string.h>
 
 #include "monitor/lang/declare.h"
@@ -149,14 +150,41 @@ static void enter_as_counterpart(struct compiler *compiler, struct declaration *
   vd__enter_declaration(compiler, declaration);
   if (declaration->kind == DECLARATION_CONST)
     return;
-  if (!counterpart)
-    vd__reject(compiler, name.span, "`%s` is %s here, but the program does not declare it",
-               name.symbol->text, vd__describe_declaration(declaration->kind));
+  declaration->is_lacking = !counterpart;
+  if (declaration->is_lacking)
+    return;
   if (counterpart->kind != declaration->kind)
     vd__reject(compiler, name.span, "`%s` is %s here, but %s in the program", name.symbol->text,
                vd__describe_declaration(declaration->kind),
                vd__describe_declaration(counterpart->kind));
   declaration->type = counterpart->type;
+}
+
+static bool declares_message(const struct declaration *protocol, const struct symbol *name) {
+  for (size_t i = 0; i < protocol->messages.count; i++)
+    if (protocol->messages.items[i].name.symbol == name)
+      return true;
+  return protocol->type && protocol->type->protocol &&
+         vd__protocol_message(protocol->type->protocol, name->text);
+}
+
+static bool inherits_message(const struct declaration *actor, const struct symbol *name) {
+  for (size_t i = 0; i < actor->names.count; i++) {
+    const struct declaration *interface = actor->names.items[i].symbol->declaration;
+    if (interface && declares_message(interface, name))
+      return true;
+  }
+  return false;
+}
+
+/* What the program lacks still owns its messages, so that a pattern which means one of them is
+ * refused, and is not taken for a namesake in the program. */
+static void own_messages(struct declaration *lacking) {
+  for (size_t i = 0; i < lacking->messages.count; i++) {
+    struct symbol *name = lacking->messages.items[i].name.symbol;
+    if (!inherits_message(lacking, name))
+      vd__add_owner(&name->protocols, lacking);
+  }
 }
 
 void vd__fit(struct compiler *compiler) {
@@ -165,7 +193,9 @@ void vd__fit(struct compiler *compiler) {
     enter_as_counterpart(compiler, compiler->declarations.items[i]);
   for (size_t i = 0; i < compiler->declarations.count; i++) {
     struct declaration *declaration = compiler->declarations.items[i];
-    if (declaration->kind == DECLARATION_ENUM)
+    if (declaration->is_lacking)
+      own_messages(declaration);
+    else if (declaration->kind == DECLARATION_ENUM)
       fit_enum(compiler, declaration);
     else if (declaration->kind == DECLARATION_RECORD)
       fit_fields(compiler, declaration, &declaration->type->fields, "fields");

@@ -15,7 +15,7 @@ struct reach {
 /* Records an import, whose own imports are all recorded. */
 void vd__extend_reach(struct reach *importer, const struct reach *imported);
 
-/* Rejects the use of a declaration that is out of reach. */
+/* Rejects the use of a declaration that is not imported, or that the program lacks. */
 void vd__check_reach(struct compiler *compiler, const struct declaration *declaration,
                      struct span use);
 

@@ -189,10 +189,14 @@ static struct owned_unit *compile(struct loader *loader) {
     load_file(loader, compiler->path, nowhere);
   }
   struct unit unit = {.files = loader->completed.items, .file_count = loader->completed.count};
-  if (compiler->program)
+  if (compiler->program) {
+    /* Constants wait until they are used, since one may name an enum that the program lacks. */
     vd__fit(compiler);
-  unit.schema = compiler->program ? compiler->program : vd__declare(compiler);
-  vd__check_constants(compiler);
+    unit.schema = compiler->program;
+  } else {
+    unit.schema = vd__declare(compiler);
+    vd__check_constants(compiler);
+  }
   struct spec *specs = NEW_ARRAY(compiler, struct spec, compiler->specs.count);
   for (size_t i = 0; i < compiler->specs.count; i++)
     specs[i] = vd__check_spec(compiler, compiler->specs.items[i]);

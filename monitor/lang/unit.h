@@ -39,7 +39,8 @@ struct unit {
 /* Loads the file at `path`. On failure returns NULL and appends a diagnostic to `error`.
  *
  * `program` is NULL, or the schema of the program or trace to be checked, which must outlive the
- * unit. It then becomes the unit's schema, and whatever the file declares must agree with it. */
+ * unit. It then becomes the unit's schema, and whatever the file declares must agree with it, or
+ * be missing from it and unused. */
 struct unit *vd__unit_load(const char *path, const struct schema *program, struct text *error);
 
 /* The same from memory, which is copied. The text may not import. */

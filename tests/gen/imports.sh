@@ -59,6 +59,14 @@ build -Iall -include all/right/part.vd.h -include all/left/part.vd.h -include al
   main.c all/*.c all/*/*.c
 VEDETTE_SPEC=top.vd ./program
 
+printf 'import "top.vd"\nimport "other.vd"\nspec Quiet for Left {}\n' >wider.vd
+VEDETTE_SPEC=wider.vd VEDETTE_TRACE=run.vdt ./program
+"$VEDETTE" check wider.vd run.vdt
+echo 'spec Absent for Other {}' >>wider.vd
+expect_failure 'used at wider.vd:4:17' env VEDETTE_SPEC=wider.vd ./program
+expect_failure 'used at wider.vd:4:17' "$VEDETTE" check wider.vd run.vdt
+[ "$status" -eq 2 ] || fail "exit status $status for a spec of an absent actor"
+
 printf 'import "needy.vd"\nrecord Given { n: int }\n' >giver.vd
 printf 'actor Needy { take(all: list<Given>) }\n' >needy.vd
 expect_refusal needy.vd:1: giver.vd

@@ -24,9 +24,35 @@ Test(fit, what_a_file_declares_hides_rivals_in_the_program) {
   EXPECT_TEXT(unit->specs[0].automaton->handlers.items[0]->message->protocol->name, "J");
 }
 
+#define EXTRAS                                                              \
+  "enum G { Z }; const C = G.Z; record Q { g: G }; interface K { hum() }\n" \
+  "actor B(q: Q) is I, K { put(v: int); ping(n: int) constrained }\n"
+
+Test(fit, what_the_program_lacks_may_be_declared) {
+  const struct unit *unit = load_for(program(), EXTRAS "spec S { on react a.ping(n) {} }");
+  EXPECT_TEXT(unit->specs[0].automaton->handlers.items[0]->message->protocol->name, "I");
+}
+
+Test(fit, what_the_program_lacks_may_not_be_used) {
+  static const char *const cases[][4] = {
+      {"spec S for B {}", "2:7", "B", "3:12"},
+      {"spec S { on stop b: B {} }", "2:7", "B", "3:21"},
+      {"spec S { on react b.put(v) {} }", "2:7", "B", "3:21"},
+      {"spec S { on react k.hum() {} }", "1:59", "K", "3:21"},
+      {"spec S { var q: set<Q> }", "1:37", "Q", "3:21"},
+      {"spec S { var g = Z }", "1:6", "G", "3:18"},
+      {"spec S { var g = C }", "1:6", "G", "1:25"},
+      {"actor A(r: Q)", "1:37", "Q", "3:12"},
+      {"actor A(r: R) is K", "1:59", "K", "3:18"},
+  };
+  for (size_t i = 0; i < COUNT_OF(cases); i++)
+    EXPECT_TEXT(error_for(program(), format(EXTRAS "%s", cases[i][0])),
+                format("%s: the program does not declare `%s`, which is used at t.vd:%s",
+                       cases[i][1], cases[i][2], cases[i][3]));
+}
+
 Test(fit, a_disagreement_gives_both_sides) {
   static const char *const cases[][2] = {
-      {"actor B", "1:7: `B` is an actor here, but the program does not declare it"},
       {"actor I", "1:7: `I` is an actor here, but an interface in the program"},
       {"enum E { X, Z }", "1:13: this enumerator of `E` is `Z`, but the program has `Y`"},
       {"enum E { X }", "1:6: the enumerators of `E` number 1 here, but 2 in the program"},
