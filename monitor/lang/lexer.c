@@ -191,6 +191,31 @@ static vd_bytes scan_string(struct lexer *lexer) {
   return (vd_bytes){vd__keep_scratch(lexer->compiler), size};
 }
 
+/* Some characters that come with pasted text cannot be seen, or pass for others. */
+static _Noreturn void reject_character(struct lexer *lexer) {
+  static const struct {
+    const char *character;
+    const char *advice;
+  } lookalikes[] = {
+      {"\u00A0", "this is a no-break space: use a plain space"},
+      {"\u200B", "this is a zero-width space: delete it"},
+      {"\uFEFF", "this is a byte order mark, which can only start a file: delete it"},
+      {"\u201C", "this is a curly quote: use `\"`"},
+      {"\u201D", "this is a curly quote: use `\"`"},
+      {"\u2013", "this is an en dash: use `-`"},
+      {"\u2212", "this is a typographic minus sign: use `-`"},
+  };
+  for (size_t i = 0; i < COUNT_OF(lookalikes); i++)
+    if (skip(lexer, lookalikes[i].character))
+      vd__reject(lexer->compiler, scanned(lexer), "%s", lookalikes[i].advice);
+  do
+    lexer->at++;
+  while ((*lexer->at & 0xC0) == 0x80 && lexer->at - lexer->start < 4);
+  vd__text_escape(&lexer->compiler->scratch, lexer->start, scanned(lexer).length);
+  vd__reject(lexer->compiler, scanned(lexer), "unexpected character `%s`",
+             vd__keep_scratch(lexer->compiler));
+}
+
 static void scan_punctuation(struct lexer *lexer) {
   static const char *const compounds[] = {
       "<<=", ">>=", "->", "..", "==", "!=", "<=", ">=", "&&", "||",
@@ -198,13 +223,9 @@ static void scan_punctuation(struct lexer *lexer) {
   for (size_t i = 0; i < COUNT_OF(compounds); i++)
     if (skip(lexer, compounds[i]))
       return;
-  if (strchr("(){}[]<>,;:.=+-*/%&|^~!?", *lexer->at++))
-    return;
-  while ((*lexer->at & 0xC0) == 0x80 && lexer->at - lexer->start < 4)
-    lexer->at++;
-  vd__text_escape(&lexer->compiler->scratch, lexer->start, scanned(lexer).length);
-  vd__reject(lexer->compiler, scanned(lexer), "unexpected character `%s`",
-             vd__keep_scratch(lexer->compiler));
+  if (!strchr("(){}[]<>,;:.=+-*/%&|^~!?", *lexer->at))
+    reject_character(lexer);
+  lexer->at++;
 }
 
 struct token vd__lex(struct compiler *compiler, struct span previous) {

@@ -118,3 +118,11 @@ Test(syntax, damaged_text_is_an_error_at_worst) {
       error_of(format("%.*s%c%s", cut, whole, *patch, whole + cut + 1));
   }
 }
+
+Test(syntax, characters_that_pass_for_others_are_named) {
+  EXPECT_TEXT(error_of("actor\u00A0A"), "1:6: this is a no-break space: use a plain space");
+  EXPECT_TEXT(error_of("const S = \u201Cs\u201D"), "1:11: this is a curly quote: use `\"`");
+  EXPECT_TEXT(error_of("actor A\n\uFEFFactor B"),
+              "2:1: this is a byte order mark, which can only start a file: delete it");
+  EXPECT_TEXT(error_of("const S = \"\u00A0\u201C\" // \u200B"), "");
+}
