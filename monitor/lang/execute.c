@@ -7,8 +7,11 @@ struct change {
   struct machine *machine;
   const struct statement *statement;
   const union word *value;
-  const union word *const *keys; /* for each step of the path that has one */
+  const union word *const *keys; /* for each step of the path */
 };
+
+/* Stands for a value or a key that a statement does not have. */
+static const union word no_operand;
 
 static bool lack_memory(struct machine *machine) {
   set_fault(machine, FAULT_MEMORY, NULL);
@@ -196,7 +199,7 @@ static NOINLINE void change_part(struct machine *machine, const struct statement
   union word spares[LIMIT_TYPE_DEPTH];
   for (size_t i = 0; i < statement->path.count; i++) {
     const struct expression *key = statement->path.items[i]->right;
-    keys[i] = key ? fetch(machine, key, &spares[i]) : &spares[i];
+    keys[i] = key ? fetch(machine, key, &spares[i]) : &no_operand;
   }
   if (!machine->fault)
     follow_path(&(struct change){machine, statement, value, keys}, 0, words);
@@ -207,7 +210,7 @@ static ALWAYS_INLINE void change_place(struct machine *machine, enum statement_k
                                        const struct statement *statement) {
   union word spare;
   const bool has_value = kind != STATEMENT_REMOVE || statement->value;
-  const union word *value = has_value ? fetch(machine, statement->value, &spare) : &spare;
+  const union word *value = has_value ? fetch(machine, statement->value, &spare) : &no_operand;
   union word *words = words_at(machine, statement->variable->address);
   if (UNLIKELY(machine->fault))
     return;

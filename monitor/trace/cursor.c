@@ -29,6 +29,7 @@ static size_t bytes_left(const struct cursor *cursor) {
 uint64_t vd__cursor_long_varint(struct cursor *cursor) {
   uint64_t number = 0;
   for (unsigned shift = 0; cursor->at < cursor->end; shift += 7) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `at` is null only when `end` is. */
     const uint8_t byte = *cursor->at++;
     if (shift == 63 && byte > 1) {
       vd__cursor_fail(cursor, "has a number of more than 64 bits");

@@ -13,7 +13,8 @@
 #include "tests/trace/shop.h"
 #include "tests/trace/support.h"
 
-TestSuite(recorder, .init = set_up, .fini = tear_down, .timeout = 60);
+/* The same timeout as the other suites, since Criterion leaks when they differ. */
+TestSuite(recorder, .init = set_up, .fini = tear_down, .timeout = 120);
 
 static uint64_t size_of(const char *path) {
   struct stat status;
