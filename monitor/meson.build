@@ -5,6 +5,8 @@ library_sources += files(
   'payload.c',
   'print.c',
   'reporter.c',
+  'schema.c',
+  'schema_print.c',
 )
 
 subdir('check')

@@ -1,5 +1,5 @@
 library_sources += files(
-  '../schema.c',
+  'canonical.c',
   'check_constant.c',
   'check_expression.c',
   'check_name.c',
