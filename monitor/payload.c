@@ -1,10 +1,7 @@
 /* Looks inside payloads. */
 #include "monitor/payload.h"
 
-static bool has_names(const struct type *type) {
-  type = innermost_element(type);
-  return type->kind == TYPE_REFERENCE || (type->kind == TYPE_RECORD && type->fields.has_names);
-}
+#include "monitor/kinds.h"
 
 static void each_name(const struct type *type, const void *value,
                       void (*visit)(vd_ref name, void *data), void *data) {
@@ -14,7 +11,7 @@ static void each_name(const struct type *type, const void *value,
       visit(name, data);
   } else if (type->kind == TYPE_RECORD) {
     vd__payload_each_name(&type->fields, value, visit, data);
-  } else if (type->kind == TYPE_LIST && has_names(type)) {
+  } else if (type->kind == TYPE_LIST && holds_names(type)) {
     const vd_list list = value_contents(type, value);
     for (size_t i = 0; i < list.count; i++)
       each_name(type->element, list_item(type, list, i), visit, data);

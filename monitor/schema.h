@@ -112,13 +112,6 @@ struct schema {
   size_t message_count;
 };
 
-/* What a list holds once all nesting is stripped. Any other type is its own. */
-static inline const struct type *innermost_element(const struct type *type) {
-  while (type->kind == TYPE_LIST)
-    type = type->element;
-  return type;
-}
-
 /* NULL if there is none of that name. */
 const struct protocol *vd__schema_protocol(const struct schema *schema, const char *name);
 

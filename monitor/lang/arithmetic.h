@@ -71,8 +71,4 @@ static ALWAYS_INLINE enum fault calculate(const struct type *type, enum operatio
   return calculate_integer(operation, &left->integer, right.integer);
 }
 
-static inline bool is_in_range(const struct type *range, int64_t integer) {
-  return integer >= range->low && integer <= range->high;
-}
-
 #endif

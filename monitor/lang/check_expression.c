@@ -13,7 +13,7 @@ static const struct expression *narrow(struct typing *typing, const struct expre
                                        const struct type *range) {
   if (integer->kind != EXPRESSION_CONSTANT)
     return EXPRESSION(typing, EXPRESSION_NARROW, range, integer->span, .left = integer);
-  if (integer->constant->integer < range->low || integer->constant->integer > range->high)
+  if (!is_in_range(range, integer->constant->integer))
     vd__reject(typing->compiler, integer->span, "%" PRId64 " is outside the range %s",
                integer->constant->integer, vd__spell_type(typing->compiler, range));
   return vd__word_constant(typing, range, integer->span, *integer->constant);

@@ -136,12 +136,10 @@ static void define_messages(struct compiler *compiler, struct draft *draft) {
 static void define_probes(struct compiler *compiler, struct protocol *actor,
                           const field_syntax_array *syntax) {
   actor->probes = vd__resolve_fields(compiler, actor->span, syntax, USE_IN_PAYLOAD)->fields;
-  for (size_t i = 0; i < actor->probes.count; i++) {
-    const struct type *type = innermost_element(actor->probes.items[i].type);
-    if (type->kind == TYPE_BUFFER || type->fields.has_buffer)
+  for (size_t i = 0; i < actor->probes.count; i++)
+    if (holds_buffer(actor->probes.items[i].type))
       vd__reject(compiler, syntax->items[i].type->span,
                  "a probe only lends its value, so it cannot hold a `buffer`: use `bytes`");
-  }
 }
 
 static void define_protocol(struct compiler *compiler, struct draft *draft) {

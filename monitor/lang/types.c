@@ -55,13 +55,6 @@ struct type *vd__collection_type(struct compiler *compiler, struct span span, en
   return type;
 }
 
-static void note_contents(struct fields *fields, const struct type *type) {
-  while (is_collection(type))
-    type = type->element;
-  fields->has_names |= type->kind == TYPE_REFERENCE || type->fields.has_names;
-  fields->has_buffer |= type->kind == TYPE_BUFFER || type->fields.has_buffer;
-}
-
 struct type *vd__struct_type(struct compiler *compiler, struct span span, enum type_kind kind,
                              struct field *fields, size_t count) {
   struct type *type = NEW(compiler, struct type, kind, .alignment = 1, .span = span,
@@ -77,7 +70,8 @@ struct type *vd__struct_type(struct compiler *compiler, struct span span, enum t
       vd__reject(compiler, span, "this has more than %d fields, counting those of its parts",
                  LIMIT_WIDTH);
     enclose(compiler, span, type, field->type);
-    note_contents(&type->fields, field->type);
+    type->fields.has_names |= holds_names(field->type);
+    type->fields.has_buffer |= holds_buffer(field->type);
   }
   type->size = align_up(type->size, type->alignment);
   type->fields.size = type->size;

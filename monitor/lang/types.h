@@ -2,8 +2,8 @@
 #ifndef MONITOR_LANG_TYPES_H
 #define MONITOR_LANG_TYPES_H
 
+#include "monitor/kinds.h"
 #include "monitor/lang/compiler.h"
-#include "monitor/lang/kinds.h"
 
 extern const struct type vd__int_type;
 extern const struct type vd__bool_type;

@@ -10,8 +10,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "monitor/kinds.h"
 #include "monitor/lang/heap.h"
-#include "monitor/lang/kinds.h"
 
 /* Chains an entry of a collection to others in its bucket. */
 struct link {

@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "monitor/kinds.h"
+
 #define INCOMPLETE "is incomplete"
 
 /* The most C bytes that one stored byte can stand for, which is an empty list's. */
@@ -89,7 +91,7 @@ static void unpack_other(const struct unpacker *unpacker, const struct type *typ
 
 static inline void unpack_value(const struct unpacker *unpacker, const struct type *type,
                                 void *value) {
-  if (type->kind == TYPE_INT || type->kind == TYPE_RANGE)
+  if (is_integer(type))
     *(int64_t *)value = unzigzag(cursor_varint(unpacker->cursor));
   else if (type->kind == TYPE_REFERENCE)
     *(vd_ref *)value = cursor_reference(unpacker->cursor, unpacker->base_slot);

@@ -1,6 +1,6 @@
-/* The families of types that the compiler and the evaluator both tell apart. */
-#ifndef MONITOR_LANG_KINDS_H
-#define MONITOR_LANG_KINDS_H
+/* The families of types that the compiler, the evaluator and the trace format tell apart. */
+#ifndef MONITOR_KINDS_H
+#define MONITOR_KINDS_H
 
 #include "monitor/schema.h"
 
@@ -10,6 +10,10 @@ static inline const struct field *end_of_fields(const struct type *type) {
 
 static inline bool is_integer(const struct type *type) {
   return type->kind == TYPE_INT || type->kind == TYPE_RANGE;
+}
+
+static inline bool is_in_range(const struct type *range, int64_t integer) {
+  return integer >= range->low && integer <= range->high;
 }
 
 static inline bool is_number(const struct type *type) {
@@ -39,6 +43,23 @@ static inline bool is_sequence(const struct type *type) {
 /* What `in`, `for` and the quantifiers range over: a map's keys, or another's elements. */
 static inline const struct type *member_type(const struct type *collection) {
   return collection->key ? collection->key : collection->element;
+}
+
+/* What is left of a type once the collections around it are stripped. */
+static inline const struct type *innermost_type(const struct type *type) {
+  while (is_collection(type))
+    type = type->element;
+  return type;
+}
+
+static inline bool holds_names(const struct type *type) {
+  const struct type *inner = innermost_type(type);
+  return inner->kind == TYPE_REFERENCE || inner->fields.has_names;
+}
+
+static inline bool holds_buffer(const struct type *type) {
+  const struct type *inner = innermost_type(type);
+  return inner->kind == TYPE_BUFFER || inner->fields.has_buffer;
 }
 
 #endif
