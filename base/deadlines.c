@@ -19,8 +19,7 @@ static struct deadline *meld(struct deadline *a, struct deadline *b) {
   return root;
 }
 
-/* Melds neighbours in pairs, and then the pairs from last to first, which keeps the heap shallow.
- */
+/* Melds neighbours in pairs, and then the pairs from last to first, to keep the heap shallow. */
 static struct deadline *meld_siblings(struct deadline *first) {
   struct deadline *pairs = NULL;
   while (first) {

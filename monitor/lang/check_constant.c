@@ -11,7 +11,7 @@ static const struct expression *fold(struct compiler *compiler, const struct nod
       wanted ? vd__check(&typing, node, stored_as(wanted)) : vd__infer(&typing, node, NO_HINT);
   struct machine machine = {
       .areas[AREA_FRAME] = NEW_ARRAY(compiler, union word, routine.frame_width),
-      .heap = &(struct heap){.arena = &compiler->arena},
+      .heap = &(struct value_heap){.arena = &compiler->arena},
   };
   const union word value = evaluate(&machine, expression);
   if (machine.fault == FAULT_MEMORY)

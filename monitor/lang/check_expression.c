@@ -127,7 +127,7 @@ static const struct expression *infer_integer(struct typing *typing, const struc
 
 static const struct expression *infer_string(struct typing *typing, const struct node *node,
                                              struct hint hint) {
-  struct heap constants = {.arena = &typing->compiler->arena};
+  struct value_heap constants = {.arena = &typing->compiler->arena};
   union word string;
   if (!vd__string_create(&constants, node->literal.string.data, node->literal.string.size, &string))
     vd__reject_out_of_memory(typing->compiler);

@@ -20,13 +20,13 @@ static union word *hashed_entry(struct collection *collection, uint32_t position
   return collection->entries + (size_t)position * collection->stride;
 }
 
-static struct link *link_at(struct collection *collection, uint32_t position) {
+static struct bucket_link *link_at(struct collection *collection, uint32_t position) {
   return &hashed_entry(collection, position)[collection->stride - 1].link;
 }
 
 static inline void chain(struct collection *collection, uint32_t position, uint32_t hash) {
   uint32_t *bucket = bucket_for(collection, hash);
-  *link_at(collection, position) = (struct link){hash, *bucket};
+  *link_at(collection, position) = (struct bucket_link){hash, *bucket};
   *bucket = position;
 }
 
@@ -39,7 +39,7 @@ static inline uint32_t *chained_from(struct collection *collection, uint32_t pos
 }
 
 /* A collection with the header of `shape`, and empty buckets. */
-static struct collection *allocate(struct heap *heap, const struct collection *shape,
+static struct collection *allocate(struct value_heap *heap, const struct collection *shape,
                                    size_t capacity) {
   struct collection *collection =
       capacity <= LARGEST_CAPACITY ? vd__heap_take(heap, byte_size(shape, capacity)) : NULL;
@@ -54,7 +54,7 @@ static struct collection *allocate(struct heap *heap, const struct collection *s
   return collection;
 }
 
-static struct collection *create(struct heap *heap, const struct type *type, bool is_tracked,
+static struct collection *create(struct value_heap *heap, const struct type *type, bool is_tracked,
                                  size_t capacity) {
   const struct type *member = member_type(type);
   const uint32_t width =
@@ -73,12 +73,12 @@ static struct collection *create(struct heap *heap, const struct type *type, boo
   return allocate(heap, &shape, capacity);
 }
 
-struct collection *vd__collection_create(struct heap *heap, const struct type *type,
+struct collection *vd__collection_create(struct value_heap *heap, const struct type *type,
                                          bool is_tracked) {
   return create(heap, type, is_tracked, FIRST_CAPACITY);
 }
 
-struct collection *vd__list_create(struct heap *heap, const struct type *type, size_t count) {
+struct collection *vd__list_create(struct value_heap *heap, const struct type *type, size_t count) {
   size_t capacity = FIRST_CAPACITY;
   while (capacity < count && capacity <= LARGEST_CAPACITY)
     capacity *= 2;
@@ -89,7 +89,7 @@ struct collection *vd__list_create(struct heap *heap, const struct type *type, s
 }
 
 /* A copy of the words alone: the caller sees to what they point to. */
-static struct collection *copy_entries(struct heap *heap, struct collection *original,
+static struct collection *copy_entries(struct value_heap *heap, struct collection *original,
                                        size_t capacity) {
   struct collection *copy = allocate(heap, original, capacity);
   for (uint32_t i = 0; copy && i < original->count; i++) {
@@ -100,14 +100,14 @@ static struct collection *copy_entries(struct heap *heap, struct collection *ori
   return copy;
 }
 
-static void release_entry(struct heap *heap, const struct collection *collection,
+static void release_entry(struct value_heap *heap, const struct collection *collection,
                           const union word *entry) {
   vd__value_release(heap, member_type(collection->type), entry);
   if (collection->type->key)
     vd__value_release(heap, collection->type->element, entry + collection->member_width);
 }
 
-void vd__collection_destroy(struct heap *heap, struct collection *collection) {
+void vd__collection_destroy(struct value_heap *heap, struct collection *collection) {
   for (uint32_t i = 0; !collection->has_plain_entries && i < collection->count; i++)
     release_entry(heap, collection, entry_at(collection, i));
   for (uint32_t i = 0; collection->ring_offset && i < collection->count; i++)
@@ -115,14 +115,14 @@ void vd__collection_destroy(struct heap *heap, struct collection *collection) {
   vd__heap_give(heap, collection, byte_size(collection, collection->capacity));
 }
 
-static bool detach_rings(struct heap *heap, struct collection *collection) {
+static bool detach_rings(struct value_heap *heap, struct collection *collection) {
   bool is_whole = true;
   for (uint32_t i = 0; collection->ring_offset && i < collection->count; i++)
     is_whole &= vd__ring_detach(heap, &entry_at(collection, i)[collection->ring_offset].ring);
   return is_whole;
 }
 
-bool vd__collection_unshare(struct heap *heap, struct collection **collection) {
+bool vd__collection_unshare(struct value_heap *heap, struct collection **collection) {
   struct collection *copy = copy_entries(heap, *collection, (*collection)->capacity);
   if (!copy)
     return false;
@@ -136,7 +136,7 @@ bool vd__collection_unshare(struct heap *heap, struct collection **collection) {
   return detach_rings(heap, copy);
 }
 
-bool vd__collection_detach(struct heap *heap, struct collection **collection) {
+bool vd__collection_detach(struct value_heap *heap, struct collection **collection) {
   const bool is_empty = entry_count(*collection) == 0;
   struct collection *copy =
       is_empty ? NULL : copy_entries(heap, *collection, (*collection)->capacity);
@@ -205,7 +205,7 @@ int64_t vd__collection_copies(struct collection *collection, const union word *m
   return position == ABSENT ? 0 : copies_at(collection, position);
 }
 
-static NOINLINE uint32_t grow_and_add(struct heap *heap, struct collection **collection,
+static NOINLINE uint32_t grow_and_add(struct value_heap *heap, struct collection **collection,
                                       const union word *member, const struct event *event) {
   struct collection *full = *collection;
   struct collection *grown = copy_entries(heap, full, (size_t)full->capacity * 2);
@@ -231,7 +231,7 @@ static ALWAYS_INLINE void append(struct collection *collection, const union word
     vd__value_retain(member_type(collection->type), member);
 }
 
-static ALWAYS_INLINE uint32_t add(struct heap *heap, struct collection **collection,
+static ALWAYS_INLINE uint32_t add(struct value_heap *heap, struct collection **collection,
                                   const union word *member, const struct event *event,
                                   unsigned width) {
   struct collection *target = *collection;
@@ -255,12 +255,12 @@ static ALWAYS_INLINE uint32_t add(struct heap *heap, struct collection **collect
   return position;
 }
 
-static NOINLINE uint32_t add_any(struct heap *heap, struct collection **collection,
+static NOINLINE uint32_t add_any(struct value_heap *heap, struct collection **collection,
                                  const union word *member, const struct event *event) {
   return add(heap, collection, member, event, ANY_MEMBER);
 }
 
-uint32_t vd__collection_add(struct heap *heap, struct collection **collection,
+uint32_t vd__collection_add(struct value_heap *heap, struct collection **collection,
                             const union word *member, const struct event *event) {
   if ((*collection)->quick_width == 1)
     return add(heap, collection, member, event, 1);
@@ -287,7 +287,8 @@ static void close_gap_in_order(struct collection *collection, uint32_t gap) {
   collection->head++;
 }
 
-void vd__collection_remove(struct heap *heap, struct collection *collection, uint32_t position) {
+void vd__collection_remove(struct value_heap *heap, struct collection *collection,
+                           uint32_t position) {
   union word *entry = entry_at(collection, position);
   collection->size--;
   if (collection->ring_offset)

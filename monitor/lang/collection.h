@@ -50,39 +50,39 @@ static inline int64_t copies_at(struct collection *collection, uint32_t position
 }
 
 /* Visits each member, and each copy of it in a bag. Start with only `collection` set. */
-struct cursor {
+struct member_walk {
   struct collection *collection;
   uint32_t position;
   int64_t copy;
 };
 
 /* NULL at the end. */
-static inline const union word *cursor_next(struct cursor *cursor) {
-  if (cursor->position == entry_count(cursor->collection))
+static inline const union word *next_member(struct member_walk *walk) {
+  if (walk->position == entry_count(walk->collection))
     return NULL;
-  const union word *member = entry_at(cursor->collection, cursor->position);
-  if (++cursor->copy == copies_at(cursor->collection, cursor->position)) {
-    cursor->copy = 0;
-    cursor->position++;
+  const union word *member = entry_at(walk->collection, walk->position);
+  if (++walk->copy == copies_at(walk->collection, walk->position)) {
+    walk->copy = 0;
+    walk->position++;
   }
   return member;
 }
 
 /* Those that return NULL, false or ABSENT ran out of memory, unless they only read. */
 
-struct collection *vd__collection_create(struct heap *heap, const struct type *type,
+struct collection *vd__collection_create(struct value_heap *heap, const struct type *type,
                                          bool is_tracked);
 
 /* A list whose `count` entries the caller must fill. */
-struct collection *vd__list_create(struct heap *heap, const struct type *type, size_t count);
+struct collection *vd__list_create(struct value_heap *heap, const struct type *type, size_t count);
 
-void vd__collection_destroy(struct heap *heap, struct collection *collection);
+void vd__collection_destroy(struct value_heap *heap, struct collection *collection);
 
 /* Trades a reference to a shared collection for a copy, with the entries in the same positions. */
-bool vd__collection_unshare(struct heap *heap, struct collection **collection);
+bool vd__collection_unshare(struct value_heap *heap, struct collection **collection);
 
 /* As vd__value_detach. */
-bool vd__collection_detach(struct heap *heap, struct collection **collection);
+bool vd__collection_detach(struct value_heap *heap, struct collection **collection);
 
 /* The first position of `member`, or ABSENT. */
 uint32_t vd__collection_find(struct collection *collection, const union word *member);
@@ -92,11 +92,12 @@ int64_t vd__collection_copies(struct collection *collection, const union word *m
 
 /* Adds a copy of `member`, unless a set or a map has it, and returns its position. A new key's
  * value is all zeroes. A tracked collection takes a note of `event`, which may be NULL. */
-uint32_t vd__collection_add(struct heap *heap, struct collection **collection,
+uint32_t vd__collection_add(struct value_heap *heap, struct collection **collection,
                             const union word *member, const struct event *event);
 
 /* Removes an entry, or the oldest of its copies. */
-void vd__collection_remove(struct heap *heap, struct collection *collection, uint32_t position);
+void vd__collection_remove(struct value_heap *heap, struct collection *collection,
+                           uint32_t position);
 
 bool vd__collection_equal(struct collection *a, struct collection *b);
 uint64_t vd__collection_hash(struct collection *collection);

@@ -204,7 +204,7 @@ struct iteration vd__iteration_begin(struct machine *machine, const struct varia
     iteration.last = evaluate(machine, domain->right).integer;
     iteration.is_in_interval = iteration.next <= iteration.last;
   } else {
-    iteration.cursor.collection = evaluate(machine, domain).collection;
+    iteration.walk.collection = evaluate(machine, domain).collection;
   }
   return iteration;
 }
@@ -219,7 +219,7 @@ bool vd__iteration_next(struct machine *machine, struct iteration *iteration) {
     iteration->next += iteration->is_in_interval;
     return true;
   }
-  const union word *member = cursor_next(&iteration->cursor);
+  const union word *member = next_member(&iteration->walk);
   if (member)
     copy_words(variable, member, iteration->variable->type->width);
   return member != NULL;

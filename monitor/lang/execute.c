@@ -62,8 +62,8 @@ static ALWAYS_INLINE bool remove_one(struct machine *machine, const struct expre
 
 static NOINLINE void add_or_remove_all(struct machine *machine, const struct statement *statement,
                                        union word *words, struct collection *members) {
-  struct cursor cursor = {.collection = members};
-  for (const union word *member; !machine->fault && (member = cursor_next(&cursor));)
+  struct member_walk walk = {.collection = members};
+  for (const union word *member; !machine->fault && (member = next_member(&walk));)
     if (statement->kind == STATEMENT_ADD_ALL)
       add(machine, statement->place, words, member);
     else

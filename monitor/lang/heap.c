@@ -18,7 +18,7 @@ static unsigned class_of(size_t size) {
   return log - SMALLEST_LOG + 1;
 }
 
-void *vd__heap_take(struct heap *heap, size_t size) {
+void *vd__heap_take(struct value_heap *heap, size_t size) {
   const unsigned size_class = class_of(size);
   struct spare *spare = heap->spares && size_class < CLASS_COUNT ? heap->spares[size_class] : NULL;
   if (LIKELY(spare)) {
@@ -31,7 +31,7 @@ void *vd__heap_take(struct heap *heap, size_t size) {
   return malloc(is_exact ? size : (size_t)SMALLEST << (size_class - 1));
 }
 
-void vd__heap_give(struct heap *heap, void *memory, size_t size) {
+void vd__heap_give(struct value_heap *heap, void *memory, size_t size) {
   const unsigned size_class = class_of(size);
   if (UNLIKELY(!heap->spares)) {
     if (heap->arena)
@@ -47,7 +47,7 @@ void vd__heap_give(struct heap *heap, void *memory, size_t size) {
   heap->spares[size_class] = spare;
 }
 
-void vd__heap_free(struct heap *heap) {
+void vd__heap_free(struct value_heap *heap) {
   for (unsigned size_class = 0; heap->spares && size_class < CLASS_COUNT; size_class++)
     for (struct spare *spare = heap->spares[size_class], *next; spare; spare = next) {
       next = spare->next;
@@ -64,7 +64,7 @@ static void link_newest(struct opening **ring, struct opening *opening) {
   *ring = opening;
 }
 
-bool vd__ring_open(struct heap *heap, struct opening **ring, const struct event *event) {
+bool vd__ring_open(struct value_heap *heap, struct opening **ring, const struct event *event) {
   struct opening *opening = vd__heap_take(heap, sizeof *opening);
   if (!opening)
     return false;
@@ -76,7 +76,7 @@ bool vd__ring_open(struct heap *heap, struct opening **ring, const struct event 
   return true;
 }
 
-void vd__ring_close_oldest(struct heap *heap, struct opening **ring) {
+void vd__ring_close_oldest(struct value_heap *heap, struct opening **ring) {
   struct opening *oldest = (*ring)->next;
   (*ring)->next = oldest->next;
   if (oldest == *ring)
@@ -84,12 +84,12 @@ void vd__ring_close_oldest(struct heap *heap, struct opening **ring) {
   vd__heap_give(heap, oldest, sizeof *oldest);
 }
 
-void vd__ring_close_all(struct heap *heap, struct opening **ring) {
+void vd__ring_close_all(struct value_heap *heap, struct opening **ring) {
   while (*ring)
     vd__ring_close_oldest(heap, ring);
 }
 
-bool vd__ring_detach(struct heap *heap, struct opening **ring) {
+bool vd__ring_detach(struct value_heap *heap, struct opening **ring) {
   const struct opening *original = *ring;
   *ring = NULL;
   for (const struct opening *opening = NULL; (opening = ring_next(original, opening));) {

@@ -17,29 +17,29 @@ struct opening {
 };
 
 /* All zeroes is an empty heap. */
-struct heap {
+struct value_heap {
   struct spare **spares; /* a list for each size; NULL until something is given back */
   struct arena *arena;   /* only for constants, which last as long as it does */
   uint64_t opening_count;
 };
 
 /* Uninitialised memory, or NULL. */
-void *vd__heap_take(struct heap *heap, size_t size);
+void *vd__heap_take(struct value_heap *heap, size_t size);
 
 /* `size` is what was asked for. */
-void vd__heap_give(struct heap *heap, void *memory, size_t size);
+void vd__heap_give(struct value_heap *heap, void *memory, size_t size);
 
 /* Frees the spare memory. Everything must have been given back. */
-void vd__heap_free(struct heap *heap);
+void vd__heap_free(struct value_heap *heap);
 
 /* A ring of openings is known by its newest, and NULL is the empty ring. Those that return false
  * ran out of memory, and leave a valid ring. `event` may be NULL. */
-bool vd__ring_open(struct heap *heap, struct opening **ring, const struct event *event);
-void vd__ring_close_oldest(struct heap *heap, struct opening **ring);
-void vd__ring_close_all(struct heap *heap, struct opening **ring);
+bool vd__ring_open(struct value_heap *heap, struct opening **ring, const struct event *event);
+void vd__ring_close_oldest(struct value_heap *heap, struct opening **ring);
+void vd__ring_close_all(struct value_heap *heap, struct opening **ring);
 
 /* Replaces a ring that belongs to another with a copy. */
-bool vd__ring_detach(struct heap *heap, struct opening **ring);
+bool vd__ring_detach(struct value_heap *heap, struct opening **ring);
 
 /* The opening after `previous`, the oldest after NULL, and NULL after the newest. */
 static inline const struct opening *ring_next(const struct opening *ring,

@@ -27,8 +27,7 @@ struct instance *vd__instance_create(const struct spec *spec, const struct event
                                      struct witness *witness);
 
 /* Takes `event`, seen with `verb`, which is its own or VERB_ARRIVE. Allocates only while the state
- * grows past what it has held before. False if memory ran out: the instance can then only be freed.
- */
+ * grows past what it has held before. False if memory ran out: it can then only be freed. */
 bool vd__instance_step(struct instance *instance, enum verb verb, const struct event *event,
                        struct witness *witness);
 

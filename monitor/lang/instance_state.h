@@ -9,7 +9,7 @@ struct instance {
   const struct state *state;
   vd_ref self;
   struct opening *pending; /* a ring of the event that led to a pending state, or NULL */
-  struct heap heap;
+  struct value_heap heap;
   union word words[]; /* AREA_INSTANCE */
 };
 

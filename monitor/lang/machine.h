@@ -25,7 +25,7 @@ enum fault {
 
 struct machine {
   union word *areas[AREA_COUNT];
-  struct heap *heap;
+  struct value_heap *heap;
   const struct event *event; /* NULL while a whole-run spec starts, and for constants */
   struct witness *witness;
   const struct statement *transition; /* that ended the routine, or NULL */
@@ -95,7 +95,7 @@ uint32_t vd__select_position(struct machine *machine, const struct expression *s
 /* Gives a variable each value of a collection or an interval in turn. */
 struct iteration {
   const struct variable *variable;
-  struct cursor cursor;
+  struct member_walk walk;
   int64_t next; /* in the interval, up to and including `last` */
   int64_t last;
   bool is_in_interval;

@@ -111,8 +111,7 @@ static enum operation quantifier_at(const struct parser *parser) {
   return binds ? operation : OPERATOR_NONE;
 }
 
-/* The body of `sum` stops before a comparison, so that `sum x in c: x == total` compares the sum.
- */
+/* The body of `sum` stops before a comparison, so `sum x in c: x == total` compares the sum. */
 static const struct node *parse_quantifier(struct parser *parser, enum operation operation) {
   struct node *node = begin(parser, NODE_QUANTIFIER, vd__advance(parser).span);
   node->operation = operation;

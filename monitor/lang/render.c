@@ -33,11 +33,10 @@ static void print_struct(const struct printer *printer, const struct type *type,
 
 static void print_collection(const struct printer *printer, const struct type *type,
                              struct collection *collection) {
-  struct cursor cursor = {.collection = collection};
+  struct member_walk walk = {.collection = collection};
   const union word *member;
   vd__text_add(printer->out, is_sequence(type) ? "[" : "{");
-  for (size_t i = 0; (member = cursor_next(&cursor)) && begin_part(printer, i, SHOWN_ENTRIES);
-       i++) {
+  for (size_t i = 0; (member = next_member(&walk)) && begin_part(printer, i, SHOWN_ENTRIES); i++) {
     print(printer, member_type(type), member);
     if (type->key) {
       vd__text_add(printer->out, ": ");

@@ -10,8 +10,7 @@ extern const struct type vd__bool_type;
 extern const struct type vd__float_type;
 extern const struct type vd__string_type;
 
-/* References with no protocol: that of `null`, and of an actor whose class a pattern leaves open.
- */
+/* References with no protocol: that of `null`, and of a target that a pattern leaves open. */
 extern const struct type vd__null_type;
 extern const struct type vd__actor_type;
 

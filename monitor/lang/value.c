@@ -8,7 +8,8 @@
 #include "monitor/lang/collection.h"
 #include "monitor/payload.h"
 
-bool vd__string_create(struct heap *heap, const void *bytes, size_t length, union word *value) {
+bool vd__string_create(struct value_heap *heap, const void *bytes, size_t length,
+                       union word *value) {
   struct string *string = length > 0 ? vd__heap_take(heap, sizeof *string + length) : NULL;
   value->string = string;
   if (!string)
@@ -24,7 +25,7 @@ int vd__string_compare(const struct string *a, const struct string *b) {
   return order != 0 ? order : (string_length(a) > common) - (string_length(b) > common);
 }
 
-static NOINLINE bool load_list(struct heap *heap, const struct type *type, vd_list list,
+static NOINLINE bool load_list(struct value_heap *heap, const struct type *type, vd_list list,
                                union word *value) {
   value->collection = list.count > 0 ? vd__list_create(heap, type, list.count) : NULL;
   if (!value->collection)
@@ -36,8 +37,8 @@ static NOINLINE bool load_list(struct heap *heap, const struct type *type, vd_li
   return is_whole;
 }
 
-static NOINLINE bool load_fields(struct heap *heap, const struct type *type, const void *payload,
-                                 union word *value) {
+static NOINLINE bool load_fields(struct value_heap *heap, const struct type *type,
+                                 const void *payload, union word *value) {
   bool is_whole = true;
   for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
     is_whole &=
@@ -45,7 +46,7 @@ static NOINLINE bool load_fields(struct heap *heap, const struct type *type, con
   return is_whole;
 }
 
-bool vd__value_load(struct heap *heap, const struct type *type, const void *payload,
+bool vd__value_load(struct value_heap *heap, const struct type *type, const void *payload,
                     union word *value) {
   switch (type->kind) {
   case TYPE_BOOL:
@@ -73,7 +74,7 @@ bool vd__value_load(struct heap *heap, const struct type *type, const void *payl
   return true;
 }
 
-bool vd__value_detach(struct heap *heap, const struct type *type, union word *value) {
+bool vd__value_detach(struct value_heap *heap, const struct type *type, union word *value) {
   if (type->is_plain)
     return true;
   if (is_text(type))
@@ -108,13 +109,13 @@ void vd__value_retain(const struct type *type, const union word *value) {
     retain_fields(type, value);
 }
 
-static NOINLINE void release_fields(struct heap *heap, const struct type *type,
+static NOINLINE void release_fields(struct value_heap *heap, const struct type *type,
                                     const union word *value) {
   for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
     vd__value_release(heap, field->type, value + field->first_word);
 }
 
-void vd__value_release(struct heap *heap, const struct type *type, const union word *value) {
+void vd__value_release(struct value_heap *heap, const struct type *type, const union word *value) {
   size_t *references = references_of(type, *value);
   if (!references && !type->is_plain && is_struct(type))
     release_fields(heap, type, value);

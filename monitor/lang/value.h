@@ -14,7 +14,7 @@
 #include "monitor/lang/heap.h"
 
 /* Chains an entry of a collection to others in its bucket. */
-struct link {
+struct bucket_link {
   uint32_t hash;
   uint32_t next;
 };
@@ -28,7 +28,7 @@ union word {
 
   /* Only in the entries of collections. */
   struct opening *ring;
-  struct link link;
+  struct bucket_link link;
 };
 
 /* The count of references of a constant, which threads share and so nobody writes. */
@@ -41,7 +41,7 @@ struct string {
   char bytes[];
 };
 
-static inline size_t first_references(const struct heap *heap) {
+static inline size_t first_references(const struct value_heap *heap) {
   return heap->arena ? PERMANENT : 1;
 }
 
@@ -72,17 +72,18 @@ static inline void clear_words(union word *words, uint32_t width) {
 
 /* Those that return false ran out of memory, and leave a value that can be released. */
 
-bool vd__string_create(struct heap *heap, const void *bytes, size_t length, union word *value);
+bool vd__string_create(struct value_heap *heap, const void *bytes, size_t length,
+                       union word *value);
 
 /* Converts part of a payload. */
-bool vd__value_load(struct heap *heap, const struct type *type, const void *payload,
+bool vd__value_load(struct value_heap *heap, const struct type *type, const void *payload,
                     union word *value);
 
 /* Makes a value that is borrowed from another heap share nothing with it. */
-bool vd__value_detach(struct heap *heap, const struct type *type, union word *value);
+bool vd__value_detach(struct value_heap *heap, const struct type *type, union word *value);
 
 void vd__value_retain(const struct type *type, const union word *value);
-void vd__value_release(struct heap *heap, const struct type *type, const union word *value);
+void vd__value_release(struct value_heap *heap, const struct type *type, const union word *value);
 
 bool vd__value_equal(const struct type *type, const union word *a, const union word *b);
 uint64_t vd__value_hash(const struct type *type, const union word *value);
@@ -112,7 +113,7 @@ static inline void value_initialise(const struct type *type, union word *to,
 }
 
 /* `from` must not be kept alive only by `to`, unless it is `to`. */
-static inline void value_assign(struct heap *heap, const struct type *type, union word *to,
+static inline void value_assign(struct value_heap *heap, const struct type *type, union word *to,
                                 const union word *from) {
   if (!type->is_plain) {
     vd__value_retain(type, from);

@@ -136,7 +136,7 @@ NOINLINE static void append_drop(struct recorder_lane *lane, const struct event 
 }
 
 void vd__record(struct recorder_lane *lane, struct event *event) {
-  const size_t size_bound = vd__record_size_bound(event) << event->is_dropped;
+  const size_t size_bound = vd__record_size_bound(event) * (event->is_dropped ? 2 : 1);
   /* Relaxed: pairs with vd__recorder_barrier, and whatever ordered the two calls orders this. */
   const uint64_t barrier =
       atomic_load_explicit(&lane->recorder->barrier_clock, memory_order_relaxed);
@@ -324,14 +324,20 @@ static int start_writer(struct recorder *recorder) {
   int status = uv_mutex_init(&recorder->mutex);
   if (status != 0)
     return status;
-  if ((status = uv_cond_init(&recorder->demand_rose)) == 0) {
-    if ((status = uv_cond_init(&recorder->round_finished)) == 0) {
-      if ((status = start_thread(recorder)) == 0)
-        return 0;
-      uv_cond_destroy(&recorder->round_finished);
-    }
-    uv_cond_destroy(&recorder->demand_rose);
-  }
+  status = uv_cond_init(&recorder->demand_rose);
+  if (status != 0)
+    goto destroy_mutex;
+  status = uv_cond_init(&recorder->round_finished);
+  if (status != 0)
+    goto destroy_demand_rose;
+  status = start_thread(recorder);
+  if (status == 0)
+    return 0;
+
+  uv_cond_destroy(&recorder->round_finished);
+destroy_demand_rose:
+  uv_cond_destroy(&recorder->demand_rose);
+destroy_mutex:
   uv_mutex_destroy(&recorder->mutex);
   return status;
 }

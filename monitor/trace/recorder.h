@@ -1,8 +1,7 @@
 /* Records a run as a .vdt file.
  *
  * Each thread appends to a lane of its own, and a background thread compresses and writes. Events
- * carry logical stamps, by which a reader merges the lanes into one order that respects causality.
- */
+ * carry logical stamps, by which a reader merges the lanes into one causal order. */
 #ifndef MONITOR_TRACE_RECORDER_H
 #define MONITOR_TRACE_RECORDER_H
 
@@ -37,8 +36,7 @@ struct recorder_lane *vd__recorder_lane(struct recorder *recorder, size_t index)
  * Never waits for the disk, so the caller may hold spinlocks. */
 void vd__record(struct recorder_lane *lane, struct event *event);
 
-/* Orders the lane's last event before every event, on any lane, that is recorded after this call.
- */
+/* Orders the lane's last event before every event, on any lane, recorded after this call. */
 void vd__recorder_barrier(struct recorder_lane *lane);
 
 /* Waits while the lane is too far ahead of the disk. Call it between events, with no lock held. */

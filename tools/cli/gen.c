@@ -28,7 +28,7 @@ static void add_rule_path(struct text *rule, const char *path) {
   }
 }
 
-static void describe_dependencies(const struct unit *unit, struct output *outputs) {
+static void describe_dependencies(const struct unit *unit, struct output_file *outputs) {
   struct text *rule = &outputs[DEPFILE].contents;
   vd__text_add(&outputs[DEPFILE].path, depfile);
 
@@ -53,7 +53,7 @@ static void describe_dependencies(const struct unit *unit, struct output *output
   }
 }
 
-static void name_output(struct output *output, const char *input, const char *extension) {
+static void name_output(struct output_file *output, const char *input, const char *extension) {
   if (directory && *directory)
     vd__text_printf(&output->path, "%s%s", directory,
                     strchr(directory, '\0')[-1] == '/' ? "" : "/");
@@ -67,7 +67,7 @@ static vd_exit_status run(const char *const *operands) {
   if (!unit)
     return complain_with(&error);
 
-  struct output outputs[OUTPUT_COUNT] = {0};
+  struct output_file outputs[OUTPUT_COUNT] = {0};
   name_output(&outputs[HEADER], operands[0], ".h");
   name_output(&outputs[SOURCE], operands[0], ".c");
   if (depfile)

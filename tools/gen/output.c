@@ -26,7 +26,7 @@ static bool is_marked(const char *path, const char *marker) {
   return found;
 }
 
-static bool may_write(const struct output *output, struct text *error) {
+static bool may_write(const struct output_file *output, struct text *error) {
   const char *path = vd__text_string(&output->path);
   if (output->path.failed || output->contents.failed || output->marker.failed)
     return fail(error, path, strerror(ENOMEM));
@@ -57,7 +57,7 @@ struct draft {
   char path[PATH_MAX + sizeof "/.vedette-18446744073709551615-2147483647"];
 };
 
-static struct draft draft_of(const struct output *outputs, size_t index) {
+static struct draft draft_of(const struct output_file *outputs, size_t index) {
   const char *path = vd__text_string(&outputs[index].path);
   struct draft draft;
   snprintf(draft.path, sizeof draft.path, "%.*s.vedette-%zu-%d", (int)(basename(path) - path), path,
@@ -65,7 +65,7 @@ static struct draft draft_of(const struct output *outputs, size_t index) {
   return draft;
 }
 
-static bool write_draft(const char *draft, const struct output *output, struct text *error) {
+static bool write_draft(const char *draft, const struct output_file *output, struct text *error) {
   FILE *file = fopen(draft, "wx");
   if (file) {
     const bool written = fputs(vd__text_string(&output->contents), file) != EOF;
@@ -78,7 +78,7 @@ static bool write_draft(const char *draft, const struct output *output, struct t
   return false;
 }
 
-bool write_outputs(const char *directory, const struct output *outputs, size_t count,
+bool write_outputs(const char *directory, const struct output_file *outputs, size_t count,
                    struct text *error) {
   for (size_t i = 0; i < count; i++) {
     if (!may_write(&outputs[i], error))
@@ -101,7 +101,7 @@ bool write_outputs(const char *directory, const struct output *outputs, size_t c
   return succeeded;
 }
 
-void free_output(struct output *output) {
+void free_output(struct output_file *output) {
   vd__text_free(&output->path);
   vd__text_free(&output->contents);
   vd__text_free(&output->marker);

@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 /* All zeroes is an empty output. */
-struct output {
+struct output_file {
   struct text path;
   struct text contents;
   struct text marker; /* an existing file is replaced only if its first line contains this */
@@ -13,9 +13,9 @@ struct output {
 
 /* Creates `directory` with its parents if need be, and writes every output. False, with the reason
  * appended to `error`, if that fails. */
-bool write_outputs(const char *directory, const struct output *outputs, size_t count,
+bool write_outputs(const char *directory, const struct output_file *outputs, size_t count,
                    struct text *error);
 
-void free_output(struct output *output);
+void free_output(struct output_file *output);
 
 #endif

@@ -12,8 +12,7 @@ static inline const char *plural(uint64_t count) {
   return count == 1 ? "" : "s";
 }
 
-/* Writes users' text, such as a file's name, to standard output in a form that is only displayed.
- */
+/* Writes users' text, such as a file's name, to standard output with its controls escaped. */
 static inline void print_escaped(const char *string) {
   struct text escaped = {0};
   vd__text_escape(&escaped, string, strlen(string));
