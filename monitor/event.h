@@ -82,6 +82,14 @@ static inline bool has_message(enum verb verb) {
   return verb != VERB_CREATE && verb != VERB_DONE && verb != VERB_STOP;
 }
 
+/* Makes an event with nothing else set. GCC would clear one with a slow string instruction. */
+static inline void event_begin(struct event *event, enum verb verb, vd_ref to) {
+  static const struct event blank;
+  *event = blank;
+  event->verb = verb;
+  event->to = to;
+}
+
 /* The drop that an emit with `is_dropped` stands for. */
 static inline struct event event_as_drop(const struct event *emit) {
   struct event drop = *emit;

@@ -113,7 +113,7 @@ struct observer_lane *vd__observer_lane(struct observer *observer, size_t index)
   return &observer->lanes[index];
 }
 
-void vd__observe(struct observer_lane *lane, struct event *event) {
+bool vd__observe(struct observer_lane *lane, struct event *event) {
   const bool asks_for_barrier = lane->checker && vd__check_begin(lane->checker, event);
   if (lane->recorder) {
     vd__record(lane->recorder, event);
@@ -121,8 +121,7 @@ void vd__observe(struct observer_lane *lane, struct event *event) {
     if (asks_for_barrier || event->verb == VERB_CREATE || event->verb == VERB_STOP)
       vd__recorder_barrier(lane->recorder);
   }
-  if (lane->checker)
-    vd__check_end(lane->checker, event);
+  return (lane->checker && vd__check_end(lane->checker, event)) || lane->recorder;
 }
 
 void vd__observer_barrier(struct observer_lane *lane) {

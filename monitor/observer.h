@@ -21,8 +21,9 @@ vd_exit_status vd__observer_close(struct observer *observer);
 struct observer_lane *vd__observer_lane(struct observer *observer, size_t index);
 
 /* Takes an event whose stamp is the latest of its causes', and gives it its own. The caller keeps
- * the promises that check/checker.h lists, and so may hold a spinlock. */
-void vd__observe(struct observer_lane *lane, struct event *event);
+ * the promises that check/checker.h lists, and so may hold a spinlock. False if there is nothing
+ * for vd__observer_settle to do. */
+bool vd__observe(struct observer_lane *lane, struct event *event);
 
 /* Orders the lane's events so far before all that follow, for a cause that is no event. */
 void vd__observer_barrier(struct observer_lane *lane);

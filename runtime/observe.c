@@ -67,12 +67,13 @@ bool vd__observation_knows(const vd_ctx *cx, const vd_protocol *protocol) {
 
 static inline void observe(vd_ctx *cx, struct event *event) {
   event->stamp = MAX(event->stamp, cx->actor->clock);
-  vd__observe(cx->observer_lane, event);
+  cx->must_settle = vd__observe(cx->observer_lane, event);
   cx->actor->clock = event->stamp;
 }
 
 void vd__observe_settle(vd_ctx *cx) {
-  for (vd_ref failed; !vd_ref_is_null(failed = vd__observer_settle(cx->observer_lane));)
+  for (vd_ref failed;
+       cx->must_settle && !vd_ref_is_null(failed = vd__observer_settle(cx->observer_lane));)
     (void)vd_stop(cx, failed);
 }
 
@@ -91,18 +92,16 @@ void vd__observe_barrier(vd_ctx *cx) {
   vd__observer_barrier(cx->observer_lane);
 }
 
-static inline struct event letter_event(enum verb verb, vd_ref to, struct envelope *letter) {
+static inline void describe(struct event *event, enum verb verb, vd_ref to,
+                            struct envelope *letter) {
   struct postmark *postmark = envelope_postmark(letter);
-  return (struct event){
-      .verb = verb,
-      .mode = letter->mode,
-      .from = postmark->sender,
-      .to = to,
-      .message = postmark->message,
-      .arguments = postmark->snapshot ? postmark->snapshot : envelope_payload(letter),
-      .passage = &postmark->passage,
-      .stamp = postmark->passage.stamp,
-  };
+  event_begin(event, verb, to);
+  event->mode = letter->mode;
+  event->from = postmark->sender;
+  event->message = postmark->message;
+  event->arguments = postmark->snapshot ? postmark->snapshot : envelope_payload(letter);
+  event->passage = &postmark->passage;
+  event->stamp = postmark->passage.stamp;
 }
 
 static int take_snapshot(struct envelope *letter) {
@@ -127,7 +126,7 @@ int vd__prepare_emit(vd_ctx *cx, vd_ref to, struct envelope *letter, struct even
   const bool needs_snapshot =
       postmark->message->parameters.has_buffer && expects_reply(postmark->message, letter->mode);
   const int error = needs_snapshot ? take_snapshot(letter) : 0;
-  *emit = letter_event(VERB_EMIT, to, letter);
+  describe(emit, VERB_EMIT, to, letter);
   return error;
 }
 
@@ -150,18 +149,21 @@ void vd__observe_stop(vd_ctx *cx) {
 }
 
 void vd__observe_react(vd_ctx *cx, struct envelope *letter) {
-  struct event event = letter_event(VERB_REACT, actor_ref(cx->actor), letter);
+  struct event event;
+  describe(&event, VERB_REACT, actor_ref(cx->actor), letter);
   observe_and_settle(cx, &event);
 }
 
 void vd__observe_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason) {
-  struct event event = letter_event(VERB_DROP, actor_ref(cx->actor), letter);
+  struct event event;
+  describe(&event, VERB_DROP, actor_ref(cx->actor), letter);
   event.reason = reason;
   observe_and_settle(cx, &event);
 }
 
 void vd__observe_answer(vd_ctx *cx, struct envelope *request, enum verb verb, const void *results) {
-  struct event event = letter_event(verb, actor_ref(cx->actor), request);
+  struct event event;
+  describe(&event, verb, actor_ref(cx->actor), request);
   event.results = results;
   observe_and_settle(cx, &event);
 }
@@ -187,11 +189,9 @@ void vd__observe_done(vd_ctx *cx) {
   void *probes = observation->probes + cx->worker.index * observation->probes_stride;
   if (implementation->probe)
     implementation->probe(cx->actor->state, probes);
-  struct event event = {
-      .verb = VERB_DONE,
-      .to = actor_ref(cx->actor),
-      .protocol = protocol_of(cx, implementation->protocol),
-      .results = probes,
-  };
+  struct event event;
+  event_begin(&event, VERB_DONE, actor_ref(cx->actor));
+  event.protocol = protocol_of(cx, implementation->protocol);
+  event.results = probes;
   observe_and_settle(cx, &event);
 }

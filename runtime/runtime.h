@@ -26,6 +26,7 @@ struct vd_ctx {
   struct actor *actor;                 /* that is running, or the root for the host */
   struct waiter *waiter;               /* NULL unless it is the host */
   struct observer_lane *observer_lane; /* NULL unless the run is observed */
+  bool must_settle;                    /* after the last event that it observed */
   bool posts_directly;                 /* it is a worker, and there is no observer or driver */
 
   /* The letter being handled, while it still needs a reply, and the promise that stands for it. */

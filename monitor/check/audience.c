@@ -109,8 +109,8 @@ static void gather_for_emit(struct checker_lane *lane, const struct event *event
   show_to_actor(lane, lane->actor, VERB_EMIT);
   show_to_boundaries(lane, origin, depth, VERB_EMIT);
   show_to_insides(lane, origin, VERB_EMIT);
-  if (lane->target_is_alive)
-    show_to_actor(lane, lane->target, VERB_ARRIVE);
+  if (lane->living_target)
+    show_to_actor(lane, lane->living_target, VERB_ARRIVE);
   if (destination)
     show_to_boundaries(lane, destination, depth, VERB_ARRIVE);
   show_to_insides(lane, destination ? destination : lane->checker->host->component, VERB_ARRIVE);
@@ -122,8 +122,8 @@ static void gather_for_emit(struct checker_lane *lane, const struct event *event
 static void gather_for_sequel(struct checker_lane *lane, const struct event *event,
                               enum verb verb) {
   struct component *component = (lane->target ? lane->target : lane->checker->host)->component;
-  if (lane->target_is_alive)
-    show_to_actor(lane, lane->target, verb);
+  if (lane->living_target)
+    show_to_actor(lane, lane->living_target, verb);
   show_to_boundaries(lane, component, event->passage->shared_depth, verb);
   show_to_insides(lane, component, verb);
 }

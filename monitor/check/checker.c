@@ -116,7 +116,7 @@ static NOINLINE bool make_child(struct checker_lane *lane, const struct event *e
   }
   const struct class_specs *specs = &lane->checker->classes[event->protocol->id];
   lane->target = seat ? vd__member_with_scopes(lane->actor, event, specs) : NULL;
-  lane->target_is_alive = true;
+  lane->living_target = lane->target;
   if (!lane->target)
     give_up_for_memory(lane);
   return lane->target != NULL;
@@ -129,7 +129,7 @@ static inline bool find_ends(struct checker_lane *lane, const struct event *even
   const enum verb verb = event->verb;
   const bool is_by_sender = verb == VERB_CREATE || verb == VERB_EMIT || verb == VERB_RESUME;
   lane->target = verb == VERB_RESUME ? NULL : roster_living(roster, event->to);
-  lane->target_is_alive = lane->target != NULL;
+  lane->living_target = lane->target;
   lane->actor = is_by_sender ? roster_living(roster, event->from) : lane->target;
   if (UNLIKELY(!lane->actor && verb != VERB_DROP))
     return refuse(lane, "an actor acts that is not alive");
@@ -185,7 +185,30 @@ static inline bool involves_laws(const struct checker_lane *lane) {
          (lane->crossing.destination && lane->crossing.destination->lawful);
 }
 
-bool vd__check_begin(struct checker_lane *lane, struct event *event) {
+/* True for an event of a message's usual course that no spec or law looks at, as most are. */
+static inline bool passes_unseen(const struct roster *roster, struct event *event) {
+  const enum verb verb = event->verb;
+  if (verb != VERB_EMIT && verb != VERB_REACT && verb != VERB_DONE)
+    return false;
+  struct member *target = roster_living(roster, event->to);
+  if (!target || !target->parent)
+    return false;
+  if (verb == VERB_EMIT) {
+    const struct member *sender = roster_living(roster, event->from);
+    if (!sender || (sender->verbs & verb_bit(VERB_EMIT)) ||
+        (target->verbs & (verb_bit(VERB_ARRIVE) | verb_bit(VERB_DROP))))
+      return false;
+  } else if ((target->verbs & verb_bit(verb)) ||
+             (verb == VERB_DONE && event->protocol != target->protocol)) {
+    return false;
+  } else if (verb == VERB_DONE) {
+    target->is_in_turn = false;
+  }
+  event->protocol = target->protocol;
+  return true;
+}
+
+static NOINLINE bool begin(struct checker_lane *lane, struct event *event) {
   struct checker *checker = lane->checker;
   lane->event = event;
   lane->event_number = event->number;
@@ -207,6 +230,10 @@ bool vd__check_begin(struct checker_lane *lane, struct event *event) {
     lock_scopes(lane, event);
   /* A law can be broken by naming a living actor, whose stop must then come later in the trace. */
   return has_laws && !flag_is_raised(&checker->has_given_up) && vd__laws_check(lane);
+}
+
+bool vd__check_begin(struct checker_lane *lane, struct event *event) {
+  return !passes_unseen(&lane->checker->roster, event) && begin(lane, event);
 }
 
 /* Reports give the event in hand after the history, so it joins that last. */
@@ -242,10 +269,8 @@ static void let_go(struct checker_lane *lane, uint64_t stamp) {
   lane->event = NULL;
 }
 
-void vd__check_end(struct checker_lane *lane, const struct event *event) {
+static NOINLINE void end(struct checker_lane *lane, const struct event *event) {
   struct checker *checker = lane->checker;
-  if (UNLIKELY(!lane->event))
-    return;
   if (UNLIKELY(event->verb == VERB_CREATE)) {
     vd__seat_fill(roster_seat(&checker->roster, event->to), lane->target);
     vd__start_instances(lane, lane->target, event);
@@ -262,6 +287,12 @@ void vd__check_end(struct checker_lane *lane, const struct event *event) {
     vd__table_free(&lane->actor->known);
     vd__roster_bury(&checker->roster, lane->actor);
   }
+}
+
+bool vd__check_end(struct checker_lane *lane, const struct event *event) {
+  if (lane->event)
+    end(lane, event);
+  return lane->first_finding != NULL;
 }
 
 void vd__check_finish(struct checker_lane *lane, uint64_t last_event, bool is_complete) {

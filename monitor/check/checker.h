@@ -35,9 +35,10 @@ struct checker_lane *vd__checker_lane(struct checker *checker, size_t index);
 
 /* Checks one event in two halves. The first locks all who see it, and raises its stamp to theirs.
  * The second steps them and unlocks. A recorder stamps the event in between, so that the trace has
- * the order that each instance saw. The first returns true if the event needs a barrier there. */
+ * the order that each instance saw. The first returns true if the event needs a barrier there, and
+ * the second if the lane has findings. */
 bool vd__check_begin(struct checker_lane *lane, struct event *event);
-void vd__check_end(struct checker_lane *lane, const struct event *event);
+bool vd__check_end(struct checker_lane *lane, const struct event *event);
 
 /* Ends the run after its last event, which had the given number. Obligations that are still open
  * are violations if the run is complete, and inconclusive if it was cut. */

@@ -42,7 +42,7 @@ bool vd__exposure_check(struct checker_lane *lane) {
     return false;
   /* A reply goes to whoever asked for it, exposed or not. */
   const bool is_emit = lane->event->verb == VERB_EMIT;
-  if (is_emit && lane->target_is_alive && is_smuggled(lane, lane->target, "sent a message to"))
+  if (is_emit && lane->living_target && is_smuggled(lane, lane->living_target, "sent a message to"))
     return true;
   for (size_t i = 0; i < lane->name_count; i++)
     if (name_at(lane, i)->is_alive &&

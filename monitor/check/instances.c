@@ -49,6 +49,7 @@ static bool populate(struct checker_lane *lane, struct scope *scope, const struc
 static bool give_own_scope(struct member *member, const struct spec_group *group) {
   const bool hears_from_senders = group->verbs & (verb_bit(VERB_ARRIVE) | verb_bit(VERB_DROP));
   member->own = vd__scope_create(group, member->ref, group->verbs, hears_from_senders);
+  member->verbs |= group->verbs;
   return member->own != NULL;
 }
 

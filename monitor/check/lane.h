@@ -44,10 +44,10 @@ struct checker_lane {
   alignas(CACHE_LINE) struct checker *checker;
 
   /* The event in hand, from vd__check_begin to vd__check_end. */
-  const struct event *event; /* NULL if it is not to be checked */
-  struct member *actor;      /* whose event it is; NULL for the drop of a dead letter */
-  struct member *target;     /* of `event->to`; NULL if it is forgotten */
-  bool target_is_alive;
+  const struct event *event;    /* NULL if it is not to be checked */
+  struct member *actor;         /* whose event it is; NULL for the drop of a dead letter */
+  struct member *target;        /* of `event->to`; NULL if it is forgotten */
+  struct member *living_target; /* the same, or NULL if it has stopped */
   struct crossing crossing;
   ARRAY(struct view) views;
   size_t emit_views; /* of an emit with `is_dropped`; the rest are its drop's */

@@ -50,8 +50,10 @@ static void use(vd_ref name, void *data) {
   if (LIKELY(table_find(&user->known, name.id)) || vd_ref_equal(name, user->ref) ||
       !vd_ref_is_null(lane->unlearned))
     return;
-  if (vd__lane_sight(lane, name).is_alive)
+  if (vd__lane_sight(lane, name).is_alive) {
     lane->unlearned = name;
+    vd__lane_add_lock(lane, user->component->lawful->boundary);
+  }
 }
 
 static void use_all(struct checker_lane *lane, const struct fields *fields, const void *payload) {
@@ -148,20 +150,17 @@ static const struct breach *follow_mailbox(struct member *member, const struct e
 
 /* The living member whose mailbox or turns the event is about, or NULL. */
 static struct member *receiver(const struct checker_lane *lane) {
-  if (lane->event->verb == VERB_RESUME)
-    return lane->actor;
-  return lane->target_is_alive ? lane->target : NULL;
+  return lane->event->verb == VERB_RESUME ? lane->actor : lane->living_target;
 }
 
 void vd__laws_prepare(struct checker_lane *lane) {
-  struct member *member = receiver(lane);
   lane->unlearned = (vd_ref){0};
   follow_names(lane, lane->event);
-  lane->breach = is_lawful(member) ? follow_mailbox(member, lane->event) : NULL;
-  if (UNLIKELY(!vd_ref_is_null(lane->unlearned)))
-    vd__lane_add_lock(lane, lane->actor->component->lawful->boundary);
-  if (UNLIKELY(lane->breach))
-    vd__lane_add_lock(lane, member->component->lawful->boundary);
+  struct member *member = receiver(lane);
+  const struct component *lawful = member ? member->component->lawful : NULL;
+  lane->breach = lawful ? follow_mailbox(member, lane->event) : NULL;
+  if (lane->breach)
+    vd__lane_add_lock(lane, lawful->boundary);
 }
 
 void vd__report_law(struct checker_lane *lane, const struct component *component,

@@ -18,6 +18,7 @@ struct member *vd__member_create(struct member *parent, const struct event *crea
       .protocol = creation->protocol,
       .component = parent ? parent->component : NULL,
       .exposed_from = parent ? parent->component->depth + 1 : 0,
+      .verbs = parent ? parent->component->verbs : 0,
       .is_in_turn = true,
       .holds = 1,
       .parent = parent,
@@ -52,6 +53,10 @@ bool vd__member_activate(struct member *member, const struct spec *lawgiver, str
     component->watched_inside = component;
   if (lawgiver)
     component->lawful = component;
+  /* The laws need no more of a `done` than the checker gives every one. */
+  component->verbs =
+      (parent ? parent->verbs | ~verb_bit(VERB_DONE) : 0) | (inside ? inside->verbs : 0);
+  member->verbs |= component->verbs;
   member->component = component;
   return true;
 }

@@ -12,6 +12,7 @@ struct component {
   struct component *watched_inside; /* the nearest, from this one up, with an inside scope */
   struct member *activator;
   uint32_t depth;
+  uint32_t verbs;              /* that it or any around it looks at */
   const struct spec *lawgiver; /* the spec in whose name its laws are checked, or NULL */
   struct component *lawful;    /* the nearest, from this one up, with a lawgiver */
   struct scope *boundary;      /* its lock also guards the exposure of its members */
@@ -24,6 +25,7 @@ struct member {
   const struct protocol *protocol; /* NULL for the host */
   struct component *component;     /* the innermost that holds it */
   struct scope *own;               /* its class specs, or NULL */
+  uint32_t verbs; /* that some spec or law looks at, of the events that involve it */
 
   /* It is exposed in each of its components that is at least this deep. */
   _Atomic(uint32_t) exposed_from;

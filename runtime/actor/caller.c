@@ -82,8 +82,9 @@ void vd__call_dismiss(vd_ctx *cx, struct call *call) {
 }
 
 static void cancel_each(vd_ctx *cx, const struct list *calls) {
-  while (calls->first) {
-    struct call *call = CONTAINER_OF(calls->first, struct call, link);
+  for (struct link *link = calls->first, *next; link; link = next) {
+    struct call *call = CONTAINER_OF(link, struct call, link);
+    next = link->next;
     const bool outcome_was_sent = !vd__call_give_up(cx, call);
     run_continuation(cx, call, VD_ECANCELED);
     if (outcome_was_sent)

@@ -216,7 +216,8 @@ void vd__cycles_break(vd_ctx *cx) {
       unblock(&graph);
     else
       vd__timeouts_ring_soon(cx);
-    is_blocked = is_copied && graph.actors.items[0].blocked_count > 0;
+    const struct waiting_actor *self = is_copied ? graph.actors.items : NULL;
+    is_blocked = self && self->blocked_count > 0;
     if (is_blocked)
       confirm_and_break(cx, &graph);
     free(graph.actors.items);

@@ -77,6 +77,8 @@ static inline void *heap_allocate(struct heap_cache *cache, size_t size) {
 /* `grains` is the class of the size that was asked for, through any cache of the same heap. */
 static inline void heap_free(struct heap_cache *cache, void *block, size_class grains) {
   if (UNLIKELY(grains == SIZE_CLASS_MALLOC)) {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it loses track of which envelopes have postmarks
+     */
     free(block);
     return;
   }

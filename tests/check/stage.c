@@ -67,9 +67,10 @@ static struct letter *write_letter(vd_ref from, vd_ref to, const char *message, 
                                  .to = to,
                                  .arguments = &letter->name,
                                  .passage = &letter->passage};
-  for (size_t i = 0; i < unit->schema->message_count; i++)
-    if (strcmp(unit->schema->messages[i]->name, message) == 0)
-      letter->event.message = unit->schema->messages[i];
+  const struct message *const *each = unit->schema->messages;
+  while (strcmp((*each)->name, message) != 0)
+    each++;
+  letter->event.message = *each;
   letter->event.mode = letter->event.message->has_results ? SEND_ASK : SEND_PLAIN;
   return letter;
 }
