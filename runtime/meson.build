@@ -1,6 +1,7 @@
 library_sources += files(
   'actor/agenda.c',
   'actor/alarms.c',
+  'actor/bundle.c',
   'actor/call.c',
   'actor/callee.c',
   'actor/caller.c',

@@ -79,7 +79,7 @@ static inline void context_raise(vd_ctx *cx, vd_ref ref, unsigned bits) {
 /* Posts the letters gathered so far. It comes before any other effect that leaves the actor. */
 static inline void context_flush(vd_ctx *cx) {
   if (UNLIKELY(outbox_count(&cx->outbox) > 0)) {
-    struct actor *woken = vd__outbox_flush(&cx->outbox);
+    struct actor *woken = vd__outbox_flush(&cx->outbox, &cx->heap);
     if (woken)
       context_schedule(cx, woken);
   }

@@ -6,7 +6,7 @@ static vd_ctx *context_of(struct worker *worker) {
 }
 
 void vd__worker_relieve(struct worker *worker, struct worker *stuck) {
-  struct actor *woken = vd__outbox_relieve(&context_of(stuck)->outbox);
+  struct actor *woken = vd__outbox_relieve(&context_of(stuck)->outbox, &context_of(worker)->heap);
   if (woken)
     worker_wake(worker, &woken->task);
 }

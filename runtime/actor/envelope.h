@@ -10,6 +10,7 @@
 enum envelope_kind {
   ENVELOPE_LETTER,  /* a message for a handler */
   ENVELOPE_OUTCOME, /* the end of a call, for its continuation; heads a struct call */
+  ENVELOPE_BUNDLE,  /* several letters; heads a struct bundle */
   ENVELOPE_BIRTH,   /* the parameters of init */
 };
 
@@ -86,7 +87,7 @@ static ALWAYS_INLINE int envelope_create(struct heap_cache *cache, const vd_layo
   return 0;
 }
 
-/* For a letter or a birth. Its buffers are left alone. */
+/* For any but an outcome. Its buffers are left alone. */
 static inline void envelope_free(struct heap_cache *cache, struct envelope *envelope) {
   void *block = envelope;
   if (envelope->is_postmarked) {

@@ -1,23 +1,24 @@
 /* Posting what an outbox has gathered. */
 #include "runtime/actor/outbox.h"
 
+#include "runtime/actor/bundle.h"
+
 /* With the lock held. */
-static struct actor *post(struct outbox *outbox) {
-  const size_t first = outbox->posted;
-  const size_t count = outbox_count(outbox);
-  if (first == count)
-    return NULL;
-  for (size_t i = first + 1; i < count; i++)
-    link_set(&outbox->letters[i - 1]->link, outbox->letters[i]);
-  outbox->posted = count;
-  struct actor *target = outbox->target;
-  return mailbox_push(&target->mailbox, outbox->letters[first], outbox->letters[count - 1]) ? target
-                                                                                            : NULL;
+static struct actor *post(struct outbox *outbox, struct heap_cache *cache) {
+  struct mail_queue chain = {0};
+  for (const size_t count = outbox_count(outbox); outbox->posted < count;) {
+    size_t run = count - outbox->posted;
+    mail_queue_append(&chain, vd__bundle_pack(cache, &outbox->letters[outbox->posted], &run));
+    outbox->posted += run;
+  }
+  const bool woke =
+      chain.last && mailbox_push(&outbox->target->mailbox, link_get(&chain.first), chain.last);
+  return woke ? outbox->target : NULL;
 }
 
-struct actor *vd__outbox_flush(struct outbox *outbox) {
+struct actor *vd__outbox_flush(struct outbox *outbox, struct heap_cache *cache) {
   spin_lock(&outbox->lock);
-  struct actor *woken = post(outbox);
+  struct actor *woken = post(outbox, cache);
   outbox->posted = 0;
   /* Relaxed: the lock orders this before any other worker's next post. */
   atomic_store_explicit(&outbox->count, 0, memory_order_relaxed);
@@ -25,10 +26,10 @@ struct actor *vd__outbox_flush(struct outbox *outbox) {
   return woken;
 }
 
-struct actor *vd__outbox_relieve(struct outbox *outbox) {
+struct actor *vd__outbox_relieve(struct outbox *outbox, struct heap_cache *cache) {
   if (outbox_count(outbox) == 0 || !spin_try_lock(&outbox->lock))
     return NULL;
-  struct actor *woken = post(outbox);
+  struct actor *woken = post(outbox, cache);
   spin_unlock(&outbox->lock);
   return woken;
 }

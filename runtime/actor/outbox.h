@@ -7,7 +7,7 @@
 
 #include "runtime/actor/actor.h"
 
-enum { OUTBOX_LETTERS = 64 };
+enum { OUTBOX_LETTERS = 60 }; /* as many one-word payloads as a bundle holds */
 
 /* All zeroes is an empty outbox. */
 struct outbox {
@@ -22,10 +22,10 @@ struct outbox {
 /* These return the target if the caller now owns it and must schedule it, and otherwise NULL. */
 
 /* For the outbox's own worker: posts the letters and empties it. */
-struct actor *vd__outbox_flush(struct outbox *outbox);
+struct actor *vd__outbox_flush(struct outbox *outbox, struct heap_cache *cache);
 
 /* For another worker: posts the letters so far. */
-struct actor *vd__outbox_relieve(struct outbox *outbox);
+struct actor *vd__outbox_relieve(struct outbox *outbox, struct heap_cache *cache);
 
 static inline size_t outbox_count(const struct outbox *outbox) {
   /* Acquire: pairs with outbox_add, so that the letters and the target can be read. */

@@ -2,6 +2,7 @@
  * first: the disabled ones, and the backlog of a hold. Then comes the mailbox. */
 #include "runtime/actor/turn.h"
 
+#include "runtime/actor/bundle.h"
 #include "runtime/actor/callee.h"
 #include "runtime/actor/caller.h"
 #include "runtime/actor/constraints.h"
@@ -82,13 +83,16 @@ static inline bool find_handler(const vd_protocol *protocol, const vd_message *m
   return false;
 }
 
+static inline bool is_constrained(const vd_protocol *protocol, uint32_t handler) {
+  return UNLIKELY(protocol->constraints) && protocol->constraints[handler] != VD_UNCONSTRAINED;
+}
+
 static ALWAYS_INLINE void admit(vd_ctx *cx, struct actor *actor, struct envelope *letter) {
   const vd_protocol *protocol = actor->implementation->protocol;
   uint32_t handler;
   if (UNLIKELY(!find_handler(protocol, letter->message, &handler)))
     vd__letter_drop(cx, letter, DROP_REFUSED);
-  else if (LIKELY(!protocol->constraints) || protocol->constraints[handler] == VD_UNCONSTRAINED ||
-           !vd__constraints_detain(actor, handler, letter))
+  else if (!is_constrained(protocol, handler) || !vd__constraints_detain(actor, handler, letter))
     react(cx, actor, handler, letter);
 }
 
@@ -105,6 +109,8 @@ static void begin_life(vd_ctx *cx, struct actor *actor, struct envelope *birth) 
 void vd__discard(vd_ctx *cx, struct envelope *envelope) {
   if (envelope->kind == ENVELOPE_OUTCOME)
     vd__call_dismiss(cx, CONTAINER_OF(envelope, struct call, envelope));
+  else if (envelope->kind == ENVELOPE_BUNDLE)
+    envelope_free(&cx->heap, envelope);
   else
     vd__letter_drop(cx, envelope, DROP_DEAD);
 }
@@ -129,13 +135,39 @@ static NOINLINE void receive_any(vd_ctx *cx, struct actor *actor, struct envelop
     admit(cx, actor, envelope);
 }
 
+/* Takes letters from the bundle that heads the mailbox, while nothing else comes first. */
+static NOINLINE void receive_bundle(vd_ctx *cx, struct actor *actor, struct bundle *bundle) {
+  const vd_class *implementation = actor->implementation;
+  uint32_t handler;
+  if (!actor->is_held &&
+      find_handler(implementation->protocol, bundle->envelope.message, &handler) &&
+      !is_constrained(implementation->protocol, handler)) {
+    for (;; cx->worker.fuel--) {
+      implementation->handle(cx, actor->state, handler, bundle_take(bundle), cx->promise);
+      turn_end(cx, actor);
+      if (bundle->taken == bundle->count || cx->worker.fuel <= 1 || actor->is_held ||
+          actor->needs_review || (actor_status(actor) & ALL_SIGNALS))
+        break;
+    }
+  } else {
+    struct envelope *letter = vd__bundle_unpack_one(&cx->heap, bundle);
+    if (letter)
+      receive_any(cx, actor, letter);
+  }
+  if (bundle->taken == bundle->count)
+    envelope_free(&cx->heap, mailbox_pop(&actor->mailbox));
+}
+
 /* Keeps the commonest case of receive_any in the loop. */
-static ALWAYS_INLINE void receive(vd_ctx *cx, struct actor *actor, struct envelope *envelope) {
-  if (LIKELY(envelope->kind == ENVELOPE_LETTER && envelope->generation == actor->generation &&
-             !actor->is_held))
-    admit(cx, actor, envelope);
+static ALWAYS_INLINE void receive_mail(vd_ctx *cx, struct actor *actor) {
+  struct envelope *first = actor->mailbox.first;
+  const bool is_own = first->generation == actor->generation;
+  if (LIKELY(is_own && first->kind == ENVELOPE_LETTER && !actor->is_held))
+    admit(cx, actor, mailbox_pop(&actor->mailbox));
+  else if (is_own && first->kind == ENVELOPE_BUNDLE)
+    receive_bundle(cx, actor, CONTAINER_OF(first, struct bundle, envelope));
   else
-    receive_any(cx, actor, envelope);
+    receive_any(cx, actor, mailbox_pop(&actor->mailbox));
 }
 
 static NOINLINE void review(vd_ctx *cx, struct actor *actor) {
@@ -198,7 +230,7 @@ bool vd__task_run(struct worker *worker, struct task *task) {
     } else if (UNLIKELY(actor->needs_review)) {
       review(cx, actor);
     } else {
-      receive(cx, actor, mailbox_pop(&actor->mailbox));
+      receive_mail(cx, actor);
     }
     worker->fuel--;
   }

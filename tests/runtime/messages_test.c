@@ -39,6 +39,33 @@ Test(messages, a_relayed_message_arrives_after_those_sent_before_it) {
   cr_assert_str_eq(journal(), "100002");
 }
 
+static void hold_or_stop(vd_ctx *cx, Puppet *self, int64_t value) {
+  expect(cx, self, value);
+  if (value == 10)
+    OK(Puppet_call_echo(cx, relay, 7, PATIENTLY, record_echo, 1));
+  if (value == 11)
+    record("resumed");
+  if (value == 150)
+    OK(vd_stop(cx, vd_self(cx)));
+}
+
+static void send_alike(vd_ctx *cx, Puppet *self, int64_t value) {
+  for (int64_t i = 0; i < 20; i++)
+    OK(Puppet_send_draw(cx, sink, i == 12 ? 0 : 1));
+  for (int64_t i = 0; i < 200; i++)
+    run(cx, sink, hold_or_stop, i);
+}
+
+Test(messages, a_run_of_like_messages_obeys_constraints_holds_and_stops) {
+  vd_ctx *host = start(1);
+  sink = spawn(host, NULL, count_at_fini);
+  relay = spawn(host, NULL, NULL);
+  spawn(host, NULL, send_alike);
+  finish(host);
+  cr_assert_eq(misordered, 0);
+  cr_assert_str_eq(journal(), "draw 0, 1: 7, resumed, 151");
+}
+
 static Puppet_ref departed[300];
 
 static void spawn_and_stop(vd_ctx *cx, Puppet *self, int64_t index) {
@@ -129,7 +156,7 @@ Test(messages, a_send_beyond_the_capacity_fails_until_there_is_room) {
 static void flood(vd_ctx *cx, Puppet *self, int64_t count) {
   for (int64_t i = 0; i < count; i++)
     run(cx, sink, NULL, i);
-  record("%s", resident_bytes() > (size_t)count * 32 ? "flooded" : "not flooded");
+  record("%s", resident_bytes() > (size_t)count * 16 ? "flooded" : "not flooded");
 }
 
 Test(messages, memory_goes_back_to_the_system_after_a_burst) {
@@ -140,7 +167,7 @@ Test(messages, memory_goes_back_to_the_system_after_a_burst) {
   sink = spawn(host, NULL, block);
   await_entry("blocked");
   const size_t before = resident_bytes();
-  run_now(host, spawn(host, NULL, NULL), flood, 2000000);
+  run_now(host, spawn(host, NULL, NULL), flood, 4000000);
   unblock();
   run_now(host, sink, NULL, 0);
   for (const vd_duration since = now(); resident_bytes() > before + (12 << 20);
