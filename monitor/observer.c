@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/spinlock.h"
 #include "monitor/check/checker.h"
 #include "monitor/trace/recorder.h"
 
@@ -18,6 +19,7 @@ struct observer {
   struct recorder *recorder;
   struct reporter *reporter;
   vd_reaction reaction;
+  struct spinlock last_word; /* taken for good by the thread that will abort */
   struct observer_lane lanes[];
 };
 
@@ -114,11 +116,12 @@ struct observer_lane *vd__observer_lane(struct observer *observer, size_t index)
 }
 
 bool vd__observe(struct observer_lane *lane, struct event *event) {
-  const bool asks_for_barrier = lane->checker && vd__check_begin(lane->checker, event);
+  if (lane->checker)
+    vd__check_begin(lane->checker, event);
   if (lane->recorder) {
     vd__record(lane->recorder, event);
     /* Any thread can see that an actor exists or has gone, with no message to carry the stamp. */
-    if (asks_for_barrier || event->verb == VERB_CREATE || event->verb == VERB_STOP)
+    if (event->verb == VERB_CREATE || event->verb == VERB_STOP)
       vd__recorder_barrier(lane->recorder);
   }
   return (lane->checker && vd__check_end(lane->checker, event)) || lane->recorder;
@@ -129,25 +132,32 @@ void vd__observer_barrier(struct observer_lane *lane) {
     vd__recorder_barrier(lane->recorder);
 }
 
+/* Reports the rest of the lane's findings too. No other thread reports a violation from here on, so
+ * the trace has all that were reported. */
+static _Noreturn void abort_after(struct observer_lane *lane, struct finding *finding) {
+  struct observer *observer = lane->observer;
+  spin_lock(&observer->last_word);
+  for (; finding; finding = vd__checker_take_finding(lane->checker))
+    vd__report(observer->reporter, &finding->report);
+  if (observer->recorder)
+    vd__recorder_flush(observer->recorder);
+  abort();
+}
+
 vd_ref vd__observer_settle(struct observer_lane *lane) {
   const struct observer *observer = lane->observer;
   if (lane->recorder)
     vd__recorder_pace(lane->recorder);
-  bool must_abort = false;
-  for (struct finding *finding;
-       lane->checker && (finding = vd__checker_take_finding(lane->checker));) {
-    vd__report(observer->reporter, &finding->report);
+  struct finding *finding;
+  while (lane->checker && (finding = vd__checker_take_finding(lane->checker))) {
     const bool is_violation = finding->report.level == VD_REPORT_VIOLATION;
+    if (is_violation && observer->reaction == VD_ON_VIOLATION_ABORT)
+      abort_after(lane, finding);
+    vd__report(observer->reporter, &finding->report);
     const vd_ref subject = finding->subject;
     free(finding);
     if (is_violation && observer->reaction == VD_ON_VIOLATION_FAIL && !vd_ref_is_null(subject))
       return subject;
-    must_abort |= is_violation && observer->reaction == VD_ON_VIOLATION_ABORT;
-  }
-  if (must_abort) {
-    if (observer->recorder)
-      vd__recorder_flush(observer->recorder);
-    abort();
   }
   return (vd_ref){0};
 }

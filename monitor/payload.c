@@ -3,12 +3,11 @@
 
 #include "monitor/kinds.h"
 
-static void each_name(const struct type *type, const void *value,
-                      void (*visit)(vd_ref name, void *data), void *data) {
+static void each_name(const struct type *type, const void *value, name_visitor *visit, void *data) {
   if (type->kind == TYPE_REFERENCE) {
     const vd_ref name = *(const vd_ref *)value;
     if (!vd_ref_is_null(name))
-      visit(name, data);
+      visit(name, type->protocol, data);
   } else if (type->kind == TYPE_RECORD) {
     vd__payload_each_name(&type->fields, value, visit, data);
   } else if (type->kind == TYPE_LIST && holds_names(type)) {
@@ -18,8 +17,8 @@ static void each_name(const struct type *type, const void *value,
   }
 }
 
-void vd__payload_each_name(const struct fields *fields, const void *payload,
-                           void (*visit)(vd_ref name, void *data), void *data) {
+void vd__payload_each_name(const struct fields *fields, const void *payload, name_visitor *visit,
+                           void *data) {
   if (!fields->has_names)
     return;
   for (size_t i = 0; i < fields->count; i++)

@@ -53,8 +53,11 @@ static inline const void *list_item(const struct type *type, vd_list list, size_
   return (const char *)list.items + index * type->element->size;
 }
 
+/* `type` is the actor or interface that the name is declared as. */
+typedef void name_visitor(vd_ref name, const struct protocol *type, void *data);
+
 /* Visits each reference that is not null, at any depth, in order. */
-void vd__payload_each_name(const struct fields *fields, const void *payload,
-                           void (*visit)(vd_ref name, void *data), void *data);
+void vd__payload_each_name(const struct fields *fields, const void *payload, name_visitor *visit,
+                           void *data);
 
 #endif

@@ -122,6 +122,10 @@ int vd_finish(vd_ctx *host) {
   return (int)dismantle(runtime, MADE_CYCLE_LOCK);
 }
 
+vd_ref vd_self(const vd_ctx *cx) {
+  return context_is_host(cx) ? (vd_ref){0} : actor_ref(cx->actor);
+}
+
 const char *vd_version(void) {
   return VEDETTE_VERSION;
 }

@@ -49,12 +49,17 @@ struct runtime {
   struct alarms alarms;
   struct heap heap;
   struct waiter waiter;
-  uv_mutex_t cycle_lock;    /* held to confirm a cycle and choose the call that fails */
-  struct vd_ctx contexts[]; /* the workers', and then the host's */
+  uv_mutex_t cycle_lock;           /* held to confirm a cycle and choose the call that fails */
+  atomic_bool has_deferred_search; /* for a cycle, left to an alarm */
+  struct vd_ctx contexts[];        /* the workers', and then the host's */
 };
 
 static inline instant runtime_now(const struct runtime *runtime) {
   return runtime->driver ? runtime->driver->now(runtime->driver) : (instant)uv_hrtime();
+}
+
+static inline vd_ctx *context_of(struct worker *worker) {
+  return CONTAINER_OF(worker, vd_ctx, worker);
 }
 
 static inline bool context_is_host(const vd_ctx *cx) {

@@ -55,46 +55,79 @@ static void lock_boundaries(struct checker_lane *lane, const struct component *c
     vd__lane_add_lock(lane, component->boundary);
 }
 
-static void sight_name(vd_ref name, void *lane) {
-  (void)vd__lane_sight(lane, name);
+static bool may_have_held(const _Atomic(uint64_t) *forgotten, const struct protocol *type) {
+  /* Relaxed: see forget in roster.c. */
+  return atomic_load_explicit(forgotten, memory_order_relaxed) & protocol_bit(type);
 }
 
-static bool asks_about_freshness(const struct checker_lane *lane) {
-  for (size_t i = 0; i < lane->views.count; i++)
-    if (lane->views.items[i].scope->group->uses_fresh)
+static void give_up_on_forgotten(struct checker_lane *lane) {
+  vd__give_up(lane, "forgotten",
+              "an actor was named that stopped too long ago to tell which component it was in");
+}
+
+/* A name that leaves a component may be owed a `stop`, or be asked about by `fresh`. */
+static bool would_be_missed(const struct checker_lane *lane, const struct protocol *type) {
+  const struct crossing *crossing = &lane->crossing;
+  for (const struct component *component = crossing->origin;
+       component->depth > crossing->shared_depth; component = component->parent)
+    if (scope_wants(component->boundary, VERB_STOP) && may_have_held(&component->forgotten, type))
       return true;
+  for (size_t i = 0; i < lane->views.count; i++) {
+    const struct view *view = &lane->views.items[i];
+    if (view->scope->group->uses_fresh && view->verb != VERB_ARRIVE &&
+        may_have_held(&view->component->forgotten, type))
+      return true;
+  }
   return false;
 }
 
-/* Names matter where they cross a boundary, whose lock then guards their exposure. */
+static void sight_name(vd_ref name, const struct protocol *type, void *lane) {
+  if (UNLIKELY(!vd__lane_sight(lane, name).member) && would_be_missed(lane, type))
+    give_up_on_forgotten(lane);
+}
+
+/* Names matter where they cross a boundary, or `fresh` asks about them. The boundary's lock then
+ * guards their exposure. */
 static void gather_names(struct checker_lane *lane, const struct fields *fields,
                          const void *payload) {
   const struct crossing *crossing = &lane->crossing;
   const size_t lock_count = lane->locks.count;
   lock_boundaries(lane, crossing->origin, crossing->shared_depth);
   lock_boundaries(lane, crossing->destination, crossing->shared_depth);
-  if (lane->locks.count == lock_count && !asks_about_freshness(lane))
+  for (size_t i = 0; i < lane->views.count; i++)
+    if (lane->views.items[i].scope->group->uses_fresh)
+      vd__lane_add_lock(lane, lane->views.items[i].component->boundary);
+  if (lane->locks.count == lock_count)
     return;
   lane->first_name = lane->sightings.count;
   vd__payload_each_name(fields, payload, sight_name, lane);
   lane->name_count = lane->sightings.count - lane->first_name;
 }
 
+/* Whether it matters to some spec which components held the target of a dead letter. */
+static bool is_minded(const struct checker *checker, const struct event *emit,
+                      bool may_be_internal) {
+  for (size_t i = 0; i < checker->unit->spec_count; i++) {
+    const struct spec *spec = &checker->unit->specs[i];
+    if ((spec->scope == SPEC_COMPONENT || spec->scope == SPEC_INSIDE) &&
+        (vd__spec_minds(spec, VERB_ARRIVE, emit) || vd__spec_minds(spec, VERB_DROP, emit)))
+      return true;
+    if (spec->scope == SPEC_COMPONENT && may_be_internal && vd__spec_minds(spec, VERB_EMIT, emit))
+      return true;
+  }
+  return false;
+}
+
 /* An actor that the roster has forgotten is outside every component that never forgot one of its
- * kind. Any other may have held it, and its specs can no longer know what left it. */
-static uint32_t depth_of_forgotten(struct checker_lane *lane, const struct event *event) {
-  struct component *component = lane->actor->component;
-  /* Relaxed: see forget in roster.c. */
-  while (component->depth > 0 &&
-         !(atomic_load_explicit(&component->forgotten, memory_order_relaxed) &
-           protocol_bit(event->message->protocol)))
+ * kind. Any other may have held it, and can no longer know what crossed its boundary. */
+static uint32_t depth_of_forgotten(struct checker_lane *lane, const struct event *emit) {
+  const struct protocol *type = emit->message->protocol;
+  const struct component *component = lane->actor->component;
+  while (component->depth > 0 && !may_have_held(&component->forgotten, type))
     component = component->parent;
-  for (const struct component *doubter = component; doubter->parent; doubter = doubter->parent)
-    for (size_t i = 0; i < doubter->boundary->group->count; i++)
-      if (vd__spec_minds(doubter->boundary->group->specs[i], event))
-        vd__give_up(lane, "forgotten",
-                    "a message went to an actor that stopped too long ago to tell "
-                    "which component it was in");
+  if (may_have_held(&lane->checker->roster.forgotten_within, type) &&
+      is_minded(lane->checker, emit, component->depth > 0))
+    give_up_on_forgotten(lane);
   return component->depth;
 }
 
@@ -131,12 +164,11 @@ static void gather_for_sequel(struct checker_lane *lane, const struct event *eve
 static void gather_reply_names(struct checker_lane *lane, const struct event *event) {
   if (!event->message->results.has_names)
     return;
-  /* The reply to a plain send goes nowhere, so it exposes nothing. */
-  if (event->mode != SEND_PLAIN) {
-    const struct member *caller = vd__lane_sight(lane, event->from).member;
-    lane->crossing = (struct crossing){lane->actor->component, caller ? caller->component : NULL,
-                                       event->passage->shared_depth};
-  }
+  /* Nobody gets the reply to a plain send, but specs see it leave, so it exposes like any other. */
+  const struct member *caller =
+      event->mode == SEND_PLAIN ? NULL : vd__lane_sight(lane, event->from).member;
+  lane->crossing = (struct crossing){lane->actor->component, caller ? caller->component : NULL,
+                                     event->passage->shared_depth};
   gather_names(lane, &event->message->results, event->results);
 }
 

@@ -208,17 +208,19 @@ static inline bool passes_unseen(const struct roster *roster, struct event *even
   return true;
 }
 
-static NOINLINE bool begin(struct checker_lane *lane, struct event *event) {
+static NOINLINE void begin(struct checker_lane *lane, struct event *event) {
   struct checker *checker = lane->checker;
   lane->event = event;
   lane->event_number = event->number;
   if (UNLIKELY(flag_is_raised(&checker->has_given_up) || !find_ends(lane, event))) {
     lane->event = NULL;
-    return false;
+    return;
   }
   event->protocol = lane->target ? lane->target->protocol : NULL;
-  if (UNLIKELY(event->verb == VERB_STOP))
-    vd__roster_begin_stop(&checker->roster, lane->actor);
+  if (UNLIKELY(event->verb == VERB_STOP)) {
+    const uint64_t last_pinned = vd__roster_begin_stop(&checker->roster, lane->actor);
+    event->stamp = MAX(event->stamp, last_pinned);
+  }
 
   lane->crossing = (struct crossing){0};
   lane->name_count = 0;
@@ -228,12 +230,13 @@ static NOINLINE bool begin(struct checker_lane *lane, struct event *event) {
     vd__laws_prepare(lane);
   if (lane->locks.count > 0)
     lock_scopes(lane, event);
-  /* A law can be broken by naming a living actor, whose stop must then come later in the trace. */
-  return has_laws && !flag_is_raised(&checker->has_given_up) && vd__laws_check(lane);
+  if (has_laws && !flag_is_raised(&checker->has_given_up))
+    vd__laws_check(lane);
 }
 
-bool vd__check_begin(struct checker_lane *lane, struct event *event) {
-  return !passes_unseen(&lane->checker->roster, event) && begin(lane, event);
+void vd__check_begin(struct checker_lane *lane, struct event *event) {
+  if (!passes_unseen(&lane->checker->roster, event))
+    begin(lane, event);
 }
 
 /* Reports give the event in hand after the history, so it joins that last. */
@@ -262,7 +265,7 @@ static void let_go(struct checker_lane *lane, uint64_t stamp) {
     spin_unlock(&lane->locks.items[i]->lock);
   }
   for (size_t i = 0; i < lane->sightings.count; i++)
-    vd__roster_unsight(&lane->checker->roster, lane->sightings.items[i]);
+    vd__roster_unsight(&lane->checker->roster, lane->sightings.items[i], stamp);
   lane->locks.count = 0;
   lane->sightings.count = 0;
   lane->views.count = 0;

@@ -34,10 +34,9 @@ void vd__checker_free(struct checker *checker);
 struct checker_lane *vd__checker_lane(struct checker *checker, size_t index);
 
 /* Checks one event in two halves. The first locks all who see it, and raises its stamp to theirs.
- * The second steps them and unlocks. A recorder stamps the event in between, so that the trace has
- * the order that each instance saw. The first returns true if the event needs a barrier there, and
- * the second if the lane has findings. */
-bool vd__check_begin(struct checker_lane *lane, struct event *event);
+ * The second steps them, unlocks, and returns true if the lane has findings. A recorder stamps the
+ * event in between, so that the trace has the order that each instance saw. */
+void vd__check_begin(struct checker_lane *lane, struct event *event);
 bool vd__check_end(struct checker_lane *lane, const struct event *event);
 
 /* Ends the run after its last event, which had the given number. Obligations that are still open

@@ -36,19 +36,18 @@ static bool is_smuggled(struct checker_lane *lane, const struct member *member, 
   return true;
 }
 
-bool vd__exposure_check(struct checker_lane *lane) {
+void vd__exposure_check(struct checker_lane *lane) {
   const struct crossing *crossing = &lane->crossing;
   if (!crossing->destination || crossing->destination->depth <= crossing->shared_depth)
-    return false;
+    return;
   /* A reply goes to whoever asked for it, exposed or not. */
   const bool is_emit = lane->event->verb == VERB_EMIT;
   if (is_emit && lane->living_target && is_smuggled(lane, lane->living_target, "sent a message to"))
-    return true;
+    return;
   for (size_t i = 0; i < lane->name_count; i++)
     if (name_at(lane, i)->is_alive &&
         is_smuggled(lane, name_at(lane, i)->member, "sent the name of"))
-      return true;
-  return false;
+      return;
 }
 
 static void lower_exposure(struct member *member, uint32_t depth) {
@@ -84,9 +83,10 @@ void vd__expose(struct checker_lane *lane) {
         name->member ? shared_depth(name->member->component, crossing->origin) : 0;
     if (holds <= crossing->shared_depth || table_find(&announced, name->name.id))
       continue;
+    lower_exposure(name->member, crossing->shared_depth + 1);
     if (name->is_alive)
-      lower_exposure(name->member, crossing->shared_depth + 1);
-    else if (vd__table_put(&announced, name->name.id, NULL))
+      continue;
+    if (vd__table_put(&announced, name->name.id, NULL))
       announce_stop(lane, name->member, holds);
     else
       give_up_for_memory(lane);

@@ -20,12 +20,10 @@ static const char *why_stale(struct witness *witness, vd_ref name) {
     const struct sighting *sighting = &lane->sightings.items[lane->first_name + i];
     if (!vd_ref_equal(sighting->name, name))
       continue;
-    if (sighting->member && shared_depth(sighting->member->component, component) < component->depth)
+    const struct member *member = sighting->member;
+    if (!member || shared_depth(member->component, component) < component->depth)
       return "is not a member of the component";
-    /* Stopped names are exempt. */
-    const bool is_exposed =
-        sighting->is_alive && member_exposed_from(sighting->member) <= component->depth;
-    return is_exposed ? "was exposed before" : NULL;
+    return member_exposed_from(member) <= component->depth ? "was exposed before" : NULL;
   }
   return "is not a name that this event sends";
 }

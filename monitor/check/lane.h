@@ -131,9 +131,9 @@ void vd__end_instances(struct checker_lane *lane, const struct member *member);
 /* Before the locks are taken: follows what actors know and hold, and notes what looks wrong. */
 void vd__laws_prepare(struct checker_lane *lane);
 
-/* With the locks held: reports it. True if a living actor was named that should not have been. */
-bool vd__laws_check(struct checker_lane *lane);
-bool vd__exposure_check(struct checker_lane *lane);
+/* With the locks held: reports it. */
+void vd__laws_check(struct checker_lane *lane);
+void vd__exposure_check(struct checker_lane *lane);
 
 /* For a create whose child's name is not fresh, which ends the checking. */
 void vd__laws_report_stale_child(struct checker_lane *lane);

@@ -27,7 +27,8 @@ struct lesson {
   struct member *pupil;
 };
 
-static void learn(vd_ref name, void *data) {
+static void learn(vd_ref name, const struct protocol *type, void *data) {
+  (void)type;
   const struct lesson *lesson = data;
   struct member *pupil = lesson->pupil;
   if (table_find(&pupil->known, name.id))
@@ -44,7 +45,8 @@ static void learn_all(struct checker_lane *lane, struct member *pupil, const str
     vd__payload_each_name(fields, payload, learn, &(struct lesson){lane, pupil});
 }
 
-static void use(vd_ref name, void *data) {
+static void use(vd_ref name, const struct protocol *type, void *data) {
+  (void)type;
   struct checker_lane *lane = data;
   const struct member *user = lane->actor;
   if (LIKELY(table_find(&user->known, name.id)) || vd_ref_equal(name, user->ref) ||
@@ -71,10 +73,10 @@ static void follow_names(struct checker_lane *lane, const struct event *event) {
   switch (event->verb) {
   case VERB_CREATE:
     use_all(lane, &event->protocol->parameters, event->arguments);
-    learn(event->to, &(struct lesson){lane, lane->actor});
+    learn(event->to, event->protocol, &(struct lesson){lane, lane->actor});
     break;
   case VERB_EMIT:
-    use(event->to, lane);
+    use(event->to, event->message->protocol, lane);
     use_all(lane, &event->message->parameters, event->arguments);
     break;
   case VERB_REPLY:
@@ -197,14 +199,12 @@ static NOINLINE void report_unlearned(struct checker_lane *lane) {
                  &message);
 }
 
-bool vd__laws_check(struct checker_lane *lane) {
-  const bool is_smuggled = vd__exposure_check(lane);
-  const bool is_unlearned = !vd_ref_is_null(lane->unlearned);
-  if (UNLIKELY(is_unlearned))
+void vd__laws_check(struct checker_lane *lane) {
+  vd__exposure_check(lane);
+  if (UNLIKELY(!vd_ref_is_null(lane->unlearned)))
     report_unlearned(lane);
   if (UNLIKELY(lane->breach))
     report_breach(lane, receiver(lane), lane->breach);
-  return is_smuggled || is_unlearned;
 }
 
 /* A3 and A7. Only a trace can show this, and that is checked on one thread. */

@@ -23,10 +23,8 @@ bool vd__roster_init(struct roster *roster) {
 }
 
 void vd__roster_destroy(struct roster *roster) {
-  for (struct member *member = roster->oldest_buried, *next; member; member = next) {
-    next = member->next_buried;
-    vd__member_release(member);
-  }
+  TABLE_FOR_EACH (entry, &roster->buried)
+    vd__member_release(entry->value);
   for (uint32_t i = 0; i < roster->row_count; i++) {
     struct seat *row = roster_seat(roster, ref_make(i * SEATS_PER_ROW, 0));
     for (size_t j = 0; row && j < SEATS_PER_ROW; j++)
@@ -65,24 +63,31 @@ void vd__seat_fill(struct seat *seat, struct member *member) {
   atomic_store_explicit(&seat->state, vacant_state(member->ref) | SEAT_TAKEN, memory_order_release);
 }
 
-void vd__roster_begin_stop(struct roster *roster, const struct member *member) {
+static uint64_t seat_clock(const struct seat *seat) {
+  /* Relaxed: the pins order it. */
+  return atomic_load_explicit(&seat->clock, memory_order_relaxed);
+}
+
+uint64_t vd__roster_begin_stop(struct roster *roster, const struct member *member) {
   struct seat *seat = roster_seat(roster, member->ref);
   for (unsigned attempts = 0;; vd__back_off(&attempts)) {
     uint64_t unpinned = vacant_state(member->ref) | SEAT_TAKEN;
     /* Acquire: pairs with vd__roster_unsight. */
     if (atomic_compare_exchange_strong_explicit(&seat->state, &unpinned, unpinned | SEAT_STOPPING,
                                                 memory_order_acquire, memory_order_relaxed))
-      return;
+      return seat_clock(seat);
   }
 }
 
 /* Leaves a trace of the member's kind in its components, which can then tell a name that they may
  * have held from one that they cannot have. */
-static void forget(const struct member *member) {
+static void forget(struct roster *roster, const struct member *member) {
   uint64_t bits = protocol_bit(member->protocol);
   for (size_t i = 0; i < member->protocol->interface_count; i++)
     bits |= protocol_bit(member->protocol->interfaces[i]);
   /* Relaxed: the roster's lock orders this before the search that finds the member missing. */
+  if (member->component->depth > 0)
+    atomic_fetch_or_explicit(&roster->forgotten_within, bits, memory_order_relaxed);
   for (struct component *component = member->component; component; component = component->parent)
     if ((atomic_fetch_or_explicit(&component->forgotten, bits, memory_order_relaxed) & bits) ==
         bits)
@@ -91,17 +96,18 @@ static void forget(const struct member *member) {
 
 /* With the lock held. Returns a member that has to be released, or NULL. */
 static struct member *remember(struct roster *roster, struct member *member) {
+  struct burial_line *line = member->component->depth > 0 ? &roster->within : &roster->without;
   struct member *forgotten = member;
   if (vd__table_put(&roster->buried, member->ref.id, member)) {
-    *(roster->newest_buried ? &roster->newest_buried->next_buried : &roster->oldest_buried) =
-        member;
-    roster->newest_buried = member;
-    if (roster->buried.count <= REMEMBERED_STOPS)
+    *(line->newest ? &line->newest->next_buried : &line->oldest) = member;
+    line->newest = member;
+    if (++line->count <= REMEMBERED_STOPS)
       return NULL;
-    forgotten = vd__table_remove(&roster->buried, roster->oldest_buried->ref.id);
-    roster->oldest_buried = forgotten->next_buried;
+    forgotten = vd__table_remove(&roster->buried, line->oldest->ref.id);
+    line->oldest = forgotten->next_buried;
+    line->count--;
   }
-  forget(forgotten);
+  forget(roster, forgotten);
   return forgotten;
 }
 
@@ -122,7 +128,7 @@ static bool try_pin(struct seat *seat, vd_ref name) {
     uint64_t state = seat_state(seat);
     if (!seat_state_is_of(state, name))
       return false;
-    /* Acquire: keeps the uses of the member after it, and so before vd__roster_begin_stop. */
+    /* Acquire: pairs with vd__seat_fill, and keeps every use of the member inside the pin. */
     if (!(state & SEAT_STOPPING) &&
         atomic_compare_exchange_weak_explicit(&seat->state, &state, state + SEAT_PIN,
                                               memory_order_acquire, memory_order_relaxed))
@@ -142,10 +148,18 @@ struct sighting vd__roster_sight(struct roster *roster, vd_ref name) {
   return (struct sighting){.name = name, .member = member};
 }
 
-void vd__roster_unsight(struct roster *roster, struct sighting sighting) {
-  if (sighting.is_alive) /* Release: pairs with vd__roster_begin_stop. */
-    atomic_fetch_sub_explicit(&roster_seat(roster, sighting.name)->state, SEAT_PIN,
-                              memory_order_release);
-  else
+void vd__roster_unsight(struct roster *roster, struct sighting sighting, uint64_t stamp) {
+  if (!sighting.is_alive) {
     vd__member_release(sighting.member);
+    return;
+  }
+  struct seat *seat = roster_seat(roster, sighting.name);
+  /* Relaxed: see seat_clock. */
+  for (uint64_t clock = seat_clock(seat);
+       clock < stamp &&
+       !atomic_compare_exchange_weak_explicit(&seat->clock, &clock, stamp, memory_order_relaxed,
+                                              memory_order_relaxed);)
+    continue;
+  /* Release: pairs with vd__roster_begin_stop. */
+  atomic_fetch_sub_explicit(&seat->state, SEAT_PIN, memory_order_release);
 }

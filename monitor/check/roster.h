@@ -1,7 +1,8 @@
 /* Finds the member that a reference names: every living actor, and those that stopped lately.
  *
  * An event may name an actor that is stopping on another thread. It pins that actor's seat, and a
- * stop waits for the pins, so the event and the stop have one order, live and in the trace. */
+ * stop waits for the pins and is stamped after them, so the two have one order, live and in the
+ * trace. */
 #ifndef MONITOR_CHECK_ROSTER_H
 #define MONITOR_CHECK_ROSTER_H
 
@@ -11,7 +12,7 @@
 #include "monitor/check/member.h"
 
 enum {
-  REMEMBERED_STOPS = 1 << 16,
+  REMEMBERED_STOPS = 1 << 16, /* in each line */
   SEATS_PER_ROW = 1 << 12,
   SEAT_ROWS = REF_SLOT_LIMIT / SEATS_PER_ROW,
 };
@@ -21,16 +22,26 @@ enum seat_bit { SEAT_TAKEN = 1, SEAT_STOPPING = 2, SEAT_PIN = 4 /* and upwards, 
 
 struct seat {
   _Atomic(uint64_t) state;
+  _Atomic(uint64_t) clock;         /* the latest stamp of an event that pinned it */
   _Atomic(struct member *) member; /* emptied only under the roster's lock */
+};
+
+/* Stopped members, oldest first. */
+struct burial_line {
+  struct member *oldest;
+  struct member *newest;
+  size_t count;
 };
 
 struct roster {
   struct namer namer;
   uv_mutex_t lock;     /* guards the buried, and the making of rows */
   struct table buried; /* from a reference to its member */
-  struct member *oldest_buried;
-  struct member *newest_buried;
-  uint32_t row_count; /* no later row exists */
+  /* Verdicts depend only on those within components, so the others do not push them out. */
+  struct burial_line within;
+  struct burial_line without;
+  _Atomic(uint64_t) forgotten_within; /* like a component's `forgotten`, for all but the run */
+  uint32_t row_count;                 /* no later row exists */
   _Atomic(struct seat *) rows[SEAT_ROWS];
 };
 
@@ -54,13 +65,15 @@ bool vd__seat_accepts(const struct seat *seat, vd_ref ref);
 /* Takes over the caller's hold on `member`. */
 void vd__seat_fill(struct seat *seat, struct member *member);
 
-/* The two halves of a stop. The first waits for pins and admits no more; with no scope locked. */
-void vd__roster_begin_stop(struct roster *roster, const struct member *member);
+/* The two halves of a stop, with no scope locked. The first waits for a moment with no pins, admits
+ * no more from then on, and returns the stamp that the stop must follow. Shutting pins out any
+ * sooner would deadlock two events that each pin what the other waits for. */
+uint64_t vd__roster_begin_stop(struct roster *roster, const struct member *member);
 void vd__roster_bury(struct roster *roster, struct member *member);
 
 /* With no scope locked, since it may wait for a stop that needs one. */
 struct sighting vd__roster_sight(struct roster *roster, vd_ref name);
-void vd__roster_unsight(struct roster *roster, struct sighting sighting);
+void vd__roster_unsight(struct roster *roster, struct sighting sighting, uint64_t stamp);
 
 /* NULL if no actor has had a seat near it. */
 static inline struct seat *roster_seat(const struct roster *roster, vd_ref ref) {

@@ -182,6 +182,11 @@ static union word build_collection(struct machine *machine, const struct express
 static union word combine(struct machine *machine, const struct expression *expression) {
   struct collection *left = evaluate(machine, expression->left).collection;
   struct collection *right = evaluate(machine, expression->right).collection;
+  if (expression->operation == OPERATOR_BIT_AND && entry_count(right) < entry_count(left)) {
+    struct collection *larger = left;
+    left = right;
+    right = larger;
+  }
   const bool is_union = expression->operation == OPERATOR_BIT_OR;
   union word *built = empty_temporary(machine, expression);
   for (uint32_t i = 0; i < entry_count(left); i++) {

@@ -1,6 +1,6 @@
 /* Checks that the declarations of the files agree with those of a program, whose own then stand in
- * for them: events point at the program's, so specs must too. One that the program lacks is an
- * error only where it is used. */
+ * for them: events point at the program's, so specs must too. An actor or interface that the
+ * program lacks is an error only where it is used. */
 #include <string.h>
 
 #include "monitor/lang/declare.h"

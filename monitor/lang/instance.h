@@ -18,8 +18,8 @@ struct witness {
   const char *(*why_stale)(struct witness *witness, vd_ref name);
 };
 
-/* Whether `event` could affect an instance of `spec`, in any state. */
-bool vd__spec_minds(const struct spec *spec, const struct event *event);
+/* Whether `event`, seen with `verb`, could affect an instance of `spec`, in any state. */
+bool vd__spec_minds(const struct spec *spec, enum verb verb, const struct event *event);
 
 /* `creation` is the event that created the spec's actor, or NULL for a whole-run spec. Returns NULL
  * if memory ran out. */

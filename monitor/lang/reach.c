@@ -15,12 +15,16 @@ static bool reaches(const struct source *user, const struct source *owner) {
 void vd__check_reach(struct compiler *compiler, const struct declaration *declaration,
                      struct span use) {
   const struct name name = declaration->name;
-  if (declaration->is_lacking) {
+  /* An enum or a record that the program lacks is the specs' own. */
+  const bool is_protocol =
+      declaration->kind == DECLARATION_ACTOR || declaration->kind == DECLARATION_INTERFACE;
+  if (declaration->is_lacking && is_protocol) {
     vd__span_locate(&compiler->scratch, use);
     vd__reject(compiler, name.span, "the program does not declare `%s`, which is used at %s",
                name.symbol->text, vd__keep_scratch(compiler));
   }
-  const bool is_in_program = compiler->program && declaration->kind != DECLARATION_CONST;
+  const bool is_in_program =
+      compiler->program && declaration->kind != DECLARATION_CONST && !declaration->is_lacking;
   if (is_in_program || reaches(use.source, name.span.source))
     return;
   vd__span_locate(&compiler->scratch, name.span);

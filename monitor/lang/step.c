@@ -263,12 +263,12 @@ bool vd__instance_step(struct instance *instance, enum verb verb, const struct e
   return step_generally(instance, verb, event, witness, handler);
 }
 
-bool vd__spec_minds(const struct spec *spec, const struct event *event) {
+bool vd__spec_minds(const struct spec *spec, enum verb verb, const struct event *event) {
   const struct automaton *automaton = spec->automaton;
-  bool minds = find_trigger(automaton, event->verb, event) != NULL;
+  bool minds = find_trigger(automaton, verb, event) != NULL;
   for (size_t i = 0; i < automaton->states.count; i++)
     minds |= automaton->states.items[i].otherwise.kind > OTHERWISE_IGNORE;
-  return minds && (spec->verbs >> event->verb & 1);
+  return minds && (spec->verbs >> verb & 1);
 }
 
 struct instance *vd__instance_create(const struct spec *spec, const struct event *creation,

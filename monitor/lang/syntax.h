@@ -88,7 +88,7 @@ struct declaration {
 
   /* What it means, once that is known. */
   bool is_being_resolved;
-  bool is_lacking;         /* from the program, so it has no meaning and may not be used */
+  bool is_lacking;         /* from the program */
   const struct type *type; /* for an actor or an interface, a reference to it */
   const struct expression *constant;
 };

@@ -39,7 +39,6 @@ struct actor {
   uint32_t generation; /* whose mail it takes: its own while running, and otherwise 0 */
   enum stage stage;
   bool is_held;      /* by a call, so that other mail goes to the backlog */
-  bool is_called;    /* it has been the target of a held call, so it can be part of a cycle */
   bool needs_review; /* its agenda may have mail that can now be taken */
 
   /* Set by the spawn, and then the owner's. A vacant slot's owner does not read them. */
@@ -56,12 +55,12 @@ struct actor {
   struct spinlock gate;
   atomic_bool waits_are_published; /* see cycle.c */
 
-  struct actor *parent;  /* outlives it */
-  struct link sibling;   /* under the parent's gate; while vacant, it links the free slots */
-  struct family *family; /* NULL until it spawns */
-  struct name *name;     /* NULL if it is unnamed */
-  uint64_t ordinal;      /* among its parent's unnamed children */
-  uint64_t gate_clock;   /* under the gate: the stamp of the last event that held it */
+  struct actor *parent;    /* outlives it */
+  struct link sibling;     /* under the parent's gate; while vacant, it links the free slots */
+  struct family *family;   /* NULL until it spawns */
+  struct actor_name *name; /* NULL if it is unnamed */
+  uint64_t ordinal;        /* among its parent's unnamed children */
+  uint64_t gate_clock;     /* under the gate: the stamp of the last event that held it */
 
   /* With STATUS_LIMITED. The depth runs on across occupants, as their mail does. */
   _Atomic(uint32_t) capacity;
@@ -74,7 +73,7 @@ _Static_assert(sizeof(struct actor) <= 3 * (size_t)CACHE_LINE,
 /* What an actor has once it is a parent. Its gate guards `children` and `names`. */
 struct family {
   struct list children;
-  struct table names; /* from a hash to a chain of struct name */
+  struct table names; /* from a hash to a chain of struct actor_name */
   uint64_t unnamed_count;
 };
 

@@ -1,5 +1,7 @@
-/* Making and freeing agendas. */
+/* Making, clearing out and freeing agendas. */
 #include "runtime/actor/agenda.h"
+
+#include "runtime/actor/letter.h"
 
 static size_t agenda_size(size_t queue_count) {
   return sizeof(struct agenda) + queue_count * sizeof(struct mail_queue);
@@ -19,6 +21,41 @@ struct agenda *vd__agenda_create(vd_ctx *cx, const vd_protocol *protocol) {
     agenda->alarm_due = NEVER;
   }
   return agenda;
+}
+
+static void sweep_queue(vd_ctx *cx, struct mail_queue *queue) {
+  struct envelope *previous = NULL;
+  for (struct envelope *mail; (mail = mail_queue_after(queue, previous));) {
+    if (mail->kind == ENVELOPE_LETTER && letter_is_withdrawn(mail))
+      vd__letter_drop(cx, agenda_dequeue(cx->actor->agenda, queue, previous), DROP_WITHDRAWN);
+    else
+      previous = mail;
+  }
+}
+
+void vd__agenda_sweep(vd_ctx *cx) {
+  struct agenda *agenda = cx->actor->agenda;
+  /* Waiting for the mail to double keeps the cost of each letter constant. A capacity bounds that
+   * cost anyway, and its room cannot wait. */
+  agenda->swept_count = MIN(agenda->swept_count, agenda->waiting_count);
+  if (!cx->actor->implementation->capacity && agenda->waiting_count < 2 * agenda->swept_count)
+    return;
+  for (size_t i = 0; i < agenda->queue_count; i++)
+    sweep_queue(cx, &agenda->disabled[i]);
+  sweep_queue(cx, &agenda->backlog);
+  agenda->swept_count = agenda->waiting_count;
+}
+
+static void drop_queue(vd_ctx *cx, struct mail_queue *queue) {
+  while (queue->last)
+    vd__discard(cx, agenda_dequeue(cx->actor->agenda, queue, NULL));
+}
+
+void vd__agenda_drop_mail(vd_ctx *cx) {
+  struct agenda *agenda = cx->actor->agenda;
+  for (size_t i = 0; i < agenda->queue_count; i++)
+    drop_queue(cx, &agenda->disabled[i]);
+  drop_queue(cx, &agenda->backlog);
 }
 
 void vd__agenda_free(vd_ctx *cx, struct agenda *agenda) {

@@ -4,7 +4,7 @@
 #ifndef RUNTIME_ACTOR_AGENDA_H
 #define RUNTIME_ACTOR_AGENDA_H
 
-#include "runtime/runtime.h"
+#include "runtime/actor/call.h"
 
 struct agenda {
   struct list held_calls; /* in the order that they were made */
@@ -12,6 +12,12 @@ struct agenda {
   size_t held_count;
   uint64_t publication; /* under the gate: counts the times that its waits were published */
 
+  /* The held calls to it that are anywhere below. With one, the sum is the slot of its caller. */
+  size_t held_caller_count;
+  uint64_t held_caller_slots;
+
+  size_t waiting_count;        /* in the backlog and the lines of disabled letters */
+  size_t swept_count;          /* the same, when the withdrawn were last swept out */
   struct mail_queue backlog;   /* came while it was held */
   struct envelope *unfinished; /* a call with no results, answered when the hold ends */
   struct table promises;       /* from a promise's id to its request */
@@ -24,7 +30,6 @@ struct agenda {
 
   /* Disabled letters, in a queue for each handler if its class has constraints. */
   bool has_news; /* something happened since they were last found disabled */
-  size_t disabled_count;
   uint64_t next_place;
   size_t queue_count;
   struct mail_queue disabled[];
@@ -33,8 +38,51 @@ struct agenda {
 /* NULL if memory ran out. */
 struct agenda *vd__agenda_create(vd_ctx *cx, const vd_protocol *protocol);
 
+/* Answers SIGNAL_REVIEW: drops the withdrawn letters that nothing else would reach, if it is time.
+ */
+void vd__agenda_sweep(vd_ctx *cx);
+
+/* Drops all the letters that wait, for an actor that is closing. */
+void vd__agenda_drop_mail(vd_ctx *cx);
+
 /* For an agenda with no mail or calls left. */
 void vd__agenda_free(vd_ctx *cx, struct agenda *agenda);
+
+static inline bool is_held_request(const struct envelope *envelope) {
+  return envelope->kind == ENVELOPE_LETTER && envelope->mode == SEND_CALL;
+}
+
+/* These two bracket the time for which an agenda has an envelope. */
+
+static inline void agenda_admit(struct agenda *agenda, struct envelope *envelope) {
+  if (is_held_request(envelope)) {
+    agenda->held_caller_count++;
+    agenda->held_caller_slots += envelope_call(envelope)->caller->slot;
+  }
+}
+
+static inline struct envelope *agenda_dismiss(struct agenda *agenda, struct envelope *envelope) {
+  if (is_held_request(envelope)) {
+    agenda->held_caller_count--;
+    agenda->held_caller_slots -= envelope_call(envelope)->caller->slot;
+  }
+  return envelope;
+}
+
+/* Puts an envelope at the end of the backlog, or of a line of disabled letters. */
+static inline void agenda_enqueue(struct agenda *agenda, struct mail_queue *queue,
+                                  struct envelope *envelope) {
+  mail_queue_append(queue, envelope);
+  agenda->waiting_count++;
+  agenda_admit(agenda, envelope);
+}
+
+/* Takes out the envelope after `previous`, or the first after NULL. */
+static inline struct envelope *agenda_dequeue(struct agenda *agenda, struct mail_queue *queue,
+                                              struct envelope *previous) {
+  agenda->waiting_count--;
+  return agenda_dismiss(agenda, mail_queue_remove(queue, previous));
+}
 
 /* The agenda of the running actor, made if need be. NULL if memory ran out. */
 static inline struct agenda *own_agenda(vd_ctx *cx) {

@@ -6,6 +6,8 @@
  *     v                  v
  *   WITHDRAWN          ABANDONED                      whichever side leaves last frees the record
  *
+ * A request that finds its callee already closed goes straight from QUEUED to SETTLED.
+ *
  * caller.c and wait.c are the caller's side, and callee.c the callee's. */
 #ifndef RUNTIME_ACTOR_CALL_H
 #define RUNTIME_ACTOR_CALL_H
@@ -81,6 +83,7 @@ bool vd__call_give_up(vd_ctx *cx, struct call *call);
 /* For the caller: the same, but only if the callee has not started, and with any status. */
 bool vd__call_withdraw(vd_ctx *cx, struct call *call, int status);
 
+/* The rare cases of call_release. */
 void vd__call_let_go(vd_ctx *cx, struct call *call);
 
 /* For the caller: its last use of a call that has ended. */

@@ -30,7 +30,10 @@ void vd__callee_keep(vd_ctx *cx, struct envelope *request) {
     struct agenda *agenda = own_agenda(cx);
     if (!agenda || !vd__table_put(&agenda->promises, cx->promise.id, request))
       break_promise(cx, request);
+    else
+      agenda_admit(agenda, request);
   } else if (cx->actor->is_held) {
+    agenda_admit(cx->actor->agenda, request);
     cx->actor->agenda->unfinished = request;
   } else {
     vd__callee_complete(cx, request);
@@ -40,10 +43,10 @@ void vd__callee_keep(vd_ctx *cx, struct envelope *request) {
 void vd__callee_break_all(vd_ctx *cx) {
   struct agenda *agenda = cx->actor->agenda;
   if (agenda->unfinished)
-    break_promise(cx, agenda->unfinished);
+    break_promise(cx, agenda_dismiss(agenda, agenda->unfinished));
   agenda->unfinished = NULL;
   TABLE_FOR_EACH (entry, &agenda->promises)
-    break_promise(cx, entry->value);
+    break_promise(cx, agenda_dismiss(agenda, entry->value));
   vd__table_free(&agenda->promises);
 }
 
@@ -78,12 +81,13 @@ int vd_reply(vd_ctx *cx, vd_promise promise, const vd_message *message, const vo
   if (error)
     return error;
 
-  conclude(cx, request, 0, results);
   if (is_current) {
     /* The handler still borrows the arguments, so its turn frees the request. */
+    conclude(cx, request, 0, results);
     cx->request = NULL;
   } else {
     (void)vd__table_remove(&agenda->promises, promise.id);
+    conclude(cx, agenda_dismiss(agenda, request), 0, results);
     envelope_free(&cx->heap, request);
   }
   return 0;

@@ -11,8 +11,9 @@ void vd__caller_resume(vd_ctx *cx, struct call *call);
 /* Runs every pending continuation with VD_ECANCELED, for an actor that has closed. */
 void vd__caller_cancel_all(vd_ctx *cx);
 
-/* A closed caller dismisses a call whose outcome was sent twice: when the outcome arrives, and when
- * the continuation is cancelled, in either order. The second time frees it. */
+/* A call whose outcome is in the mail of a closed caller has two ends to come, in either order: the
+ * outcome is discarded, and the continuation is cancelled. Each calls this, and the second frees.
+ */
 void vd__call_dismiss(vd_ctx *cx, struct call *call);
 
 #endif

@@ -1,10 +1,6 @@
 /* What workers do for the runtime between turns. */
 #include "runtime/runtime.h"
 
-static vd_ctx *context_of(struct worker *worker) {
-  return CONTAINER_OF(worker, vd_ctx, worker);
-}
-
 void vd__worker_relieve(struct worker *worker, struct worker *stuck) {
   struct actor *woken = vd__outbox_relieve(&context_of(stuck)->outbox, &context_of(worker)->heap);
   if (woken)

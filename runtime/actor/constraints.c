@@ -25,15 +25,8 @@ bool vd__constraints_detain(struct actor *actor, uint32_t handler, struct envelo
     return false;
   letter->place_low = (uint32_t)agenda->next_place;
   letter->place_high = (uint16_t)(agenda->next_place++ >> 32);
-  mail_queue_append(line, letter);
-  agenda->disabled_count++;
+  agenda_enqueue(agenda, line, letter);
   return true;
-}
-
-static struct envelope *leave_line(struct agenda *agenda, size_t handler,
-                                   struct envelope *previous) {
-  agenda->disabled_count--;
-  return mail_queue_remove(&agenda->disabled[handler], previous);
 }
 
 struct candidate {
@@ -45,14 +38,14 @@ struct candidate {
 /* Replaces `best` if this handler's line has an older letter that is enabled. */
 static void search_line(vd_ctx *cx, uint32_t handler, struct candidate *best) {
   const struct actor *actor = cx->actor;
-  const struct mail_queue *line = &actor->agenda->disabled[handler];
+  struct mail_queue *line = &actor->agenda->disabled[handler];
   struct envelope *previous = NULL;
   for (;;) {
-    struct envelope *letter = link_get(previous ? &previous->link : &line->first);
+    struct envelope *letter = mail_queue_after(line, previous);
     if (!letter || place_of(letter) > best->place)
       return;
     if (letter_is_withdrawn(letter)) {
-      vd__letter_drop(cx, leave_line(actor->agenda, handler, previous), DROP_WITHDRAWN);
+      vd__letter_drop(cx, agenda_dequeue(actor->agenda, line, previous), DROP_WITHDRAWN);
     } else if (!is_disabled(actor, handler, letter)) {
       *best = (struct candidate){place_of(letter), handler, previous};
       return;
@@ -70,12 +63,7 @@ struct envelope *vd__constraints_release(vd_ctx *cx, uint32_t *handler) {
   for (uint32_t i = 0; i < agenda->queue_count; i++)
     search_line(cx, i, &best);
   *handler = best.handler;
-  return best.place == UINT64_MAX ? NULL : leave_line(agenda, best.handler, best.previous);
-}
-
-void vd__constraints_drop_all(vd_ctx *cx) {
-  struct agenda *agenda = cx->actor->agenda;
-  for (size_t i = 0; i < agenda->queue_count; i++)
-    while (agenda->disabled[i].last)
-      vd__letter_drop(cx, leave_line(agenda, i, NULL), DROP_DEAD);
+  if (best.place == UINT64_MAX)
+    return NULL;
+  return agenda_dequeue(agenda, &agenda->disabled[best.handler], best.previous);
 }

@@ -12,6 +12,4 @@ bool vd__constraints_detain(struct actor *actor, uint32_t handler, struct envelo
  * that it meets. */
 struct envelope *vd__constraints_release(vd_ctx *cx, uint32_t *handler);
 
-void vd__constraints_drop_all(vd_ctx *cx);
-
 #endif

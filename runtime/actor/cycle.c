@@ -226,14 +226,37 @@ void vd__cycles_break(vd_ctx *cx) {
   }
 }
 
-void vd__waits_publish(vd_ctx *cx) {
-  struct actor *actor = cx->actor;
-  /* Sequentially consistent: pairs with waits_are_published, and releases the list of calls. */
-  atomic_store_explicit(&actor->waits_are_published, true, memory_order_seq_cst);
-  if (actor->agenda->held_count <= MOST_CALLS_TO_CHECK_AT_ONCE)
+static void search_soon(vd_ctx *cx) {
+  struct runtime *runtime = cx->runtime;
+  if (cx->actor->agenda->held_count <= MOST_CALLS_TO_CHECK_AT_ONCE || runtime->driver) {
     vd__cycles_break(cx);
-  else
-    vd__timeouts_ring_soon(cx);
+    return;
+  }
+  /* Relaxed: the scheduler's lock orders it before vd__cycles_take_deferred. */
+  atomic_store_explicit(&runtime->has_deferred_search, true, memory_order_relaxed);
+  vd__timeouts_ring_soon(cx);
+}
+
+bool vd__cycles_take_deferred(struct runtime *runtime) {
+  /* Relaxed: see search_soon. */
+  return atomic_exchange_explicit(&runtime->has_deferred_search, false, memory_order_relaxed);
+}
+
+void vd__waits_publish(vd_ctx *cx) {
+  const struct agenda *agenda = cx->actor->agenda;
+  /* Sequentially consistent: pairs with waits_are_published, and releases the list of calls. */
+  atomic_store_explicit(&cx->actor->waits_are_published, true, memory_order_seq_cst);
+  if (agenda->held_caller_count > 1 ||
+      waits_are_published(
+          directory_slot(&cx->runtime->directory, (uint32_t)agenda->held_caller_slots)))
+    search_soon(cx);
+}
+
+void vd__waits_note_caller(vd_ctx *cx, const struct actor *caller) {
+  if (!waits_are_published(cx->actor))
+    vd__waits_publish(cx);
+  else if (waits_are_published(caller))
+    search_soon(cx);
 }
 
 void vd__waits_withhold(struct actor *actor) {

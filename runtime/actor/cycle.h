@@ -1,15 +1,22 @@
 /* Finds cycles of held calls, and fails one call of each.
  *
- * Between turns, a held actor that others call publishes its waits: its list of held calls then
- * stands still, and anyone may read it under its gate. Having published, it looks at its callees.
- * The last member of a cycle to publish sees all the others, so it finds the cycle. */
+ * Between turns, a held actor that keeps a held caller waiting publishes its own waits: its list of
+ * held calls then stands still, and anyone may read it under its gate. It searches if a caller and
+ * a callee of its have both published. The last member of a cycle to publish sees all the others,
+ * so it finds the cycle, then or when it meets its caller's request. */
 #ifndef RUNTIME_ACTOR_CYCLE_H
 #define RUNTIME_ACTOR_CYCLE_H
 
-#include "runtime/runtime.h"
+#include "runtime/actor/agenda.h"
 
 void vd__waits_publish(vd_ctx *cx);
 void vd__waits_withhold(struct actor *actor);
+
+/* For a held actor that has just put off a held call from `caller`. */
+void vd__waits_note_caller(vd_ctx *cx, const struct actor *caller);
+
+/* Whether a search has been left to an alarm since this was last asked. With the workers asleep. */
+bool vd__cycles_take_deferred(struct runtime *runtime);
 
 /* Dooms one call of each cycle that the running actor, which has published, is waiting on. */
 void vd__cycles_break(vd_ctx *cx);
@@ -21,7 +28,7 @@ static inline bool waits_are_published(const struct actor *actor) {
 }
 
 static inline void waits_publish(vd_ctx *cx, const struct actor *actor) {
-  if (actor->is_held && actor->is_called && actor->stage == STAGE_RUNNING &&
+  if (actor->is_held && actor->agenda->held_caller_count > 0 && actor->stage == STAGE_RUNNING &&
       !waits_are_published(actor))
     vd__waits_publish(cx);
 }

@@ -25,7 +25,8 @@ struct envelope {
 
   union {
     uint32_t generation; /* of the actor that it is for */
-    uint32_t place_low;  /* while it waits disabled, its place in line */
+    uint32_t
+        place_low; /* once it waits disabled, and is known to be that actor's: its place in line */
   };
   uint16_t place_high;
   size_class grains;
@@ -121,6 +122,12 @@ static inline void mail_queue_append(struct mail_queue *queue, struct envelope *
   link_set(&envelope->link, NULL);
   link_set(queue->last ? &queue->last->link : &queue->first, envelope);
   queue->last = envelope;
+}
+
+/* The envelope after `previous`, the first after NULL, and NULL at the end. */
+static inline struct envelope *mail_queue_after(const struct mail_queue *queue,
+                                                const struct envelope *previous) {
+  return link_get(previous ? &previous->link : &queue->first);
 }
 
 /* Removes and returns the envelope after `previous`, or the first after NULL. It must exist. */

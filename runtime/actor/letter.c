@@ -1,11 +1,11 @@
 /* Sending letters, and disposing of those that no handler takes. */
 #include "runtime/actor/letter.h"
 
-#include "runtime/actor/call.h"
+#include "runtime/actor/caller.h"
 #include "runtime/observe.h"
 
 /* Takes room for a letter if its target has a capacity. False if there is none left. */
-static bool count(struct actor *target, vd_ref to, struct envelope *letter) {
+static bool try_take_room(struct actor *target, vd_ref to, struct envelope *letter) {
   const uint64_t status = actor_status(target);
   if (!(status & STATUS_LIMITED) || !status_is_of(status, to))
     return true;
@@ -39,6 +39,15 @@ void vd__letter_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reaso
   dispose(cx, letter, reason);
 }
 
+void vd__discard(vd_ctx *cx, struct envelope *envelope) {
+  if (envelope->kind == ENVELOPE_OUTCOME)
+    vd__call_dismiss(cx, CONTAINER_OF(envelope, struct call, envelope));
+  else if (envelope->kind == ENVELOPE_BUNDLE)
+    envelope_free(&cx->heap, envelope);
+  else
+    vd__letter_drop(cx, envelope, DROP_DEAD);
+}
+
 /* The emit and the push are one step under the gate, so that specs see the mailbox's own order, and
  * no letter gets in after its target has closed. */
 static int post_observed(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter) {
@@ -50,7 +59,7 @@ static int post_observed(vd_ctx *cx, struct actor *target, vd_ref to, struct env
   spin_lock(&target->gate);
   const uint64_t status = actor_status(target);
   const bool is_open = status_is_of(status, to) && !(status & STATUS_CLOSED);
-  const bool is_admitted = is_open && count(target, to, letter);
+  const bool is_admitted = is_open && try_take_room(target, to, letter);
   emit.is_dropped = !is_admitted;
   emit.reason = is_open ? DROP_REFUSED : DROP_DEAD;
   vd__observe_gated(cx, target, &emit);
@@ -66,12 +75,15 @@ static int post_observed(vd_ctx *cx, struct actor *target, vd_ref to, struct env
 }
 
 static int post(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter) {
-  if (!count(target, to, letter))
+  if (!try_take_room(target, to, letter))
     return VD_EFULL;
   if (context_post(cx, target, letter))
     context_schedule(cx, target);
   return 0;
 }
+
+/* From here on, what cannot fail returns 0, so that its caller can end by jumping to it, and needs
+ * no stack frame. That is a quarter of the cost of a send. */
 
 static NOINLINE int flush(vd_ctx *cx) {
   context_flush(cx);
@@ -83,8 +95,7 @@ static NOINLINE int queue_up(vd_ctx *cx, struct actor *target) {
   return 0;
 }
 
-/* These two are for a worker that nothing intercepts, and a target with no capacity. They return 0,
- * so that every call that they make ends their caller, which then needs no frame. */
+/* These two are for a worker that posts directly, and a target with no capacity. */
 
 static ALWAYS_INLINE int post_again(vd_ctx *cx, struct envelope *letter) {
   return UNLIKELY(outbox_add(&cx->outbox, letter)) ? flush(cx) : 0;

@@ -12,6 +12,9 @@ int vd__letter_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void
 /* For the owner of the letter's target: ends it without a react, and fails its call. */
 void vd__letter_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason);
 
+/* Disposes of an envelope that came for an actor that has closed or gone. */
+void vd__discard(vd_ctx *cx, struct envelope *envelope);
+
 /* Gives back the room that a letter took, when it is taken or dropped. */
 static inline void letter_uncount(struct actor *target, const struct envelope *letter) {
   /* Relaxed: a count, which guards no data. */

@@ -6,23 +6,23 @@
 #include <stdio.h>
 #include <xxhash.h>
 
-int vd__name_create(const char *text, struct name **created) {
+int vd__name_create(const char *text, struct actor_name **created) {
   const size_t length = strnlen(text, LONGEST_NAME + 1);
   if (length == 0 || length > LONGEST_NAME || text[0] == '#' || strchr(text, '/'))
     return VD_EINVAL;
-  struct name *name = malloc(sizeof *name + length + 1);
+  struct actor_name *name = malloc(sizeof *name + length + 1);
   if (!name)
     return VD_ENOMEM;
-  *name = (struct name){.hash = XXH3_64bits(text, length) | 1};
+  *name = (struct actor_name){.hash = XXH3_64bits(text, length) | 1};
   memcpy(name->text, text, length + 1);
   *created = name;
   return 0;
 }
 
-int vd__name_claim(struct family *family, struct name *name, const struct actor *owner) {
+int vd__name_claim(struct family *family, struct actor_name *name, const struct actor *owner) {
   name->owner = owner;
   name->next = table_get(&family->names, name->hash);
-  for (const struct name *other = name->next; other; other = other->next) {
+  for (const struct actor_name *other = name->next; other; other = other->next) {
     if (strcmp(other->text, name->text) != 0)
       continue;
     /* Only the latest of a name can still hold it. */
@@ -38,7 +38,7 @@ int vd__name_claim(struct family *family, struct name *name, const struct actor 
   return 0;
 }
 
-void vd__name_release(struct family *family, const struct name *name) {
+void vd__name_release(struct family *family, const struct actor_name *name) {
   if (name->next)
     name->next->previous = name->previous;
   if (name->previous)
@@ -62,11 +62,13 @@ static void spell_step(const struct actor *actor, struct step *step) {
   step->length = strlen(step->text);
 }
 
-/* Writes the part of the path that fits, from its end backwards, and returns its whole length. */
-static size_t write_path(const struct actor *actor, char *buffer, size_t size) {
+/* Writes what fits of the path below `top`, from its end backwards, and returns its whole length.
+ */
+static size_t write_path(const struct actor *actor, const struct actor *top, char *buffer,
+                         size_t size) {
   struct step step;
   size_t length = 0;
-  for (const struct actor *at = actor; at->parent; at = at->parent) {
+  for (const struct actor *at = actor; at != top && at->parent; at = at->parent) {
     spell_step(at, &step);
     length += 1 + step.length;
   }
@@ -75,7 +77,7 @@ static size_t write_path(const struct actor *actor, char *buffer, size_t size) {
   const size_t kept = MIN(length, size - 1);
   buffer[kept] = '\0';
   size_t end = length;
-  for (const struct actor *at = actor; at->parent; at = at->parent) {
+  for (const struct actor *at = actor; at != top && at->parent; at = at->parent) {
     spell_step(at, &step);
     end -= 1 + step.length;
     if (end < kept) {
@@ -93,7 +95,7 @@ int vd_path(vd_ctx *cx, vd_ref actor, char *buffer, size_t size) {
   /* The gate keeps the actor alive, and with it all its ancestors. */
   spin_lock(&found->gate);
   const size_t length =
-      status_is_of(actor_status(found), actor) ? write_path(found, buffer, size) : 0;
+      status_is_of(actor_status(found), actor) ? write_path(found, NULL, buffer, size) : 0;
   spin_unlock(&found->gate);
   if (length > INT_MAX)
     return VD_ERANGE;
@@ -101,17 +103,17 @@ int vd_path(vd_ctx *cx, vd_ref actor, char *buffer, size_t size) {
 }
 
 void vd__path_print(vd_ctx *cx, struct text *out, vd_ref ref) {
-  char path[1024];
-  const int length = vd_path(cx, ref, path, sizeof path);
-  if (length < 0) {
-    vd__text_add(out, "(a stopped actor)");
-    return;
+  enum { MOST_STEPS = 16 };
+  char path[MOST_STEPS * (1 + LONGEST_NAME) + 1] = "(a stopped actor)";
+  struct actor *actor = directory_find(&cx->runtime->directory, ref);
+  spin_lock(&actor->gate);
+  if (status_is_of(actor_status(actor), ref)) {
+    const struct actor *top = actor;
+    for (int i = 0; i < MOST_STEPS && top->parent; i++)
+      top = top->parent;
+    vd__text_add(out, top->parent ? "/…" : "");
+    (void)write_path(actor, top, path, sizeof path);
   }
+  spin_unlock(&actor->gate);
   vd__text_escape(out, path, strlen(path));
-  if ((size_t)length >= sizeof path)
-    vd__text_add(out, "…");
-}
-
-vd_ref vd_self(const vd_ctx *cx) {
-  return context_is_host(cx) ? (vd_ref){0} : actor_ref(cx->actor);
 }

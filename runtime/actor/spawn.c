@@ -104,7 +104,7 @@ static void launch(vd_ctx *cx, struct actor *actor, struct envelope *birth) {
   if (context_is_host(cx))
     context_schedule(cx, actor);
   else
-    worker_push(&cx->worker, &cx->worker.spawned, &actor->task);
+    worker_push(&cx->worker, cx->worker.nursery, &actor->task);
 }
 
 int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name, const void *parameters,

@@ -3,12 +3,12 @@
 
 #include "runtime/actor/callee.h"
 #include "runtime/actor/caller.h"
-#include "runtime/actor/constraints.h"
 #include "runtime/actor/cycle.h"
+#include "runtime/actor/letter.h"
 #include "runtime/actor/names.h"
 #include "runtime/actor/spawn.h"
 #include "runtime/actor/stuck.h"
-#include "runtime/actor/turn.h"
+#include "runtime/actor/timeouts.h"
 #include "runtime/observe.h"
 
 enum { STOP_REQUEST = SIGNAL_STOP | STATUS_STOPPING };
@@ -42,7 +42,8 @@ static bool close_gate(vd_ctx *cx, struct actor *actor) {
   return first == NULL;
 }
 
-/* Drops the mail that came before the gate closed: the rest of this batch, and the next one. */
+/* Drops the mail that came before the gate closed, all of which is in the batch in hand or the one
+ * being built. Going on until the mailbox was empty would let a flood put off the stop for ever. */
 static void drop_mailbox(vd_ctx *cx, struct mailbox *mailbox) {
   unsigned attempts = 0;
   for (int batches = mailbox->first ? 2 : 1; batches > 0;) {
@@ -67,9 +68,7 @@ void vd__stop_close(vd_ctx *cx) {
   const bool is_childless = close_gate(cx, actor);
   if (actor->agenda) {
     vd__callee_break_all(cx);
-    vd__constraints_drop_all(cx);
-    while (actor->agenda->backlog.last)
-      vd__discard(cx, mail_queue_remove(&actor->agenda->backlog, NULL));
+    vd__agenda_drop_mail(cx);
   }
   actor->needs_review = false;
   drop_mailbox(cx, &actor->mailbox);
@@ -82,7 +81,8 @@ static void die(vd_ctx *cx, struct actor *actor) {
   spin_lock(&actor->gate);
   if (is_observed)
     vd__observe_stop(cx);
-  /* Release: pairs with actor_status. A signal that this overwrites no longer matters. */
+  /* Release: pairs with actor_status. It raises no signal, so it needs no place in their order, and
+   * one that it overwrites no longer matters. */
   atomic_store_explicit(&actor->status, (uint64_t)ref_generation(actor_ref(actor)) << 32,
                         memory_order_release);
   spin_unlock(&actor->gate);
@@ -132,6 +132,12 @@ static void ask_all_to_stop(vd_ctx *host) {
 void vd__stop_everything(vd_ctx *host) {
   struct runtime *runtime = host->runtime;
   vd__scheduler_hold_at_rest(&runtime->scheduler);
+  while (vd__cycles_take_deferred(runtime)) {
+    vd__scheduler_release(&runtime->scheduler);
+    uv_sleep(TIMEOUT_GRAIN / VD_MILLISECONDS(1) + 1);
+    vd__alarms_ring(host, runtime_now(runtime));
+    vd__scheduler_hold_at_rest(&runtime->scheduler);
+  }
   for (size_t i = 0; host->observer_lane && i <= runtime->worker_count; i++)
     vd__observe_barrier(&runtime->contexts[i]);
   ask_all_to_stop(host);

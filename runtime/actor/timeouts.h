@@ -2,7 +2,8 @@
  *
  * An actor's first call reads the clock, and sets its alarm a short grain ahead. Until that rings,
  * further calls only note how long they may take. Nearly all end first. The rest get their deadline
- * when it rings, counted from then, so a timeout is late by up to a grain and never early. */
+ * when it rings, counted from then, so a timeout is never early, and late by up to a grain and the
+ * rest of the turn that is running by then. */
 #ifndef RUNTIME_ACTOR_TIMEOUTS_H
 #define RUNTIME_ACTOR_TIMEOUTS_H
 

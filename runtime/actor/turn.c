@@ -16,12 +16,11 @@ void vd__turn_wind_up(vd_ctx *cx, struct actor *actor) {
   struct agenda *agenda = actor->agenda;
   if (agenda && !actor->is_held) {
     if (agenda->unfinished)
-      vd__callee_complete(cx, agenda->unfinished);
+      vd__callee_complete(cx, agenda_dismiss(agenda, agenda->unfinished));
     agenda->unfinished = NULL;
     agenda->has_news = true;
   }
-  actor->needs_review =
-      agenda && !actor->is_held && (agenda->disabled_count > 0 || agenda->backlog.last);
+  actor->needs_review = agenda && !actor->is_held && agenda->waiting_count > 0;
   if (cx->observer_lane)
     vd__observe_done(cx);
   waits_publish(cx, actor);
@@ -46,7 +45,6 @@ static void react_to_postmarked(vd_ctx *cx, struct actor *actor, uint32_t handle
   if (call || letter->message->has_results) {
     cx->request = letter;
     cx->promise.id += cx->runtime->worker_count;
-    actor->is_called |= letter->mode == SEND_CALL;
   }
   handle(cx, actor, handler, letter);
   if (cx->request)
@@ -99,26 +97,20 @@ static ALWAYS_INLINE void admit(vd_ctx *cx, struct actor *actor, struct envelope
 static void begin_life(vd_ctx *cx, struct actor *actor, struct envelope *birth) {
   actor->generation = birth->generation;
   actor->stage = STAGE_RUNNING;
-  actor->is_called = false;
   if (actor->implementation->init)
     actor->implementation->init(cx, actor->state, envelope_payload(birth));
   envelope_free(&cx->heap, birth);
   turn_end(cx, actor);
 }
 
-void vd__discard(vd_ctx *cx, struct envelope *envelope) {
-  if (envelope->kind == ENVELOPE_OUTCOME)
-    vd__call_dismiss(cx, CONTAINER_OF(envelope, struct call, envelope));
-  else if (envelope->kind == ENVELOPE_BUNDLE)
-    envelope_free(&cx->heap, envelope);
-  else
-    vd__letter_drop(cx, envelope, DROP_DEAD);
-}
-
 static void defer(vd_ctx *cx, struct actor *actor, struct envelope *envelope) {
-  mail_queue_append(&actor->agenda->backlog, envelope);
-  actor->is_called |= envelope->mode == SEND_CALL;
-  waits_publish(cx, actor);
+  if (envelope->kind == ENVELOPE_LETTER && letter_is_withdrawn(envelope)) {
+    vd__letter_drop(cx, envelope, DROP_WITHDRAWN);
+    return;
+  }
+  agenda_enqueue(actor->agenda, &actor->agenda->backlog, envelope);
+  if (is_held_request(envelope))
+    vd__waits_note_caller(cx, envelope_call(envelope)->caller);
 }
 
 static NOINLINE void receive_any(vd_ctx *cx, struct actor *actor, struct envelope *envelope) {
@@ -173,14 +165,13 @@ static ALWAYS_INLINE void receive_mail(vd_ctx *cx, struct actor *actor) {
 static NOINLINE void review(vd_ctx *cx, struct actor *actor) {
   struct agenda *agenda = actor->agenda;
   uint32_t handler;
-  struct envelope *enabled =
-      agenda->has_news && agenda->disabled_count > 0 ? vd__constraints_release(cx, &handler) : NULL;
+  struct envelope *enabled = agenda->has_news ? vd__constraints_release(cx, &handler) : NULL;
   /* A release that was withdrawn at the last moment takes no turn, so the search must go on. */
   agenda->has_news = enabled != NULL;
   if (enabled)
     react(cx, actor, handler, enabled);
   else if (agenda->backlog.last)
-    receive_any(cx, actor, mail_queue_remove(&agenda->backlog, NULL));
+    receive_any(cx, actor, agenda_dequeue(agenda, &agenda->backlog, NULL));
   else
     actor->needs_review = false;
 }
@@ -197,8 +188,11 @@ static NOINLINE void attend_to_signals(vd_ctx *cx, struct actor *actor) {
   } else if (actor->agenda) {
     if (signals & SIGNAL_ALARM)
       vd__timeouts_review(cx);
-    if (signals & SIGNAL_REVIEW)
-      actor->agenda->has_news = actor->needs_review = !actor->is_held;
+    if (signals & SIGNAL_REVIEW) {
+      vd__agenda_sweep(cx);
+      actor->agenda->has_news = true;
+      actor->needs_review = !actor->is_held;
+    }
   }
 }
 
@@ -209,7 +203,7 @@ static inline bool go_idle(struct actor *actor) {
 }
 
 bool vd__task_run(struct worker *worker, struct task *task) {
-  vd_ctx *cx = CONTAINER_OF(worker, vd_ctx, worker);
+  vd_ctx *cx = context_of(worker);
   struct actor *actor = CONTAINER_OF(task, struct actor, task);
   cx->actor = actor;
   cx->outbox.to = (vd_ref){0};

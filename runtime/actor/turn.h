@@ -4,9 +4,6 @@
 
 #include "runtime/runtime.h"
 
-/* Disposes of an envelope that came for an actor that has closed or gone. */
-void vd__discard(vd_ctx *cx, struct envelope *envelope);
-
 void vd__turn_wind_up(vd_ctx *cx, struct actor *actor);
 
 /* Follows init, each handler and each continuation. */

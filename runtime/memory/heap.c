@@ -1,9 +1,10 @@
 /* The shared half of the allocator: slabs, which are pages cut into blocks of one size. */
 #include "runtime/memory/heap.h"
 
+#include <malloc.h>
 #include <string.h>
 
-enum { BATCH = MAGAZINE_BLOCKS / 2 };
+enum { BATCH = MAGAZINE_BLOCKS / 2, LARGE_BYTES_PER_TRIM = 8 << 20 };
 
 struct free_block {
   struct free_block *next;
@@ -95,6 +96,15 @@ static void spill(struct heap_cache *cache, size_class grains, size_t count) {
 
 void vd__heap_spill(struct heap_cache *cache, size_class grains) {
   spill(cache, grains, BATCH);
+}
+
+void vd__heap_free_large(struct heap_cache *cache, void *block) {
+  cache->large_bytes_freed += malloc_usable_size(block);
+  free(block);
+  if (cache->large_bytes_freed >= LARGE_BYTES_PER_TRIM) {
+    cache->large_bytes_freed = 0;
+    vd__page_pool_trim_malloc_too(&cache->heap->pages);
+  }
 }
 
 void vd__heap_flush(struct heap_cache *cache) {

@@ -43,11 +43,13 @@ struct magazine {
 /* One thread's access to a heap. Set `heap`, and zero the rest. */
 struct heap_cache {
   struct heap *heap;
+  size_t large_bytes_freed; /* since it last asked for a trim */
   struct magazine magazines[SIZE_CLASS_COUNT];
 };
 
 bool vd__heap_refill(struct heap_cache *cache, size_class grains);
 void vd__heap_spill(struct heap_cache *cache, size_class grains);
+void vd__heap_free_large(struct heap_cache *cache, void *block);
 
 /* Hands back all of a cache's blocks, so that they keep no page from being trimmed. */
 void vd__heap_flush(struct heap_cache *cache);
@@ -77,9 +79,7 @@ static inline void *heap_allocate(struct heap_cache *cache, size_t size) {
 /* `grains` is the class of the size that was asked for, through any cache of the same heap. */
 static inline void heap_free(struct heap_cache *cache, void *block, size_class grains) {
   if (UNLIKELY(grains == SIZE_CLASS_MALLOC)) {
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it loses track of which envelopes have postmarks
-     */
-    free(block);
+    vd__heap_free_large(cache, block);
     return;
   }
   struct magazine *magazine = &cache->magazines[grains];

@@ -1,6 +1,7 @@
 /* Memory from the system: zeroed mappings, and a pool of pages that shrinks after a burst. */
 #include "runtime/memory/pages.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -80,20 +81,37 @@ static void plan_trim(struct page_pool *pool, instant due) {
   atomic_store_explicit(&pool->trim_due, due, memory_order_relaxed);
 }
 
+static void plan_trim_soon(struct page_pool *pool) {
+  if (page_pool_trim_due(pool) == NEVER)
+    plan_trim(pool, (instant)uv_hrtime() + TRIM_DELAY);
+}
+
 void vd__page_return(struct page_pool *pool, void *page) {
   uv_mutex_lock(&pool->lock);
   pool->spare.items[pool->spare.count++] = page;
-  if (has_surplus(pool) && page_pool_trim_due(pool) == NEVER)
-    plan_trim(pool, (instant)uv_hrtime() + TRIM_DELAY);
+  if (has_surplus(pool))
+    plan_trim_soon(pool);
+  uv_mutex_unlock(&pool->lock);
+}
+
+void vd__page_pool_trim_malloc_too(struct page_pool *pool) {
+  uv_mutex_lock(&pool->lock);
+  pool->must_trim_malloc = true;
+  plan_trim_soon(pool);
   uv_mutex_unlock(&pool->lock);
 }
 
 void vd__page_pool_trim(struct page_pool *pool, instant now) {
   uv_mutex_lock(&pool->lock);
-  if (now >= page_pool_trim_due(pool)) {
+  const bool is_due = now >= page_pool_trim_due(pool);
+  const bool trims_malloc = is_due && pool->must_trim_malloc;
+  if (is_due) {
     while (has_surplus(pool) && pool->absent_count < pool->low_water)
       (void)madvise(pool->spare.items[pool->absent_count++], PAGE_BYTES, MADV_DONTNEED);
+    pool->must_trim_malloc = false;
     plan_trim(pool, has_surplus(pool) ? now + TRIM_DELAY : NEVER);
   }
   uv_mutex_unlock(&pool->lock);
+  if (trims_malloc)
+    (void)malloc_trim(0);
 }

@@ -17,6 +17,7 @@ struct page_pool {
   ARRAY(void *) spare; /* a stack, with room for every page of every region */
   size_t absent_count; /* this many, at the bottom of `spare`, are not resident */
   size_t low_water;    /* the lowest that `spare` has been since trim_due was set */
+  bool must_trim_malloc;
   _Atomic(instant) trim_due;
 };
 
@@ -37,6 +38,9 @@ static inline instant page_pool_trim_due(const struct page_pool *pool) {
   /* Relaxed: a hint, which trimming checks again under the lock. */
   return atomic_load_explicit(&pool->trim_due, memory_order_relaxed);
 }
+
+/* Has the next trim also ask malloc, which keeps free memory that lies below any still in use. */
+void vd__page_pool_trim_malloc_too(struct page_pool *pool);
 
 /* Gives the system back the pages that have gone unused for a while. */
 void vd__page_pool_trim(struct page_pool *pool, instant now);

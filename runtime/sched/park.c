@@ -30,17 +30,20 @@ void vd__scheduler_submit(struct scheduler *scheduler, struct task *task) {
     uv_cond_signal(&scheduler->work_arrived);
 }
 
-/* With the lock held. The first task needs no memory, so this makes progress without any. */
+/* The run-next slot needs no memory, so a worker makes progress even when its queue cannot grow. */
+static bool try_adopt(struct worker *worker, struct task *task) {
+  if (worker_has_work(worker) && deque_push(&worker->ready, task))
+    return true;
+  return worker_try_run_next(worker, task);
+}
+
+/* With the lock held. */
 static void take_shared(struct worker *worker) {
   struct scheduler *scheduler = worker->scheduler;
   for (int taken = 0; taken < MOST_SHARED_AT_ONCE && scheduler->shared; taken++) {
-    struct task *task = scheduler->shared;
-    struct task *rest = task->next;
-    if (!worker_has_work(worker) || !deque_push(&worker->ready, task)) {
-      if (worker_has_next(worker))
-        break;
-      worker_wake(worker, task);
-    }
+    struct task *rest = scheduler->shared->next;
+    if (!try_adopt(worker, scheduler->shared))
+      break;
     scheduler->shared = rest;
   }
   if (!scheduler->shared)
@@ -85,7 +88,8 @@ static int sleep_once(struct worker *worker) {
     return result == UV_ETIMEDOUT ? LOOKS_ON_WATCH : LOOKS_AFTER_WORK;
   }
 
-  /* Only busy workers make chores, so the last to fall asleep knows when the next is due. */
+  /* Only a worker that is awake sets alarms, so the last to fall asleep knows when the next is due.
+   * A trim that the host plans later waits for the next wake-up. */
   const int64_t delay = scheduler->busy > 0 ? NEVER : vd__worker_time_to_chores(worker);
   if (delay == NEVER)
     uv_cond_wait(&scheduler->work_arrived, &scheduler->lock);

@@ -36,8 +36,9 @@ struct worker {
   int lap_turns;     /* between two readings of the clock */
   instant lap_start; /* the last reading */
   instant last_look;
-  instant last_promotion;
-  bool prefers_spawned;
+  instant last_oldest;      /* when it last took the oldest of `spawned` */
+  bool took_spawned;        /* for this round */
+  struct deque *nursery;    /* where the running task's new tasks go */
   struct glimpse *glimpses; /* one for each worker */
   size_t index;
   uv_thread_t thread;

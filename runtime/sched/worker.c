@@ -7,12 +7,19 @@
 
 enum { MOST_LAP_TURNS = 64, LAP_TIME = VD_MICROSECONDS(100) };
 
+/* One tree of new tasks at a time grows depth first, which keeps it small. Any other new task waits
+ * its turn with the woken ones, so that a busy spawner cannot outrun its children. */
+static struct deque *nursery_for(struct worker *worker, bool is_of_the_tree) {
+  return is_of_the_tree || deque_is_empty(&worker->spawned) ? &worker->spawned : &worker->ready;
+}
+
 /* Returns the turns that it took. */
 static int run_round(struct worker *worker, struct task *task, int fuel) {
   worker->fuel = fuel;
-  do {
+  for (bool is_of_the_tree = worker->took_spawned; task; is_of_the_tree = false) {
     /* Relaxed: see worker_runs. */
     atomic_store_explicit(&worker->runs, worker_runs(worker) + 1, memory_order_relaxed);
+    worker->nursery = nursery_for(worker, is_of_the_tree);
     struct task *unfinished = vd__task_run(worker, task) ? task : NULL;
     task = worker_take_next(worker);
     if (task && worker->fuel <= 0) {
@@ -21,24 +28,26 @@ static int run_round(struct worker *worker, struct task *task, int fuel) {
     }
     if (unfinished)
       worker_push(worker, &worker->ready, unfinished);
-  } while (task);
+  }
   return MAX(fuel - worker->fuel, 1);
 }
 
-/* Woken and new tasks take turns. New ones go depth first, which keeps a growing tree small. */
+/* The two queues take turns. Now and then the oldest of the tree goes, or it would starve. */
 static struct task *pick(struct worker *worker) {
+  const bool is_turn_of_spawned = !worker->took_spawned && !deque_is_empty(&worker->spawned);
   struct task *task = worker_take_next(worker);
+  if (!task && !is_turn_of_spawned)
+    task = deque_take(&worker->ready, DEQUE_OLDEST);
+  worker->took_spawned = !task;
   if (task)
     return task;
-  worker->prefers_spawned = !worker->prefers_spawned;
-  if (worker->prefers_spawned)
-    task = deque_take(&worker->spawned, DEQUE_NEWEST);
-  if (!task)
-    task = deque_take(&worker->ready, DEQUE_OLDEST);
-  return task ? task : deque_take(&worker->spawned, DEQUE_NEWEST);
+  const bool is_turn_of_oldest = worker->lap_start - worker->last_oldest >= LAP_TIME;
+  if (is_turn_of_oldest)
+    worker->last_oldest = worker->lap_start;
+  return deque_take(&worker->spawned, is_turn_of_oldest ? DEQUE_OLDEST : DEQUE_NEWEST);
 }
 
-/* False if it ran out of work. */
+/* False if it found no work, which a thief can cause while there is some left. */
 static bool run_lap(struct worker *worker) {
   for (int left = worker->lap_turns; left > 0;) {
     if (UNLIKELY(scheduler_has_shared(worker->scheduler)))
@@ -51,14 +60,6 @@ static bool run_lap(struct worker *worker) {
   return true;
 }
 
-/* Depth first would starve the oldest spawn. */
-static void promote_oldest_spawn(struct worker *worker, instant now) {
-  struct task *oldest = deque_take(&worker->spawned, DEQUE_OLDEST);
-  if (oldest)
-    worker_push(worker, &worker->ready, oldest);
-  worker->last_promotion = now;
-}
-
 static void end_lap(struct worker *worker) {
   const instant now = real_time();
   const int64_t elapsed = now - worker->lap_start;
@@ -68,8 +69,6 @@ static void end_lap(struct worker *worker) {
     worker->lap_turns = MIN(worker->lap_turns * 2, MOST_LAP_TURNS);
   worker->lap_start = now;
 
-  if (now - worker->last_promotion >= LAP_TIME)
-    promote_oldest_spawn(worker, now);
   vd__worker_do_chores(worker, now);
   if (now - worker->last_look >= WATCH_PERIOD)
     vd__worker_look_around(worker, THEFT_OF_STUCK, now);

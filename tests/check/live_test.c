@@ -16,7 +16,13 @@
 struct Till {
   int64_t left;
 };
-VD_CLASS(Till);
+VD_CLASS(Till, .capacity = 20);
+
+bool Till_audit_disabled(const Till *self) {
+  return true;
+}
+
+void Till_on_audit(vd_ctx *cx, Till *self) {}
 
 void Till_init(vd_ctx *cx, Till *self, int64_t opening) {
   self->left = opening;
@@ -95,6 +101,26 @@ Test(live, fail_stops_the_component_after_the_turn) {
                    "require Solvent: require n <= left failed (n = 7, left = 5)\n");
 }
 
+struct summary {
+  enum reader_status outcome;
+  enum verb last;
+  int drops[DROP_REFUSED + 1];
+};
+
+static struct summary read_trace(void) {
+  const int file = open("run.vdt", O_RDONLY | O_CLOEXEC);
+  struct reader *reader = vd__reader_open(file, "run.vdt", &heard);
+  cr_assert_not_null(reader, "%s", vd__text_string(&heard));
+  struct summary summary = {0};
+  for (struct event event; (summary.outcome = vd__reader_next(reader, &event)) == READER_EVENT;) {
+    summary.last = event.verb;
+    summary.drops[event.reason] += event.verb == VERB_DROP;
+  }
+  vd__reader_free(reader);
+  (void)close(file);
+  return summary;
+}
+
 static void overdraw_and_abort(void) {
   const vd_config config = {
       .spec = TILL_SPEC, .trace = "run.vdt", .report = hear, .on_violation = VD_ON_VIOLATION_ABORT};
@@ -114,18 +140,28 @@ Test(live, abort_flushes_the_trace_up_to_the_offending_event) {
   cr_assert_eq(waitpid(child, &status, 0), child);
   cr_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
 
-  const int file = open("run.vdt", O_RDONLY | O_CLOEXEC);
-  struct reader *reader = vd__reader_open(file, "run.vdt", &heard);
-  cr_assert_not_null(reader, "%s", vd__text_string(&heard));
-  struct event event;
-  enum verb last = VERB_COUNT;
-  enum reader_status outcome;
-  while ((outcome = vd__reader_next(reader, &event)) == READER_EVENT)
-    last = event.verb;
-  cr_assert_eq(outcome, READER_CUT);
-  cr_assert_eq(last, VERB_REACT);
-  vd__reader_free(reader);
-  (void)close(file);
+  const struct summary summary = read_trace();
+  cr_assert_eq(summary.outcome, READER_CUT);
+  cr_assert_eq(summary.last, VERB_REACT);
+}
+
+Test(live, every_emit_that_reaches_no_handler_is_dropped_with_its_reason) {
+  vd_ctx *cx;
+  Till_ref till;
+  cr_assert_eq(vd_start(&(vd_config){.trace = "run.vdt", .report = hear}, &cx), 0);
+  cr_assert_eq(Till_spawn(cx, "till", 5, &till), 0);
+  cr_assert_eq(Till_wait_audit(cx, till, 0), VD_EWITHDRAWN);
+  cr_assert_eq(Till_wait_count(cx, till, VD_FOREVER, NULL), 0);
+  for (int i = 0; i < 22; i++)
+    cr_assert_eq(Till_send_audit(cx, till), i < 20 ? 0 : VD_EFULL);
+  cr_assert_eq(vd_finish(cx), VD_EXIT_PASS);
+
+  const struct summary summary = read_trace();
+  cr_assert_eq(summary.outcome, READER_COMPLETE);
+  cr_assert_eq(summary.drops[DROP_WITHDRAWN], 1);
+  cr_assert_eq(summary.drops[DROP_REFUSED], 2);
+  cr_assert_eq(summary.drops[DROP_DEAD], 20);
+  cr_assert_eq(summary.last, VERB_STOP);
 }
 
 static void expect_refusal(const char *spec, const char *reason) {

@@ -133,7 +133,13 @@ static void check_freshness(void) {
   stop(worker);
   stop(session);
   tell(server, client, session);
+  cr_assert_not_null(strstr(findings(), "was exposed before"));
+  const vd_ref brief = create(server, "Session", "brief", NOBODY);
+  stop(brief);
+  tell(server, client, brief);
   EXPECT("");
+  tell(server, client, brief);
+  cr_assert_not_null(strstr(findings(), "was exposed before"));
 }
 
 Test(projection, fresh_demands_a_member_never_exposed_before) {
@@ -146,15 +152,31 @@ Test(projection, and_means_the_same_in_a_class_spec) {
   check_freshness();
 }
 
-static void forget_stopped_actors(void) {
+static void forget_the_stopped(vd_ref parent) {
   for (int i = 0; i < REMEMBERED_STOPS; i++)
-    stop(create(REF_HOST, "Client", "brief", NOBODY));
+    stop(create(parent, "Client", "brief", NOBODY));
+}
+
+Test(projection, a_stopped_member_is_remembered_however_many_stop_outside) {
+  build(TELLTALE("spec Outer for component Server"));
+  stop(worker);
+  forget_the_stopped(REF_HOST);
+  tell(session, client, worker);
+  SEEN("Outer emit, Outer stop");
+}
+
+Test(projection, exposing_a_forgotten_member_is_inconclusive_for_a_spec_that_minds_stops) {
+  build(TELLTALE("spec Outer for component Server"));
+  stop(worker);
+  forget_the_stopped(server);
+  tell(session, client, worker);
+  cr_assert_eq(end(true), VD_EXIT_INCONCLUSIVE);
 }
 
 Test(projection, a_forgotten_actor_is_outside_if_no_such_member_was_forgotten) {
   build(TELLTALE("spec Outer for component Server"));
   stop(client);
-  forget_stopped_actors();
+  forget_the_stopped(REF_HOST);
   emit_dead_letter(server, client, NOBODY);
   SEEN("Outer emit");
 }
@@ -162,10 +184,27 @@ Test(projection, a_forgotten_actor_is_outside_if_no_such_member_was_forgotten) {
 Test(projection, and_otherwise_the_verdict_is_inconclusive) {
   build(TELLTALE("spec Outer for component Server"));
   stop(worker);
-  forget_stopped_actors();
+  forget_the_stopped(server);
   emit_dead_letter(session, worker, NOBODY);
   cr_assert_not_null(strstr(findings(), "stopped too long ago"));
   cr_assert_eq(end(true), VD_EXIT_INCONCLUSIVE);
+}
+
+Test(projection, as_it_is_for_a_message_from_outside_to_a_forgotten_member) {
+  build(TELLTALE("spec Outer for component Server"));
+  stop(worker);
+  forget_the_stopped(server);
+  emit_dead_letter(client, worker, NOBODY);
+  cr_assert_eq(end(true), VD_EXIT_INCONCLUSIVE);
+}
+
+Test(projection, a_stop_is_stamped_after_every_event_that_named_the_actor) {
+  build(FRESH("spec S for component Server"));
+  struct letter *letter = emit(server, client, "tell", session);
+  letter->event.stamp = 1000;
+  cr_assert_eq(play(letter->event), 1000);
+  cr_assert_eq(play((struct event){.verb = VERB_STOP, .to = worker}), 0);
+  cr_assert_eq(play((struct event){.verb = VERB_STOP, .to = session}), 1000);
 }
 
 static const char owing[] = "spec Owes for component Server {\n"

@@ -32,10 +32,11 @@ void begin(const char *specs) {
   lane = vd__checker_lane(checker, 0);
 }
 
-static void play(struct event event) {
+uint64_t play(struct event event) {
   event.number = ++event_count;
-  (void)vd__check_begin(lane, &event);
+  vd__check_begin(lane, &event);
   vd__check_end(lane, &event);
+  return event.stamp;
 }
 
 static const struct protocol *class_named(const char *name) {

@@ -19,6 +19,9 @@ struct letter {
 /* Starts a run of the cast in stage.c, checked by `specs`. */
 void begin(const char *specs);
 
+/* Plays any event, and returns the stamp that the checker raised it to. */
+uint64_t play(struct event event);
+
 /* Creates an actor that is given `name`, and ends the turn of its init. */
 vd_ref create(vd_ref parent, const char *class, const char *label, vd_ref name);
 void create_as(vd_ref child, vd_ref parent, const char *class, const char *label, vd_ref name);

@@ -33,16 +33,20 @@ Test(fit, what_the_program_lacks_may_be_declared) {
   EXPECT_TEXT(unit->specs[0].automaton->handlers.items[0]->message->protocol->name, "I");
 }
 
-Test(fit, what_the_program_lacks_may_not_be_used) {
+Test(fit, specs_may_have_enums_and_records_of_their_own) {
+  const struct unit *unit = load_for(
+      program(), EXTRAS "spec S { var q: set<Q>; var g = C; on react a.ping(n) { q += Q(Z) } }");
+  cr_expect_eq(unit->spec_count, 1);
+  EXPECT_TEXT(error_for(program(), EXTRAS "actor A(r: Q)"),
+              "3:9: the parameters of `A` are `(r: Q)` here, but `(r: R)` in the program");
+}
+
+Test(fit, an_actor_or_interface_that_the_program_lacks_may_not_be_used) {
   static const char *const cases[][4] = {
       {"spec S for B {}", "2:7", "B", "3:12"},
       {"spec S { on stop b: B {} }", "2:7", "B", "3:21"},
       {"spec S { on react b.put(v) {} }", "2:7", "B", "3:21"},
       {"spec S { on react k.hum() {} }", "1:59", "K", "3:21"},
-      {"spec S { var q: set<Q> }", "1:37", "Q", "3:21"},
-      {"spec S { var g = Z }", "1:6", "G", "3:18"},
-      {"spec S { var g = C }", "1:6", "G", "1:25"},
-      {"actor A(r: Q)", "1:37", "Q", "3:12"},
       {"actor A(r: R) is K", "1:59", "K", "3:18"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)

@@ -79,8 +79,8 @@ static void call_everyone_and_say_so(vd_ctx *cx, Puppet *self, int64_t value) {
 Test(cycles, a_wide_hold_has_each_of_its_cycles_broken) {
   vd_ctx *host = start_ring(2, MOST_ACTORS);
   spawn(host, NULL, call_everyone_and_say_so);
-  await_entry("1000: OK");
   finish(host);
+  cr_assert_eq(occurrences("1000: OK"), 1);
   cr_assert_eq(occurrences("99: VD_ECYCLE"), MOST_ACTORS - 1);
 }
 
@@ -124,6 +124,45 @@ Test(cycles, none_is_confirmed_while_a_continuation_could_still_answer) {
 Test(cycles, it_is_once_that_continuation_has_not) {
   wait_on_a_promise(false);
   cr_assert_eq(occurrences("0: VD_ECYCLE"), 1, "%s", journal());
+}
+
+static void call_first(vd_ctx *cx, Puppet *self, int64_t value) {
+  OK(Puppet_call_note(cx, ring[0], 0, VD_FOREVER, record_status, 6));
+}
+
+static void call_disabled(vd_ctx *cx, Puppet *self, int64_t value) {
+  OK(Puppet_call_draw(cx, ring[1], 1, VD_FOREVER, record_status, 5));
+  run(cx, ring[1], call_first, 0);
+}
+
+Test(cycles, a_disabled_call_can_be_part_of_one) {
+  vd_ctx *host = start_ring(2, 2);
+  run(host, ring[0], call_disabled, 0);
+  await_entry("VD_ECYCLE");
+  finish(host);
+  cr_assert_eq(occurrences("call cycle"), 1);
+}
+
+static Puppet_ref chain_head;
+
+static void call_head(vd_ctx *cx, Puppet *self, int64_t value) {
+  if (Puppet_call_run(cx, chain_head, NULL, 0, VD_FOREVER, NULL, 0) != 0)
+    record("no call");
+  chain_head = Puppet_self(cx);
+  if (value > 0 && Puppet_spawn(cx, NULL, call_head, value - 1, NULL) != 0)
+    record("no child");
+}
+
+Test(cycles, a_long_chain_that_grows_at_its_head_is_searched_in_linear_time) {
+  vd_ctx *host = start_ring(1, 2);
+  run(host, ring[0], call_stall, 1);
+  await_entry("stalled");
+  chain_head = ring[0];
+  const vd_duration since = now();
+  OK(Puppet_spawn(host, NULL, call_head, 50000, NULL));
+  finish(host);
+  cr_assert_lt(now() - since, PATIENTLY);
+  cr_assert_eq(occurrences("call cycle") + occurrences("no c"), 0);
 }
 
 static void ask_onwards(vd_ctx *cx, Puppet *self, int64_t value) {

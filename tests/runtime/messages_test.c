@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "puppet.h"
+#include "runtime/runtime.h"
 
 static Puppet_ref relay;
 static Puppet_ref sink;
@@ -95,6 +96,26 @@ Test(messages, a_stale_reference_never_reaches_the_next_occupant_of_its_slot) {
   cr_assert_str_eq(journal(), "");
 }
 
+static void spawn_in_the_last_generation(vd_ctx *cx, Puppet *self, int64_t value) {
+  struct actor *next = CONTAINER_OF(cx->slots.loose, struct actor, sibling);
+  next->status = (uint64_t)(UINT32_MAX - 1) << 32;
+  spawn_and_stop(cx, self, 0);
+}
+
+Test(messages, a_slot_retires_before_its_generation_wraps) {
+  vd_ctx *host = start(1);
+  const Puppet_ref parent = spawn(host, NULL, NULL);
+  run_now(host, parent, fill_slots, 0);
+  run_now(host, parent, spawn_in_the_last_generation, 0);
+  cr_assert_eq(ref_generation(departed[0].any), UINT32_MAX);
+  for (size_t i = 1; i < COUNT_OF(departed); i++) {
+    FAILS(Puppet_wait_note(host, departed[i - 1], 1, PATIENTLY), VD_EDEAD);
+    run_now(host, parent, spawn_and_stop, (int64_t)i);
+    cr_assert_neq(ref_slot(departed[i].any), ref_slot(departed[0].any));
+  }
+  finish(host);
+}
+
 static void send_nowhere(vd_ctx *cx, Puppet *self, int64_t value) {
   FAILS(Puppet_send_note(cx, (Puppet_ref){0}, 1), VD_EINVAL);
   FAILS(Puppet_send_note(cx, (Puppet_ref){{UINT64_MAX}}, 1), VD_EINVAL);
@@ -153,6 +174,43 @@ Test(messages, a_send_beyond_the_capacity_fails_until_there_is_room) {
   finish(host);
 }
 
+Test(messages, a_withdrawn_call_gives_its_room_back) {
+  vd_ctx *host = start(2);
+  Narrow_ref narrow;
+  OK(Narrow_spawn(host, "narrow", &narrow));
+  OK(Narrow_send_wait(host, narrow));
+  FAILS(Narrow_wait_wait(host, narrow, VD_MILLISECONDS(5)), VD_EWITHDRAWN);
+  for (const vd_duration since = now(); Narrow_wait_pass(host, narrow, PATIENTLY) != 0;
+       sleep_for(VD_MILLISECONDS(1)))
+    cr_assert_lt(now() - since, PATIENTLY);
+  finish(host);
+}
+
+static void await_resident_below(size_t bytes) {
+  for (const vd_duration since = now(); resident_bytes() > bytes; sleep_for(VD_MILLISECONDS(20)))
+    cr_assert_lt(now() - since, PATIENTLY);
+}
+
+static void spawn_bulky(vd_ctx *cx, Puppet *self, int64_t count) {
+  for (int64_t i = 0; i < count; i++)
+    (void)Bulky_spawn(cx, NULL, NULL);
+}
+
+Test(messages, large_states_go_back_to_the_system_even_below_one_that_stays) {
+#ifdef __SANITIZE_ADDRESS__
+  cr_skip_test("states come from the sanitizer's own allocator");
+#endif
+  vd_ctx *host = start(1);
+  const size_t before = resident_bytes();
+  const Puppet_ref parent = spawn(host, NULL, NULL);
+  run_now(host, parent, spawn_bulky, 30000);
+  run_now(host, spawn(host, NULL, NULL), spawn_bulky, 1);
+  cr_assert_gt(resident_bytes(), before + (50 << 20));
+  OK(vd_stop(host, parent.any));
+  await_resident_below(before + (20 << 20));
+  finish(host);
+}
+
 static void flood(vd_ctx *cx, Puppet *self, int64_t count) {
   for (int64_t i = 0; i < count; i++)
     run(cx, sink, NULL, i);
@@ -170,9 +228,7 @@ Test(messages, memory_goes_back_to_the_system_after_a_burst) {
   run_now(host, spawn(host, NULL, NULL), flood, 4000000);
   unblock();
   run_now(host, sink, NULL, 0);
-  for (const vd_duration since = now(); resident_bytes() > before + (12 << 20);
-       sleep_for(VD_MILLISECONDS(20)))
-    cr_assert_lt(now() - since, PATIENTLY);
+  await_resident_below(before + (12 << 20));
   finish(host);
   cr_assert_str_eq(journal(), "blocked, flooded");
 }

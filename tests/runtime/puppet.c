@@ -203,6 +203,11 @@ void Puppet_on_queue(vd_ctx *cx, Puppet *self, int64_t amount) {
   take(self, "queue", amount);
 }
 
+struct Bulky {
+  char bytes[2000];
+};
+VD_CLASS(Bulky);
+
 struct Narrow {
   _Alignas(256) char aligned;
 };

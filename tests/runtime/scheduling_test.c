@@ -68,6 +68,30 @@ Test(scheduling, endless_spawning_starves_no_older_spawn) {
   finish(host);
 }
 
+static long unborn;
+static long most_unborn;
+
+static void be_born(vd_ctx *cx, Puppet *self, int64_t value) {
+  unborn--;
+  (void)vd_stop(cx, vd_self(cx));
+}
+
+static void spawn_three(vd_ctx *cx, Puppet *self, int64_t left) {
+  for (int i = 0; i < 3; i++)
+    spawn(cx, NULL, be_born);
+  unborn += 3;
+  most_unborn = MAX(most_unborn, unborn);
+  if (left > 0)
+    run(cx, Puppet_self(cx), spawn_three, left - 1);
+}
+
+Test(scheduling, a_busy_spawner_does_not_outrun_its_children) {
+  vd_ctx *host = start(1);
+  run(host, spawn(host, NULL, NULL), spawn_three, 30000);
+  finish(host);
+  cr_assert_lt(most_unborn, 1000);
+}
+
 static void send_and_block(vd_ctx *cx, Puppet *self, int64_t count) {
   for (int64_t i = 1; i <= count; i++)
     OK(Puppet_send_note(cx, bystander, i));

@@ -1,7 +1,12 @@
 spin = find_program('spin', required: get_option('tests'), disabler: true)
 foreach model, faults : {
   'mailbox': ['FAULT_NO_LAST_LOOK_AT_SIGNALS'],
-  'parking': ['FAULT_NO_SECOND_LOOK_AT_SHARED', 'FAULT_NO_SUCCESSOR'],
+  'parking': [
+    'FAULT_NO_ALARM_CLOCK',
+    'FAULT_NO_SECOND_LOOK_AT_SHARED',
+    'FAULT_NO_STEALING',
+    'FAULT_NO_SUCCESSOR',
+  ],
 }
   test(
     model,

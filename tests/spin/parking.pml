@@ -1,12 +1,12 @@
 /* The protocol of runtime/sched/park.c, with a host that submits tasks,
  * waits for rest and stops the workers.
  *
- * A task that the host submits wakes a second on its own worker, and may then keep that worker until
- * the second has run, as a long turn does. So a lost wake-up or a missing watcher is a deadlock.
- * Each FAULT_ macro plants a mistake that the check must find. */
-#ifndef WORKERS
+ * A task that the host submits wakes a second on its own worker. It may leave that to an alarm, or
+ * keep its worker until the second has run, as a long turn does. Timed sleeps may end early a few
+ * times, and otherwise end when nothing else can move; each such stall must get a task moving. So a
+ * lost wake-up or a missing watcher is a deadlock, and a watcher that never helps fails an assertion.
+ * Memory is sequentially consistent here. Each FAULT_ macro plants a mistake that must be found. */
 #define WORKERS 3
-#endif
 #define TASKS 2
 #define HOST WORKERS
 
@@ -14,7 +14,8 @@ bool locked;
 byte shared, busy = WORKERS, searching;
 bool has_watcher, is_stopping;
 byte parents[WORKERS], children[WORKERS]; /* the tasks that each worker has queued */
-byte long_turns, finished;
+byte alarms, long_turns, finished;
+byte early_wakings, stalls;
 
 /* The two condition variables. */
 bool asleep[WORKERS + 1];
@@ -31,25 +32,40 @@ inline signal() {
     if
     :: asleep[0] -> asleep[0] = false
     :: asleep[1] -> asleep[1] = false
-#if WORKERS > 2
     :: asleep[2] -> asleep[2] = false
-#endif
     :: else
     fi
   }
 }
 
-/* Looks at the others. Work that its worker is about to reach may be left, and stuck work may not
- * have waited long enough yet, so a look can always come back empty-handed. */
+inline sleep_for_a_time() {
+  atomic {
+    if
+    :: !asleep[me]
+    :: early_wakings < 1 -> early_wakings++
+    :: timeout -> stalls++; has_waited = true; assert(stalls <= 3 * TASKS)
+    fi;
+    asleep[me] = false
+  }
+}
+
+/* A look may come back empty-handed, since thieves are patient, unless the work has waited. */
 inline search() {
   atomic {
-    select (victim : 0 .. WORKERS - 1);
     if
-    :: victim != me && children[victim] > 0 -> children[victim]--; children[me]++
-    :: victim != me && parents[victim] > 0 -> parents[victim]--; parents[me]++
-    :: true
+    :: alarms > 0 -> alarms--; children[me]++
+#ifndef FAULT_NO_STEALING
+    :: me != 0 && children[0] > 0 -> children[0]--; children[me]++
+    :: me != 1 && children[1] > 0 -> children[1]--; children[me]++
+    :: me != 2 && children[2] > 0 -> children[2]--; children[me]++
+#endif
+    :: me != 0 && parents[0] > 0 -> parents[0]--; parents[me]++
+    :: me != 1 && parents[1] > 0 -> parents[1]--; parents[me]++
+    :: me != 2 && parents[2] > 0 -> parents[2]--; parents[me]++
+    :: !has_waited
+    :: else
     fi;
-    victim = 0
+    has_waited = false
   }
 }
 
@@ -61,9 +77,15 @@ inline sleep_once() {
   if
   :: busy > 0 && !has_watcher ->
     atomic { has_watcher = true; asleep[me] = true; unlock() };
-    asleep[me] = false; /* the watch period ends, if nothing woke it first */
+    sleep_for_a_time();
     lock();
     has_watcher = false
+#ifndef FAULT_NO_ALARM_CLOCK
+  :: busy == 0 && alarms > 0 ->
+    atomic { asleep[me] = true; unlock() };
+    sleep_for_a_time();
+    lock()
+#endif
   :: else ->
     atomic { asleep[me] = true; unlock() };
     !asleep[me];
@@ -115,8 +137,8 @@ inline await_work() {
 }
 
 active [WORKERS] proctype worker() {
-  byte me = _pid, victim;
-  bool may_look, must_signal, must_stop;
+  byte me = _pid;
+  bool has_waited, may_look, must_signal, must_stop;
   do
   :: await_work();
      if
@@ -129,8 +151,10 @@ active [WORKERS] proctype worker() {
         if
         :: atomic { long_turns < WORKERS - 1 -> long_turns++ };
            atomic { children[me] == 0 -> long_turns-- }
+        :: atomic { children[me] > 0 -> children[me]--; alarms++ }
         :: true
         fi
+     :: atomic { !locked && shared > 0 -> shared--; parents[me]++ }
      :: !has_work(me) -> break
      od
   od
@@ -149,12 +173,12 @@ active proctype host() {
     :: else
     fi
   }
+  finished == 2 * TASKS;
   lock();
   do
   :: is_at_rest -> break
   :: else -> atomic { asleep[HOST] = true; unlock() }; !asleep[HOST]; lock()
   od;
-  assert(finished == 2 * TASKS);
   is_stopping = true;
   d_step { for (i : 0 .. WORKERS - 1) { asleep[i] = false }; i = 0 };
   unlock()

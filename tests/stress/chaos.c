@@ -217,7 +217,7 @@ static void audit(void) {
   next_id = 0;
 }
 
-static void run_round(uint64_t seed) {
+static int run_round(uint64_t seed) {
   const vd_config config = {.threads = 1 + seed % 8, .report = ignore_notices};
   vd_ctx *cx;
   CHECK(vd_start(&config, &cx) == 0);
@@ -236,14 +236,16 @@ static void run_round(uint64_t seed) {
     mark(id, status == VD_EWITHDRAWN ? NEVER_REACTS : 0);
   }
   CHECK(vd_stop(cx, dens[0].any) == 0);
-  CHECK(vd_finish(cx) == VD_EXIT_PASS);
+  const int verdict = vd_finish(cx);
   audit();
+  return verdict;
 }
 
 int main(int argc, char **argv) {
   const long rounds = argument(argc, argv, 1, 100);
   const long first_seed = argument(argc, argv, 2, 0);
-  for (long round = 0; round < rounds; round++)
-    run_round((uint64_t)(first_seed + round));
-  return 0;
+  int verdict = VD_EXIT_PASS;
+  for (long round = 0; round < rounds && verdict == VD_EXIT_PASS; round++)
+    verdict = run_round((uint64_t)(first_seed + round));
+  return verdict;
 }

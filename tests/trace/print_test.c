@@ -84,7 +84,8 @@ Test(print, a_note_shares_its_space_between_request_and_results) {
               "(sum: Wide(a: 7, b: 8, c: 9, d: 10, e: 11, …))");
 }
 
-static void append_name(vd_ref name, void *data) {
+static void append_name(vd_ref name, const struct protocol *type, void *data) {
+  cr_expect_not_null(type);
   vd__text_printf(data, "%u ", ref_slot(name));
 }
 
