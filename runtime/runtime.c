@@ -21,7 +21,7 @@ static vd_ctx *host_of(struct runtime *runtime) {
 }
 
 static struct runtime *allocate(size_t worker_count) {
-  struct runtime *runtime = vd__map(runtime_size(worker_count), runtime_size(worker_count));
+  struct runtime *runtime = vd__map(runtime_size(worker_count));
   if (!runtime)
     return NULL;
   runtime->worker_count = worker_count;
@@ -42,7 +42,7 @@ static struct runtime *allocate(size_t worker_count) {
 static enum progress make_parts(struct runtime *runtime) {
   if (vd__page_pool_init(&runtime->heap.pages) != 0)
     return MADE_NOTHING;
-  if (vd__directory_init(&runtime->directory) != 0)
+  if (vd__directory_init(&runtime->directory, &runtime->heap.pages) != 0)
     return MADE_PAGES;
   if (vd__waiter_init(&runtime->waiter) != 0)
     return MADE_DIRECTORY;

@@ -5,7 +5,8 @@ enum { BATCH_SLOTS = 64, CHUNK_BYTES = CHUNK_SLOTS * sizeof(struct actor) };
 
 _Static_assert(CHUNK_BYTES % HUGE_PAGE_BYTES == 0, "chunks are mapped in whole huge pages");
 
-int vd__directory_init(struct directory *directory) {
+int vd__directory_init(struct directory *directory, struct page_pool *pages) {
+  directory->pages = pages;
   return uv_mutex_init(&directory->lock) == 0 ? 0 : VD_ESYSTEM;
 }
 
@@ -16,7 +17,9 @@ void vd__directory_destroy(struct directory *directory) {
 }
 
 static bool add_chunk(struct directory *directory, uint32_t index) {
-  struct actor *chunk = vd__map(CHUNK_BYTES, index == 0 ? HUGE_PAGE_BYTES : 0);
+  struct actor *chunk = vd__map(CHUNK_BYTES);
+  if (chunk && index > 0)
+    vd__populate(directory->pages, (char *)chunk, CHUNK_BYTES);
   /* Release: pairs with directory_slot. */
   atomic_store_explicit(&directory->chunks[index], chunk, memory_order_release);
   return chunk != NULL;

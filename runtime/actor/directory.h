@@ -9,8 +9,9 @@ enum { CHUNK_SLOTS = 1 << 15, CHUNK_LIMIT = REF_SLOT_LIMIT / CHUNK_SLOTS };
 struct directory {
   _Atomic(struct actor *) chunks[CHUNK_LIMIT];
   alignas(CACHE_LINE) uv_mutex_t lock; /* guards what follows, and the making of chunks */
-  uint32_t slot_count;                 /* that have ever been handed out */
-  struct link *spare_batches;          /* chained by `previous`, each batch by `next` */
+  struct page_pool *pages;
+  uint32_t slot_count;        /* that have ever been handed out */
+  struct link *spare_batches; /* chained by `previous`, each batch by `next` */
 };
 
 /* One thread's vacant slots. All zeroes is an empty cache. */
@@ -21,7 +22,7 @@ struct slot_cache {
 };
 
 /* `directory` is zeroed. */
-int vd__directory_init(struct directory *directory);
+int vd__directory_init(struct directory *directory, struct page_pool *pages);
 void vd__directory_destroy(struct directory *directory);
 
 /* A vacant slot, or NULL if memory or slots ran out. The first that is ever taken is slot 0. */

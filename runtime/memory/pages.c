@@ -12,9 +12,11 @@ enum {
   REGION_PAGES = HUGE_PAGE_BYTES / PAGE_BYTES,
   KEPT_PAGES = REGION_PAGES,
   TRIM_DELAY = VD_MILLISECONDS(200),
+  SLOW_HUGE_PAGE = VD_MILLISECONDS(1), /* longer than as much memory takes in small pages */
+  MOST_SMALL_PIECES = 32,
 };
 
-void *vd__map(size_t size, size_t small_size) {
+void *vd__map(size_t size) {
   char *mapping = mmap(NULL, size + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED)
@@ -23,13 +25,35 @@ void *vd__map(size_t size, size_t small_size) {
   char *memory = mapping + lead;
   vd__unmap(mapping, lead);
   vd__unmap(memory + size, HUGE_PAGE_BYTES - lead);
-  (void)madvise(memory + small_size, size - small_size, MADV_HUGEPAGE);
   return memory;
 }
 
 void vd__unmap(void *memory, size_t size) {
   if (size > 0)
     (void)munmap(memory, size);
+}
+
+/* With the lock held. A huge page is usually ten times as quick to get as its small pages. It is
+ * several times slower while the kernel must compact memory, or a hypervisor has taken it back. */
+static void populate(struct page_pool *pool, char *piece) {
+  if (pool->small_pieces_left > 0) {
+    pool->small_pieces_left--;
+    (void)madvise(piece, HUGE_PAGE_BYTES, MADV_POPULATE_WRITE);
+    return;
+  }
+  const uint64_t start = uv_hrtime();
+  (void)madvise(piece, HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+  *(volatile char *)piece = 0;
+  const bool was_slow = uv_hrtime() - start > SLOW_HUGE_PAGE;
+  pool->small_pieces = was_slow ? MIN(2 * pool->small_pieces + 1, MOST_SMALL_PIECES) : 0;
+  pool->small_pieces_left = pool->small_pieces;
+}
+
+void vd__populate(struct page_pool *pool, char *memory, size_t size) {
+  uv_mutex_lock(&pool->lock);
+  for (size_t offset = 0; offset < size; offset += HUGE_PAGE_BYTES)
+    populate(pool, memory + offset);
+  uv_mutex_unlock(&pool->lock);
 }
 
 int vd__page_pool_init(struct page_pool *pool) {
@@ -49,9 +73,11 @@ static bool add_region(struct page_pool *pool) {
   if (!ARRAY_RESERVE(&pool->regions, 1) ||
       !ARRAY_RESERVE(&pool->spare, (pool->regions.count + 1) * REGION_PAGES))
     return false;
-  char *region = vd__map(HUGE_PAGE_BYTES, pool->regions.count == 0 ? HUGE_PAGE_BYTES : 0);
+  char *region = vd__map(HUGE_PAGE_BYTES);
   if (!region)
     return false;
+  if (pool->regions.count > 0)
+    populate(pool, region);
   pool->regions.items[pool->regions.count++] = region;
   for (size_t i = REGION_PAGES; i-- > 0;)
     pool->spare.items[pool->spare.count++] = region + i * PAGE_BYTES;

@@ -18,16 +18,21 @@ struct page_pool {
   size_t absent_count; /* this many, at the bottom of `spare`, are not resident */
   size_t low_water;    /* the lowest that `spare` has been since trim_due was set */
   bool must_trim_malloc;
+  int small_pieces;      /* to use after the last slow huge page; see populate */
+  int small_pieces_left; /* of those */
   _Atomic(instant) trim_due;
 };
 
-/* Maps `size` bytes, a multiple of HUGE_PAGE_BYTES, aligned to that too, or returns NULL. The first
- * `small_size` of them get small pages, since huge ones cost a small program time and memory. */
-void *vd__map(size_t size, size_t small_size);
+/* Maps `size` bytes, a multiple of HUGE_PAGE_BYTES, aligned to that too, or returns NULL. */
+void *vd__map(size_t size);
 void vd__unmap(void *memory, size_t size);
 
 int vd__page_pool_init(struct page_pool *pool);
 void vd__page_pool_destroy(struct page_pool *pool);
+
+/* Makes a mapping resident in the quickest way. It is for all but a runtime's first of each kind,
+ * so that a small program pays only for the pages that it touches. */
+void vd__populate(struct page_pool *pool, char *memory, size_t size);
 
 /* PAGE_BYTES of memory with that alignment, or NULL. */
 void *vd__page_take(struct page_pool *pool);
