@@ -5,7 +5,7 @@
 
 /* With the lock held. */
 static struct actor *post(struct outbox *outbox, struct heap_cache *cache) {
-  struct mail_queue chain = {0};
+  struct mail_queue chain = {.last = NULL};
   for (const size_t count = outbox_count(outbox); outbox->posted < count;) {
     size_t run = count - outbox->posted;
     mail_queue_append(&chain, vd__bundle_pack(cache, &outbox->letters[outbox->posted], &run));
