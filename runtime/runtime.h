@@ -50,6 +50,7 @@ struct runtime {
   struct heap heap;
   struct waiter waiter;
   uv_mutex_t cycle_lock;           /* held to confirm a cycle and choose the call that fails */
+  bool searches_at_once;           /* for cycles; changes only with the workers asleep */
   atomic_bool has_deferred_search; /* for a cycle, left to an alarm */
   struct vd_ctx contexts[];        /* the workers', and then the host's */
 };

@@ -37,7 +37,6 @@ int vd__call_begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void 
   };
   atomic_init(&call->phase, CALL_QUEUED);
   atomic_init(&call->one_side_left, false);
-  atomic_init(&call->is_doomed, false);
   call->was_given_up = false;
   call->is_half_dismissed = false;
   call->was_reviewed = false;
@@ -63,17 +62,13 @@ static bool try_give_up(struct call *call, enum call_phase from, enum call_phase
   return true;
 }
 
-bool vd__call_withdraw(vd_ctx *cx, struct call *call, int status) {
-  if (!try_give_up(call, CALL_QUEUED, CALL_WITHDRAWN, status))
-    return false;
+bool vd__call_give_up(vd_ctx *cx, struct call *call) {
+  if (!try_give_up(call, CALL_QUEUED, CALL_WITHDRAWN, VD_EWITHDRAWN) &&
+      !try_give_up(call, CALL_DOOMED, CALL_WITHDRAWN, VD_ECYCLE))
+    return try_give_up(call, CALL_STARTED, CALL_ABANDONED, VD_EUNKNOWN);
   /* The request may head a line of disabled letters, and keep the rest from being tested. */
   context_raise(cx, call->callee, SIGNAL_REVIEW);
   return true;
-}
-
-bool vd__call_give_up(vd_ctx *cx, struct call *call) {
-  return vd__call_withdraw(cx, call, VD_EWITHDRAWN) ||
-         try_give_up(call, CALL_STARTED, CALL_ABANDONED, VD_EUNKNOWN);
 }
 
 void vd__call_settle(vd_ctx *cx, struct call *call, int status) {

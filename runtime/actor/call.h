@@ -6,7 +6,8 @@
  *     v                  v
  *   WITHDRAWN          ABANDONED                      whichever side leaves last frees the record
  *
- * A request that finds its callee already closed goes straight from QUEUED to SETTLED.
+ * A request that finds its callee already closed goes straight from QUEUED to SETTLED. One that is
+ * chosen to break a cycle is DOOMED on its way to WITHDRAWN, and its callee sees no difference.
  *
  * caller.c and wait.c are the caller's side, and callee.c the callee's. */
 #ifndef RUNTIME_ACTOR_CALL_H
@@ -14,13 +15,19 @@
 
 #include "runtime/runtime.h"
 
-enum call_phase { CALL_QUEUED, CALL_STARTED, CALL_SETTLED, CALL_WITHDRAWN, CALL_ABANDONED };
+enum call_phase {
+  CALL_QUEUED,
+  CALL_STARTED,
+  CALL_SETTLED,
+  CALL_DOOMED,
+  CALL_WITHDRAWN,
+  CALL_ABANDONED
+};
 
 struct call {
   struct envelope envelope; /* an outcome, addressed to the caller */
   _Atomic(enum call_phase) phase;
   atomic_bool one_side_left; /* of a call that the caller gave up */
-  atomic_bool is_doomed;     /* chosen to fail, to break a cycle */
   bool was_given_up;         /* the caller's: it moved the call to WITHDRAWN or ABANDONED */
   bool is_half_dismissed;    /* the caller's: see vd__call_dismiss */
   bool was_reviewed;         /* the caller's: see timeouts.c */
@@ -57,31 +64,19 @@ static inline bool call_try_start(struct call *call) {
   return call_try_advance(call, CALL_QUEUED, CALL_STARTED);
 }
 
+/* For a letter that has not been taken. */
 static inline bool letter_is_withdrawn(struct envelope *letter) {
   const struct call *call = envelope_call(letter);
-  return call && call_phase(call) == CALL_WITHDRAWN;
-}
-
-static inline bool call_is_doomed(const struct call *call) {
-  /* Relaxed: the caller reads it after SIGNAL_ALARM, and others under its gate. */
-  return atomic_load_explicit(&call->is_doomed, memory_order_relaxed);
-}
-
-static inline void call_set_doomed(struct call *call, bool is_doomed) {
-  /* Relaxed: see call_is_doomed. */
-  atomic_store_explicit(&call->is_doomed, is_doomed, memory_order_relaxed);
+  return call && call_phase(call) != CALL_QUEUED;
 }
 
 /* Makes a call and sends its request. */
 int vd__call_begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
                    enum send_mode mode, struct call **begun);
 
-/* For the caller: stops waiting, and sets the status to VD_EWITHDRAWN or VD_EUNKNOWN. False if the
- * call is settled or was given up before, so that its outcome is on its way. */
+/* For the caller: stops waiting, and sets the status to VD_EWITHDRAWN, VD_ECYCLE or VD_EUNKNOWN.
+ * False if the call is settled or was given up before, so that its outcome is on its way. */
 bool vd__call_give_up(vd_ctx *cx, struct call *call);
-
-/* For the caller: the same, but only if the callee has not started, and with any status. */
-bool vd__call_withdraw(vd_ctx *cx, struct call *call, int status);
 
 /* The rare cases of call_release. */
 void vd__call_let_go(vd_ctx *cx, struct call *call);

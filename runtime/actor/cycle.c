@@ -57,7 +57,7 @@ static bool copy_waits(struct graph *graph, struct waiting_actor *copy) {
   for (struct link *link = agenda->held_calls.first; has_room && link; link = link->next) {
     struct call *call = CONTAINER_OF(link, struct call, link);
     const enum call_phase phase = call_phase(call);
-    const bool is_open = (phase == CALL_QUEUED || phase == CALL_STARTED) && !call_is_doomed(call);
+    const bool is_open = phase == CALL_QUEUED || phase == CALL_STARTED;
     graph->waits.items[graph->waits.count++] = (struct wait){
         .call = call,
         .message = call->envelope.message,
@@ -125,8 +125,7 @@ static bool still_stands(const struct graph *graph, const struct waiting_actor *
   bool stands = actor->agenda->publication == copy->publication;
   for (size_t i = 0; stands && i < copy->wait_count; i++) {
     const struct wait *wait = &graph->waits.items[copy->first_wait + i];
-    stands =
-        !wait->is_blocked || (call_phase(wait->call) == wait->phase && !call_is_doomed(wait->call));
+    stands = !wait->is_blocked || call_phase(wait->call) == wait->phase;
   }
   spin_unlock(&actor->gate);
   return stands;
@@ -176,11 +175,10 @@ static bool doom(const struct graph *graph, const struct waiting_actor *victim) 
   struct actor *actor = lock_published(graph->directory, victim->ref);
   if (!actor)
     return false;
-  const bool stands = actor->agenda->publication == victim->publication;
-  if (stands)
-    call_set_doomed(victim->followed->call, true);
+  const bool is_doomed = actor->agenda->publication == victim->publication &&
+                         call_try_advance(victim->followed->call, CALL_QUEUED, CALL_DOOMED);
   spin_unlock(&actor->gate);
-  return stands;
+  return is_doomed;
 }
 
 static void confirm_and_break(vd_ctx *cx, const struct graph *graph) {
@@ -228,18 +226,19 @@ void vd__cycles_break(vd_ctx *cx) {
 
 static void search_soon(vd_ctx *cx) {
   struct runtime *runtime = cx->runtime;
-  if (cx->actor->agenda->held_count <= MOST_CALLS_TO_CHECK_AT_ONCE || runtime->driver) {
+  if (cx->actor->agenda->held_count <= MOST_CALLS_TO_CHECK_AT_ONCE || runtime->searches_at_once) {
     vd__cycles_break(cx);
     return;
   }
-  /* Relaxed: the scheduler's lock orders it before vd__cycles_take_deferred. */
+  /* Relaxed: the scheduler's lock orders it before vd__cycles_stop_deferring. */
   atomic_store_explicit(&runtime->has_deferred_search, true, memory_order_relaxed);
   vd__timeouts_ring_soon(cx);
 }
 
-bool vd__cycles_take_deferred(struct runtime *runtime) {
+bool vd__cycles_stop_deferring(struct runtime *runtime) {
+  runtime->searches_at_once = true;
   /* Relaxed: see search_soon. */
-  return atomic_exchange_explicit(&runtime->has_deferred_search, false, memory_order_relaxed);
+  return atomic_load_explicit(&runtime->has_deferred_search, memory_order_relaxed);
 }
 
 void vd__waits_publish(vd_ctx *cx) {

@@ -15,8 +15,8 @@ void vd__waits_withhold(struct actor *actor);
 /* For a held actor that has just put off a held call from `caller`. */
 void vd__waits_note_caller(vd_ctx *cx, const struct actor *caller);
 
-/* Whether a search has been left to an alarm since this was last asked. With the workers asleep. */
-bool vd__cycles_take_deferred(struct runtime *runtime);
+/* With the workers asleep: leaves no more searches to alarms, and says whether it ever did. */
+bool vd__cycles_stop_deferring(struct runtime *runtime);
 
 /* Dooms one call of each cycle that the running actor, which has published, is waiting on. */
 void vd__cycles_break(vd_ctx *cx);

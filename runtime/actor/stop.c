@@ -132,7 +132,7 @@ static void ask_all_to_stop(vd_ctx *host) {
 void vd__stop_everything(vd_ctx *host) {
   struct runtime *runtime = host->runtime;
   vd__scheduler_hold_at_rest(&runtime->scheduler);
-  while (vd__cycles_take_deferred(runtime)) {
+  if (vd__cycles_stop_deferring(runtime)) {
     vd__scheduler_release(&runtime->scheduler);
     uv_sleep(TIMEOUT_GRAIN / VD_MILLISECONDS(1) + 1);
     vd__alarms_ring(host, runtime_now(runtime));

@@ -50,10 +50,8 @@ static void post_outcome(vd_ctx *cx, struct call *call) {
 static void fail_doomed(vd_ctx *cx, const struct list *held_calls) {
   for (struct link *link = held_calls->first; link; link = link->next) {
     struct call *call = CONTAINER_OF(link, struct call, link);
-    if (call_is_doomed(call) && vd__call_withdraw(cx, call, VD_ECYCLE))
+    if (call_phase(call) == CALL_DOOMED && vd__call_give_up(cx, call))
       post_outcome(cx, call);
-    else if (call_is_doomed(call))
-      call_set_doomed(call, false);
   }
 }
 

@@ -97,6 +97,7 @@ static ALWAYS_INLINE void admit(vd_ctx *cx, struct actor *actor, struct envelope
 static void begin_life(vd_ctx *cx, struct actor *actor, struct envelope *birth) {
   actor->generation = birth->generation;
   actor->stage = STAGE_RUNNING;
+  worker_note_newborn(&cx->worker);
   if (actor->implementation->init)
     actor->implementation->init(cx, actor->state, envelope_payload(birth));
   envelope_free(&cx->heap, birth);

@@ -7,6 +7,7 @@ void vd__drive(vd_ctx *host, struct driver *driver) {
   struct runtime *runtime = host->runtime;
   vd__scheduler_hold_at_rest(&runtime->scheduler);
   runtime->driver = driver;
+  runtime->searches_at_once = true;
   for (size_t i = 0; i <= runtime->worker_count; i++)
     runtime->contexts[i].posts_directly = false;
   vd__scheduler_release(&runtime->scheduler);

@@ -50,6 +50,11 @@ static inline void deque_set_end(struct deque *deque, uint64_t end) {
   atomic_store_explicit(&deque->end, end, memory_order_release);
 }
 
+/* For the owner. Thieves may have made it less by now. */
+static inline uint64_t deque_length(const struct deque *deque) {
+  return deque_end(deque) - deque_oldest(deque);
+}
+
 static inline bool deque_is_empty(const struct deque *deque) {
   return deque_oldest(deque) >= deque_end(deque);
 }

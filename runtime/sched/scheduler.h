@@ -38,6 +38,7 @@ struct worker {
   instant last_look;
   instant last_oldest;      /* when it last took the oldest of `spawned` */
   bool took_spawned;        /* for this round */
+  uint64_t spawns_owed;     /* rounds for `spawned` before `ready` has another */
   struct deque *nursery;    /* where the running task's new tasks go */
   struct glimpse *glimpses; /* one for each worker */
   size_t index;
@@ -80,6 +81,11 @@ void vd__scheduler_release(struct scheduler *scheduler);
 static inline void worker_push(struct worker *worker, struct deque *deque, struct task *task) {
   if (UNLIKELY(!deque_push(deque, task)))
     vd__scheduler_submit(worker->scheduler, task);
+}
+
+/* Says that the running task is itself new, so that what it spawns is part of a tree. */
+static inline void worker_note_newborn(struct worker *worker) {
+  worker->nursery = &worker->spawned;
 }
 
 static inline bool worker_has_next(const struct worker *worker) {

@@ -7,8 +7,8 @@
 
 enum { MOST_LAP_TURNS = 64, LAP_TIME = VD_MICROSECONDS(100) };
 
-/* One tree of new tasks at a time grows depth first, which keeps it small. Any other new task waits
- * its turn with the woken ones, so that a busy spawner cannot outrun its children. */
+/* A tree of new tasks grows depth first, which keeps it small. The children of an older task wait
+ * their turn with the woken ones instead, so that a busy spawner cannot outrun them. */
 static struct deque *nursery_for(struct worker *worker, bool is_of_the_tree) {
   return is_of_the_tree || deque_is_empty(&worker->spawned) ? &worker->spawned : &worker->ready;
 }
@@ -32,15 +32,21 @@ static int run_round(struct worker *worker, struct task *task, int fuel) {
   return MAX(fuel - worker->fuel, 1);
 }
 
-/* The two queues take turns. Now and then the oldest of the tree goes, or it would starve. */
+/* The two queues take turns, and spawns get more once they outnumber the woken. Now and then the
+ * oldest spawn goes, or it would starve. */
 static struct task *pick(struct worker *worker) {
-  const bool is_turn_of_spawned = !worker->took_spawned && !deque_is_empty(&worker->spawned);
+  enum { WOKEN_HEAD_START = 16 };
+  const uint64_t spawn_count = deque_length(&worker->spawned);
   struct task *task = worker_take_next(worker);
-  if (!task && !is_turn_of_spawned)
+  if (!task && (spawn_count == 0 || worker->spawns_owed == 0))
     task = deque_take(&worker->ready, DEQUE_OLDEST);
   worker->took_spawned = !task;
-  if (task)
+  if (task) {
+    worker->spawns_owed =
+        spawn_count == 0 ? 0 : 1 + spawn_count / (WOKEN_HEAD_START + deque_length(&worker->ready));
     return task;
+  }
+  worker->spawns_owed -= worker->spawns_owed > 0;
   const bool is_turn_of_oldest = worker->lap_start - worker->last_oldest >= LAP_TIME;
   if (is_turn_of_oldest)
     worker->last_oldest = worker->lap_start;

@@ -165,6 +165,27 @@ Test(cycles, a_long_chain_that_grows_at_its_head_is_searched_in_linear_time) {
   cr_assert_eq(occurrences("call cycle") + occurrences("no c"), 0);
 }
 
+static void retry(vd_ctx *cx, void *self, int status, const void *result, uint64_t tag) {
+  if (status != VD_ECANCELED)
+    OK(Puppet_call_draw(cx, ring[1], 1, VD_MILLISECONDS(1), retry, 0));
+}
+
+static void hold_widely_and_retry(vd_ctx *cx, Puppet *self, int64_t value) {
+  for (int i = 0; i < 100; i++)
+    OK(Puppet_call_draw(cx, ring[1], 1, VD_FOREVER, NULL, 0));
+  retry(cx, self, 0, NULL, 0);
+}
+
+Test(cycles, a_wide_hold_that_keeps_retrying_does_not_put_off_the_end) {
+  vd_ctx *host = start_ring(2, 2);
+  run(host, ring[0], hold_widely_and_retry, 0);
+  spawn(host, NULL, call_first);
+  spawn(host, NULL, call_first);
+  sleep_for(VD_MILLISECONDS(10));
+  finish(host);
+  cr_assert_eq(occurrences("6: VD_ECANCELED"), 2);
+}
+
 static void ask_onwards(vd_ctx *cx, Puppet *self, int64_t value) {
   OK(Puppet_ask_echo(cx, Puppet_self(cx), 7, VD_FOREVER, record_echo, 1));
 }

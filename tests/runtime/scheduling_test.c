@@ -92,6 +92,42 @@ Test(scheduling, a_busy_spawner_does_not_outrun_its_children) {
   cr_assert_lt(most_unborn, 1000);
 }
 
+static void branch(vd_ctx *cx, Puppet *self, int64_t depth) {
+  unborn--;
+  for (int i = 0; depth > 0 && i < 2; i++)
+    unborn += Puppet_spawn(cx, NULL, branch, depth - 1, NULL) == 0;
+  most_unborn = MAX(most_unborn, unborn);
+}
+
+static void plant_trees(vd_ctx *cx, Puppet *self, int64_t left) {
+  unborn += Puppet_spawn(cx, NULL, branch, self->count, NULL) == 0;
+  if (left > 1)
+    run(cx, Puppet_self(cx), plant_trees, left - 1);
+}
+
+static void set_depth(vd_ctx *cx, Puppet *self, int64_t depth) {
+  self->count = depth;
+}
+
+static void grow_forest(int planters, int64_t trees, int64_t depth) {
+  vd_ctx *host = start(1);
+  for (int i = 0; i < planters; i++) {
+    const Puppet_ref planter = spawn(host, NULL, NULL);
+    run(host, planter, set_depth, depth);
+    run(host, planter, plant_trees, trees);
+  }
+  finish(host);
+  cr_assert_lt(most_unborn, 10000);
+}
+
+Test(scheduling, several_trees_all_grow_depth_first) {
+  grow_forest(3, 1, 15);
+}
+
+Test(scheduling, and_a_stream_of_small_trees_does_not_pile_up) {
+  grow_forest(1, 15000, 3);
+}
+
 static void send_and_block(vd_ctx *cx, Puppet *self, int64_t count) {
   for (int64_t i = 1; i <= count; i++)
     OK(Puppet_send_note(cx, bystander, i));
