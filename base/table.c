@@ -13,7 +13,7 @@ static void insert(struct table *table, struct table_entry entry) {
   table->entries[i] = entry;
 }
 
-bool vd__table_reserve(struct table *table) {
+static bool reserve(struct table *table) {
   if (table->count < table->capacity / 2)
     return true;
   struct table grown = {.capacity = table->capacity ? table->capacity * 2 : FIRST_CAPACITY};
@@ -28,7 +28,7 @@ bool vd__table_reserve(struct table *table) {
 }
 
 static bool put(struct table *table, struct table_entry entry) {
-  if (!vd__table_reserve(table))
+  if (!reserve(table))
     return false;
   insert(table, entry);
   return true;

@@ -49,9 +49,6 @@ static inline void *table_get(const struct table *table, uint64_t key) {
   return entry ? entry->value : NULL;
 }
 
-/* Makes sure that the next put cannot fail. False if memory ran out. */
-bool vd__table_reserve(struct table *table);
-
 /* Adds or replaces. False, with the table unchanged, if memory ran out. */
 bool vd__table_put(struct table *table, uint64_t key, void *value);
 bool vd__table_put_number(struct table *table, uint64_t key, size_t number);

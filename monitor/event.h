@@ -78,14 +78,23 @@ struct event {
 /* The verb as specs and listings spell it. */
 const char *vd__verb_name(enum verb verb);
 
+/* A verb's place in a set of verbs. */
+static inline uint32_t verb_bit(enum verb verb) {
+  return UINT32_C(1) << verb;
+}
+
 static inline bool has_message(enum verb verb) {
   return verb != VERB_CREATE && verb != VERB_DONE && verb != VERB_STOP;
 }
 
-/* Makes an event with nothing else set. GCC would clear one with a slow string instruction. */
-static inline void event_begin(struct event *event, enum verb verb, vd_ref to) {
+/* Left to itself, GCC clears an event with a slow string instruction. */
+static inline void event_clear(struct event *event) {
   static const struct event blank;
   *event = blank;
+}
+
+static inline void event_begin(struct event *event, enum verb verb, vd_ref to) {
+  event_clear(event);
   event->verb = verb;
   event->to = to;
 }

@@ -5,6 +5,7 @@
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
+#include "base/clock.h"
 #include "monitor/reporter.h"
 #include "runtime/actor/alarms.h"
 #include "runtime/actor/directory.h"
@@ -56,7 +57,7 @@ struct runtime {
 };
 
 static inline instant runtime_now(const struct runtime *runtime) {
-  return runtime->driver ? runtime->driver->now(runtime->driver) : (instant)uv_hrtime();
+  return runtime->driver ? runtime->driver->now(runtime->driver) : real_time();
 }
 
 static inline vd_ctx *context_of(struct worker *worker) {

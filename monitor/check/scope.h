@@ -30,10 +30,6 @@ struct scope {
   struct instance *instances[]; /* one for each spec, or NULL */
 };
 
-static inline uint32_t verb_bit(enum verb verb) {
-  return UINT32_C(1) << verb;
-}
-
 static inline bool scope_wants(const struct scope *scope, enum verb verb) {
   return scope && (scope->verbs & verb_bit(verb));
 }

@@ -170,15 +170,15 @@ static void check_state(struct typing *typing, const struct state_syntax *syntax
 /* An `otherwise` is about the verbs that handlers mention. If none has a message, it is about what
  * is taken and sent. */
 static uint32_t verbs_of(const struct automaton *automaton) {
-  uint32_t verbs = automaton->probe_invariants.count > 0 ? 1U << VERB_DONE : 0;
+  uint32_t verbs = automaton->probe_invariants.count > 0 ? verb_bit(VERB_DONE) : 0;
   bool mentions_messages = false;
   for (size_t i = 0; i < automaton->handlers.count; i++) {
-    verbs |= 1U << automaton->handlers.items[i]->verb;
+    verbs |= verb_bit(automaton->handlers.items[i]->verb);
     mentions_messages |= has_message(automaton->handlers.items[i]->verb);
   }
   for (size_t i = 0; i < automaton->states.count && !mentions_messages; i++)
     if (automaton->states.items[i].otherwise.kind > OTHERWISE_IGNORE)
-      verbs |= 1U << VERB_REACT | 1U << VERB_EMIT;
+      verbs |= verb_bit(VERB_REACT) | verb_bit(VERB_EMIT);
   return verbs;
 }
 

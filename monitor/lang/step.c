@@ -191,7 +191,7 @@ static bool is_unexpected(const struct instance *instance, enum verb verb,
   if (instance->state->otherwise.kind == OTHERWISE_IGNORE)
     return false;
   if (is_said && has_message(verb))
-    return instance->automaton->verbs >> verb & 1;
+    return instance->automaton->verbs & verb_bit(verb);
   const struct trigger *trigger = find_trigger(instance->automaton, verb, event);
   for (const struct handler *alike = trigger ? trigger->alike : NULL; alike;
        alike = alike->next_alike)
@@ -268,7 +268,7 @@ bool vd__spec_minds(const struct spec *spec, enum verb verb, const struct event 
   bool minds = find_trigger(automaton, verb, event) != NULL;
   for (size_t i = 0; i < automaton->states.count; i++)
     minds |= automaton->states.items[i].otherwise.kind > OTHERWISE_IGNORE;
-  return minds && (spec->verbs >> verb & 1);
+  return minds && (spec->verbs & verb_bit(verb));
 }
 
 struct instance *vd__instance_create(const struct spec *spec, const struct event *creation,

@@ -169,8 +169,7 @@ enum reader_status vd__reader_next(struct reader *reader, struct event *event) {
 
   struct block **heap = reader->heap.items;
   struct block *block = heap[0];
-  static const struct event blank; /* copying this is faster than GCC's way of zeroing */
-  *event = blank;
+  event_clear(event);
   event->stamp = block->stamp;
   event->number = ++reader->event_count;
   vd__record_decode(&reader->decoder, &block->cursor, &block->baseline, event);

@@ -25,7 +25,7 @@ int64_t vd__worker_time_to_chores(struct worker *worker) {
   const instant alarm = next_alarm(runtime);
   const instant trim = page_pool_trim_due(&runtime->heap.pages);
   const instant due = MIN(alarm, trim);
-  return due == NEVER ? NEVER : due - (instant)uv_hrtime();
+  return due == NEVER ? NEVER : due - real_time();
 }
 
 void vd__worker_tidy(struct worker *worker) {

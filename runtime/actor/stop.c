@@ -28,16 +28,19 @@ static void set_status(struct actor *actor, unsigned bits) {
   atomic_fetch_or_explicit(&actor->status, bits, memory_order_seq_cst);
 }
 
+/* For a parent or a child whose slot cannot be reused meanwhile. */
+static void signal_relative(vd_ctx *cx, struct actor *relative, unsigned bits) {
+  if (actor_raise(relative, actor_ref(relative), bits))
+    context_schedule(cx, relative);
+}
+
 /* True if it has no children. */
 static bool close_gate(vd_ctx *cx, struct actor *actor) {
   spin_lock(&actor->gate);
   set_status(actor, STATUS_CLOSED);
   struct link *first = actor->family ? actor->family->children.first : NULL;
-  for (struct link *link = first; link; link = link->next) {
-    struct actor *child = CONTAINER_OF(link, struct actor, sibling);
-    if (actor_raise(child, actor_ref(child), STOP_REQUEST))
-      context_schedule(cx, child);
-  }
+  for (struct link *link = first; link; link = link->next)
+    signal_relative(cx, CONTAINER_OF(link, struct actor, sibling), STOP_REQUEST);
   spin_unlock(&actor->gate);
   return first == NULL;
 }
@@ -99,8 +102,8 @@ static void leave_family(vd_ctx *cx, struct actor *actor) {
     vd__name_release(family, actor->name);
   const bool is_awaited = !family->children.first && (actor_status(parent) & STATUS_CLOSED);
   spin_unlock(&parent->gate);
-  if (is_awaited && actor_raise(parent, actor_ref(parent), SIGNAL_CHILDLESS))
-    context_schedule(cx, parent);
+  if (is_awaited)
+    signal_relative(cx, parent, SIGNAL_CHILDLESS);
 }
 
 void vd__stop_finish(vd_ctx *cx) {

@@ -41,10 +41,10 @@ static void populate(struct page_pool *pool, char *piece) {
     (void)madvise(piece, HUGE_PAGE_BYTES, MADV_POPULATE_WRITE);
     return;
   }
-  const uint64_t start = uv_hrtime();
+  const instant start = real_time();
   (void)madvise(piece, HUGE_PAGE_BYTES, MADV_HUGEPAGE);
   *(volatile char *)piece = 0;
-  const bool was_slow = uv_hrtime() - start > SLOW_HUGE_PAGE;
+  const bool was_slow = real_time() - start > SLOW_HUGE_PAGE;
   pool->small_pieces = was_slow ? MIN(2 * pool->small_pieces + 1, MOST_SMALL_PIECES) : 0;
   pool->small_pieces_left = pool->small_pieces;
 }
@@ -109,7 +109,7 @@ static void plan_trim(struct page_pool *pool, instant due) {
 
 static void plan_trim_soon(struct page_pool *pool) {
   if (page_pool_trim_due(pool) == NEVER)
-    plan_trim(pool, (instant)uv_hrtime() + TRIM_DELAY);
+    plan_trim(pool, real_time() + TRIM_DELAY);
 }
 
 void vd__page_return(struct page_pool *pool, void *page) {

@@ -6,7 +6,7 @@
 #include <uv.h>
 
 #include "base/array.h"
-#include "base/deadlines.h"
+#include "base/clock.h"
 
 enum { PAGE_BYTES = 64 * 1024, HUGE_PAGE_BYTES = 2 * 1024 * 1024 };
 
@@ -38,7 +38,7 @@ void vd__populate(struct page_pool *pool, char *memory, size_t size);
 void *vd__page_take(struct page_pool *pool);
 void vd__page_return(struct page_pool *pool, void *page);
 
-/* When vd__page_pool_trim next has something to do, by uv_hrtime. */
+/* When vd__page_pool_trim next has something to do, by real_time. */
 static inline instant page_pool_trim_due(const struct page_pool *pool) {
   /* Relaxed: a hint, which trimming checks again under the lock. */
   return atomic_load_explicit(&pool->trim_due, memory_order_relaxed);

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_SCHED_INTERNAL_H
 #define RUNTIME_SCHED_INTERNAL_H
 
+#include "base/clock.h"
 #include "runtime/sched/scheduler.h"
 #include "vedette/types.h"
 
@@ -28,10 +29,6 @@ bool vd__worker_await_work(struct worker *worker);
 
 /* Moves a share of the shared queue to a busy worker. */
 void vd__worker_take_shared(struct worker *worker);
-
-static inline instant real_time(void) {
-  return (instant)uv_hrtime();
-}
 
 static inline bool worker_has_work(const struct worker *worker) {
   return worker_has_next(worker) || !deque_is_empty(&worker->ready) ||
