@@ -6,7 +6,7 @@ const char *vd__verb_name(enum verb verb) {
       [VERB_CREATE] = "create", [VERB_EMIT] = "emit",     [VERB_REACT] = "react",
       [VERB_DONE] = "done",     [VERB_REPLY] = "reply",   [VERB_DROP] = "drop",
       [VERB_STOP] = "stop",     [VERB_RESUME] = "resume", [VERB_BREAK] = "break",
-      [VERB_ARRIVE] = "arrive",
+      [VERB_ARRIVE] = "arrive", [VERB_TICK] = "tick",     [VERB_LOG] = "event",
   };
   return names[verb];
 }

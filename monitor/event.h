@@ -1,8 +1,9 @@
-/* The one model of what happens in a run. The runtime and the trace reader produce events, and the
- * checker, the recorder and the printer consume them. */
+/* The one model of what happens in a run. The runtime and the readers of traces and logs produce
+ * events, and the checker, the recorder and the printer consume them. */
 #ifndef MONITOR_EVENT_H
 #define MONITOR_EVENT_H
 
+#include "base/deadlines.h"
 #include "monitor/schema.h"
 
 /* Traces store these numbers. */
@@ -17,6 +18,8 @@ enum verb {
   VERB_RESUME = 7, /* a caller takes the outcome of its call; specs do not see it */
   VERB_BREAK = 8,  /* a callee stops with a call unanswered; specs do not see it */
   VERB_ARRIVE = 9, /* never an event's own verb: an emit as its receiving side sees it */
+  VERB_TICK = 10,  /* the clock moves; only deadlines see it */
+  VERB_LOG = 11,   /* a record of a plain log; never in a trace */
   VERB_COUNT
 };
 
@@ -53,6 +56,8 @@ struct passage {
  *   resume               sender   target  message, status; results if status is 0
  *   done                          actor   protocol; results are the probes
  *   stop                          actor
+ *   tick                                  time
+ *   log                                   message, arguments; time, or UNTIMED
  *
  * Every emit ends in one react or one drop. After its react, a message that is called or has
  * results gets one reply or one break. */
@@ -72,8 +77,11 @@ struct event {
   bool is_dropped; /* a live emit that also stands for its drop, so that nothing comes between */
   int status;
   uint64_t stamp;  /* logical time, while recording: before it is stamped, that of its causes */
-  uint64_t number; /* its place in a trace, from 1; 0 in a live run */
+  uint64_t number; /* its place in a trace or its line in a log, from 1; 0 in a live run */
+  instant time;    /* in nanoseconds, or in the ticks of a log that has no unit */
 };
+
+#define UNTIMED INT64_MIN
 
 /* The verb as specs and listings spell it. */
 const char *vd__verb_name(enum verb verb);
@@ -84,7 +92,7 @@ static inline uint32_t verb_bit(enum verb verb) {
 }
 
 static inline bool has_message(enum verb verb) {
-  return verb != VERB_CREATE && verb != VERB_DONE && verb != VERB_STOP;
+  return verb != VERB_CREATE && verb != VERB_DONE && verb != VERB_STOP && verb != VERB_TICK;
 }
 
 /* Left to itself, GCC clears an event with a slow string instruction. */

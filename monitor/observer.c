@@ -35,7 +35,8 @@ static int open_checker(struct observer *observer, const char *path, const struc
   if (observer->unit->spec_count == 0)
     vd__report_line(observer->reporter, VD_REPORT_NOTICE, "spec",
                     "the spec file has no spec, so nothing will be checked");
-  observer->checker = vd__checker_create(observer->unit, lane_count);
+  observer->checker =
+      vd__checker_create(observer->unit, (struct checker_options){.lane_count = lane_count});
   return observer->checker ? 0 : VD_ENOMEM;
 }
 
@@ -102,7 +103,7 @@ vd_exit_status vd__observer_close(struct observer *observer) {
   observer->recorder = NULL;
   lane->recorder = NULL;
   if (observer->checker) {
-    vd__check_finish(lane->checker, 0, true);
+    vd__check_finish(lane->checker, (struct run_end){.is_complete = true});
     while (!vd_ref_is_null(vd__observer_settle(lane)))
       continue;
     verdict = vd__checker_verdict(observer->checker);

@@ -14,6 +14,7 @@ static inline const struct fields *event_argument_fields(const struct event *eve
   case VERB_DONE:
   case VERB_STOP:
   case VERB_RESUME:
+  case VERB_TICK:
     return NULL;
   default:
     return &event->message->parameters;

@@ -175,8 +175,12 @@ void vd__print_abridged_event(struct text *out, const struct event *event,
   const struct printer printer = {.out = out, .namer = namer, .storage = abridgement->storage};
   const struct fields *arguments = event_argument_fields(event);
   const struct fields *results = event_result_fields(event);
-  vd__text_printf(out, "%s ", vd__verb_name(event->verb));
-  print_parties(&printer, event);
+  if (event->verb == VERB_LOG) {
+    vd__text_add(out, event->message->name);
+  } else {
+    vd__text_printf(out, "%s ", vd__verb_name(event->verb));
+    print_parties(&printer, event);
+  }
   if (arguments)
     print_fields(&printer, arguments, event->arguments, abridgement->arguments_size);
   if (results && results->count > 0) {

@@ -11,7 +11,7 @@
 enum { REPEATS_PRINTED = 3 };
 
 /* Reports repeat one another if they have the same level, kind, spec and place. */
-struct tally {
+struct repeats {
   vd_report_level level;
   char *label;
   size_t count;
@@ -22,7 +22,7 @@ struct reporter {
   vd_report_callback *callback;
   void *data;
   FILE *stream;
-  ARRAY(struct tally) tallies;
+  ARRAY(struct repeats) tallies;
 };
 
 struct reporter *vd__reporter_open(vd_report_callback *callback, void *data, FILE *stream) {
@@ -40,7 +40,7 @@ void vd__reporter_close(struct reporter *reporter) {
   if (!reporter)
     return;
   for (size_t i = 0; i < reporter->tallies.count; i++) {
-    const struct tally *tally = &reporter->tallies.items[i];
+    const struct repeats *tally = &reporter->tallies.items[i];
     if (tally->count > REPEATS_PRINTED)
       (void)fprintf(reporter->stream, "vedette: %zu more not shown: %s\n",
                     tally->count - REPEATS_PRINTED, tally->label);
@@ -67,14 +67,14 @@ static size_t count_alike(struct reporter *reporter, const vd_report *report) {
   struct text label = {0};
   label_report(&label, report);
   for (size_t i = 0; !label.failed && i < reporter->tallies.count; i++) {
-    struct tally *tally = &reporter->tallies.items[i];
+    struct repeats *tally = &reporter->tallies.items[i];
     if (tally->level == report->level && strcmp(tally->label, label.bytes) == 0) {
       vd__text_free(&label);
       return ++tally->count;
     }
   }
   if (label.failed ||
-      !ARRAY_PUSH(&reporter->tallies, (struct tally){report->level, label.bytes, 1}))
+      !ARRAY_PUSH(&reporter->tallies, (struct repeats){report->level, label.bytes, 1}))
     vd__text_free(&label);
   return 1;
 }

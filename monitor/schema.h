@@ -37,6 +37,10 @@ struct field {
   size_t offset;
   uint32_t first_word; /* like `offset`, in the form that specs compute with */
   struct span span;
+
+  /* Only for the fields of an `event`. */
+  const char *label;      /* how a log spells the name */
+  vd_duration time_scale; /* of a `time`, how far each unit moves the clock; otherwise 0 */
 };
 
 /* The fields of a struct: a record, a tuple, or a list of parameters, results or probes. */
@@ -70,10 +74,12 @@ struct type {
   const struct expression *fallback; /* map: what a missing key reads as, or NULL */
 };
 
+/* A message, or the `event` of a log. */
 struct message {
   const char *name;
-  const struct protocol *protocol; /* the actor or interface that declares it */
-  uint32_t id;                     /* its place in schema->messages */
+  const char *label;               /* how a log spells an event's name */
+  const struct protocol *protocol; /* the actor or interface that declares it; NULL for an event */
+  uint32_t id;                     /* its place in schema->messages, or in unit->events */
   bool has_results;
   struct fields parameters;
   struct fields results;

@@ -8,6 +8,7 @@
 #ifndef MONITOR_CHECK_CHECKER_H
 #define MONITOR_CHECK_CHECKER_H
 
+#include "monitor/lang/tally.h"
 #include "monitor/lang/unit.h"
 #include "monitor/note.h"
 #include "vedette/report.h"
@@ -15,20 +16,40 @@
 struct checker;
 struct checker_lane;
 
-/* A violation, or something that could not be checked. The strings live as long as it does. */
+/* One line of a finding's history. */
+struct finding_event {
+  uint64_t number; /* 0 in a live run */
+  const char *text;
+};
+
+/* A violation, or something that could not be checked. All that it points to lives as long as it
+ * does, and users' text in it is escaped. */
 struct finding {
   struct finding *next;
   vd_report report;
-  const char *blame; /* "component" or "environment"; NULL unless it is a violation */
-  const char *path;  /* of `subject`; NULL if that is null */
-  vd_ref subject;    /* the actor or component that the spec watches; null for a whole run */
-  uint64_t event;    /* the number of the event at fault, or 0 */
-  uint64_t since;    /* the number of the event that opened an obligation, or 0 */
+  const char *blame;    /* "component" or "environment"; NULL unless it is a violation */
+  const char *path;     /* of `subject`; NULL if that is null */
+  const char *key;      /* `lock = "A"`; NULL without `each` */
+  const char *values;   /* `n = 90, best[i] = 110`, or NULL */
+  const char *expected; /* what would have been accepted, or NULL */
+  vd_ref subject;       /* the actor or component that the spec watches; null for a whole run */
+  uint64_t event;       /* the number of the event at fault, or 0 */
+  uint64_t since;       /* the number of the event that opened an obligation, or 0 */
+  const struct finding_event *history; /* oldest first, ending with the event at fault */
+  size_t history_count;
+};
+
+struct checker_options {
+  size_t lane_count;
+  uint64_t
+      spec_memory; /* the most bytes that one spec may hold; 0 for a quarter of what there is */
 };
 
 /* `unit` must outlive the checker. With no specs it only keeps track of names. NULL if memory ran
  * out. */
-struct checker *vd__checker_create(const struct unit *unit, size_t lane_count);
+struct checker *vd__checker_create(const struct unit *unit, struct checker_options options);
+
+/* Takes NULL too. */
 void vd__checker_free(struct checker *checker);
 
 struct checker_lane *vd__checker_lane(struct checker *checker, size_t index);
@@ -39,9 +60,36 @@ struct checker_lane *vd__checker_lane(struct checker *checker, size_t index);
 void vd__check_begin(struct checker_lane *lane, struct event *event);
 bool vd__check_end(struct checker_lane *lane, const struct event *event);
 
-/* Ends the run after its last event, which had the given number. Obligations that are still open
- * are violations if the run is complete, and inconclusive if it was cut. */
-void vd__check_finish(struct checker_lane *lane, uint64_t last_event, bool is_complete);
+/* Moves a run's clock, while no other lane is at work: every event so far came before `now`, and
+ * every later one after it. An obligation's time runs from the first tick after it was opened, so
+ * a deadline can fire late, but never early. What fires is blamed on event number `last_event`.
+ * True if the lane has findings. */
+bool vd__check_tick(struct checker_lane *lane, instant now, uint64_t last_event);
+
+/* When a tick next has something to do: in the past if an obligation awaits its first, and NEVER if
+ * no deadline is open. It is asked while no lane is at work. */
+instant vd__checker_next_due(const struct checker *checker);
+
+/* Checks a VERB_LOG event, on the only lane. Its `time` first moves the clock, if that is later,
+ * and what it opens dates from the clock exactly. True if the lane has findings. */
+bool vd__check_record(struct checker_lane *lane, const struct event *record);
+
+struct run_end {
+  uint64_t last_event; /* its number */
+  bool is_complete;
+  vd_duration longest; /* if the clock never moved, the most that the run took; or VD_FOREVER */
+};
+
+/* Ends the run. Obligations that are still open are violations if it is complete, and inconclusive
+ * if it was cut. So are deadlines that could have passed with no clock to tell. */
+void vd__check_finish(struct checker_lane *lane, struct run_end end);
+
+/* After the end: what all the instances of `unit->specs[spec]` did. */
+const struct tally *vd__checker_tally(const struct checker *checker, size_t spec);
+
+/* After the end: appends a line for each spec with its tally, and one for each of its handlers
+ * that never ran. */
+void vd__checker_summarise(const struct checker *checker, struct text *out);
 
 /* The lane's oldest finding, which the caller frees with free(), or NULL. */
 struct finding *vd__checker_take_finding(struct checker_lane *lane);

@@ -1,6 +1,7 @@
 library_sources += files(
   'audience.c',
   'checker.c',
+  'course.c',
   'exposure.c',
   'findings.c',
   'instances.c',

@@ -49,13 +49,31 @@ int64_t vd__constant_integer(struct compiler *compiler, const struct node *node)
   return fold(compiler, node, &vd__int_type)->constant->integer;
 }
 
-vd_duration vd__check_deadline(struct compiler *compiler, const struct node *node) {
+/* A deadline that is a plain number counts what the log's `time` fields do. */
+static vd_duration count_units(struct compiler *compiler, const struct node *node) {
+  vd_duration deadline = vd__constant_integer(compiler, node);
+  if (compiler->clock != CLOCK_KIND_NONE && compiler->time_scale == 0)
+    vd__reject(compiler, node->span,
+               "the `time` fields have different units, so this needs one, as in `5s`");
+  if (deadline < 0 || __builtin_mul_overflow(deadline, MAX(compiler->time_scale, 1), &deadline))
+    vd__reject(compiler, node->span, "this deadline is negative, or too far off");
+  return deadline;
+}
+
+vd_duration vd__check_deadline(struct compiler *compiler, const struct node *node,
+                               bool is_for_logs) {
   if (!node)
     return VD_FOREVER;
   const struct declaration *named = node->kind == NODE_NAME ? node->name.symbol->declaration : NULL;
   const struct node *value = named && named->kind == DECLARATION_CONST ? named->value : node;
+  if (value->kind != NODE_DURATION && is_for_logs)
+    return count_units(compiler, node);
   if (value->kind != NODE_DURATION)
     vd__reject(compiler, node->span, "expected a duration such as `5s` or `250ms`, or its name");
+  if (is_for_logs && compiler->clock == CLOCK_KIND_TICKS)
+    vd__reject(compiler, node->span,
+               "this log's clock counts ticks: write a plain number, or give the `time` fields a "
+               "unit, as in `time<ms>`");
   if (value != node)
     vd__check_reach(compiler, named, node->span);
   return (vd_duration)value->literal.magnitude;

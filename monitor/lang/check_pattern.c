@@ -15,6 +15,12 @@ static bool names_protocol(struct name name) {
          (declaration->kind == DECLARATION_ACTOR || declaration->kind == DECLARATION_INTERFACE);
 }
 
+/* The key that a name in a pattern stands for, or NULL. */
+static const struct variable *key_named(struct name name) {
+  const struct scoped *scoped = name.symbol ? name.symbol->scoped : NULL;
+  return scoped && scoped->is_key ? scoped->variable : NULL;
+}
+
 static struct aim read_prefix(struct typing *typing, const struct handler_syntax *syntax) {
   const struct protocol *subject = typing->spec->subject;
   const struct name target = syntax->target;
@@ -23,6 +29,8 @@ static struct aim read_prefix(struct typing *typing, const struct handler_syntax
     vd__reject(typing->compiler, target.span, "a spec of a whole run has no `self`");
   if (syntax->target_type.symbol) {
     aim.protocol = vd__resolve_protocol(typing->compiler, syntax->target_type);
+  } else if (key_named(target)) {
+    aim.protocol = key_named(target)->type->protocol;
   } else if (target.symbol && names_protocol(target)) {
     aim.protocol = vd__resolve_protocol(typing->compiler, target);
     aim.is_self = aim.protocol == subject && !has_message(syntax->verb); /* create Account(n) */
@@ -123,7 +131,44 @@ static void demand_fresh(struct typing *typing, struct handler *handler, struct 
   APPEND(typing->compiler, &handler->fresh, vd__read_scoped(typing, name, span));
 }
 
-static void bind(struct typing *typing, struct name name, struct scoped *part) {
+static void demand_equal(struct typing *typing, struct handler *handler, struct name name,
+                         struct span span, struct scoped *part, const struct expression *value) {
+  APPEND(typing->compiler, &handler->guards,
+         vd__apply_operator(typing, OPERATOR_EQUAL, name, span, vd__read_scoped(typing, part, span),
+                            value));
+}
+
+/* A key's first place in a pattern routes the event, and any other must agree with it. */
+static void route_by(struct typing *typing, struct handler *handler, struct name name,
+                     struct scoped *part) {
+  struct compiler *compiler = typing->compiler;
+  const struct variable *key = key_named(name);
+  if (!vd__types_relate(part->variable->type, key->type, TYPES_WIDEN))
+    vd__reject(compiler, name.span, "the key `%s` is `%s`, but here it would be `%s`", key->name,
+               vd__spell_type(compiler, key->type), vd__spell_type(compiler, part->variable->type));
+  part->variable->name = key->name;
+  binding_array *keys = &handler->keys;
+  size_t place = 0;
+  while (place < keys->count && keys->items[place].word < key->address.offset)
+    place++;
+  if (place < keys->count && keys->items[place].variable == key) {
+    demand_equal(typing, handler, name, name.span, part, vd__read_variable(typing, key, name.span));
+    return;
+  }
+  struct binding binding = part->binding;
+  binding.variable = key;
+  binding.word = key->address.offset;
+  APPEND(compiler, keys, binding);
+  memmove(&keys->items[place + 1], &keys->items[place], (keys->count - 1 - place) * sizeof binding);
+  keys->items[place] = binding;
+}
+
+static void bind(struct typing *typing, struct handler *handler, struct name name,
+                 struct scoped *part) {
+  if (key_named(name)) {
+    route_by(typing, handler, name, part);
+    return;
+  }
   vd__refuse_builtin(typing, name);
   if (name.symbol->scoped && name.symbol->scoped->variable->address.area == AREA_FRAME)
     vd__reject(typing->compiler, name.span,
@@ -141,6 +186,8 @@ static bool is_literal(const struct node *node) {
 /* The value that an argument selects, or NULL if it is a name that selects none. */
 static const struct expression *selector(struct typing *typing, const struct node *node,
                                          const struct type *type) {
+  if (node->kind == NODE_NAME && key_named(node->name))
+    return NULL;
   if (node->kind == NODE_NAME &&
       (is_named(node->name, "_") || !vd__is_builtin_value(node->name.symbol)))
     return vd__find_enumerator(typing, type, node->name);
@@ -158,11 +205,9 @@ static void match_field(struct typing *typing, struct handler *handler, enum ori
   struct scoped *part = vd__name_event_part(typing, origin, field);
   const struct expression *value = selector(typing, node, field->type);
   if (value)
-    APPEND(typing->compiler, &handler->guards,
-           vd__apply_operator(typing, OPERATOR_EQUAL, node->name, node->span,
-                              vd__read_scoped(typing, part, node->span), value));
+    demand_equal(typing, handler, node->name, node->span, part, value);
   else if (!is_named(node->name, "_"))
-    bind(typing, node->name, part);
+    bind(typing, handler, node->name, part);
   if (argument.fresh.source)
     demand_fresh(typing, handler, part, argument.fresh);
 }
@@ -172,7 +217,9 @@ static void match_fields(struct typing *typing, struct handler *handler, enum or
   if (arguments->is_present && arguments->list.count != fields->count) {
     vd__fields_print(&typing->compiler->scratch, fields);
     vd__reject(typing->compiler, arguments->span, "the %s are `%s`, but this pattern has %zu",
-               origin == ORIGIN_RESULTS ? "results" : "parameters",
+               origin == ORIGIN_RESULTS    ? "results"
+               : handler->verb == VERB_LOG ? "fields"
+                                           : "parameters",
                vd__keep_scratch(typing->compiler), arguments->list.count);
   }
   for (size_t i = 0; i < arguments->list.count; i++)
@@ -185,19 +232,19 @@ static void bind_target(struct typing *typing, const struct handler_syntax *synt
       .type = aim.protocol ? vd__reference_type(typing->compiler, aim.protocol) : &vd__actor_type};
   struct scoped *part = vd__name_event_part(typing, ORIGIN_TARGET, &target);
   if (aim.binder.symbol)
-    bind(typing, aim.binder, part);
+    bind(typing, handler, aim.binder, part);
   if (syntax->fresh_target.source)
     demand_fresh(typing, handler, part, syntax->fresh_target);
   if (handler->verb == VERB_DONE)
-    typing->probes = (struct probe_access){aim.protocol, part->variable, aim.is_self};
+    typing->probes = (struct probe_access){
+        aim.protocol, key_named(aim.binder) ? key_named(aim.binder) : part->variable, aim.is_self};
 }
 
-void vd__check_pattern(struct typing *typing, const struct handler_syntax *syntax,
-                       struct handler *handler) {
+static void check_run_pattern(struct typing *typing, const struct handler_syntax *syntax,
+                              struct handler *handler) {
   struct aim aim = read_prefix(typing, syntax);
   apply_scope(typing, syntax, &aim);
   handler->verb = syntax->verb;
-  handler->span = syntax->span;
   handler->message = has_message(syntax->verb) ? find_message(typing, syntax, &aim) : NULL;
   handler->protocol = aim.protocol;
   handler->target = choose_target(typing->spec, handler, aim);
@@ -212,4 +259,69 @@ void vd__check_pattern(struct typing *typing, const struct handler_syntax *synta
                  "only a class has parameters: say which, as in `on create a: Account(n)`");
     match_fields(typing, handler, ORIGIN_ARGUMENTS, &aim.protocol->parameters, &syntax->arguments);
   }
+}
+
+static void check_event_pattern(struct typing *typing, const struct handler_syntax *syntax,
+                                struct handler *handler) {
+  const struct message *event = syntax->message.symbol->event;
+  if (typing->spec->subject)
+    reject_unseen(typing, syntax,
+                  "a log has no actors, so only a spec with no `for` or `inside` sees its events");
+  vd__check_imported(typing->compiler, event->name, event->span, syntax->message.span);
+  handler->verb = VERB_LOG;
+  handler->message = event;
+  match_fields(typing, handler, ORIGIN_ARGUMENTS, &event->parameters, &syntax->arguments);
+}
+
+static _Noreturn void reject_unknown_event(struct typing *typing, struct name name) {
+  const char *word = name.symbol->text;
+  if (name.symbol->protocols.first)
+    vd__reject(typing->compiler, name.span,
+               "`%s` is a message, so it needs a verb, as in `on react %s`", word, word);
+  for (enum verb verb = VERB_EMIT; verb <= VERB_ARRIVE; verb++)
+    if (is_named(name, vd__verb_name(verb)) && verb != VERB_RESUME && verb != VERB_BREAK)
+      vd__reject(typing->compiler, name.span, "`%s` needs a message, as in `on %s get(key)`", word,
+                 word);
+  static const char *const verbs_to_come[] = {"publish", "lookup", "restart", "tick"};
+  for (size_t i = 0; i < COUNT_OF(verbs_to_come); i++)
+    if (is_named(name, verbs_to_come[i]))
+      vd__reject_unsupported(typing->compiler, name.span, word);
+  vd__reject(typing->compiler, name.span, "there is no event named `%s`", word);
+}
+
+/* Reads `on stop`, `on stop (a)`, `on create(n)` and their kin, which look like events. False for
+ * any other word. */
+static bool read_as_lifecycle(struct typing *typing, struct handler_syntax *syntax) {
+  static const enum verb verbs[] = {VERB_CREATE, VERB_DONE, VERB_STOP};
+  for (size_t i = 0; i < COUNT_OF(verbs); i++)
+    if (is_named(syntax->message, vd__verb_name(verbs[i])))
+      syntax->verb = verbs[i];
+  const struct argument_list *arguments = &syntax->arguments;
+  if (syntax->verb == VERB_LOG || syntax->verb == VERB_CREATE || !arguments->is_present)
+    return syntax->verb != VERB_LOG;
+  if (arguments->list.count != 1 || arguments->list.items[0].node->kind != NODE_NAME)
+    vd__reject(typing->compiler, arguments->span, "expected a name for the target");
+  syntax->target = arguments->list.items[0].node->name;
+  syntax->fresh_target = arguments->list.items[0].fresh;
+  syntax->arguments = (struct argument_list){0};
+  return true;
+}
+
+void vd__check_pattern(struct typing *typing, const struct handler_syntax *syntax,
+                       struct handler *handler) {
+  struct spec *spec = typing->spec;
+  const bool is_event = syntax->verb == VERB_LOG && syntax->message.symbol->event;
+  struct handler_syntax reading = *syntax;
+  handler->span = syntax->span;
+  if (syntax->verb != VERB_LOG ||
+      ((!is_event || spec->subject) && read_as_lifecycle(typing, &reading)))
+    check_run_pattern(typing, &reading, handler);
+  else if (is_event)
+    check_event_pattern(typing, syntax, handler);
+  else
+    reject_unknown_event(typing, syntax->message);
+  if (handler->index > 0 && spec->is_for_logs != (handler->verb == VERB_LOG))
+    vd__reject(typing->compiler, syntax->span,
+               "a spec is about the events of a log or about actors, and cannot see both");
+  spec->is_for_logs = handler->verb == VERB_LOG;
 }

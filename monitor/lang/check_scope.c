@@ -3,7 +3,8 @@
 
 static void allot(struct typing *typing, struct span span, struct variable *variable) {
   const bool is_in_frame = variable->address.area == AREA_FRAME;
-  uint32_t *width = is_in_frame ? &typing->routine->frame_width : &typing->automaton->width;
+  uint32_t *width = is_in_frame ? &typing->routine->frame_width
+                                : &typing->automaton->widths[variable->address.area];
   variable->address.offset = *width;
   *width += variable->type->width;
   if (*width > LIMIT_WORDS)
@@ -14,7 +15,9 @@ static void allot(struct typing *typing, struct span span, struct variable *vari
 }
 
 static void make_owner(struct typing *typing, const struct variable *variable) {
-  if (variable->address.area == AREA_INSTANCE)
+  if (variable->address.area == AREA_CREATION)
+    APPEND(typing->compiler, &typing->automaton->creation, variable);
+  else if (variable->address.area == AREA_SLICE)
     APPEND(typing->compiler, &typing->automaton->variables, variable);
   else if (!variable->type->is_plain)
     APPEND(typing->compiler, &typing->routine->owners, variable);
@@ -67,16 +70,18 @@ void vd__leave_scope(struct typing *typing, const struct scoped *mark) {
 struct scoped *vd__name_event_part(struct typing *typing, enum origin origin,
                                    const struct field *field) {
   const struct type *type = field->type;
-  const bool outlasts_event = typing->routine == &typing->automaton->creation;
+  const bool outlasts_event = typing->routine == NULL;
   struct variable *variable = NEW(typing->compiler, struct variable, .type = type,
-                                  .address.area = outlasts_event ? AREA_INSTANCE : AREA_FRAME);
+                                  .address.area = outlasts_event ? AREA_CREATION : AREA_FRAME);
   const struct binding binding = {
       .origin = origin,
       .is_verbatim = is_integer(type) || type->kind == TYPE_REFERENCE || type->kind == TYPE_OPAQUE,
       .offset = (uint32_t)field->offset,
       .variable = variable,
   };
-  return NEW(typing->compiler, struct scoped, .variable = variable, .unbound_in = typing->routine,
+  return NEW(typing->compiler, struct scoped, .variable = variable,
+             .unbound_in = outlasts_event ? &typing->automaton->creation_bindings
+                                          : &typing->routine->bindings,
              .binding = binding,
              .role = outlasts_event ? "fixed at creation" : "bound by the pattern");
 }
@@ -92,7 +97,7 @@ struct expression *vd__read_scoped(struct typing *typing, struct scoped *scoped,
     allot(typing, span, scoped->variable);
     make_owner(typing, scoped->variable);
     scoped->binding.word = scoped->variable->address.offset;
-    APPEND(typing->compiler, &scoped->unbound_in->bindings, scoped->binding);
+    APPEND(typing->compiler, scoped->unbound_in, scoped->binding);
     scoped->unbound_in = NULL;
   }
   return vd__read_variable(typing, scoped->variable, span);

@@ -35,18 +35,17 @@ static struct state declare_state(struct typing *typing, const struct state_synt
       .name = syntax->name.symbol->text,
       .index = (uint32_t)index,
       .is_final = syntax->is_final,
-      .is_pending = syntax->is_pending,
-      .deadline = vd__check_deadline(compiler, syntax->deadline),
       .span = syntax->name.span,
   };
   if (syntax->parameters.count > 0) {
     state.parameters = vd__resolve_fields(compiler, state.span, &syntax->parameters, USE_IN_SPEC);
-    typing->automaton->width = MAX(typing->automaton->width, state.parameters->width);
+    uint32_t *width = &typing->automaton->widths[AREA_SLICE];
+    *width = MAX(*width, state.parameters->width);
   }
   return state;
 }
 
-/* Goes before all else, since the states' parameters take the first words of an instance. */
+/* Goes before all else, since the states' parameters take the first words of a slice. */
 static void declare_states(struct typing *typing, const struct spec_syntax *syntax) {
   struct compiler *compiler = typing->compiler;
   struct automaton *automaton = typing->automaton;
@@ -60,7 +59,7 @@ static void declare_states(struct typing *typing, const struct spec_syntax *synt
     syntax->states.items[i]->name.symbol->state = &automaton->states.items[i];
   }
   if (syntax->states.count == 0)
-    APPEND(compiler, &automaton->states, (struct state){.deadline = VD_FOREVER});
+    APPEND(compiler, &automaton->states, (struct state){0});
 }
 
 static void name_creation_part(struct typing *typing, enum origin origin,
@@ -70,9 +69,20 @@ static void name_creation_part(struct typing *typing, enum origin origin,
     vd__enter_scope(typing, symbol, vd__name_event_part(typing, origin, field));
 }
 
+static void declare_key(struct typing *typing, const struct field_syntax *syntax) {
+  const struct name name = syntax->name;
+  if (is_named(name, "_"))
+    vd__reject(typing->compiler, name.span, "a key needs a name, by which patterns route to it");
+  const struct type *type = vd__resolve_type(typing->compiler, syntax->type, USE_IN_SPEC);
+  struct variable *variable = vd__new_owner(typing, name.span, AREA_SLICE, type);
+  vd__bring_into_scope(typing, name, variable, "a key");
+  typing->innermost->is_key = true;
+  APPEND(typing->compiler, &typing->automaton->keys, variable);
+}
+
 static void check_variables(struct typing *typing, const struct spec_syntax *syntax) {
   const struct protocol *subject = typing->spec->subject;
-  typing->routine = &typing->automaton->creation;
+  struct automaton *automaton = typing->automaton;
   if (subject) {
     const struct field self = {"self", .type = vd__reference_type(typing->compiler, subject)};
     name_creation_part(typing, ORIGIN_TARGET, &self);
@@ -80,12 +90,37 @@ static void check_variables(struct typing *typing, const struct spec_syntax *syn
       name_creation_part(typing, ORIGIN_ARGUMENTS, &subject->parameters.items[i]);
   }
   begin_group(typing->compiler);
+  for (size_t i = 0; i < syntax->keys.count; i++)
+    vd__claim(typing->compiler, syntax->keys.items[i].name, "a key");
   for (size_t i = 0; i < syntax->variables.count; i++)
-    vd__claim(typing->compiler, syntax->variables.items[i]->name, "a variable");
+    vd__claim(typing->compiler, syntax->variables.items[i]->name,
+              syntax->keys.count > 0 ? "a key or a variable" : "a variable");
+  if (syntax->keys.count > LIMIT_KEYS)
+    vd__reject(typing->compiler, syntax->name.span, "a key has at most %d parts", LIMIT_KEYS);
+  for (size_t i = 0; i < syntax->keys.count; i++)
+    declare_key(typing, &syntax->keys.items[i]);
+  if (syntax->keys.count > 0)
+    vd__index_by(typing->compiler, automaton, automaton->keys, syntax->name.span);
+
+  typing->routine = &automaton->start;
   struct block block = {0};
   for (size_t i = 0; i < syntax->variables.count; i++)
-    vd__check_definition(typing, syntax->variables.items[i], AREA_INSTANCE, &block);
+    vd__check_definition(typing, syntax->variables.items[i], AREA_SLICE, &block);
   typing->routine->body = block.first;
+}
+
+/* `deadline` may be NULL. */
+static const struct obligation *add_obligation(struct typing *typing, struct obligation draft,
+                                               const struct node *deadline) {
+  struct compiler *compiler = typing->compiler;
+  struct spec *spec = typing->spec;
+  draft.index = (uint32_t)typing->automaton->obligations.count;
+  draft.deadline = vd__check_deadline(compiler, deadline, spec->is_for_logs);
+  draft.deadline_span = deadline ? deadline->span : (struct span){0};
+  spec->shortest_deadline = MIN(spec->shortest_deadline, draft.deadline);
+  struct obligation *obligation = vd__compiler_copy(compiler, &draft, sizeof draft);
+  APPEND(compiler, &typing->automaton->obligations, obligation);
+  return obligation;
 }
 
 static void check_obligation(struct typing *typing, const struct obligation_syntax *syntax) {
@@ -95,12 +130,23 @@ static void check_obligation(struct typing *typing, const struct obligation_synt
   if (!variable || !variable->is_mutable || !is_collection(variable->type))
     vd__reject(compiler, name.span, "`%s` is not a `var` of this spec that holds a collection",
                name.symbol->text);
-  if (variable->is_obligation)
+  if (variable->obligation)
     vd__reject(compiler, name.span, "there is already an `eventually empty %s`", name.symbol->text);
-  variable->is_obligation = true;
-  APPEND(
-      compiler, &typing->automaton->obligations,
-      (struct obligation){variable, vd__check_deadline(compiler, syntax->deadline), syntax->span});
+  variable->obligation = add_obligation(
+      typing, (struct obligation){.variable = variable, .span = syntax->span}, syntax->deadline);
+}
+
+/* Follows the handlers, whose patterns say which clock the deadlines are on. */
+static void check_obligations(struct typing *typing, const struct spec_syntax *syntax) {
+  for (size_t i = 0; i < syntax->obligations.count; i++)
+    check_obligation(typing, &syntax->obligations.items[i]);
+  for (size_t i = 0; i < syntax->states.count; i++) {
+    struct state *state = &typing->automaton->states.items[i];
+    if (syntax->states.items[i]->is_pending)
+      state->obligation =
+          add_obligation(typing, (struct obligation){.state = state, .span = state->span},
+                         syntax->states.items[i]->deadline);
+  }
 }
 
 static void begin_routine(struct typing *typing, struct routine *routine) {
@@ -126,7 +172,8 @@ static void check_invariant(struct typing *typing, const struct statement_syntax
 
 static void check_handler(struct typing *typing, const struct handler_syntax *syntax,
                           const struct state *state) {
-  struct handler *handler = NEW(typing->compiler, struct handler, .state = state);
+  struct handler *handler = NEW(typing->compiler, struct handler, .state = state,
+                                .index = (uint32_t)typing->automaton->handlers.count);
   const struct scoped *mark = typing->innermost;
   begin_routine(typing, &handler->routine);
   vd__check_pattern(typing, syntax, handler);
@@ -159,16 +206,20 @@ static void check_state(struct typing *typing, const struct state_syntax *syntax
   const struct scoped *mark = typing->innermost;
   for (size_t i = 0; i < syntax->parameters.count; i++) {
     const struct field *field = &state->parameters->fields.items[i];
+    const struct name name = syntax->parameters.items[i].name;
+    if (name.symbol->scoped && name.symbol->scoped->is_key)
+      vd__reject(typing->compiler, name.span, "`%s` is a key, which every state has already",
+                 name.symbol->text);
     struct variable *variable = NEW(typing->compiler, struct variable, .type = field->type,
-                                    .address = {AREA_INSTANCE, field->first_word});
-    vd__bring_into_scope(typing, syntax->parameters.items[i].name, variable, "a state's parameter");
+                                    .address = {AREA_SLICE, field->first_word});
+    vd__bring_into_scope(typing, name, variable, "a state's parameter");
   }
   state->otherwise = check_behaviour(typing, &syntax->behaviour, state);
   vd__leave_scope(typing, mark);
 }
 
 /* An `otherwise` is about the verbs that handlers mention. If none has a message, it is about what
- * is taken and sent. */
+ * is taken, sent or logged. */
 static uint32_t verbs_of(const struct automaton *automaton) {
   uint32_t verbs = automaton->probe_invariants.count > 0 ? verb_bit(VERB_DONE) : 0;
   bool mentions_messages = false;
@@ -178,7 +229,7 @@ static uint32_t verbs_of(const struct automaton *automaton) {
   }
   for (size_t i = 0; i < automaton->states.count && !mentions_messages; i++)
     if (automaton->states.items[i].otherwise.kind > OTHERWISE_IGNORE)
-      verbs |= verb_bit(VERB_REACT) | verb_bit(VERB_EMIT);
+      verbs |= verb_bit(VERB_REACT) | verb_bit(VERB_EMIT) | verb_bit(VERB_LOG);
   return verbs;
 }
 
@@ -202,13 +253,14 @@ struct spec vd__check_spec(struct compiler *compiler, const struct spec_syntax *
                       .span = name.span,
                       .scope = syntax->scope,
                       .subject = check_subject(compiler, syntax),
+                      .is_keyed = syntax->keys.count > 0,
+                      .shortest_deadline = VD_FOREVER,
                       .automaton = automaton};
   struct typing typing = {.compiler = compiler, .spec = &spec, .automaton = automaton};
   declare_states(&typing, syntax);
   check_variables(&typing, syntax);
-  for (size_t i = 0; i < syntax->obligations.count; i++)
-    check_obligation(&typing, &syntax->obligations.items[i]);
   check_behaviours(&typing, syntax);
+  check_obligations(&typing, syntax);
   for (size_t i = 0; i < syntax->invariants.count; i++)
     check_invariant(&typing, syntax->invariants.items[i]);
 

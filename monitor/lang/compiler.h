@@ -4,8 +4,10 @@
  *   lexer.c      text to tokens
  *   parse_*.c    tokens to the trees of syntax.h
  *   declare.c    declarations to a schema; or fit.c, against a program's
+ *   events.c     the events of logs
  *   check_*.c    constants and specs to the typed trees of ir.h
  *   dispatch.c   handlers to a table
+ *   routes.c     the keys in patterns to indexes
  *
  * The first error ends the load with a longjmp. All that a stage allocates is in the arena, so no
  * stage checks for errors or cleans up. */
@@ -19,7 +21,7 @@
 #include "base/array.h"
 #include "base/table.h"
 #include "monitor/lang/bounds.h"
-#include "monitor/schema.h"
+#include "monitor/lang/unit.h"
 
 /* The declarations that have a member of some name. What the files declare hides what only the
  * program does, so that a spec means the same with and without a program. */
@@ -33,10 +35,11 @@ struct symbol {
   const char *text;
   struct symbol *next; /* with the same hash */
   struct declaration *declaration;
-  struct owners enums;       /* that have it as an enumerator */
-  struct owners protocols;   /* that have it as a message */
-  struct scoped *scoped;     /* the innermost in scope */
-  const struct state *state; /* in the spec being checked */
+  struct owners enums;         /* that have it as an enumerator */
+  struct owners protocols;     /* that have it as a message */
+  const struct message *event; /* of a log */
+  struct scoped *scoped;       /* the innermost in scope */
+  const struct state *state;   /* in the spec being checked */
   bool names_spec;
   uint64_t group; /* the last in which it was claimed */
 };
@@ -59,7 +62,10 @@ struct compiler {
   uint64_t group;
   const struct schema *program; /* or NULL */
   ARRAY(struct declaration *) declarations;
+  ARRAY(const struct event_syntax *) events;
   ARRAY(const struct spec_syntax *) specs;
+  enum clock_kind clock;
+  vd_duration time_scale;           /* that all the events' `time` fields share, or 0 */
   ARRAY(const struct type *) types; /* enums and records, as each is completed */
 };
 

@@ -10,6 +10,9 @@ const struct schema *vd__declare(struct compiler *compiler);
 /* Or checks that they agree with `compiler->program`, and makes them stand for its own. */
 void vd__fit(struct compiler *compiler);
 
+/* Gives the unit the events that the files declare, once the types are known. */
+void vd__declare_events(struct compiler *compiler, struct unit *unit);
+
 /* Makes a declaration's name stand for it, and records whose its enumerators are. */
 void vd__enter_declaration(struct compiler *compiler, struct declaration *declaration);
 

@@ -41,6 +41,8 @@ static void prepend(struct compiler *compiler, struct automaton *automaton,
   const size_t first = handler->state ? handler->state->index : 0;
   const size_t end = handler->state ? first + 1 : automaton->states.count;
   handler->is_simple = is_simple(handler);
+  if (automaton->keys.count > 0)
+    vd__add_route(compiler, automaton, trigger, handler);
   handler->next_to_try = trigger->first[first];
   for (size_t i = first; i < end; i++)
     trigger->first[i] = handler;

@@ -27,7 +27,7 @@ static NOINLINE bool create_or_unshare(struct machine *machine, const struct exp
                                        union word *words) {
   if (words->collection)
     return vd__collection_unshare(machine->heap, &words->collection) || lack_memory(machine);
-  const bool is_tracked = place->kind == EXPRESSION_VARIABLE && place->variable->is_obligation;
+  const bool is_tracked = place->kind == EXPRESSION_VARIABLE && place->variable->obligation;
   words->collection = vd__collection_create(machine->heap, place->type, is_tracked);
   return words->collection || lack_memory(machine);
 }
@@ -116,7 +116,7 @@ static ALWAYS_INLINE void apply(struct machine *machine, enum statement_kind kin
   const struct expression *place = statement->place;
   switch (kind) {
   case STATEMENT_ASSIGN:
-    if (UNLIKELY(statement->variable->is_obligation) && statement->path.count == 0)
+    if (UNLIKELY(statement->variable->obligation) && statement->path.count == 0)
       assign_obligations(machine, place, words, value->collection);
     else
       value_assign(machine->heap, place->type, words, value);

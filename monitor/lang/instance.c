@@ -6,7 +6,8 @@
 
 struct instance *vd__instance_copy(const struct instance *instance) {
   const struct automaton *automaton = instance->automaton;
-  const size_t size = sizeof *instance + automaton->width * sizeof(union word);
+  const size_t size =
+      sizeof *instance + (automaton->widths[0] + automaton->widths[1]) * sizeof(union word);
   struct instance *copy = malloc(size);
   if (!copy)
     return NULL;
@@ -116,7 +117,9 @@ void vd__instance_report_obligations(const struct instance *instance, struct wit
   struct audit audit = {.instance = instance, .witness = witness};
   list_debts(&audit, instance->pending, (struct debt){0});
   for (size_t i = 0; i < automaton->obligations.count; i++) {
-    const struct obligation *obligation = &automaton->obligations.items[i];
+    const struct obligation *obligation = automaton->obligations.items[i];
+    if (!obligation->variable)
+      continue;
     struct collection *owed = instance->words[obligation->variable->address.offset].collection;
     for (uint32_t j = 0; j < entry_count(owed); j++) {
       const union word *entry = entry_at(owed, j);

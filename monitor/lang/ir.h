@@ -11,8 +11,9 @@
 #include "monitor/lang/vocabulary.h"
 
 enum area {
-  AREA_INSTANCE,
-  AREA_FRAME, /* lasts for one run of a routine */
+  AREA_CREATION, /* `self` and its creation parameters */
+  AREA_SLICE,    /* the state's parameters, the key and the variables */
+  AREA_FRAME,    /* lasts for one run of a routine */
   AREA_COUNT
 };
 
@@ -26,7 +27,7 @@ struct variable {
   const struct type *type;
   struct address address;
   bool is_mutable;
-  bool is_obligation; /* named by `eventually empty` */
+  const struct obligation *obligation; /* the `eventually empty` that names it, or NULL */
 };
 
 typedef ARRAY(const struct variable *) variable_array;
@@ -128,10 +129,12 @@ struct binding {
   const struct variable *variable;
 };
 
+typedef ARRAY(struct binding) binding_array;
+
 /* Code that runs with a frame of its own. */
 struct routine {
-  ARRAY(struct binding) bindings; /* only of the variables that it reads */
-  variable_array owners;          /* those in the frame that keep strings or collections alive */
+  binding_array bindings; /* only of the variables that it reads */
+  variable_array owners;  /* those in the frame that keep strings or collections alive */
   const struct statement *body;
   uint32_t frame_width;
 };
@@ -146,6 +149,9 @@ struct handler {
   const struct state *state;       /* NULL if it applies in all */
   expression_array guards;         /* the pattern's literals, and then its `if` */
   expression_array fresh;
+  binding_array keys; /* where the pattern has parts of the key, in the key's order */
+  uint32_t route;     /* its bit among its trigger's routes */
+  uint32_t index;     /* in automaton->handlers */
   struct routine routine;
   bool is_simple; /* not for `done`, with no guards, `fresh` or owners, and verbatim bindings */
   const struct handler *next_to_try; /* in `state`, if this one does not match */
@@ -164,21 +170,38 @@ struct state {
   uint32_t index;
   const struct type *parameters; /* a record, or NULL if there are none */
   bool is_final;
-  bool is_pending;
-  vd_duration deadline; /* VD_FOREVER without `within` */
+  const struct obligation *obligation; /* NULL unless it is pending */
   struct otherwise otherwise;
   struct span span;
 };
 
+/* An `eventually empty`, or a `pending` state. */
 struct obligation {
-  const struct variable *variable;
-  vd_duration deadline; /* VD_FOREVER without `within` */
+  const struct variable *variable; /* NULL for a state */
+  const struct state *state;       /* NULL for a variable */
+  uint32_t index;                  /* in automaton->obligations */
+  vd_duration deadline;            /* on the clock; VD_FOREVER without `within` */
+  struct span deadline_span;
   struct span span;
+};
+
+/* Leads from some parts of the key to the slices that have them. */
+struct index {
+  uint32_t number;         /* in automaton->indexes */
+  variable_array parts;    /* of the key */
+  const struct type *type; /* a map from those */
+};
+
+/* One way in which patterns take a key from an event. */
+struct route {
+  const struct handler *handler; /* the first that does, whose `keys` and target stand for all */
+  const struct index *index;     /* the first for the whole key, and NULL for none of it */
 };
 
 /* The handlers for one verb and message. */
 struct trigger {
   const struct handler *alike;
+  ARRAY(struct route) routes;    /* empty without `each` */
   const struct handler *first[]; /* to try, for each state */
 };
 
@@ -191,18 +214,23 @@ struct dispatch {
 
 typedef ARRAY(const struct routine *) routine_array;
 
+/* An instance runs one copy of the automaton, a slice, for each key, or just one without `each`. */
 struct automaton {
   struct dispatch dispatch[VERB_COUNT];
-  uint32_t verbs;       /* as in struct spec */
-  uint32_t frame_width; /* the largest of its routines' */
-  uint32_t width;       /* of an instance, whose first words are its state's parameters */
+  uint32_t verbs;              /* as in struct spec */
+  uint32_t frame_width;        /* the largest of its routines' */
+  uint32_t widths[AREA_FRAME]; /* of the other areas */
+  variable_array creation;     /* all in AREA_CREATION */
+  binding_array creation_bindings;
+  variable_array keys;      /* end to end in AREA_SLICE */
+  variable_array variables; /* all in AREA_SLICE, but for states' parameters */
   ARRAY(struct state) states;
   ARRAY(struct handler *) handlers; /* those of no state, and then each state's */
-  variable_array variables;         /* all in an instance, but for states' parameters */
-  struct routine creation;          /* binds creation parameters, and assigns every `var` */
+  struct routine start;             /* assigns each of `variables` that is no key */
   routine_array invariants;
   routine_array probe_invariants;
-  ARRAY(struct obligation) obligations;
+  ARRAY(struct obligation *) obligations;
+  ARRAY(const struct index *) indexes; /* the first has the whole key */
 };
 
 #endif

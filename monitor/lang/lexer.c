@@ -102,7 +102,7 @@ static double scan_float(struct lexer *lexer) {
 }
 
 /* The nanoseconds in the unit that follows a number. */
-static uint64_t scan_unit(struct lexer *lexer) {
+vd_duration vd__time_unit(const char *word, size_t length) {
   static const struct {
     const char *name;
     vd_duration length;
@@ -116,14 +116,19 @@ static uint64_t scan_unit(struct lexer *lexer) {
       {"h", VD_SECONDS(3600)},
   };
   for (size_t i = 0; i < COUNT_OF(units); i++)
-    if (skip(lexer, units[i].name)) {
-      if (!is_word_part(*lexer->at))
-        return (uint64_t)units[i].length;
-      break;
-    }
+    if (strlen(units[i].name) == length && memcmp(word, units[i].name, length) == 0)
+      return units[i].length;
+  return 0;
+}
+
+static uint64_t scan_unit(struct lexer *lexer) {
+  const char *word = lexer->at;
   skip_while(lexer, is_word_part);
-  vd__reject(lexer->compiler, scanned(lexer),
-             "this is neither a number nor a duration in ns, us, ms, s, min or h");
+  const vd_duration unit = vd__time_unit(word, (size_t)(lexer->at - word));
+  if (unit == 0)
+    vd__reject(lexer->compiler, scanned(lexer),
+               "this is neither a number nor a duration in ns, us, ms, s, min or h");
+  return (uint64_t)unit;
 }
 
 static bool scale_to_duration(struct token *token, uint64_t unit) {

@@ -30,4 +30,7 @@ struct token {
 /* The token after `previous`. The first follows an empty span at the start of line 1. */
 struct token vd__lex(struct compiler *compiler, struct span previous);
 
+/* The length of a unit such as `ms`, or 0 if the word is none. */
+vd_duration vd__time_unit(const char *word, size_t length);
+
 #endif

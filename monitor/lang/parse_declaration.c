@@ -1,4 +1,4 @@
-/* Parses a file: its imports, constants, types, interfaces and actors. */
+/* Parses a file: its imports, constants, types, interfaces, actors and events. */
 #include <string.h>
 
 #include "monitor/lang/parser.h"
@@ -39,7 +39,7 @@ const struct type_syntax *vd__parse_type(struct parser *parser) {
   } else if (vd__accept(parser, "(")) {
     parse_type_arguments(parser, type, ")");
   } else {
-    vd__refuse_unsupported(parser, (const char *const[]){"time", "secret", NULL});
+    vd__refuse_unsupported(parser, (const char *const[]){"secret", NULL});
     type->name = vd__expect_name(parser, "a type");
     if (vd__accept(parser, "<"))
       parse_type_arguments(parser, type, ">");
@@ -52,7 +52,7 @@ const struct type_syntax *vd__parse_type(struct parser *parser) {
 static struct field_syntax parse_field(struct parser *parser) {
   const struct name name = vd__expect_name(parser, "a field, as in `name: type`");
   vd__expect(parser, ":");
-  return (struct field_syntax){name, vd__parse_type(parser)};
+  return (struct field_syntax){.name = name, .type = vd__parse_type(parser)};
 }
 
 static field_syntax_array parse_fields(struct parser *parser, const char *opener,
@@ -152,19 +152,45 @@ static struct declaration *parse_declaration(struct parser *parser) {
     forms[kind].parse(parser, declaration);
     return declaration;
   }
-  vd__refuse_unsupported(
-      parser, (const char *const[]){"event", "network", "property", "abstraction", NULL});
-  vd__reject_token(parser, "`actor`, `interface`, `record`, `enum`, `const`, `import` or `spec`");
+  vd__refuse_unsupported(parser, (const char *const[]){"network", "property", "abstraction", NULL});
+  vd__reject_token(parser,
+                   "`actor`, `interface`, `event`, `record`, `enum`, `const`, `import` or `spec`");
+}
+
+/* `what` is a noun, such as "a file's name". */
+static const char *parse_quoted(struct parser *parser, const char *what) {
+  if (parser->token.kind != TOKEN_STRING) {
+    vd__text_printf(&parser->compiler->scratch, "%s in quotes", what);
+    vd__reject_token(parser, vd__keep_scratch(parser->compiler));
+  }
+  const struct token token = vd__advance(parser);
+  const char *text = token.literal.string.data;
+  if (*text == '\0' || strlen(text) != token.literal.string.size)
+    vd__reject(parser->compiler, token.span, "this is not %s", what);
+  return text;
+}
+
+static const char *accept_label(struct parser *parser) {
+  const bool has_label = !parser->token.starts_line && vd__accept(parser, "as");
+  return has_label ? parse_quoted(parser, "a log's spelling of the name") : NULL;
+}
+
+static const struct event_syntax *parse_event(struct parser *parser) {
+  struct event_syntax *event = NEW(parser->compiler, struct event_syntax,
+                                   .name = vd__expect_name(parser, "an event's name"));
+  const bool has_fields = vd__accept(parser, "(");
+  while (has_fields && vd__list_continues(parser, event->fields.count, ")")) {
+    struct field_syntax field = parse_field(parser);
+    field.label = accept_label(parser);
+    APPEND(parser->compiler, &event->fields, field);
+  }
+  event->label = accept_label(parser);
+  return event;
 }
 
 static struct import_syntax parse_import(struct parser *parser) {
-  if (parser->token.kind != TOKEN_STRING)
-    vd__reject_token(parser, "a file's name in quotes");
-  const struct token token = vd__advance(parser);
-  const char *path = token.literal.string.data;
-  if (*path == '\0' || strlen(path) != token.literal.string.size)
-    vd__reject(parser->compiler, token.span, "this is not a file's name");
-  return (struct import_syntax){path, token.span};
+  const struct span span = parser->token.span;
+  return (struct import_syntax){parse_quoted(parser, "a file's name"), span};
 }
 
 struct file_syntax vd__parse_file(struct compiler *compiler, const struct source *source) {
@@ -176,6 +202,8 @@ struct file_syntax vd__parse_file(struct compiler *compiler, const struct source
       continue;
     if (vd__accept(&parser, "import"))
       APPEND(compiler, &file.imports, parse_import(&parser));
+    else if (vd__accept(&parser, "event"))
+      APPEND(compiler, &file.events, parse_event(&parser));
     else if (vd__accept(&parser, "spec"))
       APPEND(compiler, &file.specs, vd__parse_spec(&parser));
     else

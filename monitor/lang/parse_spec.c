@@ -1,16 +1,48 @@
 /* Parses a spec: its header, states, handlers and patterns. */
 #include "monitor/lang/parser.h"
 
+static struct token token_after(const struct parser *parser, struct token token) {
+  return vd__lex(parser->compiler, token.span);
+}
+
+/* Whether `bracket` opens `(a: Account)` or `(a).`, rather than a list of arguments. */
+static bool opens_target(const struct parser *parser, struct token bracket) {
+  const struct token third = token_after(parser, token_after(parser, bracket));
+  return vd__token_is(third, ":") ||
+         (vd__token_is(third, ")") && vd__token_is(token_after(parser, third), "."));
+}
+
+/* Any word may name an event, so the next one is a verb only if a target or a message follows. */
+static bool is_verb_next(const struct parser *parser, enum verb verb) {
+  if (!at(parser, vd__verb_name(verb)))
+    return false;
+  const struct token next = peek(parser);
+  if (vd__token_is(next, "("))
+    return opens_target(parser, next);
+  if (next.kind != TOKEN_WORD)
+    return false;
+  return has_message(verb) || !(next.starts_line || vd__token_is(next, "if"));
+}
+
 static enum verb parse_verb(struct parser *parser) {
   static const enum verb verbs[] = {VERB_CREATE, VERB_EMIT, VERB_ARRIVE, VERB_REACT,
                                     VERB_REPLY,  VERB_DROP, VERB_DONE,   VERB_STOP};
   for (size_t i = 0; i < COUNT_OF(verbs); i++)
-    if (vd__accept(parser, vd__verb_name(verbs[i])))
+    if (is_verb_next(parser, verbs[i])) {
+      vd__advance(parser);
       return verbs[i];
-  vd__refuse_unsupported(
-      parser, (const char *const[]){"publish", "lookup", "restart", "tick", "?", "!", NULL});
-  vd__reject_token(parser,
-                   "`create`, `emit`, `arrive`, `react`, `reply`, `drop`, `done` or `stop`");
+    }
+  vd__refuse_unsupported(parser, (const char *const[]){"?", "!", NULL});
+  const struct token next = peek(parser);
+  const bool is_used_as_verb =
+      next.kind == TOKEN_WORD && !next.starts_line && !vd__token_is(next, "if");
+  if (is_used_as_verb)
+    vd__refuse_unsupported(parser,
+                           (const char *const[]){"publish", "lookup", "restart", "tick", NULL});
+  if (is_used_as_verb || parser->token.kind != TOKEN_WORD)
+    vd__reject_token(parser,
+                     "`create`, `emit`, `arrive`, `react`, `reply`, `drop`, `done` or `stop`");
+  return VERB_LOG;
 }
 
 /* Takes `fresh` if a name follows, and returns the span of both. Otherwise it has no source. */
@@ -64,17 +96,15 @@ static void parse_message_pattern(struct parser *parser, struct handler_syntax *
 }
 
 static void parse_lifecycle_pattern(struct parser *parser, struct handler_syntax *handler) {
-  if (parser->token.starts_line)
-    return;
   handler->fresh_target = accept_fresh(parser);
-  const bool has_target = at(parser, "(")
-                              ? handler->verb != VERB_CREATE ||
-                                    vd__token_is(vd__lex(parser->compiler, peek(parser).span), ":")
-                              : parser->token.kind == TOKEN_WORD && !at(parser, "if");
-  if (has_target)
-    parse_target(parser, handler);
+  parse_target(parser, handler);
   if (handler->verb == VERB_CREATE)
     handler->arguments = parse_arguments(parser);
+}
+
+static void parse_event_pattern(struct parser *parser, struct handler_syntax *handler) {
+  handler->message = vd__expect_name(parser, "an event's name");
+  handler->arguments = parse_arguments(parser);
 }
 
 /* A block, a transition, both or neither. */
@@ -89,7 +119,9 @@ static const struct handler_syntax *parse_handler(struct parser *parser) {
   struct handler_syntax *handler =
       NEW(parser->compiler, struct handler_syntax, .span = parser->token.span);
   handler->verb = parse_verb(parser);
-  if (has_message(handler->verb))
+  if (handler->verb == VERB_LOG)
+    parse_event_pattern(parser, handler);
+  else if (has_message(handler->verb))
     parse_message_pattern(parser, handler);
   else
     parse_lifecycle_pattern(parser, handler);
@@ -193,7 +225,11 @@ static enum spec_scope parse_scope(struct parser *parser) {
     return SPEC_INSIDE;
   if (!vd__accept(parser, "for"))
     return SPEC_RUN;
-  const bool is_component = peek(parser).kind == TOKEN_WORD && vd__accept(parser, "component");
+  const struct token next = peek(parser);
+  const bool starts_keys =
+      vd__token_is(next, "each") && vd__token_is(token_after(parser, next), "(");
+  const bool is_component =
+      next.kind == TOKEN_WORD && !starts_keys && vd__accept(parser, "component");
   return is_component ? SPEC_COMPONENT : SPEC_CLASS;
 }
 
@@ -206,7 +242,11 @@ const struct spec_syntax *vd__parse_spec(struct parser *parser) {
   spec->scope = parse_scope(parser);
   if (spec->scope != SPEC_RUN)
     spec->subject = vd__expect_name(parser, "an actor's name");
-  vd__refuse_unsupported(parser, (const char *const[]){"each", NULL});
+  if (vd__accept(parser, "each")) {
+    spec->keys = vd__parse_parameters(parser);
+    if (spec->keys.count == 0)
+      vd__reject(parser->compiler, parser->previous, "`each` needs a key, as in `each (id: int)`");
+  }
   const struct span opening = open_block(parser);
   while (vd__block_continues(parser, opening)) {
     parse_member(parser, spec);

@@ -12,6 +12,15 @@ static bool reaches(const struct source *user, const struct source *owner) {
   return user == owner || ((const struct reach *)user)->imported[file / 64] >> file % 64 & 1;
 }
 
+void vd__check_imported(struct compiler *compiler, const char *name, struct span declared,
+                        struct span use) {
+  if (reaches(use.source, declared.source))
+    return;
+  vd__span_locate(&compiler->scratch, declared);
+  vd__reject(compiler, use, "this file uses `%s` without importing it: it is declared at %s", name,
+             vd__keep_scratch(compiler));
+}
+
 void vd__check_reach(struct compiler *compiler, const struct declaration *declaration,
                      struct span use) {
   const struct name name = declaration->name;
@@ -25,9 +34,6 @@ void vd__check_reach(struct compiler *compiler, const struct declaration *declar
   }
   const bool is_in_program =
       compiler->program && declaration->kind != DECLARATION_CONST && !declaration->is_lacking;
-  if (is_in_program || reaches(use.source, name.span.source))
-    return;
-  vd__span_locate(&compiler->scratch, name.span);
-  vd__reject(compiler, use, "this file uses `%s` without importing it: it is declared at %s",
-             name.symbol->text, vd__keep_scratch(compiler));
+  if (!is_in_program)
+    vd__check_imported(compiler, name.symbol->text, name.span, use);
 }

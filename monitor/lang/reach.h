@@ -19,4 +19,8 @@ void vd__extend_reach(struct reach *importer, const struct reach *imported);
 void vd__check_reach(struct compiler *compiler, const struct declaration *declaration,
                      struct span use);
 
+/* The same for a name that only the files can declare. */
+void vd__check_imported(struct compiler *compiler, const char *name, struct span declared,
+                        struct span use);
+
 #endif

@@ -51,7 +51,7 @@ static const struct type *resolve_tuple(struct compiler *compiler, const struct 
   const size_t count = syntax->arguments.count;
   if (count == 1)
     return vd__resolve_type(compiler, syntax->arguments.items[0], use);
-  if (use == USE_IN_PAYLOAD)
+  if (use != USE_IN_SPEC)
     vd__reject(compiler, syntax->span, "only a spec can have a tuple: use a record here");
   struct field *fields = NEW_ARRAY(compiler, struct field, count);
   for (size_t i = 0; i < count; i++)
@@ -64,12 +64,13 @@ static const struct type *resolve_collection(struct compiler *compiler,
                                              const struct collection_keyword *keyword,
                                              enum type_use use) {
   const bool is_map = keyword->kind == TYPE_MAP;
-  if (use == USE_IN_PAYLOAD && keyword->kind != TYPE_LIST)
+  if (use != USE_IN_SPEC && keyword->kind != TYPE_LIST)
     vd__reject(compiler, syntax->span, "only a spec can have a %s: use a list here", keyword->word);
   if (syntax->arguments.count != (is_map ? 2 : 1))
     vd__reject(compiler, syntax->span, "`%s` takes %s, as in `%s`", keyword->word,
                is_map ? "two types" : "one type", keyword->example);
-  const struct type *first = vd__resolve_type(compiler, syntax->arguments.items[0], use);
+  const struct type *first = vd__resolve_type(compiler, syntax->arguments.items[0],
+                                              use == USE_IN_EVENT ? USE_IN_PAYLOAD : use);
   if (!is_map)
     return vd__collection_type(compiler, syntax->span, keyword->kind, NULL, first);
   return vd__collection_type(compiler, syntax->span, TYPE_MAP, first,
@@ -92,8 +93,31 @@ static const struct type *resolve_name(struct compiler *compiler, struct name na
   return vd__declared_type(compiler, declaration);
 }
 
+vd_duration vd__resolve_time_scale(struct compiler *compiler, const struct type_syntax *syntax) {
+  if (!is_named(syntax->name, "time"))
+    return 0;
+  if (syntax->arguments.count == 0)
+    return 1;
+  const struct type_syntax *unit = syntax->arguments.items[0];
+  const bool is_one_word =
+      syntax->arguments.count == 1 && unit->name.symbol && unit->arguments.count == 0;
+  const vd_duration scale =
+      is_one_word ? vd__time_unit(unit->name.symbol->text, unit->name.span.length) : 0;
+  if (scale == 0)
+    vd__reject(compiler, syntax->span,
+               "a time's unit is ns, us, ms, s, min or h, as in `time<ms>`");
+  return scale;
+}
+
 const struct type *vd__resolve_type(struct compiler *compiler, const struct type_syntax *syntax,
                                     enum type_use use) {
+  if (vd__resolve_time_scale(compiler, syntax) > 0) {
+    if (use == USE_IN_PAYLOAD)
+      vd__reject(compiler, syntax->span,
+                 "a `time` sets a log's clock, so only an `event` has one, as a field of its own: "
+                 "use `int` here");
+    return &vd__int_type;
+  }
   const struct symbol *symbol = syntax->name.symbol;
   const struct collection_keyword *keyword = symbol ? find_collection_keyword(symbol->text) : NULL;
   const struct type *type;
@@ -121,6 +145,10 @@ struct type *vd__resolve_fields(struct compiler *compiler, struct span span,
     fields[i] = (struct field){.name = field->name.symbol->text,
                                .type = vd__resolve_type(compiler, field->type, use),
                                .span = field->name.span};
+    if (use == USE_IN_EVENT) {
+      fields[i].label = field->label ? field->label : fields[i].name;
+      fields[i].time_scale = vd__resolve_time_scale(compiler, field->type);
+    }
   }
   return vd__struct_type(compiler, span, TYPE_RECORD, fields, syntax->count);
 }

@@ -8,11 +8,15 @@
 
 enum type_use {
   USE_IN_PAYLOAD, /* it needs a C layout */
+  USE_IN_EVENT,   /* the same, for a whole field of an `event`, which may be a `time` */
   USE_IN_SPEC,
 };
 
 const struct type *vd__resolve_type(struct compiler *compiler, const struct type_syntax *syntax,
                                     enum type_use use);
+
+/* How far each unit of a `time` moves the clock: 1 for ticks, and 0 for any other type. */
+vd_duration vd__resolve_time_scale(struct compiler *compiler, const struct type_syntax *syntax);
 
 /* A record with no name. `span` is blamed if it is too large. */
 struct type *vd__resolve_fields(struct compiler *compiler, struct span span,

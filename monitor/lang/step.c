@@ -8,7 +8,8 @@
 /* A macro, since the frame is on the caller's stack. LIMIT_WORDS bounds it. */
 #define MACHINE_FOR(instance, its_event, its_witness)                                          \
   {                                                                                            \
-    .areas = {[AREA_INSTANCE] = (instance)->words,                                             \
+    .areas = {[AREA_SLICE] = (instance)->words,                                                \
+              [AREA_CREATION] = (instance)->words + (instance)->automaton->widths[AREA_SLICE], \
               [AREA_FRAME] = alloca((instance)->automaton->frame_width * sizeof(union word))}, \
     .heap = &(instance)->heap, .event = (its_event), .witness = (its_witness)                  \
   }
@@ -76,7 +77,7 @@ static void enter(struct instance *instance, struct machine *machine, const stru
   instance->state = state;
   if (instance->pending)
     vd__ring_close_all(&instance->heap, &instance->pending);
-  if (state->is_pending && !vd__ring_open(&instance->heap, &instance->pending, machine->event))
+  if (state->obligation && !vd__ring_open(&instance->heap, &instance->pending, machine->event))
     set_fault(machine, FAULT_MEMORY, NULL);
 }
 
@@ -93,7 +94,7 @@ static void take_transition(struct instance *instance, struct machine *machine) 
 /* Leaves a final state for the first, and gives the variables their first values again. */
 static NOINLINE void start_afresh(struct instance *instance, struct machine *machine) {
   const struct automaton *automaton = instance->automaton;
-  struct routine assignments = automaton->creation;
+  struct routine assignments = automaton->start;
   assignments.bindings.count = 0;
   vd__instance_report_obligations(instance, machine->witness);
   enter(instance, machine, &automaton->states.items[0], NULL);
@@ -274,7 +275,8 @@ bool vd__spec_minds(const struct spec *spec, enum verb verb, const struct event 
 struct instance *vd__instance_create(const struct spec *spec, const struct event *creation,
                                      struct witness *witness) {
   const struct automaton *automaton = spec->automaton;
-  struct instance *instance = calloc(1, sizeof *instance + automaton->width * sizeof(union word));
+  struct instance *instance = calloc(
+      1, sizeof *instance + (automaton->widths[0] + automaton->widths[1]) * sizeof(union word));
   if (!instance)
     return NULL;
   instance->automaton = automaton;
@@ -282,7 +284,9 @@ struct instance *vd__instance_create(const struct spec *spec, const struct event
   instance->self = creation ? creation->to : (vd_ref){0};
   struct machine machine = MACHINE_FOR(instance, creation, witness);
   enter(instance, &machine, instance->state, NULL);
-  run_routine(&machine, &automaton->creation);
+  for (size_t i = 0; i < automaton->creation_bindings.count; i++)
+    bind(&machine, &automaton->creation_bindings.items[i]);
+  run_routine(&machine, &automaton->start);
   check_invariants(&machine, &automaton->invariants);
   if (!machine.fault)
     return instance;

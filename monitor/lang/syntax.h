@@ -57,9 +57,16 @@ struct type_syntax {
 struct field_syntax {
   struct name name;
   const struct type_syntax *type;
+  const char *label; /* after `as`, or NULL */
 };
 
 typedef ARRAY(struct field_syntax) field_syntax_array;
+
+struct event_syntax {
+  struct name name;
+  field_syntax_array fields;
+  const char *label; /* after `as`, or NULL */
+};
 
 struct message_syntax {
   struct name name;
@@ -135,7 +142,10 @@ struct argument_list {
   struct span span;
 };
 
-/* on verb (target: target_type).message(arguments) -> (results) if guard body */
+/* on verb (target: target_type).message(arguments) -> (results) if guard body
+ *
+ * `on word` and `on word(arguments)` have VERB_LOG, and the word as their `message`. If no event
+ * has that name, it may yet be `create`, `done` or `stop`. */
 struct handler_syntax {
   enum verb verb;
   struct span span; /* from the verb to the results */
@@ -176,6 +186,7 @@ struct spec_syntax {
   struct name name;
   enum spec_scope scope;
   struct name subject;
+  field_syntax_array keys;
   statement_syntax_array variables;
   statement_syntax_array invariants;
   ARRAY(struct obligation_syntax) obligations;
@@ -191,6 +202,7 @@ struct import_syntax {
 struct file_syntax {
   ARRAY(struct import_syntax) imports;
   ARRAY(struct declaration *) declarations;
+  ARRAY(const struct event_syntax *) events;
   ARRAY(const struct spec_syntax *) specs;
 };
 

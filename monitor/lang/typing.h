@@ -16,9 +16,11 @@ struct scoped {
   struct variable *variable;
   const char *role; /* why it cannot change, to follow "is": "bound by the pattern" */
 
-  /* A name for part of an event costs nothing until it is read. Then `binding` joins this routine,
-   * and the variable gets its address. */
-  struct routine *unbound_in;
+  bool is_key; /* in a pattern it routes, and does not bind */
+
+  /* A name for part of an event costs nothing until it is read. Then `binding` joins these, and the
+   * variable gets its address. */
+  binding_array *unbound_in;
   struct binding binding;
 };
 
@@ -73,7 +75,8 @@ struct variable *vd__new_owner(struct typing *typing, struct span span, enum are
 void vd__bring_into_scope(struct typing *typing, struct name name, struct variable *variable,
                           const char *role);
 
-/* A name for part of the current routine's event. vd__enter_scope can then give it a spelling. */
+/* A name for part of the current routine's event, or with no routine of the creation.
+ * vd__enter_scope can then give it a spelling. */
 struct scoped *vd__name_event_part(struct typing *typing, enum origin origin,
                                    const struct field *field);
 void vd__enter_scope(struct typing *typing, struct symbol *symbol, struct scoped *scoped);
@@ -153,8 +156,9 @@ const struct expression *vd__declared_constant(struct compiler *compiler,
                                                struct declaration *declaration, struct span use);
 int64_t vd__constant_integer(struct compiler *compiler, const struct node *node);
 
-/* What follows `within`, or VD_FOREVER for NULL. */
-vd_duration vd__check_deadline(struct compiler *compiler, const struct node *node);
+/* What follows `within`, on the clock of a log or else of a run. VD_FOREVER for NULL. */
+vd_duration vd__check_deadline(struct compiler *compiler, const struct node *node,
+                               bool is_for_logs);
 
 /* check_statement.c */
 
@@ -187,5 +191,15 @@ struct spec vd__check_spec(struct compiler *compiler, const struct spec_syntax *
 
 /* Builds `automaton->dispatch` from its handlers. */
 void vd__build_dispatch(struct compiler *compiler, struct automaton *automaton);
+
+/* routes.c */
+
+/* Gives a handler of a spec with `each` its route, and the automaton any index that it needs. */
+void vd__add_route(struct compiler *compiler, struct automaton *automaton, struct trigger *trigger,
+                   struct handler *handler);
+
+/* The index by these parts of the key, which is made if there is none yet. */
+const struct index *vd__index_by(struct compiler *compiler, struct automaton *automaton,
+                                 variable_array parts, struct span span);
 
 #endif

@@ -137,6 +137,8 @@ static void load_source(struct loader *loader, struct file *importer) {
   APPEND(compiler, &loader->completed, file);
   for (size_t i = 0; i < syntax.declarations.count; i++)
     APPEND(compiler, &compiler->declarations, syntax.declarations.items[i]);
+  for (size_t i = 0; i < syntax.events.count; i++)
+    APPEND(compiler, &compiler->events, syntax.events.items[i]);
   for (size_t i = 0; i < syntax.specs.count; i++)
     APPEND(compiler, &compiler->specs, syntax.specs.items[i]);
 }
@@ -178,6 +180,17 @@ static const struct file *load_file(struct loader *loader, const char *path, str
   return file;
 }
 
+/* They would all pass, having seen nothing. */
+static void refuse_only_log_specs(struct compiler *compiler, const struct unit *unit) {
+  for (size_t i = 0; i < unit->spec_count; i++)
+    if (!unit->specs[i].is_for_logs)
+      return;
+  if (unit->spec_count > 0)
+    vd__reject(
+        compiler, unit->specs[0].span,
+        "every spec here is about the `event`s of a log, which a program's run does not have");
+}
+
 static struct owned_unit *compile(struct loader *loader) {
   struct compiler *compiler = &loader->compiler;
   const struct span nowhere = {0};
@@ -193,8 +206,10 @@ static struct owned_unit *compile(struct loader *loader) {
     /* Constants wait until they are used, since one may name an enum that the program lacks. */
     vd__fit(compiler);
     unit.schema = compiler->program;
+    vd__declare_events(compiler, &unit);
   } else {
     unit.schema = vd__declare(compiler);
+    vd__declare_events(compiler, &unit);
     vd__check_constants(compiler);
   }
   struct spec *specs = NEW_ARRAY(compiler, struct spec, compiler->specs.count);
@@ -202,6 +217,8 @@ static struct owned_unit *compile(struct loader *loader) {
     specs[i] = vd__check_spec(compiler, compiler->specs.items[i]);
   unit.specs = specs;
   unit.spec_count = compiler->specs.count;
+  if (compiler->program)
+    refuse_only_log_specs(compiler, &unit);
   return NEW(compiler, struct owned_unit, .unit = unit);
 }
 

@@ -18,6 +18,9 @@ struct spec {
   const struct protocol *subject; /* NULL for SPEC_RUN */
   uint32_t verbs;                 /* bit v is set if an event with verb v can affect an instance */
   bool uses_fresh;
+  bool is_for_logs;              /* its patterns are `event`s, so it sees nothing of a program */
+  bool is_keyed;                 /* it has `each` */
+  vd_duration shortest_deadline; /* VD_FOREVER if it has no `within` */
   const struct automaton *automaton;
 };
 
@@ -27,9 +30,15 @@ struct unit_file {
   size_t import_count;
 };
 
+/* What the `time` fields of a unit's events count. */
+enum clock_kind { CLOCK_KIND_NONE, CLOCK_KIND_TICKS, CLOCK_KIND_NANOSECONDS };
+
 /* Immutable once loaded, so any thread may read it. */
 struct unit {
   const struct schema *schema;
+  const struct message *events; /* of logs, in order of declaration */
+  size_t event_count;
+  enum clock_kind clock;
   const struct spec *specs;
   size_t spec_count;
   const struct unit_file *const *files; /* each after its imports, so the loaded one is last */

@@ -28,7 +28,7 @@ void begin(const char *specs) {
   cr_assert_not_null(declarations, "%s", vd__text_string(&error));
   unit = vd__unit_parse("specs.vd", specs, strlen(specs), declarations->schema, &error);
   cr_assert_not_null(unit, "%s", vd__text_string(&error));
-  checker = vd__checker_create(unit, 1);
+  checker = vd__checker_create(unit, (struct checker_options){.lane_count = 1});
   lane = vd__checker_lane(checker, 0);
 }
 
@@ -148,7 +148,7 @@ const char *reports(void) {
 }
 
 vd_exit_status end(bool is_complete) {
-  vd__check_finish(lane, event_count, is_complete);
+  vd__check_finish(lane, (struct run_end){event_count, is_complete, VD_FOREVER});
   return vd__checker_verdict(checker);
 }
 

@@ -28,7 +28,7 @@ Test(state, only_what_some_state_handles_is_unexpected) {
               "obligation: state Held is still pending | owner = \"a\" (since 3)");
   EXPECT_TEXT(feed(run, "react 1 L.unlock a"), "");
   EXPECT_TEXT(obligations(run), "");
-  cr_expect_eq(run->spec->automaton->states.items[1].deadline, VD_MICROSECONDS(1500));
+  cr_expect_eq(run->spec->automaton->states.items[1].obligation->deadline, VD_MICROSECONDS(1500));
 }
 
 Test(state, handlers_of_the_spec_follow_those_of_the_state) {
@@ -58,7 +58,8 @@ Test(state, otherwise) {
   cr_expect_eq(strict->spec->verbs, 1U << VERB_REACT | 1U << VERB_STOP);
   EXPECT_TEXT(feed(strict, "react 1 L.peek; emit 1 L.end; react 1 L.end; stop 1 L"),
               "unexpected: no handler takes react end\nunexpected: no handler takes stop");
-  cr_expect_eq(start_lock("otherwise reject")->spec->verbs, 1U << VERB_REACT | 1U << VERB_EMIT);
+  cr_expect_eq(start_lock("otherwise reject")->spec->verbs,
+               1U << VERB_REACT | 1U << VERB_EMIT | 1U << VERB_LOG);
   EXPECT_TEXT(feed(start_lock("otherwise reject; state A { on react peek() {}; otherwise -> B }\n"
                               "state B"),
                    "react 1 L.end; react 1 L.end"),
@@ -110,8 +111,8 @@ Test(state, obligations_are_discharged_and_reported_oldest_first) {
               "");
   EXPECT_TEXT(obligations(run), OWED("b", "b", "2") "\n" OWED("m", "c", "3") "\n" OWED(
                                     "b", "a", "4") "\n" OWED("b", "a", "5"));
-  cr_expect_eq(run->spec->automaton->obligations.items[0].deadline, VD_FOREVER);
-  cr_expect_eq(run->spec->automaton->obligations.items[1].deadline, VD_SECONDS(5));
+  cr_expect_eq(run->spec->automaton->obligations.items[0]->deadline, VD_FOREVER);
+  cr_expect_eq(run->spec->automaton->obligations.items[1]->deadline, VD_SECONDS(5));
 }
 
 Test(state, an_obligation_keeps_its_event_through_assignment_and_loops) {

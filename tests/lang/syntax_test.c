@@ -31,8 +31,9 @@ Test(syntax, errors_say_where_and_why) {
       {"actor A {\n m()", "1:9: this `{` is never closed"},
       {"actor A { m(x: int y: int) }", "1:20: expected `,` or `)`, but found `y`"},
       {"actor A { m(int) }", "1:16: expected `:`, but found `)`"},
-      {"class A", "1:1: expected `actor`, `interface`, `record`, `enum`, `const`, `import` or "
-                  "`spec`, but found `class`"},
+      {"class A",
+       "1:1: expected `actor`, `interface`, `event`, `record`, `enum`, `const`, `import` or "
+       "`spec`, but found `class`"},
       {"import \"a.vd\"", "1:8: this text is not a file, so it cannot import"},
       {"spec S { on done { x } }",
        "1:20: this is not a statement: expected an assignment, or a word such as `require`"},
@@ -43,11 +44,13 @@ Test(syntax, errors_say_where_and_why) {
 
 Test(syntax, what_is_to_come_says_so) {
   static const char *const cases[][2] = {
-      {"event open(file: string)", "1:1: `event`"},    {"network N {}", "1:1: `network`"},
-      {"property P of N = true", "1:1: `property`"},   {"actor A(t: time)", "1:12: `time`"},
-      {"actor A(s: secret string)", "1:12: `secret`"}, {"spec S each (k: int) {}", "1:8: `each`"},
-      {"spec S { on publish }", "1:13: `publish`"},    {"spec S { on lookup }", "1:13: `lookup`"},
-      {"spec S { on restart }", "1:13: `restart`"},    {"spec S { on tick }", "1:13: `tick`"},
+      {"network N {}", "1:1: `network`"},
+      {"property P of N = true", "1:1: `property`"},
+      {"actor A(s: secret string)", "1:12: `secret`"},
+      {"spec S { on publish }", "1:13: `publish`"},
+      {"spec S { on lookup }", "1:13: `lookup`"},
+      {"spec S { on restart }", "1:13: `restart`"},
+      {"spec S { on tick }", "1:13: `tick`"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     EXPECT_TEXT(error_of(cases[i][0]), format("%s is not supported in this release", cases[i][1]));

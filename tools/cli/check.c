@@ -1,4 +1,6 @@
 /* `vedette check`: runs specs over a recorded trace. */
+#include <string.h>
+
 #include "tools/cli/command.h"
 #include "tools/cli/trace_file.h"
 #include "tools/view/findings.h"
@@ -18,19 +20,16 @@ static vd_exit_status check_events(struct trace_file *trace, const struct unit *
   struct checker_lane *lane = vd__checker_lane(checker, 0);
   struct conclusion conclusion = {.spec_count = unit->spec_count};
   enum reader_status status;
-  for (struct event event; (status = vd__reader_next(trace->reader, &event)) == READER_EVENT;) {
-    vd__check_begin(lane, &event);
-    vd__check_end(lane, &event);
+  do {
+    status = trace_file_check(trace, lane);
     collect(lane, findings);
-    conclusion.event_count++;
-  }
+  } while (status == READER_EVENT);
   if (status == READER_FAILED) {
     findings_end(findings);
     return complain_with(&trace->error);
   }
 
-  vd__check_finish(lane, conclusion.event_count, status == READER_COMPLETE);
-  collect(lane, findings);
+  conclusion.event_count = trace->event_count;
   conclusion.verdict = vd__checker_verdict(checker);
   if (status == READER_CUT) {
     conclusion.why_cut = vd__reader_why_cut(trace->reader);
@@ -51,7 +50,9 @@ static vd_exit_status check_trace(struct trace_file *trace, const char *spec_pat
 
   struct findings findings;
   struct checker *checker =
-      findings_open(&findings, options.is_json) ? vd__checker_create(unit, 1) : NULL;
+      findings_open(&findings, options.is_json)
+          ? vd__checker_create(unit, (struct checker_options){.lane_count = 1})
+          : NULL;
   const vd_exit_status status =
       checker ? check_events(trace, unit, checker, &findings) : complain("out of memory");
   findings_free(&findings);
@@ -62,7 +63,9 @@ static vd_exit_status check_trace(struct trace_file *trace, const char *spec_pat
 
 static vd_exit_status run(const char *const *operands) {
   struct trace_file trace;
-  if (!trace_file_open(&trace, operands[1], options.format))
+  if (options.format && strcmp(options.format, "vdt") != 0)
+    return complain("the format `%s` is not supported in this release", options.format);
+  if (!trace_file_open(&trace, operands[1]))
     return VD_EXIT_BAD_INPUT;
   const vd_exit_status status = check_trace(&trace, operands[0]);
   trace_file_close(&trace);

@@ -54,7 +54,8 @@ static vd_exit_status list_events(struct trace_file *trace, struct checker *chec
 }
 
 static vd_exit_status show_events(struct trace_file *trace) {
-  struct checker *checker = vd__checker_create(vd__reader_declarations(trace->reader), 1);
+  struct checker *checker = vd__checker_create(vd__reader_declarations(trace->reader),
+                                               (struct checker_options){.lane_count = 1});
   if (!checker)
     return complain("out of memory");
   struct text line = {0};
@@ -66,7 +67,7 @@ static vd_exit_status show_events(struct trace_file *trace) {
 
 static vd_exit_status run(const char *const *operands) {
   struct trace_file trace;
-  if (!trace_file_open(&trace, operands[0], NULL))
+  if (!trace_file_open(&trace, operands[0]))
     return VD_EXIT_BAD_INPUT;
   const vd_exit_status status =
       options.wants_declarations ? show_declarations(&trace) : show_events(&trace);

@@ -1,4 +1,4 @@
-/* Opens the trace that a command line names. */
+/* Opens the trace that a command line names, and runs a checker over it. */
 #include "tools/cli/trace_file.h"
 
 #include <errno.h>
@@ -8,19 +8,7 @@
 
 #include "tools/cli/command.h"
 
-static const char *format_of(const char *path) {
-  const char *dot = strrchr(path, '.');
-  const bool is_log = dot && (strcmp(dot, ".csv") == 0 || strcmp(dot, ".jsonl") == 0);
-  return is_log ? dot + 1 : "vdt";
-}
-
-bool trace_file_open(struct trace_file *trace, const char *path, const char *format) {
-  format = format ? format : format_of(path);
-  if (strcmp(format, "vdt") != 0) {
-    complain("%s: the format `%s` is not supported in this release, which reads only `vdt`", path,
-             format);
-    return false;
-  }
+bool trace_file_open(struct trace_file *trace, const char *path) {
   const bool is_standard_input = strcmp(path, "-") == 0;
   const char *name = is_standard_input ? "(standard input)" : path;
   *trace = (struct trace_file){
@@ -36,6 +24,20 @@ bool trace_file_open(struct trace_file *trace, const char *path, const char *for
   complain_with(&trace->error);
   trace_file_close(trace);
   return false;
+}
+
+enum reader_status trace_file_check(struct trace_file *trace, struct checker_lane *lane) {
+  enum reader_status status;
+  for (struct event event; (status = vd__reader_next(trace->reader, &event)) == READER_EVENT;) {
+    trace->event_count++;
+    vd__check_begin(lane, &event);
+    if (vd__check_end(lane, &event))
+      return status;
+  }
+  if (status != READER_FAILED)
+    vd__check_finish(lane,
+                     (struct run_end){trace->event_count, status == READER_COMPLETE, VD_FOREVER});
+  return status;
 }
 
 void trace_file_close(struct trace_file *trace) {

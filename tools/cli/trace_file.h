@@ -1,19 +1,24 @@
-/* Opens the trace that a command line names. */
+/* Opens the trace that a command line names, and runs a checker over it. */
 #ifndef TOOLS_CLI_TRACE_FILE_H
 #define TOOLS_CLI_TRACE_FILE_H
 
+#include "monitor/check/checker.h"
 #include "monitor/trace/reader.h"
 
 /* It must not move while it is open. */
 struct trace_file {
   int descriptor;
   struct reader *reader;
-  struct text error; /* the diagnostic, after READER_FAILED */
+  uint64_t event_count; /* checked so far */
+  struct text error;    /* the diagnostic, after READER_FAILED */
 };
 
-/* `path` is "-" for standard input, and `format` is NULL to go by the path's extension. On failure
- * says why on standard error, and returns false. */
-bool trace_file_open(struct trace_file *trace, const char *path, const char *format);
+/* `path` is "-" for standard input. On failure says why on standard error, and returns false. */
+bool trace_file_open(struct trace_file *trace, const char *path);
+
+/* Checks events until the lane has findings, which gives READER_EVENT, or the trace ends. Unless it
+ * is damaged, the check is then finished too. */
+enum reader_status trace_file_check(struct trace_file *trace, struct checker_lane *lane);
 
 void trace_file_close(struct trace_file *trace);
 
