@@ -35,10 +35,15 @@ enum blame { BLAME_COMPONENT, BLAME_ENVIRONMENT };
 struct failure {
   enum failure_kind kind;
   enum blame blame;
-  struct span span;         /* the construct that failed */
-  const char *message;      /* `require v == q * q failed: wrong answer` */
-  const char *values;       /* `v = 50, q = 7`, or "" */
-  const struct note *since; /* the event that opened an obligation, or NULL */
+  struct span span;     /* the construct that failed */
+  const char *message;  /* `require v == q * q failed: wrong answer` */
+  const char *values;   /* `v = 50, q = 7`, or "" */
+  const char *expected; /* what would have been accepted, or NULL */
+
+  /* Only for FAILURE_OBLIGATION. */
+  const struct obligation *obligation;
+  const struct note *since; /* the event that opened it; NULL if the run began with it */
+  bool is_overdue;
 };
 
 #endif

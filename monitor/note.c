@@ -1,6 +1,7 @@
 /* A fixed-size copy of an event. */
 #include "monitor/note.h"
 
+#include "monitor/kinds.h"
 #include "monitor/payload.h"
 
 /* Enough for any payload type. */
@@ -91,6 +92,7 @@ NOINLINE static void keep_payloads(struct note *note, const struct event *event)
   struct room room = {.payload = note->payload, .used = offset + note->results_size};
   keep_payload(&room, arguments, event->arguments, 0, note->arguments_size);
   keep_payload(&room, results, event->results, offset, note->results_size);
+  note->payload_size = (uint8_t)room.used;
 }
 
 static bool is_few_words(const struct fields *fields) {
@@ -102,8 +104,10 @@ void vd__note_take(struct note *note, const struct event *event) {
   note->number = event->number;
   note->from = event->from;
   note->to = event->to;
-  note->protocol = event->protocol;
-  note->message = event->message;
+  if (has_message(event->verb))
+    note->message = event->message;
+  else
+    note->protocol = event->protocol;
   note->verb = (uint8_t)event->verb;
   note->mode = (uint8_t)event->mode;
   note->reason = (uint8_t)event->reason;
@@ -118,8 +122,21 @@ void vd__note_take(struct note *note, const struct event *event) {
   const size_t size = arguments ? arguments->size : 0;
   note->arguments_size = (uint8_t)size;
   note->results_size = 0;
+  note->payload_size = (uint8_t)size;
   for (size_t at = 0; at < size; at += sizeof(uint64_t))
     memcpy(note->payload + at, (const char *)event->arguments + at, sizeof(uint64_t));
+}
+
+struct remnant vd__note_field(const struct note *note, bool is_result, size_t offset,
+                              const struct type *type) {
+  if (offset + type->size > (is_result ? note->results_size : note->arguments_size))
+    return (struct remnant){0};
+  const unsigned char *value = note->payload + (is_result ? results_offset(note) : 0) + offset;
+  if (!is_text(type))
+    return (struct remnant){value, type->size, false};
+  struct piece piece;
+  memcpy(&piece, value, sizeof piece);
+  return (struct remnant){note->payload + piece.offset, piece.count, piece.is_cut};
 }
 
 void vd__note_print(struct text *out, const struct note *note, struct namer *namer) {
@@ -128,8 +145,8 @@ void vd__note_print(struct text *out, const struct note *note, struct namer *nam
       .mode = note->mode,
       .from = note->from,
       .to = note->to,
-      .protocol = note->protocol,
-      .message = note->message,
+      .protocol = has_message(note->verb) ? NULL : note->protocol,
+      .message = has_message(note->verb) ? note->message : NULL,
       .arguments = note->payload,
       .results = note->results_size > 0 ? note->payload + results_offset(note) : NULL,
       .reason = note->reason,

@@ -11,8 +11,10 @@ struct note {
   uint64_t number;
   vd_ref from;
   vd_ref to;
-  const struct protocol *protocol;
-  const struct message *message;
+  union {
+    const struct message *message; /* if the verb has one */
+    const struct protocol *protocol;
+  };
   uint8_t verb;   /* enum verb */
   uint8_t mode;   /* enum send_mode */
   uint8_t reason; /* enum drop_reason */
@@ -21,10 +23,27 @@ struct note {
   /* `payload` holds this much of the two structs, and then what fits of all that they point to. */
   uint8_t arguments_size;
   uint8_t results_size;
+  uint8_t payload_size; /* in use */
   _Alignas(uint64_t) unsigned char payload[NOTE_PAYLOAD_SIZE];
 };
 
 void vd__note_take(struct note *note, const struct event *event);
+
+/* How many of a note's bytes are in use, which are all that a copy needs. */
+static inline size_t note_size(const struct note *note) {
+  return offsetof(struct note, payload) + note->payload_size;
+}
+
+/* What is left of a field that is a number, a bool, an enum, a reference or text. */
+struct remnant {
+  const unsigned char *bytes; /* NULL if nothing is */
+  size_t size;
+  bool is_cut;
+};
+
+/* `offset` is the field's, in the results or else in the arguments. */
+struct remnant vd__note_field(const struct note *note, bool is_result, size_t offset,
+                              const struct type *type);
 
 /* Appends what vd__print_event would have, with "…" for what was cut. */
 void vd__note_print(struct text *out, const struct note *note, struct namer *namer);

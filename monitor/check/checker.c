@@ -45,7 +45,26 @@ static bool create_lanes(struct checker *checker, size_t count) {
     checker->lanes[i] = (struct checker_lane){.checker = checker, .level = VD_REPORT_VIOLATION};
     vd__witness_init(&checker->lanes[i]);
   }
+  for (size_t i = 0; i < count; i++)
+    if (!vd__create_tallies(&checker->lanes[i]))
+      return false;
   return true;
+}
+
+/* A quarter of the machine's memory, or of the container's. */
+static uint64_t default_spec_memory(void) {
+  const uint64_t constraint = uv_get_constrained_memory();
+  return MIN(uv_get_total_memory(), constraint > 0 ? constraint : UINT64_MAX) / 4;
+}
+
+static bool create_budgets(struct checker *checker, uint64_t limit) {
+  const size_t count = checker->unit->spec_count;
+  checker->budgets = vd__arena_allocate(&checker->arena, count * sizeof *checker->budgets);
+  if (limit == 0 && count > 0)
+    limit = default_spec_memory();
+  for (size_t i = 0; checker->budgets && i < count; i++)
+    checker->budgets[i].limit = limit > 0 ? limit : UINT64_MAX;
+  return checker->budgets != NULL;
 }
 
 static bool seat_host(struct checker *checker) {
@@ -66,7 +85,8 @@ struct checker *vd__checker_create(const struct unit *unit, struct checker_optio
     return NULL;
   }
   checker->unit = unit;
-  if (group_specs(checker) && create_lanes(checker, options.lane_count) && seat_host(checker))
+  if (group_specs(checker) && create_lanes(checker, options.lane_count) &&
+      create_budgets(checker, options.spec_memory) && seat_host(checker))
     return checker;
   vd__checker_free(checker);
   return NULL;
@@ -103,20 +123,43 @@ struct namer *vd__checker_namer(struct checker *checker) {
   return &checker->roster.namer;
 }
 
-void vd__check_finish(struct checker_lane *lane, struct run_end end) {
-  const uint64_t last_event = end.last_event;
-  const bool is_complete = end.is_complete;
-  struct checker *checker = lane->checker;
-  if (!is_complete)
-    flag_raise(&checker->has_doubt);
-  if (flag_is_raised(&checker->has_given_up))
-    return;
-  lane->event_number = last_event;
-  lane->level = is_complete ? VD_REPORT_VIOLATION : VD_REPORT_INCONCLUSIVE;
-  for (uint32_t row = 0; row < checker->roster.row_count; row++) {
-    const struct seat *seats = roster_seat(&checker->roster, ref_make(row * SEATS_PER_ROW, 0));
+static void end_all_instances(struct checker_lane *lane) {
+  const struct roster *roster = &lane->checker->roster;
+  for (uint32_t row = 0; row < roster->row_count; row++) {
+    const struct seat *seats = roster_seat(roster, ref_make(row * SEATS_PER_ROW, 0));
     for (size_t i = 0; seats && i < SEATS_PER_ROW; i++)
       if (seat_member(&seats[i]))
         vd__end_instances(lane, seat_member(&seats[i]));
   }
+}
+
+/* `longest` is the most that the run can have taken. */
+static void doubt_deadlines(struct checker_lane *lane, vd_duration longest) {
+  const struct checker *checker = lane->checker;
+  for (size_t i = 0; i < checker->unit->spec_count; i++) {
+    const struct spec *spec = &checker->unit->specs[i];
+    bool had_deadline = false;
+    for (size_t j = 0; j < checker->lane_count; j++)
+      had_deadline |= checker->lanes[j].tallies[i]->had_deadline;
+    lane_turn_to(lane, spec);
+    if (had_deadline && spec->shortest_deadline < longest)
+      vd__add_doubt(lane, NULL, "untimed", "its deadlines were not checked, since %s",
+                    spec->is_for_logs ? "no event in the log has a `time`"
+                                      : "the trace has no times");
+  }
+}
+
+void vd__check_finish(struct checker_lane *lane, struct run_end end) {
+  struct checker *checker = lane->checker;
+  if (!end.is_complete)
+    flag_raise(&checker->has_doubt);
+  if (!flag_is_raised(&checker->has_given_up)) {
+    lane->event_number = end.last_event;
+    lane->level = end.is_complete ? VD_REPORT_VIOLATION : VD_REPORT_INCONCLUSIVE;
+    end_all_instances(lane);
+    lane->event_number = 0;
+    if (!checker->has_clock)
+      doubt_deadlines(lane, end.longest);
+  }
+  vd__sum_tallies(checker);
 }

@@ -18,7 +18,7 @@ struct checker_lane;
 
 /* One line of a finding's history. */
 struct finding_event {
-  uint64_t number; /* 0 in a live run */
+  uint64_t number;
   const char *text;
 };
 
@@ -35,7 +35,7 @@ struct finding {
   vd_ref subject;       /* the actor or component that the spec watches; null for a whole run */
   uint64_t event;       /* the number of the event at fault, or 0 */
   uint64_t since;       /* the number of the event that opened an obligation, or 0 */
-  const struct finding_event *history; /* oldest first, ending with the event at fault */
+  const struct finding_event *history; /* oldest first, to the event at fault; none if live */
   size_t history_count;
 };
 

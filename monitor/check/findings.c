@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "monitor/check/lane.h"
+#include "monitor/check/recollection.h"
 
 static const char *kind_name(enum failure_kind kind) {
   static const char *const names[] = {
@@ -14,26 +14,74 @@ static const char *kind_name(enum failure_kind kind) {
   return names[kind];
 }
 
-/* Queues a copy of `draft`, whose message, text and path are copied too. */
-static void enqueue(struct checker_lane *lane, const struct finding *draft) {
-  struct checker *checker = lane->checker;
-  flag_raise(draft->report.level == VD_REPORT_VIOLATION ? &checker->has_violation
-                                                        : &checker->has_doubt);
-  const char *path = draft->path ? draft->path : "";
-  struct finding *finding = malloc(sizeof *finding + strlen(draft->report.message) +
-                                   strlen(draft->report.text) + strlen(path) + 3);
+enum { LONGEST_HISTORY = HISTORY_LENGTH + 2 }; /* with an obligation's opening, and the latest */
+
+/* A finding whose strings are still being written. */
+struct draft {
+  struct finding finding;
+  struct text message;
+  struct text text;
+  struct text path;
+  struct text key;
+  struct text events; /* the history's texts, each with its terminator */
+  struct finding_event history[LONGEST_HISTORY];
+};
+
+/* Moves `string`, which may be NULL, to `*room`. */
+static const char *move_string(char **room, const char *string) {
+  if (!string)
+    return NULL;
+  char *copy = *room;
+  *room = stpcpy(copy, string) + 1;
+  return copy;
+}
+
+/* The finding and all that it points to, in one allocation; or NULL. */
+static struct finding *pack(struct draft *draft) {
+  struct finding packed = draft->finding;
+  packed.report.message = vd__text_string(&draft->message);
+  packed.report.text = vd__text_string(&draft->text);
+  packed.path = draft->path.bytes;
+  packed.key = draft->key.bytes;
+  if (draft->events.failed)
+    packed.history_count = 0;
+  const char **strings[] = {&packed.report.message, &packed.report.text, &packed.path, &packed.key,
+                            &packed.values,         &packed.expected};
+  size_t size =
+      sizeof packed + packed.history_count * sizeof *packed.history + draft->events.length;
+  for (size_t i = 0; i < COUNT_OF(strings); i++)
+    size += *strings[i] ? strlen(*strings[i]) + 1 : 0;
+  struct finding *finding = malloc(size);
   if (!finding)
-    return;
-  *finding = *draft;
-  char *message = (char *)(finding + 1);
-  char *text = stpcpy(message, draft->report.message) + 1;
-  char *path_copy = stpcpy(text, draft->report.text) + 1;
-  (void)stpcpy(path_copy, path);
-  finding->report.message = message;
-  finding->report.text = text;
-  finding->path = draft->path ? path_copy : NULL;
-  *(lane->first_finding ? &lane->last_finding->next : &lane->first_finding) = finding;
-  lane->last_finding = finding;
+    return NULL;
+
+  struct finding_event *history = (struct finding_event *)(finding + 1);
+  char *room = (char *)(history + packed.history_count);
+  const char *event = draft->events.bytes;
+  for (size_t i = 0; i < packed.history_count; i++, event += strlen(event) + 1)
+    history[i] = (struct finding_event){draft->history[i].number, move_string(&room, event)};
+  for (size_t i = 0; i < COUNT_OF(strings); i++)
+    *strings[i] = move_string(&room, *strings[i]);
+  packed.history = history;
+  *finding = packed;
+  return finding;
+}
+
+/* Frees the draft. The verdict stands even if there is no memory to say why. */
+static void enqueue(struct checker_lane *lane, struct draft *draft) {
+  struct checker *checker = lane->checker;
+  const bool is_violation = draft->finding.report.level == VD_REPORT_VIOLATION;
+  flag_raise(is_violation ? &checker->has_violation : &checker->has_doubt);
+  if (draft->finding.report.spec)
+    ++*(is_violation ? &lane->witness.tally->violations : &lane->witness.tally->doubts);
+  struct finding *finding = pack(draft);
+  if (finding) {
+    *(lane->first_finding ? &lane->last_finding->next : &lane->first_finding) = finding;
+    lane->last_finding = finding;
+  }
+  struct text *texts[] = {&draft->message, &draft->text, &draft->path, &draft->key, &draft->events};
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    vd__text_free(texts[i]);
 }
 
 struct finding *vd__checker_take_finding(struct checker_lane *lane) {
@@ -52,33 +100,70 @@ static void write_note(struct checker_lane *lane, struct text *out, const char *
   vd__text_add(out, "\n");
 }
 
-static void write_history(struct checker_lane *lane, struct text *out) {
-  const struct scope *scope = lane->scope;
-  const uint64_t skipped = scope->noted - MIN(scope->noted, HISTORY_LENGTH);
-  if (scope->noted > 0 || lane->event)
-    vd__text_add(out, "  events:\n");
-  if (skipped > 0)
-    vd__text_printf(out, "      (%" PRIu64 " earlier)\n", skipped);
-  for (uint64_t i = skipped; i < scope->noted; i++)
-    write_note(lane, out, "      ", &scope->history[i % HISTORY_LENGTH]);
-  if (lane->event) {
-    struct note latest;
-    vd__note_take(&latest, lane->event);
-    write_note(lane, out, "    > ", &latest);
+static void list_note(struct checker_lane *lane, struct draft *draft, const struct note *note) {
+  draft->history[draft->finding.history_count++].number = note->number;
+  vd__note_print(&draft->events, note, lane->witness.namer);
+  vd__text_append(&draft->events, "", 1);
+}
+
+/* Gives the finding its events as data, with an obligation's opening in its place among them. */
+static void list_history(struct checker_lane *lane, struct draft *draft,
+                         const struct history *history, const struct note *since,
+                         const struct note *latest) {
+  for (size_t i = 0; i <= history->count; i++) {
+    const struct note *note = i < history->count ? history->notes[i] : latest;
+    if (since && (!note || since->number <= note->number)) {
+      if (!note || since->number < note->number)
+        list_note(lane, draft, since);
+      since = NULL;
+    }
+    if (note)
+      list_note(lane, draft, note);
   }
 }
 
-static void write_report(struct checker_lane *lane, struct text *out, const struct failure *failure,
-                         const char *path) {
+static void write_history(struct checker_lane *lane, struct text *out,
+                          const struct recollection *recollection, const struct note *latest) {
+  const struct history *history = &recollection->history;
+  if (history->count == 0 && !latest)
+    return;
+  vd__text_add(out, failed_slice(lane) ? "  events of this key" : "  events");
+  if (recollection->entry_of)
+    vd__text_printf(out, " of this entry of %s", recollection->entry_of);
+  if (recollection->searched > 0)
+    vd__text_printf(out, ", among the last %zu", recollection->searched);
+  vd__text_add(out, ":\n");
+  for (size_t i = 0; i < history->count; i++) {
+    if (i == history->gap && history->omitted > 0)
+      vd__text_printf(out, "      (%" PRIu64 " %s)\n", history->omitted,
+                      i > 0 ? "more" : "earlier");
+    write_note(lane, out, "      ", history->notes[i]);
+  }
+  if (latest)
+    write_note(lane, out, "    > ", latest);
+}
+
+/* Does nothing for NULL. */
+static void write_item(struct text *out, const char *label, const char *item) {
+  if (item)
+    vd__text_printf(out, "  %-7s %s\n", label, item);
+}
+
+static void write_report(struct checker_lane *lane, struct draft *draft,
+                         const struct failure *failure) {
   const bool is_violation = lane->level == VD_REPORT_VIOLATION;
+  const char *path = draft->path.bytes;
+  struct text *out = &draft->text;
   vd__span_locate(out, failure->span);
   vd__text_printf(out, ": %s %s (%s): %s\n", is_violation ? "violation of" : "inconclusive for",
                   lane->spec->name, kind_name(failure->kind), failure->message);
   vd__span_excerpt(out, failure->span);
-  if (*failure->values)
-    vd__text_printf(out, "  values: %s\n", failure->values);
+  write_item(out, "key:", draft->key.bytes);
+  write_item(out, "values:", draft->finding.values);
+  write_item(out, "expected:", failure->expected);
   if (!is_violation)
-    vd__text_add(out, "  the trace was cut before this could be settled\n");
+    vd__text_printf(out, "  the %s was cut before this could be settled\n",
+                    lane->spec->is_for_logs ? "log" : "trace");
   else if (failure->blame == BLAME_ENVIRONMENT)
     vd__text_printf(out, "  blame:  the environment of %s\n", path ? path : "the program");
   else
@@ -86,56 +171,87 @@ static void write_report(struct checker_lane *lane, struct text *out, const stru
                     path ? path : "");
   if (failure->since)
     write_note(lane, out, "  since:  ", failure->since);
-  write_history(lane, out);
+  if (failure->is_overdue && lane->event_number > 0)
+    vd__text_printf(out, "  due:    %s %" PRIu64 "\n",
+                    lane->spec->is_for_logs ? "before line" : "just after event",
+                    lane->event_number);
+}
+
+static void explain(struct checker_lane *lane, struct draft *draft, const struct failure *failure) {
+  struct note note;
+  const struct note *latest = lane->event ? &note : NULL;
+  if (lane->event)
+    vd__note_take(&note, lane->event);
+  const struct recollection recollection = vd__recollect(lane, failure, latest);
+  write_report(lane, draft, failure);
+  write_history(lane, &draft->text, &recollection, latest);
+  if (lane->event_number > 0)
+    list_history(lane, draft, &recollection.history, failure->since, latest);
+}
+
+/* A finding about `lane->spec`, at `span`. `scope` may be NULL. */
+static struct draft begin_draft(struct checker_lane *lane, const struct scope *scope,
+                                vd_report_level level, const char *kind, struct span span) {
+  struct draft draft = {.finding = {.report = {.level = level,
+                                               .kind = kind,
+                                               .spec = lane->spec->name,
+                                               .file = span.source->name,
+                                               .line = span.line},
+                                    .subject = scope ? scope->subject : (vd_ref){0},
+                                    .event = lane->event_number}};
+  if (!vd_ref_is_null(draft.finding.subject))
+    lane->witness.namer->print(lane->witness.namer, &draft.path, draft.finding.subject);
+  return draft;
 }
 
 void vd__add_failure(struct checker_lane *lane, const struct failure *failure) {
-  const vd_ref subject = lane->scope->subject;
-  struct text path = {0};
-  struct text message = {0};
-  struct text text = {0};
-  if (!vd_ref_is_null(subject))
-    lane->witness.namer->print(lane->witness.namer, &path, subject);
-  vd__text_add(&message, failure->message);
-  if (*failure->values)
-    vd__text_printf(&message, " (%s)", failure->values);
-  write_report(lane, &text, failure, path.bytes);
-  const char *blame = failure->blame == BLAME_COMPONENT ? "component" : "environment";
-  enqueue(lane, &(struct finding){
-                    .report = {.level = lane->level,
-                               .kind = kind_name(failure->kind),
-                               .spec = lane->spec->name,
-                               .file = failure->span.source->name,
-                               .line = failure->span.line,
-                               .message = vd__text_string(&message),
-                               .text = vd__text_string(&text)},
-                    .blame = lane->level == VD_REPORT_VIOLATION ? blame : NULL,
-                    .path = path.bytes,
-                    .subject = subject,
-                    .event = lane->event_number,
-                    .since = failure->since ? failure->since->number : 0,
-                });
-  vd__text_free(&text);
-  vd__text_free(&message);
-  vd__text_free(&path);
+  struct draft draft =
+      begin_draft(lane, lane->scope, lane->level, kind_name(failure->kind), failure->span);
+  struct finding *finding = &draft.finding;
+  if (lane->level == VD_REPORT_VIOLATION)
+    finding->blame = failure->blame == BLAME_COMPONENT ? "component" : "environment";
+  finding->values = *failure->values ? failure->values : NULL;
+  finding->expected = failure->expected;
+  finding->since = failure->since ? failure->since->number : 0;
+  vd__text_add(&draft.message, failure->message);
+  if (failed_slice(lane)) {
+    vd__slice_print_key(&draft.key, lane->spec, failed_slice(lane), lane->witness.namer);
+    vd__text_printf(&draft.message, ", for %s", vd__text_string(&draft.key));
+  }
+  if (finding->values)
+    vd__text_printf(&draft.message, " (%s)", finding->values);
+  explain(lane, &draft, failure);
+  enqueue(lane, &draft);
+}
+
+void vd__add_doubt(struct checker_lane *lane, const struct scope *scope, const char *kind,
+                   const char *format, ...) {
+  struct draft draft = begin_draft(lane, scope, VD_REPORT_INCONCLUSIVE, kind, lane->spec->span);
+  vd__text_add(&draft.message, lane->spec->name);
+  if (draft.path.bytes)
+    vd__text_printf(&draft.message, " of %s", draft.path.bytes);
+  if (lane->event_number)
+    vd__text_printf(&draft.message, " at event %" PRIu64, lane->event_number);
+  vd__text_add(&draft.message, ": ");
+  va_list arguments;
+  va_start(arguments, format);
+  vd__text_vprintf(&draft.message, format, arguments);
+  va_end(arguments);
+  vd__span_locate(&draft.text, lane->spec->span);
+  vd__text_printf(&draft.text, ": inconclusive for %s\n", vd__text_string(&draft.message));
+  enqueue(lane, &draft);
 }
 
 void vd__give_up(struct checker_lane *lane, const char *kind, const char *reason) {
   /* Relaxed: see flag_raise. */
   if (atomic_exchange_explicit(&lane->checker->has_given_up, true, memory_order_relaxed))
     return;
-  struct text message = {0};
-  struct text text = {0};
-  vd__text_add(&message, "checking stopped");
+  struct draft draft = {.finding = {.report = {.level = VD_REPORT_INCONCLUSIVE, .kind = kind},
+                                    .event = lane->event_number}};
+  vd__text_add(&draft.message, "checking stopped");
   if (lane->event_number)
-    vd__text_printf(&message, " at event %" PRIu64, lane->event_number);
-  vd__text_printf(&message, ": %s", reason);
-  vd__text_printf(&text, "vedette: inconclusive: %s\n", vd__text_string(&message));
-  enqueue(lane, &(struct finding){.report = {.level = VD_REPORT_INCONCLUSIVE,
-                                             .kind = kind,
-                                             .message = vd__text_string(&message),
-                                             .text = vd__text_string(&text)},
-                                  .event = lane->event_number});
-  vd__text_free(&text);
-  vd__text_free(&message);
+    vd__text_printf(&draft.message, " at event %" PRIu64, lane->event_number);
+  vd__text_printf(&draft.message, ": %s", reason);
+  vd__text_printf(&draft.text, "vedette: inconclusive: %s\n", vd__text_string(&draft.message));
+  enqueue(lane, &draft);
 }

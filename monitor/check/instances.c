@@ -1,4 +1,6 @@
 /* The specs' instances: making, stepping and ending them, and answering their questions. */
+#include <inttypes.h>
+
 #include "monitor/check/lane.h"
 
 static struct checker_lane *lane_of(struct witness *witness) {
@@ -29,19 +31,43 @@ static const char *why_stale(struct witness *witness, vd_ref name) {
 }
 
 void vd__witness_init(struct checker_lane *lane) {
-  lane->witness =
-      (struct witness){.namer = &lane->checker->roster.namer, .fail = fail, .why_stale = why_stale};
+  lane->witness = (struct witness){
+      .namer = &lane->checker->roster.namer, .fail = fail, .why_stale = why_stale, .now = UNTIMED};
 }
 
-static bool populate(struct checker_lane *lane, struct scope *scope, const struct event *creation) {
+/* What the instance would have found from here on is not known, but all others go on. */
+static NOINLINE void lose_instance(struct checker_lane *lane, struct instance **instance) {
+  const struct budget *budget = &lane->checker->budgets[spec_index(lane->checker, lane->spec)];
+  vd__instance_free(*instance);
+  *instance = NULL;
+  if (budget_has_refused(budget))
+    vd__add_doubt(lane, lane->scope, "memory",
+                  "checking stopped, since the spec reached its limit of %" PRIu64
+                  " bytes of memory",
+                  budget->limit);
+  else
+    vd__add_doubt(lane, lane->scope, "memory", "checking stopped, since memory ran out");
+}
+
+static inline void watch_deadlines(struct checker_lane *lane, struct scope *scope,
+                                   const struct instance *instance) {
+  if (lane->spec->shortest_deadline != VD_FOREVER && vd__instance_next_due(instance) < scope->due)
+    vd__schedule(lane->checker, scope, vd__instance_next_due(instance));
+}
+
+/* Takes NULL too. */
+static void populate(struct checker_lane *lane, struct scope *scope, const struct event *creation) {
+  struct checker *checker = lane->checker;
   lane->scope = scope;
   for (size_t i = 0; scope && i < scope->group->count; i++) {
-    lane->spec = scope->group->specs[i];
-    scope->instances[i] = vd__instance_create(lane->spec, creation, &lane->witness);
-    if (!scope->instances[i])
-      return false;
+    lane_turn_to(lane, scope->group->specs[i]);
+    scope->instances[i] = vd__instance_create(
+        lane->spec, creation, &checker->budgets[spec_index(checker, lane->spec)], &lane->witness);
+    if (scope->instances[i])
+      watch_deadlines(lane, scope, scope->instances[i]);
+    else
+      lose_instance(lane, &scope->instances[i]);
   }
-  return true;
 }
 
 static bool give_own_scope(struct member *member, const struct spec_group *group) {
@@ -66,6 +92,7 @@ static bool give_component(struct member *member, const struct class_specs *spec
     return false;
   }
   const struct spec *lawgiver = member->parent && lawgivers->count ? lawgivers->specs[0] : NULL;
+  boundary->keeps_history |= lawgiver != NULL;
   return vd__member_activate(member, lawgiver, boundary, inside);
 }
 
@@ -85,26 +112,27 @@ struct member *vd__member_with_scopes(struct member *parent, const struct event 
 void vd__start_instances(struct checker_lane *lane, const struct member *member,
                          const struct event *creation) {
   const struct component *component = activated_by(member);
-  if (!populate(lane, member->own, creation) ||
-      (component && !(populate(lane, component->boundary, creation) &&
-                      populate(lane, component->inside, creation))))
-    give_up_for_memory(lane);
+  populate(lane, member->own, creation);
+  if (component) {
+    populate(lane, component->boundary, creation);
+    populate(lane, component->inside, creation);
+  }
 }
 
 void vd__step_view(struct checker_lane *lane, const struct view *view, const struct event *event) {
   struct scope *scope = view->scope;
-  if (UNLIKELY(scope->is_over))
-    return;
   lane->scope = scope;
   lane->component = view->component;
   for (size_t i = 0; i < scope->group->count; i++) {
-    lane->spec = scope->group->specs[i];
-    if ((lane->spec->verbs & verb_bit(view->verb)) &&
-        UNLIKELY(!vd__instance_step(scope->instances[i], view->verb, event, &lane->witness))) {
-      give_up_for_memory(lane);
-      vd__scope_end(scope);
-      return;
-    }
+    const struct spec *spec = scope->group->specs[i];
+    struct instance *instance = scope->instances[i];
+    if (!(spec->verbs & verb_bit(view->verb)) || UNLIKELY(!instance))
+      continue;
+    lane_turn_to(lane, spec);
+    if (LIKELY(vd__instance_step(instance, view->verb, event, &lane->witness)))
+      watch_deadlines(lane, scope, instance);
+    else
+      lose_instance(lane, &scope->instances[i]);
   }
 }
 
@@ -113,9 +141,12 @@ static void end_scope(struct checker_lane *lane, struct scope *scope) {
     return;
   lane->scope = scope;
   for (size_t i = 0; i < scope->group->count; i++) {
-    lane->spec = scope->group->specs[i];
-    vd__instance_report_obligations(scope->instances[i], &lane->witness);
+    lane_turn_to(lane, scope->group->specs[i]);
+    if (scope->instances[i])
+      vd__instance_report_obligations(scope->instances[i], &lane->witness);
   }
+  if (scope->due != NEVER)
+    vd__schedule(lane->checker, scope, NEVER);
   vd__scope_end(scope);
 }
 

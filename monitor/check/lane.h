@@ -1,7 +1,7 @@
 /* What the checker's own files share: its tables, and one thread's work on one event.
  *
  * Locks are taken in this order: the producer's gate, pins, scopes by address, and last the
- * roster's lock or the recorder's. */
+ * roster's lock, the agenda's or the recorder's. */
 #ifndef MONITOR_CHECK_LANE_H
 #define MONITOR_CHECK_LANE_H
 
@@ -66,6 +66,7 @@ struct checker_lane {
   vd_report_level level; /* of its failures */
   uint64_t event_number;
 
+  struct tally **tallies; /* for each spec; after the end, the first lane's have the sums */
   struct finding *first_finding;
   struct finding *last_finding;
 };
@@ -76,13 +77,29 @@ struct checker {
   struct class_specs *classes; /* by protocol id */
   struct class_specs run;
   struct member *host;
+  struct budget *budgets; /* for each spec */
+  bool has_clock;         /* it has moved */
   atomic_bool has_violation;
   atomic_bool has_doubt;
   atomic_bool has_given_up; /* it lost track, so nothing that follows could be trusted */
   size_t lane_count;
   struct checker_lane *lanes;
   struct roster roster;
+
+  /* The scopes that have deadlines to come. */
+  struct spinlock agenda_lock;
+  struct deadlines agenda;
 };
+
+static inline size_t spec_index(const struct checker *checker, const struct spec *spec) {
+  return (size_t)(spec - checker->unit->specs);
+}
+
+/* Makes the lane speak for `spec`. */
+static inline void lane_turn_to(struct checker_lane *lane, const struct spec *spec) {
+  lane->spec = spec;
+  lane->witness.tally = lane->tallies[spec_index(lane->checker, spec)];
+}
 
 /* These flags are read once all lanes are done, or as hints. */
 
@@ -126,6 +143,18 @@ void vd__step_view(struct checker_lane *lane, const struct view *view, const str
 /* Reports the open obligations of the specs about `member`, and ends their instances. */
 void vd__end_instances(struct checker_lane *lane, const struct member *member);
 
+/* clock.c: deadlines. */
+
+/* Moves a scope in the agenda. NEVER takes it out. */
+void vd__schedule(struct checker *checker, struct scope *scope, instant due);
+
+/* summary.c: tallies. */
+
+bool vd__create_tallies(struct checker_lane *lane);
+
+/* Once, when no lane is at work. */
+void vd__sum_tallies(struct checker *checker);
+
 /* laws.c and exposure.c: what holds inside every monitored component. */
 
 /* Before the locks are taken: follows what actors know and hold, and notes what looks wrong. */
@@ -149,6 +178,10 @@ void vd__report_law(struct checker_lane *lane, const struct component *component
 
 /* Queues a failure of `lane->spec` in `lane->scope`. */
 void vd__add_failure(struct checker_lane *lane, const struct failure *failure);
+
+/* Queues what could not be checked of `lane->spec`, in `scope` if that is not NULL. */
+void vd__add_doubt(struct checker_lane *lane, const struct scope *scope, const char *kind,
+                   const char *format, ...) PRINTF_LIKE(4, 5);
 
 /* Stops all checking, and says why if nobody has. */
 void vd__give_up(struct checker_lane *lane, const char *kind, const char *reason);

@@ -167,7 +167,8 @@ void vd__laws_prepare(struct checker_lane *lane) {
 
 void vd__report_law(struct checker_lane *lane, const struct component *component,
                     enum failure_kind kind, enum blame blame, struct text *message) {
-  lane->spec = component->lawgiver;
+  lane_turn_to(lane, component->lawgiver);
+  lane->witness.slice = NULL;
   lane->scope = component->boundary;
   vd__add_failure(lane, &(struct failure){.kind = kind,
                                           .blame = blame,

@@ -1,12 +1,15 @@
 library_sources += files(
   'audience.c',
   'checker.c',
+  'clock.c',
   'course.c',
   'exposure.c',
   'findings.c',
   'instances.c',
   'laws.c',
   'member.c',
+  'recollection.c',
   'roster.c',
   'scope.c',
+  'summary.c',
 )

@@ -3,19 +3,44 @@
 
 #include <stdlib.h>
 
+/* There may be a million scopes, so only the run's and those that prove busy keep much. */
+enum { RUN_HISTORY_SIZE = 1024, BUSY_HISTORY_SIZE = 128, BUSY_EVENTS = 1024 };
+
 struct scope *vd__scope_create(const struct spec_group *group, vd_ref subject, uint32_t verbs,
                                bool is_shared) {
   struct scope *scope = calloc(1, sizeof *scope + group->count * sizeof(struct instance *));
-  if (scope)
-    *scope =
-        (struct scope){.group = group, .subject = subject, .verbs = verbs, .is_shared = is_shared};
+  if (!scope)
+    return NULL;
+  *scope = (struct scope){
+      .group = group, .subject = subject, .verbs = verbs, .is_shared = is_shared, .due = NEVER};
+  for (size_t i = 0; i < group->count; i++)
+    scope->keeps_history |= !group->specs[i]->is_keyed;
   return scope;
 }
 
-void vd__scope_note(struct scope *scope, const struct event *event) {
-  if (UNLIKELY(!scope->history) && !(scope->history = malloc(HISTORY_LENGTH * sizeof(struct note))))
+static NOINLINE void lengthen_history(struct scope *scope) {
+  const uint32_t size = vd_ref_is_null(scope->subject) ? RUN_HISTORY_SIZE
+                        : scope->noted < BUSY_EVENTS   ? HISTORY_LENGTH
+                                                       : BUSY_HISTORY_SIZE;
+  struct note *longer = size > scope->history_size ? malloc(size * sizeof *longer) : NULL;
+  if (!longer)
     return;
-  vd__note_take(&scope->history[scope->noted++ % HISTORY_LENGTH], event);
+  const size_t remembered = scope_remembered(scope);
+  for (size_t age = 0; age < remembered; age++)
+    longer[(scope->noted - 1 - age) & (size - 1)] = *scope_recall(scope, age);
+  free(scope->history);
+  scope->history = longer;
+  scope->history_size = size;
+  scope->history_start = scope->noted - remembered;
+}
+
+void vd__scope_note(struct scope *scope, const struct event *event) {
+  if (!scope->keeps_history)
+    return;
+  if (UNLIKELY(!scope->history || scope->noted == BUSY_EVENTS))
+    lengthen_history(scope);
+  if (LIKELY(scope->history))
+    vd__note_take(&scope->history[scope->noted++ & (scope->history_size - 1)], event);
 }
 
 void vd__scope_end(struct scope *scope) {
@@ -25,7 +50,8 @@ void vd__scope_end(struct scope *scope) {
   }
   free(scope->history);
   scope->history = NULL;
-  scope->noted = 0;
+  scope->history_size = 0;
+  scope->history_start = scope->noted = 0;
   scope->is_over = true;
 }
 

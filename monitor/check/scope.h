@@ -5,8 +5,6 @@
 #include "base/spinlock.h"
 #include "monitor/lang/instance.h"
 
-enum { HISTORY_LENGTH = 8 };
-
 /* The specs of one kind about one class. */
 struct spec_group {
   const struct spec **specs;
@@ -20,18 +18,36 @@ struct scope {
   const struct spec_group *group;
   vd_ref subject; /* null for a whole run */
   uint32_t verbs;
-  bool is_shared; /* more than one actor's events reach it, so the lock guards the rest */
+  bool is_shared;     /* more than one actor's events reach it, so the lock guards the rest */
+  bool keeps_history; /* false if all that could report here keep their own, key by key */
 
   struct spinlock lock;
   bool is_over;   /* its instances have ended */
   uint64_t clock; /* the stamp of the last event that locked it */
-  uint64_t noted; /* events so far; `history` is a ring of the last few */
+
+  /* A ring of the latest events, which is longer in a scope that has seen many. */
   struct note *history;
-  struct instance *instances[]; /* one for each spec, or NULL */
+  uint32_t history_size;  /* a power of two, or 0 */
+  uint64_t history_start; /* how many events came before the ring did */
+  uint64_t noted;         /* events so far */
+
+  instant due;                  /* no later than that of any instance */
+  struct deadline alarm;        /* in the checker's agenda, unless `due` is NEVER */
+  struct instance *instances[]; /* one for each spec; NULL once it is lost or over */
 };
 
 static inline bool scope_wants(const struct scope *scope, enum verb verb) {
   return scope && (scope->verbs & verb_bit(verb));
+}
+
+/* How many of the latest events the history has. */
+static inline size_t scope_remembered(const struct scope *scope) {
+  return (size_t)MIN(scope->noted - scope->history_start, scope->history_size);
+}
+
+/* One of those, where the newest has the age 0. */
+static inline const struct note *scope_recall(const struct scope *scope, size_t age) {
+  return &scope->history[(scope->noted - 1 - age) & (scope->history_size - 1)];
 }
 
 /* A scope with no instances yet, or NULL if memory ran out. */

@@ -18,7 +18,7 @@ enum {
   LIMIT_STATES = 1024,   /* of one spec */
   LIMIT_KEYS = 16,       /* the parts of one `each` */
   LIMIT_INDEXES = 32,    /* of one spec, with that of the whole key */
-  LIMIT_ROUTES = 32,     /* ways in which patterns take a key from one event */
+  LIMIT_ROUTES = 31,     /* ways in which patterns take a key from one event */
   LIMIT_WORDS = 8192,    /* of an instance, and of a handler's frame, which goes on the stack */
 };
 

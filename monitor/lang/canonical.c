@@ -8,7 +8,8 @@ static void encode_bits(struct text *out, uint64_t bits) {
   vd__text_append(out, (const char *)&bits, sizeof bits);
 }
 
-static void encode_entry(struct text *out, struct collection *collection, uint32_t position) {
+static void encode_entry(struct text *out, const void *entries, uint32_t position) {
+  struct collection *collection = ((const union word *)entries)->collection;
   const struct type *type = collection->type;
   vd__value_encode(out, member_type(type), entry_at(collection, position));
   if (type->key)
@@ -17,46 +18,48 @@ static void encode_entry(struct text *out, struct collection *collection, uint32
     encode_bits(out, value_at(collection, position)->bits);
 }
 
-struct slice {
+struct extent {
   size_t start;
   size_t length;
 };
 
 /* No encoding is a prefix of another, so the shorter length decides. */
-static int compare_slices(const void *left, const void *right, void *bytes) {
-  const struct slice *a = left;
-  const struct slice *b = right;
+static int compare_extents(const void *left, const void *right, void *bytes) {
+  const struct extent *a = left;
+  const struct extent *b = right;
   return memcmp((char *)bytes + a->start, (char *)bytes + b->start, MIN(a->length, b->length));
 }
 
-/* Sorts the entries by their encodings, since their order is no part of the value. */
-static void encode_unordered(struct text *out, struct collection *collection) {
+void vd__encode_unordered(struct text *out, const void *items, uint32_t count,
+                          item_encoder *encode) {
+  if (count == 0)
+    return;
   struct text encoded = {0};
-  struct slice *slices = calloc(collection->count, sizeof *slices);
-  for (uint32_t i = 0; slices && i < collection->count; i++) {
-    slices[i].start = encoded.length;
-    encode_entry(&encoded, collection, i);
-    slices[i].length = encoded.length - slices[i].start;
+  struct extent *extents = calloc(count, sizeof *extents);
+  for (uint32_t i = 0; extents && i < count; i++) {
+    extents[i].start = encoded.length;
+    encode(&encoded, items, i);
+    extents[i].length = encoded.length - extents[i].start;
   }
-  if (!slices || encoded.failed) {
+  if (!extents || encoded.failed) {
     out->failed = true;
   } else {
-    qsort_r(slices, collection->count, sizeof *slices, compare_slices, encoded.bytes);
-    for (uint32_t i = 0; i < collection->count; i++)
-      vd__text_append(out, encoded.bytes + slices[i].start, slices[i].length);
+    qsort_r(extents, count, sizeof *extents, compare_extents, encoded.bytes);
+    for (uint32_t i = 0; i < count; i++)
+      vd__text_append(out, encoded.bytes + extents[i].start, extents[i].length);
   }
-  free(slices);
+  free(extents);
   vd__text_free(&encoded);
 }
 
-static void encode_collection(struct text *out, struct collection *collection) {
-  const uint32_t count = entry_count(collection);
+static void encode_collection(struct text *out, const union word *value) {
+  const uint32_t count = entry_count(value->collection);
   encode_bits(out, count);
-  if (count > 1 && collection->has_buckets)
-    encode_unordered(out, collection);
+  if (count > 1 && value->collection->has_buckets)
+    vd__encode_unordered(out, value, count, encode_entry);
   else
     for (uint32_t i = 0; i < count; i++)
-      encode_entry(out, collection, i);
+      encode_entry(out, value, i);
 }
 
 void vd__value_encode(struct text *out, const struct type *type, const union word *value) {
@@ -66,7 +69,7 @@ void vd__value_encode(struct text *out, const struct type *type, const union wor
     for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
       vd__value_encode(out, field->type, value + field->first_word);
   } else if (is_collection(type)) {
-    encode_collection(out, value->collection);
+    encode_collection(out, value);
   } else {
     encode_bits(out, string_length(value->string));
     if (value->string)

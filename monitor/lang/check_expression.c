@@ -146,7 +146,7 @@ static const struct expression *infer_tuple(struct typing *typing, const struct 
   return make_tuple(typing, node->span, items);
 }
 
-const struct expression *vd__check_record(struct typing *typing, struct span span, const char *name,
+const struct expression *vd__check_fields(struct typing *typing, struct span span, const char *name,
                                           const struct type *record, const node_array *arguments) {
   const struct fields *fields = record ? &record->fields : &(struct fields){0};
   if (arguments->count != fields->count) {
@@ -222,7 +222,7 @@ static const struct expression *infer_call(struct typing *typing, const struct n
   struct declaration *record = node->name.symbol->declaration;
   if (record && record->kind == DECLARATION_RECORD && typing->spec) {
     vd__check_reach(compiler, record, node->name.span);
-    return vd__check_record(typing, node->span, name, vd__declared_type(compiler, record),
+    return vd__check_fields(typing, node->span, name, vd__declared_type(compiler, record),
                             &node->items);
   }
   if (!is_named(node->name, "size"))

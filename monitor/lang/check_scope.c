@@ -77,6 +77,7 @@ struct scoped *vd__name_event_part(struct typing *typing, enum origin origin,
       .origin = origin,
       .is_verbatim = is_integer(type) || type->kind == TYPE_REFERENCE || type->kind == TYPE_OPAQUE,
       .offset = (uint32_t)field->offset,
+      .type = type,
       .variable = variable,
   };
   return NEW(typing->compiler, struct scoped, .variable = variable,

@@ -216,7 +216,7 @@ static void check_transition(struct typing *typing, const struct statement_synta
                syntax->name.symbol->text);
   statement->state = state;
   statement->value =
-      vd__check_record(typing, syntax->span, state->name, state->parameters, &syntax->arguments);
+      vd__check_fields(typing, syntax->span, state->name, state->parameters, &syntax->arguments);
 }
 
 void vd__check_statement(struct typing *typing, const struct statement_syntax *syntax,

@@ -42,7 +42,7 @@ static inline uint32_t *chained_from(struct collection *collection, uint32_t pos
 static struct collection *allocate(struct value_heap *heap, const struct collection *shape,
                                    size_t capacity) {
   struct collection *collection =
-      capacity <= LARGEST_CAPACITY ? vd__heap_take(heap, byte_size(shape, capacity)) : NULL;
+      capacity <= LARGEST_CAPACITY ? heap_take(heap, byte_size(shape, capacity)) : NULL;
   if (!collection)
     return NULL;
   *collection = *shape;
@@ -52,6 +52,12 @@ static struct collection *allocate(struct value_heap *heap, const struct collect
   if (shape->has_buckets)
     memset(bucket_for(collection, 0), 0xFF, capacity * sizeof(uint32_t));
   return collection;
+}
+
+static enum member_form form_of(const struct type *member) {
+  if (member->is_plain && member->width <= 2)
+    return member->width == 1 ? MEMBER_ONE_WORD : MEMBER_TWO_WORDS;
+  return is_text(member) ? MEMBER_STRING : MEMBER_ANY;
 }
 
 static struct collection *create(struct value_heap *heap, const struct type *type, bool is_tracked,
@@ -64,8 +70,7 @@ static struct collection *create(struct value_heap *heap, const struct type *typ
       .stride = (uint16_t)(width + is_tracked + !is_sequence(type)),
       .member_width = (uint16_t)member->width,
       .ring_offset = is_tracked ? (uint16_t)width : 0,
-      .quick_width =
-          !is_sequence(type) && member->is_plain && member->width <= 2 ? (uint8_t)member->width : 0,
+      .form = (uint8_t)(is_sequence(type) ? MEMBER_ANY : form_of(member)),
       .is_bag = type->kind == TYPE_BAG,
       .has_plain_entries = member->is_plain && type->element->is_plain,
       .has_buckets = !is_sequence(type),
@@ -100,26 +105,17 @@ static struct collection *copy_entries(struct value_heap *heap, struct collectio
   return copy;
 }
 
-static void release_entry(struct value_heap *heap, const struct collection *collection,
-                          const union word *entry) {
-  vd__value_release(heap, member_type(collection->type), entry);
+static inline void release_entry(struct value_heap *heap, const struct collection *collection,
+                                 const union word *entry) {
+  value_release(heap, member_type(collection->type), entry);
   if (collection->type->key)
-    vd__value_release(heap, collection->type->element, entry + collection->member_width);
+    value_release(heap, collection->type->element, entry + collection->member_width);
 }
 
 void vd__collection_destroy(struct value_heap *heap, struct collection *collection) {
   for (uint32_t i = 0; !collection->has_plain_entries && i < collection->count; i++)
     release_entry(heap, collection, entry_at(collection, i));
-  for (uint32_t i = 0; collection->ring_offset && i < collection->count; i++)
-    vd__ring_close_all(heap, &entry_at(collection, i)[collection->ring_offset].ring);
-  vd__heap_give(heap, collection, byte_size(collection, collection->capacity));
-}
-
-static bool detach_rings(struct value_heap *heap, struct collection *collection) {
-  bool is_whole = true;
-  for (uint32_t i = 0; collection->ring_offset && i < collection->count; i++)
-    is_whole &= vd__ring_detach(heap, &entry_at(collection, i)[collection->ring_offset].ring);
-  return is_whole;
+  heap_give(heap, collection, byte_size(collection, collection->capacity));
 }
 
 bool vd__collection_unshare(struct value_heap *heap, struct collection **collection) {
@@ -133,7 +129,7 @@ bool vd__collection_unshare(struct value_heap *heap, struct collection **collect
   }
   vd__value_release(heap, copy->type, &(union word){.collection = *collection});
   *collection = copy;
-  return detach_rings(heap, copy);
+  return true;
 }
 
 bool vd__collection_detach(struct value_heap *heap, struct collection **collection) {
@@ -143,7 +139,7 @@ bool vd__collection_detach(struct value_heap *heap, struct collection **collecti
   *collection = copy;
   if (!copy)
     return is_empty;
-  bool is_whole = detach_rings(heap, copy);
+  bool is_whole = true;
   for (uint32_t i = 0; !copy->has_plain_entries && i < copy->count; i++) {
     is_whole &= vd__value_detach(heap, member_type(copy->type), entry_at(copy, i));
     if (copy->type->key)
@@ -152,40 +148,52 @@ bool vd__collection_detach(struct value_heap *heap, struct collection **collecti
   return is_whole;
 }
 
-/* Most members are one or two plain words. The functions that take a `width` are inlined with it
- * as a constant for those, and with ANY_MEMBER for the rest. */
-enum { ANY_MEMBER = 0 };
+/* The functions that take a `form` are inlined with it as a constant. */
 
 static ALWAYS_INLINE uint32_t hash_member(const struct collection *collection,
-                                          const union word *member, unsigned width) {
-  if (width == ANY_MEMBER)
+                                          const union word *member, enum member_form form) {
+  if (form == MEMBER_ANY)
     return (uint32_t)vd__value_hash(member_type(collection->type), member);
+  if (form == MEMBER_STRING)
+    return member->string ? (uint32_t)member->string->hash : 0;
   const uint64_t hash = mix_hash(0, member[0].bits);
-  return (uint32_t)(width == 1 ? hash : mix_hash(hash, member[1].bits));
+  return (uint32_t)(form == MEMBER_ONE_WORD ? hash : mix_hash(hash, member[1].bits));
 }
 
 static ALWAYS_INLINE bool same_member(const struct collection *collection, const union word *a,
-                                      const union word *b, unsigned width) {
-  if (width == ANY_MEMBER)
+                                      const union word *b, enum member_form form) {
+  if (form == MEMBER_ANY)
     return vd__value_equal(member_type(collection->type), a, b);
-  return a[0].bits == b[0].bits && (width == 1 || a[1].bits == b[1].bits);
+  if (form == MEMBER_STRING)
+    return strings_equal(a->string, b->string);
+  return a[0].bits == b[0].bits && (form == MEMBER_ONE_WORD || a[1].bits == b[1].bits);
 }
 
 static ALWAYS_INLINE uint32_t find_hashed(struct collection *collection, const union word *member,
-                                          uint32_t hash, unsigned width) {
+                                          uint32_t hash, enum member_form form) {
+  const bool is_plain = form == MEMBER_ONE_WORD || form == MEMBER_TWO_WORDS;
   uint32_t position = *bucket_for(collection, hash);
   for (; position != ABSENT; position = link_at(collection, position)->next)
-    if ((width != ANY_MEMBER || link_at(collection, position)->hash == hash) &&
-        same_member(collection, hashed_entry(collection, position), member, width))
+    if ((is_plain || link_at(collection, position)->hash == hash) &&
+        same_member(collection, hashed_entry(collection, position), member, form))
       break;
   return position;
 }
 
+static ALWAYS_INLINE uint32_t find(struct collection *collection, const union word *member,
+                                   enum member_form form) {
+  return find_hashed(collection, member, hash_member(collection, member, form), form);
+}
+
+static NOINLINE uint32_t find_string(struct collection *collection, const union word *member) {
+  return find(collection, member, MEMBER_STRING);
+}
+
 static NOINLINE uint32_t find_any(struct collection *collection, const union word *member) {
   if (collection->has_buckets)
-    return find_hashed(collection, member, hash_member(collection, member, ANY_MEMBER), ANY_MEMBER);
+    return find(collection, member, MEMBER_ANY);
   for (uint32_t i = 0; i < collection->count; i++)
-    if (same_member(collection, entry_at(collection, i), member, ANY_MEMBER))
+    if (same_member(collection, entry_at(collection, i), member, MEMBER_ANY))
       return i;
   return ABSENT;
 }
@@ -193,11 +201,12 @@ static NOINLINE uint32_t find_any(struct collection *collection, const union wor
 uint32_t vd__collection_find(struct collection *collection, const union word *member) {
   if (!collection)
     return ABSENT;
-  if (collection->quick_width == 1)
-    return find_hashed(collection, member, hash_member(collection, member, 1), 1);
-  if (collection->quick_width == 2)
-    return find_hashed(collection, member, hash_member(collection, member, 2), 2);
-  return find_any(collection, member);
+  if (collection->form == MEMBER_ONE_WORD)
+    return find(collection, member, MEMBER_ONE_WORD);
+  if (collection->form == MEMBER_TWO_WORDS)
+    return find(collection, member, MEMBER_TWO_WORDS);
+  return collection->form == MEMBER_STRING ? find_string(collection, member)
+                                           : find_any(collection, member);
 }
 
 int64_t vd__collection_copies(struct collection *collection, const union word *member) {
@@ -206,67 +215,73 @@ int64_t vd__collection_copies(struct collection *collection, const union word *m
 }
 
 static NOINLINE uint32_t grow_and_add(struct value_heap *heap, struct collection **collection,
-                                      const union word *member, const struct event *event) {
+                                      const union word *member) {
   struct collection *full = *collection;
   struct collection *grown = copy_entries(heap, full, (size_t)full->capacity * 2);
   if (!grown)
     return ABSENT;
-  vd__heap_give(heap, full, byte_size(full, full->capacity));
+  heap_give(heap, full, byte_size(full, full->capacity));
   *collection = grown;
-  return vd__collection_add(heap, collection, member, event);
+  return vd__collection_add(heap, collection, member);
 }
 
 /* Adds an entry of which there are no copies yet. */
 static ALWAYS_INLINE void append(struct collection *collection, const union word *member,
-                                 uint32_t hash, unsigned width) {
+                                 uint32_t hash, enum member_form form) {
   const uint32_t position = collection->count++;
   union word *entry =
-      width == ANY_MEMBER ? entry_at(collection, position) : hashed_entry(collection, position);
-  const uint32_t member_width = width == ANY_MEMBER ? collection->member_width : width;
-  copy_words(entry, member, member_width);
-  clear_words(entry + member_width, collection->stride - member_width - collection->has_buckets);
-  if (width != ANY_MEMBER || collection->has_buckets)
+      form == MEMBER_ANY ? entry_at(collection, position) : hashed_entry(collection, position);
+  const uint32_t width =
+      form == MEMBER_ANY ? collection->member_width : 1 + (form == MEMBER_TWO_WORDS);
+  copy_words(entry, member, width);
+  clear_words(entry + width, collection->stride - width - collection->has_buckets);
+  if (form != MEMBER_ANY || collection->has_buckets)
     chain(collection, position, hash);
-  if (width == ANY_MEMBER)
-    vd__value_retain(member_type(collection->type), member);
+  if (form == MEMBER_STRING)
+    string_retain(member->string);
+  else if (form == MEMBER_ANY)
+    value_retain(member_type(collection->type), member);
 }
 
 static ALWAYS_INLINE uint32_t add(struct value_heap *heap, struct collection **collection,
-                                  const union word *member, const struct event *event,
-                                  unsigned width) {
+                                  const union word *member, enum member_form form) {
   struct collection *target = *collection;
-  const bool has_buckets = width != ANY_MEMBER || target->has_buckets;
-  const uint32_t hash = has_buckets ? hash_member(target, member, width) : 0;
-  uint32_t position = has_buckets ? find_hashed(target, member, hash, width) : ABSENT;
+  const bool has_buckets = form != MEMBER_ANY || target->has_buckets;
+  const uint32_t hash = has_buckets ? hash_member(target, member, form) : 0;
+  uint32_t position = has_buckets ? find_hashed(target, member, hash, form) : ABSENT;
   if (position == ABSENT) {
     if (UNLIKELY(target->count == target->capacity))
-      return grow_and_add(heap, collection, member, event);
+      return grow_and_add(heap, collection, member);
     position = target->count;
-    append(target, member, hash, width);
+    append(target, member, hash, form);
   } else if (!target->is_bag) {
     return position;
   }
   target->size++;
-  union word *entry = has_buckets ? hashed_entry(target, position) : entry_at(target, position);
   if (target->is_bag)
-    entry[target->member_width].integer++;
-  if (target->ring_offset && !vd__ring_open(heap, &entry[target->ring_offset].ring, event))
-    return ABSENT;
+    hashed_entry(target, position)[target->member_width].integer++;
   return position;
 }
 
+static NOINLINE uint32_t add_string(struct value_heap *heap, struct collection **collection,
+                                    const union word *member) {
+  return add(heap, collection, member, MEMBER_STRING);
+}
+
 static NOINLINE uint32_t add_any(struct value_heap *heap, struct collection **collection,
-                                 const union word *member, const struct event *event) {
-  return add(heap, collection, member, event, ANY_MEMBER);
+                                 const union word *member) {
+  return add(heap, collection, member, MEMBER_ANY);
 }
 
 uint32_t vd__collection_add(struct value_heap *heap, struct collection **collection,
-                            const union word *member, const struct event *event) {
-  if ((*collection)->quick_width == 1)
-    return add(heap, collection, member, event, 1);
-  if ((*collection)->quick_width == 2)
-    return add(heap, collection, member, event, 2);
-  return add_any(heap, collection, member, event);
+                            const union word *member) {
+  const enum member_form form = (*collection)->form;
+  if (form == MEMBER_ONE_WORD)
+    return add(heap, collection, member, MEMBER_ONE_WORD);
+  if (form == MEMBER_TWO_WORDS)
+    return add(heap, collection, member, MEMBER_TWO_WORDS);
+  return form == MEMBER_STRING ? add_string(heap, collection, member)
+                               : add_any(heap, collection, member);
 }
 
 static void close_gap_with_last(struct collection *collection, uint32_t gap) {
@@ -291,8 +306,6 @@ void vd__collection_remove(struct value_heap *heap, struct collection *collectio
                            uint32_t position) {
   union word *entry = entry_at(collection, position);
   collection->size--;
-  if (collection->ring_offset)
-    vd__ring_close_oldest(heap, &entry[collection->ring_offset].ring);
   if (collection->is_bag && --entry[collection->member_width].integer > 0)
     return;
   if (!collection->has_plain_entries)
@@ -306,7 +319,7 @@ void vd__collection_remove(struct value_heap *heap, struct collection *collectio
 
 static bool has_same_entry(struct collection *a, uint32_t position, struct collection *b) {
   if (!a->has_buckets)
-    return same_member(a, entry_at(a, position), entry_at(b, position), ANY_MEMBER);
+    return same_member(a, entry_at(a, position), entry_at(b, position), MEMBER_ANY);
   const uint32_t match = vd__collection_find(b, entry_at(a, position));
   if (match == ABSENT)
     return false;
@@ -328,7 +341,7 @@ uint64_t vd__collection_hash(struct collection *collection) {
   uint64_t total = 0;
   for (uint32_t i = 0; i < entry_count(collection); i++) {
     const struct type *type = collection->type;
-    const uint64_t hash = hash_member(collection, entry_at(collection, i), ANY_MEMBER);
+    const uint64_t hash = hash_member(collection, entry_at(collection, i), MEMBER_ANY);
     const uint64_t rest = type->key ? vd__value_hash(type->element, value_at(collection, i))
                                     : (uint64_t)copies_at(collection, i);
     total += mix_hash(mix_hash(hash, collection->has_buckets ? 0 : i), rest);

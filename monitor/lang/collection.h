@@ -4,8 +4,9 @@
  * buckets after it, and fill the gap that a removal leaves with their last entry. The order of
  * entries so depends only on the operations, and never on hashes or addresses.
  *
- * An entry is the member; then a map's value or a bag's number of copies; then its openings, if the
- * collection is tracked; then its link, if there are buckets.
+ * An entry is the member; then a map's value or a bag's number of copies; then a word for its ring
+ * of openings, if the collection is tracked; then its link, if there are buckets. That word starts
+ * as zero, and is copied as it is: only the variable that has the obligation looks at it.
  *
  * NULL is an empty collection to all that only read. What changes one needs the only reference. */
 #ifndef MONITOR_LANG_COLLECTION_H
@@ -14,6 +15,9 @@
 #include "monitor/lang/value.h"
 
 #define ABSENT UINT32_MAX
+
+/* The usual members of a collection with buckets have code of their own. */
+enum member_form { MEMBER_ANY, MEMBER_ONE_WORD, MEMBER_TWO_WORDS, MEMBER_STRING };
 
 struct collection {
   size_t references;
@@ -25,7 +29,7 @@ struct collection {
   uint16_t stride; /* these three are in words */
   uint16_t member_width;
   uint16_t ring_offset; /* 0 unless it is tracked: its entries are obligations */
-  uint8_t quick_width;  /* of plain members of one or two words, if there are buckets; else 0 */
+  uint8_t form;         /* enum member_form */
   bool is_bag;
   bool has_plain_entries;
   bool has_buckets;
@@ -43,6 +47,10 @@ static inline union word *entry_at(struct collection *collection, uint32_t posit
 
 static inline union word *value_at(struct collection *collection, uint32_t position) {
   return entry_at(collection, position) + collection->member_width;
+}
+
+static inline struct opening **ring_at(struct collection *collection, uint32_t position) {
+  return &entry_at(collection, position)[collection->ring_offset].ring;
 }
 
 static inline int64_t copies_at(struct collection *collection, uint32_t position) {
@@ -91,11 +99,11 @@ uint32_t vd__collection_find(struct collection *collection, const union word *me
 int64_t vd__collection_copies(struct collection *collection, const union word *member);
 
 /* Adds a copy of `member`, unless a set or a map has it, and returns its position. A new key's
- * value is all zeroes. A tracked collection takes a note of `event`, which may be NULL. */
+ * value is all zeroes. */
 uint32_t vd__collection_add(struct value_heap *heap, struct collection **collection,
-                            const union word *member, const struct event *event);
+                            const union word *member);
 
-/* Removes an entry, or the oldest of its copies. */
+/* Removes an entry, or one of its copies. */
 void vd__collection_remove(struct value_heap *heap, struct collection *collection,
                            uint32_t position);
 

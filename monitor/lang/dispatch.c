@@ -1,4 +1,5 @@
 /* Builds the table that leads from a verb, a message and a state to the handlers to try. */
+#include "monitor/lang/topics.h"
 #include "monitor/lang/typing.h"
 
 static uint32_t id_of(const struct handler *handler) {
@@ -24,15 +25,6 @@ static struct trigger *trigger_for(struct compiler *compiler, struct automaton *
   return *trigger;
 }
 
-static bool is_simple(const struct handler *handler) {
-  const struct routine *routine = &handler->routine;
-  for (size_t i = 0; i < routine->bindings.count; i++)
-    if (!routine->bindings.items[i].is_verbatim)
-      return false;
-  return handler->verb != VERB_DONE && handler->guards.count == 0 && handler->fresh.count == 0 &&
-         routine->owners.count == 0;
-}
-
 /* Puts a handler before the others of its state. Those of no state must all be linked first, since
  * each state's chain ends in theirs. */
 static void prepend(struct compiler *compiler, struct automaton *automaton,
@@ -40,9 +32,11 @@ static void prepend(struct compiler *compiler, struct automaton *automaton,
   struct trigger *trigger = trigger_for(compiler, automaton, handler);
   const size_t first = handler->state ? handler->state->index : 0;
   const size_t end = handler->state ? first + 1 : automaton->states.count;
-  handler->is_simple = is_simple(handler);
+  handler->route = 1;
   if (automaton->keys.count > 0)
     vd__add_route(compiler, automaton, trigger, handler);
+  else
+    vd__find_topics(compiler, handler);
   handler->next_to_try = trigger->first[first];
   for (size_t i = first; i < end; i++)
     trigger->first[i] = handler;

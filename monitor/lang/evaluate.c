@@ -164,7 +164,7 @@ static void add_copies(struct machine *machine, const struct type *type, union w
     if (!built->collection)
       built->collection = vd__collection_create(machine->heap, type, false);
     if (!built->collection ||
-        vd__collection_add(machine->heap, &built->collection, member, NULL) == ABSENT)
+        vd__collection_add(machine->heap, &built->collection, member) == ABSENT)
       set_fault(machine, FAULT_MEMORY, NULL);
   }
 }

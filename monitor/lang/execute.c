@@ -1,6 +1,7 @@
 /* Runs statements. */
 #include "monitor/lang/arithmetic.h"
 #include "monitor/lang/bounds.h"
+#include "monitor/lang/instance_state.h"
 
 /* A statement that changes a place, with its operands already evaluated. */
 struct change {
@@ -23,12 +24,17 @@ static void fault_in(struct machine *machine, enum fault fault, const struct sta
   machine->faulty_statement = statement;
 }
 
+/* NULL unless the entries of `place` are obligations. */
+static inline const struct obligation *obligation_of(const struct expression *place) {
+  return place->kind == EXPRESSION_VARIABLE ? place->variable->obligation : NULL;
+}
+
 static NOINLINE bool create_or_unshare(struct machine *machine, const struct expression *place,
                                        union word *words) {
   if (words->collection)
     return vd__collection_unshare(machine->heap, &words->collection) || lack_memory(machine);
-  const bool is_tracked = place->kind == EXPRESSION_VARIABLE && place->variable->obligation;
-  words->collection = vd__collection_create(machine->heap, place->type, is_tracked);
+  words->collection =
+      vd__collection_create(machine->heap, place->type, obligation_of(place) != NULL);
   return words->collection || lack_memory(machine);
 }
 
@@ -43,11 +49,23 @@ static ALWAYS_INLINE uint32_t add(struct machine *machine, const struct expressi
                                   union word *words, const union word *member) {
   if (!own(machine, place, words))
     return ABSENT;
-  const uint32_t position =
-      vd__collection_add(machine->heap, &words->collection, member, machine->event);
+  const int64_t size_before = words->collection->size;
+  const uint32_t position = vd__collection_add(machine->heap, &words->collection, member);
   if (UNLIKELY(position == ABSENT))
     lack_memory(machine);
+  else if (words->collection->ring_offset && words->collection->size > size_before &&
+           obligation_of(place))
+    vd__open(machine, obligation_of(place), ring_at(words->collection, position), member);
   return position;
+}
+
+/* Of a bag's copies, the one that goes is the oldest. */
+static ALWAYS_INLINE void remove_at(struct machine *machine, const struct expression *place,
+                                    struct collection *collection, uint32_t position) {
+  if (collection->ring_offset && obligation_of(place))
+    vd__close_oldest(running_instance(machine), obligation_of(place),
+                     ring_at(collection, position));
+  vd__collection_remove(machine->heap, collection, position);
 }
 
 /* Removes `member`, or the first entry for NULL. False if there is none. */
@@ -56,7 +74,7 @@ static ALWAYS_INLINE bool remove_one(struct machine *machine, const struct expre
   const uint32_t position = member ? vd__collection_find(words->collection, member) : 0;
   if (position >= entry_count(words->collection) || !own(machine, place, words))
     return false;
-  vd__collection_remove(machine->heap, words->collection, position);
+  remove_at(machine, place, words->collection, position);
   return true;
 }
 
@@ -80,7 +98,7 @@ static NOINLINE void assign_obligations(struct machine *machine, const struct ex
     struct collection *held = words->collection;
     const int64_t kept = is_sequence(type) ? 0 : vd__collection_copies(wanted, entry_at(held, i));
     for (int64_t copies = copies_at(held, i); copies > kept; copies--)
-      vd__collection_remove(machine->heap, held, i);
+      remove_at(machine, place, held, i);
   }
   for (uint32_t i = 0; i < entry_count(wanted); i++) {
     const union word *member = entry_at(wanted, i);
@@ -168,7 +186,7 @@ static void follow_key(const struct change *change, size_t depth, union word *ma
   const bool is_emptied = is_collection(lookup->type) && entry_count(value->collection) == 0 &&
                           change->statement->kind != STATEMENT_ASSIGN;
   if (machine->fault ? was_missing : is_emptied)
-    vd__collection_remove(machine->heap, map->collection, position);
+    remove_at(machine, lookup->left, map->collection, position);
 }
 
 static void follow_index(const struct change *change, size_t depth, union word *sequence) {

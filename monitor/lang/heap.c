@@ -1,103 +1,133 @@
-/* The memory of one instance's values. */
+/* The memory of one instance's values: pieces cut from chunks, and a block for each large one. */
 #include "monitor/lang/heap.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 
-/* Class 0 is for openings, which are many and would fit a power of two badly. Class n is for
- * SMALLEST << (n - 1) bytes. Anything larger goes straight back to the system. */
-enum { OPENING_CLASS = 0, CLASS_COUNT = 22, SMALLEST_LOG = 5, SMALLEST = 1 << SMALLEST_LOG };
-
-struct spare {
-  struct spare *next;
+enum {
+  /* After the small sizes there is a class for each power of two, up to LARGEST_PIECE. */
+  SMALL_CLASSES = HEAP_LARGEST_SMALL / HEAP_GRAIN,
+  MEDIUM_CLASSES = 6,
+  LARGEST_PIECE = HEAP_LARGEST_SMALL << MEDIUM_CLASSES,
+  SPARES_SIZE = (SMALL_CLASSES + MEDIUM_CLASSES) * sizeof(struct spare *),
+  SMALLEST_CHUNK = 512,
+  HUGE_PAGE = 2 << 20,
+  LARGEST_CHUNK = 8 * HUGE_PAGE,
 };
 
-static unsigned class_of(size_t size) {
-  if (size == sizeof(struct opening))
-    return OPENING_CLASS;
-  const unsigned log = 64 - (unsigned)__builtin_clzll((size - 1) | (SMALLEST - 1));
-  return log - SMALLEST_LOG + 1;
+/* Memory from malloc. */
+struct block {
+  struct link link;
+  size_t size; /* with this header */
+  _Alignas(HEAP_GRAIN) char bytes[];
+};
+
+bool vd__budget_spend(struct budget *budget, size_t size) {
+  /* Relaxed, here and in vd__budget_refund: the count guards no data. */
+  if (!budget ||
+      atomic_fetch_add_explicit(&budget->spent, size, memory_order_relaxed) + size <= budget->limit)
+    return true;
+  vd__budget_refund(budget, size);
+  /* Relaxed: see budget_has_refused. */
+  atomic_store_explicit(&budget->has_refused, true, memory_order_relaxed);
+  return false;
+}
+
+void vd__budget_refund(struct budget *budget, size_t size) {
+  if (budget)
+    atomic_fetch_sub_explicit(&budget->spent, size, memory_order_relaxed);
+}
+
+/* Touching new memory costs a tenth as much in huge pages, and a large table misses the TLB less.
+ */
+static struct block *allocate_huge(size_t size) {
+  struct block *block = aligned_alloc(HUGE_PAGE, align_up(size, HUGE_PAGE));
+  if (block)
+    (void)madvise(block, size, MADV_HUGEPAGE);
+  return block;
+}
+
+static struct block *add_block(struct value_heap *heap, size_t size) {
+  if (!vd__budget_spend(heap->budget, size))
+    return NULL;
+  struct block *block = size < HUGE_PAGE ? malloc(size) : allocate_huge(size);
+  if (!block) {
+    vd__budget_refund(heap->budget, size);
+    return NULL;
+  }
+  block->size = size;
+  list_append(&heap->blocks, &block->link);
+  heap->held += size;
+  return block;
+}
+
+static void free_block(struct value_heap *heap, struct block *block) {
+  list_remove(&heap->blocks, &block->link);
+  heap->held -= block->size;
+  vd__budget_refund(heap->budget, block->size);
+  free(block);
+}
+
+/* Chunks grow with the heap, so that a small one wastes little and a large one asks rarely. */
+static void *cut_piece(struct value_heap *heap, size_t size) {
+  if (heap->left < size) {
+    size_t wanted = MIN(MAX(heap->held / 4, SMALLEST_CHUNK), LARGEST_CHUNK);
+    if (wanted > HUGE_PAGE / 8)
+      wanted = align_up(wanted, HUGE_PAGE);
+    struct block *chunk = add_block(heap, MAX(wanted, sizeof *chunk + size));
+    if (!chunk)
+      return NULL;
+    heap->next = chunk->bytes;
+    heap->left = chunk->size - sizeof *chunk;
+  }
+  heap->next += size;
+  heap->left -= size;
+  return heap->next - size;
+}
+
+static size_t rounded(size_t size) {
+  return size <= HEAP_LARGEST_SMALL ? align_up(size, HEAP_GRAIN)
+                                    : (size_t)2 << (63 - __builtin_clzll(size - 1));
+}
+
+static struct spare **spares_for(const struct value_heap *heap, size_t size) {
+  if (size <= HEAP_LARGEST_SMALL)
+    return &heap->spares[(size - 1) / HEAP_GRAIN];
+  return &heap->spares[SMALL_CLASSES + __builtin_ctzll(rounded(size) / HEAP_LARGEST_SMALL) - 1];
 }
 
 void *vd__heap_take(struct value_heap *heap, size_t size) {
-  const unsigned size_class = class_of(size);
-  struct spare *spare = heap->spares && size_class < CLASS_COUNT ? heap->spares[size_class] : NULL;
-  if (LIKELY(spare)) {
-    heap->spares[size_class] = spare->next;
-    return spare;
-  }
   if (heap->arena)
     return vd__arena_allocate(heap->arena, size);
-  const bool is_exact = size_class == OPENING_CLASS || size_class >= CLASS_COUNT;
-  return malloc(is_exact ? size : (size_t)SMALLEST << (size_class - 1));
+  if (size > LARGEST_PIECE) {
+    struct block *block = add_block(heap, sizeof *block + size);
+    return block ? block->bytes : NULL;
+  }
+  if (!heap->spares) {
+    heap->spares = cut_piece(heap, align_up(SPARES_SIZE, HEAP_GRAIN));
+    if (!heap->spares)
+      return NULL;
+    memset(heap->spares, 0, SPARES_SIZE);
+  }
+  struct spare **spares = spares_for(heap, size);
+  return *spares ? take_spare(spares, size) : cut_piece(heap, rounded(size));
 }
 
 void vd__heap_give(struct value_heap *heap, void *memory, size_t size) {
-  const unsigned size_class = class_of(size);
-  if (UNLIKELY(!heap->spares)) {
-    if (heap->arena)
-      return;
-    heap->spares = calloc(CLASS_COUNT, sizeof(struct spare *));
-  }
-  if (UNLIKELY(!heap->spares || size_class >= CLASS_COUNT)) {
-    free(memory);
+  if (heap->arena)
     return;
-  }
-  struct spare *spare = memory;
-  spare->next = heap->spares[size_class];
-  heap->spares[size_class] = spare;
+  if (size > LARGEST_PIECE)
+    free_block(heap, CONTAINER_OF(memory, struct block, bytes));
+  else
+    give_spare(spares_for(heap, size), memory, size);
 }
 
 void vd__heap_free(struct value_heap *heap) {
-  for (unsigned size_class = 0; heap->spares && size_class < CLASS_COUNT; size_class++)
-    for (struct spare *spare = heap->spares[size_class], *next; spare; spare = next) {
-      next = spare->next;
-      free(spare);
-    }
-  free(heap->spares);
-  heap->spares = NULL;
-}
-
-static void link_newest(struct opening **ring, struct opening *opening) {
-  opening->next = *ring ? (*ring)->next : opening;
-  if (*ring)
-    (*ring)->next = opening;
-  *ring = opening;
-}
-
-bool vd__ring_open(struct value_heap *heap, struct opening **ring, const struct event *event) {
-  struct opening *opening = vd__heap_take(heap, sizeof *opening);
-  if (!opening)
-    return false;
-  opening->sequence = heap->opening_count++;
-  opening->has_note = event != NULL;
-  if (event)
-    vd__note_take(&opening->note, event);
-  link_newest(ring, opening);
-  return true;
-}
-
-void vd__ring_close_oldest(struct value_heap *heap, struct opening **ring) {
-  struct opening *oldest = (*ring)->next;
-  (*ring)->next = oldest->next;
-  if (oldest == *ring)
-    *ring = NULL;
-  vd__heap_give(heap, oldest, sizeof *oldest);
-}
-
-void vd__ring_close_all(struct value_heap *heap, struct opening **ring) {
-  while (*ring)
-    vd__ring_close_oldest(heap, ring);
-}
-
-bool vd__ring_detach(struct value_heap *heap, struct opening **ring) {
-  const struct opening *original = *ring;
-  *ring = NULL;
-  for (const struct opening *opening = NULL; (opening = ring_next(original, opening));) {
-    struct opening *copy = vd__heap_take(heap, sizeof *copy);
-    if (!copy)
-      return false;
-    *copy = *opening;
-    link_newest(ring, copy);
+  for (struct link *link = heap->blocks.first, *next; link; link = next) {
+    next = link->next;
+    free(CONTAINER_OF(link, struct block, link));
   }
-  return true;
+  vd__budget_refund(heap->budget, heap->held);
+  *heap = (struct value_heap){0};
 }

@@ -1,135 +1,157 @@
-/* Works on the whole state of an instance: copies, encodes and frees it, and lists what it owes. */
+/* Works on the whole of an instance: creates, copies, encodes and frees it. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "monitor/lang/instance_state.h"
+#include "monitor/lang/step.h"
 
-struct instance *vd__instance_copy(const struct instance *instance) {
-  const struct automaton *automaton = instance->automaton;
-  const size_t size =
-      sizeof *instance + (automaton->widths[0] + automaton->widths[1]) * sizeof(union word);
-  struct instance *copy = malloc(size);
-  if (!copy)
-    return NULL;
-  memcpy(copy, instance, size);
-  copy->heap.spares = NULL;
-  bool is_whole = vd__ring_detach(&copy->heap, &copy->pending);
-  if (copy->state->parameters)
-    is_whole &= vd__value_detach(&copy->heap, copy->state->parameters, copy->words);
-  for (size_t i = 0; i < automaton->variables.count; i++) {
-    const struct variable *variable = automaton->variables.items[i];
-    is_whole &=
-        vd__value_detach(&copy->heap, variable->type, copy->words + variable->address.offset);
-  }
-  if (is_whole)
-    return copy;
-  vd__instance_free(copy);
-  return NULL;
+/* Where the arrays are that follow an instance. */
+struct layout {
+  size_t timers;
+  size_t slices; /* the only one, or the indexes */
+  size_t size;
+};
+
+static struct layout layout_of(const struct automaton *automaton) {
+  struct layout layout;
+  layout.timers = sizeof(struct instance) + automaton->widths[AREA_CREATION] * sizeof(union word);
+  layout.slices = layout.timers + automaton->obligations.count * sizeof(struct list);
+  layout.size = layout.slices +
+                (automaton->keys.count > 0
+                     ? automaton->indexes.count * sizeof(union word)
+                     : sizeof(struct slice) + automaton->widths[AREA_SLICE] * sizeof(union word));
+  return layout;
 }
 
-void vd__instance_encode(const struct instance *instance, struct text *out) {
-  const variable_array *variables = &instance->automaton->variables;
-  const struct state *state = instance->state;
-  vd__text_append(out, (const char *)&state->index, sizeof state->index);
-  if (state->parameters)
-    vd__value_encode(out, state->parameters, instance->words);
-  for (size_t i = 0; i < variables->count; i++)
-    vd__value_encode(out, variables->items[i]->type,
-                     instance->words + variables->items[i]->address.offset);
+static struct instance *allocate(const struct automaton *automaton, struct budget *budget) {
+  const struct layout layout = layout_of(automaton);
+  if (!vd__budget_spend(budget, layout.size))
+    return NULL;
+  struct instance *instance = calloc(1, layout.size);
+  if (!instance) {
+    vd__budget_refund(budget, layout.size);
+    return NULL;
+  }
+  void *slices = (char *)instance + layout.slices;
+  instance->automaton = automaton;
+  instance->slice = automaton->keys.count > 0 ? NULL : slices;
+  instance->indexes = automaton->keys.count > 0 ? slices : NULL;
+  instance->timers = (void *)((char *)instance + layout.timers);
+  instance->next_due = NEVER;
+  instance->heap.budget = budget;
+  return instance;
 }
 
 void vd__instance_free(struct instance *instance) {
   if (!instance)
     return;
-  const variable_array *variables = &instance->automaton->variables;
-  vd__ring_close_all(&instance->heap, &instance->pending);
-  if (instance->state->parameters)
-    vd__value_release(&instance->heap, instance->state->parameters, instance->words);
-  for (size_t i = 0; i < variables->count; i++)
-    vd__value_release(&instance->heap, variables->items[i]->type,
-                      instance->words + variables->items[i]->address.offset);
+  vd__budget_refund(instance->heap.budget, layout_of(instance->automaton).size);
   vd__heap_free(&instance->heap);
   free(instance);
 }
 
-void vd__print_state_parameters(struct text *out, const struct instance *instance,
-                                struct namer *namer) {
-  const struct type *type = instance->state->parameters;
-  if (!type)
-    return;
-  for (const struct field *field = type->fields.items; field < end_of_fields(type); field++) {
-    vd__text_printf(out, "%s%s = ", field->first_word > 0 ? ", " : "", field->name);
-    vd__value_print(out, field->type, instance->words + field->first_word, namer);
+struct instance *vd__instance_create(const struct spec *spec, const struct event *creation,
+                                     struct budget *budget, struct witness *witness) {
+  const struct automaton *automaton = spec->automaton;
+  struct instance *instance = allocate(automaton, budget);
+  if (!instance)
+    return NULL;
+  instance->self = creation ? creation->to : (vd_ref){0};
+  struct machine machine =
+      MACHINE_FOR(instance, instance->slice ? instance->slice->words : NULL, creation, witness);
+  for (size_t i = 0; creation && i < automaton->creation_bindings.count; i++) {
+    const struct binding *binding = &automaton->creation_bindings.items[i];
+    load_part(&machine, binding, instance->creation + binding->word);
   }
-}
-
-/* One open obligation: a copy of an entry, or with neither `obligation` nor `member` the state. */
-struct debt {
-  const struct opening *opening;
-  const struct obligation *obligation;
-  const union word *member;
-};
-
-struct audit {
-  const struct instance *instance;
-  struct witness *witness;
-  ARRAY(struct debt) debts;
-};
-
-static void report_debt(const struct audit *audit, struct debt debt) {
-  const struct state *state = audit->instance->state;
-  struct namer *namer = audit->witness->namer;
-  struct text message = {0};
-  struct text values = {0};
-  if (debt.obligation) {
-    const struct variable *variable = debt.obligation->variable;
-    vd__text_printf(&message, "eventually empty %s failed: ", variable->name);
-    vd__value_print(&message, member_type(variable->type), debt.member, namer);
-    vd__text_add(&message, " is still there");
-  } else {
-    vd__text_printf(&message, "state %s is still pending", state->name);
-    vd__print_state_parameters(&values, audit->instance, namer);
+  if (instance->slice) {
+    witness->tally->instances++;
+    vd__start_slice(&machine);
+    vd__check_invariants(&machine, &automaton->invariants);
   }
-  const struct failure failure = {
-      .kind = FAILURE_OBLIGATION,
-      .blame = BLAME_COMPONENT,
-      .span = debt.obligation ? debt.obligation->span : state->span,
-      .since = debt.opening->has_note ? &debt.opening->note : NULL,
-  };
-  vd__report_failure(audit->witness, failure, &message, &values);
+  if (stop_machine(&machine))
+    return instance;
+  vd__instance_free(instance);
+  return NULL;
 }
 
-/* With no memory to sort them in, debts are reported out of order rather than not at all. */
-static void list_debts(struct audit *audit, const struct opening *ring, struct debt debt) {
-  while ((debt.opening = ring_next(ring, debt.opening)))
-    if (!ARRAY_PUSH(&audit->debts, debt))
-      report_debt(audit, debt);
+static bool detach_variables(struct value_heap *heap, const variable_array *variables,
+                             union word *words) {
+  for (size_t i = 0; i < variables->count; i++)
+    if (!vd__value_detach(heap, variables->items[i]->type,
+                          words + variables->items[i]->address.offset))
+      return false;
+  return true;
 }
 
-static int compare_debts(const void *left, const void *right) {
-  const uint64_t a = ((const struct debt *)left)->opening->sequence;
-  const uint64_t b = ((const struct debt *)right)->opening->sequence;
-  return (a > b) - (a < b);
-}
-
-void vd__instance_report_obligations(const struct instance *instance, struct witness *witness) {
+static bool copy_slice(struct instance *instance, struct slice *copy,
+                       const struct slice *original) {
   const struct automaton *automaton = instance->automaton;
-  struct audit audit = {.instance = instance, .witness = witness};
-  list_debts(&audit, instance->pending, (struct debt){0});
-  for (size_t i = 0; i < automaton->obligations.count; i++) {
-    const struct obligation *obligation = automaton->obligations.items[i];
-    if (!obligation->variable)
-      continue;
-    struct collection *owed = instance->words[obligation->variable->address.offset].collection;
-    for (uint32_t j = 0; j < entry_count(owed); j++) {
-      const union word *entry = entry_at(owed, j);
-      list_debts(&audit, entry[owed->ring_offset].ring,
-                 (struct debt){.obligation = obligation, .member = entry});
-    }
+  const struct type *parameters = original->state->parameters;
+  memcpy(copy, original, sizeof *copy + automaton->widths[AREA_SLICE] * sizeof(union word));
+  return (!parameters || vd__value_detach(&instance->heap, parameters, copy->words)) &&
+         detach_variables(&instance->heap, &automaton->variables, copy->words) &&
+         vd__detach_openings(instance, copy);
+}
+
+static bool copy_keyed_slice(struct instance *instance, struct slice *original) {
+  const struct automaton *automaton = instance->automaton;
+  const struct type *key_type = automaton->indexes.items[0]->type->key;
+  union word *key = alloca(key_type->width * sizeof *key);
+  copy_words(key, key_of(automaton, original), key_type->width);
+  struct slice *copy =
+      vd__value_detach(&instance->heap, key_type, key) ? vd__slice_for(instance, key) : NULL;
+  if (!copy)
+    return false;
+  value_release(&instance->heap, key_type, key);
+  value_release(&instance->heap, key_type, key_of(automaton, copy));
+  const struct keyed_part *from = keyed_part(automaton, original);
+  struct keyed_part *to = keyed_part(automaton, copy);
+  to->noted = from->noted;
+  for (size_t i = 0; i < MIN(from->noted, HISTORY_LENGTH); i++)
+    if (!(to->history[i] = vd__keep_note(&instance->heap, &from->history[i]->note)))
+      return false;
+  return copy_slice(instance, copy, original) && vd__slice_enlist(instance, copy);
+}
+
+struct instance *vd__instance_copy(const struct instance *instance) {
+  const struct automaton *automaton = instance->automaton;
+  struct instance *copy = allocate(automaton, instance->heap.budget);
+  if (!copy)
+    return NULL;
+  copy->self = instance->self;
+  copy->next_due = instance->next_due;
+  copy->opening_count = instance->opening_count;
+  memcpy(copy->creation, instance->creation, automaton->widths[AREA_CREATION] * sizeof(union word));
+  bool is_whole = detach_variables(&copy->heap, &automaton->creation, copy->creation);
+  for (uint32_t i = 0; is_whole && i < slice_count(instance); i++)
+    is_whole = instance->slice ? copy_slice(copy, copy->slice, instance->slice)
+                               : copy_keyed_slice(copy, slice_at(instance, i));
+  if (is_whole && vd__restart_timers(copy))
+    return copy;
+  vd__instance_free(copy);
+  return NULL;
+}
+
+static void encode_variables(struct text *out, const variable_array *variables,
+                             const union word *words) {
+  for (size_t i = 0; i < variables->count; i++)
+    vd__value_encode(out, variables->items[i]->type, words + variables->items[i]->address.offset);
+}
+
+static void encode_slice(struct text *out, const void *owner, uint32_t position) {
+  const struct instance *instance = owner;
+  const struct slice *slice = slice_at(instance, position);
+  vd__text_append(out, (const char *)&slice->state->index, sizeof slice->state->index);
+  if (slice->state->parameters)
+    vd__value_encode(out, slice->state->parameters, slice->words);
+  encode_variables(out, &instance->automaton->variables, slice->words);
+}
+
+void vd__instance_encode(const struct instance *instance, struct text *out) {
+  encode_variables(out, &instance->automaton->creation, instance->creation);
+  if (instance->slice) {
+    encode_slice(out, instance, 0);
+    return;
   }
-  if (audit.debts.count > 1)
-    qsort(audit.debts.items, audit.debts.count, sizeof(struct debt), compare_debts);
-  for (size_t i = 0; i < audit.debts.count; i++)
-    report_debt(&audit, audit.debts.items[i]);
-  free(audit.debts.items);
+  const uint32_t count = slice_count(instance);
+  vd__text_append(out, (const char *)&count, sizeof count);
+  vd__encode_unordered(out, instance, count, encode_slice);
 }

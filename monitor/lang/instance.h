@@ -1,11 +1,14 @@
-/* One running copy of a spec. Its caller decides which events it sees, and serialises all calls on
- * it; different instances share nothing that changes. */
+/* One running copy of a spec, with all its keys. Its caller decides which events it sees, and
+ * serialises all calls on it; different instances share nothing that changes, but for a budget. */
 #ifndef MONITOR_LANG_INSTANCE_H
 #define MONITOR_LANG_INSTANCE_H
 
 #include "monitor/failure.h"
+#include "monitor/lang/heap.h"
+#include "monitor/lang/tally.h"
 #include "monitor/lang/unit.h"
 
+struct handler;
 struct instance;
 
 /* What an instance needs from its surroundings during one call. Its owner embeds it. */
@@ -16,31 +19,63 @@ struct witness {
   /* Decides `fresh` for a name in the current event: NULL if it is, or else the reason why not, to
    * follow the name in a sentence, such as "was exposed before". */
   const char *(*why_stale)(struct witness *witness, vd_ref name);
+
+  struct tally *tally;       /* of the instance's spec */
+  instant now;               /* of the event; UNTIMED if only the next advance will tell */
+  const struct slice *slice; /* for `fail`: that of the key at fault, if the spec has `each` */
 };
 
 /* Whether `event`, seen with `verb`, could affect an instance of `spec`, in any state. */
 bool vd__spec_minds(const struct spec *spec, enum verb verb, const struct event *event);
 
-/* `creation` is the event that created the spec's actor, or NULL for a whole-run spec. Returns NULL
- * if memory ran out. */
+/* `creation` is the event that created the spec's actor, or NULL for a whole-run spec. `budget` may
+ * be NULL. Returns NULL if memory or the budget ran out. */
 struct instance *vd__instance_create(const struct spec *spec, const struct event *creation,
-                                     struct witness *witness);
+                                     struct budget *budget, struct witness *witness);
 
 /* Takes `event`, seen with `verb`, which is its own or VERB_ARRIVE. Allocates only while the state
  * grows past what it has held before. False if memory ran out: it can then only be freed. */
 bool vd__instance_step(struct instance *instance, enum verb verb, const struct event *event,
                        struct witness *witness);
 
+/* Advancing to any earlier time would do nothing. UNTIMED while an obligation awaits its date. */
+instant vd__instance_next_due(const struct instance *instance);
+
+/* Dates from `now` the obligations that were opened UNTIMED, and reports those that are overdue.
+ * They stay open, but are not reported again. */
+void vd__instance_advance(struct instance *instance, instant now, struct witness *witness);
+
 /* Passes each open obligation to the witness as a failure, oldest first. */
 void vd__instance_report_obligations(const struct instance *instance, struct witness *witness);
 
-/* An independent copy, or NULL if memory ran out. */
+/* An independent copy on the same budget, or NULL if memory ran out. */
 struct instance *vd__instance_copy(const struct instance *instance);
 
-/* Appends bytes that are equal for two instances of a spec exactly when their states are. */
+/* Appends bytes that are equal for two instances of a spec exactly when their states are. Times are
+ * no part of a state. */
 void vd__instance_encode(const struct instance *instance, struct text *out);
 
 /* Takes NULL too. */
 void vd__instance_free(struct instance *instance);
+
+/* Appends a handler's pattern and guard, on one line. */
+void vd__quote_handler(struct text *out, const struct handler *handler);
+
+enum { HISTORY_LENGTH = 8 };
+
+/* Some earlier events, oldest first. */
+struct history {
+  const struct note *notes[HISTORY_LENGTH];
+  size_t count;
+  uint64_t omitted; /* how many others there were, before `notes[gap]` */
+  size_t gap;
+};
+
+/* The event that brought a key into use, and the latest of those that reached it since. */
+struct history vd__slice_history(const struct spec *spec, const struct slice *slice);
+
+/* Appends `name = value, …` for the parts of its key. */
+void vd__slice_print_key(struct text *out, const struct spec *spec, const struct slice *slice,
+                         struct namer *namer);
 
 #endif

@@ -1,20 +1,189 @@
-/* What an instance holds, for the files that implement instance.h. */
+/* What an instance holds, for the files that implement instance.h.
+ *
+ *   instance.c    creates, copies, encodes and frees it
+ *   step.c        runs the handler for an event, in one slice
+ *   keyed.c       routes an event to the slices of its keys
+ *   slices.c      indexes those slices, and keeps their histories
+ *   obligation.c  opens and closes obligations, and watches their deadlines
+ *   audit.c       reports those that are left open
+ *   expect.c      says what would have been accepted */
 #ifndef MONITOR_LANG_INSTANCE_STATE_H
 #define MONITOR_LANG_INSTANCE_STATE_H
 
 #include "monitor/lang/machine.h"
 
-struct instance {
-  const struct automaton *automaton;
+/* One copy of the automaton. With `each`, a struct keyed_part follows its words. */
+struct slice {
   const struct state *state;
-  vd_ref self;
   struct opening *pending; /* a ring of the event that led to a pending state, or NULL */
-  struct value_heap heap;
-  union word words[]; /* AREA_INSTANCE */
+  union word words[];      /* AREA_SLICE */
 };
 
-/* Appends `name = value, …` for the parameters of the current state. */
-void vd__print_state_parameters(struct text *out, const struct instance *instance,
-                                struct namer *namer);
+struct keyed_part {
+  struct slice *next_reached;                /* by the event in hand */
+  uint32_t routes;                           /* by which that event reached it; otherwise 0 */
+  uint32_t position;                         /* in the first index, when it was last found there */
+  uint64_t noted;                            /* events so far; 0 until it is in use */
+  struct kept_note *history[HISTORY_LENGTH]; /* the first, and then a ring of the latest */
+  struct neighbours {
+    struct slice *newer;
+    struct slice *older;
+  } among[]; /* the slices that share its entry, in each index after the first */
+};
+
+/* It and the arrays that it points to are one allocation. */
+struct instance {
+  const struct automaton *automaton;
+  struct slice *slice; /* NULL with `each` */
+  union word *indexes; /* with `each`: a map for each, from parts of a key to the newest slice */
+  struct list *timers; /* for each obligation, the openings with a deadline to come, oldest first */
+  instant next_due;    /* no later than any of those deadlines */
+  uint64_t opening_count;
+  vd_ref self;
+  struct value_heap heap;
+  union word creation[]; /* AREA_CREATION */
+};
+
+/* A note that obligations and histories share. Only the part in use is allocated. */
+struct kept_note {
+  size_t references;
+  struct note note;
+};
+
+/* One open obligation. Without a deadline it ends before `link`. */
+struct opening {
+  struct opening *next;   /* in a ring of those for the same entry */
+  struct kept_note *note; /* NULL for what a whole-run spec starts with */
+  uint64_t sequence;      /* orders the openings of one instance */
+  bool is_overdue;        /* and so reported, and out of its timer */
+
+  struct link link;
+  instant due; /* the first time at which it is overdue, or UNTIMED */
+  const struct slice *slice;
+  union word member[]; /* the entry, for a variable's */
+};
+
+static inline struct instance *running_instance(const struct machine *machine) {
+  return CONTAINER_OF(machine->heap, struct instance, heap);
+}
+
+static inline struct slice *running_slice(const struct machine *machine) {
+  return CONTAINER_OF(machine->areas[AREA_SLICE], struct slice, words);
+}
+
+static inline struct keyed_part *keyed_part(const struct automaton *automaton,
+                                            struct slice *slice) {
+  return (struct keyed_part *)(slice->words + automaton->widths[AREA_SLICE]);
+}
+
+static inline union word *key_of(const struct automaton *automaton, struct slice *slice) {
+  return slice->words + automaton->keys.items[0]->address.offset;
+}
+
+static inline uint32_t slice_count(const struct instance *instance) {
+  return instance->slice ? 1 : entry_count(instance->indexes[0].collection);
+}
+
+static inline struct slice *slice_at(const struct instance *instance, uint32_t position) {
+  return instance->slice ? instance->slice
+                         : value_at(instance->indexes[0].collection, position)->slice;
+}
+
+/* Those that return NULL or false ran out of memory. */
+
+/* slices.c */
+
+struct kept_note *vd__keep_note(struct value_heap *heap, const struct note *note);
+
+/* A new reference to a note of the machine's event. */
+struct kept_note *vd__share_event(struct machine *machine);
+
+/* Takes NULL too. */
+static inline void release_note(struct value_heap *heap, struct kept_note *kept) {
+  if (kept && --kept->references == 0)
+    heap_give(heap, kept, offsetof(struct kept_note, note) + note_size(&kept->note));
+}
+
+/* The slice with this whole key. A new one has no state yet, and only the first index has it. */
+struct slice *vd__slice_for(struct instance *instance, const union word *key);
+
+/* Puts a new slice in the other indexes. */
+bool vd__slice_enlist(struct instance *instance, struct slice *slice);
+
+/* Adds the machine's event to the history of its slice. */
+bool vd__slice_note(struct machine *machine, struct keyed_part *part);
+
+/* Closes its obligations unreported, and frees it. */
+void vd__slice_discard(struct instance *instance, struct slice *slice);
+
+/* Appends `name = value, …` for the parameters of its state. */
+void vd__print_state_parameters(struct text *out, const struct slice *slice, struct namer *namer);
+
+/* keyed.c */
+
+/* As vd__instance_step. `trigger` is NULL for an event that only brings probes. */
+bool vd__step_keyed(struct instance *instance, enum verb verb, const struct event *event,
+                    struct witness *witness, const struct trigger *trigger);
+
+/* obligation.c. A ring of openings is known by its newest, and NULL is the empty ring. */
+
+/* Opens an obligation of the machine's slice. `member` is NULL for a state's. */
+void vd__open(struct machine *machine, const struct obligation *obligation, struct opening **ring,
+              const union word *member);
+void vd__close_oldest(struct instance *instance, const struct obligation *obligation,
+                      struct opening **ring);
+void vd__close_all(struct instance *instance, struct slice *slice);
+
+/* Gives a slice that was copied into `instance` openings of its own, in no timer yet. */
+bool vd__detach_openings(struct instance *instance, struct slice *slice);
+
+/* The opening after `previous`, the oldest after NULL, and NULL after the newest. */
+static inline struct opening *ring_next(const struct opening *ring,
+                                        const struct opening *previous) {
+  if (previous == ring)
+    return NULL;
+  return previous ? previous->next : ring->next;
+}
+
+/* Where one ring of a slice is. */
+struct ring_place {
+  const struct obligation *obligation;
+  struct opening **ring;
+  const union word *member; /* NULL for the state's */
+  size_t next_obligation;   /* these two say where to go on from */
+  uint32_t next_entry;
+};
+
+/* Visits each of a slice's rings, from a `place` of all zeroes. False at the end. */
+bool vd__next_ring(const struct automaton *automaton, struct slice *slice,
+                   struct ring_place *place);
+
+/* audit.c */
+
+/* One open obligation, and where it is. */
+struct debt {
+  struct opening *opening;
+  const struct obligation *obligation;
+  const struct slice *slice;
+  const union word *member; /* NULL for a state's */
+};
+
+void vd__report_debt(const struct instance *instance, struct debt debt, struct witness *witness);
+
+/* Reports the open obligations of one slice. */
+void vd__audit_slice(const struct instance *instance, struct slice *slice, struct witness *witness);
+
+/* Puts the openings of a copy in its timers. */
+bool vd__restart_timers(struct instance *instance);
+
+/* expect.c */
+
+/* Appends the patterns that a state takes. */
+void vd__expect_in_state(struct text *out, const struct automaton *automaton,
+                         const struct state *state);
+
+/* Appends the patterns that could meet an obligation. */
+void vd__expect_for_obligation(struct text *out, const struct automaton *automaton,
+                               const struct obligation *obligation);
 
 #endif

@@ -123,9 +123,10 @@ enum origin { ORIGIN_TARGET, ORIGIN_ARGUMENTS, ORIGIN_RESULTS };
 /* Sets a variable from the current event. */
 struct binding {
   enum origin origin;
-  bool is_verbatim; /* the C value is already the word */
-  uint32_t offset;  /* in the arguments or the results */
-  uint32_t word;    /* the variable's offset in its area */
+  bool is_verbatim;        /* the C value is already the word */
+  uint32_t offset;         /* in the arguments or the results */
+  uint32_t word;           /* the variable's offset in its area */
+  const struct type *type; /* of the part, whose values have the same form as the variable's */
   const struct variable *variable;
 };
 
@@ -137,6 +138,15 @@ struct routine {
   variable_array owners;  /* those in the frame that keep strings or collections alive */
   const struct statement *body;
   uint32_t frame_width;
+};
+
+enum { TOPIC_PARTS = 4 };
+
+/* A place where a handler picks an entry of a variable by parts of its event. */
+struct topic {
+  const struct variable *variable;
+  const struct binding *parts[TOPIC_PARTS]; /* of the entry's keys; NULL where it is computed */
+  struct span span;
 };
 
 enum target { TARGET_ANY, TARGET_SELF, TARGET_CLASS };
@@ -153,7 +163,7 @@ struct handler {
   uint32_t route;     /* its bit among its trigger's routes */
   uint32_t index;     /* in automaton->handlers */
   struct routine routine;
-  bool is_simple; /* not for `done`, with no guards, `fresh` or owners, and verbatim bindings */
+  ARRAY(struct topic) topics;
   const struct handler *next_to_try; /* in `state`, if this one does not match */
   const struct handler *next_alike;  /* with the same trigger, in any state */
   struct span span;                  /* of the pattern */

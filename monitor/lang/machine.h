@@ -28,6 +28,7 @@ struct machine {
   struct value_heap *heap;
   const struct event *event; /* NULL while a whole-run spec starts, and for constants */
   struct witness *witness;
+  struct kept_note *note;             /* of the event, once something needs it */
   const struct statement *transition; /* that ended the routine, or NULL */
 
   /* The first fault, and where it was: in the expression, or if that is NULL in the statement. */

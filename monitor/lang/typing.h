@@ -115,7 +115,7 @@ const struct expression *vd__check_domain(struct typing *typing, const struct no
 
 /* A record made of `arguments`. `name` is its own or a state's, and a state's `record` may be
  * NULL, which gives NULL. */
-const struct expression *vd__check_record(struct typing *typing, struct span span, const char *name,
+const struct expression *vd__check_fields(struct typing *typing, struct span span, const char *name,
                                           const struct type *record, const node_array *arguments);
 
 /* The expression, or a copy of it that no statement can change. */

@@ -3,6 +3,7 @@
  * Loops are kept out of line, so that a lone string does not pay for their registers. */
 #include "monitor/lang/value.h"
 
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include "monitor/lang/collection.h"
@@ -10,7 +11,7 @@
 
 bool vd__string_create(struct value_heap *heap, const void *bytes, size_t length,
                        union word *value) {
-  struct string *string = length > 0 ? vd__heap_take(heap, sizeof *string + length) : NULL;
+  struct string *string = length > 0 ? heap_take(heap, sizeof *string + length) : NULL;
   value->string = string;
   if (!string)
     return length == 0;
@@ -88,43 +89,27 @@ bool vd__value_detach(struct value_heap *heap, const struct type *type, union wo
   return is_whole;
 }
 
-/* The count of a string or a collection. NULL for any other value, and one that is not counted. */
-static inline size_t *references_of(const struct type *type, union word value) {
-  if (type->is_plain || is_struct(type) || !value.bits)
-    return NULL;
-  size_t *count = is_collection(type) ? &value.collection->references : &value.string->references;
-  return *count == PERMANENT ? NULL : count;
-}
-
-static NOINLINE void retain_fields(const struct type *type, const union word *value) {
-  for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
-    vd__value_retain(field->type, value + field->first_word);
-}
-
 void vd__value_retain(const struct type *type, const union word *value) {
-  size_t *references = references_of(type, *value);
-  if (references)
-    ++*references;
-  else if (!type->is_plain && is_struct(type))
-    retain_fields(type, value);
-}
-
-static NOINLINE void release_fields(struct value_heap *heap, const struct type *type,
-                                    const union word *value) {
-  for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
-    vd__value_release(heap, field->type, value + field->first_word);
+  if (is_struct(type)) {
+    for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+      value_retain(field->type, value + field->first_word);
+  } else if (!is_collection(type)) {
+    value_retain(type, value);
+  } else if (value->collection && value->collection->references != PERMANENT) {
+    value->collection->references++;
+  }
 }
 
 void vd__value_release(struct value_heap *heap, const struct type *type, const union word *value) {
-  size_t *references = references_of(type, *value);
-  if (!references && !type->is_plain && is_struct(type))
-    release_fields(heap, type, value);
-  if (!references || --*references > 0)
-    return;
-  if (is_collection(type))
+  if (is_struct(type)) {
+    for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
+      value_release(heap, field->type, value + field->first_word);
+  } else if (!is_collection(type)) {
+    value_release(heap, type, value);
+  } else if (value->collection && value->collection->references != PERMANENT &&
+             --value->collection->references == 0) {
     vd__collection_destroy(heap, value->collection);
-  else
-    vd__heap_give(heap, value->string, sizeof *value->string + value->string->length);
+  }
 }
 
 static NOINLINE bool structs_equal(const struct type *type, const union word *a,
@@ -142,7 +127,7 @@ bool vd__value_equal(const struct type *type, const union word *a, const union w
     return a->bits == b->bits;
   if (is_collection(type))
     return vd__collection_equal(a->collection, b->collection);
-  return vd__string_compare(a->string, b->string) == 0;
+  return strings_equal(a->string, b->string);
 }
 
 static NOINLINE uint64_t hash_fields(const struct type *type, const union word *value) {

@@ -12,6 +12,7 @@
 
 #include "monitor/kinds.h"
 #include "monitor/lang/heap.h"
+#include "monitor/print.h"
 
 /* Chains an entry of a collection to others in its bucket. */
 struct bucket_link {
@@ -28,6 +29,7 @@ union word {
 
   /* Only in the entries of collections. */
   struct opening *ring;
+  struct slice *slice;
   struct bucket_link link;
 };
 
@@ -98,17 +100,51 @@ void vd__value_print(struct text *out, const struct type *type, const union word
 /* Appends bytes that are equal exactly when values of the type are, and that delimit themselves. */
 void vd__value_encode(struct text *out, const struct type *type, const union word *value);
 
+/* Appends `count` items, each as `encode` gives it, in an order that does not depend on theirs. */
+typedef void item_encoder(struct text *out, const void *items, uint32_t position);
+void vd__encode_unordered(struct text *out, const void *items, uint32_t count,
+                          item_encoder *encode);
+
 static inline uint64_t mix_hash(uint64_t hash, uint64_t bits) {
   const __uint128_t product =
       (__uint128_t)(hash ^ bits ^ UINT64_C(0xD6E8FEB86659FD93)) * UINT64_C(0x9E3779B97F4A7C15);
   return (uint64_t)(product >> 64) ^ (uint64_t)product;
 }
 
+static inline bool strings_equal(const struct string *a, const struct string *b) {
+  return a == b || (a && b && a->hash == b->hash && a->length == b->length &&
+                    memcmp(a->bytes, b->bytes, a->length) == 0);
+}
+
+static inline void string_retain(struct string *string) {
+  if (string && string->references != PERMANENT)
+    string->references++;
+}
+
+static inline void string_release(struct value_heap *heap, struct string *string) {
+  if (string && string->references != PERMANENT && --string->references == 0)
+    heap_give(heap, string, sizeof *string + string->length);
+}
+
+static inline void value_retain(const struct type *type, const union word *value) {
+  if (is_text(type))
+    string_retain(value->string);
+  else if (!type->is_plain)
+    vd__value_retain(type, value);
+}
+
+static inline void value_release(struct value_heap *heap, const struct type *type,
+                                 const union word *value) {
+  if (is_text(type))
+    string_release(heap, value->string);
+  else if (!type->is_plain)
+    vd__value_release(heap, type, value);
+}
+
 /* Copies into words that hold nothing yet. */
 static inline void value_initialise(const struct type *type, union word *to,
                                     const union word *from) {
-  if (!type->is_plain)
-    vd__value_retain(type, from);
+  value_retain(type, from);
   copy_words(to, from, type->width);
 }
 
@@ -116,8 +152,8 @@ static inline void value_initialise(const struct type *type, union word *to,
 static inline void value_assign(struct value_heap *heap, const struct type *type, union word *to,
                                 const union word *from) {
   if (!type->is_plain) {
-    vd__value_retain(type, from);
-    vd__value_release(heap, type, to);
+    value_retain(type, from);
+    value_release(heap, type, to);
   }
   copy_words(to, from, type->width);
 }

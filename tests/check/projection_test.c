@@ -225,10 +225,10 @@ Test(projection, an_open_obligation_is_reported_with_its_history_when_its_actor_
                               "failed: /client is still there\n"
                               "    5 |   eventually empty owed\n"
                               "      |   ^~~~~~~~~~~~~~~~~~~~~\n"
+                              "  expected: emit c.tell(_)\n"
                               "  blame:  the component /server\n"
                               "  since:  10  react /client -> /server.tell(name: /client)\n"
-                              "  events:\n"
-                              "      9  emit /client -> /server.tell(name: /client)\n"
+                              "  events of this entry of owed:\n"
                               "      10  react /client -> /server.tell(name: /client)\n"
                               "    > 15  stop /server\n");
 }

@@ -33,6 +33,14 @@ static const char store[] =
     "  state Idle; state Busy(k: string) pending\n"
     "}";
 
+static const char keyed_store[] =
+    "actor A(name: string) { put(k: string, v: list<string>); cut(k: string) }\n"
+    "spec S for A each (k: string, v: list<string>) {\n"
+    "  var owed: set<string>; eventually empty owed within 2s\n"
+    "  state Idle { on react put(k, v) { owed += v } -> Busy(name) }\n"
+    "  state Busy(last: string) pending within 1s { on react cut(k) { owed = {} } -> Idle }\n"
+    "}";
+
 static const char *const cycle[] = {"react 1 A.put a [ p q r s t u ]", "react 1 A.put b [ p ]",
                                     "react 1 A.cut a", "react 1 A.cut b"};
 
@@ -42,8 +50,8 @@ static void parse_cycle(const struct run *run, struct event events[COUNT_OF(cycl
     events[i] = parse_event(run->unit->schema, cycle[i], &verb);
 }
 
-Test(memory, a_steady_state_allocates_nothing) {
-  struct run *run = start(store, "create 1 A n");
+static void expect_steady(const char *spec) {
+  struct run *run = start(spec, "create 1 A n");
   struct event events[COUNT_OF(cycle)];
   parse_cycle(run, events);
   size_t when_warm = 0;
@@ -55,10 +63,15 @@ Test(memory, a_steady_state_allocates_nothing) {
   EXPECT_TEXT(obligations(run), "");
 }
 
+Test(memory, a_steady_state_allocates_nothing) {
+  expect_steady(store);
+  expect_steady(keyed_store);
+}
+
 Test(memory, an_instance_starts_as_one_allocation) {
   struct run *run = start("spec S { var n = 1; var s: set<int>; eventually empty s }", NULL);
   const size_t before = allocations;
-  struct instance *instance = vd__instance_create(run->spec, NULL, &run->witness);
+  struct instance *instance = vd__instance_create(run->spec, NULL, NULL, &run->witness);
   cr_expect_eq(allocations - before, 1);
   vd__instance_free(instance);
 }
@@ -107,25 +120,74 @@ Test(memory, loading_survives_each_failed_allocation) {
   vd__unit_free(unit);
 }
 
-Test(memory, running_survives_each_failed_allocation) {
-  struct run *run = start(store, "create 1 A n");
+/* Runs the cycle, and copies the instance as it goes. False if it ran out of memory. */
+static bool survives(struct run *run, const struct event *creation, struct budget *budget) {
   struct event events[COUNT_OF(cycle)];
-  enum verb verb;
-  const struct event creation = parse_event(run->unit->schema, "create 1 A n", &verb);
+  const size_t failing = doomed - allocations;
+  doomed = SIZE_MAX;
   parse_cycle(run, events);
+  doomed = allocations + failing;
+  struct instance *instance = vd__instance_create(run->spec, creation, budget, &run->witness);
+  bool is_alive = instance != NULL;
+  for (size_t i = 0; is_alive && i < COUNT_OF(cycle); i++) {
+    is_alive = vd__instance_step(instance, VERB_REACT, &events[i], &run->witness);
+    vd__instance_free(is_alive ? vd__instance_copy(instance) : NULL);
+  }
+  vd__instance_free(instance);
+  return is_alive;
+}
+
+/* Memory comes in chunks, so a longer name moves the place at which each runs out. */
+static void fail_each_allocation(const char *spec) {
+  struct run *run = start(spec, "create 1 A n");
+  struct budget budget = {.limit = UINT64_MAX};
   size_t refusals = 0;
-  for (size_t i = 0; i == 0 || allocations > doomed; i++) {
-    doomed = allocations + i;
-    struct instance *instance = vd__instance_create(run->spec, &creation, &run->witness);
-    bool is_alive = instance != NULL;
-    for (size_t j = 0; is_alive && j < COUNT_OF(cycle); j++) {
-      is_alive = vd__instance_step(instance, VERB_REACT, &events[j], &run->witness);
-      vd__instance_free(is_alive ? vd__instance_copy(instance) : NULL);
+  for (size_t length = 1; length < 256; length += HEAP_GRAIN) {
+    enum verb verb;
+    doomed = SIZE_MAX;
+    const struct event creation =
+        parse_event(run->unit->schema, format("create 1 A %s", repeat("n", length)), &verb);
+    for (size_t i = 0; i == 0 || allocations > doomed; i++) {
+      doomed = allocations + i;
+      refusals += !survives(run, &creation, &budget);
     }
-    refusals += !is_alive;
-    vd__instance_free(instance);
   }
   doomed = SIZE_MAX;
-  cr_expect_gt(refusals, 10);
+  cr_expect_gt(refusals, 50);
+  cr_expect_eq(budget.spent, 0);
   EXPECT_TEXT(failures(run), "");
+}
+
+Test(memory, running_survives_each_failed_allocation) {
+  fail_each_allocation(store);
+  fail_each_allocation(keyed_store);
+}
+
+Test(memory, a_copy_has_its_own_keys_and_deadlines) {
+  struct run *run = start(keyed_store, "create 1 A n");
+  run->witness.now = 0;
+  feed(run, "react 1 A.put a [ p ]; react 1 A.put b [ q ]");
+  struct run *copy = copy_run(run);
+  cr_expect(same_state(run, copy));
+  feed(run, "react 1 A.cut b");
+  cr_expect(!same_state(run, copy));
+  vd__instance_free(run->instance);
+  run->instance = NULL;
+  feed(copy, "react 1 A.cut a");
+  vd__instance_advance(copy->instance, VD_SECONDS(3), &copy->witness);
+  EXPECT_TEXT(
+      failures(copy),
+      "obligation: state Busy is still pending after its deadline of 1s | last = \"n\" (since 2)\n"
+      "obligation: eventually empty owed failed: \"q\" is still there after its deadline "
+      "of 2s (since 2)");
+}
+
+Test(memory, the_encoding_of_keys_ignores_their_order) {
+  struct run *a = start(keyed_store, "create 1 A n");
+  struct run *b = copy_run(a);
+  feed(a, "react 1 A.put a [ p ]; react 1 A.put b [ q ]");
+  feed(b, "react 1 A.put c [ p ]; react 1 A.put b [ q ]; react 1 A.put a [ p ]");
+  cr_expect(!same_state(a, b));
+  feed(b, "react 1 A.cut c");
+  cr_expect(same_state(a, b));
 }

@@ -1,6 +1,8 @@
 /* Loads specs from text and feeds them events written as text. */
 #include "tests/lang/support.h"
 
+#include "monitor/lang/ir.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -193,9 +195,11 @@ static const char *why_stale(struct witness *witness, vd_ref name) {
 static struct run *new_run(const struct unit *unit) {
   static struct namer namer = {print_name};
   struct run *run = vd__arena_allocate(&memory, sizeof *run);
-  *run = (struct run){.witness = {&namer, log_failure, why_stale},
+  *run = (struct run){.witness = {&namer, log_failure, why_stale, .now = UNTIMED},
                       .unit = unit,
                       .spec = &unit->specs[unit->spec_count - 1]};
+  run->witness.tally = vd__arena_allocate(
+      &memory, sizeof(struct tally) + run->spec->automaton->handlers.count * sizeof(uint64_t));
   cr_assert(ARRAY_PUSH(&runs, run));
   return run;
 }
@@ -205,7 +209,7 @@ struct run *start(const char *text, const char *creation) {
   enum verb verb;
   const struct event event =
       creation ? parse_event(run->unit->schema, creation, &verb) : (struct event){0};
-  run->instance = vd__instance_create(run->spec, creation ? &event : NULL, &run->witness);
+  run->instance = vd__instance_create(run->spec, creation ? &event : NULL, NULL, &run->witness);
   cr_assert(run->instance);
   return run;
 }

@@ -1,0 +1,191 @@
+/* The slices of a spec with `each`: their indexes, and their histories. */
+#include <alloca.h>
+
+#include "monitor/lang/instance_state.h"
+
+struct kept_note *vd__keep_note(struct value_heap *heap, const struct note *note) {
+  const size_t size = note_size(note);
+  struct kept_note *kept = heap_take(heap, offsetof(struct kept_note, note) + size);
+  if (kept) {
+    kept->references = 1;
+    memcpy(&kept->note, note, size);
+  }
+  return kept;
+}
+
+struct kept_note *vd__share_event(struct machine *machine) {
+  if (!machine->note) {
+    struct note note;
+    vd__note_take(&note, machine->event);
+    if (!(machine->note = vd__keep_note(machine->heap, &note)))
+      return NULL;
+  }
+  machine->note->references++;
+  return machine->note;
+}
+
+/* The place in a history of a slice's event with this number, from 0. */
+static size_t history_slot(uint64_t number) {
+  return number == 0 ? 0 : 1 + (number - 1) % (HISTORY_LENGTH - 1);
+}
+
+bool vd__slice_note(struct machine *machine, struct keyed_part *part) {
+  struct kept_note *note = vd__share_event(machine);
+  if (!note)
+    return false;
+  struct kept_note **slot = &part->history[history_slot(part->noted)];
+  if (part->noted++ >= HISTORY_LENGTH)
+    release_note(machine->heap, *slot);
+  *slot = note;
+  return true;
+}
+
+struct history vd__slice_history(const struct spec *spec, const struct slice *slice) {
+  const struct keyed_part *part =
+      (const struct keyed_part *)(slice->words + spec->automaton->widths[AREA_SLICE]);
+  struct history history = {.count = MIN(part->noted, HISTORY_LENGTH), .gap = 1};
+  history.omitted = part->noted - history.count;
+  for (size_t i = 0; i < history.count; i++)
+    history.notes[i] = &part->history[history_slot(i == 0 ? 0 : i + history.omitted)]->note;
+  return history;
+}
+
+static size_t slice_size(const struct automaton *automaton) {
+  return sizeof(struct slice) + automaton->widths[AREA_SLICE] * sizeof(union word) +
+         sizeof(struct keyed_part) + (automaton->indexes.count - 1) * sizeof(struct neighbours);
+}
+
+/* The position of `key` in an index, where it leads to no slice if it is new; or ABSENT. */
+static inline uint32_t enter_key(struct instance *instance, const struct index *index,
+                                 const union word *key) {
+  struct collection **map = &instance->indexes[index->number].collection;
+  if (UNLIKELY(!*map) && !(*map = vd__collection_create(&instance->heap, index->type, false)))
+    return ABSENT;
+  return vd__collection_add(&instance->heap, map, key);
+}
+
+static struct slice *create_slice(struct instance *instance, const union word *key) {
+  const struct automaton *automaton = instance->automaton;
+  struct slice *slice = heap_take(&instance->heap, slice_size(automaton));
+  if (!slice)
+    return NULL;
+  *slice = (struct slice){0};
+  clear_words(slice->words, automaton->widths[AREA_SLICE]);
+  value_initialise(automaton->indexes.items[0]->type->key, key_of(automaton, slice), key);
+  struct keyed_part *part = keyed_part(automaton, slice);
+  part->routes = 0;
+  part->noted = 0;
+  return slice;
+}
+
+struct slice *vd__slice_for(struct instance *instance, const union word *key) {
+  const uint32_t position = enter_key(instance, instance->automaton->indexes.items[0], key);
+  if (position == ABSENT)
+    return NULL;
+  union word *entry = value_at(instance->indexes[0].collection, position);
+  if (!entry->slice && !(entry->slice = create_slice(instance, key)))
+    return NULL;
+  keyed_part(instance->automaton, entry->slice)->position = position;
+  return entry->slice;
+}
+
+/* Puts end to end the parts of a slice's key that an index goes by. They are only borrowed. */
+static const union word *gather_parts(const struct index *index, const struct slice *slice,
+                                      union word *parts) {
+  union word *next = parts;
+  for (size_t i = 0; i < index->parts.count; i++) {
+    const struct variable *part = index->parts.items[i];
+    copy_words(next, slice->words + part->address.offset, part->type->width);
+    next += part->type->width;
+  }
+  return parts;
+}
+
+static struct neighbours *neighbours_in(const struct instance *instance, const struct index *index,
+                                        struct slice *slice) {
+  return &keyed_part(instance->automaton, slice)->among[index->number - 1];
+}
+
+static bool enlist_in(struct instance *instance, const struct index *index, struct slice *slice) {
+  union word *parts = alloca(index->type->key->width * sizeof *parts);
+  const uint32_t position = enter_key(instance, index, gather_parts(index, slice, parts));
+  if (position == ABSENT)
+    return false;
+  union word *newest = value_at(instance->indexes[index->number].collection, position);
+  *neighbours_in(instance, index, slice) = (struct neighbours){.older = newest->slice};
+  if (newest->slice)
+    neighbours_in(instance, index, newest->slice)->newer = slice;
+  newest->slice = slice;
+  return true;
+}
+
+bool vd__slice_enlist(struct instance *instance, struct slice *slice) {
+  for (size_t i = 1; i < instance->automaton->indexes.count; i++)
+    if (!enlist_in(instance, instance->automaton->indexes.items[i], slice))
+      return false;
+  return true;
+}
+
+static NOINLINE void delist_from(struct instance *instance, const struct index *index,
+                                 struct slice *slice) {
+  const struct neighbours neighbours = *neighbours_in(instance, index, slice);
+  if (neighbours.older)
+    neighbours_in(instance, index, neighbours.older)->newer = neighbours.newer;
+  if (neighbours.newer) {
+    neighbours_in(instance, index, neighbours.newer)->older = neighbours.older;
+    return;
+  }
+  struct collection *map = instance->indexes[index->number].collection;
+  union word *parts = alloca(index->type->key->width * sizeof *parts);
+  const uint32_t position = vd__collection_find(map, gather_parts(index, slice, parts));
+  if (neighbours.older)
+    value_at(map, position)->slice = neighbours.older;
+  else
+    vd__collection_remove(&instance->heap, map, position);
+}
+
+void vd__slice_discard(struct instance *instance, struct slice *slice) {
+  const struct automaton *automaton = instance->automaton;
+  struct value_heap *heap = &instance->heap;
+  struct keyed_part *part = keyed_part(automaton, slice);
+  if (automaton->obligations.count > 0)
+    vd__close_all(instance, slice);
+  for (size_t i = 1; part->noted > 0 && i < automaton->indexes.count; i++)
+    delist_from(instance, automaton->indexes.items[i], slice);
+  struct collection *map = instance->indexes[0].collection;
+  if (part->position >= map->count || value_at(map, part->position)->slice != slice)
+    part->position = vd__collection_find(map, key_of(automaton, slice));
+  vd__collection_remove(heap, map, part->position);
+
+  for (size_t i = 0; i < MIN(part->noted, HISTORY_LENGTH); i++)
+    release_note(heap, part->history[i]);
+  if (slice->state->parameters)
+    value_release(heap, slice->state->parameters, slice->words);
+  for (size_t i = 0; i < automaton->variables.count; i++) {
+    const struct variable *variable = automaton->variables.items[i];
+    value_release(heap, variable->type, slice->words + variable->address.offset);
+  }
+  heap_give(heap, slice, slice_size(automaton));
+}
+
+static void print_named(struct text *out, bool is_first, const char *name, const struct type *type,
+                        const union word *value, struct namer *namer) {
+  vd__text_printf(out, "%s%s = ", is_first ? "" : ", ", name);
+  vd__value_print(out, type, value, namer);
+}
+
+void vd__slice_print_key(struct text *out, const struct spec *spec, const struct slice *slice,
+                         struct namer *namer) {
+  for (size_t i = 0; i < spec->automaton->keys.count; i++) {
+    const struct variable *key = spec->automaton->keys.items[i];
+    print_named(out, i == 0, key->name, key->type, slice->words + key->address.offset, namer);
+  }
+}
+
+void vd__print_state_parameters(struct text *out, const struct slice *slice, struct namer *namer) {
+  const struct type *type = slice->state->parameters;
+  for (size_t i = 0; type && i < type->fields.count; i++) {
+    const struct field *field = &type->fields.items[i];
+    print_named(out, i == 0, field->name, field->type, slice->words + field->first_word, namer);
+  }
+}

@@ -1,0 +1,102 @@
+/* The parts of a step that specs with and without `each` share. */
+#ifndef MONITOR_LANG_STEP_H
+#define MONITOR_LANG_STEP_H
+
+#include <alloca.h>
+
+#include "monitor/lang/instance_state.h"
+
+/* A macro, since the frame is on the caller's stack. LIMIT_WORDS bounds it. */
+#define MACHINE_FOR(instance, slice_words, its_event, its_witness)                             \
+  {                                                                                            \
+    .areas = {[AREA_CREATION] = (instance)->creation,                                          \
+              [AREA_SLICE] = (slice_words),                                                    \
+              [AREA_FRAME] = alloca((instance)->automaton->frame_width * sizeof(union word))}, \
+    .heap = &(instance)->heap, .event = (its_event), .witness = (its_witness)                  \
+  }
+
+/* False if memory ran out. */
+static inline bool stop_machine(struct machine *machine) {
+  release_note(machine->heap, machine->note);
+  return !machine->fault;
+}
+
+static inline const void *bound_part(const struct event *event, const struct binding *binding) {
+  const char *base = LIKELY(binding->origin == ORIGIN_ARGUMENTS) ? event->arguments
+                     : binding->origin == ORIGIN_RESULTS         ? event->results
+                                                                 : (const void *)&event->to;
+  return base + binding->offset;
+}
+
+static inline void load_part(struct machine *machine, const struct binding *binding,
+                             union word *words) {
+  const void *part = bound_part(machine->event, binding);
+  if (binding->is_verbatim)
+    memcpy(words, part, sizeof *words);
+  else if (!vd__value_load(machine->heap, binding->type, part, words))
+    set_fault(machine, FAULT_MEMORY, NULL);
+}
+
+static ALWAYS_INLINE void begin_routine(struct machine *machine, const struct routine *routine) {
+  union word *frame = machine->areas[AREA_FRAME];
+  for (size_t i = 0; i < routine->owners.count; i++) {
+    const struct variable *owner = routine->owners.items[i];
+    clear_words(frame + owner->address.offset, owner->type->width);
+  }
+  for (size_t i = 0, count = routine->bindings.count; i < count; i++)
+    load_part(machine, &routine->bindings.items[i], frame + routine->bindings.items[i].word);
+}
+
+/* Afterwards the only fault can be a lack of memory, which stays. */
+static ALWAYS_INLINE void end_routine(struct machine *machine, const struct routine *routine) {
+  if (UNLIKELY(machine->fault) && machine->fault != FAULT_MEMORY)
+    vd__report_fault(machine);
+  for (size_t i = 0; i < routine->owners.count; i++) {
+    const struct variable *owner = routine->owners.items[i];
+    value_release(machine->heap, owner->type, words_at(machine, owner->address));
+  }
+}
+
+static inline const struct trigger *find_trigger(const struct automaton *automaton, enum verb verb,
+                                                 const struct message *message) {
+  const struct dispatch *dispatch = &automaton->dispatch[verb];
+  const uint32_t index = (has_message(verb) ? message->id : 0) - dispatch->first_id;
+  return index < dispatch->count ? dispatch->triggers[index] : NULL;
+}
+
+/* Whether the event's target suits the handler for a reason that needs no search. */
+static inline bool is_plainly_aimed_at(const struct handler *handler,
+                                       const struct instance *instance, const struct event *event) {
+  if (LIKELY(handler->target == TARGET_ANY))
+    return true;
+  return handler->target == TARGET_SELF ? vd_ref_equal(event->to, instance->self)
+                                        : event->protocol == handler->protocol;
+}
+
+static inline bool is_aimed_at(const struct handler *handler, const struct instance *instance,
+                               const struct event *event) {
+  if (handler->target != TARGET_CLASS)
+    return is_plainly_aimed_at(handler, instance, event);
+  if (!event->protocol) /* It stopped long ago, and may well have been of the class. */
+    return handler->verb != VERB_CREATE && handler->verb != VERB_DONE;
+  return vd__protocol_is(event->protocol, handler->protocol);
+}
+
+/* Whether the event brings the probes that some invariant reads. */
+static inline bool brings_probes(const struct instance *instance, enum verb verb,
+                                 const struct event *event) {
+  return verb == VERB_DONE && instance->automaton->probe_invariants.count > 0 &&
+         vd_ref_equal(event->to, instance->self) && event->results;
+}
+
+/* Puts the machine's slice in the first state, with its variables' first values. */
+void vd__start_slice(struct machine *machine);
+
+void vd__check_invariants(struct machine *machine, const routine_array *invariants);
+
+/* Runs the first handler that matches of those on `routes`, or else the `otherwise`, and then the
+ * invariants. `trigger` may be NULL. True if anything ran. */
+bool vd__step_slice(struct machine *machine, enum verb verb, const struct trigger *trigger,
+                    uint32_t routes);
+
+#endif
