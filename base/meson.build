@@ -3,6 +3,7 @@ library_sources += files(
   'array.c',
   'deadlines.c',
   'error.c',
+  'size.c',
   'source.c',
   'spinlock.c',
   'table.c',

@@ -1,25 +1,16 @@
 /* A runtime's settings, from the program and the environment. */
 #include "runtime/config.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/size.h"
 #include "runtime/sched/cpus.h"
 #include "runtime/sched/scheduler.h"
 
-/* Reads a decimal number, and leaves `*rest` after it. */
-static bool read_number(const char *text, uint64_t *number, char **rest) {
-  errno = 0;
-  *number = strtoull(text, rest, 10);
-  return isdigit((unsigned char)*text) && errno == 0;
-}
-
 static bool set_threads(vd_config *config, const char *value) {
   uint64_t threads;
-  char *rest;
-  if (!read_number(value, &threads, &rest) || *rest || threads > WORKER_LIMIT)
+  if (!vd__count_parse(value, &threads) || threads > WORKER_LIMIT)
     return false;
   config->threads = (unsigned)threads;
   return true;
@@ -36,17 +27,7 @@ static bool set_trace(vd_config *config, const char *value) {
 }
 
 static bool set_trace_max(vd_config *config, const char *value) {
-  static const char units[] = "KMGT";
-  uint64_t size;
-  char *rest;
-  if (!read_number(value, &size, &rest))
-    return false;
-  const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
-  if (unit)
-    rest += rest[1] == 'i' ? 2 : 1;
-  const uint64_t scale = unit ? UINT64_C(1) << (10 * (unit - units + 1)) : 1;
-  return (*rest == '\0' || strcasecmp(rest, "B") == 0) &&
-         !__builtin_mul_overflow(size, scale, &config->trace_max);
+  return vd__size_parse(value, &config->trace_max);
 }
 
 static bool set_reaction(vd_config *config, const char *value) {

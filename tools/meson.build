@@ -1,13 +1,19 @@
 tool_sources = []
 subdir('cli')
 subdir('gen')
+subdir('logs')
 subdir('view')
 
 vedette_command = executable(
   'vedette',
   tool_sources,
   c_args: strict_warnings,
-  dependencies: [internals_dep, dependency('jansson'), dependency('popt')],
+  dependencies: [
+    internals_dep,
+    cc.find_library('csv', has_headers: 'csv.h'),
+    dependency('jansson', version: '>=2.11'),
+    dependency('popt'),
+  ],
   install: true,
 )
 

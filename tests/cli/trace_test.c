@@ -122,7 +122,7 @@ Test(trace, bad_traces) {
   expect_run("vedette check fine.vd missing.vdt", 2, NULL, "missing.vdt: No such file");
   expect_run("vedette check run.vdt fine.vd", 2, NULL, "fine.vd: error: not a Vedette trace");
   expect_run("vedette check fine.vd -", 2, NULL, "(standard input): error: not a Vedette trace");
-  expect_run("vedette check fine.vd - --format jsonl", 2, NULL, "not supported in this release");
+  expect_run("vedette check fine.vd - --format xml", 2, NULL, "`xml` is no format");
   expect_run("vedette show .", 2, NULL, "Is a directory");
   expect_run("(head -c -1 run.vdt; echo) >bad.vdt", 0, NULL, NULL);
   expect_run("vedette check --json fine.vd bad.vdt", 2, NULL, "does not match its checksum");

@@ -1,90 +1,181 @@
-/* `vedette check`: runs specs over a recorded trace. */
+/* `vedette check`: runs specs over a recorded trace or a log. */
 #include <string.h>
+#include <unistd.h>
 
+#include "tools/cli/check_options.h"
 #include "tools/cli/command.h"
 #include "tools/cli/trace_file.h"
-#include "tools/view/findings.h"
+#include "tools/logs/log.h"
 
-static struct {
-  int is_json;
-  char *format;
-} options;
+enum { SKIPPED_NAMES_SHOWN = 5 };
 
-static void collect(struct checker_lane *lane, struct findings *findings) {
-  for (struct finding *finding; (finding = vd__checker_take_finding(lane));)
-    findings_add(findings, finding);
+/* A unit at work, and where its findings go. */
+struct check {
+  struct unit *unit;
+  struct checker *checker;
+  struct checker_lane *lane;
+  struct findings findings;
+  struct text error;
+};
+
+/* False, with a diagnostic, on failure. Either way, check_close follows. */
+static bool check_open(struct check *check, const struct check_request *request,
+                       const struct schema *program) {
+  *check = (struct check){0};
+  check->unit = vd__unit_load(request->spec_path, program, &check->error);
+  if (!check->unit)
+    return false;
+  if (check->unit->spec_count == 0)
+    complain("warning: %s has no spec, so nothing is checked", request->spec_path);
+  const struct checker_options options = {.lane_count = 1, .spec_memory = request->spec_memory};
+  if (!findings_open(&check->findings, check->unit, request->presentation) ||
+      !(check->checker = vd__checker_create(check->unit, options))) {
+    vd__text_add(&check->error, "vedette: out of memory");
+    return false;
+  }
+  check->lane = vd__checker_lane(check->checker, 0);
+  return true;
 }
 
-static vd_exit_status check_events(struct trace_file *trace, const struct unit *unit,
-                                   struct checker *checker, struct findings *findings) {
-  struct checker_lane *lane = vd__checker_lane(checker, 0);
-  struct conclusion conclusion = {.spec_count = unit->spec_count};
+static void check_close(struct check *check) {
+  findings_free(&check->findings);
+  vd__checker_free(check->checker);
+  vd__unit_free(check->unit);
+}
+
+static vd_exit_status fail(struct check *check, struct text *error) {
+  findings_end(&check->findings);
+  return complain_with(error);
+}
+
+static vd_exit_status conclude(struct check *check, struct conclusion *conclusion) {
+  conclusion->unit = check->unit;
+  conclusion->checker = check->checker;
+  return findings_conclude(&check->findings, conclusion, &check->error)
+             ? conclusion_verdict(conclusion)
+             : fail(check, &check->error);
+}
+
+static vd_exit_status check_events(struct check *check, struct trace_file *trace,
+                                   const char *name) {
   enum reader_status status;
   do {
-    status = trace_file_check(trace, lane);
-    collect(lane, findings);
+    status = trace_file_check(trace, check->lane);
+    findings_collect(&check->findings, check->lane);
   } while (status == READER_EVENT);
-  if (status == READER_FAILED) {
-    findings_end(findings);
-    return complain_with(&trace->error);
-  }
+  if (status == READER_FAILED)
+    return fail(check, &trace->error);
 
-  conclusion.event_count = trace->event_count;
-  conclusion.verdict = vd__checker_verdict(checker);
-  if (status == READER_CUT) {
-    conclusion.why_cut = vd__reader_why_cut(trace->reader);
-    if (conclusion.verdict == VD_EXIT_PASS)
-      conclusion.verdict = VD_EXIT_INCONCLUSIVE;
-  }
-  return findings_conclude(findings, &conclusion) ? conclusion.verdict : complain("out of memory");
+  struct text doubt = {0};
+  if (status == READER_CUT)
+    vd__text_printf(&doubt, "the trace is cut: %s", vd__reader_why_cut(trace->reader));
+  const vd_exit_status verdict =
+      conclude(check, &(struct conclusion){
+                          .input_name = name,
+                          .event_count = trace->event_count,
+                          .is_cut = status == READER_CUT,
+                          .doubt = status == READER_CUT ? vd__text_string(&doubt) : NULL,
+                      });
+  vd__text_free(&doubt);
+  return verdict;
 }
 
-static vd_exit_status check_trace(struct trace_file *trace, const char *spec_path) {
-  struct text error = {0};
-  const struct schema *program = vd__reader_declarations(trace->reader)->schema;
-  struct unit *unit = vd__unit_load(spec_path, program, &error);
-  if (!unit)
-    return complain_with(&error);
-  if (unit->spec_count == 0)
-    complain("warning: %s has no spec, so nothing is checked", spec_path);
-
-  struct findings findings;
-  struct checker *checker =
-      findings_open(&findings, options.is_json)
-          ? vd__checker_create(unit, (struct checker_options){.lane_count = 1})
-          : NULL;
-  const vd_exit_status status =
-      checker ? check_events(trace, unit, checker, &findings) : complain("out of memory");
-  findings_free(&findings);
-  vd__checker_free(checker);
-  vd__unit_free(unit);
-  return status;
-}
-
-static vd_exit_status run(const char *const *operands) {
+static vd_exit_status check_trace(const struct check_request *request) {
   struct trace_file trace;
-  if (options.format && strcmp(options.format, "vdt") != 0)
-    return complain("the format `%s` is not supported in this release", options.format);
-  if (!trace_file_open(&trace, operands[1]))
+  if (!trace_file_open(&trace, request->input_path)) {
+    if (request->is_format_assumed &&
+        (strcmp(request->input_path, "-") == 0 || access(request->input_path, R_OK) == 0))
+      complain("if it is a log, pass --format csv or --format jsonl");
     return VD_EXIT_BAD_INPUT;
-  const vd_exit_status status = check_trace(&trace, operands[0]);
+  }
+  struct check check;
+  const vd_exit_status status =
+      check_open(&check, request, vd__reader_declarations(trace.reader)->schema)
+          ? check_events(&check, &trace, input_name(request->input_path))
+          : fail(&check, &check.error);
+  check_close(&check);
   trace_file_close(&trace);
   return status;
 }
 
+/* NULL if the log can pass. */
+static const char *doubt_log(const struct check *check, const struct conclusion *conclusion) {
+  if (conclusion->event_count == 0 && conclusion->skipped->count == 0)
+    return "the log has no records";
+  if (check->unit->event_count == 0)
+    return "the spec file declares no `event`";
+  if (conclusion->event_count == 0)
+    return "no declared event occurs in the log; if its records have no names, pass --event";
+  bool is_checked = false;
+  for (size_t i = 0; i < check->unit->spec_count; i++)
+    is_checked |= vd__checker_tally(check->checker, i)->events > 0;
+  if (!is_checked)
+    return "no spec is about the log's events";
+  return conclusion->is_cut ? "the log is cut, as --cut says" : NULL;
+}
+
+static vd_exit_status check_records(struct check *check, struct log *log,
+                                    const struct check_request *request) {
+  struct event event = {.verb = VERB_LOG};
+  uint64_t count = 0;
+  enum log_status status;
+  for (; (status = log_next(log, &event)) == LOG_EVENT; count++) {
+    if (LIKELY(!vd__check_record(check->lane, &event)))
+      continue;
+    findings_collect(&check->findings, check->lane);
+    if (ferror(stdout))
+      return VD_EXIT_BAD_INPUT; /* main says why; a stream might never end */
+  }
+  if (status == LOG_FAILED)
+    return fail(check, &check->error);
+
+  vd__check_finish(check->lane, (struct run_end){event.number, !request->is_cut, VD_FOREVER});
+  findings_collect(&check->findings, check->lane);
+  skipped_keep_most_frequent(log_skipped(log), SKIPPED_NAMES_SHOWN);
+  struct conclusion conclusion = {
+      .input_name = input_name(request->input_path),
+      .event_count = count,
+      .skipped = log_skipped(log),
+      .is_cut = request->is_cut,
+  };
+  conclusion.doubt = doubt_log(check, &conclusion);
+  return conclude(check, &conclusion);
+}
+
+static vd_exit_status check_log(const struct check_request *request) {
+  const int descriptor = input_open(request->input_path);
+  if (descriptor < 0)
+    return VD_EXIT_BAD_INPUT;
+  struct check check;
+  struct log *log = check_open(&check, request, NULL)
+                        ? log_open(descriptor, input_name(request->input_path), check.unit,
+                                   &request->log, &check.error)
+                        : NULL;
+  const vd_exit_status status =
+      log ? check_records(&check, log, request) : fail(&check, &check.error);
+  if (log)
+    log_close(log);
+  check_close(&check);
+  close(descriptor);
+  return status;
+}
+
+static vd_exit_status run(const char *const *operands) {
+  struct check_request request;
+  if (!check_request_make(&request, operands))
+    return VD_EXIT_BAD_INPUT;
+  return request.is_log ? check_log(&request) : check_trace(&request);
+}
+
 const struct command check_command = {
     .name = "check",
-    .synopsis = "[--json] [--format vdt] SPEC.vd TRACE",
-    .summary = "check a recorded run against specs; a TRACE of - is standard input",
+    .synopsis = "[OPTION...] SPEC.vd INPUT",
+    .summary = "check a trace or a log against specs; an INPUT of - is standard input",
     .example = "vedette check bank.vd run.vdt",
-    .options =
-        (struct poptOption[]){
-            {"json", '\0', POPT_ARG_NONE, &options.is_json, 0,
-             "print one JSON object, with every violation", NULL},
-            {"format", '\0', POPT_ARG_STRING, &options.format, 0, "read the trace as FORMAT: vdt",
-             "FORMAT"},
-            POPT_TABLEEND,
-        },
+    .further_examples = "  vedette check --junit report.xml files.vd app.csv\n"
+                        "  tail -f app.log | vedette check --format jsonl files.vd -\n"
+                        "  vedette check --event reading --sort-by time rising.vd meter.csv\n",
+    .options = check_options,
     .least_operands = 2,
     .most_operands = 2,
     .run = run,

@@ -1,8 +1,11 @@
 /* Parses a subcommand's arguments, and reports bad usage and bad input. */
 #include "tools/cli/command.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 PRINTF_LIKE(1, 0) static void say(const char *format, va_list arguments) {
   struct text raw = {0};
@@ -42,6 +45,18 @@ vd_exit_status complain_with(struct text *diagnostic) {
   return VD_EXIT_BAD_INPUT;
 }
 
+const char *input_name(const char *path) {
+  return strcmp(path, "-") == 0 ? "(standard input)" : path;
+}
+
+int input_open(const char *path) {
+  const int descriptor =
+      strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    complain("cannot open %s: %s", input_name(path), strerror(errno));
+  return descriptor;
+}
+
 static void print_option(const struct poptOption *option) {
   enum { DESCRIPTION_COLUMN = 26 };
   int width = option->shortName ? printf("  -%c, ", option->shortName) : printf("      ");
@@ -55,7 +70,8 @@ static vd_exit_status print_help(const struct command *command, const struct pop
   for (const struct poptOption *option = command->options; option->longName; option++)
     print_option(option);
   print_option(help);
-  printf("\nExample:\n  %s\n", command->example);
+  const char *further = command->further_examples;
+  printf("\nExample%s:\n  %s\n%s", further ? "s" : "", command->example, further ? further : "");
   return VD_EXIT_PASS;
 }
 

@@ -9,10 +9,11 @@
 
 struct command {
   const char *name;
-  const char *synopsis;       /* what follows the name: "FILE.vd -o DIR" */
-  const char *summary;        /* one line, with no capital and no full stop */
-  const char *example;        /* a whole command line */
-  struct poptOption *options; /* each stores through its `arg` and has a `val` of 0 */
+  const char *synopsis;         /* what follows the name: "FILE.vd -o DIR" */
+  const char *summary;          /* one line, with no capital and no full stop */
+  const char *example;          /* a whole command line */
+  const char *further_examples; /* indented lines for the command's own help, or NULL */
+  struct poptOption *options;   /* each stores through its `arg` and has a `val` of 0 */
   size_t least_operands;
   size_t most_operands;
 
@@ -27,6 +28,12 @@ extern const struct command show_command;
 
 /* Parses what follows the subcommand's name, which is `arguments[0]`, and runs it. */
 vd_exit_status command_run(const struct command *command, int count, const char **arguments);
+
+/* What messages call the input at `path`, where "-" is standard input. */
+const char *input_name(const char *path);
+
+/* A new descriptor that reads that input, or -1 after saying why not. */
+int input_open(const char *path);
 
 /* Each of these writes to standard error, and returns VD_EXIT_BAD_INPUT. */
 

@@ -1,5 +1,6 @@
 tool_sources += files(
   'check.c',
+  'check_options.c',
   'command.c',
   'gen.c',
   'lint.c',

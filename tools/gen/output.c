@@ -78,15 +78,7 @@ static bool write_draft(const char *draft, const struct output_file *output, str
   return false;
 }
 
-bool write_outputs(const char *directory, const struct output_file *outputs, size_t count,
-                   struct text *error) {
-  for (size_t i = 0; i < count; i++) {
-    if (!may_write(&outputs[i], error))
-      return false;
-  }
-  if (!make_directories(directory, error))
-    return false;
-
+static bool replace_all(const struct output_file *outputs, size_t count, struct text *error) {
   size_t drafted = 0;
   while (drafted < count && write_draft(draft_of(outputs, drafted).path, &outputs[drafted], error))
     drafted++;
@@ -98,6 +90,28 @@ bool write_outputs(const char *directory, const struct output_file *outputs, siz
     if (!succeeded)
       unlink(draft.path);
   }
+  return succeeded;
+}
+
+bool write_outputs(const char *directory, const struct output_file *outputs, size_t count,
+                   struct text *error) {
+  for (size_t i = 0; i < count; i++) {
+    if (!may_write(&outputs[i], error))
+      return false;
+  }
+  return make_directories(directory, error) && replace_all(outputs, count, error);
+}
+
+bool write_report(const char *path, const struct text *contents, struct text *error) {
+  struct stat status;
+  if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    return fail(error, path, "it exists, and is not a regular file");
+  struct output_file output = {.contents = *contents};
+  vd__text_add(&output.path, path);
+  const bool succeeded = output.path.failed || contents->failed
+                             ? fail(error, path, strerror(ENOMEM))
+                             : replace_all(&output, 1, error);
+  vd__text_free(&output.path);
   return succeeded;
 }
 

@@ -1,65 +1,32 @@
-/* Presents a check's findings and verdict on standard output. */
+/* Presents a check's findings and verdict. */
 #include "tools/view/findings.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "tools/gen/output.h"
 #include "tools/view/words.h"
 
-static const char *const verdict_names[] = {
-    [VD_EXIT_PASS] = "pass",
-    [VD_EXIT_VIOLATION] = "violation",
-    [VD_EXIT_INCONCLUSIVE] = "inconclusive",
-};
-
-bool findings_open(struct findings *findings, bool is_json) {
-  *findings = (struct findings){.is_json = is_json};
-  if (!is_json)
+bool findings_open(struct findings *findings, const struct unit *unit,
+                   struct presentation presentation) {
+  *findings = (struct findings){.presentation = presentation};
+  if (presentation.junit_path && !(findings->junit = junit_create(unit)))
+    return false;
+  if (!presentation.is_json)
     findings->reporter = vd__reporter_open(NULL, NULL, stdout);
-  return is_json || findings->reporter;
+  return presentation.is_json || findings->reporter;
 }
 
-/* NULL, which leaves its key out, for 0. */
-static json_t *optional_number(uint64_t number) {
-  return number > 0 ? json_integer((json_int_t)number) : NULL;
-}
-
-static json_t *violation_to_json(const struct finding *finding) {
-  // clang-format off
-  return json_pack("{s:o?, s:s, s:o, s:I, s:o*, s:o*, s:o*, s:s*, s:o*}",
-                   "spec", json_from_text(finding->report.spec),
-                   "kind", finding->report.kind,
-                   "message", json_from_text(finding->report.message),
-                   "event", (json_int_t)finding->event,
-                   "since", optional_number(finding->since),
-                   "file", json_from_text(finding->report.file),
-                   "line", optional_number(finding->report.line),
-                   "blame", finding->blame,
-                   "actor", json_from_text(finding->path));
-  // clang-format on
-}
-
-static void append(struct findings *findings, json_t **array, json_t *item) {
-  if (!*array)
-    *array = json_array();
-  if (json_array_append_new(*array, item) != 0)
-    findings->is_out_of_memory = true;
-}
-
-static void add_as_json(struct findings *findings, const struct finding *finding) {
-  if (finding->report.level == VD_REPORT_VIOLATION)
-    append(findings, &findings->violations, violation_to_json(finding));
-  else if (finding->report.level == VD_REPORT_INCONCLUSIVE)
-    append(findings, &findings->reasons, json_from_text(finding->report.message));
-}
-
-void findings_add(struct findings *findings, struct finding *finding) {
-  findings->violation_count += finding->report.level == VD_REPORT_VIOLATION;
-  if (findings->is_json)
-    add_as_json(findings, finding);
-  else
-    vd__report(findings->reporter, &finding->report);
-  free(finding);
+void findings_collect(struct findings *findings, struct checker_lane *lane) {
+  for (struct finding *finding; (finding = vd__checker_take_finding(lane)); free(finding)) {
+    findings->violation_count += finding->report.level == VD_REPORT_VIOLATION;
+    if (findings->junit)
+      junit_add(findings->junit, finding);
+    if (findings->presentation.is_json)
+      json_report_add(&findings->json, finding);
+    else
+      vd__report(findings->reporter, &finding->report);
+  }
 }
 
 void findings_end(struct findings *findings) {
@@ -67,41 +34,81 @@ void findings_end(struct findings *findings) {
   findings->reporter = NULL;
 }
 
-static void print_summary(const struct findings *findings, const struct conclusion *conclusion) {
-  printf("%s: %" PRIu64 " event%s, %zu spec%s, %" PRIu64 " violation%s",
-         verdict_names[conclusion->verdict], conclusion->event_count,
-         plural(conclusion->event_count), conclusion->spec_count, plural(conclusion->spec_count),
-         findings->violation_count, plural(findings->violation_count));
-  if (conclusion->why_cut)
-    printf("; the trace is cut: %s", conclusion->why_cut);
-  putchar('\n');
-}
-
-static json_t *array_or_empty(json_t *array) {
-  return array ? json_incref(array) : json_array();
-}
-
-bool findings_conclude(struct findings *findings, const struct conclusion *conclusion) {
-  if (!findings->is_json) {
-    findings_end(findings);
-    print_summary(findings, conclusion);
-    return true;
+static void summarise_skipped(struct text *out, const struct skipped *skipped) {
+  uint64_t named = 0;
+  vd__text_add(out, "not declared, so skipped:");
+  for (size_t i = 0; i < skipped->names.count; i++) {
+    const struct skipped_name *name = &skipped->names.items[i];
+    vd__text_printf(out, "%s %s%" PRIu64 " ", i > 0 ? "," : "",
+                    skipped->has_forgotten ? "at least " : "", name->count);
+    if (name->text[0])
+      vd__text_quote(out, name->text, strlen(name->text));
+    else
+      vd__text_add(out, "with no `event`");
+    vd__text_printf(out, " (%sline %" PRIu64 ")", name->count > 1 ? "from " : "", name->first_line);
+    named += name->count;
   }
-  if (conclusion->why_cut)
-    append(findings, &findings->reasons, json_sprintf("the trace is cut: %s", conclusion->why_cut));
-  if (findings->is_out_of_memory)
+  if (named < skipped->count)
+    vd__text_printf(out, ", and %" PRIu64 " more", skipped->count - named);
+  vd__text_add(out, "\n");
+}
+
+static void summarise(struct text *out, const struct findings *findings,
+                      const struct conclusion *conclusion) {
+  const size_t spec_count = conclusion->unit->spec_count;
+  const bool has_skipped = conclusion->skipped && conclusion->skipped->count > 0;
+  vd__checker_summarise(conclusion->checker, out);
+  if (has_skipped)
+    summarise_skipped(out, conclusion->skipped);
+  vd__text_printf(out, "%s: %" PRIu64 " event%s, %zu spec%s, %" PRIu64 " violation%s",
+                  verdict_name(conclusion_verdict(conclusion)), conclusion->event_count,
+                  plural(conclusion->event_count), spec_count, plural(spec_count),
+                  findings->violation_count, plural(findings->violation_count));
+  if (has_skipped)
+    vd__text_printf(out, ", %" PRIu64 " skipped", conclusion->skipped->count);
+  if (conclusion->doubt)
+    vd__text_printf(out, "; %s", conclusion->doubt);
+}
+
+static bool print_summary(const struct findings *findings, const struct conclusion *conclusion,
+                          struct text *error) {
+  struct text summary = {0};
+  summarise(&summary, findings, conclusion);
+  const bool is_whole = !summary.failed;
+  if (is_whole)
+    puts(summary.bytes);
+  else
+    vd__text_add(error, "vedette: out of memory");
+  vd__text_free(&summary);
+  return is_whole;
+}
+
+static bool write_junit(const struct findings *findings, const struct conclusion *conclusion,
+                        struct text *error) {
+  struct text xml = {0};
+  junit_print(&xml, findings->junit, conclusion);
+  const bool is_written = write_report(findings->presentation.junit_path, &xml, error);
+  vd__text_free(&xml);
+  return is_written;
+}
+
+/* The file comes first, so that no verdict is printed with an exit status of 2. */
+bool findings_conclude(struct findings *findings, const struct conclusion *conclusion,
+                       struct text *error) {
+  findings_end(findings);
+  if (findings->junit && !write_junit(findings, conclusion, error))
     return false;
-  // clang-format off
-  return json_print(json_pack("{s:s, s:I, s:o, s:o}",
-                              "verdict", verdict_names[conclusion->verdict],
-                              "events", (json_int_t)conclusion->event_count,
-                              "violations", array_or_empty(findings->violations),
-                              "inconclusive", array_or_empty(findings->reasons)));
-  // clang-format on
+  if (!findings->presentation.is_json)
+    return print_summary(findings, conclusion, error);
+  const int failure = json_report_print(&findings->json, conclusion);
+  if (failure)
+    vd__text_printf(error, "vedette: cannot keep the findings in memory or in $TMPDIR: %s",
+                    strerror(failure));
+  return !failure;
 }
 
 void findings_free(struct findings *findings) {
   findings_end(findings);
-  json_decref(findings->violations);
-  json_decref(findings->reasons);
+  json_report_free(&findings->json);
+  junit_free(findings->junit);
 }

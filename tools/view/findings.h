@@ -1,39 +1,39 @@
-/* Presents a check's findings and verdict on standard output: as text while they are found, with
- * repeats folded, or in full as one JSON object at the end. */
+/* Presents a check's findings and verdict. Standard output gets text while they are found, with
+ * repeats folded, or one JSON object at the end. A file may get JUnit XML as well. */
 #ifndef TOOLS_VIEW_FINDINGS_H
 #define TOOLS_VIEW_FINDINGS_H
 
-#include "monitor/check/checker.h"
 #include "monitor/reporter.h"
-#include "tools/view/json.h"
+#include "tools/view/json_report.h"
+#include "tools/view/junit.h"
 
-struct findings {
+struct presentation {
   bool is_json;
-  bool is_out_of_memory;
-  uint64_t violation_count;
-  struct reporter *reporter; /* for text */
-  json_t *violations;        /* for JSON; NULL while empty */
-  json_t *reasons;           /* the same, for what was inconclusive */
+  const char *junit_path; /* or NULL */
 };
 
-struct conclusion {
-  vd_exit_status verdict;
-  uint64_t event_count;
-  size_t spec_count;
-  const char *why_cut; /* NULL if the trace is complete */
+struct findings {
+  struct presentation presentation;
+  uint64_t violation_count;
+  struct reporter *reporter; /* for text */
+  struct json_report json;
+  struct junit *junit;
 };
 
 /* False if memory ran out. Either way, findings_free follows. */
-bool findings_open(struct findings *findings, bool is_json);
+bool findings_open(struct findings *findings, const struct unit *unit,
+                   struct presentation presentation);
 
-/* Takes ownership of `finding`. */
-void findings_add(struct findings *findings, struct finding *finding);
+/* Takes all that the lane has. */
+void findings_collect(struct findings *findings, struct checker_lane *lane);
 
 /* Says how many findings were folded away. None may be added afterwards. */
 void findings_end(struct findings *findings);
 
-/* Ends the findings with the summary line, or the JSON object. False if memory ever ran out. */
-bool findings_conclude(struct findings *findings, const struct conclusion *conclusion);
+/* Ends the findings with the summary or the JSON object, and writes the JUnit file. False, with a
+ * diagnostic, if one of them could not be made. */
+bool findings_conclude(struct findings *findings, const struct conclusion *conclusion,
+                       struct text *error);
 
 void findings_free(struct findings *findings);
 

@@ -17,8 +17,7 @@ json_t *json_from_text(const char *bytes) {
 }
 
 bool json_print(json_t *object) {
-  /* ASCII, so that no character can drive a terminal. */
-  const bool is_printed = object && json_dumpf(object, stdout, JSON_ENSURE_ASCII) == 0;
+  const bool is_printed = object && json_dumpf(object, stdout, JSON_OUTPUT_FLAGS) == 0;
   json_decref(object);
   if (is_printed)
     putchar('\n');

@@ -5,6 +5,9 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+/* ASCII, so that no character can drive a terminal. */
+#define JSON_OUTPUT_FLAGS JSON_ENSURE_ASCII
+
 /* A JSON string, even for bytes that are not UTF-8: those become \xNN. NULL for NULL, and if memory
  * ran out. */
 json_t *json_from_text(const char *bytes);

@@ -1,4 +1,7 @@
 tool_sources += files(
   'findings.c',
   'json.c',
+  'json_report.c',
+  'junit.c',
+  'spool.c',
 )

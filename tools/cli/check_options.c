@@ -1,0 +1,162 @@
+/* The options of `vedette check`, and what they ask for. */
+#include "tools/cli/check_options.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/size.h"
+#include "monitor/trace/format.h"
+#include "tools/cli/command.h"
+
+static struct {
+  int is_json;
+  char *junit;
+  char *format;
+  char *max_memory;
+  int is_cut;
+  char *event;
+  char *sort_by;
+  char *separator;
+  int has_header;
+  int has_no_header;
+  int has_decimal_comma;
+} given;
+
+struct poptOption check_options[] = {
+    {"json", '\0', POPT_ARG_NONE, &given.is_json, 0, "print one JSON object, with every violation",
+     NULL},
+    {"junit", '\0', POPT_ARG_STRING, &given.junit, 0, "also write JUnit XML to FILE", "FILE"},
+    {"format", '\0', POPT_ARG_STRING, &given.format, 0, "read the input as vdt, csv, tsv or jsonl",
+     "FORMAT"},
+    {"max-memory", '\0', POPT_ARG_STRING, &given.max_memory, 0,
+     "the most that one spec may hold, such as 500M", "SIZE"},
+    {"cut", '\0', POPT_ARG_NONE, &given.is_cut, 0, "log: it ends before the run did", NULL},
+    {"event", '\0', POPT_ARG_STRING, &given.event, 0, "log: every record is this event", "NAME"},
+    {"sort-by", '\0', POPT_ARG_STRING, &given.sort_by, 0, "log: check in the order of this field",
+     "FIELD"},
+    {"separator", '\0', POPT_ARG_STRING, &given.separator, 0,
+     "CSV: what is between cells, one character or `tab`", "CHAR"},
+    {"header", '\0', POPT_ARG_NONE, &given.has_header, 0, "CSV: the first row is a header", NULL},
+    {"no-header", '\0', POPT_ARG_NONE, &given.has_no_header, 0, "CSV: no row is a header", NULL},
+    {"decimal-comma", '\0', POPT_ARG_NONE, &given.has_decimal_comma, 0,
+     "CSV: numbers are written as 1,5", NULL},
+    POPT_TABLEEND,
+};
+
+/* Each is a value of --format, and an extension. */
+static const struct format {
+  const char *name;
+  bool is_log;
+  enum log_format log_format;
+} formats[] = {
+    {.name = "vdt"},
+    {"csv", true, LOG_CSV},
+    {"tsv", true, LOG_TSV},
+    {"jsonl", true, LOG_JSON_LINES},
+    {"ndjson", true, LOG_JSON_LINES},
+};
+
+static const struct format *find_format(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(formats); i++)
+    if (strcasecmp(name, formats[i].name) == 0)
+      return &formats[i];
+  return NULL;
+}
+
+/* A pipe is not looked into, since that would take its bytes. */
+static bool is_trace_file(const char *path) {
+  struct stat status;
+  char start[sizeof TRACE_MAGIC - 1];
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    return false;
+  const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return false;
+  const bool is_trace = read(descriptor, start, sizeof start) == sizeof start &&
+                        memcmp(start, TRACE_MAGIC, sizeof start) == 0;
+  close(descriptor);
+  return is_trace;
+}
+
+static bool refuse(const char *problem, const char *word) {
+  complain_of_usage(&check_command, "`%s` %s", word, problem);
+  return false;
+}
+
+static bool choose_format(struct check_request *request) {
+  const char *dot = strrchr(request->input_path, '.');
+  const struct format *format = find_format(given.format ? given.format : dot ? dot + 1 : "");
+  if (given.format && !format)
+    return refuse("is no format; there are vdt, csv, tsv and jsonl", given.format);
+  const bool is_trace = !given.format && is_trace_file(request->input_path);
+  request->is_format_assumed = !format && !is_trace;
+  request->is_log = format && format->is_log && !is_trace;
+  request->log.format = format ? format->log_format : LOG_CSV;
+  return true;
+}
+
+static bool refuse_foreign_options(const struct check_request *request) {
+  const struct {
+    const char *name;
+    bool is_given;
+    bool is_for_csv;
+  } options[] = {
+      {"--cut", given.is_cut, false},
+      {"--event", given.event, false},
+      {"--sort-by", given.sort_by, false},
+      {"--separator", given.separator, true},
+      {"--header", given.has_header, true},
+      {"--no-header", given.has_no_header, true},
+      {"--decimal-comma", given.has_decimal_comma, true},
+  };
+  for (size_t i = 0; i < COUNT_OF(options); i++) {
+    if (options[i].is_given && request->is_format_assumed)
+      return refuse("is for logs; pass --format csv or --format jsonl too", options[i].name);
+    if (options[i].is_given && !request->is_log)
+      return refuse("is for logs, and not for a .vdt trace", options[i].name);
+    if (options[i].is_given && options[i].is_for_csv && request->log.format == LOG_JSON_LINES)
+      return refuse("is for CSV, and not for JSON Lines", options[i].name);
+  }
+  return true;
+}
+
+static bool choose_separator(struct log_options *log, const char *word) {
+  const bool is_tab = strcmp(word, "tab") == 0 || strcmp(word, "\\t") == 0;
+  log->separator = is_tab ? '\t' : word[0];
+  return is_tab || (strlen(word) == 1 && isascii(word[0]) && !strchr("\"\r\n", word[0])) ||
+         refuse("cannot be the --separator, which is `tab` or one ASCII character", word);
+}
+
+static bool is_same_file(const char *one, const char *other) {
+  struct stat a;
+  struct stat b;
+  return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool check_request_make(struct check_request *request, const char *const *operands) {
+  *request = (struct check_request){
+      .spec_path = operands[0],
+      .input_path = operands[1],
+      .is_cut = given.is_cut,
+      .log = {.event = given.event,
+              .sort_by = given.sort_by,
+              .header = given.has_header      ? HEADER_PRESENT
+                        : given.has_no_header ? HEADER_ABSENT
+                                              : HEADER_IF_RECOGNISED,
+              .has_decimal_comma = given.has_decimal_comma},
+      .presentation = {given.is_json, given.junit},
+  };
+  if (given.has_header && given.has_no_header)
+    return refuse("contradicts --header", "--no-header");
+  if (given.max_memory &&
+      (!vd__size_parse(given.max_memory, &request->spec_memory) || request->spec_memory == 0))
+    return refuse("is no size for --max-memory, such as 500000, 64K, 100M or 2G", given.max_memory);
+  if (given.junit &&
+      (is_same_file(given.junit, operands[0]) || is_same_file(given.junit, operands[1])))
+    return refuse("is to be read, so --junit will not overwrite it", given.junit);
+  return choose_format(request) && refuse_foreign_options(request) &&
+         (!given.separator || choose_separator(&request->log, given.separator));
+}

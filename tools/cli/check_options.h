@@ -1,0 +1,26 @@
+/* The options of `vedette check`, and what they ask for. */
+#ifndef TOOLS_CLI_CHECK_OPTIONS_H
+#define TOOLS_CLI_CHECK_OPTIONS_H
+
+#include <popt.h>
+
+#include "tools/logs/options.h"
+#include "tools/view/findings.h"
+
+struct check_request {
+  const char *spec_path;
+  const char *input_path; /* "-" for standard input */
+  bool is_log;
+  bool is_format_assumed; /* nothing says that it is a trace, but that nothing says otherwise */
+  bool is_cut;
+  uint64_t spec_memory;
+  struct log_options log;
+  struct presentation presentation;
+};
+
+extern struct poptOption check_options[];
+
+/* Fills in a request from the parsed options. False, after saying why, if they make no sense. */
+bool check_request_make(struct check_request *request, const char *const *operands);
+
+#endif

@@ -1,0 +1,80 @@
+/* A run of whole lines of a log: its errors and its memory. */
+#include "tools/logs/batch.h"
+
+#include <stdlib.h>
+
+/* Blocks of a fixed size, so that the compiler counts them with vector instructions. */
+size_t count_lines(const char *start, const char *end) {
+  enum { BLOCK = 128 };
+  size_t count = 0;
+  for (; end - start >= BLOCK; start += BLOCK) {
+    uint8_t in_block = 0;
+    for (size_t i = 0; i < BLOCK; i++)
+      in_block = (uint8_t)(in_block + (start[i] == '\n'));
+    count += in_block;
+  }
+  for (; start < end; start++)
+    count += *start == '\n';
+  return count;
+}
+
+bool batch_fail_with(struct batch *batch, const char *place, size_t length, struct text *message) {
+  const struct source source = {batch->log_name, batch->text.items, batch->text.count};
+  const struct span span = {
+      .source = &source,
+      .offset = (uint32_t)(place - source.bytes),
+      .length = (uint32_t)length,
+      .line = (uint32_t)(batch->first_line + count_lines(source.bytes, place)),
+  };
+  vd__diagnose(&batch->error, span, vd__text_string(message));
+  vd__text_free(message);
+  return false;
+}
+
+bool batch_fail(struct batch *batch, const char *place, size_t length, const char *format, ...) {
+  struct text message = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  vd__text_vprintf(&message, format, arguments);
+  va_end(arguments);
+  return batch_fail_with(batch, place, length, &message);
+}
+
+bool batch_fail_for_memory(struct batch *batch) {
+  vd__text_add(&batch->error, "vedette: out of memory\n");
+  return false;
+}
+
+bool batch_refuse_line(struct batch *batch, struct line line) {
+  if (batch->first_nul < line.end)
+    return batch_fail(batch, batch->first_nul, 0,
+                      "a log is UTF-8 text, but here is a NUL byte; convert it if it is UTF-16, "
+                      "or remove what a crash left");
+  return batch_fail(batch, line.start, 0, "the line is longer than a record may be, 1 MiB");
+}
+
+bool batch_skip(struct batch *batch, const char *name, uint64_t line) {
+  struct record *record = batch_begin_record(batch, NULL, line);
+  if (!record)
+    return false;
+  memcpy(record->payload, &name, sizeof name);
+  batch_keep_record(batch, record);
+  return true;
+}
+
+void batch_clear(struct batch *batch) {
+  batch->text.count = 0;
+  batch->records.count = 0;
+  batch->unfinished = 0;
+  batch->has_header = false;
+  vd__arena_free(&batch->values);
+  vd__text_clear(&batch->error);
+}
+
+void batch_free(struct batch *batch) {
+  batch_clear(batch);
+  free(batch->text.items);
+  free(batch->records.items);
+  free(batch->cells.items);
+  vd__text_free(&batch->error);
+}

@@ -1,0 +1,105 @@
+/* A run of whole lines of a log, and the records that they decode to. One thread at a time works on
+ * a batch, and its memory is used again for a later one. */
+#ifndef TOOLS_LOGS_BATCH_H
+#define TOOLS_LOGS_BATCH_H
+
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "monitor/event.h"
+
+enum { RECORD_SIZE_LIMIT = 1 << 20 };
+
+struct record {
+  const struct message *message; /* NULL for an undeclared event, whose argument is its name */
+  uint64_t line;
+  instant time;       /* or UNTIMED */
+  instant sort_time;  /* of the field that the log is sorted by, if that is a `time` */
+  uint64_t payload[]; /* the struct that the event's fields describe */
+};
+
+struct batch {
+  const char *log_name;
+  ARRAY(char) text;      /* terminated; each line ends in one \n */
+  const char *first_nul; /* in `text`, or its end */
+  uint64_t first_line;
+  bool is_last;
+  size_t unfinished; /* how much of the text's end is a record that later lines will finish */
+
+  ARRAY(char) records; /* end to end */
+  ARRAY(char) cells;   /* what the records of CSV point to */
+  struct arena values; /* what those of JSON point to */
+  bool has_header;     /* so whatever earlier batches skipped was a title */
+  struct text error;   /* what is wrong with the log after these records */
+};
+
+/* Without its newline. */
+struct line {
+  const char *start;
+  const char *end;
+};
+
+static inline size_t record_size(const struct message *message) {
+  return sizeof(struct record) +
+         (message ? align_up(message->parameters.size, sizeof(uint64_t)) : sizeof(const char *));
+}
+
+static inline bool batch_has_failed(const struct batch *batch) {
+  return batch->error.length > 0 || batch->error.failed;
+}
+
+static inline const char *batch_end(const struct batch *batch) {
+  return batch->text.items + batch->text.count;
+}
+
+/* Each of these ends the batch with an error, and returns false. */
+
+/* The error points at `length` bytes of the text. Users' text in it must be escaped already. */
+bool batch_fail(struct batch *batch, const char *place, size_t length, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+/* The same with a message that it then frees. */
+bool batch_fail_with(struct batch *batch, const char *place, size_t length, struct text *message);
+
+bool batch_fail_for_memory(struct batch *batch);
+
+/* For a line that has a NUL byte, or is too long. */
+bool batch_refuse_line(struct batch *batch, struct line line);
+
+/* Finds the line at `start`, less any byte order mark, which each of several joined files may have.
+ * False, with an error, if it cannot be text. */
+static inline bool batch_line(struct batch *batch, const char *start, struct line *line) {
+  if (UNLIKELY(*start == '\xEF') && strncmp(start, "\xEF\xBB\xBF", 3) == 0)
+    start += 3;
+  *line = (struct line){start, rawmemchr(start, '\n')};
+  return LIKELY(line->end < batch->first_nul && line->end - start <= RECORD_SIZE_LIMIT) ||
+         batch_refuse_line(batch, *line);
+}
+
+/* Room for a record, which counts once it is kept. NULL, with an error, if memory ran out. */
+static inline struct record *batch_begin_record(struct batch *batch, const struct message *message,
+                                                uint64_t line) {
+  if (!ARRAY_RESERVE(&batch->records, record_size(message))) {
+    batch_fail_for_memory(batch);
+    return NULL;
+  }
+  struct record *record = (void *)(batch->records.items + batch->records.count);
+  *record = (struct record){.message = message, .line = line, .time = UNTIMED};
+  return record;
+}
+
+static inline void batch_keep_record(struct batch *batch, const struct record *record) {
+  batch->records.count += record_size(record->message);
+}
+
+/* Records an undeclared event. `name` lasts as long as the batch, and is "" if there is none. */
+bool batch_skip(struct batch *batch, const char *name, uint64_t line);
+
+size_t count_lines(const char *start, const char *end);
+
+/* Empties the batch, and keeps most of its memory. */
+void batch_clear(struct batch *batch);
+void batch_free(struct batch *batch);
+
+#endif

@@ -1,0 +1,66 @@
+/* The declared events as the options have a log read them. Once open, any thread may read it. */
+#ifndef TOOLS_LOGS_CATALOGUE_H
+#define TOOLS_LOGS_CATALOGUE_H
+
+#include "monitor/lang/unit.h"
+#include "tools/logs/batch.h"
+#include "tools/logs/options.h"
+
+enum { CATALOGUE_BUCKETS = 256 };
+
+struct log_event {
+  const struct message *message;
+  size_t label_length;
+  const struct field *sort_field; /* NULL if it has none, or the log is not sorted */
+  bool owns_name_key;             /* a field is spelled NAME_KEY */
+  const struct log_event *next;   /* in its bucket */
+};
+
+struct catalogue {
+  const struct unit *unit;
+  struct log_options options;
+  struct log_event *events;           /* as unit->events */
+  const struct log_event *only_event; /* with --event */
+  const struct field *sort_field;     /* one of the events', which all compare alike; or NULL */
+  const struct log_event *buckets[CATALOGUE_BUCKETS];
+};
+
+/* False, with a diagnostic, if the options do not fit the declarations. It is freed either way. */
+bool catalogue_open(struct catalogue *catalogue, const struct unit *unit,
+                    const struct log_options *options, struct text *error);
+void catalogue_free(struct catalogue *catalogue);
+
+static inline size_t catalogue_bucket(const char *name, size_t length) {
+  const unsigned char *bytes = (const unsigned char *)name;
+  return length > 0 ? (length * 37 + (size_t)bytes[0] * 11 + bytes[length - 1]) % CATALOGUE_BUCKETS
+                    : 0;
+}
+
+/* The event that a log spells so, or NULL. */
+static inline const struct log_event *catalogue_find(const struct catalogue *catalogue,
+                                                     const char *name, size_t length) {
+  const struct log_event *event = catalogue->buckets[catalogue_bucket(name, length)];
+  while (event &&
+         (event->label_length != length || memcmp(event->message->label, name, length) != 0))
+    event = event->next;
+  return event;
+}
+
+/* Each ends the batch with an error at `line`, and returns false. */
+bool fail_for_sort_field(const struct catalogue *catalogue, const struct log_event *event,
+                         struct batch *batch, struct line line);
+bool fail_for_other_name(const struct catalogue *catalogue, struct batch *batch, struct line line);
+
+/* Room for a record of `event` at `line`, as from batch_begin_record. */
+static inline struct record *catalogue_begin_record(const struct catalogue *catalogue,
+                                                    const struct log_event *event,
+                                                    struct batch *batch, struct line line,
+                                                    uint64_t number) {
+  if (UNLIKELY(catalogue->sort_field) && !event->sort_field) {
+    fail_for_sort_field(catalogue, event, batch, line);
+    return NULL;
+  }
+  return batch_begin_record(batch, event->message, number);
+}
+
+#endif

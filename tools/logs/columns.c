@@ -1,0 +1,232 @@
+/* Which column of CSV holds each field. */
+#include "tools/logs/columns.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "tools/logs/scalar.h"
+
+static const char *skip_joiners(const char *text) {
+  return text + strspn(text, " _-");
+}
+
+/* People write `user_id` as "User ID", and some start a header with #. */
+static bool is_title_of(const char *title, const char *label) {
+  title += *title == '#' && *label != '#';
+  for (;; title++, label++) {
+    title = skip_joiners(title);
+    label = skip_joiners(label);
+    if (tolower((unsigned char)*title) != tolower((unsigned char)*label))
+      return false;
+    if (*title == '\0')
+      return true;
+  }
+}
+
+static bool is_read(const struct catalogue *catalogue, const struct message *event) {
+  return !catalogue->only_event || catalogue->only_event->message == event;
+}
+
+static bool is_title_of_field(const struct catalogue *catalogue, const char *title) {
+  for (size_t i = 0; i < catalogue->unit->event_count; i++) {
+    const struct message *event = &catalogue->unit->events[i];
+    for (size_t j = 0; is_read(catalogue, event) && j < event->parameters.count; j++)
+      if (is_title_of(title, event->parameters.items[j].label))
+        return true;
+  }
+  return false;
+}
+
+/* The first column from `start` that has the title, or NO_COLUMN. */
+static size_t find_title(const struct row *row, const char *label, size_t start) {
+  for (size_t i = start; i < row->filled_count; i++)
+    if (is_title_of(row->cells.items[i].text, label))
+      return i;
+  return NO_COLUMN;
+}
+
+static size_t count_named_fields(const struct message *event, const struct row *row, size_t start) {
+  size_t count = 0;
+  for (size_t i = 0; i < event->parameters.count; i++)
+    count += find_title(row, event->parameters.items[i].label, start) != NO_COLUMN;
+  return count;
+}
+
+static size_t first_field_column(const struct columns *columns) {
+  return columns->catalogue->only_event ? 0 : 1;
+}
+
+static void place_in_order(const struct columns *columns, const struct message *event) {
+  struct event_columns *places = &columns->events[event->id];
+  places->needed = places->allowed = first_field_column(columns) + event->parameters.count;
+  for (size_t i = 0; i < event->parameters.count; i++)
+    places->of_field[i] = first_field_column(columns) + i;
+}
+
+bool columns_open(struct columns *columns, const struct catalogue *catalogue) {
+  const struct unit *unit = catalogue->unit;
+  *columns = (struct columns){.catalogue = catalogue,
+                              .name_column = catalogue->only_event ? NO_COLUMN : 0};
+  columns->events =
+      vd__arena_allocate(&columns->memory, unit->event_count * sizeof *columns->events);
+  for (size_t i = 0; columns->events && i < unit->event_count; i++) {
+    columns->events[i].of_field =
+        vd__arena_allocate(&columns->memory, unit->events[i].parameters.count * sizeof(size_t));
+    if (!columns->events[i].of_field)
+      return false;
+    place_in_order(columns, &unit->events[i]);
+  }
+  return columns->events != NULL;
+}
+
+void columns_free(struct columns *columns) {
+  vd__arena_free(&columns->memory);
+}
+
+bool columns_are_named_by(const struct message *event, const struct row *row) {
+  const size_t count = event->parameters.count;
+  return count > 0 && row->filled_count == count + 1 && count_named_fields(event, row, 1) == count;
+}
+
+/* A value may happen to be spelled like a field, so one title among many proves nothing. */
+bool columns_recognise_header(const struct columns *columns, const struct row *row) {
+  const struct catalogue *catalogue = columns->catalogue;
+  size_t title_count = 0;
+  for (size_t i = 0; i < row->filled_count; i++)
+    title_count += is_title_of_field(catalogue, row->cells.items[i].text);
+  const size_t name_column = find_title(row, NAME_KEY, 0);
+  if (name_column == 0 && !catalogue->only_event)
+    return true;
+  if (title_count == 0 || row->filled_count <= first_field_column(columns))
+    return false;
+  if (name_column != NO_COLUMN || 2 * title_count > row->filled_count - first_field_column(columns))
+    return true;
+  for (size_t i = 0; i < catalogue->unit->event_count; i++) {
+    const struct message *event = &catalogue->unit->events[i];
+    const size_t count = event->parameters.count;
+    if (is_read(catalogue, event) && count >= (catalogue->only_event ? 1 : 2) &&
+        count_named_fields(event, row, 0) == count)
+      return true;
+  }
+  return false;
+}
+
+static size_t find_name_column(const struct columns *columns, const struct row *row) {
+  const struct log_event *only_event = columns->catalogue->only_event;
+  const size_t titled = find_title(row, NAME_KEY, 0);
+  if (only_event)
+    return only_event->owns_name_key ? NO_COLUMN : titled;
+  if (titled != NO_COLUMN)
+    return titled;
+  for (size_t i = 0; i < row->filled_count; i++)
+    if (!is_title_of_field(columns->catalogue, row->cells.items[i].text))
+      return i;
+  return 0;
+}
+
+/* Finds the one column with the field's title, where the exact spelling beats a loose one. */
+static bool find_column(const struct columns *columns, const struct row *row,
+                        const struct field *field, size_t *column) {
+  size_t best_rank = 0;
+  size_t rival = NO_COLUMN;
+  *column = NO_COLUMN;
+  for (size_t i = 0; i < row->filled_count; i++) {
+    const char *title = row->cells.items[i].text;
+    const size_t rank = (size_t)is_title_of(title, field->label) + !strcmp(title, field->label);
+    if (rank == 0 || rank < best_rank || i == columns->name_column)
+      continue;
+    rival = rank == best_rank ? i : NO_COLUMN;
+    *column = rank == best_rank ? *column : i;
+    best_rank = rank;
+  }
+  if (rival == NO_COLUMN)
+    return true;
+  struct text message = {0};
+  vd__text_printf(&message, "the header has two columns for the field `%s`; rename one",
+                  field->name);
+  return row_fail(row, rival, &message);
+}
+
+static void warn_of_guess(const struct row *row, const struct message *event,
+                          const struct field *field, size_t column) {
+  const struct cell title = row->cells.items[column];
+  struct text warning = {0};
+  vd__text_escape(&warning, row->batch->log_name, strlen(row->batch->log_name));
+  vd__text_printf(&warning,
+                  ":%" PRIu64 ": warning: no column is named `%s`, so `%s` reads it from ",
+                  row->number, field->name, event->name);
+  print_start(&warning, title.text, title.length, true);
+  fprintf(stderr, "%s\n", vd__text_string(&warning));
+  vd__text_free(&warning);
+}
+
+/* Fields go by title if they all have one, and in order if no title speaks against that. */
+static bool place_by_header(struct columns *columns, const struct row *row,
+                            const struct message *event) {
+  struct event_columns *places = &columns->events[event->id];
+  const struct fields *fields = &event->parameters;
+  const size_t first = first_field_column(columns);
+  size_t named_count = 0;
+  places->is_rearranged = columns->name_column != (first == 0 ? NO_COLUMN : 0);
+  places->needed = 0;
+  places->allowed = row->filled_count;
+  for (size_t i = 0; i < fields->count; i++) {
+    size_t *column = &places->of_field[i];
+    if (!find_column(columns, row, &fields->items[i], column))
+      return false;
+    named_count += *column != NO_COLUMN;
+    places->is_rearranged |= *column != NO_COLUMN && *column != first + i;
+    places->needed = *column == NO_COLUMN ? SIZE_MAX : MAX(places->needed, *column + 1);
+  }
+  if (named_count == fields->count || places->is_rearranged)
+    return true;
+  for (size_t i = 0; named_count > 0 && i < fields->count; i++)
+    if (places->of_field[i] == NO_COLUMN && first + i < row->filled_count)
+      warn_of_guess(row, event, &fields->items[i], first + i);
+  place_in_order(columns, event);
+  return true;
+}
+
+bool columns_adopt_header(struct columns *columns, const struct row *row) {
+  const struct unit *unit = columns->catalogue->unit;
+  columns->titles = vd__arena_allocate(&columns->memory, row->filled_count * sizeof(const char *));
+  for (size_t i = 0; i < row->filled_count; i++) {
+    const struct cell cell = row->cells.items[i];
+    if (!columns->titles ||
+        !(columns->titles[i] = vd__arena_string(&columns->memory, cell.text, cell.length)))
+      return batch_fail_for_memory(row->batch);
+  }
+  columns->title_count = row->filled_count;
+  columns->name_column = find_name_column(columns, row);
+  for (size_t i = 0; i < unit->event_count; i++)
+    if (is_read(columns->catalogue, &unit->events[i]) &&
+        !place_by_header(columns, row, &unit->events[i]))
+      return false;
+  return true;
+}
+
+bool columns_repeat_header(const struct columns *columns, const struct row *row) {
+  if (row->filled_count != columns->title_count)
+    return false;
+  for (size_t i = 0; i < row->filled_count; i++)
+    if (strcmp(row->cells.items[i].text, columns->titles[i]) != 0)
+      return false;
+  return true;
+}
+
+bool columns_meet_new_header(const struct columns *columns, const struct row *row) {
+  if (row->filled_count < 2)
+    return false;
+  if (strcasecmp(row->cells.items[0].text, NAME_KEY) == 0)
+    return is_title_of_field(columns->catalogue, row->cells.items[1].text);
+  for (size_t i = 0; i < columns->title_count; i++)
+    if (find_title(row, columns->titles[i], 0) == NO_COLUMN)
+      return false;
+  return columns->title_count > 1;
+}
+
+bool columns_is_field(const struct columns *columns, size_t column) {
+  return column < columns->title_count &&
+         is_title_of_field(columns->catalogue, columns->titles[column]);
+}

@@ -1,0 +1,24 @@
+/* Decodes CSV, and works out from its first lines how it is laid out. */
+#ifndef TOOLS_LOGS_CSV_DECODER_H
+#define TOOLS_LOGS_CSV_DECODER_H
+
+#include "tools/logs/columns.h"
+#include "tools/logs/pipeline.h"
+
+/* Once it has begun and has a separator, nothing in it changes. */
+struct csv_decoder {
+  struct decoder decoder;
+  struct columns columns;
+  char named_separator; /* by an option or a `sep=` line, or 0 */
+  char separator;       /* 0 until a line shows it */
+  bool has_begun;       /* a header or a declared event was read, so no header can follow */
+  bool allows_comments;
+  struct text doubt; /* the error in a first line, unless a header shows it to be a title */
+  size_t title_lines;
+};
+
+/* False if memory ran out. It is freed either way. */
+bool csv_decoder_open(struct csv_decoder *csv, const struct catalogue *catalogue);
+void csv_decoder_free(struct csv_decoder *csv);
+
+#endif

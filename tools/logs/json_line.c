@@ -1,0 +1,130 @@
+/* Parses one line of JSON Lines through jansson, and points errors into it.
+ *
+ * jansson refuses a whole line for a huge number or a repeated key, which do no harm where no field
+ * reads them. So such a token is mended in a copy of the line, which is parsed again. */
+#include "tools/logs/json_line.h"
+
+enum {
+  FLAGS = JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL,
+  MENDS_LIMIT = 64, /* each costs a parse of the line */
+};
+
+/* Added to the later of two equal keys. It is a noncharacter, so no key has it already. */
+#define REPEAT_MARK "\xEF\xB7\x90"
+
+/* Appends `text` with the token that ends at the error mended. False if that cannot be done. */
+static bool mend(struct json_line *line, struct line text, const json_error_t *error,
+                 struct text *mended) {
+  const char *end = text.start + error->position;
+  const char *start = end;
+  if (json_error_code(error) == json_error_duplicate_key) {
+    line->has_repeated_keys = true;
+    vd__text_append(mended, text.start, (size_t)(end - 1 - text.start));
+    vd__text_add(mended, REPEAT_MARK "\"");
+  } else if (json_error_code(error) == json_error_numeric_overflow) {
+    while (start > text.start && strchr("0123456789+-.eE", start[-1]))
+      start--;
+    vd__text_append(mended, text.start, (size_t)(start - text.start));
+    vd__text_printf(mended, "\"%.*s\"", (int)(end - start), start);
+  } else {
+    return false;
+  }
+  vd__text_append(mended, end, (size_t)(text.end - end));
+  return !mended->failed;
+}
+
+static bool fail_to_parse(const struct json_line *line, const json_error_t *error, size_t added) {
+  const size_t length = (size_t)(line->line.end - line->line.start);
+  const size_t after = (size_t)MAX(error->position, 0);
+  const bool is_unfinished = json_error_code(error) == json_error_premature_end_of_input;
+  const bool is_at_next = is_unfinished || json_error_code(error) == json_error_invalid_utf8;
+  const size_t back = added + !is_at_next;
+  struct text message = {0};
+  if (json_error_code(error) == json_error_stack_overflow) {
+    vd__text_printf(&message, "the record nests deeper than %d levels", JSON_PARSER_MAX_DEPTH);
+  } else {
+    vd__text_add(&message, "invalid JSON: ");
+    vd__text_escape(&message, error->text, strlen(error->text));
+  }
+  if (is_unfinished)
+    vd__text_add(&message, "; each record must be whole on one line, as `jq -c .` writes it");
+  return batch_fail_with(line->batch, line->line.start + MIN(after - MIN(back, after), length), 0,
+                         &message);
+}
+
+static bool parse_mended(struct json_line *line, json_error_t *error) {
+  struct text copy = {0};
+  struct line text = line->line;
+  for (size_t count = 0; !line->object && count < MENDS_LIMIT; count++) {
+    struct text mended = {0};
+    if (!mend(line, text, error, &mended)) {
+      vd__text_free(&mended);
+      break;
+    }
+    vd__text_free(&copy);
+    copy = mended;
+    text = (struct line){copy.bytes, copy.bytes + copy.length};
+    line->object = json_loadb(copy.bytes, copy.length, FLAGS, error);
+  }
+  const size_t added = (size_t)((text.end - text.start) - (line->line.end - line->line.start));
+  vd__text_free(&copy);
+  return line->object || fail_to_parse(line, error, added);
+}
+
+bool json_line_parse(struct json_line *line) {
+  const char *start = line->line.start;
+  const char *first = *start == '{' ? start : start + strspn(start, " \t");
+  if (*first != '{')
+    return batch_fail(line->batch, first, 0,
+                      *first == '[' ? "JSON Lines has one object on each line, and no array around "
+                                      "them; `jq -c '.[]'` converts an array"
+                                    : "JSON Lines has one object on each line, and this is none; "
+                                      "remove it, start it with #, or pass the right --format");
+  json_error_t error;
+  line->has_repeated_keys = false;
+  line->object = json_loadb(start, (size_t)(line->line.end - start), FLAGS, &error);
+  return line->object || parse_mended(line, &error);
+}
+
+bool json_line_repeats(const struct json_line *line, const json_t *object, const char *key) {
+  if (!line->has_repeated_keys)
+    return false;
+  struct text marked = {0};
+  vd__text_printf(&marked, "%s" REPEAT_MARK, key);
+  const bool is_repeated = marked.failed || json_object_get(object, marked.bytes);
+  vd__text_free(&marked);
+  return is_repeated;
+}
+
+/* Has jansson read the value at `*at`, and moves past it and the punctuation that follows. */
+static json_t *take_value(const char **at, const char *end, struct line *written) {
+  json_error_t error;
+  json_t *value = json_loadb(
+      *at, (size_t)(end - *at),
+      JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &error);
+  *written = (struct line){*at, *at + (value ? error.position : 0)};
+  *at = written->end + strspn(written->end, " \t:,");
+  return value;
+}
+
+/* Values do not remember where they were written, so this walks the line member by member. */
+static struct line locate(struct line line, const char *key) {
+  const char *at = line.start + strspn(line.start, " \t{");
+  struct line found = line;
+  for (bool is_going = true; is_going;) {
+    struct line written;
+    json_t *name = take_value(&at, line.end, &written);
+    json_t *value = take_value(&at, line.end, &written);
+    if (json_is_string(name) && strcmp(json_string_value(name), key) == 0)
+      found = written;
+    is_going = name && value;
+    json_decref(name);
+    json_decref(value);
+  }
+  return found;
+}
+
+bool json_line_fail(const struct json_line *line, const char *key, struct text *message) {
+  const struct line place = key ? locate(line->line, key) : line->line;
+  return batch_fail_with(line->batch, place.start, (size_t)(place.end - place.start), message);
+}

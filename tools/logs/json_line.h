@@ -1,0 +1,27 @@
+/* Parses one line of JSON Lines through jansson, and points errors into it. */
+#ifndef TOOLS_LOGS_JSON_LINE_H
+#define TOOLS_LOGS_JSON_LINE_H
+
+#include <jansson.h>
+
+#include "tools/logs/batch.h"
+
+struct json_line {
+  struct batch *batch;
+  struct line line;
+  json_t *object;
+  bool has_repeated_keys;
+};
+
+/* Sets `object`, which the caller releases. A number too large for jansson becomes a string. False,
+ * with an error in the batch, unless the line is one JSON object. */
+bool json_line_parse(struct json_line *line);
+
+/* Whether `object`, which is part of the line, was written with `key` more than once. */
+bool json_line_repeats(const struct json_line *line, const json_t *object, const char *key);
+
+/* Ends the batch with an error that points at the value of a key of the line's own object, or at
+ * the line for NULL. Frees the message, and returns false. */
+bool json_line_fail(const struct json_line *line, const char *key, struct text *message);
+
+#endif

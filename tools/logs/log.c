@@ -1,0 +1,137 @@
+/* Reads a CSV or JSON Lines log as the events that a unit declares. */
+#include "tools/logs/log.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+
+#include "tools/logs/csv_decoder.h"
+#include "tools/logs/json_decoder.h"
+#include "tools/logs/sorter.h"
+
+struct log {
+  struct catalogue catalogue;
+  struct csv_decoder csv;
+  struct json_decoder json;
+
+  /* The second thread reads what is above for each record, and none of what changes here. */
+  alignas(CACHE_LINE) struct pipeline *pipeline;
+  const struct batch *batch;
+  const char *next; /* in the batch's records */
+  const char *end;
+  struct skipped skipped;
+  struct sorter sorter;
+  bool is_sorted;
+  size_t next_sorted;
+  struct text *error;
+};
+
+static void say_out_of_memory(struct text *error) {
+  vd__text_add(error, "vedette: out of memory");
+}
+
+static bool start(struct log *log, int descriptor, const char *name) {
+  if (log->catalogue.options.format == LOG_JSON_LINES) {
+    json_decoder_open(&log->json, &log->catalogue);
+    log->pipeline = pipeline_open(descriptor, name, &log->json.decoder);
+  } else if (csv_decoder_open(&log->csv, &log->catalogue)) {
+    log->pipeline = pipeline_open(descriptor, name, &log->csv.decoder);
+  }
+  if (!log->pipeline)
+    say_out_of_memory(log->error);
+  return log->pipeline != NULL;
+}
+
+struct log *log_open(int descriptor, const char *name, const struct unit *unit,
+                     const struct log_options *options, struct text *error) {
+  struct log *log = aligned_alloc(alignof(struct log), sizeof *log);
+  if (!log) {
+    say_out_of_memory(error);
+    return NULL;
+  }
+  *log = (struct log){.sorter.catalogue = &log->catalogue, .error = error};
+  if (catalogue_open(&log->catalogue, unit, options, error) && start(log, descriptor, name))
+    return log;
+  log_close(log);
+  return NULL;
+}
+
+static NOINLINE enum log_status take_batch(struct log *log) {
+  if (log->batch && batch_has_failed(log->batch)) {
+    vd__text_add(log->error, vd__text_string(&log->batch->error));
+    return LOG_FAILED;
+  }
+  if (log->batch && log->batch->is_last)
+    return LOG_ENDED;
+  log->batch = pipeline_next(log->pipeline);
+  if (log->batch->has_header)
+    skipped_free(&log->skipped);
+  log->next = log->batch->records.items;
+  log->end = log->next ? log->next + log->batch->records.count : NULL;
+  return LOG_EVENT;
+}
+
+static ALWAYS_INLINE enum log_status take_in_order(struct log *log, const struct record **taken) {
+  for (;;) {
+    while (UNLIKELY(log->next == log->end)) {
+      const enum log_status status = take_batch(log);
+      if (status != LOG_EVENT)
+        return status;
+    }
+    const struct record *record = *taken = (const void *)log->next;
+    log->next += record_size(record->message);
+    if (LIKELY(record->message))
+      return LOG_EVENT;
+    const char *name;
+    memcpy(&name, record->payload, sizeof name);
+    skipped_add(&log->skipped, name, record->line);
+  }
+}
+
+static enum log_status sort(struct log *log) {
+  enum log_status status;
+  for (const struct record *record; (status = take_in_order(log, &record)) == LOG_EVENT;) {
+    if (!sorter_add(&log->sorter, record)) {
+      vd__text_add(log->error, "vedette: out of memory, since --sort-by holds the whole log");
+      return LOG_FAILED;
+    }
+  }
+  if (status == LOG_ENDED)
+    sorter_sort(&log->sorter);
+  log->is_sorted = true;
+  return status;
+}
+
+static NOINLINE enum log_status take_sorted(struct log *log, const struct record **taken) {
+  if (!log->is_sorted && sort(log) == LOG_FAILED)
+    return LOG_FAILED;
+  if (log->next_sorted == log->sorter.entries.count)
+    return LOG_ENDED;
+  *taken = log->sorter.entries.items[log->next_sorted++].record;
+  return LOG_EVENT;
+}
+
+enum log_status log_next(struct log *log, struct event *event) {
+  const struct record *record;
+  const enum log_status status =
+      log->catalogue.sort_field ? take_sorted(log, &record) : take_in_order(log, &record);
+  if (status == LOG_EVENT) {
+    event->message = record->message;
+    event->arguments = record->payload;
+    event->number = record->line;
+    event->time = record->time;
+  }
+  return status;
+}
+
+struct skipped *log_skipped(struct log *log) {
+  return &log->skipped;
+}
+
+void log_close(struct log *log) {
+  pipeline_close(log->pipeline);
+  sorter_free(&log->sorter);
+  skipped_free(&log->skipped);
+  csv_decoder_free(&log->csv);
+  catalogue_free(&log->catalogue);
+  free(log);
+}

@@ -1,0 +1,35 @@
+/* Reads a CSV or JSON Lines log as the events that a unit declares. For one thread.
+ *
+ * It makes one pass, in memory that does not depend on the log's length unless it has to sort. It
+ * never waits for input while it has an event to give. */
+#ifndef TOOLS_LOGS_LOG_H
+#define TOOLS_LOGS_LOG_H
+
+#include "monitor/lang/unit.h"
+#include "tools/logs/options.h"
+#include "tools/logs/skipped.h"
+
+struct log;
+
+enum log_status {
+  LOG_EVENT,
+  LOG_ENDED,
+  LOG_FAILED, /* after the events so far */
+};
+
+/* The arguments must outlive the log. Now, with NULL, or later, a failure appends to `error` a
+ * diagnostic that calls the log `name`. */
+struct log *log_open(int descriptor, const char *name, const struct unit *unit,
+                     const struct log_options *options, struct text *error);
+
+/* Sets the message, arguments, number and time of a VERB_LOG event. What it points to lasts until
+ * the next call, and there is none after any other status than LOG_EVENT. */
+enum log_status log_next(struct log *log, struct event *event);
+
+/* The undeclared events so far. They belong to the log. */
+struct skipped *log_skipped(struct log *log);
+
+/* Leaves the descriptor open. */
+void log_close(struct log *log);
+
+#endif

@@ -1,0 +1,17 @@
+tool_sources += files(
+  'batch.c',
+  'calendar.c',
+  'catalogue.c',
+  'cells.c',
+  'columns.c',
+  'csv_decoder.c',
+  'json_decoder.c',
+  'json_line.c',
+  'lines.c',
+  'log.c',
+  'pipeline.c',
+  'row.c',
+  'scalar.c',
+  'skipped.c',
+  'sorter.c',
+)

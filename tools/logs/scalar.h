@@ -1,0 +1,47 @@
+/* Turns what a log says into the value of a field that is no list or record, or says why not. */
+#ifndef TOOLS_LOGS_SCALAR_H
+#define TOOLS_LOGS_SCALAR_H
+
+#include "tools/logs/catalogue.h"
+
+enum misfit {
+  FITS,
+  MISFIT_FORM,
+  MISFIT_SIZE,
+  MISFIT_MARK, /* a number, but for its decimal mark or the marks between its thousands */
+};
+
+/* Where a value goes. */
+struct target {
+  const struct catalogue *catalogue;
+  const struct log_event *event;
+  struct record *record;     /* whose times a `time` moves */
+  const struct field *field; /* of the event, which the value is or is part of */
+  const struct type *type;
+  void *value;
+};
+
+static inline void target_aim(struct target *target, const struct field *field) {
+  target->field = field;
+  target->type = field->type;
+  target->value = (char *)target->record->payload + field->offset;
+}
+
+static inline bool is_text(const struct type *type) {
+  return type->kind == TYPE_STRING || type->kind == TYPE_BYTES;
+}
+
+/* `text` is terminated, and a string or bytes value goes on pointing at it. */
+enum misfit scalar_from_text(const struct target *target, const char *text, size_t length);
+
+/* Neither takes a string or bytes for its target. */
+enum misfit scalar_from_integer(const struct target *target, int64_t integer);
+enum misfit scalar_from_real(const struct target *target, double real);
+
+/* Appends ", but must be …" or the like, for a target of any type. */
+void misfit_explain(struct text *out, const struct target *target, enum misfit misfit);
+
+/* Appends the start of what a log says, escaped and perhaps in quotes. */
+void print_start(struct text *out, const char *text, size_t length, bool is_quoted);
+
+#endif
