@@ -16,53 +16,60 @@ struct room {
   size_t used;
 };
 
-static void keep_fields(struct room *room, const struct fields *fields, unsigned char *copy,
-                        size_t kept_size);
 static void keep_value(struct room *room, const struct type *type, unsigned char *copy,
                        size_t kept_size);
 
-/* Copies what fits of the items that `copy` points to, and puts a piece in the pointer's place. */
-static void keep_contents(struct room *room, const struct type *type, unsigned char *copy) {
-  const bool is_list = type->kind == TYPE_LIST;
-  const vd_list contents = value_contents(type, copy);
-  const size_t item_size = is_list ? MAX(type->element->size, 1) : 1;
-  const size_t offset = is_list ? align_up(room->used, ALIGNMENT) : room->used;
+/* Copies what fits of `contents`, and puts a piece at `copy`, in place of what pointed to them. */
+static ALWAYS_INLINE struct piece keep_items(struct room *room, vd_list contents, size_t item_size,
+                                             size_t offset, unsigned char *copy) {
   const size_t count = MIN(contents.count, (NOTE_PAYLOAD_SIZE - offset) / item_size);
   const struct piece piece = {(uint8_t)offset, (uint8_t)count, count < contents.count};
   memcpy(copy, &piece, sizeof piece);
-  if (count == 0)
-    return;
-
-  memcpy(room->payload + offset, contents.items, count * item_size);
-  room->used = offset + count * item_size;
-  for (size_t i = 0; is_list && i < count; i++)
-    keep_value(room, type->element, room->payload + offset + i * item_size, item_size);
+  if (count > 0) {
+    memcpy(room->payload + offset, contents.items, count * item_size);
+    room->used = offset + count * item_size;
+  }
+  return piece;
 }
 
-static void keep_value(struct room *room, const struct type *type, unsigned char *copy,
-                       size_t kept_size) {
-  switch (type->kind) {
-  case TYPE_STRING:
-  case TYPE_BYTES:
-  case TYPE_BUFFER:
-  case TYPE_LIST:
-    keep_contents(room, type, copy);
-    break;
-  case TYPE_RECORD:
-    keep_fields(room, &type->fields, copy, kept_size);
-    break;
-  default:
-    break;
-  }
+static void keep_list(struct room *room, const struct type *type, unsigned char *copy) {
+  const size_t item_size = MAX(type->element->size, 1);
+  const struct piece piece = keep_items(room, value_contents(type, copy), item_size,
+                                        align_up(room->used, ALIGNMENT), copy);
+  for (size_t i = 0; !type->element->is_plain && i < piece.count; i++)
+    keep_value(room, type->element, room->payload + piece.offset + i * item_size, item_size);
+}
+
+static ALWAYS_INLINE void keep_text(struct room *room, const struct type *type,
+                                    unsigned char *copy) {
+  keep_items(room, value_contents(type, copy), 1, room->used, copy);
 }
 
 /* Makes a shallow copy of a struct independent of the memory that it points to. */
-static void keep_fields(struct room *room, const struct fields *fields, unsigned char *copy,
-                        size_t kept_size) {
-  for (size_t i = 0; i < fields->count && field_is_kept(&fields->items[i], kept_size); i++) {
-    const struct field *field = &fields->items[i];
-    keep_value(room, field->type, copy + field->offset, kept_size - field->offset);
+static ALWAYS_INLINE void keep_fields(struct room *room, const struct fields *fields,
+                                      unsigned char *copy, size_t kept_size) {
+  for (const struct field *field = fields->items, *end = field + fields->count; field < end;
+       field++) {
+    if (field->type->is_plain)
+      continue;
+    if (UNLIKELY(kept_size < fields->size) && !field_is_kept(field, kept_size))
+      break;
+    if (LIKELY(field->type->kind == TYPE_STRING))
+      keep_text(room, field->type, copy + field->offset);
+    else
+      keep_value(room, field->type, copy + field->offset, kept_size - field->offset);
   }
+}
+
+/* The type is not plain. */
+static void keep_value(struct room *room, const struct type *type, unsigned char *copy,
+                       size_t kept_size) {
+  if (type->kind == TYPE_LIST)
+    keep_list(room, type, copy);
+  else if (type->kind == TYPE_RECORD)
+    keep_fields(room, &type->fields, copy, kept_size);
+  else
+    keep_text(room, type, copy);
 }
 
 static void keep_payload(struct room *room, const struct fields *fields, const void *payload,
@@ -70,8 +77,7 @@ static void keep_payload(struct room *room, const struct fields *fields, const v
   if (size == 0)
     return;
   memcpy(room->payload + offset, payload, size);
-  if (!fields->is_flat)
-    keep_fields(room, fields, room->payload + offset, size);
+  keep_fields(room, fields, room->payload + offset, size);
 }
 
 static size_t results_offset(const struct note *note) {
@@ -95,36 +101,45 @@ NOINLINE static void keep_payloads(struct note *note, const struct event *event)
   note->payload_size = (uint8_t)room.used;
 }
 
-static bool is_few_words(const struct fields *fields) {
-  return fields->is_flat && fields->size <= NOTE_PAYLOAD_SIZE &&
-         fields->size % sizeof(uint64_t) == 0;
+NOINLINE static void keep_contents_of_arguments(struct note *note) {
+  const struct fields *arguments = &note->message->parameters;
+  struct room room = {.payload = note->payload, .used = arguments->size};
+  keep_fields(&room, arguments, note->payload, SIZE_MAX);
+  note->payload_size = (uint8_t)room.used;
+}
+
+/* Most events have no results and a few words of arguments, and those are worth a short cut. */
+static bool is_few_words(const struct event *event) {
+  const uint32_t verbs =
+      verb_bit(VERB_EMIT) | verb_bit(VERB_REACT) | verb_bit(VERB_DROP) | verb_bit(VERB_LOG);
+  return (verb_bit(event->verb) & verbs) && event->message->parameters.size <= NOTE_PAYLOAD_SIZE &&
+         event->message->parameters.size % sizeof(uint64_t) == 0;
 }
 
 void vd__note_take(struct note *note, const struct event *event) {
   note->number = event->number;
   note->from = event->from;
   note->to = event->to;
-  if (has_message(event->verb))
-    note->message = event->message;
-  else
-    note->protocol = event->protocol;
+  note->message = event->message;
   note->verb = (uint8_t)event->verb;
   note->mode = (uint8_t)event->mode;
   note->reason = (uint8_t)event->reason;
   note->status = (int8_t)event->status;
-
-  /* Most events have no results and a few words of arguments, and those are worth a short cut. */
-  const struct fields *arguments = event_argument_fields(event);
-  if (event_result_fields(event) || (arguments && !is_few_words(arguments))) {
+  if (UNLIKELY(!is_few_words(event))) {
+    if (!has_message(event->verb))
+      note->protocol = event->protocol;
     keep_payloads(note, event);
     return;
   }
-  const size_t size = arguments ? arguments->size : 0;
-  note->arguments_size = (uint8_t)size;
+  const struct fields *arguments = &event->message->parameters;
+  const char *words = event->arguments;
+  const size_t size = arguments->size;
+  note->arguments_size = note->payload_size = (uint8_t)size;
   note->results_size = 0;
-  note->payload_size = (uint8_t)size;
   for (size_t at = 0; at < size; at += sizeof(uint64_t))
-    memcpy(note->payload + at, (const char *)event->arguments + at, sizeof(uint64_t));
+    memcpy(note->payload + at, words + at, sizeof(uint64_t));
+  if (!arguments->is_flat)
+    keep_contents_of_arguments(note);
 }
 
 struct remnant vd__note_field(const struct note *note, bool is_result, size_t offset,

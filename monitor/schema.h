@@ -68,9 +68,11 @@ struct type {
   const struct protocol *protocol; /* reference */
 
   /* The form that specs compute with, which monitor/lang/value.h describes. */
-  uint32_t width;                    /* in words */
-  uint32_t depth;                    /* of the types nested in it; 0 if there are none */
-  bool is_plain;                     /* no word points to a string or a collection */
+  uint32_t width;        /* in words */
+  uint32_t depth;        /* of the types nested in it; 0 if there are none */
+  bool is_plain;         /* no word points to a string or a collection */
+  uint32_t string_words; /* a bit for each word that points to a string, if there is no collection
+                            and all fit; else 0 */
   const struct expression *fallback; /* map: what a missing key reads as, or NULL */
 };
 

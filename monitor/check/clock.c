@@ -21,8 +21,8 @@ static void advance_scope(struct checker_lane *lane, struct scope *scope, instan
     if (!scope->instances[i])
       continue;
     lane_turn_to(lane, scope->group->specs[i]);
-    vd__instance_advance(scope->instances[i], now, &lane->witness);
-    due = MIN(due, vd__instance_next_due(scope->instances[i]));
+    const instant next = vd__instance_advance(scope->instances[i], now, &lane->witness);
+    due = MIN(due, next);
   }
   vd__schedule(lane->checker, scope, due);
 }
@@ -37,17 +37,17 @@ bool vd__check_tick(struct checker_lane *lane, instant now, uint64_t last_event)
 }
 
 bool vd__check_record(struct checker_lane *lane, const struct event *record) {
-  const struct component *run = lane->checker->host->component;
-  if (record->time > lane->witness.now) {
-    lane->witness.now = record->time;
-    vd__check_tick(lane, record->time, record->number);
-  }
-  if (LIKELY(run->inside)) {
-    lane->event = record;
-    lane->event_number = record->number;
-    vd__step_view(lane, &(struct view){run->inside, VERB_LOG, run, false}, record);
-    vd__scope_note(run->inside, record);
-    lane->event = NULL;
-  }
+  struct scope *run = lane->checker->host->component->inside;
+  if (UNLIKELY(!run))
+    return false;
+  const instant before = lane->witness.now;
+  const instant now = lane->witness.now = MAX(before, record->time);
+  if (UNLIKELY((before == UNTIMED || now >= run->due) && now > before))
+    vd__check_tick(lane, now, record->number);
+  lane->event = record;
+  lane->event_number = record->number;
+  step_scope(lane, run, VERB_LOG, record);
+  scope_note(run, record);
+  lane->event = NULL;
   return lane->first_finding != NULL;
 }

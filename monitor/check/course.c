@@ -150,7 +150,7 @@ static inline void show(struct checker_lane *lane, const struct event *event, si
   /* The ends of turns would crowd out all else. */
   for (size_t i = first_view; i < end_view && event->verb != VERB_DONE; i++)
     if (!views[i].is_echo && !views[i].scope->is_over)
-      vd__scope_note(views[i].scope, event);
+      scope_note(views[i].scope, event);
 }
 
 static NOINLINE void show_drop(struct checker_lane *lane, const struct event *emit) {

@@ -30,14 +30,22 @@ static const char *why_stale(struct witness *witness, vd_ref name) {
   return "is not a name that this event sends";
 }
 
-void vd__witness_init(struct checker_lane *lane) {
-  lane->witness = (struct witness){
-      .namer = &lane->checker->roster.namer, .fail = fail, .why_stale = why_stale, .now = UNTIMED};
+static void expect_advance(struct witness *witness, instant due) {
+  struct checker_lane *lane = lane_of(witness);
+  if (due < lane->scope->due)
+    vd__schedule(lane->checker, lane->scope, due);
 }
 
-/* What the instance would have found from here on is not known, but all others go on. */
-static NOINLINE void lose_instance(struct checker_lane *lane, struct instance **instance) {
-  const struct budget *budget = &lane->checker->budgets[spec_index(lane->checker, lane->spec)];
+void vd__witness_init(struct checker_lane *lane) {
+  lane->witness = (struct witness){.namer = &lane->checker->roster.namer,
+                                   .fail = fail,
+                                   .why_stale = why_stale,
+                                   .expect_advance = expect_advance,
+                                   .now = UNTIMED};
+}
+
+void vd__lose_instance(struct checker_lane *lane, struct instance **instance) {
+  const struct budget *budget = &lane->checker->budgets[lane->spec->index];
   vd__instance_free(*instance);
   *instance = NULL;
   if (budget_has_refused(budget))
@@ -49,24 +57,16 @@ static NOINLINE void lose_instance(struct checker_lane *lane, struct instance **
     vd__add_doubt(lane, lane->scope, "memory", "checking stopped, since memory ran out");
 }
 
-static inline void watch_deadlines(struct checker_lane *lane, struct scope *scope,
-                                   const struct instance *instance) {
-  if (lane->spec->shortest_deadline != VD_FOREVER && vd__instance_next_due(instance) < scope->due)
-    vd__schedule(lane->checker, scope, vd__instance_next_due(instance));
-}
-
 /* Takes NULL too. */
 static void populate(struct checker_lane *lane, struct scope *scope, const struct event *creation) {
   struct checker *checker = lane->checker;
   lane->scope = scope;
   for (size_t i = 0; scope && i < scope->group->count; i++) {
     lane_turn_to(lane, scope->group->specs[i]);
-    scope->instances[i] = vd__instance_create(
-        lane->spec, creation, &checker->budgets[spec_index(checker, lane->spec)], &lane->witness);
-    if (scope->instances[i])
-      watch_deadlines(lane, scope, scope->instances[i]);
-    else
-      lose_instance(lane, &scope->instances[i]);
+    scope->instances[i] = vd__instance_create(lane->spec, creation,
+                                              &checker->budgets[lane->spec->index], &lane->witness);
+    if (!scope->instances[i])
+      vd__lose_instance(lane, &scope->instances[i]);
   }
 }
 
@@ -120,20 +120,8 @@ void vd__start_instances(struct checker_lane *lane, const struct member *member,
 }
 
 void vd__step_view(struct checker_lane *lane, const struct view *view, const struct event *event) {
-  struct scope *scope = view->scope;
-  lane->scope = scope;
   lane->component = view->component;
-  for (size_t i = 0; i < scope->group->count; i++) {
-    const struct spec *spec = scope->group->specs[i];
-    struct instance *instance = scope->instances[i];
-    if (!(spec->verbs & verb_bit(view->verb)) || UNLIKELY(!instance))
-      continue;
-    lane_turn_to(lane, spec);
-    if (LIKELY(vd__instance_step(instance, view->verb, event, &lane->witness)))
-      watch_deadlines(lane, scope, instance);
-    else
-      lose_instance(lane, &scope->instances[i]);
-  }
+  step_scope(lane, view->scope, view->verb, event);
 }
 
 static void end_scope(struct checker_lane *lane, struct scope *scope) {

@@ -60,7 +60,7 @@ struct checker_lane {
 
   /* The instance being stepped. */
   struct witness witness;
-  const struct scope *scope;
+  struct scope *scope;
   const struct component *component;
   const struct spec *spec;
   vd_report_level level; /* of its failures */
@@ -91,14 +91,10 @@ struct checker {
   struct deadlines agenda;
 };
 
-static inline size_t spec_index(const struct checker *checker, const struct spec *spec) {
-  return (size_t)(spec - checker->unit->specs);
-}
-
 /* Makes the lane speak for `spec`. */
 static inline void lane_turn_to(struct checker_lane *lane, const struct spec *spec) {
   lane->spec = spec;
-  lane->witness.tally = lane->tallies[spec_index(lane->checker, spec)];
+  lane->witness.tally = lane->tallies[spec->index];
 }
 
 /* These flags are read once all lanes are done, or as hints. */
@@ -136,6 +132,23 @@ struct member *vd__member_with_scopes(struct member *parent, const struct event 
 /* Fills them, once it has a seat. `creation` is NULL for the host. */
 void vd__start_instances(struct checker_lane *lane, const struct member *member,
                          const struct event *creation);
+
+/* Frees an instance of `lane->spec` that ran out of memory. What it would have found from here on
+ * is not known, but all others go on. */
+void vd__lose_instance(struct checker_lane *lane, struct instance **instance);
+
+static ALWAYS_INLINE void step_scope(struct checker_lane *lane, struct scope *scope, enum verb verb,
+                                     const struct event *event) {
+  lane->scope = scope;
+  for (size_t i = 0; i < scope->group->count; i++) {
+    const struct spec *spec = scope->group->specs[i];
+    if (!(spec->verbs & verb_bit(verb)) || UNLIKELY(!scope->instances[i]))
+      continue;
+    lane_turn_to(lane, spec);
+    if (UNLIKELY(!vd__instance_step(scope->instances[i], verb, event, &lane->witness)))
+      vd__lose_instance(lane, &scope->instances[i]);
+  }
+}
 
 /* With the scope locked. */
 void vd__step_view(struct checker_lane *lane, const struct view *view, const struct event *event);

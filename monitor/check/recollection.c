@@ -15,7 +15,7 @@ static void reverse(struct history *history) {
 struct recollection vd__recollect(const struct checker_lane *lane, const struct failure *failure,
                                   const struct note *latest) {
   if (failed_slice(lane))
-    return (struct recollection){.history = vd__slice_history(lane->spec, failed_slice(lane))};
+    return (struct recollection){.history = vd__slice_history(failed_slice(lane))};
 
   const struct scope *scope = lane->scope;
   const struct note *anchor = failure->obligation ? failure->since : latest;

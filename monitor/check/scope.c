@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* There may be a million scopes, so only the run's and those that prove busy keep much. */
-enum { RUN_HISTORY_SIZE = 1024, BUSY_HISTORY_SIZE = 128, BUSY_EVENTS = 1024 };
+enum { RUN_HISTORY_SIZE = 1024, BUSY_HISTORY_SIZE = 128 };
 
 struct scope *vd__scope_create(const struct spec_group *group, vd_ref subject, uint32_t verbs,
                                bool is_shared) {
@@ -18,7 +18,7 @@ struct scope *vd__scope_create(const struct spec_group *group, vd_ref subject, u
   return scope;
 }
 
-static NOINLINE void lengthen_history(struct scope *scope) {
+void vd__scope_lengthen_history(struct scope *scope) {
   const uint32_t size = vd_ref_is_null(scope->subject) ? RUN_HISTORY_SIZE
                         : scope->noted < BUSY_EVENTS   ? HISTORY_LENGTH
                                                        : BUSY_HISTORY_SIZE;
@@ -32,15 +32,6 @@ static NOINLINE void lengthen_history(struct scope *scope) {
   scope->history = longer;
   scope->history_size = size;
   scope->history_start = scope->noted - remembered;
-}
-
-void vd__scope_note(struct scope *scope, const struct event *event) {
-  if (!scope->keeps_history)
-    return;
-  if (UNLIKELY(!scope->history || scope->noted == BUSY_EVENTS))
-    lengthen_history(scope);
-  if (LIKELY(scope->history))
-    vd__note_take(&scope->history[scope->noted++ & (scope->history_size - 1)], event);
 }
 
 void vd__scope_end(struct scope *scope) {

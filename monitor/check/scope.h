@@ -54,8 +54,19 @@ static inline const struct note *scope_recall(const struct scope *scope, size_t 
 struct scope *vd__scope_create(const struct spec_group *group, vd_ref subject, uint32_t verbs,
                                bool is_shared);
 
+enum { BUSY_EVENTS = 1024 };
+
+void vd__scope_lengthen_history(struct scope *scope);
+
 /* Adds an event to the history. Without memory for that, reports go without it. */
-void vd__scope_note(struct scope *scope, const struct event *event);
+static inline void scope_note(struct scope *scope, const struct event *event) {
+  if (!scope->keeps_history)
+    return;
+  if (UNLIKELY(!scope->history || scope->noted == BUSY_EVENTS))
+    vd__scope_lengthen_history(scope);
+  if (LIKELY(scope->history))
+    vd__note_take(&scope->history[scope->noted++ & (scope->history_size - 1)], event);
+}
 
 /* Frees the instances and the history. */
 void vd__scope_end(struct scope *scope);

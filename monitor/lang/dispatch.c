@@ -32,7 +32,6 @@ static void prepend(struct compiler *compiler, struct automaton *automaton,
   struct trigger *trigger = trigger_for(compiler, automaton, handler);
   const size_t first = handler->state ? handler->state->index : 0;
   const size_t end = handler->state ? first + 1 : automaton->states.count;
-  handler->route = 1;
   if (automaton->keys.count > 0)
     vd__add_route(compiler, automaton, trigger, handler);
   else

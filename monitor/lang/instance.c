@@ -63,7 +63,7 @@ struct instance *vd__instance_create(const struct spec *spec, const struct event
   }
   if (instance->slice) {
     witness->tally->instances++;
-    vd__start_slice(&machine);
+    vd__initialise_slice(&machine);
     vd__check_invariants(&machine, &automaton->invariants);
   }
   if (stop_machine(&machine))
@@ -102,8 +102,8 @@ static bool copy_keyed_slice(struct instance *instance, struct slice *original) 
     return false;
   value_release(&instance->heap, key_type, key);
   value_release(&instance->heap, key_type, key_of(automaton, copy));
-  const struct keyed_part *from = keyed_part(automaton, original);
-  struct keyed_part *to = keyed_part(automaton, copy);
+  const struct keyed_part *from = keyed_part(original);
+  struct keyed_part *to = keyed_part(copy);
   to->noted = from->noted;
   for (size_t i = 0; i < MIN(from->noted, HISTORY_LENGTH); i++)
     if (!(to->history[i] = vd__keep_note(&instance->heap, &from->history[i]->note)))

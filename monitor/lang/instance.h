@@ -20,6 +20,9 @@ struct witness {
    * follow the name in a sentence, such as "was exposed before". */
   const char *(*why_stale)(struct witness *witness, vd_ref name);
 
+  /* Says that the instance must be advanced by `due`, which is sooner than it was. */
+  void (*expect_advance)(struct witness *witness, instant due);
+
   struct tally *tally;       /* of the instance's spec */
   instant now;               /* of the event; UNTIMED if only the next advance will tell */
   const struct slice *slice; /* for `fail`: that of the key at fault, if the spec has `each` */
@@ -38,12 +41,9 @@ struct instance *vd__instance_create(const struct spec *spec, const struct event
 bool vd__instance_step(struct instance *instance, enum verb verb, const struct event *event,
                        struct witness *witness);
 
-/* Advancing to any earlier time would do nothing. UNTIMED while an obligation awaits its date. */
-instant vd__instance_next_due(const struct instance *instance);
-
 /* Dates from `now` the obligations that were opened UNTIMED, and reports those that are overdue.
- * They stay open, but are not reported again. */
-void vd__instance_advance(struct instance *instance, instant now, struct witness *witness);
+ * They stay open, but are not reported again. Returns when to advance it next, or NEVER. */
+instant vd__instance_advance(struct instance *instance, instant now, struct witness *witness);
 
 /* Passes each open obligation to the witness as a failure, oldest first. */
 void vd__instance_report_obligations(const struct instance *instance, struct witness *witness);
@@ -72,7 +72,7 @@ struct history {
 };
 
 /* The event that brought a key into use, and the latest of those that reached it since. */
-struct history vd__slice_history(const struct spec *spec, const struct slice *slice);
+struct history vd__slice_history(const struct slice *slice);
 
 /* Appends `name = value, …` for the parts of its key. */
 void vd__slice_print_key(struct text *out, const struct spec *spec, const struct slice *slice,

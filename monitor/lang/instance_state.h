@@ -12,23 +12,27 @@
 
 #include "monitor/lang/machine.h"
 
-/* One copy of the automaton. With `each`, a struct keyed_part follows its words. */
+/* One copy of the automaton. */
 struct slice {
   const struct state *state;
   struct opening *pending; /* a ring of the event that led to a pending state, or NULL */
   union word words[];      /* AREA_SLICE */
 };
 
+/* With `each`, this comes just before a slice. */
 struct keyed_part {
+  struct kept_note *history[HISTORY_LENGTH]; /* the first, and then a ring of the latest */
   struct slice *next_reached;                /* by the event in hand */
   uint32_t routes;                           /* by which that event reached it; otherwise 0 */
   uint32_t position;                         /* in the first index, when it was last found there */
   uint64_t noted;                            /* events so far; 0 until it is in use */
-  struct kept_note *history[HISTORY_LENGTH]; /* the first, and then a ring of the latest */
-  struct neighbours {
-    struct slice *newer;
-    struct slice *older;
-  } among[]; /* the slices that share its entry, in each index after the first */
+};
+
+/* And one of these comes before that, for each index after the first. They list the slices that
+ * share an entry of that index. */
+struct neighbours {
+  struct slice *newer;
+  struct slice *older;
 };
 
 /* It and the arrays that it points to are one allocation. */
@@ -71,9 +75,12 @@ static inline struct slice *running_slice(const struct machine *machine) {
   return CONTAINER_OF(machine->areas[AREA_SLICE], struct slice, words);
 }
 
-static inline struct keyed_part *keyed_part(const struct automaton *automaton,
-                                            struct slice *slice) {
-  return (struct keyed_part *)(slice->words + automaton->widths[AREA_SLICE]);
+static inline struct keyed_part *keyed_part(struct slice *slice) {
+  return (struct keyed_part *)slice - 1;
+}
+
+static inline struct neighbours *neighbours_in(const struct index *index, struct slice *slice) {
+  return (struct neighbours *)keyed_part(slice) - index->number;
 }
 
 static inline union word *key_of(const struct automaton *automaton, struct slice *slice) {
@@ -104,7 +111,8 @@ static inline void release_note(struct value_heap *heap, struct kept_note *kept)
     heap_give(heap, kept, offsetof(struct kept_note, note) + note_size(&kept->note));
 }
 
-/* The slice with this whole key. A new one has no state yet, and only the first index has it. */
+/* The slice with this whole key. A new one is yet to be initialised, and only the first index has
+ * it. */
 struct slice *vd__slice_for(struct instance *instance, const union word *key);
 
 /* Puts a new slice in the other indexes. */

@@ -212,6 +212,7 @@ struct route {
 struct trigger {
   const struct handler *alike;
   ARRAY(struct route) routes;    /* empty without `each` */
+  bool is_direct;                /* every event takes the one route, which has the whole key */
   const struct handler *first[]; /* to try, for each state */
 };
 
@@ -228,7 +229,7 @@ typedef ARRAY(const struct routine *) routine_array;
 struct automaton {
   struct dispatch dispatch[VERB_COUNT];
   uint32_t verbs;              /* as in struct spec */
-  uint32_t frame_width;        /* the largest of its routines' */
+  uint32_t frame_width;        /* the largest of its routines', and of its key */
   uint32_t widths[AREA_FRAME]; /* of the other areas */
   variable_array creation;     /* all in AREA_CREATION */
   binding_array creation_bindings;

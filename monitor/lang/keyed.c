@@ -7,9 +7,8 @@
 #define PROBES_ROUTE (UINT32_C(1) << LIMIT_ROUTES)
 
 /* `reached` is a list, which grows at its front. */
-static inline void reach(const struct automaton *automaton, struct slice **reached,
-                         struct slice *slice, uint32_t route) {
-  struct keyed_part *part = keyed_part(automaton, slice);
+static inline void reach(struct slice **reached, struct slice *slice, uint32_t route) {
+  struct keyed_part *part = keyed_part(slice);
   if (part->routes == 0) {
     part->next_reached = *reached;
     *reached = slice;
@@ -19,40 +18,55 @@ static inline void reach(const struct automaton *automaton, struct slice **reach
 
 static void reach_all(const struct instance *instance, struct slice **reached, uint32_t route) {
   for (uint32_t i = slice_count(instance); i-- > 0;)
-    if (keyed_part(instance->automaton, slice_at(instance, i))->noted > 0)
-      reach(instance->automaton, reached, slice_at(instance, i), route);
+    if (keyed_part(slice_at(instance, i))->noted > 0)
+      reach(reached, slice_at(instance, i), route);
 }
 
 static void reach_sharing(const struct instance *instance, struct slice **reached,
                           const struct route *route, const union word *parts) {
-  const uint32_t number = route->index->number;
-  struct collection *map = instance->indexes[number].collection;
+  struct collection *map = instance->indexes[route->index->number].collection;
   const uint32_t position = vd__collection_find(map, parts);
   for (struct slice *slice = position == ABSENT ? NULL : value_at(map, position)->slice; slice;
-       slice = keyed_part(instance->automaton, slice)->among[number - 1].older)
-    reach(instance->automaton, reached, slice, route->handler->route);
+       slice = neighbours_in(route->index, slice)->older)
+    reach(reached, slice, route->handler->route);
 }
 
-/* `parts` has room for a whole key. */
-static inline void follow_route(struct machine *machine, struct slice **reached,
-                                const struct route *route, union word *parts) {
-  struct instance *instance = running_instance(machine);
+/* Puts end to end the parts of the key that a route takes from the event. */
+static ALWAYS_INLINE bool load_parts(struct machine *machine, const struct route *route,
+                                     union word *parts) {
   const binding_array *keys = &route->handler->keys;
-  union word *next = parts;
-  for (size_t i = 0; i < keys->count; i++) {
-    load_part(machine, &keys->items[i], next);
-    next += keys->items[i].type->width;
+  for (const struct binding *key = keys->items, *end = key + keys->count; key < end; key++) {
+    load_part(machine, key, parts);
+    parts += key->type->width;
   }
-  if (UNLIKELY(machine->fault))
-    return;
-  struct slice *slice;
-  if (route->index->number > 0)
-    reach_sharing(instance, reached, route, parts);
-  else if ((slice = vd__slice_for(instance, parts)))
-    reach(instance->automaton, reached, slice, route->handler->route);
-  else
+  return !machine->fault;
+}
+
+/* The slice of a route with the whole key, or NULL after a fault. `key` is room for that. */
+static ALWAYS_INLINE struct slice *find_whole(struct machine *machine, const struct route *route,
+                                              union word *key) {
+  struct slice *slice =
+      load_parts(machine, route, key) ? vd__slice_for(running_instance(machine), key) : NULL;
+  if (UNLIKELY(!slice))
     set_fault(machine, FAULT_MEMORY, NULL);
-  value_release(machine->heap, route->index->type->key, parts);
+  else
+    value_release(machine->heap, route->index->type->key, key);
+  return slice;
+}
+
+static void follow_route(struct machine *machine, struct slice **reached, const struct route *route,
+                         union word *parts) {
+  const struct instance *instance = running_instance(machine);
+  if (!route->index) {
+    reach_all(instance, reached, route->handler->route);
+  } else if (route->index->number == 0) {
+    struct slice *slice = find_whole(machine, route, parts);
+    if (slice)
+      reach(reached, slice, route->handler->route);
+  } else if (load_parts(machine, route, parts)) {
+    reach_sharing(instance, reached, route, parts);
+    value_release(machine->heap, route->index->type->key, parts);
+  }
 }
 
 /* Each first value is a pure function of the key and of the variables before it. So while those
@@ -84,20 +98,17 @@ static inline bool is_as_new(struct machine *machine, const struct slice *slice)
          (!start->body || has_first_values(machine, start));
 }
 
-static inline void step_reached(struct machine *machine, enum verb verb,
-                                const struct trigger *trigger, struct slice *slice) {
+static ALWAYS_INLINE void step_reached(struct machine *machine, enum verb verb,
+                                       const struct trigger *trigger, struct slice *slice,
+                                       uint32_t routes) {
   struct instance *instance = running_instance(machine);
-  struct keyed_part *part = keyed_part(instance->automaton, slice);
+  struct keyed_part *part = keyed_part(slice);
   const bool is_new = part->noted == 0;
-  const uint32_t routes = part->routes;
-  part->routes = 0;
   machine->areas[AREA_SLICE] = slice->words;
   machine->witness->slice = slice;
-  if (is_new)
-    vd__start_slice(machine);
-  const bool has_run =
-      !machine->fault &&
-      vd__step_slice(machine, verb, routes == PROBES_ROUTE ? NULL : trigger, routes);
+  if (is_new && (instance->automaton->start.body || slice->state->obligation))
+    vd__initialise_slice(machine);
+  const bool has_run = !machine->fault && step_slice(machine, verb, trigger, routes);
   if (UNLIKELY(machine->fault))
     return;
   machine->witness->tally->instances += is_new && has_run;
@@ -105,32 +116,40 @@ static inline void step_reached(struct machine *machine, enum verb verb,
     vd__audit_slice(instance, slice, machine->witness);
   if (slice->state->is_final || (has_run ? is_as_new(machine, slice) : is_new))
     vd__slice_discard(instance, slice);
-  else if ((is_new && !vd__slice_enlist(instance, slice)) ||
-           (routes != PROBES_ROUTE && !vd__slice_note(machine, part)))
+  else if ((is_new && instance->automaton->indexes.count > 1 &&
+            !vd__slice_enlist(instance, slice)) ||
+           (trigger && !vd__slice_note(machine, part)))
     set_fault(machine, FAULT_MEMORY, NULL);
+}
+
+static NOINLINE void step_all_reached(struct machine *machine, enum verb verb,
+                                      const struct trigger *trigger, union word *parts) {
+  const struct instance *instance = running_instance(machine);
+  struct slice *reached = NULL;
+  for (size_t i = 0; trigger && i < trigger->routes.count && !machine->fault; i++)
+    if (is_aimed_at(trigger->routes.items[i].handler, instance, machine->event))
+      follow_route(machine, &reached, &trigger->routes.items[i], parts);
+  if (brings_probes(instance, verb, machine->event) && !machine->fault)
+    reach_all(instance, &reached, PROBES_ROUTE);
+  while (reached && !machine->fault) {
+    struct slice *slice = reached;
+    const uint32_t routes = keyed_part(slice)->routes;
+    keyed_part(slice)->routes = 0;
+    reached = keyed_part(slice)->next_reached;
+    step_reached(machine, verb, routes == PROBES_ROUTE ? NULL : trigger, slice, routes);
+  }
 }
 
 bool vd__step_keyed(struct instance *instance, enum verb verb, const struct event *event,
                     struct witness *witness, const struct trigger *trigger) {
-  const struct automaton *automaton = instance->automaton;
   struct machine machine = MACHINE_FOR(instance, NULL, event, witness);
-  union word *parts = alloca(automaton->widths[AREA_SLICE] * sizeof *parts);
-  struct slice *reached = NULL;
-  for (size_t i = 0; trigger && i < trigger->routes.count && !machine.fault; i++) {
-    const struct route *route = &trigger->routes.items[i];
-    if (!is_aimed_at(route->handler, instance, event))
-      continue;
-    if (route->index)
-      follow_route(&machine, &reached, route, parts);
-    else
-      reach_all(instance, &reached, route->handler->route);
-  }
-  if (UNLIKELY(brings_probes(instance, verb, event)) && !machine.fault)
-    reach_all(instance, &reached, PROBES_ROUTE);
-  while (reached && !machine.fault) {
-    struct slice *slice = reached;
-    reached = keyed_part(automaton, slice)->next_reached;
-    step_reached(&machine, verb, trigger, slice);
+  union word *parts = machine.areas[AREA_FRAME]; /* which no handler is using yet */
+  if (LIKELY(trigger && trigger->is_direct)) {
+    struct slice *slice = find_whole(&machine, trigger->routes.items, parts);
+    if (slice)
+      step_reached(&machine, verb, trigger, slice, ALL_ROUTES);
+  } else {
+    step_all_reached(&machine, verb, trigger, parts);
   }
   return stop_machine(&machine);
 }

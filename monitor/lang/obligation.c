@@ -52,8 +52,11 @@ void vd__open(struct machine *machine, const struct obligation *obligation, stru
   if (member)
     value_initialise(owed_type(obligation), opening->member, member);
   list_append(&instance->timers[obligation->index], &opening->link);
-  instance->next_due = MIN(instance->next_due, opening->due);
-  machine->witness->tally->had_deadline = true;
+  if (opening->due < instance->next_due) {
+    instance->next_due = opening->due;
+    machine->witness->tally->had_deadline = true;
+    machine->witness->expect_advance(machine->witness, opening->due);
+  }
 }
 
 void vd__close_oldest(struct instance *instance, const struct obligation *obligation,
@@ -145,13 +148,9 @@ static struct debt earliest_debt(const struct instance *instance) {
   return earliest;
 }
 
-instant vd__instance_next_due(const struct instance *instance) {
-  return instance->next_due;
-}
-
-void vd__instance_advance(struct instance *instance, instant now, struct witness *witness) {
+instant vd__instance_advance(struct instance *instance, instant now, struct witness *witness) {
   if (instance->next_due > now || instance->next_due == NEVER)
-    return;
+    return instance->next_due;
   for (size_t i = 0; i < instance->automaton->obligations.count; i++)
     for (struct link *link = instance->timers[i].last; link && opening_at(link)->due == UNTIMED;
          link = link->previous)
@@ -165,4 +164,5 @@ void vd__instance_advance(struct instance *instance, instant now, struct witness
     vd__report_debt(instance, debt, witness);
   }
   instance->next_due = debt.opening ? debt.opening->due : NEVER;
+  return instance->next_due;
 }

@@ -40,9 +40,8 @@ bool vd__slice_note(struct machine *machine, struct keyed_part *part) {
   return true;
 }
 
-struct history vd__slice_history(const struct spec *spec, const struct slice *slice) {
-  const struct keyed_part *part =
-      (const struct keyed_part *)(slice->words + spec->automaton->widths[AREA_SLICE]);
+struct history vd__slice_history(const struct slice *slice) {
+  const struct keyed_part *part = (const struct keyed_part *)slice - 1;
   struct history history = {.count = MIN(part->noted, HISTORY_LENGTH), .gap = 1};
   history.omitted = part->noted - history.count;
   for (size_t i = 0; i < history.count; i++)
@@ -50,9 +49,14 @@ struct history vd__slice_history(const struct spec *spec, const struct slice *sl
   return history;
 }
 
+/* Of what comes before a slice. */
+static size_t lead_size(const struct automaton *automaton) {
+  return (automaton->indexes.count - 1) * sizeof(struct neighbours) + sizeof(struct keyed_part);
+}
+
 static size_t slice_size(const struct automaton *automaton) {
-  return sizeof(struct slice) + automaton->widths[AREA_SLICE] * sizeof(union word) +
-         sizeof(struct keyed_part) + (automaton->indexes.count - 1) * sizeof(struct neighbours);
+  return lead_size(automaton) + sizeof(struct slice) +
+         automaton->widths[AREA_SLICE] * sizeof(union word);
 }
 
 /* The position of `key` in an index, where it leads to no slice if it is new; or ABSENT. */
@@ -66,13 +70,14 @@ static inline uint32_t enter_key(struct instance *instance, const struct index *
 
 static struct slice *create_slice(struct instance *instance, const union word *key) {
   const struct automaton *automaton = instance->automaton;
-  struct slice *slice = heap_take(&instance->heap, slice_size(automaton));
-  if (!slice)
+  char *memory = heap_take(&instance->heap, slice_size(automaton));
+  if (!memory)
     return NULL;
-  *slice = (struct slice){0};
+  struct slice *slice = (void *)(memory + lead_size(automaton));
+  *slice = (struct slice){.state = &automaton->states.items[0]};
   clear_words(slice->words, automaton->widths[AREA_SLICE]);
   value_initialise(automaton->indexes.items[0]->type->key, key_of(automaton, slice), key);
-  struct keyed_part *part = keyed_part(automaton, slice);
+  struct keyed_part *part = keyed_part(slice);
   part->routes = 0;
   part->noted = 0;
   return slice;
@@ -85,7 +90,7 @@ struct slice *vd__slice_for(struct instance *instance, const union word *key) {
   union word *entry = value_at(instance->indexes[0].collection, position);
   if (!entry->slice && !(entry->slice = create_slice(instance, key)))
     return NULL;
-  keyed_part(instance->automaton, entry->slice)->position = position;
+  keyed_part(entry->slice)->position = position;
   return entry->slice;
 }
 
@@ -101,20 +106,15 @@ static const union word *gather_parts(const struct index *index, const struct sl
   return parts;
 }
 
-static struct neighbours *neighbours_in(const struct instance *instance, const struct index *index,
-                                        struct slice *slice) {
-  return &keyed_part(instance->automaton, slice)->among[index->number - 1];
-}
-
 static bool enlist_in(struct instance *instance, const struct index *index, struct slice *slice) {
   union word *parts = alloca(index->type->key->width * sizeof *parts);
   const uint32_t position = enter_key(instance, index, gather_parts(index, slice, parts));
   if (position == ABSENT)
     return false;
   union word *newest = value_at(instance->indexes[index->number].collection, position);
-  *neighbours_in(instance, index, slice) = (struct neighbours){.older = newest->slice};
+  *neighbours_in(index, slice) = (struct neighbours){.older = newest->slice};
   if (newest->slice)
-    neighbours_in(instance, index, newest->slice)->newer = slice;
+    neighbours_in(index, newest->slice)->newer = slice;
   newest->slice = slice;
   return true;
 }
@@ -128,11 +128,11 @@ bool vd__slice_enlist(struct instance *instance, struct slice *slice) {
 
 static NOINLINE void delist_from(struct instance *instance, const struct index *index,
                                  struct slice *slice) {
-  const struct neighbours neighbours = *neighbours_in(instance, index, slice);
+  const struct neighbours neighbours = *neighbours_in(index, slice);
   if (neighbours.older)
-    neighbours_in(instance, index, neighbours.older)->newer = neighbours.newer;
+    neighbours_in(index, neighbours.older)->newer = neighbours.newer;
   if (neighbours.newer) {
-    neighbours_in(instance, index, neighbours.newer)->older = neighbours.older;
+    neighbours_in(index, neighbours.newer)->older = neighbours.older;
     return;
   }
   struct collection *map = instance->indexes[index->number].collection;
@@ -147,8 +147,8 @@ static NOINLINE void delist_from(struct instance *instance, const struct index *
 void vd__slice_discard(struct instance *instance, struct slice *slice) {
   const struct automaton *automaton = instance->automaton;
   struct value_heap *heap = &instance->heap;
-  struct keyed_part *part = keyed_part(automaton, slice);
-  if (automaton->obligations.count > 0)
+  struct keyed_part *part = keyed_part(slice);
+  if (slice->pending || (automaton->start.body && automaton->obligations.count > 0))
     vd__close_all(instance, slice);
   for (size_t i = 1; part->noted > 0 && i < automaton->indexes.count; i++)
     delist_from(instance, automaton->indexes.items[i], slice);
@@ -165,7 +165,7 @@ void vd__slice_discard(struct instance *instance, struct slice *slice) {
     const struct variable *variable = automaton->variables.items[i];
     value_release(heap, variable->type, slice->words + variable->address.offset);
   }
-  heap_give(heap, slice, slice_size(automaton));
+  heap_give(heap, (char *)slice - lead_size(automaton), slice_size(automaton));
 }
 
 static void print_named(struct text *out, bool is_first, const char *name, const struct type *type,

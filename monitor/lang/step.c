@@ -14,13 +14,14 @@ void vd__check_invariants(struct machine *machine, const routine_array *invarian
 }
 
 /* `arguments` are not in the slice, and are NULL if the state has no parameters. */
-static void enter(struct machine *machine, const struct state *state, const union word *arguments) {
+static ALWAYS_INLINE void enter(struct machine *machine, const struct state *state,
+                                const union word *arguments) {
   struct slice *slice = running_slice(machine);
   const struct state *left = slice->state;
-  if (arguments && !state->parameters->is_plain)
-    vd__value_retain(state->parameters, arguments);
-  if (left && left->parameters && !left->parameters->is_plain)
-    vd__value_release(machine->heap, left->parameters, slice->words);
+  if (arguments)
+    value_retain(state->parameters, arguments);
+  if (left && left->parameters)
+    value_release(machine->heap, left->parameters, slice->words);
   if (arguments)
     copy_words(slice->words, arguments, state->parameters->width);
   slice->state = state;
@@ -30,14 +31,13 @@ static void enter(struct machine *machine, const struct state *state, const unio
     vd__open(machine, state->obligation, &slice->pending, NULL);
 }
 
-void vd__start_slice(struct machine *machine) {
+void vd__initialise_slice(struct machine *machine) {
   const struct automaton *automaton = running_instance(machine)->automaton;
   enter(machine, &automaton->states.items[0], NULL);
-  if (automaton->start.body)
-    run_routine(machine, &automaton->start);
+  run_routine(machine, &automaton->start);
 }
 
-static void take_transition(struct machine *machine) {
+void vd__take_transition(struct machine *machine) {
   const struct statement *transition = machine->transition;
   union word spare;
   const union word *arguments =
@@ -47,15 +47,7 @@ static void take_transition(struct machine *machine) {
     enter(machine, transition->state, arguments);
 }
 
-/* A guard with a fault selects its handler, which then does nothing but report that. */
-static inline bool guards_hold(struct machine *machine, const struct handler *handler) {
-  for (size_t i = 0; i < handler->guards.count; i++)
-    if (!evaluate(machine, handler->guards.items[i]).integer)
-      return machine->fault != FAULT_NONE;
-  return true;
-}
-
-static inline bool names_are_fresh(struct machine *machine, const struct handler *handler) {
+bool vd__names_are_fresh(struct machine *machine, const struct handler *handler) {
   for (size_t i = 0; i < handler->fresh.count; i++) {
     const struct expression *name = handler->fresh.items[i];
     const vd_ref reference = {words_at(machine, name->address)->bits};
@@ -66,18 +58,6 @@ static inline bool names_are_fresh(struct machine *machine, const struct handler
     }
   }
   return true;
-}
-
-/* Runs the handler, if its guards select it. */
-static ALWAYS_INLINE bool try_handler(struct machine *machine, const struct handler *handler) {
-  begin_routine(machine, &handler->routine);
-  const bool is_selected = guards_hold(machine, handler);
-  if (is_selected && !machine->fault && names_are_fresh(machine, handler))
-    execute(machine, handler->routine.body);
-  if (machine->transition)
-    take_transition(machine);
-  end_routine(machine, &handler->routine);
-  return is_selected;
 }
 
 static void report_unexpected(const struct machine *machine, enum verb verb) {
@@ -122,9 +102,7 @@ static bool is_unexpected(const struct machine *machine, enum verb verb,
   return false;
 }
 
-/* True if a handler ran after all. */
-static NOINLINE bool fall_through(struct machine *machine, enum verb verb,
-                                  const struct trigger *trigger) {
+bool vd__fall_through(struct machine *machine, enum verb verb, const struct trigger *trigger) {
   const struct otherwise *otherwise = &running_slice(machine)->state->otherwise;
   if (!is_unexpected(machine, verb, trigger))
     return false;
@@ -133,29 +111,6 @@ static NOINLINE bool fall_through(struct machine *machine, enum verb verb,
     return try_handler(machine, otherwise->handler);
   report_unexpected(machine, verb);
   return false;
-}
-
-static ALWAYS_INLINE bool step_slice(struct machine *machine, enum verb verb,
-                                     const struct trigger *trigger, uint32_t routes) {
-  const struct instance *instance = running_instance(machine);
-  const struct handler *handler =
-      trigger ? trigger->first[running_slice(machine)->state->index] : NULL;
-  while (handler && !((handler->route & routes) && is_aimed_at(handler, instance, machine->event) &&
-                      try_handler(machine, handler)))
-    handler = handler->next_to_try;
-  if (handler)
-    machine->witness->tally->runs[handler->index]++;
-  const bool has_run = handler || fall_through(machine, verb, trigger);
-  if (has_run && instance->automaton->invariants.count > 0)
-    vd__check_invariants(machine, &instance->automaton->invariants);
-  if (UNLIKELY(brings_probes(instance, verb, machine->event)))
-    vd__check_invariants(machine, &instance->automaton->probe_invariants);
-  return has_run;
-}
-
-bool vd__step_slice(struct machine *machine, enum verb verb, const struct trigger *trigger,
-                    uint32_t routes) {
-  return step_slice(machine, verb, trigger, routes);
 }
 
 /* Leaves a final state for the first. Obligations that were reported must not outlast it. */
@@ -169,14 +124,14 @@ static NOINLINE void start_afresh(struct instance *instance, struct machine *mac
     value_release(machine->heap, variable->type, words_at(machine, variable->address));
     clear_words(words_at(machine, variable->address), variable->type->width);
   }
-  vd__start_slice(machine);
+  vd__initialise_slice(machine);
 }
 
 static NOINLINE bool step_alone(struct instance *instance, enum verb verb,
                                 const struct event *event, struct witness *witness,
                                 const struct trigger *trigger) {
   struct machine machine = MACHINE_FOR(instance, instance->slice->words, event, witness);
-  step_slice(&machine, verb, trigger, UINT32_MAX);
+  step_slice(&machine, verb, trigger, ALL_ROUTES);
   if (UNLIKELY(instance->slice->state->is_final) && !machine.fault)
     start_afresh(instance, &machine);
   return stop_machine(&machine);

@@ -6,6 +6,8 @@
 
 #include "monitor/lang/instance_state.h"
 
+#define ALL_ROUTES UINT32_MAX
+
 /* A macro, since the frame is on the caller's stack. LIMIT_WORDS bounds it. */
 #define MACHINE_FOR(instance, slice_words, its_event, its_witness)                             \
   {                                                                                            \
@@ -33,7 +35,9 @@ static inline void load_part(struct machine *machine, const struct binding *bind
   const void *part = bound_part(machine->event, binding);
   if (binding->is_verbatim)
     memcpy(words, part, sizeof *words);
-  else if (!vd__value_load(machine->heap, binding->type, part, words))
+  else if (binding->type->kind == TYPE_STRING
+               ? !vd__string_load(machine->heap, part, words)
+               : !vd__value_load(machine->heap, binding->type, part, words))
     set_fault(machine, FAULT_MEMORY, NULL);
 }
 
@@ -43,8 +47,9 @@ static ALWAYS_INLINE void begin_routine(struct machine *machine, const struct ro
     const struct variable *owner = routine->owners.items[i];
     clear_words(frame + owner->address.offset, owner->type->width);
   }
-  for (size_t i = 0, count = routine->bindings.count; i < count; i++)
-    load_part(machine, &routine->bindings.items[i], frame + routine->bindings.items[i].word);
+  const struct binding *binding = routine->bindings.items;
+  for (size_t left = routine->bindings.count; left > 0; left--, binding++)
+    load_part(machine, binding, frame + binding->word);
 }
 
 /* Afterwards the only fault can be a lack of memory, which stays. */
@@ -90,13 +95,57 @@ static inline bool brings_probes(const struct instance *instance, enum verb verb
 }
 
 /* Puts the machine's slice in the first state, with its variables' first values. */
-void vd__start_slice(struct machine *machine);
+void vd__initialise_slice(struct machine *machine);
 
 void vd__check_invariants(struct machine *machine, const routine_array *invariants);
+void vd__take_transition(struct machine *machine);
+
+/* Reports the first that is not. */
+bool vd__names_are_fresh(struct machine *machine, const struct handler *handler);
+
+/* Does what `otherwise` says with an event that no handler took. True if that ran a handler. */
+bool vd__fall_through(struct machine *machine, enum verb verb, const struct trigger *trigger);
+
+/* A guard with a fault selects its handler, which then does nothing but report that. */
+static inline bool guards_hold(struct machine *machine, const struct handler *handler) {
+  for (size_t i = 0; i < handler->guards.count; i++)
+    if (!evaluate(machine, handler->guards.items[i]).integer)
+      return machine->fault != FAULT_NONE;
+  return true;
+}
+
+/* Runs the handler, if its guards select it. */
+static ALWAYS_INLINE bool try_handler(struct machine *machine, const struct handler *handler) {
+  begin_routine(machine, &handler->routine);
+  const bool is_selected = guards_hold(machine, handler);
+  if (is_selected && !machine->fault &&
+      (LIKELY(handler->fresh.count == 0) || vd__names_are_fresh(machine, handler)))
+    execute(machine, handler->routine.body);
+  if (machine->transition)
+    vd__take_transition(machine);
+  end_routine(machine, &handler->routine);
+  return is_selected;
+}
 
 /* Runs the first handler that matches of those on `routes`, or else the `otherwise`, and then the
  * invariants. `trigger` may be NULL. True if anything ran. */
-bool vd__step_slice(struct machine *machine, enum verb verb, const struct trigger *trigger,
-                    uint32_t routes);
+static ALWAYS_INLINE bool step_slice(struct machine *machine, enum verb verb,
+                                     const struct trigger *trigger, uint32_t routes) {
+  const struct instance *instance = running_instance(machine);
+  const struct handler *handler =
+      trigger ? trigger->first[running_slice(machine)->state->index] : NULL;
+  while (handler &&
+         !((routes == ALL_ROUTES || (handler->route & routes)) &&
+           is_aimed_at(handler, instance, machine->event) && try_handler(machine, handler)))
+    handler = handler->next_to_try;
+  if (handler)
+    machine->witness->tally->runs[handler->index]++;
+  const bool has_run = handler || vd__fall_through(machine, verb, trigger);
+  if (has_run && instance->automaton->invariants.count > 0)
+    vd__check_invariants(machine, &instance->automaton->invariants);
+  if (UNLIKELY(brings_probes(instance, verb, machine->event)))
+    vd__check_invariants(machine, &instance->automaton->probe_invariants);
+  return has_run;
+}
 
 #endif

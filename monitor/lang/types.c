@@ -5,15 +5,16 @@
 
 #define LAID_OUT_AS(c_type) .size = sizeof(c_type), .alignment = _Alignof(c_type), .width = 1
 #define PLAIN(c_type) LAID_OUT_AS(c_type), .is_plain = true
+#define TEXT(c_type) LAID_OUT_AS(c_type), .string_words = 1
 
 const struct type vd__int_type = {TYPE_INT, PLAIN(int64_t), .low = INT64_MIN, .high = INT64_MAX};
 const struct type vd__bool_type = {TYPE_BOOL, PLAIN(bool)};
 const struct type vd__float_type = {TYPE_FLOAT, PLAIN(double)};
-const struct type vd__string_type = {TYPE_STRING, LAID_OUT_AS(const char *)};
+const struct type vd__string_type = {TYPE_STRING, TEXT(const char *)};
 const struct type vd__null_type = {TYPE_REFERENCE, PLAIN(vd_ref), .name = "null"};
 const struct type vd__actor_type = {TYPE_REFERENCE, PLAIN(vd_ref), .name = "actor"};
-static const struct type bytes_type = {TYPE_BYTES, LAID_OUT_AS(vd_bytes)};
-static const struct type buffer_type = {TYPE_BUFFER, LAID_OUT_AS(vd_buffer)};
+static const struct type bytes_type = {TYPE_BYTES, TEXT(vd_bytes)};
+static const struct type buffer_type = {TYPE_BUFFER, TEXT(vd_buffer)};
 static const struct type opaque_type = {TYPE_OPAQUE, PLAIN(void *)};
 
 const struct type *vd__builtin_type(const char *word) {
@@ -55,6 +56,16 @@ struct type *vd__collection_type(struct compiler *compiler, struct span span, en
   return type;
 }
 
+static uint32_t string_words_of(const struct type *type) {
+  uint32_t words = 0;
+  for (const struct field *field = type->fields.items; field < end_of_fields(type); field++) {
+    if (type->width > 32 || (!field->type->is_plain && !field->type->string_words))
+      return 0;
+    words |= field->type->string_words << field->first_word;
+  }
+  return words;
+}
+
 struct type *vd__struct_type(struct compiler *compiler, struct span span, enum type_kind kind,
                              struct field *fields, size_t count) {
   struct type *type = NEW(compiler, struct type, kind, .alignment = 1, .span = span,
@@ -76,6 +87,7 @@ struct type *vd__struct_type(struct compiler *compiler, struct span span, enum t
   type->size = align_up(type->size, type->alignment);
   type->fields.size = type->size;
   type->fields.is_flat = type->is_plain;
+  type->string_words = string_words_of(type);
   return type;
 }
 

@@ -213,8 +213,10 @@ static struct owned_unit *compile(struct loader *loader) {
     vd__check_constants(compiler);
   }
   struct spec *specs = NEW_ARRAY(compiler, struct spec, compiler->specs.count);
-  for (size_t i = 0; i < compiler->specs.count; i++)
+  for (size_t i = 0; i < compiler->specs.count; i++) {
     specs[i] = vd__check_spec(compiler, compiler->specs.items[i]);
+    specs[i].index = i;
+  }
   unit.specs = specs;
   unit.spec_count = compiler->specs.count;
   if (compiler->program)

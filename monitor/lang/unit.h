@@ -14,6 +14,7 @@ enum spec_scope {
 struct spec {
   const char *name;
   struct span span; /* of the name */
+  size_t index;     /* in unit->specs */
   enum spec_scope scope;
   const struct protocol *subject; /* NULL for SPEC_RUN */
   uint32_t verbs;                 /* bit v is set if an event with verb v can affect an instance */

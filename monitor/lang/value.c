@@ -9,8 +9,8 @@
 #include "monitor/lang/collection.h"
 #include "monitor/payload.h"
 
-bool vd__string_create(struct value_heap *heap, const void *bytes, size_t length,
-                       union word *value) {
+static ALWAYS_INLINE bool create_string(struct value_heap *heap, const void *bytes, size_t length,
+                                        union word *value) {
   struct string *string = length > 0 ? heap_take(heap, sizeof *string + length) : NULL;
   value->string = string;
   if (!string)
@@ -18,6 +18,16 @@ bool vd__string_create(struct value_heap *heap, const void *bytes, size_t length
   *string = (struct string){first_references(heap), length, XXH3_64bits(bytes, length)};
   memcpy(string->bytes, bytes, length);
   return true;
+}
+
+bool vd__string_create(struct value_heap *heap, const void *bytes, size_t length,
+                       union word *value) {
+  return create_string(heap, bytes, length, value);
+}
+
+bool vd__string_load(struct value_heap *heap, const void *payload, union word *value) {
+  const char *bytes = *(const char *const *)payload;
+  return create_string(heap, bytes, bytes ? strlen(bytes) : 0, value);
 }
 
 int vd__string_compare(const struct string *a, const struct string *b) {
@@ -60,6 +70,7 @@ bool vd__value_load(struct value_heap *heap, const struct type *type, const void
     *value = real_word(*(const double *)payload);
     break;
   case TYPE_STRING:
+    return vd__string_load(heap, payload, value);
   case TYPE_BYTES:
   case TYPE_BUFFER: {
     const vd_list contents = value_contents(type, payload);
@@ -120,14 +131,20 @@ static NOINLINE bool structs_equal(const struct type *type, const union word *a,
   return true;
 }
 
+static inline bool is_string_word(const struct type *type, uint32_t word) {
+  return type->string_words && (type->string_words >> word & 1);
+}
+
 bool vd__value_equal(const struct type *type, const union word *a, const union word *b) {
-  if (is_struct(type))
-    return structs_equal(type, a, b);
-  if (type->is_plain || a->bits == b->bits)
-    return a->bits == b->bits;
   if (is_collection(type))
-    return vd__collection_equal(a->collection, b->collection);
-  return strings_equal(a->string, b->string);
+    return a->bits == b->bits || vd__collection_equal(a->collection, b->collection);
+  if (!type->is_plain && !type->string_words)
+    return structs_equal(type, a, b);
+  for (uint32_t i = 0; i < type->width; i++)
+    if (a[i].bits != b[i].bits &&
+        !(is_string_word(type, i) && strings_equal(a[i].string, b[i].string)))
+      return false;
+  return true;
 }
 
 static NOINLINE uint64_t hash_fields(const struct type *type, const union word *value) {
@@ -138,9 +155,13 @@ static NOINLINE uint64_t hash_fields(const struct type *type, const union word *
 }
 
 uint64_t vd__value_hash(const struct type *type, const union word *value) {
-  if (is_text(type))
-    return value->string ? value->string->hash : 0;
   if (is_collection(type))
     return vd__collection_hash(value->collection);
-  return is_struct(type) ? hash_fields(type, value) : mix_hash(0, value->bits);
+  if (!type->is_plain && !type->string_words)
+    return hash_fields(type, value);
+  uint64_t hash = 0;
+  for (uint32_t i = 0; i < type->width; i++)
+    hash = mix_hash(hash, is_string_word(type, i) && value[i].string ? value[i].string->hash
+                                                                     : value[i].bits);
+  return hash;
 }

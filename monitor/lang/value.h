@@ -77,6 +77,9 @@ static inline void clear_words(union word *words, uint32_t width) {
 bool vd__string_create(struct value_heap *heap, const void *bytes, size_t length,
                        union word *value);
 
+/* The same from a payload's `string`. */
+bool vd__string_load(struct value_heap *heap, const void *payload, union word *value);
+
 /* Converts part of a payload. */
 bool vd__value_load(struct value_heap *heap, const struct type *type, const void *payload,
                     union word *value);
@@ -127,18 +130,22 @@ static inline void string_release(struct value_heap *heap, struct string *string
 }
 
 static inline void value_retain(const struct type *type, const union word *value) {
-  if (is_text(type))
-    string_retain(value->string);
-  else if (!type->is_plain)
+  if (type->is_plain)
+    return;
+  if (!type->string_words)
     vd__value_retain(type, value);
+  for (uint32_t words = type->string_words; words; words &= words - 1)
+    string_retain(value[__builtin_ctz(words)].string);
 }
 
 static inline void value_release(struct value_heap *heap, const struct type *type,
                                  const union word *value) {
-  if (is_text(type))
-    string_release(heap, value->string);
-  else if (!type->is_plain)
+  if (type->is_plain)
+    return;
+  if (!type->string_words)
     vd__value_release(heap, type, value);
+  for (uint32_t words = type->string_words; words; words &= words - 1)
+    string_release(heap, value[__builtin_ctz(words)].string);
 }
 
 /* Copies into words that hold nothing yet. */
@@ -151,10 +158,8 @@ static inline void value_initialise(const struct type *type, union word *to,
 /* `from` must not be kept alive only by `to`, unless it is `to`. */
 static inline void value_assign(struct value_heap *heap, const struct type *type, union word *to,
                                 const union word *from) {
-  if (!type->is_plain) {
-    value_retain(type, from);
-    value_release(heap, type, to);
-  }
+  value_retain(type, from);
+  value_release(heap, type, to);
   copy_words(to, from, type->width);
 }
 

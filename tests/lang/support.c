@@ -192,10 +192,15 @@ static const char *why_stale(struct witness *witness, vd_ref name) {
   return name.id >= FIRST_STALE ? "was exposed before" : NULL;
 }
 
+static void ignore_due(struct witness *witness, instant due) {
+  (void)witness;
+  (void)due;
+}
+
 static struct run *new_run(const struct unit *unit) {
   static struct namer namer = {print_name};
   struct run *run = vd__arena_allocate(&memory, sizeof *run);
-  *run = (struct run){.witness = {&namer, log_failure, why_stale, .now = UNTIMED},
+  *run = (struct run){.witness = {&namer, log_failure, why_stale, ignore_due, .now = UNTIMED},
                       .unit = unit,
                       .spec = &unit->specs[unit->spec_count - 1]};
   run->witness.tally = vd__arena_allocate(
