@@ -17,3 +17,5 @@ foreach name : ['ping-pong', 'ring', 'counting', 'fan-in', 'fork-join', 'skynet'
     suite: 'bench',
   )
 endforeach
+
+subdir('checking')

@@ -1,0 +1,45 @@
+/* Runs a command with its output in a file, and prints its seconds and its peak memory in KiB.
+ * time(1) counts only hundredths of a second, which is too coarse for the fastest runs. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { VIOLATION = 1, FAILURE = 2 };
+
+static double seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static _Noreturn void fail(const char *what) {
+  perror(what);
+  _exit(FAILURE);
+}
+
+int main(int argc, char **argv) {
+  if (argc < 3) {
+    fputs("usage: stopwatch OUTPUT COMMAND [ARGUMENT...]\n", stderr);
+    return FAILURE;
+  }
+  const int output = open(argv[1], O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (output < 0)
+    fail(argv[1]);
+
+  const double started = seconds();
+  const pid_t child = fork();
+  if (child == 0) {
+    if (dup2(output, STDOUT_FILENO) >= 0)
+      execvp(argv[2], &argv[2]);
+    fail(argv[2]);
+  }
+  int status;
+  struct rusage usage;
+  if (child < 0 || wait4(child, &status, 0, &usage) < 0)
+    fail("stopwatch");
+  printf("%.6f %ld\n", seconds() - started, usage.ru_maxrss);
+  return WIFEXITED(status) && WEXITSTATUS(status) <= VIOLATION ? 0 : FAILURE;
+}
