@@ -12,3 +12,13 @@ test(
   ),
   timeout: 120,
 )
+
+test(
+  'records',
+  executable(
+    'records_test',
+    files('journal.c', 'keys_test.c', 'log_clock_test.c', 'reports_test.c'),
+    dependencies: [internals_dep, criterion_dep],
+  ),
+  timeout: 120,
+)

@@ -1,0 +1,109 @@
+/* What a report and the summary say. */
+#include <string.h>
+
+#include "tests/check/journal.h"
+
+TestSuite(reports, .fini = clear_journal);
+
+static const char sessions[] = "event open(id: int, at: time<ms>); event use(id: int, n: int)\n"
+                               "event close(id: int); event kill(id: int)\n"
+                               "spec S each (id: int) {\n"
+                               "  state Closed { on open(id, t) -> Open(t) }\n"
+                               "  state Open(start: time) pending within 5s {\n"
+                               "    on use(id, n) if n > 0\n"
+                               "    on close(id) -> Closed\n"
+                               "    on kill(id) { require false } -> Closed\n"
+                               "  }\n"
+                               "}";
+
+Test(reports, a_key_shows_its_first_event_and_its_latest) {
+  open_journal(sessions, 0);
+  log_records("open 1 100; open 2 100");
+  for (int i = 1; i <= 10; i++)
+    log_records("use 1 %d; use 2 1", i);
+  log_records("use 1 0");
+  cr_expect_str_eq(full_reports(),
+                   "log.vd:5:9: violation of S (unexpected): no handler takes use in state Open\n"
+                   "    5 |   state Open(start: time) pending within 5s {\n"
+                   "      |         ^~~~\n"
+                   "  key:    id = 1\n"
+                   "  values: start = 100\n"
+                   "  expected: use(id, n) if n > 0, or close(id)\n"
+                   "  blame:  the program\n"
+                   "  events of this key:\n"
+                   "      1  open(id: 1, at: 100)\n"
+                   "      (3 more)\n"
+                   "      9  use(id: 1, n: 4)\n"
+                   "      11  use(id: 1, n: 5)\n"
+                   "      13  use(id: 1, n: 6)\n"
+                   "      15  use(id: 1, n: 7)\n"
+                   "      17  use(id: 1, n: 8)\n"
+                   "      19  use(id: 1, n: 9)\n"
+                   "      21  use(id: 1, n: 10)\n"
+                   "    > 23  use(id: 1, n: 0)\n");
+}
+
+Test(reports, a_deadline_says_when_it_passed_and_what_would_have_met_it) {
+  open_journal(sessions, 0);
+  log_records("open 1 100; use 1 1; open 2 5101");
+  cr_expect_str_eq(full_reports(), "log.vd:5:9: violation of S (obligation): state Open is still "
+                                   "pending after its deadline of 5s\n"
+                                   "    5 |   state Open(start: time) pending within 5s {\n"
+                                   "      |         ^~~~\n"
+                                   "  key:    id = 1\n"
+                                   "  values: start = 100\n"
+                                   "  expected: close(id)\n"
+                                   "  blame:  the program\n"
+                                   "  since:  1  open(id: 1, at: 100)\n"
+                                   "  due:    before line 3\n"
+                                   "  events of this key:\n"
+                                   "      1  open(id: 1, at: 100)\n"
+                                   "      2  use(id: 1, n: 1)\n");
+}
+
+static const char files[] = "event open(mode: string, file: string); event close(file: string)\n"
+                            "event write(file: string); event check(n: int)\n"
+                            "spec S {\n"
+                            "  var opened: set<string>; eventually empty opened\n"
+                            "  on open(_, f) { opened += f }\n"
+                            "  on write(f) { require f in opened }\n"
+                            "  on close(f) { take opened[f] }\n"
+                            "  on check(n) { require n > 0 }\n"
+                            "}";
+
+Test(reports, an_entry_shows_the_events_that_used_it_as_a_key) {
+  open_journal(files, 0);
+  log_records("open r a; open a b; write a; close a");
+  for (int i = 0; i < 100; i++)
+    log_records("write b");
+  log_records("close a; write a; check 0");
+  cr_expect_str_eq(histories(), "1 3 4 105; 1 3 4 105 106; 99 100 101 102 103 104 105 106 107");
+  close_journal(true);
+  cr_expect_str_eq(histories(), "2 97 98 99 100 101 102 103 104");
+}
+
+Test(reports, an_entry_says_how_far_back_it_looked) {
+  open_journal(files, 0);
+  log_records("open r a; close a");
+  for (int i = 0; i < 2000; i++)
+    log_records("check 1");
+  log_records("close a");
+  cr_expect(strstr(full_reports(), "  events of this entry of opened, among the last 1024:\n"
+                                   "    > 2003  close(file: \"a\")\n"));
+}
+
+Test(reports, the_summary_shows_what_never_ran) {
+  open_journal("event a(k: int); event b(k: int); event c\n"
+               "spec Used each (k: int) {\n"
+               "  state Off { on a(k) -> On }\n"
+               "  state On { on b(k) if k > 5 -> On; on b(k) -> Off }\n"
+               "}\n"
+               "spec Unused { on c {} }",
+               0);
+  log_records("a 1; a 2; b 1; a 1; b 3");
+  close_journal(true);
+  cr_expect_str_eq(summary(), "spec Used: 3 instances, 5 events checked, 1 violation\n"
+                              "  never fired: on b(k) if k > 5, in state On (log.vd:4:17)\n"
+                              "spec Unused: 1 instance, 0 events checked: it checked nothing\n"
+                              "  never fired: on c (log.vd:6:18)\n");
+}
