@@ -38,6 +38,15 @@ static ALWAYS_INLINE enum fault calculate_integer(enum operation operation, int6
   case OPERATOR_DIVIDE:
   case OPERATOR_REMAINDER:
     return divide_integers(operation, left, right);
+  case OPERATOR_MINIMUM:
+    *left = MIN(*left, right);
+    return FAULT_NONE;
+  case OPERATOR_MAXIMUM:
+    *left = MAX(*left, right);
+    return FAULT_NONE;
+  case OPERATOR_DISTANCE:
+    return __builtin_sub_overflow(MAX(*left, right), MIN(*left, right), left) ? FAULT_OVERFLOW
+                                                                              : FAULT_NONE;
   case OPERATOR_SHIFT_LEFT:
   case OPERATOR_SHIFT_RIGHT:
     return shift_integer(operation, left, right);
@@ -53,13 +62,29 @@ static ALWAYS_INLINE enum fault calculate_integer(enum operation operation, int6
   }
 }
 
+static inline double float_result(enum operation operation, double left, double right) {
+  switch (operation) {
+  case OPERATOR_ADD:
+    return left + right;
+  case OPERATOR_SUBTRACT:
+    return left - right;
+  case OPERATOR_MULTIPLY:
+    return left * right;
+  case OPERATOR_DIVIDE:
+    return left / right;
+  case OPERATOR_MINIMUM:
+    return left < right || isnan(left) ? left : right;
+  case OPERATOR_MAXIMUM:
+    return left > right || isnan(left) ? left : right;
+  default:
+    return fabs(left - right);
+  }
+}
+
 static inline enum fault calculate_float(enum operation operation, union word *left, double right) {
   if (operation == OPERATOR_DIVIDE && right == 0)
     return FAULT_DIVISION;
-  *left = real_word(operation == OPERATOR_ADD        ? left->real + right
-                    : operation == OPERATOR_SUBTRACT ? left->real - right
-                    : operation == OPERATOR_MULTIPLY ? left->real * right
-                                                     : left->real / right);
+  *left = real_word(float_result(operation, left->real, right));
   return FAULT_NONE;
 }
 

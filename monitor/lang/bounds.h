@@ -20,6 +20,8 @@ enum {
   LIMIT_INDEXES = 32,    /* of one spec, with that of the whole key */
   LIMIT_ROUTES = 31,     /* ways in which patterns take a key from one event */
   LIMIT_WORDS = 8192,    /* of an instance, and of a handler's frame, which goes on the stack */
+  LIMIT_OPERATIONS = 1 << 16,        /* of one function, with those of each call in it */
+  LIMIT_CALLED_OPERATIONS = 1 << 22, /* the same, over all the calls of a unit */
 };
 
 #endif

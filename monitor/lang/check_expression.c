@@ -85,6 +85,16 @@ const struct expression *vd__check(struct typing *typing, const struct node *nod
   return vd__convert(typing, vd__infer(typing, node, hint), hint);
 }
 
+const struct expression *vd__check_value(struct typing *typing, const struct node *node,
+                                         const struct type *wanted) {
+  if (wanted)
+    return vd__check(typing, node, stored_as(wanted));
+  const struct expression *value = vd__infer(typing, node, NO_HINT);
+  if (value->type == &vd__null_type)
+    vd__reject(typing->compiler, node->span, "`null` does not say what type this has");
+  return value;
+}
+
 const struct expression *vd__check_condition(struct typing *typing, const struct node *node) {
   return vd__check(typing, node, stored_as(&vd__bool_type));
 }
@@ -104,6 +114,8 @@ static bool is_stable(const struct expression *expression) {
       if (!is_stable(expression->items.items[i]))
         return false;
     return true;
+  case EXPRESSION_CALL:
+    return type->is_plain || expression->function->owners.count > 0;
   default:
     return expression->kind == EXPRESSION_CONSTANT || expression->variable != NULL;
   }
@@ -144,23 +156,6 @@ static const struct expression *infer_tuple(struct typing *typing, const struct 
            (part.type ? vd__check : vd__infer)(typing, node->items.items[i], part));
   }
   return make_tuple(typing, node->span, items);
-}
-
-const struct expression *vd__check_fields(struct typing *typing, struct span span, const char *name,
-                                          const struct type *record, const node_array *arguments) {
-  const struct fields *fields = record ? &record->fields : &(struct fields){0};
-  if (arguments->count != fields->count) {
-    vd__fields_print(&typing->compiler->scratch, fields);
-    vd__reject(typing->compiler, span, "`%s%s` takes %zu, but this gives %zu", name,
-               vd__keep_scratch(typing->compiler), fields->count, arguments->count);
-  }
-  if (!record)
-    return NULL;
-  struct expression *built = vd__new_temporary(typing, EXPRESSION_STRUCT, record, span);
-  for (size_t i = 0; i < fields->count; i++)
-    APPEND(typing->compiler, &built->items,
-           vd__check(typing, arguments->items[i], stored_as(fields->items[i].type)));
-  return built;
 }
 
 /* Either kind of bracket makes whichever collection is wanted. */
@@ -216,25 +211,6 @@ static const struct expression *infer_index(struct typing *typing, const struct 
   }
 }
 
-static const struct expression *infer_call(struct typing *typing, const struct node *node) {
-  struct compiler *compiler = typing->compiler;
-  const char *name = node->name.symbol->text;
-  struct declaration *record = node->name.symbol->declaration;
-  if (record && record->kind == DECLARATION_RECORD && typing->spec) {
-    vd__check_reach(compiler, record, node->name.span);
-    return vd__check_fields(typing, node->span, name, vd__declared_type(compiler, record),
-                            &node->items);
-  }
-  if (!is_named(node->name, "size"))
-    vd__reject(compiler, node->name.span, "`%s` cannot be called%s", name,
-               typing->spec ? ": only `size` and records can" : " in a constant");
-  const struct expression *operand =
-      node->items.count == 1 ? vd__infer(typing, node->items.items[0], NO_HINT) : NULL;
-  if (!operand || !(is_collection(operand->type) || is_text(operand->type)))
-    vd__reject(compiler, node->span, "`size` takes one collection, string or bytes");
-  return EXPRESSION(typing, EXPRESSION_SIZE, &vd__int_type, node->span, .left = operand);
-}
-
 const struct expression *vd__check_domain(struct typing *typing, const struct node *node,
                                           struct hint hint, const struct type **member) {
   if (node->operation == OPERATOR_INTERVAL) {
@@ -246,24 +222,30 @@ const struct expression *vd__check_domain(struct typing *typing, const struct no
   const struct expression *domain = vd__infer(typing, node, hint);
   if (!is_collection(domain->type))
     vd__reject(typing->compiler, node->span,
-               "expected a collection or an interval, but this is `%s`",
-               vd__spell_type(typing->compiler, domain->type));
+               "expected a collection or an interval, but this is `%s`%s",
+               vd__spell_type(typing->compiler, domain->type),
+               is_text(domain->type) ? ": look for a part with `contains(s, part)`" : "");
   *member = member_type(domain->type);
   return domain;
 }
 
+void vd__note_quantifier(struct typing *typing, struct span span) {
+  if (typing->is_constant)
+    vd__reject(typing->compiler, span, "a constant cannot use a quantifier");
+  typing->cost.is_unfit_for_constants = true;
+}
+
 static const struct expression *infer_quantifier(struct typing *typing, const struct node *node) {
-  if (!typing->spec)
-    vd__reject(typing->compiler, node->span, "a constant cannot use a quantifier");
+  vd__note_quantifier(typing, node->span);
   const struct type *member;
   const struct expression *domain = vd__check_domain(typing, node->left, NO_HINT, &member);
-  const struct scoped *mark = typing->innermost;
-  struct variable *variable = vd__new_variable(typing, node->name.span, AREA_FRAME, member);
-  vd__bring_into_scope(typing, node->name, variable, "a quantifier's variable");
+  const struct scoped *mark = typing->compiler->innermost;
+  struct variable *variable = vd__new_variable(typing, node->binder->span, AREA_FRAME, member);
+  vd__bind(typing, node->binder, variable, "a quantifier's variable");
   const bool is_sum = node->operation == OPERATOR_SUM;
   const struct expression *body =
       is_sum ? vd__infer(typing, node->right, NO_HINT) : vd__check_condition(typing, node->right);
-  vd__leave_scope(typing, mark);
+  vd__leave_scope(typing->compiler, mark);
   if (is_sum && !is_number(body->type))
     vd__reject(typing->compiler, body->span, "`sum` adds numbers, but this is `%s`",
                vd__spell_type(typing->compiler, body->type));
@@ -296,7 +278,7 @@ static const struct expression *infer(struct typing *typing, const struct node *
   case NODE_INDEX:
     return infer_index(typing, node);
   case NODE_CALL:
-    return infer_call(typing, node);
+    return vd__infer_call(typing, node);
   case NODE_TUPLE:
     return infer_tuple(typing, node, hint);
   case NODE_LIST:
@@ -307,7 +289,16 @@ static const struct expression *infer(struct typing *typing, const struct node *
   case NODE_DURATION:
     break;
   }
-  vd__reject(typing->compiler, node->span, "a duration can only follow `within`");
+  return vd__infer_duration(typing, node, node->span);
+}
+
+static bool nests_collections(const struct type *type, bool is_in_collection) {
+  if (is_collection(type))
+    return is_in_collection || type->key || nests_collections(type->element, true);
+  for (size_t i = 0; i < type->fields.count; i++)
+    if (nests_collections(type->fields.items[i].type, is_in_collection))
+      return true;
+  return false;
 }
 
 const struct expression *vd__infer(struct typing *typing, const struct node *node,
@@ -315,13 +306,15 @@ const struct expression *vd__infer(struct typing *typing, const struct node *nod
   vd__descend(typing->compiler, node->span);
   const struct expression *expression = infer(typing, node, hint);
   ascend(typing->compiler);
+  typing->cost.operations++;
 
   /* Constants are evaluated on loading, which must be quick whatever the text. */
-  const bool is_simple = !is_struct(expression->type) && expression->type->depth <= 1 &&
-                         expression->kind != EXPRESSION_COMBINE;
-  if (!typing->spec && !is_simple)
+  if (typing->spec ||
+      (expression->kind != EXPRESSION_COMBINE && !nests_collections(expression->type, false)))
+    return expression;
+  if (typing->is_constant)
     vd__reject(typing->compiler, node->span,
-               "a constant is a number, a bool, a string, an enumerator, or a literal list or set "
-               "of those");
+               "a constant cannot use set algebra, a map, or a collection inside another");
+  typing->cost.is_unfit_for_constants = true;
   return expression;
 }

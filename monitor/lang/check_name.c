@@ -12,7 +12,9 @@ const struct expression *vd__find_enumerator(struct typing *typing, const struct
 static const struct expression *infer_builtin(struct typing *typing, struct name name) {
   if (is_named(name, "self"))
     vd__reject(typing->compiler, name.span, "%s has no `self`",
-               typing->spec ? "a spec of a whole run" : "a constant");
+               typing->spec          ? "a spec of a whole run"
+               : typing->is_constant ? "a constant"
+                                     : "a function outside a spec");
   if (is_named(name, "_"))
     vd__reject(typing->compiler, name.span, "`_` has no value: it only skips part of a pattern");
   return vd__word_constant(typing, is_named(name, "null") ? &vd__null_type : &vd__bool_type,
@@ -20,12 +22,42 @@ static const struct expression *infer_builtin(struct typing *typing, struct name
 }
 
 static const struct expression *read_constant(struct typing *typing, struct name name) {
-  vd__check_reach(typing->compiler, name.symbol->declaration, name.span);
+  struct declaration *constant = name.symbol->declaration;
+  vd__check_reach(typing->compiler, constant, name.span);
   struct expression *read = NEW_ARRAY(typing->compiler, struct expression, 1);
-  *read = *vd__declared_constant(typing->compiler, name.symbol->declaration, name.span);
+  *read = constant->value->kind == NODE_DURATION
+              ? *vd__infer_duration(typing, constant->value, name.span)
+              : *vd__declared_constant(typing->compiler, constant, name.span);
   read->name = name.symbol->text;
   read->span = name.span;
   return read;
+}
+
+static _Noreturn void reject_name(struct typing *typing, struct name name, struct hint hint) {
+  static const char *const builtins[] = {"true", "false", "null"};
+  struct compiler *compiler = typing->compiler;
+  const struct symbol *symbol = name.symbol;
+  const struct declaration *declaration =
+      symbol->spec_function ? symbol->spec_function : symbol->declaration;
+  if (declaration && declaration->kind == DECLARATION_FUNCTION)
+    vd__reject(compiler, name.span, "`%s` is a function: call it, as in `%s(%s)`", symbol->text,
+               symbol->text, declaration->fields.count > 0 ? "…" : "");
+  struct suggestion suggestion = vd__suggestion_for(symbol->text);
+  vd__consider_enumerators(&suggestion, hint.type);
+  if (!suggestion.best) {
+    vd__consider_symbols(&suggestion, compiler,
+                         MEANS_CONSTANT | MEANS_ENUMERATOR |
+                             (typing->is_constant ? 0 : MEANS_VARIABLE));
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
+      vd__consider(&suggestion, builtins[i]);
+  }
+  if (!suggestion.best && !declaration)
+    vd__consider_symbols(&suggestion, compiler, MEANS_ENUM);
+  const char *advice = vd__did_you_mean(compiler, &suggestion);
+  if (declaration)
+    vd__reject(compiler, name.span, "`%s` is %s, not a value%s", symbol->text,
+               vd__describe_declaration(declaration->kind), advice);
+  vd__reject(compiler, name.span, "there is nothing named `%s` here%s", symbol->text, advice);
 }
 
 const struct expression *vd__infer_name(struct typing *typing, const struct node *node,
@@ -33,7 +65,7 @@ const struct expression *vd__infer_name(struct typing *typing, const struct node
   struct compiler *compiler = typing->compiler;
   const struct name name = node->name;
   const struct symbol *symbol = name.symbol;
-  if (symbol->scoped && !typing->spec)
+  if (symbol->scoped && typing->is_constant)
     vd__reject(compiler, name.span, "`%s` is not a constant", symbol->text);
   if (symbol->scoped)
     return vd__read_scoped(typing, symbol->scoped, node->span);
@@ -52,10 +84,7 @@ const struct expression *vd__infer_name(struct typing *typing, const struct node
     vd__check_reach(compiler, symbol->enums.first, name.span);
     return vd__find_enumerator(typing, vd__declared_type(compiler, symbol->enums.first), name);
   }
-  if (symbol->declaration)
-    vd__reject(compiler, name.span, "`%s` is %s, not a value", symbol->text,
-               vd__describe_declaration(symbol->declaration->kind));
-  vd__reject(compiler, name.span, "there is nothing named `%s` here", symbol->text);
+  reject_name(typing, name, hint);
 }
 
 /* `Color.Red`, or NULL if what is before the dot is no enum. */
@@ -67,10 +96,12 @@ static const struct expression *infer_qualified(struct typing *typing, const str
   const struct type *type = vd__declared_type(typing->compiler, owner->declaration);
   const struct expression *enumerator =
       vd__find_enumerator(typing, type, (struct name){node->name.symbol, node->span});
-  if (!enumerator)
-    vd__reject(typing->compiler, node->name.span, "`%s` has no enumerator `%s`", owner->text,
-               node->name.symbol->text);
-  return enumerator;
+  if (enumerator)
+    return enumerator;
+  struct suggestion suggestion = vd__suggestion_for(node->name.symbol->text);
+  vd__consider_enumerators(&suggestion, type);
+  vd__reject(typing->compiler, node->name.span, "`%s` has no enumerator `%s`%s", owner->text,
+             suggestion.word, vd__did_you_mean(typing->compiler, &suggestion));
 }
 
 /* `self.balance`, or NULL if what is before the dot is not the actor whose turn is done. */
@@ -94,6 +125,24 @@ static const struct expression *infer_probe(struct typing *typing, const struct 
   return vd__read_scoped(typing, value, node->span);
 }
 
+static const char *suggest_member(struct compiler *compiler, const struct type *type,
+                                  const char *word) {
+  struct suggestion suggestion = vd__suggestion_for(word);
+  vd__consider_fields(&suggestion, type->protocol ? &type->protocol->probes : &type->fields);
+  if (is_sequence(type)) {
+    vd__consider(&suggestion, "first");
+    vd__consider(&suggestion, "last");
+  }
+  if (is_collection(type) || is_text(type)) {
+    vd__consider(&suggestion, "size");
+    if (strcmp(suggestion.best ? suggestion.best : word, "size") == 0)
+      return ": write `size(c)`";
+    if (strcmp(word, "empty") == 0)
+      return ": write `size(c) == 0`";
+  }
+  return vd__did_you_mean(compiler, &suggestion);
+}
+
 static _Noreturn void reject_member(struct typing *typing, const struct type *type,
                                     struct name member) {
   const char *word = member.symbol->text;
@@ -103,9 +152,10 @@ static _Noreturn void reject_member(struct typing *typing, const struct type *ty
                    ? "a component spec sees only its boundary, and so no probes"
                    : "a probe is known only at its actor's `done`: read it in `on done`, or in an "
                      "invariant on `self`");
-  vd__reject(typing->compiler, member.span, "`%s` has no %s `%s`",
+  vd__reject(typing->compiler, member.span, "`%s` has no %s `%s`%s",
              vd__spell_type(typing->compiler, type),
-             type->kind == TYPE_REFERENCE ? "probe" : "field", word);
+             type->kind == TYPE_REFERENCE ? "probe" : "field", word,
+             suggest_member(typing->compiler, type, word));
 }
 
 static const struct field *find_position(struct typing *typing, const struct type *type,

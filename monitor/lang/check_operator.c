@@ -26,6 +26,11 @@ static const struct type *wider(const struct type *a, const struct type *b) {
   return vd__types_relate(b, a, TYPES_WIDEN) ? a : vd__types_relate(a, b, TYPES_WIDEN) ? b : NULL;
 }
 
+/* In set algebra a map stands for the set of its keys. */
+static const struct type *as_set(struct typing *typing, const struct type *type, struct span span) {
+  return type->key ? vd__collection_type(typing->compiler, span, TYPE_SET, NULL, type->key) : type;
+}
+
 /* Each of these returns an expression with no operands yet, or NULL if the types do not suit. */
 
 static struct expression *make_comparison(struct typing *typing, enum operation operation,
@@ -43,14 +48,14 @@ static struct expression *make_comparison(struct typing *typing, enum operation 
 static struct expression *make_arithmetic(struct typing *typing, enum operation operation,
                                           struct span span, const struct type *left,
                                           const struct type *right) {
-  const struct type *type = wider(left, right);
+  const struct type *type = wider(as_set(typing, left, span), as_set(typing, right, span));
   if (!type)
     return NULL;
   if ((type->kind == TYPE_SET || type->kind == TYPE_BAG) &&
       (operation == OPERATOR_BIT_AND || operation == OPERATOR_BIT_OR ||
        operation == OPERATOR_SUBTRACT))
     return vd__new_temporary(typing, EXPRESSION_COMBINE, type, span);
-  if (is_integer(type) || (type->kind == TYPE_FLOAT && operation <= OPERATOR_DIVIDE) ||
+  if (is_integer(type) || (type->kind == TYPE_FLOAT && operation <= OPERATOR_DISTANCE) ||
       (type->kind == TYPE_BOOL && is_bitwise(operation)))
     return EXPRESSION(typing, EXPRESSION_ARITHMETIC, type, span);
   return NULL;
@@ -82,15 +87,22 @@ static bool follows_hint(const struct node *node) {
   return node->kind == NODE_STRING || node->kind == NODE_TUPLE || is_collection_literal(node);
 }
 
+static struct hint hint_from(struct typing *typing, const struct node *node,
+                             const struct expression *other, enum type_relation relation) {
+  const bool is_algebra = node->kind == NODE_BINARY && !is_comparison(node->operation);
+  return (struct hint){is_algebra ? as_set(typing, other->type, node->span) : other->type,
+                       relation};
+}
+
 /* Infers the node's `left` and `right`, each in the light of the other. */
 static void infer_pair(struct typing *typing, const struct node *node, enum type_relation relation,
                        const struct expression **left, const struct expression **right) {
   if (follows_hint(node->left) && !follows_hint(node->right)) {
     *right = vd__infer(typing, node->right, NO_HINT);
-    *left = vd__infer(typing, node->left, (struct hint){(*right)->type, relation});
+    *left = vd__infer(typing, node->left, hint_from(typing, node, *right, relation));
   } else {
     *left = vd__infer(typing, node->left, NO_HINT);
-    *right = vd__infer(typing, node->right, (struct hint){(*left)->type, relation});
+    *right = vd__infer(typing, node->right, hint_from(typing, node, *left, relation));
   }
 }
 

@@ -83,7 +83,8 @@ static const struct message *find_message(struct typing *typing,
   const char *word = name.symbol->text;
   const struct owners *owners = &name.symbol->protocols;
   if (!aim->protocol && !owners->first)
-    vd__reject(compiler, name.span, "no actor or interface has a message `%s`", word);
+    vd__reject(compiler, name.span, "no actor or interface has a message `%s`%s", word,
+               vd__suggest_symbol(compiler, word, MEANS_MESSAGE));
   if (!aim->protocol && owners->second)
     vd__reject(compiler, name.span,
                "both `%s` and `%s` have a message `%s`: say which, as in `(target: %s).%s`",
@@ -102,7 +103,10 @@ static const struct message *find_message(struct typing *typing,
   if (why && owners->first)
     vd__reject(compiler, name.span, "`%s` does not take `%s`, and %s", aim->protocol->name, word,
                why);
-  vd__reject(compiler, name.span, "`%s` does not take `%s`", aim->protocol->name, word);
+  struct suggestion suggestion = vd__suggestion_for(word);
+  vd__consider_messages(&suggestion, aim->protocol);
+  vd__reject(compiler, name.span, "`%s` does not take `%s`%s", aim->protocol->name, word,
+             vd__did_you_mean(compiler, &suggestion));
 }
 
 static enum target choose_target(const struct spec *spec, const struct handler *handler,
@@ -163,8 +167,21 @@ static void route_by(struct typing *typing, struct handler *handler, struct name
   keys->items[place] = binding;
 }
 
+/* A `create` pattern may well repeat the names of the class's parameters. */
+static const char *other_meaning(const struct handler *handler, const struct symbol *symbol) {
+  const struct scoped *scoped = symbol->scoped;
+  if (scoped && scoped->variable->address.area == AREA_CREATION)
+    return handler->verb == VERB_CREATE ? NULL : "a creation parameter";
+  if (scoped)
+    return scoped->role ? scoped->role : "a variable of the spec";
+  if (symbol->declaration && symbol->declaration->kind == DECLARATION_CONST)
+    return "a constant";
+  return symbol->enums.first ? "an enumerator" : NULL;
+}
+
+/* `field` is NULL for the target. */
 static void bind(struct typing *typing, struct handler *handler, struct name name,
-                 struct scoped *part) {
+                 struct scoped *part, const char *field) {
   if (key_named(name)) {
     route_by(typing, handler, name, part);
     return;
@@ -174,6 +191,9 @@ static void bind(struct typing *typing, struct handler *handler, struct name nam
     vd__reject(typing->compiler, name.span,
                "this pattern already binds `%s`: compare two names in an `if` guard",
                name.symbol->text);
+  APPEND(
+      typing->compiler, &handler->names,
+      (struct pattern_name){part->variable, field, other_meaning(handler, name.symbol), name.span});
   vd__enter_scope(typing, name.symbol, part);
 }
 
@@ -207,7 +227,7 @@ static void match_field(struct typing *typing, struct handler *handler, enum ori
   if (value)
     demand_equal(typing, handler, node->name, node->span, part, value);
   else if (!is_named(node->name, "_"))
-    bind(typing, handler, node->name, part);
+    bind(typing, handler, node->name, part, field->name);
   if (argument.fresh.source)
     demand_fresh(typing, handler, part, argument.fresh);
 }
@@ -232,7 +252,7 @@ static void bind_target(struct typing *typing, const struct handler_syntax *synt
       .type = aim.protocol ? vd__reference_type(typing->compiler, aim.protocol) : &vd__actor_type};
   struct scoped *part = vd__name_event_part(typing, ORIGIN_TARGET, &target);
   if (aim.binder.symbol)
-    bind(typing, handler, aim.binder, part);
+    bind(typing, handler, aim.binder, part, NULL);
   if (syntax->fresh_target.source)
     demand_fresh(typing, handler, part, syntax->fresh_target);
   if (handler->verb == VERB_DONE)
@@ -273,6 +293,8 @@ static void check_event_pattern(struct typing *typing, const struct handler_synt
   match_fields(typing, handler, ORIGIN_ARGUMENTS, &event->parameters, &syntax->arguments);
 }
 
+static const enum verb lifecycle_verbs[] = {VERB_CREATE, VERB_DONE, VERB_STOP};
+
 static _Noreturn void reject_unknown_event(struct typing *typing, struct name name) {
   const char *word = name.symbol->text;
   if (name.symbol->protocols.first)
@@ -286,16 +308,20 @@ static _Noreturn void reject_unknown_event(struct typing *typing, struct name na
   for (size_t i = 0; i < COUNT_OF(verbs_to_come); i++)
     if (is_named(name, verbs_to_come[i]))
       vd__reject_unsupported(typing->compiler, name.span, word);
-  vd__reject(typing->compiler, name.span, "there is no event named `%s`", word);
+  struct suggestion suggestion = vd__suggestion_for(word);
+  vd__consider_symbols(&suggestion, typing->compiler, MEANS_EVENT);
+  for (size_t i = 0; i < COUNT_OF(lifecycle_verbs) && !suggestion.best; i++)
+    vd__consider(&suggestion, vd__verb_name(lifecycle_verbs[i]));
+  vd__reject(typing->compiler, name.span, "there is no event named `%s`%s", word,
+             vd__did_you_mean(typing->compiler, &suggestion));
 }
 
 /* Reads `on stop`, `on stop (a)`, `on create(n)` and their kin, which look like events. False for
  * any other word. */
 static bool read_as_lifecycle(struct typing *typing, struct handler_syntax *syntax) {
-  static const enum verb verbs[] = {VERB_CREATE, VERB_DONE, VERB_STOP};
-  for (size_t i = 0; i < COUNT_OF(verbs); i++)
-    if (is_named(syntax->message, vd__verb_name(verbs[i])))
-      syntax->verb = verbs[i];
+  for (size_t i = 0; i < COUNT_OF(lifecycle_verbs); i++)
+    if (is_named(syntax->message, vd__verb_name(lifecycle_verbs[i])))
+      syntax->verb = lifecycle_verbs[i];
   const struct argument_list *arguments = &syntax->arguments;
   if (syntax->verb == VERB_LOG || syntax->verb == VERB_CREATE || !arguments->is_present)
     return syntax->verb != VERB_LOG;

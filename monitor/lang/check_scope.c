@@ -42,8 +42,9 @@ void vd__enter_scope(struct typing *typing, struct symbol *symbol, struct scoped
   scoped->variable->name = symbol->text;
   scoped->symbol = symbol;
   scoped->shadowed = symbol->scoped;
-  scoped->previous = typing->innermost;
-  symbol->scoped = typing->innermost = scoped;
+  scoped->previous = typing->compiler->innermost;
+  scoped->depth = scoped->previous ? scoped->previous->depth + 1 : 0;
+  symbol->scoped = typing->compiler->innermost = scoped;
 }
 
 void vd__refuse_builtin(struct typing *typing, struct name name) {
@@ -62,9 +63,50 @@ void vd__bring_into_scope(struct typing *typing, struct name name, struct variab
                   NEW(typing->compiler, struct scoped, .variable = variable, .role = role));
 }
 
-void vd__leave_scope(struct typing *typing, const struct scoped *mark) {
-  for (; typing->innermost != mark; typing->innermost = typing->innermost->previous)
-    typing->innermost->symbol->scoped = typing->innermost->shadowed;
+static void bind_parts(struct typing *typing, const struct binder *binder,
+                       struct variable *variable, const char *role) {
+  struct compiler *compiler = typing->compiler;
+  const struct type *type = variable->type;
+  if (binder->name.symbol) {
+    if (!is_named(binder->name, "_"))
+      vd__claim(compiler, binder->name, "a part");
+    vd__bring_into_scope(typing, binder->name, variable, role);
+    return;
+  }
+  if (type->kind != TYPE_TUPLE || type->fields.count != binder->parts.count)
+    vd__reject(compiler, binder->span,
+               "this names the parts of a tuple of %zu, but the value is `%s`", binder->parts.count,
+               vd__spell_type(compiler, type));
+  for (size_t i = 0; i < binder->parts.count; i++) {
+    const struct field *field = &type->fields.items[i];
+    const struct address address = {AREA_FRAME, variable->address.offset + field->first_word};
+    bind_parts(typing, &binder->parts.items[i],
+               NEW(compiler, struct variable, .type = field->type, .address = address), role);
+  }
+}
+
+void vd__bind(struct typing *typing, const struct binder *binder, struct variable *variable,
+              const char *role) {
+  begin_group(typing->compiler);
+  bind_parts(typing, binder, variable, role);
+}
+
+void vd__leave_scope(struct compiler *compiler, const struct scoped *mark) {
+  for (; compiler->innermost != mark; compiler->innermost = compiler->innermost->previous)
+    compiler->innermost->symbol->scoped = compiler->innermost->shadowed;
+}
+
+struct scoped *vd__suspend_scope(struct compiler *compiler, const struct scoped *mark) {
+  struct scoped *suspended = compiler->innermost;
+  vd__leave_scope(compiler, mark);
+  return suspended;
+}
+
+void vd__resume_scope(struct compiler *compiler, struct scoped *suspended) {
+  for (struct scoped *name = suspended; name != compiler->innermost; name = name->previous)
+    if (!name->symbol->scoped || name->symbol->scoped->depth < name->depth)
+      name->symbol->scoped = name;
+  compiler->innermost = suspended;
 }
 
 struct scoped *vd__name_event_part(struct typing *typing, enum origin origin,

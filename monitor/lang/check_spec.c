@@ -76,7 +76,7 @@ static void declare_key(struct typing *typing, const struct field_syntax *syntax
   const struct type *type = vd__resolve_type(typing->compiler, syntax->type, USE_IN_SPEC);
   struct variable *variable = vd__new_owner(typing, name.span, AREA_SLICE, type);
   vd__bring_into_scope(typing, name, variable, "a key");
-  typing->innermost->is_key = true;
+  typing->compiler->innermost->is_key = true;
   APPEND(typing->compiler, &typing->automaton->keys, variable);
 }
 
@@ -92,9 +92,13 @@ static void check_variables(struct typing *typing, const struct spec_syntax *syn
   begin_group(typing->compiler);
   for (size_t i = 0; i < syntax->keys.count; i++)
     vd__claim(typing->compiler, syntax->keys.items[i].name, "a key");
-  for (size_t i = 0; i < syntax->variables.count; i++)
-    vd__claim(typing->compiler, syntax->variables.items[i]->name,
+  for (size_t i = 0; i < syntax->variables.count; i++) {
+    const struct binder *binder = &syntax->variables.items[i]->binder;
+    if (!binder->name.symbol)
+      vd__reject(typing->compiler, binder->span, "each variable of a spec is declared by itself");
+    vd__claim(typing->compiler, binder->name,
               syntax->keys.count > 0 ? "a key or a variable" : "a variable");
+  }
   if (syntax->keys.count > LIMIT_KEYS)
     vd__reject(typing->compiler, syntax->name.span, "a key has at most %d parts", LIMIT_KEYS);
   for (size_t i = 0; i < syntax->keys.count; i++)
@@ -104,9 +108,25 @@ static void check_variables(struct typing *typing, const struct spec_syntax *syn
 
   typing->routine = &automaton->start;
   struct block block = {0};
-  for (size_t i = 0; i < syntax->variables.count; i++)
+  for (size_t i = 0; i < syntax->variables.count; i++) {
+    /* A function that a first value calls can read only the variables that have theirs. */
+    typing->spec_scope = typing->compiler->innermost;
     vd__check_definition(typing, syntax->variables.items[i], AREA_SLICE, &block);
+  }
+  typing->spec_scope = typing->compiler->innermost;
   typing->routine->body = block.first;
+}
+
+static void declare_functions(struct compiler *compiler, const struct spec_syntax *syntax) {
+  begin_group(compiler);
+  for (size_t i = 0; i < syntax->functions.count; i++) {
+    struct declaration *function = syntax->functions.items[i];
+    if (vd__is_builtin_value(function->name.symbol))
+      vd__reject(compiler, function->name.span, "`%s` is built in, so it cannot name a function",
+                 function->name.symbol->text);
+    vd__claim(compiler, function->name, "a function");
+    function->name.symbol->spec_function = function;
+  }
 }
 
 /* `deadline` may be NULL. */
@@ -128,8 +148,9 @@ static void check_obligation(struct typing *typing, const struct obligation_synt
   const struct name name = syntax->variable;
   struct variable *variable = name.symbol->scoped ? name.symbol->scoped->variable : NULL;
   if (!variable || !variable->is_mutable || !is_collection(variable->type))
-    vd__reject(compiler, name.span, "`%s` is not a `var` of this spec that holds a collection",
-               name.symbol->text);
+    vd__reject(compiler, name.span, "`%s` is not a `var` of this spec that holds a collection%s",
+               name.symbol->text,
+               variable ? "" : vd__suggest_symbol(compiler, name.symbol->text, MEANS_VARIABLE));
   if (variable->obligation)
     vd__reject(compiler, name.span, "there is already an `eventually empty %s`", name.symbol->text);
   variable->obligation = add_obligation(
@@ -174,13 +195,13 @@ static void check_handler(struct typing *typing, const struct handler_syntax *sy
                           const struct state *state) {
   struct handler *handler = NEW(typing->compiler, struct handler, .state = state,
                                 .index = (uint32_t)typing->automaton->handlers.count);
-  const struct scoped *mark = typing->innermost;
+  const struct scoped *mark = typing->compiler->innermost;
   begin_routine(typing, &handler->routine);
   vd__check_pattern(typing, syntax, handler);
   if (syntax->guard)
     APPEND(typing->compiler, &handler->guards, vd__check_condition(typing, syntax->guard));
   handler->routine.body = vd__check_block(typing, &syntax->body);
-  vd__leave_scope(typing, mark);
+  vd__leave_scope(typing->compiler, mark);
   APPEND(typing->compiler, &typing->automaton->handlers, handler);
 }
 
@@ -203,7 +224,7 @@ static struct otherwise check_behaviour(struct typing *typing,
 
 static void check_state(struct typing *typing, const struct state_syntax *syntax,
                         struct state *state) {
-  const struct scoped *mark = typing->innermost;
+  const struct scoped *mark = typing->compiler->innermost;
   for (size_t i = 0; i < syntax->parameters.count; i++) {
     const struct field *field = &state->parameters->fields.items[i];
     const struct name name = syntax->parameters.items[i].name;
@@ -215,7 +236,7 @@ static void check_state(struct typing *typing, const struct state_syntax *syntax
     vd__bring_into_scope(typing, name, variable, "a state's parameter");
   }
   state->otherwise = check_behaviour(typing, &syntax->behaviour, state);
-  vd__leave_scope(typing, mark);
+  vd__leave_scope(typing->compiler, mark);
 }
 
 /* An `otherwise` is about the verbs that handlers mention. If none has a message, it is about what
@@ -258,15 +279,20 @@ struct spec vd__check_spec(struct compiler *compiler, const struct spec_syntax *
                       .automaton = automaton};
   struct typing typing = {.compiler = compiler, .spec = &spec, .automaton = automaton};
   declare_states(&typing, syntax);
+  declare_functions(compiler, syntax);
   check_variables(&typing, syntax);
+  for (size_t i = 0; i < syntax->functions.count; i++)
+    vd__check_function(compiler, syntax->functions.items[i], &typing);
   check_behaviours(&typing, syntax);
   check_obligations(&typing, syntax);
   for (size_t i = 0; i < syntax->invariants.count; i++)
     check_invariant(&typing, syntax->invariants.items[i]);
 
-  vd__leave_scope(&typing, NULL);
+  vd__leave_scope(compiler, NULL);
   for (size_t i = 0; i < syntax->states.count; i++)
     syntax->states.items[i]->name.symbol->state = NULL;
+  for (size_t i = 0; i < syntax->functions.count; i++)
+    syntax->functions.items[i]->name.symbol->spec_function = NULL;
   vd__build_dispatch(compiler, automaton);
   spec.verbs = automaton->verbs = verbs_of(automaton);
   for (size_t i = 0; i < automaton->handlers.count; i++)

@@ -83,6 +83,16 @@ static void check_assignment(struct typing *typing, const struct statement_synta
   const enum operation operation = syntax->operation;
   const struct expression *place = check_place(typing, syntax->target);
   const struct hint hint = stored_as(place->type);
+  if (!syntax->value) {
+    if (!is_number(place->type))
+      vd__reject(typing->compiler, syntax->name.span, "`%s` does not apply to `%s`",
+                 syntax->name.symbol->text, vd__spell_type(typing->compiler, place->type));
+    const union word one = is_integer(place->type) ? (union word){.integer = 1} : real_word(1);
+    const struct type *type = is_integer(place->type) ? &vd__int_type : place->type;
+    add_change(typing, block, STATEMENT_UPDATE, syntax, place,
+               vd__word_constant(typing, type, syntax->name.span, one));
+    return;
+  }
   if (is_collection(place->type) && (operation == OPERATOR_ADD || operation == OPERATOR_SUBTRACT)) {
     check_add_or_remove(typing, syntax, place, block);
     return;
@@ -140,10 +150,10 @@ static const struct expression *initial_value(struct typing *typing, const struc
 static struct variable *define(struct typing *typing, const struct statement_syntax *syntax,
                                enum area area, const struct type *type,
                                const struct expression *value, struct block *block) {
-  struct variable *variable = vd__new_owner(typing, syntax->name.span, area, type);
+  struct variable *variable = vd__new_owner(typing, syntax->binder.span, area, type);
   struct statement *statement = add_statement(typing, block, STATEMENT_ASSIGN, syntax);
   statement->variable = variable;
-  statement->place = vd__read_variable(typing, variable, syntax->name.span);
+  statement->place = vd__read_variable(typing, variable, syntax->binder.span);
   statement->value = value;
   return variable;
 }
@@ -179,13 +189,11 @@ void vd__check_definition(struct typing *typing, const struct statement_syntax *
     value = syntax->value ? vd__check(typing, syntax->value, stored_as(type))
                           : initial_value(typing, type, syntax->span);
   } else {
-    value = vd__infer(typing, syntax->value, NO_HINT);
+    value = vd__check_value(typing, syntax->value, NULL);
     type = value->type;
   }
-  if (type == &vd__null_type)
-    vd__reject(typing->compiler, syntax->name.span, "`null` does not say what type this has");
-  vd__bring_into_scope(typing, syntax->name, define(typing, syntax, area, type, value, block),
-                       syntax->form == FORM_LET ? "a `let`" : NULL);
+  vd__bind(typing, &syntax->binder, define(typing, syntax, area, type, value, block),
+           syntax->form == FORM_LET ? "a `let`" : NULL);
 }
 
 static void check_if(struct typing *typing, const struct statement_syntax *syntax,
@@ -200,20 +208,21 @@ static void check_for(struct typing *typing, const struct statement_syntax *synt
   const struct type *member;
   statement->value =
       vd__stabilise(typing, vd__check_domain(typing, syntax->value, NO_HINT, &member));
-  struct variable *variable = vd__new_variable(typing, syntax->name.span, AREA_FRAME, member);
-  const struct scoped *mark = typing->innermost;
-  vd__bring_into_scope(typing, syntax->name, variable, "a loop's variable");
+  struct variable *variable = vd__new_variable(typing, syntax->binder.span, AREA_FRAME, member);
+  const struct scoped *mark = typing->compiler->innermost;
+  vd__bind(typing, &syntax->binder, variable, "a loop's variable");
   statement->variable = variable;
   statement->body = vd__check_block(typing, &syntax->body);
-  vd__leave_scope(typing, mark);
+  vd__leave_scope(typing->compiler, mark);
 }
 
 static void check_transition(struct typing *typing, const struct statement_syntax *syntax,
                              struct statement *statement) {
   const struct state *state = syntax->name.symbol->state;
   if (!state)
-    vd__reject(typing->compiler, syntax->name.span, "`%s` has no state `%s`", typing->spec->name,
-               syntax->name.symbol->text);
+    vd__reject(typing->compiler, syntax->name.span, "`%s` has no state `%s`%s", typing->spec->name,
+               syntax->name.symbol->text,
+               vd__suggest_symbol(typing->compiler, syntax->name.symbol->text, MEANS_STATE));
   statement->state = state;
   statement->value =
       vd__check_fields(typing, syntax->span, state->name, state->parameters, &syntax->arguments);
@@ -255,10 +264,10 @@ void vd__check_statement(struct typing *typing, const struct statement_syntax *s
 
 const struct statement *vd__check_block(struct typing *typing,
                                         const statement_syntax_array *syntax) {
-  const struct scoped *mark = typing->innermost;
+  const struct scoped *mark = typing->compiler->innermost;
   struct block block = {0};
   for (size_t i = 0; i < syntax->count; i++)
     vd__check_statement(typing, syntax->items[i], &block);
-  vd__leave_scope(typing, mark);
+  vd__leave_scope(typing->compiler, mark);
   return block.first;
 }

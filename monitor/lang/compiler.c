@@ -87,6 +87,7 @@ bool vd__is_builtin_value(const struct symbol *symbol) {
 void vd__descend(struct compiler *compiler, struct span span) {
   if (++compiler->nesting > LIMIT_NESTING)
     vd__reject(compiler, span, "this is nested more than %d deep", LIMIT_NESTING);
+  compiler->deepest = MAX(compiler->deepest, compiler->nesting);
 }
 
 void vd__claim(struct compiler *compiler, struct name name, const char *what) {

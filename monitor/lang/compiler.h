@@ -5,7 +5,8 @@
  *   parse_*.c    tokens to the trees of syntax.h
  *   declare.c    declarations to a schema; or fit.c, against a program's
  *   events.c     the events of logs
- *   check_*.c    constants and specs to the typed trees of ir.h
+ *   check_*.c    constants, functions and specs to the typed trees of ir.h
+ *   suggest.c    a wrong name to the one that was meant
  *   dispatch.c   handlers to a table
  *   routes.c     the keys in patterns to indexes
  *
@@ -35,11 +36,12 @@ struct symbol {
   const char *text;
   struct symbol *next; /* with the same hash */
   struct declaration *declaration;
-  struct owners enums;         /* that have it as an enumerator */
-  struct owners protocols;     /* that have it as a message */
-  const struct message *event; /* of a log */
-  struct scoped *scoped;       /* the innermost in scope */
-  const struct state *state;   /* in the spec being checked */
+  struct owners enums;               /* that have it as an enumerator */
+  struct owners protocols;           /* that have it as a message */
+  const struct message *event;       /* of a log */
+  struct scoped *scoped;             /* the innermost in scope */
+  const struct state *state;         /* in the spec being checked */
+  struct declaration *spec_function; /* likewise */
   bool names_spec;
   uint64_t group; /* the last in which it was claimed */
 };
@@ -59,6 +61,9 @@ struct compiler {
   jmp_buf escape;
   const char *path; /* of the file that was asked for */
   unsigned nesting;
+  unsigned deepest; /* the most that `nesting` has been in the function being checked */
+  uint64_t called_operations;
+  struct scoped *innermost; /* the last name that came into scope */
   uint64_t group;
   const struct schema *program; /* or NULL */
   ARRAY(struct declaration *) declarations;

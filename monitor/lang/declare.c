@@ -18,7 +18,7 @@ void vd__enter_declaration(struct compiler *compiler, struct declaration *declar
   const struct name name = declaration->name;
   const struct declaration *earlier = name.symbol->declaration;
   if (vd__is_builtin_value(name.symbol) ||
-      (declaration->kind != DECLARATION_CONST && vd__is_type_keyword(name.symbol->text)))
+      (declares_type(declaration) && vd__is_type_keyword(name.symbol->text)))
     vd__reject(compiler, name.span, "`%s` is built in, so it cannot name %s", name.symbol->text,
                vd__describe_declaration(declaration->kind));
   if (earlier && is_in_file(earlier)) {
@@ -186,7 +186,7 @@ const struct schema *vd__declare(struct compiler *compiler) {
       APPEND(compiler, &drafts, draft_protocol(compiler, declaration, drafts.count));
   }
   for (size_t i = 0; i < compiler->declarations.count; i++)
-    if (compiler->declarations.items[i]->kind != DECLARATION_CONST)
+    if (declares_type(compiler->declarations.items[i]))
       vd__declared_type(compiler, compiler->declarations.items[i]);
 
   /* Interfaces go first, since actors take their messages. */

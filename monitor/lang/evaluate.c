@@ -1,6 +1,7 @@
 /* Evaluates expressions. */
 #include "monitor/lang/arithmetic.h"
 #include "monitor/lang/bounds.h"
+#include "monitor/lang/call.h"
 
 static const union word zeroes[LIMIT_WIDTH];
 
@@ -43,18 +44,68 @@ static const union word *select_element(struct machine *machine,
   return position == ABSENT ? zeroes : entry_at(sequence, position);
 }
 
-static inline const union word *build_struct(struct machine *machine,
-                                             const struct expression *expression) {
-  union word *built = words_at(machine, expression->address);
-  union word *next = built;
+/* Borrows the value. */
+static inline void put(struct machine *machine, const struct expression *expression,
+                       union word *words) {
+  const union word *value = fetch(machine, expression, words);
+  if (value != words)
+    copy_words(words, value, expression->type->width);
+}
+
+static inline const union word *put_items(struct machine *machine,
+                                          const struct expression *expression, union word *words) {
+  union word *next = words;
   for (size_t i = 0; i < expression->items.count; i++) {
     const struct expression *item = expression->items.items[i];
-    const union word *value = fetch(machine, item, next);
-    if (value != next)
-      copy_words(next, value, item->type->width);
+    put(machine, item, next);
     next += item->type->width;
   }
-  return built;
+  return words;
+}
+
+void vd__bind_let(struct machine *machine, const struct expression *let) {
+  put(machine, let->left, words_at(machine, let->address));
+}
+
+union word *vd__enter_call(struct machine *machine, const struct expression *call,
+                           union word *frame) {
+  const variable_array *owners = &call->function->owners;
+  union word *caller = machine->areas[AREA_FRAME];
+  put_items(machine, call, frame);
+  machine->areas[AREA_FRAME] = frame;
+  for (size_t i = 0; i < owners->count; i++)
+    clear_words(words_at(machine, owners->items[i]->address), owners->items[i]->type->width);
+  return caller;
+}
+
+void vd__leave_call(struct machine *machine, const struct expression *call, union word *caller) {
+  const variable_array *owners = &call->function->owners;
+  for (size_t i = 0; i < owners->count; i++)
+    value_release(machine->heap, owners->items[i]->type,
+                  words_at(machine, owners->items[i]->address));
+  machine->areas[AREA_FRAME] = caller;
+}
+
+/* A fault in the body becomes the call's, since a report cannot read a frame that has gone. */
+static NOINLINE const union word *call_function(struct machine *machine,
+                                                const struct expression *call) {
+  union word *result = words_at(machine, call->address);
+  union word *frame = FRAME_FOR(call);
+  union word *caller = vd__enter_call(machine, call, frame);
+  if (machine->fault) {
+    vd__leave_call(machine, call, caller);
+    return zeroes;
+  }
+  union word spare;
+  const union word *value = fetch(machine, call->left, &spare);
+  if (call->function->owners.count > 0)
+    value_assign(machine->heap, call->type, result, value);
+  else
+    copy_words(result, value, call->type->width);
+  vd__leave_call(machine, call, caller);
+  if (machine->fault && machine->fault != FAULT_MEMORY)
+    machine->faulty_expression = call;
+  return result;
 }
 
 static const union word *hold(struct machine *machine, const struct expression *expression,
@@ -84,8 +135,14 @@ const union word *vd__view(struct machine *machine, const struct expression *exp
     return fetch(machine, is_left ? expression->left : expression->right, spare);
   }
   case EXPRESSION_STRUCT:
-    return expression->is_in_place ? words_at(machine, expression->address)
-                                   : build_struct(machine, expression);
+    return expression->is_in_place
+               ? words_at(machine, expression->address)
+               : put_items(machine, expression, words_at(machine, expression->address));
+  case EXPRESSION_LET:
+    vd__bind_let(machine, expression);
+    return fetch(machine, expression->right, spare);
+  case EXPRESSION_CALL:
+    return call_function(machine, expression);
   default:
     return hold(machine, expression, spare);
   }
@@ -132,6 +189,17 @@ static union word compare_deeply(struct machine *machine, const struct expressio
     return judge(comparison->operation, false, vd__value_equal(type, left, right), false);
   const int order = vd__string_compare(left->string, right->string);
   return judge(comparison->operation, order < 0, order == 0, 0 < order);
+}
+
+static union word test_text(struct machine *machine, const struct expression *test) {
+  const struct string *whole = evaluate(machine, test->left).string;
+  const struct string *part = evaluate(machine, test->right).string;
+  if (!part || !whole || part->length > whole->length)
+    return truth(!part);
+  if (test->operation == OPERATOR_CONTAINS)
+    return truth(memmem(whole->bytes, whole->length, part->bytes, part->length) != NULL);
+  const size_t start = test->operation == OPERATOR_ENDS_WITH ? whole->length - part->length : 0;
+  return truth(memcmp(whole->bytes + start, part->bytes, part->length) == 0);
 }
 
 static union word test_membership(struct machine *machine, const struct expression *test) {
@@ -234,16 +302,24 @@ union word vd__quantify(struct machine *machine, const struct expression *quanti
                         bool *is_decided) {
   struct iteration iteration = vd__iteration_begin(machine, quantifier->variable, quantifier->left);
   union word result = truth(quantifier->operation == OPERATOR_FORALL);
+  const enum operation operation = quantifier->operation;
+  bool needs_term = operation == OPERATOR_MINIMUM || operation == OPERATOR_MAXIMUM;
   *is_decided = false;
   while (!*is_decided && vd__iteration_next(machine, &iteration)) {
     const union word term = evaluate(machine, quantifier->right);
-    if (quantifier->operation != OPERATOR_SUM) {
+    if (operation == OPERATOR_FORALL || operation == OPERATOR_EXISTS) {
       *is_decided = term.integer != result.integer;
       result = term;
-    } else if (calculate(quantifier->type, OPERATOR_ADD, &result, term) != FAULT_NONE) {
+    } else if (needs_term) {
+      needs_term = false;
+      result = term;
+    } else if (calculate(quantifier->type, operation == OPERATOR_SUM ? OPERATOR_ADD : operation,
+                         &result, term) != FAULT_NONE) {
       set_fault(machine, FAULT_OVERFLOW, quantifier);
     }
   }
+  if (needs_term)
+    set_fault(machine, FAULT_EMPTY, quantifier);
   return result;
 }
 
@@ -284,28 +360,18 @@ static union word to_float(struct machine *machine, const struct expression *exp
 }
 
 evaluator *const vd__evaluators[] = {
-    [EXPRESSION_VARIABLE] = read_stored,
-    [EXPRESSION_CONSTANT] = read_constant,
-    [EXPRESSION_FIELD] = read_stored,
-    [EXPRESSION_LOOKUP] = read_stored,
-    [EXPRESSION_ELEMENT] = read_stored,
-    [EXPRESSION_FIRST] = read_stored,
-    [EXPRESSION_LAST] = read_stored,
-    [EXPRESSION_CHOICE] = read_stored,
-    [EXPRESSION_STRUCT] = read_stored,
-    [EXPRESSION_HOLD] = read_stored,
-    [EXPRESSION_ARITHMETIC] = do_arithmetic,
-    [EXPRESSION_COMPARISON] = compare,
-    [EXPRESSION_DEEP_COMPARISON] = compare_deeply,
-    [EXPRESSION_NOT] = negate,
-    [EXPRESSION_AND] = connect,
-    [EXPRESSION_OR] = connect,
-    [EXPRESSION_IN] = test_membership,
-    [EXPRESSION_COPIES] = count_copies,
-    [EXPRESSION_SIZE] = measure,
-    [EXPRESSION_COMBINE] = combine,
-    [EXPRESSION_COLLECTION] = build_collection,
-    [EXPRESSION_QUANTIFIER] = quantify,
-    [EXPRESSION_TO_FLOAT] = to_float,
+    [EXPRESSION_VARIABLE] = read_stored, [EXPRESSION_CONSTANT] = read_constant,
+    [EXPRESSION_FIELD] = read_stored,    [EXPRESSION_LOOKUP] = read_stored,
+    [EXPRESSION_ELEMENT] = read_stored,  [EXPRESSION_FIRST] = read_stored,
+    [EXPRESSION_LAST] = read_stored,     [EXPRESSION_CHOICE] = read_stored,
+    [EXPRESSION_STRUCT] = read_stored,   [EXPRESSION_HOLD] = read_stored,
+    [EXPRESSION_LET] = read_stored,      [EXPRESSION_CALL] = read_stored,
+    [EXPRESSION_TEXT_TEST] = test_text,  [EXPRESSION_ARITHMETIC] = do_arithmetic,
+    [EXPRESSION_COMPARISON] = compare,   [EXPRESSION_DEEP_COMPARISON] = compare_deeply,
+    [EXPRESSION_NOT] = negate,           [EXPRESSION_AND] = connect,
+    [EXPRESSION_OR] = connect,           [EXPRESSION_IN] = test_membership,
+    [EXPRESSION_COPIES] = count_copies,  [EXPRESSION_SIZE] = measure,
+    [EXPRESSION_COMBINE] = combine,      [EXPRESSION_COLLECTION] = build_collection,
+    [EXPRESSION_QUANTIFIER] = quantify,  [EXPRESSION_TO_FLOAT] = to_float,
     [EXPRESSION_NARROW] = narrow,
 };

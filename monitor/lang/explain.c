@@ -4,7 +4,7 @@
  * nothing, so they are simply evaluated again. */
 #include <string.h>
 
-#include "monitor/lang/machine.h"
+#include "monitor/lang/call.h"
 
 enum { SHOWN_VALUES = 12, SHOWN_SOURCE_BYTES = 240 };
 
@@ -69,43 +69,63 @@ struct explanation {
   struct {
     size_t start;
     size_t length;
+    size_t scope;
   } shown[SHOWN_VALUES]; /* the labels in `values` */
   size_t shown_count;
+  const char *separator; /* to go before the next value, or NULL */
+
+  /* What is read inside a call is listed in brackets after it, with labels of its own. */
+  const struct expression *call;   /* the innermost, or NULL */
+  size_t scope;                    /* tells calls apart; 0 outside them */
+  const struct expression *origin; /* where the fault of a call arose, or NULL */
 };
 
-static bool is_label_shown(const struct explanation *explanation) {
+static bool is_label_shown(const struct explanation *explanation, size_t scope) {
   const struct text *label = &explanation->label;
   for (size_t i = 0; i < explanation->shown_count; i++)
-    if (explanation->shown[i].length == label->length &&
+    if (explanation->shown[i].scope == scope && explanation->shown[i].length == label->length &&
         memcmp(explanation->values.bytes + explanation->shown[i].start, label->bytes,
                label->length) == 0)
       return true;
   return false;
 }
 
-/* Lists the value of an expression, once. False if it has none. */
-static bool show(struct explanation *explanation, const struct expression *expression) {
+/* Starts an item with the expression's label. False if there is no room, or no need. */
+static bool add_label(struct explanation *explanation, const struct expression *expression) {
   struct text *values = &explanation->values;
   struct text *label = &explanation->label;
-  union word spare;
-  explanation->machine.fault = FAULT_NONE;
-  const union word *value = fetch(&explanation->machine, expression, &spare);
-  if (explanation->machine.fault)
-    return false;
-
+  const bool is_local = !expression->name || (expression->kind == EXPRESSION_VARIABLE &&
+                                              expression->address.area == AREA_FRAME);
+  const size_t scope = is_local ? explanation->scope : 0;
   vd__text_clear(label);
   if (expression->name)
     vd__text_add(label, expression->name);
   else
     vd__quote_source(label, expression->span);
   if (label->failed || values->failed || explanation->shown_count == SHOWN_VALUES ||
-      is_label_shown(explanation))
-    return true;
-  vd__text_add(values, explanation->shown_count > 0 ? ", " : "");
+      is_label_shown(explanation, scope))
+    return false;
+  vd__text_add(values, explanation->separator ? explanation->separator : "");
+  explanation->separator = ", ";
   explanation->shown[explanation->shown_count].start = values->length;
+  explanation->shown[explanation->shown_count].scope = scope;
   explanation->shown[explanation->shown_count++].length = label->length;
-  vd__text_printf(values, "%s = ", label->bytes);
-  vd__value_print(values, expression->type, value, explanation->machine.witness->namer);
+  vd__text_add(values, label->bytes);
+  return true;
+}
+
+/* Lists the value of an expression, once. False if it has none. */
+static bool show(struct explanation *explanation, const struct expression *expression) {
+  union word spare;
+  explanation->machine.fault = FAULT_NONE;
+  const union word *value = fetch(&explanation->machine, expression, &spare);
+  if (explanation->machine.fault)
+    return false;
+  if (add_label(explanation, expression)) {
+    vd__text_add(&explanation->values, " = ");
+    vd__value_print(&explanation->values, expression->type, value,
+                    explanation->machine.witness->namer);
+  }
   return true;
 }
 
@@ -130,17 +150,82 @@ static void explain_keys(struct explanation *explanation, const struct expressio
 static void explain_quantifier(struct explanation *explanation,
                                const struct expression *quantifier) {
   bool is_decided;
-  if (quantifier->operation == OPERATOR_SUM)
+  if (quantifier->type->kind != TYPE_BOOL)
     show(explanation, quantifier);
   explanation->machine.fault = FAULT_NONE;
   vd__quantify(&explanation->machine, quantifier, &is_decided);
   explain(explanation, is_decided ? quantifier->right : quantifier->left);
 }
 
+static void explain_items(struct explanation *explanation, const struct expression *expression) {
+  for (size_t i = 0; i < expression->items.count; i++)
+    explain(explanation, expression->items.items[i]);
+}
+
+/* The body of a function whose frame the machine has, or only the part of it that has a fault. */
+static void explain_body(struct explanation *explanation, const struct expression *body) {
+  struct machine *machine = &explanation->machine;
+  union word spare;
+  fetch(machine, body, &spare);
+  if (machine->fault && machine->faulty_expression)
+    explanation->origin = machine->faulty_expression;
+  explain(explanation, machine->fault ? machine->faulty_expression : body);
+}
+
+static NOINLINE void explain_call(struct explanation *explanation, const struct expression *call) {
+  struct machine *machine = &explanation->machine;
+  explain_items(explanation, call);
+  const size_t count_before = explanation->shown_count;
+  if (!show(explanation, call) && machine->faulty_expression == call &&
+      add_label(explanation, call))
+    vd__text_add(&explanation->values, " has no value");
+  if (explanation->shown_count == count_before)
+    return;
+
+  const struct expression *outer_call = explanation->call;
+  const size_t outer_scope = explanation->scope;
+  const size_t scope = explanation->shown_count;
+  union word *frame = FRAME_FOR(call);
+  machine->fault = FAULT_NONE;
+  union word *caller = vd__enter_call(machine, call, frame);
+  explanation->call = call;
+  explanation->scope = scope;
+  explanation->separator = " (where ";
+  explain_body(explanation, call->left);
+  vd__text_add(&explanation->values, explanation->shown_count > scope ? ")" : "");
+  explanation->separator = ", ";
+  explanation->scope = outer_scope;
+  explanation->call = outer_call;
+  vd__leave_call(machine, call, caller);
+}
+
+static bool is_shown_whole(const struct expression *expression) {
+  return expression->name || expression->kind == EXPRESSION_SIZE ||
+         expression->kind == EXPRESSION_COMBINE;
+}
+
+/* Whether this reads a parameter whose value can be seen already, as its argument's. */
+static bool repeats_argument(const struct expression *call, const struct expression *read) {
+  if (!call || read->kind != EXPRESSION_VARIABLE || read->address.area != AREA_FRAME)
+    return false;
+  for (size_t i = 0; i < call->items.count; i++) {
+    const struct expression *argument = call->items.items[i];
+    if (call->function->parameters->fields.items[i].first_word == read->address.offset)
+      return is_shown_whole(argument) || is_part(argument) ||
+             argument->kind == EXPRESSION_CONSTANT || argument->kind == EXPRESSION_CALL;
+  }
+  return false;
+}
+
 /* Takes NULL too. */
 static void explain(struct explanation *explanation, const struct expression *expression) {
-  if (!expression || explanation->shown_count == SHOWN_VALUES)
+  if (!expression || explanation->shown_count == SHOWN_VALUES ||
+      repeats_argument(explanation->call, expression))
     return;
+  if (expression->kind == EXPRESSION_CALL) {
+    explain_call(explanation, expression);
+    return;
+  }
   if (expression->kind == EXPRESSION_QUANTIFIER) {
     explain_quantifier(explanation, expression);
     return;
@@ -149,14 +234,14 @@ static void explain(struct explanation *explanation, const struct expression *ex
     explain_keys(explanation, expression);
     return;
   }
-  if (expression->name || expression->kind == EXPRESSION_SIZE ||
-      expression->kind == EXPRESSION_COMBINE)
+  if (is_shown_whole(expression))
     show(explanation, expression);
   explain(explanation, expression->condition);
   explain(explanation, expression->left);
+  if (expression->kind == EXPRESSION_LET) /* What it borrowed may just have been built again. */
+    vd__bind_let(&explanation->machine, expression);
   explain(explanation, expression->right);
-  for (size_t i = 0; i < expression->items.count; i++)
-    explain(explanation, expression->items.items[i]);
+  explain_items(explanation, expression);
 }
 
 void vd__report_failure(struct witness *witness, struct failure failure, struct text *message,
@@ -179,6 +264,10 @@ static void report(const struct machine *machine, enum failure_kind kind, struct
   vd__text_printf(&message, " failed%s%s", reason ? ": " : "", reason ? reason : "");
   explain(&explanation, first);
   explain(&explanation, second);
+  if (explanation.origin && first == machine->faulty_expression && machine->fault) {
+    vd__text_add(&message, ", in ");
+    vd__quote_source(&message, explanation.origin->span);
+  }
   vd__text_free(&explanation.label);
   const enum blame blame = kind == FAILURE_ASSUME ? BLAME_ENVIRONMENT : BLAME_COMPONENT;
   vd__report_failure(machine->witness, (struct failure){.kind = kind, .blame = blame, .span = span},

@@ -74,9 +74,12 @@ static void fit_message(struct compiler *compiler, struct declaration *owner,
   const struct protocol *protocol = owner->type->protocol;
   const struct message written = vd__resolve_message(compiler, syntax);
   const struct message *wanted = vd__protocol_message(protocol, written.name);
-  if (!wanted)
-    vd__reject(compiler, written.span, "`%s` takes `%s` here, but not in the program",
-               protocol->name, written.name);
+  if (!wanted) {
+    struct suggestion suggestion = vd__suggestion_for(written.name);
+    vd__consider_messages(&suggestion, protocol);
+    vd__reject(compiler, written.span, "`%s` takes `%s` here, but not in the program%s",
+               protocol->name, written.name, vd__did_you_mean(compiler, &suggestion));
+  }
   vd__match_signature(compiler, &written, wanted, the_program);
   if (wanted->protocol == protocol)
     vd__add_owner(&syntax->name.symbol->protocols, owner);
@@ -88,8 +91,9 @@ static void fit_probe(struct compiler *compiler, const struct protocol *actor,
   const struct type *written = vd__resolve_type(compiler, syntax->type, USE_IN_PAYLOAD);
   const struct field *wanted = vd__fields_find(&actor->probes, name);
   if (!wanted)
-    vd__reject(compiler, syntax->name.span, "`%s` has the probe `%s` here, but not in the program",
-               actor->name, name);
+    vd__reject(compiler, syntax->name.span,
+               "`%s` has the probe `%s` here, but not in the program%s", actor->name, name,
+               vd__suggest_field(compiler, name, &actor->probes));
   if (!vd__types_relate(written, wanted->type, TYPES_EQUAL))
     vd__reject(compiler, syntax->type->span, "the probe `%s` is `%s` here, but `%s` in the program",
                name, vd__spell_type(compiler, written), vd__spell_type(compiler, wanted->type));
@@ -148,7 +152,7 @@ static void enter_as_counterpart(struct compiler *compiler, struct declaration *
   const struct name name = declaration->name;
   const struct declaration *counterpart = name.symbol->declaration;
   vd__enter_declaration(compiler, declaration);
-  if (declaration->kind == DECLARATION_CONST)
+  if (!declares_type(declaration))
     return;
   declaration->is_lacking = !counterpart;
   if (declaration->is_lacking)
@@ -199,7 +203,7 @@ void vd__fit(struct compiler *compiler) {
       fit_enum(compiler, declaration);
     else if (declaration->kind == DECLARATION_RECORD)
       fit_fields(compiler, declaration, &declaration->type->fields, "fields");
-    else if (declaration->kind != DECLARATION_CONST)
+    else if (declares_type(declaration))
       fit_protocol(compiler, declaration);
   }
 }

@@ -45,11 +45,14 @@ enum expression_kind {
   EXPRESSION_CHOICE,  /* condition ? left : right */
   EXPRESSION_STRUCT,  /* a tuple or a record of `items`, built in `variable` */
   EXPRESSION_HOLD,    /* left, copied to `variable` so that a statement cannot change it */
+  EXPRESSION_LET,     /* right, once `variable` has borrowed left */
+  EXPRESSION_CALL,    /* function(items), put in `variable`. left is the function's body. */
 
   /* These compute one word. */
   EXPRESSION_ARITHMETIC,      /* left operation right, on numbers or bools */
   EXPRESSION_COMPARISON,      /* left operation right, on single plain words other than floats */
   EXPRESSION_DEEP_COMPARISON, /* the same on anything else */
+  EXPRESSION_TEXT_TEST,       /* operation(left, right), on strings or bytes */
   EXPRESSION_NOT,             /* !left */
   EXPRESSION_AND,
   EXPRESSION_OR,
@@ -65,6 +68,17 @@ enum expression_kind {
   EXPRESSION_INTERVAL, /* left..right; no value, but something to range over */
 };
 
+/* Each call has a frame of its own, which starts with the arguments, borrowed and end to end. The
+ * body's addresses in AREA_FRAME are in that frame. */
+struct function {
+  const char *name;
+  const struct type *parameters; /* a record */
+  const struct type *result;
+  const struct expression *body;
+  variable_array owners; /* as in a routine. With none, a call only borrows its result. */
+  uint32_t frame_width;
+};
+
 struct expression {
   enum expression_kind kind;
   enum operation operation;
@@ -76,6 +90,7 @@ struct expression {
   const struct expression *condition;
   const struct variable *variable;
   const struct field *field;
+  const struct function *function;
   const union word *constant;
   const char *name; /* of a variable or a constant that has one */
   expression_array items;
@@ -149,6 +164,14 @@ struct topic {
   struct span span;
 };
 
+/* A name that a pattern binds, whether or not anything reads it. */
+struct pattern_name {
+  const struct variable *variable;
+  const char *field;  /* the name of what it stands for, or NULL for the target */
+  const char *hidden; /* what else the name means there, such as "a constant"; or NULL */
+  struct span span;
+};
+
 enum target { TARGET_ANY, TARGET_SELF, TARGET_CLASS };
 
 struct handler {
@@ -159,6 +182,7 @@ struct handler {
   const struct state *state;       /* NULL if it applies in all */
   expression_array guards;         /* the pattern's literals, and then its `if` */
   expression_array fresh;
+  ARRAY(struct pattern_name) names;
   binding_array keys; /* where the pattern has parts of the key, in the key's order */
   uint32_t route;     /* its bit among its trigger's routes */
   uint32_t index;     /* in automaton->handlers */

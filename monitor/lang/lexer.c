@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "monitor/lang/suggest.h"
+
 #define LARGEST_MAGNITUDE (UINT64_C(1) << 63)
 
 struct lexer {
@@ -101,24 +103,31 @@ static double scan_float(struct lexer *lexer) {
   return value;
 }
 
-/* The nanoseconds in the unit that follows a number. */
+static const struct {
+  const char *name;
+  vd_duration length;
+} units[] = {
+    {"ns", 1},
+    {"us", VD_MICROSECONDS(1)},
+    {"ms", VD_MILLISECONDS(1)},
+    {"s", VD_SECONDS(1)},
+    {"min", VD_SECONDS(60)},
+    {"m", VD_SECONDS(60)},
+    {"h", VD_SECONDS(3600)},
+};
+
 vd_duration vd__time_unit(const char *word, size_t length) {
-  static const struct {
-    const char *name;
-    vd_duration length;
-  } units[] = {
-      {"ns", 1},
-      {"us", VD_MICROSECONDS(1)},
-      {"ms", VD_MILLISECONDS(1)},
-      {"s", VD_SECONDS(1)},
-      {"min", VD_SECONDS(60)},
-      {"m", VD_SECONDS(60)},
-      {"h", VD_SECONDS(3600)},
-  };
   for (size_t i = 0; i < COUNT_OF(units); i++)
     if (strlen(units[i].name) == length && memcmp(word, units[i].name, length) == 0)
       return units[i].length;
   return 0;
+}
+
+const char *vd__suggest_time_unit(struct compiler *compiler, const char *word, size_t length) {
+  struct suggestion suggestion = vd__suggestion_for(vd__intern(compiler, word, length)->text);
+  for (size_t i = 0; i < COUNT_OF(units); i++)
+    vd__consider(&suggestion, units[i].name);
+  return vd__did_you_mean(compiler, &suggestion);
 }
 
 static uint64_t scan_unit(struct lexer *lexer) {
@@ -127,7 +136,8 @@ static uint64_t scan_unit(struct lexer *lexer) {
   const vd_duration unit = vd__time_unit(word, (size_t)(lexer->at - word));
   if (unit == 0)
     vd__reject(lexer->compiler, scanned(lexer),
-               "this is neither a number nor a duration in ns, us, ms, s, min or h");
+               "this is neither a number nor a duration in ns, us, ms, s, min or h%s",
+               vd__suggest_time_unit(lexer->compiler, word, (size_t)(lexer->at - word)));
   return (uint64_t)unit;
 }
 
@@ -196,12 +206,15 @@ static vd_bytes scan_string(struct lexer *lexer) {
   return (vd_bytes){vd__keep_scratch(lexer->compiler), size};
 }
 
-/* Some characters that come with pasted text cannot be seen, or pass for others. */
+/* Some characters come from other languages. Some that come with pasted text cannot be seen, or
+ * pass for others. */
 static _Noreturn void reject_character(struct lexer *lexer) {
   static const struct {
     const char *character;
     const char *advice;
   } lookalikes[] = {
+      {"#", "unexpected character `#`: a comment starts with `//`"},
+      {"'", "unexpected character `'`: a string goes between `\"`"},
       {"\u00A0", "this is a no-break space: use a plain space"},
       {"\u200B", "this is a zero-width space: delete it"},
       {"\uFEFF", "this is a byte order mark, which can only start a file: delete it"},

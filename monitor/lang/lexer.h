@@ -33,4 +33,7 @@ struct token vd__lex(struct compiler *compiler, struct span previous);
 /* The length of a unit such as `ms`, or 0 if the word is none. */
 vd_duration vd__time_unit(const char *word, size_t length);
 
+/* The end of an error about a word that is no unit: a suggestion, or "". */
+const char *vd__suggest_time_unit(struct compiler *compiler, const char *word, size_t length);
+
 #endif

@@ -1,8 +1,10 @@
 library_sources += files(
   'audit.c',
   'canonical.c',
+  'check_call.c',
   'check_constant.c',
   'check_expression.c',
+  'check_function.c',
   'check_name.c',
   'check_operator.c',
   'check_pattern.c',
@@ -35,6 +37,7 @@ library_sources += files(
   'routes.c',
   'slices.c',
   'step.c',
+  'suggest.c',
   'topics.c',
   'types.c',
   'unit.c',

@@ -3,7 +3,7 @@
 
 #include "monitor/lang/parser.h"
 
-static bool at_range(const struct parser *parser) {
+static bool at_range(struct parser *parser) {
   static const char *const continuations[] = {"..", "+", "-", "*", "/", "%"};
   if (parser->token.kind != TOKEN_WORD)
     return parser->token.kind == TOKEN_INTEGER || at(parser, "-");
@@ -145,7 +145,7 @@ static struct declaration *parse_declaration(struct parser *parser) {
       [DECLARATION_ACTOR] = {"actor", parse_actor},
   };
   for (enum declaration_kind kind = 0; kind < COUNT_OF(forms); kind++) {
-    if (!vd__accept(parser, forms[kind].keyword))
+    if (!forms[kind].keyword || !vd__accept(parser, forms[kind].keyword))
       continue;
     struct declaration *declaration = NEW(parser->compiler, struct declaration, .kind = kind,
                                           .name = vd__expect_name(parser, "a name"));
@@ -153,8 +153,8 @@ static struct declaration *parse_declaration(struct parser *parser) {
     return declaration;
   }
   vd__refuse_unsupported(parser, (const char *const[]){"network", "property", "abstraction", NULL});
-  vd__reject_token(parser,
-                   "`actor`, `interface`, `event`, `record`, `enum`, `const`, `import` or `spec`");
+  vd__reject_token(parser, "`actor`, `interface`, `event`, `record`, `enum`, `const`, `function`, "
+                           "`import` or `spec`");
 }
 
 /* `what` is a noun, such as "a file's name". */
@@ -204,6 +204,8 @@ struct file_syntax vd__parse_file(struct compiler *compiler, const struct source
       APPEND(compiler, &file.imports, parse_import(&parser));
     else if (vd__accept(&parser, "event"))
       APPEND(compiler, &file.events, parse_event(&parser));
+    else if (vd__accept(&parser, "function"))
+      APPEND(compiler, &file.declarations, vd__parse_function(&parser));
     else if (vd__accept(&parser, "spec"))
       APPEND(compiler, &file.specs, vd__parse_spec(&parser));
     else

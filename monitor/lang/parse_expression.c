@@ -25,6 +25,8 @@ static const struct binary_operator {
 } binary_operators[] = {
     {"||", OPERATOR_OR, BINDS_OR},
     {"&&", OPERATOR_AND, BINDS_AND},
+    {"or", OPERATOR_OR, BINDS_OR},
+    {"and", OPERATOR_AND, BINDS_AND},
     {"|", OPERATOR_BIT_OR, BINDS_BIT_OR},
     {"^", OPERATOR_BIT_XOR, BINDS_BIT_XOR},
     {"&", OPERATOR_BIT_AND, BINDS_BIT_AND},
@@ -35,6 +37,7 @@ static const struct binary_operator {
     {">", OPERATOR_GREATER, BINDS_ORDER},
     {">=", OPERATOR_AT_LEAST, BINDS_ORDER},
     {"in", OPERATOR_IN, BINDS_ORDER},
+    {"not", OPERATOR_NOT, BINDS_ORDER}, /* of `not in` */
     {"..", OPERATOR_INTERVAL, BINDS_INTERVAL},
     {"<<", OPERATOR_SHIFT_LEFT, BINDS_SHIFT},
     {">>", OPERATOR_SHIFT_RIGHT, BINDS_SHIFT},
@@ -66,7 +69,7 @@ node_array vd__parse_items(struct parser *parser, const char *closer) {
   node_array items = {0};
   parser->brackets++;
   while (vd__list_continues(parser, items.count, closer))
-    APPEND(parser->compiler, &items, vd__parse_expression(parser));
+    APPEND(parser->compiler, &items, vd__parse_value(parser));
   parser->brackets--;
   return items;
 }
@@ -98,29 +101,96 @@ static const struct node *parse_collection(struct parser *parser, enum node_kind
   return finish(parser, node);
 }
 
-static enum operation quantifier_at(const struct parser *parser) {
+struct binder vd__parse_binder(struct parser *parser) {
+  struct binder binder = {.span = parser->token.span};
+  if (!vd__accept(parser, "(")) {
+    binder.name = vd__expect_name(parser, "a variable's name");
+    return binder;
+  }
+  vd__descend(parser->compiler, binder.span);
+  do
+    APPEND(parser->compiler, &binder.parts, vd__parse_binder(parser));
+  while (vd__list_continues(parser, binder.parts.count, ")"));
+  ascend(parser->compiler);
+  binder.span = span_since(parser, binder.span);
+  return binder.parts.count == 1 ? binder.parts.items[0] : binder;
+}
+
+void vd__expect_in(struct parser *parser) {
+  if (at(parser, ","))
+    vd__reject(parser->compiler, parser->token.span,
+               "expected `in`: the parts of a tuple go in brackets, as in `(a, b) in pairs`, and "
+               "each other variable needs its own `in`");
+  vd__expect(parser, "in");
+}
+
+/* Whether a binder starts at this token, and `in` follows it. */
+static bool starts_binding(const struct parser *parser, struct token token) {
+  if (token.kind == TOKEN_WORD) {
+    const struct token next = token_after(parser, token);
+    return vd__token_is(next, "in") || (vd__token_is(next, ",") && !token.starts_line);
+  }
+  for (int depth = 0; depth <= LIMIT_NESTING; token = token_after(parser, token)) {
+    if (vd__token_is(token, "("))
+      depth++;
+    else if (depth > 0 && vd__token_is(token, ")") && --depth == 0)
+      return vd__token_is(token_after(parser, token), "in");
+    else if (depth == 0 ||
+             !(token.kind == TOKEN_WORD || vd__token_is(token, ",") || vd__token_is(token, ")")))
+      return false;
+  }
+  return false;
+}
+
+static enum operation quantifier_at(struct parser *parser) {
   const enum operation operation = at(parser, "forall")   ? OPERATOR_FORALL
                                    : at(parser, "exists") ? OPERATOR_EXISTS
                                    : at(parser, "sum")    ? OPERATOR_SUM
                                                           : OPERATOR_NONE;
   if (operation == OPERATOR_NONE)
     return OPERATOR_NONE;
-  const struct token variable = peek(parser);
-  const bool binds =
-      variable.kind == TOKEN_WORD && vd__token_is(vd__lex(parser->compiler, variable.span), "in");
-  return binds ? operation : OPERATOR_NONE;
+  const struct token next = peek(parser);
+  const bool is_call = operation == OPERATOR_SUM && are_adjacent(parser->token.span, next.span);
+  return !is_call && starts_binding(parser, next) ? operation : OPERATOR_NONE;
 }
 
-/* The body of `sum` stops before a comparison, so `sum x in c: x == total` compares the sum. */
+/* From its keyword, or from the comma before a further binder, which makes an inner quantifier.
+ * The body of `sum` stops before a comparison, so `sum x in c: x == total` compares the sum. */
 static const struct node *parse_quantifier(struct parser *parser, enum operation operation) {
-  struct node *node = begin(parser, NODE_QUANTIFIER, vd__advance(parser).span);
+  const bool is_inner = at(parser, ",");
+  const struct span first = vd__advance(parser).span;
+  struct node *node = begin(parser, NODE_QUANTIFIER, is_inner ? parser->token.span : first);
+  const struct binder binder = vd__parse_binder(parser);
   node->operation = operation;
-  node->name = vd__expect_name(parser, "a variable's name");
-  vd__expect(parser, "in");
+  node->binder = vd__compiler_copy(parser->compiler, &binder, sizeof binder);
+  vd__expect_in(parser);
   node->left = parse_binary(parser, BINDS_OR);
-  vd__expect(parser, ":");
-  node->right =
-      operation == OPERATOR_SUM ? parse_binary(parser, BINDS_SHIFT) : vd__parse_expression(parser);
+  if (at(parser, ",")) {
+    vd__descend(parser->compiler, parser->token.span);
+    node->right = parse_quantifier(parser, operation);
+    ascend(parser->compiler);
+  } else {
+    vd__expect(parser, ":");
+    node->right = operation == OPERATOR_SUM ? parse_binary(parser, BINDS_SHIFT)
+                                            : vd__parse_expression(parser);
+  }
+  return finish(parser, node);
+}
+
+/* `not`, `and` and `or` may name variables, and no variable is followed by an operand. */
+static bool has_operand_next(const struct parser *parser) {
+  const struct token next = peek(parser);
+  if (next.starts_line || next.kind == TOKEN_END || vd__token_is(next, "in"))
+    return false;
+  return next.kind != TOKEN_PUNCTUATION || vd__token_is(next, "!") ||
+         (vd__token_is(next, "(") && !are_adjacent(parser->token.span, next.span));
+}
+
+/* As in Python, `not` covers a whole comparison. */
+static const struct node *parse_not(struct parser *parser) {
+  struct node *node = begin(parser, NODE_UNARY, vd__advance(parser).span);
+  node->operation = OPERATOR_NOT;
+  node->left = parse_binary(parser, BINDS_BIT_OR);
   return finish(parser, node);
 }
 
@@ -128,6 +198,8 @@ static const struct node *parse_word(struct parser *parser) {
   const enum operation quantifier = quantifier_at(parser);
   if (quantifier != OPERATOR_NONE)
     return parse_quantifier(parser, quantifier);
+  if (at(parser, "not") && has_operand_next(parser))
+    return parse_not(parser);
   struct node *node = begin(parser, NODE_NAME, parser->token.span);
   node->name = vd__expect_name(parser, "an expression");
   if (continues_line(parser) && vd__accept(parser, "(")) {
@@ -156,7 +228,35 @@ static const struct node *parse_primary(struct parser *parser) {
   }
 }
 
-static const struct node *parse_postfix(struct parser *parser) {
+static _Noreturn void reject_method(struct parser *parser, struct name method) {
+  static const struct {
+    const char *methods; /* each between spaces */
+    const char *advice;
+  } habits[] = {
+      {" add append insert push push_back extend ", "`c += x`"},
+      {" remove discard erase ", "`c -= x`, or `take c[x]` if it must be there"},
+      {" pop popleft pop_front ", "`q.first` to read the entry, and `take q` to remove it"},
+      {" clear ", "`c = {}`"},
+      {" size len length count ", "`size(c)`"},
+      {" empty is_empty isEmpty ", "`size(c) == 0`"},
+      {" contains has has_key includes ", "`x in c`, or `contains(s, part)` for a string"},
+      {" get at ", "`m[k]`"},
+      {" put set ", "`m[k] = v`"},
+      {" keys values items ", "`k in m`, which ranges over the keys, and `m[k]`"},
+      {" first last front back ", "`q.first` or `q.last`"},
+      {" starts_with startswith startsWith ", "`starts_with(s, prefix)`"},
+      {" ends_with endswith endsWith ", "`ends_with(s, suffix)`"},
+  };
+  vd__text_printf(&parser->compiler->scratch, " %s ", method.symbol->text);
+  const char *word = vd__keep_scratch(parser->compiler);
+  const char *advice = "a call as `f(x)`";
+  for (size_t i = 0; i < COUNT_OF(habits); i++)
+    if (strstr(habits[i].methods, word))
+      advice = habits[i].advice;
+  vd__reject(parser->compiler, method.span, "there are no methods: write %s", advice);
+}
+
+const struct node *vd__parse_operand(struct parser *parser) {
   const struct node *left = parse_primary(parser);
   while (at(parser, ".") || (at(parser, "[") && continues_line(parser))) {
     struct node *node = begin(parser, NODE_INDEX, left->span);
@@ -169,6 +269,8 @@ static const struct node *parse_postfix(struct parser *parser) {
     } else {
       node->kind = NODE_MEMBER;
       node->name = vd__expect_name(parser, "a field's name");
+      if (at(parser, "(") && !parser->token.starts_line)
+        reject_method(parser, node->name);
     }
     left = finish(parser, node);
   }
@@ -188,14 +290,20 @@ static const struct node *parse_unary(struct parser *parser) {
     node->left = parse_unary(parser);
     result = finish(parser, node);
   } else {
-    result = vd__accept(parser, "+") ? parse_unary(parser) : parse_postfix(parser);
+    result = vd__accept(parser, "+") ? parse_unary(parser) : vd__parse_operand(parser);
   }
   ascend(parser->compiler);
   return result;
 }
 
-static const struct binary_operator *binary_operator_at(const struct parser *parser) {
-  if (parser->token.kind == TOKEN_WORD && !continues_line(parser))
+static const struct binary_operator *binary_operator_at(struct parser *parser) {
+  const struct token token = parser->token;
+  if (token.kind == TOKEN_WORD && !continues_line(parser))
+    return NULL;
+  if (vd__token_is(token, "not") && (token.starts_line || !vd__token_is(peek(parser), "in")))
+    return NULL;
+  if ((vd__token_is(token, "and") || vd__token_is(token, "or")) && token.starts_line &&
+      !has_operand_next(parser))
     return NULL;
   for (size_t i = 0; i < COUNT_OF(binary_operators); i++)
     if (at(parser, binary_operators[i].spelling))
@@ -212,12 +320,28 @@ static const struct node *parse_binary(struct parser *parser, enum precedence lo
     node->name.symbol = vd__intern(parser->compiler, found->spelling, strlen(found->spelling));
     node->name.span = vd__advance(parser).span;
     node->left = left;
+    if (found->operation == OPERATOR_NOT) {
+      node->operation = OPERATOR_IN;
+      vd__advance(parser);
+    }
     vd__descend(parser->compiler, node->name.span);
     node->right = parse_binary(parser, found->precedence + 1);
     ascend(parser->compiler);
     left = finish(parser, node);
+    if (found->operation == OPERATOR_NOT)
+      left = NEW(parser->compiler, struct node, .kind = NODE_UNARY, .operation = OPERATOR_NOT,
+                 .span = left->span, .left = left);
   }
   return left;
+}
+
+const struct node *vd__parse_value(struct parser *parser) {
+  const struct node *value = vd__parse_expression(parser);
+  if (at(parser, "="))
+    vd__reject(parser->compiler, parser->token.span, "%s",
+               vd__token_is(peek(parser), ">") ? "there is no `=>`: write `!a || b`"
+                                               : "`=` assigns: write `==` to compare");
+  return value;
 }
 
 const struct node *vd__parse_sum(struct parser *parser) {

@@ -1,10 +1,6 @@
 /* Parses a spec: its header, states, handlers and patterns. */
 #include "monitor/lang/parser.h"
 
-static struct token token_after(const struct parser *parser, struct token token) {
-  return vd__lex(parser->compiler, token.span);
-}
-
 /* Whether `bracket` opens `(a: Account)` or `(a).`, rather than a list of arguments. */
 static bool opens_target(const struct parser *parser, struct token bracket) {
   const struct token third = token_after(parser, token_after(parser, bracket));
@@ -12,8 +8,15 @@ static bool opens_target(const struct parser *parser, struct token bracket) {
          (vd__token_is(third, ")") && vd__token_is(token_after(parser, third), "."));
 }
 
+/* Whether the word starts a guard or the next member, since no message's name goes on so. */
+static bool leads_phrase(const struct parser *parser, struct token word) {
+  const struct token next = token_after(parser, word);
+  return !next.starts_line && !vd__token_is(next, "if") &&
+         (next.kind != TOKEN_PUNCTUATION || vd__token_is(next, "!") || vd__token_is(next, "-"));
+}
+
 /* Any word may name an event, so the next one is a verb only if a target or a message follows. */
-static bool is_verb_next(const struct parser *parser, enum verb verb) {
+static bool is_verb_next(struct parser *parser, enum verb verb) {
   if (!at(parser, vd__verb_name(verb)))
     return false;
   const struct token next = peek(parser);
@@ -21,7 +24,9 @@ static bool is_verb_next(const struct parser *parser, enum verb verb) {
     return opens_target(parser, next);
   if (next.kind != TOKEN_WORD)
     return false;
-  return has_message(verb) || !(next.starts_line || vd__token_is(next, "if"));
+  if (!next.starts_line && !vd__token_is(next, "if"))
+    return true;
+  return has_message(verb) && !leads_phrase(parser, next);
 }
 
 static enum verb parse_verb(struct parser *parser) {
@@ -127,7 +132,7 @@ static const struct handler_syntax *parse_handler(struct parser *parser) {
     parse_lifecycle_pattern(parser, handler);
   handler->span = span_since(parser, handler->span);
   if (vd__accept(parser, "if"))
-    handler->guard = vd__parse_expression(parser);
+    handler->guard = vd__parse_value(parser);
   parse_action(parser, &handler->body);
   return handler;
 }
@@ -161,7 +166,13 @@ static bool accept_behaviour(struct parser *parser, struct behaviour_syntax *beh
 }
 
 static const struct node *parse_deadline(struct parser *parser) {
-  return vd__accept(parser, "within") ? vd__parse_expression(parser) : NULL;
+  if (!vd__accept(parser, "within"))
+    return NULL;
+  const struct node *deadline = vd__parse_expression(parser);
+  const struct span next = parser->token.span;
+  if (!parser->token.starts_line && vd__time_unit(next.source->bytes + next.offset, next.length))
+    vd__reject(parser->compiler, next, "a unit follows its number with no space, as in `5s`");
+  return deadline;
 }
 
 /* Its marks go before `state` or after its parameters. */
@@ -210,6 +221,8 @@ static struct obligation_syntax parse_obligation(struct parser *parser) {
 static void parse_member(struct parser *parser, struct spec_syntax *spec) {
   if (at(parser, "var") || at(parser, "let"))
     APPEND(parser->compiler, &spec->variables, vd__parse_definition(parser));
+  else if (vd__accept(parser, "function"))
+    APPEND(parser->compiler, &spec->functions, vd__parse_function(parser));
   else if (at(parser, "invariant"))
     APPEND(parser->compiler, &spec->invariants, vd__parse_check(parser, FAILURE_INVARIANT));
   else if (at(parser, "eventually"))
@@ -217,7 +230,8 @@ static void parse_member(struct parser *parser, struct spec_syntax *spec) {
   else if (at(parser, "state") || at(parser, "final") || at(parser, "pending"))
     APPEND(parser->compiler, &spec->states, parse_state(parser));
   else if (!accept_behaviour(parser, &spec->behaviour))
-    vd__reject_token(parser, "`var`, `on`, `state`, `invariant`, `eventually` or `otherwise`");
+    vd__reject_token(parser,
+                     "`var`, `function`, `on`, `state`, `invariant`, `eventually` or `otherwise`");
 }
 
 static enum spec_scope parse_scope(struct parser *parser) {

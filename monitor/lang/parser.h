@@ -7,14 +7,26 @@
 
 #include "monitor/lang/syntax.h"
 
+/* The keywords that a word was tested for. If it leads to an error, one of them may be meant. */
+struct attempts {
+  struct span word; /* with no source if the token is no word */
+  const char *keywords[24];
+  size_t count;
+};
+
 struct parser {
   struct compiler *compiler;
-  struct token token;   /* the next to be taken */
-  struct span previous; /* of the last taken */
-  unsigned brackets;    /* how many are open around the expression being parsed */
+  struct token token;                /* the next to be taken */
+  struct span previous;              /* of the last taken */
+  unsigned brackets;                 /* how many are open around the expression being parsed */
+  struct attempts attempts;          /* on `token` */
+  struct attempts previous_attempts; /* on the last taken */
 };
 
 bool vd__token_is(struct token token, const char *spelling);
+
+/* Whether the next token is spelled so. A keyword is noted among the attempts. */
+bool vd__at(struct parser *parser, const char *spelling);
 struct token vd__advance(struct parser *parser);
 bool vd__accept(struct parser *parser, const char *spelling);
 void vd__expect(struct parser *parser, const char *spelling);
@@ -22,6 +34,9 @@ void vd__expect(struct parser *parser, const char *spelling);
 /* `wanted` is a phrase for the error, such as "a field's name". */
 struct name vd__expect_name(struct parser *parser, const char *wanted);
 _Noreturn void vd__reject_token(struct parser *parser, const char *wanted);
+
+/* The keyword that the word is near to, or NULL. */
+const char *vd__nearest_keyword(struct compiler *compiler, const struct attempts *attempts);
 
 /* Rejects the next token if it is one of `words`, which ends with NULL. */
 void vd__refuse_unsupported(struct parser *parser, const char *const *words);
@@ -36,13 +51,21 @@ bool vd__block_continues(struct parser *parser, struct span opening);
  * newlines or `;`. Takes `closer` when it comes. */
 bool vd__list_continues(struct parser *parser, size_t count, const char *closer);
 
-static inline bool at(const struct parser *parser, const char *spelling) {
-  return vd__token_is(parser->token, spelling);
+static inline bool at(struct parser *parser, const char *spelling) {
+  return vd__at(parser, spelling);
 }
 
 /* The token after the next. */
 static inline struct token peek(const struct parser *parser) {
   return vd__lex(parser->compiler, parser->token.span);
+}
+
+static inline struct token token_after(const struct parser *parser, struct token token) {
+  return vd__lex(parser->compiler, token.span);
+}
+
+static inline bool are_adjacent(struct span first, struct span second) {
+  return second.offset == first.offset + first.length;
 }
 
 static inline struct span span_since(const struct parser *parser, struct span first) {
@@ -55,6 +78,17 @@ static inline struct span open_block(struct parser *parser) {
 }
 
 const struct node *vd__parse_expression(struct parser *parser);
+
+/* An expression that no assignment can follow, so that `=` after it is a slip. */
+const struct node *vd__parse_value(struct parser *parser);
+
+/* An expression with no operator outside brackets. */
+const struct node *vd__parse_operand(struct parser *parser);
+
+struct binder vd__parse_binder(struct parser *parser);
+
+/* The `in` after the binder of a `for` or a quantifier. */
+void vd__expect_in(struct parser *parser);
 
 /* An expression whose operators all bind tighter than a shift, so that `>` and `..` end it. */
 const struct node *vd__parse_sum(struct parser *parser);
@@ -74,6 +108,9 @@ void vd__parse_block(struct parser *parser, statement_syntax_array *block);
 const struct statement_syntax *vd__parse_definition(struct parser *parser);
 const struct statement_syntax *vd__parse_check(struct parser *parser, enum failure_kind failure);
 const struct statement_syntax *vd__parse_transition(struct parser *parser);
+
+/* After the word `function`. */
+struct declaration *vd__parse_function(struct parser *parser);
 
 /* After the word `spec`. */
 const struct spec_syntax *vd__parse_spec(struct parser *parser);

@@ -1,6 +1,8 @@
 /* Which declarations a piece of text may use. */
 #include "monitor/lang/reach.h"
 
+#include "monitor/lang/suggest.h"
+
 void vd__extend_reach(struct reach *importer, const struct reach *imported) {
   importer->imported[imported->file / 64] |= UINT64_C(1) << imported->file % 64;
   for (size_t i = 0; i < COUNT_OF(importer->imported); i++)
@@ -28,12 +30,16 @@ void vd__check_reach(struct compiler *compiler, const struct declaration *declar
   const bool is_protocol =
       declaration->kind == DECLARATION_ACTOR || declaration->kind == DECLARATION_INTERFACE;
   if (declaration->is_lacking && is_protocol) {
+    struct suggestion suggestion = vd__suggestion_for(name.symbol->text);
+    for (size_t i = 0; i < compiler->program->protocol_count; i++)
+      vd__consider(&suggestion, compiler->program->protocols[i]->name);
+    const char *advice = vd__did_you_mean(compiler, &suggestion);
     vd__span_locate(&compiler->scratch, use);
-    vd__reject(compiler, name.span, "the program does not declare `%s`, which is used at %s",
-               name.symbol->text, vd__keep_scratch(compiler));
+    vd__reject(compiler, name.span, "the program does not declare `%s`, which is used at %s%s",
+               name.symbol->text, vd__keep_scratch(compiler), advice);
   }
   const bool is_in_program =
-      compiler->program && declaration->kind != DECLARATION_CONST && !declaration->is_lacking;
+      compiler->program && declares_type(declaration) && !declaration->is_lacking;
   if (!is_in_program)
     vd__check_imported(compiler, name.symbol->text, name.span, use);
 }

@@ -32,7 +32,7 @@ const char *vd__describe_declaration(enum declaration_kind kind) {
   static const char *const phrases[] = {
       [DECLARATION_CONST] = "a constant", [DECLARATION_ENUM] = "an enum",
       [DECLARATION_RECORD] = "a record",  [DECLARATION_INTERFACE] = "an interface",
-      [DECLARATION_ACTOR] = "an actor",
+      [DECLARATION_ACTOR] = "an actor",   [DECLARATION_FUNCTION] = "a function",
   };
   return phrases[kind];
 }
@@ -77,6 +77,17 @@ static const struct type *resolve_collection(struct compiler *compiler,
                              vd__resolve_type(compiler, syntax->arguments.items[1], use));
 }
 
+static _Noreturn void reject_unknown_type(struct compiler *compiler, struct name name) {
+  struct suggestion suggestion = vd__suggestion_for(name.symbol->text);
+  vd__consider_symbols(&suggestion, compiler, MEANS_ENUM | MEANS_RECORD | MEANS_PROTOCOL);
+  vd__consider_builtin_types(&suggestion);
+  vd__consider(&suggestion, "time");
+  for (size_t i = 0; i < COUNT_OF(collection_keywords); i++)
+    vd__consider(&suggestion, collection_keywords[i].word);
+  vd__reject(compiler, name.span, "there is no type named `%s`%s", suggestion.word,
+             vd__did_you_mean(compiler, &suggestion));
+}
+
 static const struct type *resolve_name(struct compiler *compiler, struct name name) {
   const char *word = name.symbol->text;
   struct declaration *declaration = name.symbol->declaration;
@@ -84,9 +95,10 @@ static const struct type *resolve_name(struct compiler *compiler, struct name na
   if (builtin)
     return builtin;
   if (!declaration)
-    vd__reject(compiler, name.span, "there is no type named `%s`", word);
-  if (declaration->kind == DECLARATION_CONST)
-    vd__reject(compiler, name.span, "`%s` is a constant, not a type", word);
+    reject_unknown_type(compiler, name);
+  if (!declares_type(declaration))
+    vd__reject(compiler, name.span, "`%s` is %s, not a type", word,
+               vd__describe_declaration(declaration->kind));
   vd__check_reach(compiler, declaration, name.span);
   if (declaration->is_being_resolved)
     vd__reject(compiler, name.span, "the record `%s` contains itself", word);
@@ -105,7 +117,10 @@ vd_duration vd__resolve_time_scale(struct compiler *compiler, const struct type_
       is_one_word ? vd__time_unit(unit->name.symbol->text, unit->name.span.length) : 0;
   if (scale == 0)
     vd__reject(compiler, syntax->span,
-               "a time's unit is ns, us, ms, s, min or h, as in `time<ms>`");
+               "a time's unit is ns, us, ms, s, min or h, as in `time<ms>`%s",
+               is_one_word ? vd__suggest_time_unit(compiler, unit->name.symbol->text,
+                                                   unit->name.span.length)
+                           : "");
   return scale;
 }
 
@@ -203,7 +218,8 @@ const struct type *vd__declared_type(struct compiler *compiler, struct declarati
 const struct protocol *vd__resolve_protocol(struct compiler *compiler, struct name name) {
   const struct declaration *declaration = name.symbol->declaration;
   if (!declaration)
-    vd__reject(compiler, name.span, "there is no actor or interface named `%s`", name.symbol->text);
+    vd__reject(compiler, name.span, "there is no actor or interface named `%s`%s",
+               name.symbol->text, vd__suggest_symbol(compiler, name.symbol->text, MEANS_PROTOCOL));
   if (declaration->kind != DECLARATION_ACTOR && declaration->kind != DECLARATION_INTERFACE)
     vd__reject(compiler, name.span, "`%s` is %s, not an actor or an interface", name.symbol->text,
                vd__describe_declaration(declaration->kind));

@@ -4,6 +4,7 @@
 #define MONITOR_LANG_RESOLVE_H
 
 #include "monitor/lang/reach.h"
+#include "monitor/lang/suggest.h"
 #include "monitor/lang/types.h"
 
 enum type_use {
@@ -25,7 +26,7 @@ struct type *vd__resolve_fields(struct compiler *compiler, struct span span,
 /* All but its `protocol` and `id`. */
 struct message vd__resolve_message(struct compiler *compiler, const struct message_syntax *syntax);
 
-/* The type that a declaration other than a const gives its name to. */
+/* The type that a declaration other than a const or a function gives its name to. */
 const struct type *vd__declared_type(struct compiler *compiler, struct declaration *declaration);
 
 /* The actor or interface of that name. */

@@ -23,10 +23,17 @@ enum node_kind {
   NODE_TUPLE,      /* (items) */
   NODE_LIST,       /* [items] */
   NODE_SET,        /* {items} */
-  NODE_QUANTIFIER, /* operation name in left: right */
+  NODE_QUANTIFIER, /* operation binder in left: right */
 };
 
 typedef ARRAY(const struct node *) node_array;
+
+/* What a `let`, a `for` or a quantifier names: `name`, or the parts of a tuple as in `(a, b)`. */
+struct binder {
+  struct name name; /* with no symbol if there are parts */
+  ARRAY(struct binder) parts;
+  struct span span;
+};
 
 /* An expression. */
 struct node {
@@ -34,6 +41,7 @@ struct node {
   enum operation operation;
   struct span span;
   struct name name; /* of a binary operator too */
+  const struct binder *binder;
   union literal literal;
   const struct node *condition;
   const struct node *left;
@@ -78,48 +86,67 @@ struct message_syntax {
 
 enum declaration_kind {
   DECLARATION_CONST,
+  DECLARATION_FUNCTION,
   DECLARATION_ENUM,
   DECLARATION_RECORD,
   DECLARATION_INTERFACE,
   DECLARATION_ACTOR,
 };
 
+typedef ARRAY(const struct statement_syntax *) statement_syntax_array;
+
+/* What it takes to call a function, with all that it calls. */
+struct cost {
+  uint64_t operations;
+  unsigned depth;
+  uint32_t words; /* of the frames on the stack at one time */
+  bool is_unfit_for_constants;
+};
+
 struct declaration {
   enum declaration_kind kind;
   struct name name;          /* with no span if only the program declares it */
-  const struct node *value;  /* const */
+  const struct node *value;  /* a const's, or a function's result */
   ARRAY(struct name) names;  /* an enum's enumerators, or an actor's interfaces */
-  field_syntax_array fields; /* a record's, or an actor's parameters */
+  field_syntax_array fields; /* a record's, or an actor's or a function's parameters */
   field_syntax_array probes;
   ARRAY(struct message_syntax) messages;
+  const struct type_syntax *result; /* of a function, or NULL */
+  statement_syntax_array lets;      /* before a function's result */
 
   /* What it means, once that is known. */
   bool is_being_resolved;
   bool is_lacking;         /* from the program */
   const struct type *type; /* for an actor or an interface, a reference to it */
   const struct expression *constant;
+  const struct function *function;
+  struct cost cost;
 };
 
+/* The others are the files' own, and no part of a schema. */
+static inline bool declares_type(const struct declaration *declaration) {
+  return declaration->kind != DECLARATION_CONST && declaration->kind != DECLARATION_FUNCTION;
+}
+
 enum statement_form {
-  FORM_LET,        /* let name: type = value */
-  FORM_VAR,        /* var name: type default fallback = value */
-  FORM_ASSIGNMENT, /* target operation= value */
+  FORM_LET,        /* let binder: type = value */
+  FORM_VAR,        /* var binder: type default fallback = value */
+  FORM_ASSIGNMENT, /* target operation= value; with no value, target++ or target-- */
   FORM_TAKE,       /* take target, reason */
   FORM_DELETE,     /* delete target */
   FORM_CHECK,      /* require value, reason; and `assume` and `invariant` */
   FORM_IF,         /* if value body else alternative */
-  FORM_FOR,        /* for name in value body */
+  FORM_FOR,        /* for binder in value body */
   FORM_TRANSITION, /* -> name(arguments) */
 };
-
-typedef ARRAY(const struct statement_syntax *) statement_syntax_array;
 
 struct statement_syntax {
   enum statement_form form;
   enum operation operation;
   enum failure_kind failure;
   struct span span;
-  struct name name; /* of an assignment's operator too */
+  struct name name; /* of a state, or of an assignment's operator */
+  struct binder binder;
   const struct type_syntax *type;
   const struct node *target;
   const struct node *value;
@@ -188,6 +215,7 @@ struct spec_syntax {
   struct name subject;
   field_syntax_array keys;
   statement_syntax_array variables;
+  ARRAY(struct declaration *) functions;
   statement_syntax_array invariants;
   ARRAY(struct obligation_syntax) obligations;
   ARRAY(const struct state_syntax *) states;

@@ -17,15 +17,21 @@ static const struct type bytes_type = {TYPE_BYTES, TEXT(vd_bytes)};
 static const struct type buffer_type = {TYPE_BUFFER, TEXT(vd_buffer)};
 static const struct type opaque_type = {TYPE_OPAQUE, PLAIN(void *)};
 
+static const struct {
+  const char *word;
+  const struct type *type;
+} builtins[] = {
+    {"int", &vd__int_type},       {"bool", &vd__bool_type}, {"float", &vd__float_type},
+    {"string", &vd__string_type}, {"bytes", &bytes_type},   {"buffer", &buffer_type},
+    {"opaque", &opaque_type},
+};
+
+void vd__consider_builtin_types(struct suggestion *suggestion) {
+  for (size_t i = 0; i < COUNT_OF(builtins); i++)
+    vd__consider(suggestion, builtins[i].word);
+}
+
 const struct type *vd__builtin_type(const char *word) {
-  static const struct {
-    const char *word;
-    const struct type *type;
-  } builtins[] = {
-      {"int", &vd__int_type},       {"bool", &vd__bool_type}, {"float", &vd__float_type},
-      {"string", &vd__string_type}, {"bytes", &bytes_type},   {"buffer", &buffer_type},
-      {"opaque", &opaque_type},
-  };
   for (size_t i = 0; i < COUNT_OF(builtins); i++)
     if (strcmp(word, builtins[i].word) == 0)
       return builtins[i].type;

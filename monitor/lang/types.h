@@ -3,7 +3,7 @@
 #define MONITOR_LANG_TYPES_H
 
 #include "monitor/kinds.h"
-#include "monitor/lang/compiler.h"
+#include "monitor/lang/suggest.h"
 
 extern const struct type vd__int_type;
 extern const struct type vd__bool_type;
@@ -16,6 +16,8 @@ extern const struct type vd__actor_type;
 
 /* The type that a word such as `int` names, or NULL. */
 const struct type *vd__builtin_type(const char *word);
+
+void vd__consider_builtin_types(struct suggestion *suggestion);
 
 const struct type *vd__range_type(struct compiler *compiler, int64_t low, int64_t high);
 const struct type *vd__reference_type(struct compiler *compiler, const struct protocol *protocol);

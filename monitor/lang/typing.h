@@ -13,6 +13,7 @@ struct scoped {
   struct symbol *symbol;
   struct scoped *shadowed; /* what the symbol meant before */
   struct scoped *previous; /* the name that came into scope before this one */
+  unsigned depth;          /* how many did */
   struct variable *variable;
   const char *role; /* why it cannot change, to follow "is": "bound by the pattern" */
 
@@ -33,10 +34,13 @@ struct probe_access {
 
 struct typing {
   struct compiler *compiler;
-  struct spec *spec; /* NULL while a constant is checked */
+  struct spec *spec; /* NULL for a constant, and for a function outside any spec */
   struct automaton *automaton;
-  struct routine *routine;  /* that is being checked */
-  struct scoped *innermost; /* the last name that came into scope */
+  struct routine *routine;            /* that is being checked */
+  const struct declaration *function; /* that is being checked, or NULL */
+  bool is_constant;
+  struct scoped *spec_scope; /* the innermost name that the spec's functions see */
+  struct cost cost;          /* so far, but for `depth` and the routine's own words */
   struct probe_access probes;
 };
 
@@ -84,8 +88,16 @@ void vd__enter_scope(struct typing *typing, struct symbol *symbol, struct scoped
 /* Rejects `true`, `self` and the like as the name of a variable. */
 void vd__refuse_builtin(struct typing *typing, struct name name);
 
-/* Takes out of scope all that came after `mark`, which is an earlier `typing->innermost`. */
-void vd__leave_scope(struct typing *typing, const struct scoped *mark);
+/* Like vd__bring_into_scope for a binder, whose parts name the parts of the variable. */
+void vd__bind(struct typing *typing, const struct binder *binder, struct variable *variable,
+              const char *role);
+
+/* Takes out of scope all that came after `mark`, which is an earlier `compiler->innermost`. */
+void vd__leave_scope(struct compiler *compiler, const struct scoped *mark);
+
+/* The same while a definition from elsewhere is checked. Resuming takes what suspending gave. */
+struct scoped *vd__suspend_scope(struct compiler *compiler, const struct scoped *mark);
+void vd__resume_scope(struct compiler *compiler, struct scoped *suspended);
 
 struct expression *vd__read_scoped(struct typing *typing, struct scoped *scoped, struct span span);
 struct expression *vd__read_variable(struct typing *typing, const struct variable *variable,
@@ -107,22 +119,46 @@ const struct expression *vd__check(struct typing *typing, const struct node *nod
 const struct expression *vd__convert(struct typing *typing, const struct expression *expression,
                                      struct hint hint);
 
+/* A value to be named: of the type `wanted`, or if that is NULL of a type that it settles. */
+const struct expression *vd__check_value(struct typing *typing, const struct node *node,
+                                         const struct type *wanted);
+
+/* Rejects a quantifier in a constant, and keeps constants from calling a function with one. */
+void vd__note_quantifier(struct typing *typing, struct span span);
+
 const struct expression *vd__check_condition(struct typing *typing, const struct node *node);
 
 /* A collection or an interval. `member` is set to the type of what it holds. */
 const struct expression *vd__check_domain(struct typing *typing, const struct node *node,
                                           struct hint hint, const struct type **member);
 
-/* A record made of `arguments`. `name` is its own or a state's, and a state's `record` may be
- * NULL, which gives NULL. */
-const struct expression *vd__check_fields(struct typing *typing, struct span span, const char *name,
-                                          const struct type *record, const node_array *arguments);
-
 /* The expression, or a copy of it that no statement can change. */
 const struct expression *vd__stabilise(struct typing *typing, const struct expression *expression);
 
 struct expression *vd__word_constant(struct typing *typing, const struct type *type,
                                      struct span span, union word word);
+
+/* check_call.c */
+
+const struct expression *vd__infer_call(struct typing *typing, const struct node *node);
+
+/* One argument for each of the fields of what is called `name`. */
+expression_array vd__check_arguments(struct typing *typing, struct span span, const char *name,
+                                     const struct fields *fields, const node_array *arguments);
+
+/* A record made of `arguments`. `name` is its own or a state's, and a state's `record` may be
+ * NULL, which gives NULL. */
+const struct expression *vd__check_fields(struct typing *typing, struct span span, const char *name,
+                                          const struct type *record, const node_array *arguments);
+
+/* check_function.c */
+
+/* Does nothing the second time. `spec` is the typing of the spec that holds it, or NULL. */
+void vd__check_function(struct compiler *compiler, struct declaration *declaration,
+                        const struct typing *spec);
+
+const struct expression *vd__infer_function_call(struct typing *typing, const struct node *node,
+                                                 struct declaration *callee);
 
 /* check_name.c */
 
@@ -149,12 +185,17 @@ const struct expression *vd__apply_operator(struct typing *typing, enum operatio
 
 /* check_constant.c */
 
-void vd__check_constants(struct compiler *compiler);
+/* Checks all the constants and functions outside specs, used or not. */
+void vd__check_definitions(struct compiler *compiler);
 
 /* `use` is where the constant is named. */
 const struct expression *vd__declared_constant(struct compiler *compiler,
                                                struct declaration *declaration, struct span use);
 int64_t vd__constant_integer(struct compiler *compiler, const struct node *node);
+
+/* A duration as a number of the units that the `time` fields count. `use` is blamed. */
+const struct expression *vd__infer_duration(struct typing *typing, const struct node *duration,
+                                            struct span use);
 
 /* What follows `within`, on the clock of a log or else of a run. VD_FOREVER for NULL. */
 vd_duration vd__check_deadline(struct compiler *compiler, const struct node *node,

@@ -203,14 +203,15 @@ static struct owned_unit *compile(struct loader *loader) {
   }
   struct unit unit = {.files = loader->completed.items, .file_count = loader->completed.count};
   if (compiler->program) {
-    /* Constants wait until they are used, since one may name an enum that the program lacks. */
+    /* Constants and functions wait until they are used, since one may name what the program
+     * lacks. */
     vd__fit(compiler);
     unit.schema = compiler->program;
     vd__declare_events(compiler, &unit);
   } else {
     unit.schema = vd__declare(compiler);
     vd__declare_events(compiler, &unit);
-    vd__check_constants(compiler);
+    vd__check_definitions(compiler);
   }
   struct spec *specs = NEW_ARRAY(compiler, struct spec, compiler->specs.count);
   for (size_t i = 0; i < compiler->specs.count; i++) {

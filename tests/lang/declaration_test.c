@@ -141,8 +141,8 @@ Test(declaration, errors_say_where_and_why) {
       {"const A = B; const B = A", "1:24: the constant `A` is defined by itself"},
       {"const A = 1 / 0", "1:11: this has no value: the divisor is zero"},
       {"const A = sum i in 1..9: i", "1:11: a constant cannot use a quantifier"},
-      {"const A = [[1]]", "1:11: a constant is a number, a bool, a string, an enumerator, or a "
-                          "literal list or set of those"},
+      {"const A = [[1]]",
+       "1:11: a constant cannot use set algebra, a map, or a collection inside another"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     EXPECT_TEXT(error_of(cases[i][0]), cases[i][1]);

@@ -107,11 +107,13 @@ Test(expression, type_errors) {
       {"(1, 2).2", "`(int, int)` has no part at this position"},
       {"Point(1)", "`Point(x: int, y: int)` takes 2, but this gives 1"},
       {"size(1)", "`size` takes one collection, string or bytes"},
-      {"len(s)", "`len` cannot be called: only `size` and records can"},
+      {"len(s)", "there is no function or record named `len`: did you mean `size`?"},
       {"sum x in q: x", "`sum` adds numbers, but this is `string`"},
       {"{}", "the type of this empty collection is not known"},
       {"null", "`null` does not say what type this has"},
-      {"5s", "a duration can only follow `within`"},
+      {"5s",
+       "a duration can only follow `within`, or be used with a log whose `time` fields have a "
+       "unit, as in `time<ms>`"},
       {"_", "`_` has no value: it only skips part of a pattern"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)

@@ -143,7 +143,9 @@ Test(state, errors) {
       {"otherwise ignore; otherwise reject", "there is already an `otherwise` here"},
       {"var n = 0; eventually empty n", "`n` is not a `var` of this spec that holds a collection"},
       {"state A pending within 5", "expected a duration such as `5s` or `250ms`, or its name"},
-      {"var n = Soon", "`Soon` is a duration, which can only follow `within`"},
+      {"var n = Soon",
+       "a duration can only follow `within`, or be used with a log whose `time` fields have a "
+       "unit, as in `time<ms>`"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     EXPECT_TEXT(strchr(error_of(spec(cases[i][0])), ' ') + 1, cases[i][1]);
