@@ -36,12 +36,22 @@ static inline size_t catalogue_bucket(const char *name, size_t length) {
                     : 0;
 }
 
+/* Names are short, and memcmp's wide loads would wait for the terminator that was just stored. */
+static inline bool is_spelled(const struct log_event *event, const char *name, size_t length) {
+  if (event->label_length != length)
+    return false;
+  const char *label = event->message->label;
+  for (size_t i = 0; i < length; i++)
+    if (label[i] != name[i])
+      return false;
+  return true;
+}
+
 /* The event that a log spells so, or NULL. */
 static inline const struct log_event *catalogue_find(const struct catalogue *catalogue,
                                                      const char *name, size_t length) {
   const struct log_event *event = catalogue->buckets[catalogue_bucket(name, length)];
-  while (event &&
-         (event->label_length != length || memcmp(event->message->label, name, length) != 0))
+  while (event && !is_spelled(event, name, length))
     event = event->next;
   return event;
 }

@@ -23,14 +23,14 @@ bool cells_allow_comments(const struct columns *columns) {
   return is_first_column_strict;
 }
 
-static bool fail_at(const struct row *row, size_t column, const char *problem) {
+static NOINLINE bool fail_at(const struct row *row, size_t column, const char *problem) {
   struct text message = {0};
   vd__text_add(&message, problem);
   return row_fail(row, column, &message);
 }
 
-static bool fail_for_missing_cell(const struct event_columns *places, const struct message *event,
-                                  const struct row *row) {
+static NOINLINE bool fail_for_missing_cell(const struct event_columns *places,
+                                           const struct message *event, const struct row *row) {
   size_t i = 0;
   while (places->of_field[i] < row->cells.count)
     i++;
@@ -48,8 +48,8 @@ static bool fail_for_missing_cell(const struct event_columns *places, const stru
   return batch_fail_with(row->batch, row->line.start, 0, &message);
 }
 
-static bool fail_for_surplus(const struct columns *columns, const struct message *event,
-                             const struct row *row) {
+static NOINLINE bool fail_for_surplus(const struct columns *columns, const struct message *event,
+                                      const struct row *row) {
   const size_t count = event->parameters.count;
   size_t column = columns->events[event->id].allowed;
   struct text message = {0};
@@ -68,8 +68,8 @@ static bool fail_for_surplus(const struct columns *columns, const struct message
   return row_fail(row, column, &message);
 }
 
-static bool fail_for_misfit(const struct target *target, enum misfit misfit, const struct row *row,
-                            size_t column) {
+static NOINLINE bool fail_for_misfit(const struct target *target, enum misfit misfit,
+                                     const struct row *row, size_t column) {
   const struct cell cell = row->cells.items[column];
   struct text message = {0};
   vd__text_printf(&message, "the field `%s` of `%s` is ", target->field->name,
@@ -85,8 +85,8 @@ static bool fail_for_misfit(const struct target *target, enum misfit misfit, con
 }
 
 /* Under a header that fits other events, a row may still have its fields in their own order. */
-static bool accept_arrangement(const struct columns *columns, const struct message *event,
-                               const struct row *row) {
+static NOINLINE bool accept_arrangement(const struct columns *columns, const struct message *event,
+                                        const struct row *row) {
   const struct event_columns *places = &columns->events[event->id];
   const size_t count = event->parameters.count;
   if (columns->catalogue->only_event || columns->name_column != 0 || row->filled_count != count + 1)
@@ -148,7 +148,7 @@ static size_t count_separators(const struct row *row, const char *line) {
 }
 
 /* Two stray quotes make valid CSV, of one cell that holds the records between them. */
-static bool swallows_records(const struct columns *columns, const struct row *row) {
+static NOINLINE bool swallows_records(const struct columns *columns, const struct row *row) {
   const char ends[] = {row->separator, '\n', '"', '\0'};
   const size_t width = count_separators(row, row->line.start);
   bool are_all_rows = width > 0 && width + 1 >= row->filled_count;
@@ -160,7 +160,7 @@ static bool swallows_records(const struct columns *columns, const struct row *ro
   return are_all_rows && columns->name_column != 0;
 }
 
-static bool fail_for_swallowing(const struct row *row) {
+static NOINLINE bool fail_for_swallowing(const struct row *row) {
   size_t column = 0;
   while (!strchr(row->cells.items[column].text, '\n'))
     column++;
@@ -169,7 +169,7 @@ static bool fail_for_swallowing(const struct row *row) {
                  "value, quote the cell and write it as \"\"");
 }
 
-static bool skip(const struct columns *columns, const struct row *row) {
+static NOINLINE bool skip(const struct columns *columns, const struct row *row) {
   const bool has_name = columns->name_column < row->cells.count;
   const char *name = has_name ? row->cells.items[columns->name_column].text : "";
   const size_t length = strcspn(name, SEPARATORS);
@@ -196,7 +196,6 @@ bool cells_decode(const struct columns *columns, struct row *row) {
   if (columns->title_count > 0 && row->cells.items[0].text[0] == columns->titles[0][0] &&
       columns_repeat_header(columns, row))
     return true;
-  row_keep(row);
   const struct log_event *event = cells_event(columns, row);
   if (!event)
     return skip(columns, row);

@@ -8,15 +8,21 @@
  * the lines that follow. */
 enum { LENIENT = CSV_REPALL_NL, STRICT = CSV_REPALL_NL | CSV_STRICT };
 
-/* A cell is never longer than its text, and its terminator stands for its separator. */
-static void add_cell(void *text, size_t length, void *context) {
+/* The batch's cells start as a copy of its text, and a record's cells take its place there: none is
+ * longer than its text, and its terminator stands for its separator. So a cell with no quotes or
+ * padding in its row is in place already. */
+static void add_cell_in_place(void *text, size_t length, void *context) {
+  (void)text;
   struct row *row = context;
-  char *copy = row->stored;
+  char *place = row->stored;
   row->stored += length + 1;
-  row->is_out_of_memory |= !ARRAY_PUSH(&row->cells, (struct cell){copy, length});
-  row->filled_count = length > 0 ? row->cells.count : row->filled_count;
-  copy[length] = '\0';
-  memcpy(copy, text, length);
+  row->cells.items[row->cells.count++] = (struct cell){place, length};
+  place[length] = '\0';
+}
+
+static void add_cell(void *text, size_t length, void *context) {
+  memcpy(((struct row *)context)->stored, text, length);
+  add_cell_in_place(text, length, context);
 }
 
 static void end_row(int terminator, void *context) {
@@ -31,7 +37,8 @@ bool row_open(struct row *row, struct batch *batch) {
   csv_set_blk_size(&row->parser, BUFFER_STEP);
   if (!ARRAY_RESERVE(&batch->cells, batch->text.count))
     return batch_fail_for_memory(batch);
-  row->storage = batch->cells.items;
+  if (batch->text.count > 0)
+    memcpy(batch->cells.items, batch->text.items, batch->text.count);
   return true;
 }
 
@@ -105,6 +112,8 @@ static enum split split_further_lines(struct row *row) {
       return give_up(row, batch->first_nul, "a log is UTF-8 text, but here is a NUL byte");
     if (end - row->line.start > RECORD_SIZE_LIMIT + 1)
       return give_up_on_open_cell(row, "this quote is not closed within a record's limit, 1 MiB");
+    if (!ARRAY_RESERVE(&row->cells, (size_t)(end - start)))
+      return give_up(row, start, "out of memory");
     if (feed(&row->parser, start, end, add_cell, end_row, row) != end)
       return give_up_on_open_cell(row, "this quote is not closed on its line, and the next quote "
                                        "does not end a cell");
@@ -113,27 +122,55 @@ static enum split split_further_lines(struct row *row) {
   return SPLIT_DONE;
 }
 
-enum split row_split(struct row *row, char separator) {
-  if (UNLIKELY(row->separator != separator))
-    csv_set_delim(&row->parser, (unsigned char)separator);
-  row->separator = separator;
+static ALWAYS_INLINE char *place_of(const struct row *row, const char *text) {
+  return row->batch->cells.items + (text - row->batch->text.items);
+}
+
+static ALWAYS_INLINE const char *split_first_line(struct row *row,
+                                                  void (*on_cell)(void *, size_t, void *)) {
   row->cells.count = 0;
-  row->filled_count = 0;
-  row->stored = row->storage;
+  row->stored = place_of(row, row->line.start);
   row->has_ended = false;
+  return feed(&row->parser, row->line.start, row->next, on_cell, end_row, row);
+}
+
+static NOINLINE enum split split_by_copying(struct row *row) {
+  const char *stop = split_first_line(row, add_cell);
+  if (stop == row->next)
+    return split_further_lines(row);
+  return give_up(row, stop,
+                 csv_error(&row->parser) == CSV_EPARSE
+                     ? "the cell goes on after its closing quote; inside quotes, write \" as \"\""
+                     : "out of memory");
+}
+
+/* If the cells add up to the line, libcsv took nothing out of it. Where it did, it will again. */
+static ALWAYS_INLINE bool split_in_place(struct row *row) {
+  split_first_line(row, add_cell_in_place);
+  if (LIKELY(row->stored == place_of(row, row->next)) || (row->has_ended && !row->cells.count))
+    return true;
+  csv_fini(&row->parser, NULL, NULL, NULL);
+  row->copies_cells = true;
+  return false;
+}
+
+enum split row_split(struct row *row, char separator) {
+  if (UNLIKELY(row->separator != separator)) {
+    csv_set_delim(&row->parser, (unsigned char)separator);
+    row->copies_cells |= row->separator != 0; /* the last try left its terminators */
+    row->separator = separator;
+  }
   row->line_count = 1;
   row->next = row->line.end + 1;
-  const char *stop = feed(&row->parser, row->line.start, row->next, add_cell, end_row, row);
-  if (UNLIKELY(row->is_out_of_memory || stop != row->next))
-    return give_up(
-        row, stop,
-        row->is_out_of_memory || csv_error(&row->parser) != CSV_EPARSE
-            ? "out of memory"
-            : "the cell goes on after its closing quote; inside quotes, write \" as \"\"");
-  if (LIKELY(row->has_ended))
-    return SPLIT_DONE;
-  const enum split split = split_further_lines(row);
-  return row->is_out_of_memory ? give_up(row, row->line.start, "out of memory") : split;
+  if (!ARRAY_RESERVE(&row->cells, (size_t)(row->next - row->line.start)))
+    return give_up(row, row->line.start, "out of memory");
+  const enum split split =
+      !row->copies_cells && split_in_place(row) ? SPLIT_DONE : split_by_copying(row);
+  size_t filled_count = row->cells.count;
+  while (filled_count > 0 && row->cells.items[filled_count - 1].length == 0)
+    filled_count--;
+  row->filled_count = filled_count;
+  return split;
 }
 
 bool row_fail(const struct row *row, size_t column, struct text *message) {

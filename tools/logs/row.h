@@ -25,10 +25,9 @@ struct row {
   const char *fault_place;
 
   struct csv_parser parser;
-  char *storage; /* for the next record's cells */
-  char *stored;  /* the end of this one's */
+  char *stored; /* where the next cell goes */
   bool has_ended;
-  bool is_out_of_memory;
+  bool copies_cells;
 };
 
 enum split {
@@ -43,11 +42,6 @@ void row_close(struct row *row);
 
 /* Splits the record at `row->line`. That may be tried again with another separator. */
 enum split row_split(struct row *row, char separator);
-
-/* Keeps the cells from being overwritten by the next record's. */
-static inline void row_keep(struct row *row) {
-  row->storage = row->stored;
-}
 
 /* Ends the batch with an error that points at a cell, or after the last if there is no such cell.
  * Frees the message, and returns false. */

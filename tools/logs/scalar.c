@@ -37,8 +37,8 @@ static enum misfit misfit_of_number(const struct target *target, const char *tex
                                                                                   : MISFIT_FORM;
 }
 
-static ALWAYS_INLINE enum misfit read_decimal(const struct target *target, const char *text,
-                                              struct decimal *decimal) {
+static enum misfit read_decimal(const struct target *target, const char *text,
+                                struct decimal *decimal) {
   const char *at = text + (*text == '-' || *text == '+');
   const char *digits = at;
   bool is_too_large = false;
@@ -86,7 +86,7 @@ static enum misfit store_decimal_time(const struct target *target, const struct 
   return store_time(target, decimal->is_negative ? -size : size);
 }
 
-static ALWAYS_INLINE enum misfit store_integer(const struct target *target, int64_t integer) {
+static enum misfit store_integer(const struct target *target, int64_t integer) {
   const struct type *type = target->type;
   if (type->kind == TYPE_RANGE && (integer < type->low || integer > type->high))
     return MISFIT_FORM;
@@ -161,15 +161,11 @@ static enum misfit read_enumerator(const struct target *target, const char *text
   return MISFIT_FORM;
 }
 
-enum misfit scalar_from_text(const struct target *target, const char *text, size_t length) {
-  const enum type_kind kind = target->type->kind;
-  if (kind == TYPE_STRING) {
-    *(const char **)target->value = text;
-    return FITS;
-  }
-  if (kind == TYPE_INT || kind == TYPE_RANGE)
+enum misfit scalar_parse(const struct target *target, const char *text, size_t length) {
+  switch (target->type->kind) {
+  case TYPE_INT:
+  case TYPE_RANGE:
     return read_integer(target, text);
-  switch (kind) {
   case TYPE_BYTES:
     *(vd_bytes *)target->value = (vd_bytes){text, length};
     return FITS;
