@@ -8,12 +8,7 @@ vedette_command = executable(
   'vedette',
   tool_sources,
   c_args: strict_warnings,
-  dependencies: [
-    internals_dep,
-    cc.find_library('csv', has_headers: 'csv.h'),
-    dependency('jansson', version: '>=2.11'),
-    dependency('popt'),
-  ],
+  dependencies: [internals_dep, log_dependencies, dependency('popt')],
   install: true,
 )
 

@@ -2,7 +2,7 @@ test(
   'command',
   executable(
     'command_test',
-    files('command_test.c', 'shell.c', 'trace_test.c'),
+    files('command_test.c', 'log_test.c', 'output_test.c', 'shell.c', 'trace_test.c'),
     c_args: '-DVEDETTE_COMMAND="@0@"'.format(vedette_command.full_path()),
     dependencies: [trace_support_dep, criterion_dep, dependency('jansson')],
   ),

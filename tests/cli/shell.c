@@ -24,6 +24,20 @@ void enter_shell(void) {
   record_story("run.vdt");
 }
 
+void enter_shell_with_logs(void) {
+  enter_shell();
+  write_text("files.vd", "event open(file: string)\n"
+                         "event close(file: string)\n"
+                         "spec Files {\n"
+                         "  var opened: set<string>\n"
+                         "  on open(f) { opened += f }\n"
+                         "  on close(f) { take opened[f] }\n"
+                         "  eventually empty opened\n"
+                         "}\n");
+  write_text("good.csv", "open,a\nclose,a\n");
+  write_text("bad.csv", "\x1b[2J\nopne,a\nopne,b\nclose,a\n");
+}
+
 void leave_shell(void) {
   forget_last_run();
   tear_down();
@@ -57,6 +71,16 @@ json_t *printed_json(void) {
     json = json_loads(vd__text_string(&standard_output), 0, &error);
   cr_assert_not_null(json, "not one JSON value: %s", vd__text_string(&standard_output));
   return json;
+}
+
+void expect_json(const char *key, const char *expected) {
+  json_t *wanted = json_loads(expected, JSON_DECODE_ANY, NULL);
+  json_t *holder = json_object_get(printed_json(), key)
+                       ? printed_json()
+                       : json_array_get(json_object_get(printed_json(), "violations"), 0);
+  cr_expect(json_equal(json_object_get(holder, key), wanted), "%s is not %s in %s", key, expected,
+            standard_output.bytes);
+  json_decref(wanted);
 }
 
 void write_text(const char *path, const char *text) {

@@ -8,6 +8,10 @@
 
 /* Moves into a new directory that has shop.vd, and the story as run.vdt. */
 void enter_shell(void);
+
+/* The same with files.vd too, which good.csv passes and bad.csv does not. */
+void enter_shell_with_logs(void);
+
 void leave_shell(void);
 
 /* What the last command line wrote. */
@@ -19,6 +23,9 @@ void expect_run(const char *line, int status, const char *output_part, const cha
 
 /* The one JSON value that the last command line printed. It lasts until the next. */
 json_t *printed_json(void);
+
+/* Expects a member of that value, or else of its first violation, to equal some JSON. */
+void expect_json(const char *key, const char *expected);
 
 void write_text(const char *path, const char *text);
 

@@ -27,16 +27,6 @@ TestSuite(trace, .init = enter_with_specs, .fini = leave_shell, .timeout = 60);
 /* The story without its last round, in which the till stops. */
 #define CUT "head -c -70 run.vdt | "
 
-static void expect_json(const char *key, const char *expected) {
-  json_t *wanted = json_loads(expected, JSON_DECODE_ANY, NULL);
-  json_t *holder = json_object_get(printed_json(), key)
-                       ? printed_json()
-                       : json_array_get(json_object_get(printed_json(), "violations"), 0);
-  cr_expect(json_equal(json_object_get(holder, key), wanted), "%s is not %s in %s", key, expected,
-            standard_output.bytes);
-  json_decref(wanted);
-}
-
 static size_t count_printed(const char *part) {
   size_t count = 0;
   for (const char *at = standard_output.bytes; (at = strstr(at, part)); at++)

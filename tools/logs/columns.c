@@ -100,7 +100,8 @@ bool columns_recognise_header(const struct columns *columns, const struct row *r
     return true;
   if (title_count == 0 || row->filled_count <= first_field_column(columns))
     return false;
-  if (name_column != NO_COLUMN || 2 * title_count > row->filled_count - first_field_column(columns))
+  if (name_column != NO_COLUMN ||
+      2 * title_count >= row->filled_count - first_field_column(columns))
     return true;
   for (size_t i = 0; i < catalogue->unit->event_count; i++) {
     const struct message *event = &catalogue->unit->events[i];

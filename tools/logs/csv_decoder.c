@@ -171,6 +171,8 @@ static ALWAYS_INLINE bool decode_row(struct csv_decoder *csv, struct row *row) {
     row->line_count = 1;
     return is_sound;
   }
+  if (UNLIKELY(!csv->has_begun) && strncmp(row->line.start, "{\"", 2) == 0)
+    return batch_fail(row->batch, row->line.start, 0, "this is JSON; pass --format jsonl");
   const enum split split =
       LIKELY(csv->separator) ? row_split(row, csv->separator) : split_by_any(csv, row);
   if (UNLIKELY(split == SPLIT_MALFORMED))

@@ -1,4 +1,4 @@
-tool_sources += files(
+log_sources = files(
   'batch.c',
   'calendar.c',
   'catalogue.c',
@@ -15,3 +15,8 @@ tool_sources += files(
   'skipped.c',
   'sorter.c',
 )
+log_dependencies = [
+  cc.find_library('csv', has_headers: 'csv.h'),
+  dependency('jansson', version: '>=2.11'),
+]
+tool_sources += log_sources

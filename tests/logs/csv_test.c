@@ -1,0 +1,91 @@
+/* CSV as people save it: lines, quotes, separators, and what is not CSV at all. */
+#include "tests/logs/support.h"
+
+#define OPEN "open(file: \"a\", mode: \"r\")\n"
+#define CLOSE "close(file: \"a\")\n"
+#define BOTH "1 " OPEN "2 " CLOSE
+
+Test(csv, line_ends_and_marks) {
+  EXPECT_CSV(FILES, "open,a,r\nclose,a\n", BOTH);
+  EXPECT_CSV(FILES, "open,a,r\nclose,a", BOTH);
+  EXPECT_CSV(FILES, "open,a,r\r\nclose,a\r\n", BOTH);
+  EXPECT_CSV(FILES, "open,a,r\rclose,a\r", BOTH);
+  EXPECT_CSV(FILES,
+             "\xEF\xBB\xBF\"open\",a,r\n\xEF\xBB\xBF"
+             "close,a\n",
+             BOTH);
+  EXPECT_CSV(FILES, "", "");
+}
+
+Test(csv, a_number_is_a_physical_line) {
+  EXPECT_CSV(FILES, "\r\n# it's,\"odd\n,,,\r \t\nopen,a,r\n\n , ,\nclose,a\n",
+             "5 " OPEN "8 " CLOSE);
+  EXPECT_CSV(FILES, "open,\"a\r\n\r\n#b\",r\r\nclose,a\r\n",
+             "1 open(file: \"a\\n\\n#b\", mode: \"r\")\n4 " CLOSE);
+}
+
+Test(csv, quotes_and_padding) {
+  EXPECT_CSV(FILES, " open , a\t,  \"r\" \n\"close\",\"a\",,,\n", BOTH);
+  EXPECT_CSV(FILES, "close,a\nopen,\" a,\"\"b\"\" \",\nclose,a\n",
+             "1 " CLOSE "2 open(file: \" a,\\\"b\\\" \", mode: \"\")\n3 " CLOSE);
+  EXPECT_CSV(FILES, "close,5\" disk\nclose,3\" disk\n",
+             "1 close(file: \"5\\\" disk\")\n2 close(file: \"3\\\" disk\")\n");
+}
+
+Test(csv, a_stray_quote_swallows_nothing) {
+  EXPECT_CSV(FILES, "close,a\nclose,\"a\nclose,b\n",
+             "1 " CLOSE "log:2:7: error: this quote is never closed");
+  EXPECT_CSV(FILES, "note,\"a\nclose,b\nclose,\"c\"\n", "log:1:6: error: this quote is not closed");
+  EXPECT_CSV(FILES, "note,\"a\nclose,b\nclose,c\"\n", "log:1:6: error: this quote takes in later");
+  EXPECT_CSV(FILES, "\"a,r\nb,r\nc\",r\n", "log:1:1: error: this quote takes in later",
+             .event = "open");
+  EXPECT_CSV(FILES, "close,\"a\"b\nclose,\"c\"\n", "log:1:10: error: the cell goes on after");
+}
+
+Test(csv, separators) {
+  EXPECT_CSV(FILES, "open;a;r\nclose;a\n", BOTH);
+  EXPECT_CSV(FILES, "open\ta\tr\nclose\ta\t\n", BOTH);
+  EXPECT_CSV(FILES, "\"open\"|\"a\"|\"r\"\nclose | a\n", BOTH);
+  EXPECT_CSV(FILES, "open:a:r\nclose:a\n", BOTH, .separator = ':');
+  EXPECT_CSV(FILES, "sep=:\nopen:a:r\n", "2 " OPEN);
+  EXPECT_CSV(FILES, "close;a,b\nclose;c|d\n", "1 close(file: \"a,b\")\n2 close(file: \"c|d\")\n");
+  EXPECT_CSV(FILES, "Files, as of May\nclose;a\n", "2 " CLOSE "skipped 1\n");
+  EXPECT_CSV("event tick()\n" FILES, "tick\nclose;a\n", "1 tick()\n2 " CLOSE);
+}
+
+Test(csv, a_doubtful_separator_is_an_error) {
+  EXPECT_CSV(FILES, "close,a\nclose;a\n", "1 " CLOSE "log:2:1: error: a declared event's name is");
+  EXPECT_CSV(FILES, "\"close,a\"\n", "log:1:1: error: a declared event's name is");
+  EXPECT_CSV(FILES, "a;b,c\n", "log:1:1: error: more than one separator", .event = "open");
+  EXPECT_CSV(FILES, "a;b,c\n", "1 open(file: \"a\", mode: \"b,c\")\n", .event = "open",
+             .separator = ';');
+}
+
+Test(csv, too_few_and_too_many_cells) {
+  EXPECT_CSV(FILES, "open,a\n",
+             "log:1:7: error: the row ends before the field `mode` of `open`\n"
+             "    1 | open,a\n"
+             "      |       ^\n");
+  EXPECT_CSV(FILES, "close,a,, \"b\"\n", "log:1:11: error: the row has more cells than `close`");
+  EXPECT_CSV(FILES, "other,1,2,3\nOpen,a\nclose,a\n", "3 " CLOSE "skipped 2\n");
+}
+
+Test(csv, a_hash_is_data_where_it_can_be) {
+  EXPECT_CSV(FILES, "#a\n", "1 close(file: \"#a\")\n", .event = "close");
+  EXPECT_CSV("event n(n: int)", "# a note\n7\n", "2 n(n: 7)\n", .event = "n");
+}
+
+Test(csv, what_is_not_text) {
+  EXPECT_CSV(FILES, "\xFF\xFEo\0p\0", "log: error: cannot read the log: it is UTF-16");
+  EXPECT_CSV(FILES, "\x1F\x8B\x08\0\n", "log: error: cannot read the log: it is compressed");
+  EXPECT_CSV(FILES, "close,a\nclose,a\0b\n", "1 " CLOSE "log:2:8: error: a log is UTF-8 text");
+  EXPECT_CSV(FILES, "close,\"a\n\0\"\n", "log:2:1: error: a log is UTF-8 text");
+  EXPECT_CSV(FILES, "{\"event\": \"close\", \"file\": \"a\"}\n", "log:1:1: error: this is JSON");
+}
+
+Test(csv, users_text_stays_text) {
+  EXPECT_CSV("event n(n: int)", "n,\x1b[2J\xff\n",
+             "log:1:3: error: the field `n` of `n` is \"\\x1b[2J\\xff\", but must be an integer\n"
+             "    1 | n,\\x1b[2J\\xff\n"
+             "      |   ^~~~~~~~~~~\n");
+}

@@ -1,0 +1,62 @@
+/* Headers and titles in CSV. */
+#include "tests/logs/support.h"
+
+#define OPEN "open(file: \"a\", mode: \"r\")\n"
+#define CLOSE "close(file: \"a\")\n"
+#define READING "event reading(at: int, value: int)\n"
+#define VALUES "reading(at: 1, value: 2)\n"
+
+Test(header, is_no_event) {
+  EXPECT_CSV(FILES, "event,file,mode\nopen,a,r\nclose,a,\nclose,a\n",
+             "2 " OPEN "3 " CLOSE "4 " CLOSE);
+  EXPECT_CSV(FILES, "Files, May\n\nEvent;Arg 1;Arg 2\nopen;a;r\n", "4 " OPEN);
+  EXPECT_CSV(FILES, "event,file\nclose,a\nevent,file\nclose,a\n", "2 " CLOSE "4 " CLOSE);
+}
+
+Test(header, names_the_columns) {
+  EXPECT_CSV(FILES, "event,mode,host,file\nopen,r,h,a\nclose,,h,a\n", "2 " OPEN "3 " CLOSE);
+  EXPECT_CSV(FILES, "Mode,File,Event\nr,a,open\n", "2 " OPEN);
+  EXPECT_CSV(FILES, "type,mode,file\nopen,r,a\n", "2 " OPEN);
+  EXPECT_CSV(FILES, "# event,mode,file\nopen,r,a\n", "2 " OPEN);
+  EXPECT_CSV("event e(user_id: int, n: int)", "event,N,User ID\ne,1,2\n",
+             "2 e(user_id: 2, n: 1)\n");
+}
+
+Test(header, that_does_not_fit_is_an_error) {
+  EXPECT_CSV(FILES, "event,how,file\nclose,,a\nopen,r,a\n",
+             "2 " CLOSE "log:3:1: error: the header has no column for the field `mode`");
+  EXPECT_CSV(FILES, "event,file,file\n", "log:1:12: error: the header has two columns");
+  EXPECT_CSV(FILES, "event,mode,file\nclose,a,\n", "log:2:7: error: the header gives this column");
+  EXPECT_CSV(FILES, "event,file,mode\nopen,a,r,x\n", "log:2:10: error: the row has more cells");
+  EXPECT_CSV(FILES, "event,file,mode\nevent,mode,file\n", "log:2:1: error: this header differs");
+  EXPECT_CSV(FILES, "close,a\nevent,mode,file\n", "1 " CLOSE "log:2:1: error: this header differs");
+}
+
+Test(header, that_starts_with_an_events_name) {
+  EXPECT_CSV(READING, "reading,value,at\nreading,2,1\n", "2 " VALUES);
+  EXPECT_CSV("event event(a: string)", "event,a\nevent,b\n", "2 event(a: \"b\")\n");
+  EXPECT_CSV(FILES, "close,file\nclose,a\n", "log:1:1: error: this may be a header or a record");
+  EXPECT_CSV(FILES, "close,file\nclose,a\n", "2 " CLOSE, .header = HEADER_PRESENT);
+  EXPECT_CSV(FILES, "close,file\n", "1 close(file: \"file\")\n", .header = HEADER_ABSENT);
+}
+
+Test(header, with_one_event) {
+  EXPECT_CSV(READING, "1, 2\n", "1 " VALUES, .event = "reading");
+  EXPECT_CSV(READING, "value;host;at\n2;h;1\n", "2 " VALUES, .event = "reading");
+  EXPECT_CSV(READING, "Readings, May\n;\nat;value\n1;2\n", "4 " VALUES, .event = "reading");
+  EXPECT_CSV(READING, "t,v\n1,2\n", "2 " VALUES, .event = "reading", .header = HEADER_PRESENT);
+  EXPECT_CSV(READING, "event,at,value\nreading,1,2\n", "2 " VALUES, .event = "reading");
+  EXPECT_CSV(FILES, "mode,file\nr,a\n", "2 " OPEN, .event = "open");
+  EXPECT_CSV(FILES, "mode,path\nr,a\n", "log:2:1: error: the header has no column",
+             .event = "open");
+}
+
+Test(header, with_one_event_no_record_is_taken_for_a_title) {
+  EXPECT_CSV(READING, "1,x\n1,2\n", "log:1:3: error: the field `value`", .event = "reading");
+  EXPECT_CSV(READING, "1\n", "log:1:2: error: the row ends", .event = "reading");
+  EXPECT_CSV(READING, "t,v\n1,2\n", "log:1:1: error: the field `at`", .event = "reading");
+  EXPECT_CSV(READING, "event,at,value\nother,1,2\n", "log:2:1: error: --event makes this",
+             .event = "reading");
+  EXPECT_CSV(READING, "", "vedette: --event read: no such event is declared, only `reading`",
+             .event = "read");
+}
