@@ -11,6 +11,7 @@ enum { CACHE_LINE = 64 };
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NOINLINE __attribute__((noinline))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+#define FLATTEN __attribute__((flatten))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -27,6 +27,8 @@ typedef struct vd_config {
   bool ignore_environment;    /* always so in a set-uid program */
   vd_report_callback *report; /* takes reports in place of standard error */
   void *report_data;
+  uint64_t spec_memory; /* VEDETTE_SPEC_MEMORY: the most bytes for one spec; 0 for the default */
+  bool summary;         /* VEDETTE_SUMMARY: vd_finish reports what each spec checked */
 } vd_config;
 
 VD_API int vd_start_sized(const vd_config *config, size_t config_size, vd_ctx **host);

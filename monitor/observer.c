@@ -5,38 +5,46 @@
 
 #include "base/spinlock.h"
 #include "monitor/check/checker.h"
+#include "monitor/lang/ir.h"
+#include "monitor/ticker.h"
 #include "monitor/trace/recorder.h"
 
 struct observer_lane {
   struct observer *observer;
   struct checker_lane *checker;   /* or NULL */
   struct recorder_lane *recorder; /* or NULL */
+  struct ticker_lane *ticker;     /* or NULL */
 };
 
 struct observer {
   struct unit *unit;
   struct checker *checker;
   struct recorder *recorder;
-  struct reporter *reporter;
+  struct ticker *ticker;
+  struct observer_options options;
   vd_reaction reaction;
-  struct spinlock last_word; /* taken for good by the thread that will abort */
-  struct observer_lane lanes[];
+  bool wants_summary;
+  struct spinlock last_word;    /* taken for good by the thread that will abort */
+  struct observer_lane lanes[]; /* the caller's, and then that of the ticker's thread */
 };
 
-static int open_checker(struct observer *observer, const char *path, const struct schema *schema,
-                        size_t lane_count) {
+static int open_checker(struct observer *observer, const vd_config *config) {
+  const struct observer_options *options = &observer->options;
   struct text error = {0};
-  observer->unit = vd__unit_load(path, schema, &error);
+  observer->unit = vd__unit_load(config->spec, options->schema, &error);
   if (!observer->unit)
-    vd__report_error(observer->reporter, "spec", vd__text_string(&error));
+    vd__report_error(options->reporter, "spec", vd__text_string(&error));
   vd__text_free(&error);
   if (!observer->unit)
     return VD_ESPEC;
   if (observer->unit->spec_count == 0)
-    vd__report_line(observer->reporter, VD_REPORT_NOTICE, "spec",
+    vd__report_line(options->reporter, VD_REPORT_NOTICE, "spec",
                     "the spec file has no spec, so nothing will be checked");
-  observer->checker =
-      vd__checker_create(observer->unit, (struct checker_options){.lane_count = lane_count});
+  observer->checker = vd__checker_create(
+      observer->unit, (struct checker_options){.lane_count = options->lane_count + 1,
+                                               .spec_memory = config->spec_memory});
+  for (size_t i = 0; observer->checker && i <= options->lane_count; i++)
+    observer->lanes[i].checker = vd__checker_lane(observer->checker, i);
   return observer->checker ? 0 : VD_ENOMEM;
 }
 
@@ -44,70 +52,150 @@ static void report_end_of_recording(const char *reason, void *data) {
   vd__report_line(data, VD_REPORT_NOTICE, "trace", reason);
 }
 
-static int open_recorder(struct observer *observer, const vd_config *config,
-                         const struct schema *schema, size_t lane_count) {
+static int open_recorder(struct observer *observer, const vd_config *config) {
   const struct recorder_options options = {
       .path = config->trace,
       .size_limit = config->trace_max,
-      .schema = schema,
-      .lane_count = lane_count,
+      .schema = observer->options.schema,
+      .lane_count = observer->options.lane_count + 1,
       .ended = report_end_of_recording,
-      .data = observer->reporter,
+      .data = observer->options.reporter,
   };
   struct text error = {0};
   observer->recorder = vd__recorder_open(&options, &error);
   if (!observer->recorder)
-    vd__report_error(observer->reporter, "trace", vd__text_string(&error));
+    vd__report_error(observer->options.reporter, "trace", vd__text_string(&error));
   vd__text_free(&error);
+  for (size_t i = 0; observer->recorder && i < options.lane_count; i++)
+    observer->lanes[i].recorder = vd__recorder_lane(observer->recorder, i);
   return observer->recorder ? 0 : VD_ETRACE;
 }
 
+/* What it finds stays in the lane, to be settled with the event that follows. */
+static instant tick(size_t index, instant now, void *data) {
+  const struct observer *observer = data;
+  const struct observer_lane *lane = &observer->lanes[index];
+  if (lane->recorder)
+    vd__record_tick(lane->recorder, now);
+  if (!lane->checker)
+    return NEVER;
+  (void)vd__check_tick(lane->checker, now, 0);
+  return vd__checker_next_due(observer->checker);
+}
+
+static void settle_tick(void *data) {
+  struct observer *observer = data;
+  struct observer_lane *lane = &observer->lanes[observer->options.lane_count];
+  for (vd_ref failed; !vd_ref_is_null(failed = vd__observer_settle(lane));)
+    observer->options.fail(failed, observer->options.data);
+}
+
+static bool has_deadline(const struct unit *unit) {
+  for (size_t i = 0; unit && i < unit->spec_count; i++)
+    if (!unit->specs[i].is_for_logs && unit->specs[i].shortest_deadline != VD_FOREVER)
+      return true;
+  return false;
+}
+
+static int start_ticker(struct observer *observer, bool is_recording) {
+  const struct ticker_options options = {
+      .lane_count = observer->options.lane_count,
+      .tick = tick,
+      .settle = settle_tick,
+      .data = observer,
+      .marks_pauses = is_recording,
+  };
+  const int error = vd__ticker_start(&options, &observer->ticker);
+  for (size_t i = 0; !error && i < options.lane_count; i++)
+    observer->lanes[i].ticker = vd__ticker_lane(observer->ticker, i);
+  return error;
+}
+
 static void observer_free(struct observer *observer) {
-  if (observer->checker)
-    vd__checker_free(observer->checker);
+  vd__checker_free(observer->checker);
   vd__unit_free(observer->unit);
   free(observer);
 }
 
-int vd__observer_open(const vd_config *config, const struct schema *schema,
-                      struct reporter *reporter, size_t lane_count, struct observer **opened) {
-  struct observer *observer = calloc(1, sizeof *observer + lane_count * sizeof *observer->lanes);
+int vd__observer_open(const vd_config *config, const struct observer_options *options,
+                      struct observer **opened) {
+  struct observer *observer =
+      calloc(1, sizeof *observer + (options->lane_count + 1) * sizeof *observer->lanes);
   if (!observer)
     return VD_ENOMEM;
-  observer->reporter = reporter;
+  observer->options = *options;
   observer->reaction = config->on_violation;
-  /* The spec comes first, so that a bad one leaves no trace file behind. */
-  int error = config->spec ? open_checker(observer, config->spec, schema, lane_count) : 0;
+  observer->wants_summary = config->summary;
+  for (size_t i = 0; i <= options->lane_count; i++)
+    observer->lanes[i].observer = observer;
+  /* The trace comes last, so that no other failure leaves its file behind. */
+  int error = config->spec ? open_checker(observer, config) : 0;
+  if (!error && (config->trace || has_deadline(observer->unit)))
+    error = start_ticker(observer, config->trace != NULL);
   if (!error && config->trace)
-    error = open_recorder(observer, config, schema, lane_count);
-  if (error) {
-    observer_free(observer);
-    return error;
+    error = open_recorder(observer, config);
+  if (!error) {
+    *opened = observer;
+    return 0;
   }
-  for (size_t i = 0; i < lane_count; i++)
-    observer->lanes[i] = (struct observer_lane){
-        .observer = observer,
-        .checker = observer->checker ? vd__checker_lane(observer->checker, i) : NULL,
-        .recorder = observer->recorder ? vd__recorder_lane(observer->recorder, i) : NULL,
-    };
-  *opened = observer;
-  return 0;
+  if (observer->ticker)
+    vd__ticker_stop(observer->ticker);
+  observer_free(observer);
+  return error;
+}
+
+static void report_summary(const struct observer *observer) {
+  struct text text = {0};
+  vd__checker_summarise(observer->checker, &text);
+  if (text.length > 0)
+    vd__report(observer->options.reporter, &(vd_report){.level = VD_REPORT_NOTICE,
+                                                        .kind = "summary",
+                                                        .message = "what each spec checked",
+                                                        .text = vd__text_string(&text)});
+  vd__text_free(&text);
+}
+
+static void report_if_unused(const struct observer *observer, size_t index) {
+  const struct spec *spec = &observer->unit->specs[index];
+  if (spec->automaton->handlers.count == 0 ||
+      vd__checker_tally(observer->checker, index)->events > 0)
+    return;
+  struct text message = {0};
+  struct text text = {0};
+  vd__text_printf(&message, "%s checked nothing: none of its events happened", spec->name);
+  vd__text_printf(&text, "vedette: %s\n", vd__text_string(&message));
+  vd__report(observer->options.reporter, &(vd_report){.level = VD_REPORT_NOTICE,
+                                                      .kind = "unused",
+                                                      .spec = spec->name,
+                                                      .file = spec->span.source->name,
+                                                      .line = spec->span.line,
+                                                      .message = vd__text_string(&message),
+                                                      .text = vd__text_string(&text)});
+  vd__text_free(&text);
+  vd__text_free(&message);
+}
+
+static vd_exit_status conclude(struct observer *observer) {
+  struct observer_lane *lane = &observer->lanes[0];
+  vd__check_finish(lane->checker, (struct run_end){.is_complete = true});
+  while (!vd_ref_is_null(vd__observer_settle(lane)))
+    continue;
+  if (observer->wants_summary)
+    report_summary(observer);
+  for (size_t i = 0; i < observer->unit->spec_count; i++)
+    report_if_unused(observer, i);
+  return vd__checker_verdict(observer->checker);
 }
 
 vd_exit_status vd__observer_close(struct observer *observer) {
-  struct observer_lane *lane = &observer->lanes[0];
-  vd_exit_status verdict = VD_EXIT_PASS;
+  if (observer->ticker)
+    vd__ticker_stop(observer->ticker);
   /* The trace is whole before a last violation can abort. */
   if (observer->recorder)
     vd__recorder_close(observer->recorder);
   observer->recorder = NULL;
-  lane->recorder = NULL;
-  if (observer->checker) {
-    vd__check_finish(lane->checker, (struct run_end){.is_complete = true});
-    while (!vd_ref_is_null(vd__observer_settle(lane)))
-      continue;
-    verdict = vd__checker_verdict(observer->checker);
-  }
+  observer->lanes[0].recorder = NULL;
+  const vd_exit_status verdict = observer->checker ? conclude(observer) : VD_EXIT_PASS;
   observer_free(observer);
   return verdict;
 }
@@ -117,6 +205,8 @@ struct observer_lane *vd__observer_lane(struct observer *observer, size_t index)
 }
 
 bool vd__observe(struct observer_lane *lane, struct event *event) {
+  if (lane->ticker)
+    ticker_enter(lane->ticker);
   if (lane->checker)
     vd__check_begin(lane->checker, event);
   if (lane->recorder) {
@@ -125,7 +215,10 @@ bool vd__observe(struct observer_lane *lane, struct event *event) {
     if (event->verb == VERB_CREATE || event->verb == VERB_STOP)
       vd__recorder_barrier(lane->recorder);
   }
-  return (lane->checker && vd__check_end(lane->checker, event)) || lane->recorder;
+  const bool has_findings = lane->checker && vd__check_end(lane->checker, event);
+  if (lane->ticker)
+    ticker_leave(lane->ticker);
+  return has_findings || lane->recorder;
 }
 
 void vd__observer_barrier(struct observer_lane *lane) {
@@ -139,7 +232,7 @@ static _Noreturn void abort_after(struct observer_lane *lane, struct finding *fi
   struct observer *observer = lane->observer;
   spin_lock(&observer->last_word);
   for (; finding; finding = vd__checker_take_finding(lane->checker))
-    vd__report(observer->reporter, &finding->report);
+    vd__report(observer->options.reporter, &finding->report);
   if (observer->recorder)
     vd__recorder_flush(observer->recorder);
   abort();
@@ -154,7 +247,7 @@ vd_ref vd__observer_settle(struct observer_lane *lane) {
     const bool is_violation = finding->report.level == VD_REPORT_VIOLATION;
     if (is_violation && observer->reaction == VD_ON_VIOLATION_ABORT)
       abort_after(lane, finding);
-    vd__report(observer->reporter, &finding->report);
+    vd__report(observer->options.reporter, &finding->report);
     const vd_ref subject = finding->subject;
     free(finding);
     if (is_violation && observer->reaction == VD_ON_VIOLATION_FAIL && !vd_ref_is_null(subject))

@@ -9,10 +9,21 @@
 struct observer;
 struct observer_lane;
 
-/* Observes what `config` asks for, with a lane for each of `lane_count` threads. `schema` and
- * `reporter` outlive the observer. A failure, VD_ESPEC, VD_ETRACE or VD_ENOMEM, is reported. */
-int vd__observer_open(const vd_config *config, const struct schema *schema,
-                      struct reporter *reporter, size_t lane_count, struct observer **opened);
+struct observer_options {
+  const struct schema *schema; /* must outlive the observer */
+  struct reporter *reporter;   /* the same */
+  size_t lane_count;
+
+  /* Fails a component whose deadline passed while no event was being observed. It runs on a
+   * background thread, with no lock held. */
+  void (*fail)(vd_ref component, void *data);
+  void *data;
+};
+
+/* Observes what `config` asks for. Fails with VD_ENOMEM or VD_ESYSTEM, or with VD_ESPEC or
+ * VD_ETRACE and a report. */
+int vd__observer_open(const vd_config *config, const struct observer_options *options,
+                      struct observer **opened);
 
 /* Ends the run, reports its open obligations, frees the observer and returns the verdict. */
 vd_exit_status vd__observer_close(struct observer *observer);

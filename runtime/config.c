@@ -30,6 +30,15 @@ static bool set_trace_max(vd_config *config, const char *value) {
   return vd__size_parse(value, &config->trace_max);
 }
 
+static bool set_spec_memory(vd_config *config, const char *value) {
+  return vd__size_parse(value, &config->spec_memory);
+}
+
+static bool set_summary(vd_config *config, const char *value) {
+  config->summary = strcmp(value, "1") == 0;
+  return config->summary || strcmp(value, "0") == 0;
+}
+
 static bool set_reaction(vd_config *config, const char *value) {
   static const char *const names[] = {
       [VD_ON_VIOLATION_LOG] = "log",
@@ -55,6 +64,8 @@ static const struct variable {
     {"VEDETTE_TRACE", set_trace, "a file"},
     {"VEDETTE_TRACE_MAX", set_trace_max, "a size, such as 500000, 64K, 100M or 2G"},
     {"VEDETTE_ON_VIOLATION", set_reaction, "log, fail or abort"},
+    {"VEDETTE_SPEC_MEMORY", set_spec_memory, "a size, such as 500000, 64K, 100M or 2G"},
+    {"VEDETTE_SUMMARY", set_summary, "0 or 1"},
 };
 
 static bool read_environment(vd_config *config, struct text *error) {

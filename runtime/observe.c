@@ -5,13 +5,16 @@
 #include "monitor/observer.h"
 #include "runtime/actor/call.h"
 #include "runtime/actor/names.h"
+#include "runtime/actor/stop.h"
 #include "runtime/classes.h"
 
 struct observation {
   struct program program;
   struct observer *observer;
   size_t probes_stride;
-  char *probes; /* room for each worker to collect any class's */
+  char *probes;            /* room for each worker to collect any class's */
+  struct spinlock failing; /* held while a deadline fails a component */
+  bool is_finishing;       /* under that lock */
 };
 
 static bool make_room_for_probes(struct observation *observation, size_t worker_count) {
@@ -22,6 +25,34 @@ static bool make_room_for_probes(struct observation *observation, size_t worker_
   observation->probes_stride = align_up(largest, CACHE_LINE);
   observation->probes = aligned_alloc(CACHE_LINE, observation->probes_stride * worker_count);
   return observation->probes != NULL;
+}
+
+static void fail_component(vd_ref component, void *data) {
+  struct runtime *runtime = data;
+  struct observation *observation = runtime->observation;
+  spin_lock(&observation->failing);
+  if (!observation->is_finishing)
+    vd__stop_from_outside(runtime, component);
+  spin_unlock(&observation->failing);
+}
+
+void vd__observation_cease_failing(struct runtime *runtime) {
+  struct observation *observation = runtime->observation;
+  spin_lock(&observation->failing);
+  observation->is_finishing = true;
+  spin_unlock(&observation->failing);
+}
+
+static int open_observer(struct runtime *runtime, const vd_config *config) {
+  struct observation *observation = runtime->observation;
+  const struct observer_options options = {
+      .schema = observation->program.unit->schema,
+      .reporter = runtime->reporter,
+      .lane_count = runtime->worker_count + 1,
+      .fail = fail_component,
+      .data = runtime,
+  };
+  return vd__observer_open(config, &options, &observation->observer);
 }
 
 int vd__observation_start(struct runtime *runtime, const vd_config *config) {
@@ -36,8 +67,7 @@ int vd__observation_start(struct runtime *runtime, const vd_config *config) {
   if (!error && !make_room_for_probes(observation, runtime->worker_count))
     error = VD_ENOMEM;
   if (!error)
-    error = vd__observer_open(config, observation->program.unit->schema, runtime->reporter,
-                              runtime->worker_count + 1, &observation->observer);
+    error = open_observer(runtime, config);
   for (size_t i = 0; !error && i <= runtime->worker_count; i++) {
     runtime->contexts[i].observer_lane = vd__observer_lane(observation->observer, i);
     runtime->contexts[i].posts_directly = false;

@@ -8,6 +8,10 @@
 /* Gives every context a lane. A failure is reported. */
 int vd__observation_start(struct runtime *runtime, const vd_config *config);
 
+/* Once this returns, no deadline wakes an actor to stop it, so workers at rest stay so. Deadlines
+ * are still reported. The scheduler must not be held. */
+void vd__observation_cease_failing(struct runtime *runtime);
+
 /* After the workers have ended, or after a failed start. Passes if nothing was observed. */
 vd_exit_status vd__observation_end(struct runtime *runtime);
 

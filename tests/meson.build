@@ -7,7 +7,6 @@ endif
 add_test_setup('default', exclude_suites: 'slow', is_default: true)
 
 subdir('base')
-subdir('check')
 subdir('docs')
 subdir('examples')
 subdir('gen')
@@ -17,4 +16,7 @@ subdir('runtime')
 subdir('spin')
 subdir('stress')
 subdir('trace')
-subdir('cli') # uses the support code of trace
+
+# These use the support code of trace.
+subdir('check')
+subdir('cli')

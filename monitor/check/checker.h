@@ -60,6 +60,9 @@ struct checker_lane *vd__checker_lane(struct checker *checker, size_t index);
 void vd__check_begin(struct checker_lane *lane, struct event *event);
 bool vd__check_end(struct checker_lane *lane, const struct event *event);
 
+/* Both halves, for an event that is not being recorded. */
+bool vd__check_event(struct checker_lane *lane, struct event *event);
+
 /* Moves a run's clock, while no other lane is at work: every event so far came before `now`, and
  * every later one after it. An obligation's time runs from the first tick after it was opened, so
  * a deadline can fire late, but never early. What fires is blamed on event number `last_event`.

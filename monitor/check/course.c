@@ -197,3 +197,8 @@ bool vd__check_end(struct checker_lane *lane, const struct event *event) {
     end(lane, event);
   return lane->first_finding != NULL;
 }
+
+bool vd__check_event(struct checker_lane *lane, struct event *event) {
+  vd__check_begin(lane, event);
+  return vd__check_end(lane, event);
+}

@@ -55,10 +55,19 @@ static const uint8_t *take_bytes(struct cursor *cursor, uint64_t size) {
   return cursor->at - size;
 }
 
+static inline const char *take_string(struct cursor *cursor) {
+  const uint8_t *string = cursor->at;
+  const uint8_t *terminator = memchr(string, 0, bytes_left(cursor));
+  if (UNLIKELY(!terminator)) {
+    vd__cursor_fail(cursor, INCOMPLETE);
+    return "";
+  }
+  cursor->at = terminator + 1;
+  return (const char *)string;
+}
+
 const char *vd__cursor_string(struct cursor *cursor) {
-  const size_t length = strnlen((const char *)cursor->at, bytes_left(cursor));
-  const uint8_t *string = take_bytes(cursor, length + 1);
-  return string ? (const char *)string : "";
+  return take_string(cursor);
 }
 
 /* Room for `count` values, unless the bytes that are left could not fill it. */
@@ -70,10 +79,9 @@ static inline char *allocate(const struct unpacker *unpacker, uint64_t count, si
     vd__cursor_fail(unpacker->cursor, INCOMPLETE);
     return NULL;
   }
-  char *memory = vd__arena_allocate(&unpacker->scratch->arena, size);
+  char *memory = scratch_allocate(unpacker->scratch, size);
   if (!memory)
     vd__cursor_fail(unpacker->cursor, CURSOR_NO_MEMORY);
-  unpacker->scratch->used += size;
   return memory;
 }
 
@@ -89,18 +97,20 @@ static void unpack_float(struct cursor *cursor, void *value) {
 
 static void unpack_other(const struct unpacker *unpacker, const struct type *type, void *value);
 
-static inline void unpack_value(const struct unpacker *unpacker, const struct type *type,
-                                void *value) {
+static ALWAYS_INLINE void unpack_value(const struct unpacker *unpacker, const struct type *type,
+                                       void *value) {
   if (is_integer(type))
     *(int64_t *)value = unzigzag(cursor_varint(unpacker->cursor));
   else if (type->kind == TYPE_REFERENCE)
     *(vd_ref *)value = cursor_reference(unpacker->cursor, unpacker->base_slot);
+  else if (type->kind == TYPE_STRING)
+    *(const char **)value = take_string(unpacker->cursor);
   else
     unpack_other(unpacker, type, value);
 }
 
-static inline void unpack_fields(const struct unpacker *unpacker, const struct fields *fields,
-                                 char *payload) {
+static ALWAYS_INLINE void unpack_fields(const struct unpacker *unpacker,
+                                        const struct fields *fields, char *payload) {
   for (size_t i = 0; i < fields->count; i++)
     unpack_value(unpacker, fields->items[i].type, payload + fields->items[i].offset);
 }
@@ -142,9 +152,6 @@ NOINLINE static void unpack_other(const struct unpacker *unpacker, const struct 
   case TYPE_FLOAT:
     unpack_float(cursor, value);
     break;
-  case TYPE_STRING:
-    *(const char **)value = vd__cursor_string(cursor);
-    break;
   case TYPE_RECORD:
     unpack_fields(unpacker, &type->fields, value);
     break;
@@ -156,8 +163,8 @@ NOINLINE static void unpack_other(const struct unpacker *unpacker, const struct 
   }
 }
 
-static inline const void *unpack_payload(const struct unpacker *unpacker,
-                                         const struct fields *fields) {
+static ALWAYS_INLINE const void *unpack_payload(const struct unpacker *unpacker,
+                                                const struct fields *fields) {
   char *payload = allocate(unpacker, 1, fields->size);
   if (payload)
     unpack_fields(unpacker, fields, payload);
@@ -175,10 +182,4 @@ const void *vd__cursor_probes(struct cursor *cursor, const struct fields *fields
   const struct unpacker unpacker = {
       .cursor = cursor, .scratch = scratch, .base_slot = base_slot, .takes_any_enum = true};
   return unpack_payload(&unpacker, fields);
-}
-
-void vd__cursor_payload_into(struct cursor *cursor, const struct fields *fields, uint32_t base_slot,
-                             struct scratch *scratch, void *payload) {
-  const struct unpacker unpacker = {.cursor = cursor, .scratch = scratch, .base_slot = base_slot};
-  unpack_fields(&unpacker, fields, payload);
 }

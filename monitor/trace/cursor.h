@@ -15,10 +15,14 @@ struct cursor {
   const char *problem; /* NULL, or the rest of a sentence about the event: "is incomplete" */
 };
 
-/* The memory of decoded payloads. All zeroes is empty. */
+enum { SCRATCH_SIZE = 64 << 10 };
+
+/* The memory of decoded payloads. */
 struct scratch {
+  size_t used;    /* of `bytes` */
+  size_t spilled; /* into the arena, by what did not fit */
   struct arena arena;
-  size_t used;
+  _Alignas(uint64_t) char bytes[SCRATCH_SIZE];
 };
 
 /* The problem that is no fault of the trace. */
@@ -39,14 +43,18 @@ const void *vd__cursor_payload(struct cursor *cursor, const struct fields *field
 const void *vd__cursor_probes(struct cursor *cursor, const struct fields *fields,
                               uint32_t base_slot, struct scratch *scratch);
 
-/* A payload, into memory of its size. A flat one takes nothing from `scratch`. */
-void vd__cursor_payload_into(struct cursor *cursor, const struct fields *fields, uint32_t base_slot,
-                             struct scratch *scratch, void *payload);
-
 static inline uint64_t cursor_varint(struct cursor *cursor) {
-  if (LIKELY(cursor->at < cursor->end && *cursor->at < 0x80))
-    return *cursor->at++;
-  return vd__cursor_long_varint(cursor);
+  const uint8_t *at = cursor->at;
+  if (UNLIKELY(cursor->end - at < 2))
+    return vd__cursor_long_varint(cursor);
+  if (LIKELY(at[0] < 0x80)) {
+    cursor->at = at + 1;
+    return at[0];
+  }
+  if (at[1] >= 0x80)
+    return vd__cursor_long_varint(cursor);
+  cursor->at = at + 2;
+  return (at[0] & 0x7FU) | (uint64_t)at[1] << 7;
 }
 
 static inline uint64_t cursor_at_most(struct cursor *cursor, uint64_t most, const char *problem) {
@@ -63,13 +71,22 @@ static inline vd_ref cursor_reference(struct cursor *cursor, uint32_t base_slot)
   return ref_make(base_slot + distance, (uint32_t)cursor_at_most(cursor, UINT32_MAX, problem));
 }
 
-/* Ends the life of every payload so far. Their memory is freed in batches. */
-static inline void scratch_recycle(struct scratch *scratch) {
-  enum { BATCH_SIZE = 32 << 10 };
-  if (UNLIKELY(scratch->used > BATCH_SIZE)) {
-    vd__arena_free(&scratch->arena);
-    scratch->used = 0;
+/* Memory that suits any payload, or NULL. */
+static inline void *scratch_allocate(struct scratch *scratch, size_t size) {
+  if (UNLIKELY(size > SCRATCH_SIZE - scratch->used)) {
+    scratch->spilled += size;
+    return vd__arena_allocate(&scratch->arena, size);
   }
+  char *memory = scratch->bytes + scratch->used;
+  scratch->used += align_up(size, _Alignof(uint64_t));
+  return memory;
+}
+
+/* Ends the life of every payload so far. */
+static inline void scratch_empty(struct scratch *scratch) {
+  vd__arena_free(&scratch->arena);
+  scratch->used = 0;
+  scratch->spilled = 0;
 }
 
 #endif

@@ -3,19 +3,20 @@
 
 #include <string.h>
 
+#define UNKNOWN_KIND "is of no known kind"
+
 /* One record, while it is being decoded. */
 struct record {
   struct decoder *decoder;
   struct cursor *cursor;
   struct baseline *baseline;
-  unsigned detail;
 };
 
 static inline const void *take_payload(const struct record *record, const struct fields *fields) {
   if (fields->count == 0)
     return NULL;
   return vd__cursor_payload(record->cursor, fields, record->baseline->slot,
-                            &record->decoder->scratch);
+                            record->decoder->scratch);
 }
 
 static inline vd_ref take_actor(const struct record *record) {
@@ -24,9 +25,9 @@ static inline vd_ref take_actor(const struct record *record) {
   return actor;
 }
 
-static inline void take_ends(const struct record *record, struct event *event) {
-  event->from = take_actor(record);
-  event->to = cursor_reference(record->cursor, record->baseline->slot);
+static inline void take_ends(const struct record *record, struct entry *entry) {
+  entry->from = take_actor(record);
+  entry->to = cursor_reference(record->cursor, record->baseline->slot);
 }
 
 /* A function below that returns false or NULL has given the cursor a problem. */
@@ -37,132 +38,143 @@ static inline bool insist(const struct record *record, bool condition, const cha
   return condition;
 }
 
-static inline bool take_class(const struct record *record, struct event *event) {
+static inline bool take_class(const struct record *record, struct entry *entry) {
   const struct schema *schema = record->decoder->schema;
   const uint64_t id = cursor_varint(record->cursor);
   if (!insist(record, id < schema->protocol_count && !schema->protocols[id]->is_interface,
               "names a class that is not declared"))
     return false;
-  event->protocol = schema->protocols[id];
+  entry->protocol = schema->protocols[id];
   return true;
 }
 
-static inline bool take_route(const struct record *record, struct event *event) {
+static inline bool take_route(const struct record *record, struct entry *entry) {
   const struct schema *schema = record->decoder->schema;
-  event->mode = record->detail;
-  take_ends(record, event);
+  entry->mode = entry->detail;
+  take_ends(record, entry);
   const uint64_t id = cursor_varint(record->cursor);
   if (!insist(record, id < schema->message_count, "names a message that is not declared"))
     return false;
-  event->message = schema->messages[id];
+  entry->message = schema->messages[id];
   return true;
 }
 
-static void take_create(const struct record *record, struct event *event) {
-  take_ends(record, event);
-  const bool is_possible = ref_slot(event->to) < REF_SLOT_LIMIT && ref_generation(event->to) > 0;
+static void take_create(const struct record *record, struct entry *entry) {
+  take_ends(record, entry);
+  const bool is_possible = ref_slot(entry->to) < REF_SLOT_LIMIT && ref_generation(entry->to) > 0;
   if (!insist(record, is_possible, "creates an actor whose reference is out of range") ||
-      !take_class(record, event))
+      !take_class(record, entry))
     return;
-  if (record->detail == NAMING_STRING)
-    event->name = vd__cursor_string(record->cursor);
+  if (entry->detail == NAMING_STRING)
+    entry->name = vd__cursor_string(record->cursor);
   else
-    event->ordinal = cursor_varint(record->cursor);
-  event->arguments = take_payload(record, &event->protocol->parameters);
+    entry->ordinal = cursor_varint(record->cursor);
+  entry->arguments = take_payload(record, &entry->protocol->parameters);
 }
 
-static void take_done(const struct record *record, struct event *event) {
-  event->to = take_actor(record);
-  if (take_class(record, event) && event->protocol->probes.count > 0)
-    event->results = vd__cursor_probes(record->cursor, &event->protocol->probes,
-                                       record->baseline->slot, &record->decoder->scratch);
+static void take_done(const struct record *record, struct entry *entry) {
+  entry->to = take_actor(record);
+  if (take_class(record, entry) && entry->protocol->probes.count > 0)
+    entry->results = vd__cursor_probes(record->cursor, &entry->protocol->probes,
+                                       record->baseline->slot, record->decoder->scratch);
 }
 
-static inline struct flight *add_flight(const struct record *record, struct event *event,
-                                        size_t size) {
-  struct flight *flight = vd__flights_add(&record->decoder->flights, event->stamp, (uint32_t)size);
-  if (!insist(record, flight, CURSOR_NO_MEMORY))
-    return NULL;
-  flight->from = event->from;
-  flight->to = event->to;
-  flight->message = event->message;
-  flight->mode = (uint8_t)event->mode;
-  flight->is_taken = false;
-  event->passage = &flight->passage;
-  return flight;
-}
-
-/* A flight keeps flat arguments decoded. It keeps others as they were stored, which is in one
- * piece, and they are decoded anew for each event. */
-static void take_emit(const struct record *record, struct event *event) {
-  if (!take_route(record, event))
+/* A flight keeps the arguments as they were stored, which is small and in one piece. */
+static void take_emit(const struct record *record, struct entry *entry) {
+  if (!take_route(record, entry))
     return;
-  const struct fields *parameters = &event->message->parameters;
-  struct flight *flight;
-  if (LIKELY(parameters->is_flat)) {
-    if ((flight = add_flight(record, event, parameters->size))) {
-      vd__cursor_payload_into(record->cursor, parameters, ref_slot(event->from),
-                              &record->decoder->scratch, flight->arguments);
-      event->arguments = flight->arguments;
-    }
-  } else {
-    const uint8_t *stored = record->cursor->at;
-    event->arguments = take_payload(record, parameters);
-    if ((flight = add_flight(record, event, (size_t)(record->cursor->at - stored))))
-      memcpy(flight->arguments, stored, flight->size);
-  }
+  const uint8_t *stored = record->cursor->at;
+  entry->arguments = take_payload(record, &entry->message->parameters);
+  struct flights *flights = &record->decoder->flights;
+  entry->flight =
+      vd__flights_add(flights, entry->stamp, stored, (size_t)(record->cursor->at - stored),
+                      (size_t)(record->cursor->end - stored));
+  if (!insist(record, entry->flight != 0, CURSOR_NO_MEMORY))
+    return;
+  struct flight *flight = &flights->items[entry->flight];
+  flight->from = entry->from;
+  flight->to = entry->to;
+  flight->message_id = entry->message->id;
+  flight->mode = entry->mode;
+  flight->is_taken = false;
 }
 
-static inline const void *arguments_of(const struct record *record, const struct flight *flight) {
-  if (LIKELY(flight->message->parameters.is_flat))
-    return flight->arguments;
-  struct cursor stored = {.at = flight->arguments, .end = flight->arguments + flight->size};
-  const void *arguments = vd__cursor_payload(&stored, &flight->message->parameters,
-                                             ref_slot(flight->from), &record->decoder->scratch);
+/* Strings and bytes are used where they lie, so they need a copy that outlasts the flight. */
+static inline const uint8_t *copy_arguments(const struct record *record,
+                                            const struct flight *flight) {
+  const bool is_near = flight->size <= NEAR_SIZE;
+  uint8_t *copy = scratch_allocate(record->decoder->scratch, is_near ? NEAR_SIZE : flight->size);
+  if (!insist(record, copy, CURSOR_NO_MEMORY))
+    return NULL;
+  return is_near ? memcpy(copy, flight->near, NEAR_SIZE) : memcpy(copy, flight->far, flight->size);
+}
+
+static inline const void *arguments_of(const struct record *record, const struct flight *flight,
+                                       const struct fields *parameters) {
+  if (parameters->count == 0)
+    return NULL;
+  const uint8_t *bytes =
+      parameters->is_flat ? flight_arguments(flight) : copy_arguments(record, flight);
+  if (!bytes)
+    return NULL;
+  struct cursor stored = {.at = bytes, .end = bytes + flight->size};
+  const void *arguments =
+      vd__cursor_payload(&stored, parameters, ref_slot(flight->from), record->decoder->scratch);
   return insist(record, !stored.problem, stored.problem) ? arguments : NULL;
 }
 
 /* Takes a react, drop, reply or break as far as they are alike. */
-static inline bool take_sequel(const struct record *record, struct event *event) {
+static inline bool take_sequel(const struct record *record, struct entry *entry) {
   const char *problem = "refers to no message in flight";
-  const uint64_t clock = stamp_clock(event->stamp);
+  struct decoder *decoder = record->decoder;
+  const uint64_t clock = stamp_clock(entry->stamp);
   const uint64_t age = cursor_at_most(record->cursor, clock, problem);
   const uint32_t lane = (uint32_t)cursor_at_most(record->cursor, LANE_LIMIT - 1, problem);
-  struct flight **link = vd__flights_find(&record->decoder->flights, stamp_make(clock - age, lane));
-  const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
-  if (!insist(record, link && (*link)->is_taken == is_answer, problem))
+  decoder->referred = stamp_make(clock - age, lane);
+  uint32_t *link = flights_find(&decoder->flights, decoder->referred);
+  const bool is_answer = entry->verb == VERB_REPLY || entry->verb == VERB_BREAK;
+  if (!insist(record, link && decoder->flights.items[*link].is_taken == is_answer, problem))
     return false;
 
-  struct flight *flight = *link;
-  event->passage = &flight->passage;
-  event->from = flight->from;
-  event->to = flight->to;
-  event->message = flight->message;
-  event->mode = flight->mode;
-  event->arguments = arguments_of(record, flight);
-  if (event->verb == VERB_REACT && expects_reply(event->message, event->mode))
+  struct flight *flight = &decoder->flights.items[*link];
+  entry->flight = *link;
+  entry->from = flight->from;
+  entry->to = flight->to;
+  entry->message = decoder->schema->messages[flight->message_id];
+  entry->mode = flight->mode;
+  entry->arguments = arguments_of(record, flight, &entry->message->parameters);
+  if (entry->verb == VERB_REACT && expects_reply(entry->message, entry->mode))
     flight->is_taken = true;
   else
-    vd__flights_remove(&record->decoder->flights, link);
+    flights_remove(&decoder->flights, link);
   return true;
 }
 
-static void take_reply(const struct record *record, struct event *event) {
-  if (take_sequel(record, event) &&
-      insist(record, cursor_varint(record->cursor) == event->message->id,
+static void take_reply(const struct record *record, struct entry *entry) {
+  if (take_sequel(record, entry) &&
+      insist(record, cursor_varint(record->cursor) == entry->message->id,
              "answers another message than the one that it refers to"))
-    event->results = take_payload(record, &event->message->results);
+    entry->results = take_payload(record, &entry->message->results);
 }
 
-static void take_resume(const struct record *record, struct event *event) {
-  if (!take_route(record, event))
+static void take_resume(const struct record *record, struct entry *entry) {
+  if (!take_route(record, entry))
     return;
-  event->status = -(int)cursor_at_most(record->cursor, INT8_MAX, "has a status out of range");
-  if (event->status == 0)
-    event->results = take_payload(record, &event->message->results);
+  entry->status =
+      (int8_t) - (int)cursor_at_most(record->cursor, INT8_MAX, "has a status out of range");
+  if (entry->status == 0)
+    entry->results = take_payload(record, &entry->message->results);
 }
 
-static inline bool take_tag(struct record *record, struct event *event) {
+static void take_tick(const struct record *record, struct entry *entry) {
+  struct decoder *decoder = record->decoder;
+  insist(record, decoder->version >= FIRST_VERSION_WITH_TICKS, UNKNOWN_KIND);
+  entry->time = (instant)cursor_at_most(record->cursor, NEVER - 1, "has a time out of range");
+  insist(record, entry->time >= decoder->time, "has a time before that of an earlier tick");
+  decoder->time = entry->time;
+}
+
+static inline bool take_tag(const struct record *record, struct entry *entry) {
   /* How many details each verb has. One with none is not stored in this version. */
   static const uint8_t detail_counts[1 << TAG_VERB_BITS] = {
       [VERB_CREATE] = NAMING_STRING + 1,
@@ -174,46 +186,43 @@ static inline bool take_tag(struct record *record, struct event *event) {
       [VERB_STOP] = 1,
       [VERB_RESUME] = SEND_WAIT + 1,
       [VERB_BREAK] = 1,
+      [VERB_TICK] = 1,
   };
-  const char *problem = "is of no known kind";
-  const unsigned tag = (unsigned)cursor_at_most(record->cursor, INT8_MAX, problem);
-  event->verb = tag % COUNT_OF(detail_counts);
-  record->detail = tag >> TAG_VERB_BITS;
-  return insist(record, record->detail < detail_counts[event->verb], problem);
+  const unsigned tag = (unsigned)cursor_at_most(record->cursor, INT8_MAX, UNKNOWN_KIND);
+  entry->verb = tag % COUNT_OF(detail_counts);
+  entry->detail = (uint8_t)(tag >> TAG_VERB_BITS);
+  return insist(record, entry->detail < detail_counts[entry->verb], UNKNOWN_KIND);
 }
 
-void vd__record_decode(struct decoder *decoder, struct cursor *cursor, struct baseline *baseline,
-                       struct event *event) {
-  scratch_recycle(&decoder->scratch);
-  struct record record = {.decoder = decoder, .cursor = cursor, .baseline = baseline};
-  if (!take_tag(&record, event))
+/* Flattened, so that the record stays in registers. */
+FLATTEN void vd__record_decode(struct decoder *decoder, struct cursor *cursor,
+                               struct baseline *baseline, struct entry *entry) {
+  const struct record record = {.decoder = decoder, .cursor = cursor, .baseline = baseline};
+  if (!take_tag(&record, entry))
     return;
-  switch (event->verb) {
+  switch (entry->verb) {
   case VERB_CREATE:
-    take_create(&record, event);
+    take_create(&record, entry);
     break;
   case VERB_EMIT:
-    take_emit(&record, event);
+    take_emit(&record, entry);
     break;
   case VERB_DONE:
-    take_done(&record, event);
+    take_done(&record, entry);
     break;
   case VERB_REPLY:
-    take_reply(&record, event);
+    take_reply(&record, entry);
     break;
   case VERB_RESUME:
-    take_resume(&record, event);
+    take_resume(&record, entry);
     break;
   case VERB_STOP:
-    event->to = take_actor(&record);
+    entry->to = take_actor(&record);
     break;
-  default: /* react, drop and break, of which only a drop has a detail */
-    event->reason = record.detail;
-    take_sequel(&record, event);
+  case VERB_TICK:
+    take_tick(&record, entry);
+    break;
+  default: /* react, drop and break */
+    take_sequel(&record, entry);
   }
-}
-
-void vd__decoder_free(struct decoder *decoder) {
-  vd__flights_free(&decoder->flights);
-  vd__arena_free(&decoder->scratch.arena);
 }

@@ -198,6 +198,8 @@ uint8_t *vd__record_encode(uint8_t *at, struct baseline *baseline, const struct 
     return put_fields(at, &event->protocol->probes, event->results, baseline->slot);
   case VERB_STOP:
     return put_actor(put_tag(at, VERB_STOP, 0), baseline, event->to);
+  case VERB_TICK:
+    return put_varint(put_tag(at, VERB_TICK, 0), (uint64_t)event->time);
   default: /* react and break */
     return put_passage(put_tag(at, event->verb, 0), event);
   }

@@ -1,92 +1,65 @@
 /* The messages in flight while a trace is read. */
 #include "monitor/trace/flights.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-enum {
-  FIRST_BUCKET_COUNT = 1024,
-  SMALLEST_SIZE = 32,  /* of arguments; flights with no more than this are reused */
-  NEIGHBOURHOOD = 256, /* so many clocks in a row, of one lane, have buckets in a row */
-};
+enum { FIRST_CAPACITY = 512, GROWTH = 4, CAPACITY_LIMIT = 1 << 29 };
 
-static struct flight **bucket_of(const struct flights *flights, uint64_t stamp) {
-  const uint64_t clock = stamp_clock(stamp);
-  const uint64_t neighbourhood = stamp_make(clock / NEIGHBOURHOOD, stamp_lane(stamp));
-  const uint64_t start = neighbourhood * UINT64_C(0x9E3779B97F4A7C15) >> 32;
-  return &flights->buckets[(start + clock) & (flights->bucket_count - 1)];
+static inline void link_flight(struct flights *flights, uint32_t number) {
+  uint32_t *bucket = flights_bucket(flights, flights->items[number].stamp);
+  flights->items[number].next = *bucket;
+  *bucket = number;
 }
 
-static void push(struct flight **list, struct flight *flight) {
-  flight->next = *list;
-  *list = flight;
-}
-
-static struct flight *pop(struct flight **list) {
-  struct flight *flight = *list;
-  *list = flight->next;
-  return flight;
-}
-
+/* There is no spare, so every flight is in the air. */
 NOINLINE static bool grow(struct flights *flights) {
-  struct flights grown = *flights;
-  grown.bucket_count = MAX(flights->bucket_count * 4, FIRST_BUCKET_COUNT);
-  grown.buckets = calloc(grown.bucket_count, sizeof(struct flight *));
-  if (!grown.buckets)
+  if (flights->capacity >= CAPACITY_LIMIT)
     return false;
-  for (size_t i = 0; i < flights->bucket_count; i++) {
-    while (flights->buckets[i]) {
-      struct flight *flight = pop(&flights->buckets[i]);
-      push(bucket_of(&grown, flight->passage.stamp), flight);
-    }
+  const uint32_t capacity = MAX(flights->capacity * GROWTH, FIRST_CAPACITY);
+  uint32_t *buckets = calloc(2 * (size_t)capacity, sizeof *buckets);
+  struct flight *items = buckets ? realloc(flights->items, capacity * sizeof *items) : NULL;
+  if (!items) {
+    free(buckets);
+    return false;
   }
   free(flights->buckets);
-  *flights = grown;
+  flights->items = items;
+  flights->buckets = buckets;
+  flights->capacity = capacity;
+  for (uint32_t number = 1; number <= flights->highest; number++)
+    link_flight(flights, number);
   return true;
 }
 
-struct flight *vd__flights_add(struct flights *flights, uint64_t stamp, uint32_t size) {
-  if (flights->count >= flights->bucket_count / 2 && !grow(flights))
-    return NULL;
-  struct flight *flight = size <= SMALLEST_SIZE && flights->spares
-                              ? pop(&flights->spares)
-                              : malloc(sizeof *flight + MAX(size, SMALLEST_SIZE));
-  if (!flight)
-    return NULL;
-  flight->passage = (struct passage){.stamp = stamp};
-  flight->size = size;
-  push(bucket_of(flights, stamp), flight);
-  flights->count++;
-  return flight;
-}
-
-struct flight **vd__flights_find(const struct flights *flights, uint64_t stamp) {
-  if (flights->count == 0)
-    return NULL;
-  for (struct flight **link = bucket_of(flights, stamp); *link; link = &(*link)->next)
-    if ((*link)->passage.stamp == stamp)
-      return link;
-  return NULL;
-}
-
-void vd__flights_remove(struct flights *flights, struct flight **link) {
-  struct flight *previous = flights->landed;
-  flights->landed = pop(link);
-  flights->count--;
-  if (previous && previous->size <= SMALLEST_SIZE)
-    push(&flights->spares, previous);
+uint32_t vd__flights_add(struct flights *flights, uint64_t stamp, const uint8_t *arguments,
+                         size_t size, size_t readable) {
+  if (!flights->spare && flights->highest + 1 >= flights->capacity && !grow(flights))
+    return 0;
+  const uint32_t number = flights->spare ? flights->spare : flights->highest + 1;
+  struct flight *flight = &flights->items[number];
+  if (LIKELY(size <= NEAR_SIZE && readable >= NEAR_SIZE))
+    memcpy(flight->near, arguments, NEAR_SIZE); /* a constant size takes no call */
+  else if (size <= NEAR_SIZE)
+    memcpy(flight->near, arguments, size);
+  else if ((flight->far = malloc(size)))
+    memcpy(flight->far, arguments, size);
   else
-    free(previous);
-}
+    return 0;
 
-static void free_list(struct flight **list) {
-  while (*list)
-    free(pop(list));
+  if (flights->spare)
+    flights->spare = flight->next;
+  else
+    flights->highest = number;
+  flight->stamp = stamp;
+  flight->size = (uint32_t)size;
+  link_flight(flights, number);
+  return number;
 }
 
 void vd__flights_free(struct flights *flights) {
-  for (size_t i = 0; i < flights->bucket_count; i++)
-    free_list(&flights->buckets[i]);
-  free_list(&flights->spares);
-  free(flights->landed);
+  for (uint32_t number = 1; number <= flights->highest; number++)
+    if (flights->items[number].size > NEAR_SIZE)
+      free(flights->items[number].far);
+  free(flights->items);
   free(flights->buckets);
 }

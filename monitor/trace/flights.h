@@ -5,38 +5,77 @@
 #ifndef MONITOR_TRACE_FLIGHTS_H
 #define MONITOR_TRACE_FLIGHTS_H
 
+#include <stdlib.h>
+
+#include "base/macros.h"
 #include "monitor/trace/format.h"
 
+enum {
+  NEAR_SIZE = 24,      /* stored arguments up to this size are kept in the flight itself */
+  NEIGHBOURHOOD = 256, /* so many clocks in a row, of one lane, have buckets in a row */
+};
+
 struct flight {
-  struct flight *next; /* in its bucket, or among the spares */
-  struct passage passage;
+  uint64_t stamp;
   vd_ref from;
   vd_ref to;
-  const struct message *message;
-  uint32_t size; /* of `arguments` */
+  uint32_t next; /* in its bucket or among the spares, or 0 */
+  uint32_t message_id;
+  uint32_t size; /* of its stored arguments; 0 for a spare */
   uint8_t mode;  /* enum send_mode */
   bool is_taken; /* it has had its react, and awaits a reply or a break */
-  _Alignas(uint64_t) uint8_t arguments[];
+  union {
+    uint8_t near[NEAR_SIZE];
+    uint8_t *far;
+  };
 };
 
-/* All zeroes is empty. */
+/* All zeroes is empty. Flights are numbered from 1, and numbers are reused. */
 struct flights {
-  struct flight **buckets;
-  size_t bucket_count; /* a power of two, or 0 */
-  size_t count;
-  struct flight *spares; /* of the smallest size */
-  struct flight *landed; /* the last to be removed */
+  struct flight *items;
+  uint32_t *buckets; /* twice as many as the capacity */
+  uint32_t capacity; /* a power of two, or 0 */
+  uint32_t highest;  /* of the numbers so far */
+  uint32_t spare;    /* or 0 */
 };
 
-/* A new flight, of which only the passage and the size are set, or NULL if memory ran out. */
-struct flight *vd__flights_add(struct flights *flights, uint64_t stamp, uint32_t size);
-
-/* The link that points to the flight with that stamp, valid until the next change, or NULL. */
-struct flight **vd__flights_find(const struct flights *flights, uint64_t stamp);
-
-/* The flight's memory lasts until the next removal. */
-void vd__flights_remove(struct flights *flights, struct flight **link);
+/* Copies `size` bytes of arguments, of which `readable` may be read. Returns the number of a flight
+ * that has only those and its stamp, or 0 if memory ran out. The items may move. */
+uint32_t vd__flights_add(struct flights *flights, uint64_t stamp, const uint8_t *arguments,
+                         size_t size, size_t readable);
 
 void vd__flights_free(struct flights *flights);
+
+static inline const uint8_t *flight_arguments(const struct flight *flight) {
+  return flight->size <= NEAR_SIZE ? flight->near : flight->far;
+}
+
+static inline uint32_t *flights_bucket(const struct flights *flights, uint64_t stamp) {
+  const uint64_t clock = stamp_clock(stamp);
+  const uint64_t neighbourhood = stamp_make(clock / NEIGHBOURHOOD, stamp_lane(stamp));
+  const uint64_t start = neighbourhood * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+  return &flights->buckets[(start + clock) & (2 * flights->capacity - 1)];
+}
+
+/* The link that holds the number of the flight with that stamp, until the next change, or NULL. */
+static inline uint32_t *flights_find(const struct flights *flights, uint64_t stamp) {
+  if (flights->capacity == 0)
+    return NULL;
+  for (uint32_t *link = flights_bucket(flights, stamp); *link; link = &flights->items[*link].next)
+    if (flights->items[*link].stamp == stamp)
+      return link;
+  return NULL;
+}
+
+static inline void flights_remove(struct flights *flights, uint32_t *link) {
+  const uint32_t number = *link;
+  struct flight *flight = &flights->items[number];
+  if (UNLIKELY(flight->size > NEAR_SIZE))
+    free(flight->far);
+  flight->size = 0;
+  *link = flight->next;
+  flight->next = flights->spare;
+  flights->spare = number;
+}
 
 #endif

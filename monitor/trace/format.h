@@ -13,7 +13,8 @@
 #define TRACE_MAGIC "\x89VDT\r\n\x1a\n"
 
 enum {
-  TRACE_VERSION = 1,
+  TRACE_VERSION = 2,
+  FIRST_VERSION_WITH_TICKS = 2,
   ROUND_SIZE_LIMIT = 256 << 20, /* of the blocks between two watermarks, uncompressed */
   DECLARATIONS_SIZE_LIMIT = 16 << 20,
 };

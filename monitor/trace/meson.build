@@ -4,7 +4,9 @@ library_sources += files(
   'encode.c',
   'flights.c',
   'input.c',
+  'merge.c',
   'output.c',
   'reader.c',
   'recorder.c',
+  'relay.c',
 )

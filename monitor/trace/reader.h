@@ -1,7 +1,8 @@
 /* Reads a .vdt trace as events, in one order that respects causality.
  *
  * It makes one pass, so a pipe will do, and it trusts nothing in the file. Its memory follows the
- * number of messages in flight, and not the trace's length. Not thread-safe.
+ * number of messages in flight, and not the trace's length. One thread at a time may use it; it
+ * may start another to decode ahead.
  *
  * Each event is well-formed. Whether its actors are alive, and of the class that it says, is for
  * the checker to decide. */
@@ -26,12 +27,15 @@ struct reader *vd__reader_open(int descriptor, const char *name, struct text *er
 /* The declarations of the recorded program. The unit has no specs, and belongs to the reader. */
 const struct unit *vd__reader_declarations(const struct reader *reader);
 
-/* Fills in the next event, numbered from 1. What it points to lasts until the next call. After any
- * other status than READER_EVENT, that status is all that it returns. */
+/* Fills in the next event, numbered from 1, or a tick, which has no number. What it points to lasts
+ * until the next call. After any other status than READER_EVENT, that is all that it returns. */
 enum reader_status vd__reader_next(struct reader *reader, struct event *event);
 
 /* After READER_CUT, a static clause such as "the recording reached its size limit". */
 const char *vd__reader_why_cut(const struct reader *reader);
+
+/* After READER_COMPLETE or READER_CUT, a time from the start by which every event had happened. */
+vd_duration vd__reader_longest(const struct reader *reader);
 
 /* Leaves the descriptor open. Takes NULL too. */
 void vd__reader_free(struct reader *reader);

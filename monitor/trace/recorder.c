@@ -6,12 +6,12 @@
  * so the events up to any watermark are causally closed, wherever the file is cut. */
 #include "monitor/trace/recorder.h"
 
-#include <signal.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <uv.h>
 
 #include "base/spinlock.h"
+#include "base/thread.h"
 #include "monitor/trace/encode.h"
 #include "monitor/trace/output.h"
 
@@ -169,6 +169,15 @@ static uint64_t read_clock(struct recorder_lane *lane) {
   return clock;
 }
 
+static uint64_t highest_clock(struct recorder *recorder) {
+  uint64_t highest = 0;
+  for (size_t i = 0; i < recorder->lane_count; i++) {
+    const uint64_t clock = read_clock(&recorder->lanes[i]);
+    highest = MAX(highest, clock);
+  }
+  return highest;
+}
+
 void vd__recorder_barrier(struct recorder_lane *lane) {
   _Atomic(uint64_t) *barrier = &lane->recorder->barrier_clock;
   const uint64_t clock = read_clock(lane);
@@ -177,6 +186,13 @@ void vd__recorder_barrier(struct recorder_lane *lane) {
   while (seen < clock && !atomic_compare_exchange_weak_explicit(
                              barrier, &seen, clock, memory_order_relaxed, memory_order_relaxed))
     ;
+}
+
+void vd__record_tick(struct recorder_lane *lane, instant time) {
+  struct event tick = {.verb = VERB_TICK, .time = time};
+  tick.stamp = stamp_make(highest_clock(lane->recorder), 0);
+  vd__record(lane, &tick);
+  vd__recorder_barrier(lane);
 }
 
 void vd__recorder_pace(struct recorder_lane *lane) {
@@ -227,11 +243,7 @@ static void free_records(struct records *records) {
 }
 
 static void write_round(struct recorder *recorder) {
-  struct round round = {0};
-  for (size_t i = 0; i < recorder->lane_count; i++) {
-    const uint64_t clock = read_clock(&recorder->lanes[i]);
-    round.watermark = MAX(round.watermark, clock);
-  }
+  struct round round = {.watermark = highest_clock(recorder)};
   for (size_t i = 0; i < recorder->lane_count; i++)
     take_records(&recorder->lanes[i], &round);
   if (round.size > ROUND_SIZE_LIMIT)
@@ -308,17 +320,6 @@ static void run_writer(void *data) {
   }
 }
 
-/* The writer inherits a full mask, so that it never takes one of the program's signals. */
-static int start_thread(struct recorder *recorder) {
-  sigset_t all;
-  sigset_t original;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &original);
-  const int status = uv_thread_create(&recorder->writer, run_writer, recorder);
-  pthread_sigmask(SIG_SETMASK, &original, NULL);
-  return status;
-}
-
 /* Returns 0 or a libuv error. */
 static int start_writer(struct recorder *recorder) {
   int status = uv_mutex_init(&recorder->mutex);
@@ -330,7 +331,7 @@ static int start_writer(struct recorder *recorder) {
   status = uv_cond_init(&recorder->round_finished);
   if (status != 0)
     goto destroy_demand_rose;
-  status = start_thread(recorder);
+  status = thread_start_masked(&recorder->writer, run_writer, recorder);
   if (status == 0)
     return 0;
 

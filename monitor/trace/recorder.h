@@ -39,6 +39,10 @@ void vd__record(struct recorder_lane *lane, struct event *event);
 /* Orders the lane's last event before every event, on any lane, recorded after this call. */
 void vd__recorder_barrier(struct recorder_lane *lane);
 
+/* Appends a tick that follows every event so far and precedes all later ones. No other lane may be
+ * at work, and `time` is no less than the last tick's. */
+void vd__record_tick(struct recorder_lane *lane, instant time);
+
 /* Waits while the lane is too far ahead of the disk. Call it between events, with no lock held. */
 void vd__recorder_pace(struct recorder_lane *lane);
 

@@ -23,6 +23,12 @@ int vd_stop(vd_ctx *cx, vd_ref actor) {
   return 0;
 }
 
+void vd__stop_from_outside(struct runtime *runtime, vd_ref ref) {
+  struct actor *actor = directory_find(&runtime->directory, ref);
+  if (actor && actor_raise(actor, ref, STOP_REQUEST))
+    vd__scheduler_submit(&runtime->scheduler, &actor->task);
+}
+
 static void set_status(struct actor *actor, unsigned bits) {
   /* Sequentially consistent: see actor_raise. */
   atomic_fetch_or_explicit(&actor->status, bits, memory_order_seq_cst);
@@ -139,6 +145,11 @@ void vd__stop_everything(vd_ctx *host) {
     vd__scheduler_release(&runtime->scheduler);
     uv_sleep(TIMEOUT_GRAIN / VD_MILLISECONDS(1) + 1);
     vd__alarms_ring(host, runtime_now(runtime));
+    vd__scheduler_hold_at_rest(&runtime->scheduler);
+  }
+  if (host->observer_lane) {
+    vd__scheduler_release(&runtime->scheduler);
+    vd__observation_cease_failing(runtime);
     vd__scheduler_hold_at_rest(&runtime->scheduler);
   }
   for (size_t i = 0; host->observer_lane && i <= runtime->worker_count; i++)

@@ -9,6 +9,9 @@
 void vd__stop_close(vd_ctx *cx);
 void vd__stop_finish(vd_ctx *cx);
 
+/* Like vd_stop, for a thread that has no context. */
+void vd__stop_from_outside(struct runtime *runtime, vd_ref ref);
+
 /* Waits until no message is enabled, reports those left stuck, and stops every actor. */
 void vd__stop_everything(vd_ctx *host);
 

@@ -113,7 +113,8 @@ static struct summary read_trace(void) {
   cr_assert_not_null(reader, "%s", vd__text_string(&heard));
   struct summary summary = {0};
   for (struct event event; (summary.outcome = vd__reader_next(reader, &event)) == READER_EVENT;) {
-    summary.last = event.verb;
+    if (event.verb != VERB_TICK)
+      summary.last = event.verb;
     summary.drops[event.reason] += event.verb == VERB_DROP;
   }
   vd__reader_free(reader);
@@ -164,10 +165,62 @@ Test(live, every_emit_that_reaches_no_handler_is_dropped_with_its_reason) {
   cr_assert_eq(summary.last, VERB_STOP);
 }
 
+static void write_spec(const char *spec) {
+  FILE *file = fopen("spec.vd", "we");
+  cr_assert(file && fputs(spec, file) >= 0 && fclose(file) == 0);
+}
+
+static void hear_text(const vd_report *report, void *data) {
+  cr_assert_eq(report->level, VD_REPORT_NOTICE);
+  vd__text_printf(&heard, "[%s] %s", report->kind, report->text);
+}
+
+Test(live, a_spec_that_saw_none_of_its_events_gets_a_notice) {
+  write_spec("spec Idle for Till { on react pay(n) {} }\nspec Laws for component Till {}\n"
+             "spec Busy for Till { on react count() {} }");
+  (void)overdraw((vd_config){.spec = "spec.vd", .report = hear_text}, 0, VD_EXIT_PASS);
+  cr_assert_str_eq(vd__text_string(&heard),
+                   "[unused] vedette: Idle checked nothing: none of its events happened\n");
+}
+
+Test(live, the_summary_is_one_notice) {
+  write_spec("spec Busy for Till { on react pay(n) {}\non react audit() {} }");
+  const vd_config config = {.spec = "spec.vd", .report = hear_text, .summary = true};
+  (void)overdraw(config, 3, VD_EXIT_PASS);
+  const char *text = vd__text_string(&heard);
+  cr_assert(strstr(text, "[summary] ") == text && !strchr(text + 1, '['), "%s", text);
+  cr_assert(strstr(text, "Busy") && strstr(text, "3 events") && strstr(text, "spec.vd:2"), "%s",
+            text);
+}
+
+Test(live, a_spec_at_its_memory_limit_is_inconclusive) {
+  write_spec("spec Hoard for Till { var all: set<int>; on react pay(n) { all += n } }");
+  vd_ctx *cx;
+  Till_ref till;
+  cr_assert_eq(
+      vd_start(&(vd_config){.spec = "spec.vd", .report = hear, .spec_memory = 64 << 10}, &cx), 0);
+  cr_assert_eq(Till_spawn(cx, "till", 5, &till), 0);
+  for (int i = 0; i < 20000; i++)
+    while (Till_send_pay(cx, till, i) == VD_EFULL)
+      cr_assert_neq(Till_wait_count(cx, till, VD_FOREVER, NULL), VD_EDEAD);
+  cr_assert_eq(vd_finish(cx), VD_EXIT_INCONCLUSIVE);
+  cr_assert_not_null(strstr(vd__text_string(&heard), "limit of 65536 bytes"));
+}
+
+Test(live, a_config_of_the_first_release_has_no_later_fields) {
+  const vd_config config = {.spec = TILL_SPEC, .report = hear, .spec_memory = 1, .summary = true};
+  vd_ctx *cx;
+  Till_ref till;
+  cr_assert_eq(vd_start_sized(&config, offsetof(vd_config, spec_memory), &cx), 0);
+  cr_assert_eq(Till_spawn(cx, "till", 5, &till), 0);
+  cr_assert_eq(Till_send_pay(cx, till, 1), 0);
+  cr_assert_eq(vd_finish(cx), VD_EXIT_PASS);
+  cr_assert_str_eq(vd__text_string(&heard), "");
+}
+
 static void expect_refusal(const char *spec, const char *reason) {
-  FILE *file = spec ? fopen("spec.vd", "we") : NULL;
-  if (file)
-    cr_assert(fputs(spec, file) >= 0 && fclose(file) == 0);
+  if (spec)
+    write_spec(spec);
   vd_ctx *cx;
   const vd_config config = {.spec = "spec.vd", .trace = "run.vdt", .report = hear};
   vd__text_clear(&heard);

@@ -22,3 +22,33 @@ test(
   ),
   timeout: 120,
 )
+
+desk_dep = declare_dependency(
+  compile_args: [
+    '-Wno-unused-parameter',
+    '-DDESK_DECLARATIONS="@0@"'.format(meson.current_source_dir() / 'desk.vd'),
+  ],
+  dependencies: trace_support_dep,
+  sources: [files('desk.c'), vd_generator.process('desk.vd')],
+)
+test(
+  'deadlines',
+  executable('deadline_test', 'deadline_test.c', dependencies: [desk_dep, criterion_dep]),
+  timeout: 300,
+)
+deadline_stress = executable('deadline_stress', 'deadline_stress.c', dependencies: desk_dep)
+foreach suite, rounds : {'stress': '1', 'slow': '30'}
+  test('deadline stress', deadline_stress, args: rounds, suite: suite, timeout: 900)
+endforeach
+test(
+  'deadline timing',
+  executable(
+    'deadline_timing_test',
+    'deadline_timing_test.c',
+    dependencies: [desk_dep, criterion_dep],
+  ),
+  args: ['--jobs', '1', '--verbose'],
+  is_parallel: false,
+  suite: 'slow',
+  timeout: 300,
+)

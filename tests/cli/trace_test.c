@@ -131,6 +131,48 @@ Test(trace, show_names_actors_by_path) {
   expect_run("vedette show run.vdt >/dev/full", 2, NULL, "cannot write to standard output");
 }
 
+Test(trace, show_lists_ticks_only_when_asked) {
+  record_timed_story("timed.vdt");
+  expect_run("vedette show timed.vdt", 0, "    28  stop /#1\n", NULL);
+  cr_expect_eq(count_printed("\n"), STORY_LENGTH);
+  expect_run("vedette show --times timed.vdt", 0,
+             "     4  done /#1\n        tick 1.500000s\n     5  emit", NULL);
+}
+
+static void write_deadline(const char *within) {
+  struct text spec = {0};
+  vd__text_printf(&spec,
+                  "import \"shop.vd\"\n"
+                  "spec Renamed for Till {\n"
+                  "  var owed: set<int>\n"
+                  "  on react pay(n) { owed += 1 }\n"
+                  "  on react rename(_) { take owed[1] }\n"
+                  "  eventually empty owed within %s\n"
+                  "}\n",
+                  within);
+  write_text("due.vd", spec.bytes);
+  vd__text_free(&spec);
+}
+
+/* The payment comes before the tick at 3 s, and the renaming after the one at 4.5 s. */
+Test(trace, a_deadline_fires_only_if_the_ticks_prove_it) {
+  write_deadline("1499ms");
+  expect_run("vedette check --json due.vd " TRACE_TESTS "/version-2.vdt", 1, "", NULL);
+  expect_json("events", "28");
+  expect_json("event", "19");
+  expect_json("since", "6");
+  write_deadline("1501ms");
+  expect_run("vedette check due.vd " TRACE_TESTS "/version-2.vdt", 0, "pass: 28 events", NULL);
+}
+
+Test(trace, without_ticks_only_a_deadline_longer_than_the_run_is_met) {
+  write_deadline("1us");
+  expect_run("vedette check due.vd " TRACE_TESTS "/version-1.vdt", 3, "the trace has no times",
+             NULL);
+  write_deadline("5s");
+  expect_run("vedette check due.vd " TRACE_TESTS "/version-1.vdt", 0, "pass: 28 events", NULL);
+}
+
 Test(trace, shown_declarations_serve_new_specs) {
   expect_run("rm shop.vd && vedette show --declarations run.vdt >shop.vd", 0, NULL, NULL);
   expect_run("vedette check fine.vd run.vdt", 0, "pass", NULL);

@@ -19,7 +19,11 @@ Test(config, the_environment_overrides_the_program_unless_it_is_ignored) {
   setenv("VEDETTE_SPEC", "", 1);
   setenv("VEDETTE_TRACE", "run.vdt", 1);
   setenv("VEDETTE_ON_VIOLATION", "abort", 1);
-  const vd_config config = resolve((vd_config){.threads = 5, .spec = "own.vd"});
+  setenv("VEDETTE_SPEC_MEMORY", "3M", 1);
+  setenv("VEDETTE_SUMMARY", "0", 1);
+  const vd_config config = resolve((vd_config){.threads = 5, .spec = "own.vd", .summary = true});
+  cr_assert_eq(config.spec_memory, 3 << 20);
+  cr_assert_not(config.summary);
   cr_assert_eq(config.threads, 3);
   cr_assert_str_eq(config.spec, "own.vd");
   cr_assert_str_eq(config.trace, "run.vdt");
@@ -49,6 +53,7 @@ static void record_error(const vd_report *report, void *data) {
 Test(config, a_bad_setting_fails_the_start_and_says_why) {
   const char *const settings[][2] = {{"VEDETTE_THREADS", "-1"},
                                      {"VEDETTE_TRACE_MAX", "99999999999T"},
+                                     {"VEDETTE_SUMMARY", "yes"},
                                      {"VEDETTE_ON_VIOLATION", "\033[2J"}};
   for (size_t i = 0; i < COUNT_OF(settings); i++) {
     vd_ctx *host;
@@ -61,6 +66,7 @@ Test(config, a_bad_setting_fails_the_start_and_says_why) {
                    "VEDETTE_THREADS is \"-1\", but must be a number of workers up to 1024, "
                    "VEDETTE_TRACE_MAX is \"99999999999T\", but must be a size, such as 500000, "
                    "64K, 100M or 2G, "
+                   "VEDETTE_SUMMARY is \"yes\", but must be 0 or 1, "
                    "VEDETTE_ON_VIOLATION is \"\\x1b[2J\", but must be log, fail or abort");
 }
 

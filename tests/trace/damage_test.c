@@ -130,6 +130,11 @@ Test(damage, records_with_impossible_values) {
   expect_error(RECORDS(1, VERB_STOP, HUGE, 1), "reference");
 }
 
+Test(damage, ticks_with_impossible_times) {
+  expect_error(RECORDS(1, VERB_TICK, 5, STOP, 1, VERB_TICK, 4), "before that of an earlier tick");
+  expect_error(RECORDS(1, VERB_TICK, HUGE), "time out of range");
+}
+
 Test(damage, records_with_impossible_actors) {
   expect_error(RECORDS(1, VERB_CREATE, 0, 1, 0x80, 0x80, 0x80, 0x80, 2, 1, CLASS("Till"), 1, 0),
                "creates an actor whose reference is out of range");

@@ -14,7 +14,7 @@ test(
   'trace',
   executable(
     'trace_test',
-    files('damage_test.c', 'print_test.c', 'recorder_test.c', 'round_trip_test.c'),
+    files('damage_test.c', 'long_test.c', 'print_test.c', 'recorder_test.c', 'round_trip_test.c'),
     dependencies: [trace_support_dep, criterion_dep],
   ),
   timeout: 300,

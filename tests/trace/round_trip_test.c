@@ -159,25 +159,28 @@ Test(round_trip, random_payloads_over_several_lanes) {
   }
 }
 
-static void expect_lines(const char *path, const char *expected) {
+static void expect_lines(const char *path, const char *expected, const char *ticks) {
   struct reading reading = read_trace(path);
   cr_expect_eq(reading.status, READER_COMPLETE, "%s", vd__text_string(&reading.error));
   cr_expect_str_eq(vd__text_string(&reading.lines), expected);
+  cr_expect_str_eq(vd__text_string(&reading.ticks), ticks);
   reading_free(&reading);
 }
 
-/* version-1.vdt is a released format's witness: it is never recorded again. */
+/* Each version-N.vdt is a released format's witness: it is never recorded again. */
 Test(round_trip, every_version_opens_to_the_same_story) {
   struct text expected = read_file(TRACE_TESTS "/story.txt");
-  record_story("now.vdt");
-  expect_lines("now.vdt", expected.bytes);
-  expect_lines(TRACE_TESTS "/version-1.vdt", expected.bytes);
+  const char *ticks = "0:0 4:1500000000 9:3000000000 19:4500000000 ";
+  record_timed_story("now.vdt");
+  expect_lines("now.vdt", expected.bytes, ticks);
+  expect_lines(TRACE_TESTS "/version-2.vdt", expected.bytes, ticks);
+  expect_lines(TRACE_TESTS "/version-1.vdt", expected.bytes, "");
   vd__text_free(&expected);
 }
 
 Test(round_trip, a_run_with_no_events_is_complete) {
   vd__recorder_close(start_recording("run.vdt", RECORDER_LANE_LIMIT, 0, NULL));
-  expect_lines("run.vdt", "");
+  expect_lines("run.vdt", "", "");
 }
 
 static void record_stop(struct recorder *recorder, size_t lane, uint32_t slot) {
@@ -194,5 +197,15 @@ Test(round_trip, lanes_merge_by_clock_and_respect_a_barrier) {
   vd__recorder_flush(recorder);
   record_stop(recorder, 1, 4);
   vd__recorder_close(recorder);
-  expect_lines("run.vdt", "stop 1:1\nstop 2:1\nstop 3:1\nstop 4:1\n");
+  expect_lines("run.vdt", "stop 1:1\nstop 2:1\nstop 3:1\nstop 4:1\n", "");
+}
+
+Test(round_trip, a_tick_parts_the_events_of_every_lane) {
+  struct recorder *recorder = start_recording("run.vdt", 3, 0, NULL);
+  record_stop(recorder, 2, 1);
+  record_stop(recorder, 2, 2);
+  vd__record_tick(vd__recorder_lane(recorder, 1), 7);
+  record_stop(recorder, 0, 3);
+  vd__recorder_close(recorder);
+  expect_lines("run.vdt", "stop 1:1\nstop 2:1\nstop 3:1\n", "2:7 ");
 }

@@ -107,14 +107,24 @@ static void close_shop(struct teller *teller) {
   tell(teller, VERB_STOP, (struct event){.to = CLERK});
 }
 
-void record_story(const char *path) {
+static void record_chapters(const char *path, bool has_ticks) {
   static void (*const chapters[])(struct teller *) = {open_shop, overdraw, send_every_type,
                                                       close_shop};
   struct teller teller = {.recorder = start_recording(path, 2, 0, NULL)};
   for (size_t i = 0; i < COUNT_OF(chapters); i++) {
+    if (has_ticks)
+      vd__record_tick(vd__recorder_lane(teller.recorder, 0), VD_MILLISECONDS(1500 * (instant)i));
     chapters[i](&teller);
     vd__recorder_flush(teller.recorder);
   }
   vd__recorder_close(teller.recorder);
   MUST(teller.event_count == STORY_LENGTH);
+}
+
+void record_story(const char *path) {
+  record_chapters(path, false);
+}
+
+void record_timed_story(const char *path) {
+  record_chapters(path, true);
 }

@@ -98,6 +98,12 @@ struct reading read_trace(const char *path) {
   struct reader *reader = vd__reader_open(descriptor, path, &reading.error);
   struct event event;
   while (reader && (reading.status = vd__reader_next(reader, &event)) == READER_EVENT) {
+    if (event.verb == VERB_TICK) {
+      MUST(event.number == 0);
+      vd__text_printf(&reading.ticks, "%ju:%jd ", (uintmax_t)reading.event_count,
+                      (intmax_t)event.time);
+      continue;
+    }
     MUST(event.number == ++reading.event_count);
     vd__print_event(&reading.lines, &event, &numbers);
     if (event.verb == VERB_CREATE && event.name)
@@ -117,6 +123,7 @@ struct reading read_trace(const char *path) {
 
 void reading_free(struct reading *reading) {
   vd__text_free(&reading->lines);
+  vd__text_free(&reading->ticks);
   vd__text_free(&reading->error);
 }
 

@@ -41,6 +41,9 @@ void record_count(struct recorder_lane *lane, int64_t number);
 
 /* Records a short and lawful run over two lanes and several rounds, with every verb and type. */
 void record_story(const char *path);
+
+/* The same, with a tick at the start of each round, 1.5 s after the last. */
+void record_timed_story(const char *path);
 enum { STORY_LENGTH = 28 };
 
 /* All that a reader made of a file. */
@@ -49,6 +52,7 @@ struct reading {
   uint64_t event_count;
   const char *why_cut;
   struct text lines; /* one for each event */
+  struct text ticks; /* for each, `events before it:nanoseconds ` */
   struct text error;
 };
 

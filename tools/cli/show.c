@@ -7,7 +7,10 @@
 #include "tools/cli/command.h"
 #include "tools/cli/trace_file.h"
 
-static struct { int wants_declarations; } options;
+static struct {
+  int wants_declarations;
+  int wants_times;
+} options;
 
 /* Prints a text and empties it. False if it is not whole, because memory ran out. */
 static bool print_text(struct text *text) {
@@ -29,20 +32,31 @@ static vd_exit_status show_declarations(const struct trace_file *trace) {
 /* The checker has no specs here, and only learns the actors' paths. */
 static void learn_names(struct checker *checker, struct event *event) {
   struct checker_lane *lane = vd__checker_lane(checker, 0);
-  vd__check_begin(lane, event);
-  vd__check_end(lane, event);
+  (void)vd__check_event(lane, event);
   for (struct finding *finding; (finding = vd__checker_take_finding(lane)); free(finding))
     complain("warning: later actors may lack their paths: %s", finding->report.message);
+}
+
+static void describe_event(struct text *line, struct checker *checker, struct event *event) {
+  learn_names(checker, event);
+  vd__text_printf(line, "%6" PRIu64 "  ", event->number);
+  vd__print_event(line, event, vd__checker_namer(checker));
+  vd__text_add(line, "\n");
+}
+
+static void describe_tick(struct text *line, instant time) {
+  vd__text_printf(line, "%6s  tick %" PRId64 ".%06" PRId64 "s\n", "", time / VD_SECONDS(1),
+                  time % VD_SECONDS(1) / VD_MICROSECONDS(1));
 }
 
 static vd_exit_status list_events(struct trace_file *trace, struct checker *checker,
                                   struct text *line) {
   enum reader_status status;
   for (struct event event; (status = vd__reader_next(trace->reader, &event)) == READER_EVENT;) {
-    learn_names(checker, &event);
-    vd__text_printf(line, "%6" PRIu64 "  ", event.number);
-    vd__print_event(line, &event, vd__checker_namer(checker));
-    vd__text_add(line, "\n");
+    if (event.verb != VERB_TICK)
+      describe_event(line, checker, &event);
+    else if (options.wants_times)
+      describe_tick(line, event.time);
     if (!print_text(line))
       return complain("out of memory");
     if (ferror(stdout))
@@ -77,11 +91,13 @@ static vd_exit_status run(const char *const *operands) {
 
 const struct command show_command = {
     .name = "show",
-    .synopsis = "[--declarations] TRACE",
+    .synopsis = "[--times] [--declarations] TRACE",
     .summary = "list the events of a recorded run; a TRACE of - is standard input",
     .example = "vedette show run.vdt",
     .options =
         (struct poptOption[]){
+            {"times", '\0', POPT_ARG_NONE, &options.wants_times, 0,
+             "also list the ticks of the clock between the events", NULL},
             {"declarations", '\0', POPT_ARG_NONE, &options.wants_declarations, 0,
              "print the program's declarations instead", NULL},
             POPT_TABLEEND,

@@ -26,17 +26,24 @@ bool trace_file_open(struct trace_file *trace, const char *path) {
   return false;
 }
 
+/* True if the lane has findings. */
+static bool check_event(struct trace_file *trace, struct checker_lane *lane, struct event *event) {
+  if (UNLIKELY(event->verb == VERB_TICK))
+    return vd__check_tick(lane, event->time, trace->event_count);
+  trace->event_count++;
+  return vd__check_event(lane, event);
+}
+
 enum reader_status trace_file_check(struct trace_file *trace, struct checker_lane *lane) {
   enum reader_status status;
   for (struct event event; (status = vd__reader_next(trace->reader, &event)) == READER_EVENT;) {
-    trace->event_count++;
-    vd__check_begin(lane, &event);
-    if (vd__check_end(lane, &event))
+    if (check_event(trace, lane, &event))
       return status;
   }
   if (status != READER_FAILED)
-    vd__check_finish(lane,
-                     (struct run_end){trace->event_count, status == READER_COMPLETE, VD_FOREVER});
+    vd__check_finish(lane, (struct run_end){.last_event = trace->event_count,
+                                            .is_complete = status == READER_COMPLETE,
+                                            .longest = vd__reader_longest(trace->reader)});
   return status;
 }
 

@@ -1,0 +1,224 @@
+/* Merges a trace's blocks by stamp, and releases their events as watermarks cover them. */
+#include "monitor/trace/merge.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A block outlasts one watermark at most, so no sound trace has more than two rounds open. */
+enum { OPEN_BLOCK_LIMIT = 2 * LANE_LIMIT, OPEN_SIZE_LIMIT = 2 * ROUND_SIZE_LIMIT };
+
+/* A block with records left. Its cursor stands just after the clock of the next one. */
+struct block {
+  uint64_t stamp; /* of that record */
+  struct cursor cursor;
+  struct baseline baseline;
+  uint8_t *records;
+  size_t size;
+  uint64_t offset; /* in the file */
+  struct block *next_spent;
+};
+
+static void sift_up(struct block **heap, size_t index) {
+  struct block *moving = heap[index];
+  for (; index > 0 && moving->stamp < heap[(index - 1) / 2]->stamp; index = (index - 1) / 2)
+    heap[index] = heap[(index - 1) / 2];
+  heap[index] = moving;
+}
+
+static inline void sift_down(struct block **heap, size_t count) {
+  struct block *moving = heap[0];
+  size_t index = 0;
+  for (size_t child; (child = 2 * index + 1) < count; index = child) {
+    child += child + 1 < count && heap[child + 1]->stamp < heap[child]->stamp;
+    if (moving->stamp < heap[child]->stamp)
+      break;
+    heap[index] = heap[child];
+  }
+  heap[index] = moving;
+}
+
+/* A problem here stays in the cursor, and comes out when the record's turn does. */
+static inline void take_clock(struct block *block) {
+  block->baseline.clock +=
+      cursor_at_most(&block->cursor, CLOCK_MAX - block->baseline.clock, "has a clock out of range");
+  block->stamp = stamp_make(block->baseline.clock, stamp_lane(block->stamp));
+}
+
+static void free_block(struct block *block) {
+  free(block->records);
+  free(block);
+}
+
+static bool open_block(struct merger *merger, const struct frame *frame) {
+  struct input *input = &merger->input;
+  if (frame->lane >= LANE_LIMIT)
+    return vd__input_reject(input, frame, "has a lane out of range");
+  if (merger->heap.count == OPEN_BLOCK_LIMIT)
+    return vd__input_reject(input, frame, "is one block too many without a watermark");
+  struct block *block = ARRAY_RESERVE(&merger->heap, 1) ? malloc(sizeof *block) : NULL;
+  if (!block)
+    return vd__input_fail(input, "out of memory");
+  *block = (struct block){.stamp = stamp_make(0, frame->lane), .offset = frame->offset};
+  const size_t size_limit = MIN(OPEN_SIZE_LIMIT - merger->open_size, ROUND_SIZE_LIMIT);
+  block->records = vd__input_decompress(input, frame, size_limit, &block->size);
+  if (!block->records) {
+    free(block);
+    return false;
+  }
+
+  block->cursor = (struct cursor){.at = block->records, .end = block->records + block->size};
+  take_clock(block);
+  merger->open_size += block->size;
+  merger->heap.items[merger->heap.count++] = block;
+  sift_up(merger->heap.items, merger->heap.count - 1);
+  return stamp_clock(block->stamp) > merger->watermark ||
+         vd__input_reject(input, frame, "does not begin with an event after the last watermark");
+}
+
+static bool raise_watermark(struct merger *merger, const struct frame *frame) {
+  struct watermark stored;
+  if (frame->body_size != sizeof stored)
+    return vd__input_reject(&merger->input, frame, "is a watermark of the wrong size");
+  memcpy(&stored, frame->body, sizeof stored);
+  if (le64toh(stored.clock) < merger->watermark)
+    return vd__input_reject(&merger->input, frame, "is a watermark below an earlier one");
+  merger->watermark = le64toh(stored.clock);
+  merger->longest = (vd_duration)MIN(le64toh(stored.nanoseconds), VD_FOREVER);
+  return true;
+}
+
+static bool reach_end(struct merger *merger, const struct frame *frame,
+                      enum reader_status *status) {
+  static const char *const reasons[] = {
+      [ENDING_SIZE_LIMIT] = "the recording reached its size limit",
+      [ENDING_NO_MEMORY] = "the recording ran out of memory",
+      [ENDING_OVERRUN] = "the recording was given too much at once",
+  };
+  if (frame->body_size != 1 || frame->body[0] >= COUNT_OF(reasons))
+    return vd__input_reject(&merger->input, frame, "is no known end marker");
+  const enum ending ending = frame->body[0];
+  if (ending == ENDING_COMPLETE && merger->heap.count > 0)
+    return vd__input_reject(&merger->input, frame, "ends the run before its last events");
+  *status = ending == ENDING_COMPLETE ? READER_COMPLETE : READER_CUT;
+  merger->why_cut = reasons[ending];
+  return vd__input_finish(&merger->input);
+}
+
+static bool take_frame(struct merger *merger, const struct frame *frame,
+                       enum reader_status *status) {
+  switch (frame->kind) {
+  case FRAME_BLOCK:
+    return open_block(merger, frame);
+  case FRAME_WATERMARK:
+    return raise_watermark(merger, frame);
+  case FRAME_END:
+    return reach_end(merger, frame, status);
+  default:
+    return vd__input_reject(&merger->input, frame, "is of a kind that cannot stand there");
+  }
+}
+
+static inline bool has_covered_event(const struct merger *merger) {
+  return merger->heap.count > 0 && stamp_clock(merger->heap.items[0]->stamp) <= merger->watermark;
+}
+
+/* Reads frames until an event can be released, or the status says why none will be. */
+static enum reader_status read_on(struct merger *merger) {
+  enum reader_status status = READER_EVENT;
+  while (status == READER_EVENT && !has_covered_event(merger)) {
+    struct frame frame;
+    const enum input_status outcome = vd__input_frame(&merger->input, &frame);
+    if (outcome == INPUT_EXHAUSTED) {
+      status = READER_CUT;
+      merger->why_cut = "it has no end marker, so the run was killed, is still going, or could not "
+                        "write more";
+    } else if (outcome == INPUT_FAILED || !take_frame(merger, &frame, &status)) {
+      status = READER_FAILED;
+    }
+  }
+  return status;
+}
+
+static void retire_first_block(struct merger *merger, struct batch *batch) {
+  struct block *block = merger->heap.items[0];
+  merger->heap.items[0] = merger->heap.items[--merger->heap.count];
+  merger->open_size -= block->size;
+  block->next_spent = batch->spent;
+  batch->spent = block;
+  batch->weight += block->size;
+}
+
+/* False with a diagnostic. */
+static inline bool release_event(struct merger *merger, struct batch *batch) {
+  struct block *block = merger->heap.items[0];
+  struct entry *entry = &batch->entries[batch->count];
+  *entry = (struct entry){.stamp = block->stamp};
+  vd__record_decode(&merger->decoder, &block->cursor, &block->baseline, entry);
+  if (UNLIKELY(block->stamp <= merger->last_stamp) && !block->cursor.problem &&
+      !(entry->verb == VERB_DROP && merger->decoder.referred == merger->last_stamp))
+    vd__cursor_fail(&block->cursor, "is out of order");
+  merger->last_stamp = block->stamp;
+  if (UNLIKELY(block->cursor.problem))
+    return vd__input_fail(&merger->input, "event %" PRIu64 ", in the block at byte %" PRIu64 ", %s",
+                          merger->event_count + 1, block->offset, block->cursor.problem);
+
+  batch->count++;
+  merger->event_count += entry->verb != VERB_TICK;
+  if (LIKELY(block->cursor.at < block->cursor.end))
+    take_clock(block);
+  else
+    retire_first_block(merger, batch);
+  sift_down(merger->heap.items, merger->heap.count);
+  return true;
+}
+
+void vd__merger_fill(struct merger *merger, struct batch *batch) {
+  merger->decoder.scratch = &batch->scratch;
+  batch->status = read_on(merger);
+  if (batch->status != READER_EVENT)
+    return;
+  while (batch->count < BATCH_LENGTH && batch->scratch.spilled == 0 && has_covered_event(merger)) {
+    if (UNLIKELY(!release_event(merger, batch))) {
+      batch->status = READER_FAILED;
+      break;
+    }
+  }
+  batch->weight += batch->scratch.spilled;
+}
+
+void vd__merger_free(struct merger *merger) {
+  for (size_t i = 0; i < merger->heap.count; i++)
+    free_block(merger->heap.items[i]);
+  free(merger->heap.items);
+  vd__flights_free(&merger->decoder.flights);
+  vd__input_free(&merger->input);
+}
+
+struct batch *vd__batch_create(void) {
+  struct batch *batch = aligned_alloc(alignof(struct batch), sizeof *batch);
+  if (!batch)
+    return NULL;
+  /* Field by field, so that the pages of entries are not touched before they are needed. */
+  batch->spent = NULL;
+  batch->scratch.arena = (struct arena){0};
+  vd__batch_empty(batch);
+  return batch;
+}
+
+void vd__batch_empty(struct batch *batch) {
+  while (batch->spent) {
+    struct block *block = batch->spent;
+    batch->spent = block->next_spent;
+    free_block(block);
+  }
+  scratch_empty(&batch->scratch);
+  batch->count = 0;
+  batch->weight = 0;
+}
+
+void vd__batch_free(struct batch *batch) {
+  if (batch)
+    vd__batch_empty(batch);
+  free(batch);
+}

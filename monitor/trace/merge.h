@@ -1,0 +1,36 @@
+/* Turns the frames of a trace into batches of its events, in order. Not thread-safe. */
+#ifndef MONITOR_TRACE_MERGE_H
+#define MONITOR_TRACE_MERGE_H
+
+#include "monitor/trace/decode.h"
+#include "monitor/trace/input.h"
+
+/* All zeroes but for `input` and `decoder` is a merger at the first block. */
+struct merger {
+  struct input input;
+  struct decoder decoder;
+  ARRAY(struct block *) heap; /* each has a lower stamp than its two children */
+  size_t open_size;
+  uint64_t watermark;
+  uint64_t last_stamp;
+  uint64_t event_count;
+  vd_duration longest; /* the time of the last watermark */
+  const char *why_cut;
+};
+
+/* Fills an empty batch, and waits for input only before its first entry. No batch follows one whose
+ * status is not READER_EVENT. */
+void vd__merger_fill(struct merger *merger, struct batch *batch);
+
+void vd__merger_free(struct merger *merger);
+
+/* An empty batch, or NULL if memory ran out. */
+struct batch *vd__batch_create(void);
+
+/* Frees what its entries point to. */
+void vd__batch_empty(struct batch *batch);
+
+/* Takes NULL too. */
+void vd__batch_free(struct batch *batch);
+
+#endif
