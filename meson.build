@@ -53,9 +53,11 @@ libvedette = both_libraries(
   install: true,
 )
 install_subdir('include', install_dir: get_option('includedir'), strip_directory: true)
+install_subdir('specs/patterns', install_dir: get_option('datadir') / 'vedette')
 import('pkgconfig').generate(
   libvedette,
   description: 'An actor runtime with a built-in trace monitor',
+  variables: {'patternsdir': '${prefix}' / get_option('datadir') / 'vedette/patterns'},
   # Outside /usr the loader would not find the library, at least until ldconfig has run.
   libraries: get_option('prefix') == '/usr' ? [] : '-Wl,-rpath,${libdir}',
 )

@@ -4,12 +4,12 @@
 #include "audit.h"
 #include "example.h"
 
-bool overdraft_is_planted;
+enum fault planted_fault;
 
 struct Account {
   int64_t id;
   int64_t balance;
-  Account_ref destination; /* of the transfer under way; the call holds back any other */
+  Holder_ref destination; /* of the transfer under way; the call holds back any other */
 };
 
 static void close_account(vd_ctx *cx, Account *self) {
@@ -31,8 +31,12 @@ void Account_on_deposit(vd_ctx *cx, Account *self, int64_t amount) {
   self->balance += amount;
 }
 
+void Account_on_credit(vd_ctx *cx, Account *self, int64_t amount) {
+  self->balance += amount;
+}
+
 bool Account_withdraw_disabled(const Account *self, int64_t amount, Payee_ref payee) {
-  return amount > self->balance && !overdraft_is_planted;
+  return amount > self->balance && planted_fault != FAULT_OVERDRAFT;
 }
 
 void Account_on_withdraw(vd_ctx *cx, Account *self, int64_t amount, Payee_ref payee) {
@@ -41,29 +45,33 @@ void Account_on_withdraw(vd_ctx *cx, Account *self, int64_t amount, Payee_ref pa
 }
 
 /* Two accounts that transfer to each other at once would wait for ever, so the runtime fails one
- * call with VD_ECYCLE, which means that its deposit will never be taken. That account refunds
- * itself and tries again, behind the deposit that the other is waiting on. */
+ * call with VD_ECYCLE, which means that its credit will never be taken. That account refunds
+ * itself and tries again, behind the credit that the other is waiting on. */
 static void finish_transfer(vd_ctx *cx, void *state, int status, const void *result,
                             uint64_t amount) {
   const Account *self = state;
   if (status != VD_ECYCLE) {
+    if (planted_fault == FAULT_DOUBLE_CREDIT)
+      succeeded(Holder_send_credit(cx, self->destination, (int64_t)amount), "credit again");
     succeeded(status, "transfer");
     return;
   }
   const Account_ref own = Account_self(cx);
-  if (succeeded(Account_send_deposit(cx, own, (int64_t)amount), "refund a transfer"))
+  if (succeeded(Account_send_credit(cx, own, (int64_t)amount), "refund a transfer"))
     succeeded(Account_send_transfer(cx, own, self->destination, (int64_t)amount),
               "retry a transfer");
 }
 
-bool Account_transfer_disabled(const Account *self, Account_ref destination, int64_t amount) {
+bool Account_transfer_disabled(const Account *self, Holder_ref destination, int64_t amount) {
   return amount > self->balance;
 }
 
-void Account_on_transfer(vd_ctx *cx, Account *self, Account_ref destination, int64_t amount) {
+void Account_on_transfer(vd_ctx *cx, Account *self, Holder_ref destination, int64_t amount) {
   self->balance -= amount;
   self->destination = destination;
+  if (planted_fault == FAULT_LOST_TRANSFER)
+    return;
   succeeded(
-      Account_call_deposit(cx, destination, amount, VD_FOREVER, finish_transfer, (uint64_t)amount),
+      Holder_call_credit(cx, destination, amount, VD_FOREVER, finish_transfer, (uint64_t)amount),
       "start a transfer");
 }

@@ -1,10 +1,15 @@
-/* The switch for the bug that --fault plants in accounts. */
+/* The switch for the bugs that --fault plants in accounts. */
 #ifndef ACCOUNT_H
 #define ACCOUNT_H
 
-#include <stdbool.h>
+enum fault {
+  FAULT_NONE,
+  FAULT_OVERDRAFT,     /* a withdrawal does not wait for the money */
+  FAULT_DOUBLE_CREDIT, /* a transfer is credited twice */
+  FAULT_LOST_TRANSFER, /* a transfer is never credited */
+};
 
-/* Removes the constraint on withdrawals. Set it before the runtime starts. */
-extern bool overdraft_is_planted;
+/* Set it before the runtime starts. */
+extern enum fault planted_fault;
 
 #endif

@@ -53,7 +53,7 @@ void Bank_on_withdraw(vd_ctx *cx, Bank *self, int64_t id, int64_t amount, Payee_
 
 void Bank_on_transfer(vd_ctx *cx, Bank *self, int64_t source, int64_t destination, int64_t amount) {
   if (source != destination && has_account(self, source) && has_account(self, destination))
-    succeeded(
-        Account_send_transfer(cx, self->accounts[source], self->accounts[destination], amount),
-        "pass on a transfer");
+    succeeded(Account_send_transfer(cx, self->accounts[source],
+                                    Account_as_Holder(self->accounts[destination]), amount),
+              "pass on a transfer");
 }

@@ -43,9 +43,9 @@ static void start_customers(vd_ctx *cx, Bank_ref bank, struct options *options) 
 }
 
 int main(int argc, char **argv) {
-  static const char *const faults[] = {"none", "overdraft", NULL};
+  static const char *const faults[] = {"none", "overdraft", "double-credit", "lost-transfer", NULL};
   struct options options = parse_options(argc, argv, faults);
-  overdraft_is_planted = options.fault != 0;
+  planted_fault = (enum fault)options.fault;
 
   vd_ctx *cx;
   if (!succeeded(audit_begin(options.size) ? 0 : VD_ENOMEM, "open the books") ||

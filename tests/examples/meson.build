@@ -11,6 +11,8 @@ endforeach
 
 faulty = find_program('faulty.sh')
 foreach row : [
+  ['bank', 'double-credit', 'Conservation', 'take'],
+  ['bank', 'lost-transfer', 'Conservation', 'obligation'],
   ['bank', 'overdraft', 'NoOverdraft', 'require'],
   ['server', 'duplicate-response', 'Sessions', 'take'],
   ['server', 'lost-response', 'Sessions', 'obligation'],
