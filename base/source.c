@@ -22,11 +22,14 @@ static size_t count_characters(const char *bytes, size_t length) {
   return count;
 }
 
-void vd__span_locate(struct text *out, struct span span) {
+size_t vd__span_column(struct span span) {
   const size_t start = line_start(span);
-  const size_t column = count_characters(span.source->bytes + start, span.offset - start) + 1;
+  return count_characters(span.source->bytes + start, span.offset - start) + 1;
+}
+
+void vd__span_locate(struct text *out, struct span span) {
   vd__text_escape(out, span.source->name, strlen(span.source->name));
-  vd__text_printf(out, ":%u:%zu", span.line, column);
+  vd__text_printf(out, ":%u:%zu", span.line, vd__span_column(span));
 }
 
 /* Appends part of a line with tabs as spaces, and returns how many columns that took. */

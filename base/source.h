@@ -19,6 +19,9 @@ struct span {
   uint32_t line; /* from 1 */
 };
 
+/* In characters, from 1. */
+size_t vd__span_column(struct span span);
+
 /* Appends "file:line:column". */
 void vd__span_locate(struct text *out, struct span span);
 

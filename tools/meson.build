@@ -1,6 +1,7 @@
 tool_sources = []
 subdir('cli')
 subdir('gen')
+subdir('lint')
 subdir('logs')
 subdir('view')
 

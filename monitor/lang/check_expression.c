@@ -30,7 +30,7 @@ static bool lie_end_to_end(const expression_array *items) {
       return false;
     end = item->address.offset + item->type->width;
   }
-  return items->count > 0;
+  return true;
 }
 
 static const struct expression *make_tuple(struct typing *typing, struct span span,
@@ -42,7 +42,7 @@ static const struct expression *make_tuple(struct typing *typing, struct span sp
       vd__struct_type(typing->compiler, span, TYPE_TUPLE, fields, items.count);
   struct expression *tuple = vd__new_temporary(typing, EXPRESSION_STRUCT, type, span);
   tuple->items = items;
-  tuple->is_in_place = lie_end_to_end(&items);
+  tuple->is_in_place = items.count > 0 && lie_end_to_end(&items);
   if (tuple->is_in_place)
     tuple->address = items.items[0]->address;
   return tuple;

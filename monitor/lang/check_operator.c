@@ -70,10 +70,15 @@ const struct expression *vd__apply_operator(struct typing *typing, enum operatio
   promote(typing, &left, &right);
   struct expression *result = (is_comparison(operation) ? make_comparison : make_arithmetic)(
       typing, operation, span, left->type, right->type);
+  const bool lacks_brackets =
+      is_bitwise(operation) && (is_comparison(left->operation) || is_comparison(right->operation) ||
+                                right->kind == EXPRESSION_IN);
   if (!result)
-    vd__reject(typing->compiler, spelling.span, "`%s` does not apply to `%s` and `%s`",
+    vd__reject(typing->compiler, spelling.span, "`%s` does not apply to `%s` and `%s`%s",
                spelling.symbol->text, vd__spell_type(typing->compiler, left_type),
-               vd__spell_type(typing->compiler, right_type));
+               vd__spell_type(typing->compiler, right_type),
+               lacks_brackets ? ": as in C, a comparison binds tighter, so write `(a & b) == c`"
+                              : "");
   result->operation = operation;
   result->left = left;
   result->right = right;
@@ -116,6 +121,8 @@ static const struct expression *infer_membership(struct typing *typing, const st
   }
   const struct type *type;
   const struct expression *domain = vd__check_domain(typing, node->right, hint, &type);
+  if (node->left->operation == OPERATOR_NOT && type->kind != TYPE_BOOL)
+    vd__reject(typing->compiler, node->span, "`!` binds tighter than `in`: write `x not in c`");
   if (!member)
     member = vd__check(typing, node->left, compared_with(type));
   return EXPRESSION(typing, EXPRESSION_IN, &vd__bool_type, node->span, .left = member,

@@ -10,7 +10,7 @@ if get_option('b_sanitize') != 'none'
   subdir_done()
 endif
 
-foreach page : ['command', 'generated', 'language', 'monitoring', 'runtime', 'traces']
+foreach page : ['command', 'generated', 'language', 'lint', 'monitoring', 'runtime', 'traces']
   test(
     page,
     find_program('page.sh'),

@@ -28,8 +28,8 @@ Test(convenience, statements) {
       "var (c, n) = (s, 0); c += 4; n++; require size(c) == 4 && size(s) == 3 && n == 1",
       "for (n, t) in pairs { m[n] = size(t) + n }; require m[1] == 2 && m[2] == 3",
       "m[1]++\n m[1]++; m[2]--\n var f = 0.5; f++; require m[1] == 2 && m[2] == -1 && f == 1.5",
-      "m[2] = 7; m[5] = 7\n require (m & s) == {2} && s - m == {1, 3} && m - {2} == {5}\n"
-      "require (s | m) == {1, 2, 3, 5} && (m & m) == {2, 5}",
+      "m[2] = 7; m[5] = 7\n require (m & s) == {2} && s - m == {1, 3} && m - {2} == {5}",
+      "m[2] = 7; m[5] = 7\n require (s | m) == {1, 2, 3, 5} && (m & m) == {2, 5}",
   };
   for (size_t i = 0; i < COUNT_OF(bodies); i++)
     EXPECT_TEXT(run_body(members, bodies[i]), "");

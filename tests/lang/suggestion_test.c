@@ -99,6 +99,9 @@ Test(suggestion, habits_from_other_languages) {
                            "pairs`, and each other variable needs its own `in`"},
       {"require \"a\" in \"ab\"", "expected a collection or an interval, but this is `string`: "
                                   "look for a part with `contains(s, part)`"},
+      {"require !n in s", "`!` binds tighter than `in`: write `x not in c`"},
+      {"require s & s != {}", "`&` does not apply to `set<int>` and `bool`: as in C, a comparison "
+                              "binds tighter, so write `(a & b) == c`"},
       {"# note", "unexpected character `#`: a comment starts with `//`"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)

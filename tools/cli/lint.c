@@ -1,87 +1,152 @@
-/* `vedette lint`: parses and type-checks .vd files. */
+/* `vedette lint`: parses and type-checks .vd files, and warns of likely mistakes. */
+#include "tools/lint/lint.h"
 #include "monitor/lang/unit.h"
 #include "tools/cli/command.h"
 #include "tools/view/json.h"
 #include "tools/view/words.h"
 
-static struct { int is_json; } options;
+static struct {
+  int is_json;
+  int is_strict;
+} options;
 
 /* What a file declares and imports. */
 struct census {
   size_t actors;
   size_t interfaces;
   size_t messages;
+  size_t events;
   size_t specs;
 };
 
 static struct census take_census(const struct unit *unit) {
   const struct schema *schema = unit->schema;
-  struct census census = {.messages = schema->message_count, .specs = unit->spec_count};
+  struct census census = {
+      .messages = schema->message_count, .events = unit->event_count, .specs = unit->spec_count};
   for (size_t i = 0; i < schema->protocol_count; i++)
     census.interfaces += schema->protocols[i]->is_interface;
   census.actors = schema->protocol_count - census.interfaces;
   return census;
 }
 
-static void print_census(const char *path, struct census census) {
+static void print_count(const char *separator, size_t count, const char *noun) {
+  printf("%s%zu %s%s", separator, count, noun, plural(count));
+}
+
+static void print_census(const char *path, struct census census, size_t warning_count) {
   print_escaped(path);
-  printf(": ok: %zu actor%s, %zu interface%s, %zu message%s, %zu spec%s\n", census.actors,
-         plural(census.actors), census.interfaces, plural(census.interfaces), census.messages,
-         plural(census.messages), census.specs, plural(census.specs));
+  print_count(": ok: ", census.actors, "actor");
+  print_count(", ", census.interfaces, "interface");
+  print_count(", ", census.messages, "message");
+  if (census.events > 0)
+    print_count(", ", census.events, "event");
+  print_count(", ", census.specs, "spec");
+  if (warning_count > 0)
+    print_count(", ", warning_count, "warning");
+  putchar('\n');
 }
 
-static json_t *census_to_json(const char *path, struct census census) {
-  return json_pack("{s:o, s:I, s:I, s:I, s:I}", "file", json_from_text(path), "actors",
+static void print_warnings(const struct warnings *warnings) {
+  fflush(stdout); /* Where both streams go to one place, earlier files' lines stay earlier. */
+  for (size_t i = 0; i < warnings->list.count; i++) {
+    const struct warning *warning = &warnings->list.items[i];
+    struct text text = {0};
+    vd__span_locate(&text, warning->span);
+    vd__text_printf(&text, ": warning: %s [%s]\n", warning->message, warning->kind);
+    vd__span_excerpt(&text, warning->span);
+    complain_with(&text);
+  }
+}
+
+/* NULL if memory ran out. */
+static json_t *warnings_to_json(const struct warnings *warnings) {
+  json_t *list = json_array();
+  for (size_t i = 0; i < warnings->list.count; i++) {
+    const struct warning *warning = &warnings->list.items[i];
+    const struct span span = warning->span;
+    json_t *entry =
+        json_pack("{s:s, s:o, s:I, s:I, s:s}", "kind", warning->kind, "file",
+                  json_from_text(span.source->name), "line", (json_int_t)span.line, "column",
+                  (json_int_t)vd__span_column(span), "message", warning->message);
+    if (json_array_append_new(list, entry) != 0) {
+      json_decref(list);
+      return NULL;
+    }
+  }
+  return list;
+}
+
+static json_t *file_to_json(const char *path, struct census census,
+                            const struct warnings *warnings) {
+  return json_pack("{s:o, s:I, s:I, s:I, s:I, s:I, s:o}", "file", json_from_text(path), "actors",
                    (json_int_t)census.actors, "interfaces", (json_int_t)census.interfaces,
-                   "messages", (json_int_t)census.messages, "specs", (json_int_t)census.specs);
+                   "messages", (json_int_t)census.messages, "events", (json_int_t)census.events,
+                   "specs", (json_int_t)census.specs, "warnings", warnings_to_json(warnings));
 }
 
-/* Adds an entry to `entries`, or without those prints a line. False if the file has an error. */
-static bool lint_file(const char *path, json_t *entries) {
+static vd_exit_status report_on(const char *path, const struct unit *unit, json_t *entries) {
+  struct warnings warnings = {0};
+  vd_exit_status status = VD_EXIT_PASS;
+  if (!lint_unit(unit, &warnings)) {
+    status = complain("out of memory");
+  } else if (entries) {
+    json_array_append_new(entries, file_to_json(path, take_census(unit), &warnings));
+  } else {
+    print_warnings(&warnings);
+    print_census(path, take_census(unit), warnings.list.count);
+  }
+  if (status == VD_EXIT_PASS && options.is_strict && warnings.list.count > 0)
+    status = VD_EXIT_VIOLATION;
+  free_warnings(&warnings);
+  return status;
+}
+
+/* Adds an entry to `entries`, or without those prints a line. */
+static vd_exit_status lint_file(const char *path, json_t *entries) {
   struct text error = {0};
   struct unit *unit = vd__unit_load(path, NULL, &error);
   if (!unit) {
     if (entries)
       json_array_append_new(entries, json_pack("{s:o, s:o}", "file", json_from_text(path), "error",
                                                json_from_text(vd__text_string(&error))));
-    complain_with(&error);
-    return false;
+    return complain_with(&error);
   }
-  if (entries)
-    json_array_append_new(entries, census_to_json(path, take_census(unit)));
-  else
-    print_census(path, take_census(unit));
+  const vd_exit_status status = report_on(path, unit, entries);
   vd__unit_free(unit);
-  return true;
+  return status;
 }
 
 static vd_exit_status run(const char *const *operands) {
   json_t *entries = options.is_json ? json_array() : NULL;
   if (options.is_json && !entries)
     return complain("out of memory");
-  bool are_sound = true;
+  vd_exit_status worst = VD_EXIT_PASS;
   size_t count = 0;
-  for (; operands[count]; count++)
-    are_sound &= lint_file(operands[count], entries);
+  for (; operands[count]; count++) {
+    const vd_exit_status status = lint_file(operands[count], entries);
+    worst = MAX(worst, status);
+  }
 
+  const char *verdict = worst == VD_EXIT_PASS        ? "pass"
+                        : worst == VD_EXIT_VIOLATION ? "violation"
+                                                     : NULL;
   const bool is_reported =
       !entries || (json_array_size(entries) == count &&
-                   json_print(json_pack("{s:s*, s:O}", "verdict", are_sound ? "pass" : NULL,
-                                        "files", entries)));
+                   json_print(json_pack("{s:s*, s:O}", "verdict", verdict, "files", entries)));
   json_decref(entries);
-  if (!is_reported)
-    return complain("out of memory");
-  return are_sound ? VD_EXIT_PASS : VD_EXIT_BAD_INPUT;
+  return is_reported ? worst : complain("out of memory");
 }
 
 const struct command lint_command = {
     .name = "lint",
-    .synopsis = "[--json] FILE.vd...",
-    .summary = "parse and type-check declarations and specs",
+    .synopsis = "[--json] [--strict] FILE.vd...",
+    .summary = "type-check declarations and specs, and warn of likely mistakes",
     .example = "vedette lint bank.vd",
     .options =
         (struct poptOption[]){
             {"json", '\0', POPT_ARG_NONE, &options.is_json, 0, "print one JSON object", NULL},
+            {"strict", '\0', POPT_ARG_NONE, &options.is_strict, 0,
+             "exit with 1 if there is a warning", NULL},
             POPT_TABLEEND,
         },
     .least_operands = 1,
