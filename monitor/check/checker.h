@@ -8,8 +8,7 @@
 #ifndef MONITOR_CHECK_CHECKER_H
 #define MONITOR_CHECK_CHECKER_H
 
-#include "monitor/lang/tally.h"
-#include "monitor/lang/unit.h"
+#include "monitor/lang/foresight.h"
 #include "monitor/note.h"
 #include "vedette/report.h"
 
@@ -76,6 +75,13 @@ instant vd__checker_next_due(const struct checker *checker);
 /* Checks a VERB_LOG event, on the only lane. Its `time` first moves the clock, if that is later,
  * and what it opens dates from the clock exactly. True if the lane has findings. */
 bool vd__check_record(struct checker_lane *lane, const struct event *record);
+
+/* Whether a log's specs have outgrown the cache. If so it is quicker, though it changes nothing, to
+ * show each record to vd__check_foresee about CHECK_LOOKAHEAD records before its turn. */
+bool vd__check_wants_foresight(const struct checker_lane *lane);
+void vd__check_foresee(struct checker_lane *lane, const struct event *record);
+
+enum { CHECK_LOOKAHEAD = FORESIGHT_DISTANCE };
 
 struct run_end {
   uint64_t last_event; /* its number */

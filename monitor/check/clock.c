@@ -1,4 +1,4 @@
-/* Moves the clock, by a run's ticks or a log's records, and fires the deadlines that it passes. */
+/* Moves the clock, and fires the deadlines that it passes. */
 #include "monitor/check/lane.h"
 
 void vd__schedule(struct checker *checker, struct scope *scope, instant due) {
@@ -33,21 +33,5 @@ bool vd__check_tick(struct checker_lane *lane, instant now, uint64_t last_event)
   lane->event_number = last_event;
   while (vd__checker_next_due(checker) <= MIN(now, NEVER - 1))
     advance_scope(lane, CONTAINER_OF(checker->agenda.earliest, struct scope, alarm), now);
-  return lane->first_finding != NULL;
-}
-
-bool vd__check_record(struct checker_lane *lane, const struct event *record) {
-  struct scope *run = lane->checker->host->component->inside;
-  if (UNLIKELY(!run))
-    return false;
-  const instant before = lane->witness.now;
-  const instant now = lane->witness.now = MAX(before, record->time);
-  if (UNLIKELY((before == UNTIMED || now >= run->due) && now > before))
-    vd__check_tick(lane, now, record->number);
-  lane->event = record;
-  lane->event_number = record->number;
-  step_scope(lane, run, VERB_LOG, record);
-  scope_note(run, record);
-  lane->event = NULL;
   return lane->first_finding != NULL;
 }

@@ -48,6 +48,7 @@ void vd__lose_instance(struct checker_lane *lane, struct instance **instance) {
   const struct budget *budget = &lane->checker->budgets[lane->spec->index];
   vd__instance_free(*instance);
   *instance = NULL;
+  lane->foresight = (struct foresight){0};
   if (budget_has_refused(budget))
     vd__add_doubt(lane, lane->scope, "memory",
                   "checking stopped, since the spec reached its limit of %" PRIu64

@@ -69,6 +69,7 @@ struct checker_lane {
   struct tally **tallies; /* for each spec; after the end, the first lane's have the sums */
   struct finding *first_finding;
   struct finding *last_finding;
+  struct foresight foresight;
 };
 
 struct checker {

@@ -9,6 +9,7 @@ library_sources += files(
   'laws.c',
   'member.c',
   'recollection.c',
+  'records.c',
   'roster.c',
   'scope.c',
   'summary.c',

@@ -10,21 +10,7 @@ static size_t byte_size(const struct collection *shape, size_t capacity) {
   return sizeof *shape + capacity * (shape->stride * sizeof(union word) + bucket_size);
 }
 
-static uint32_t *bucket_for(struct collection *collection, uint32_t hash) {
-  union word *end = collection->entries + (size_t)collection->capacity * collection->stride;
-  return (uint32_t *)end + (hash & (collection->capacity - 1));
-}
-
-/* A collection with buckets has no head, so its positions are its slots. */
-static union word *hashed_entry(struct collection *collection, uint32_t position) {
-  return collection->entries + (size_t)position * collection->stride;
-}
-
-static struct bucket_link *link_at(struct collection *collection, uint32_t position) {
-  return &hashed_entry(collection, position)[collection->stride - 1].link;
-}
-
-static inline void chain(struct collection *collection, uint32_t position, uint32_t hash) {
+static inline void link_in(struct collection *collection, uint32_t position, uint32_t hash) {
   uint32_t *bucket = bucket_for(collection, hash);
   *link_at(collection, position) = (struct bucket_link){hash, *bucket};
   *bucket = position;
@@ -100,7 +86,7 @@ static struct collection *copy_entries(struct value_heap *heap, struct collectio
   for (uint32_t i = 0; copy && i < original->count; i++) {
     copy_words(entry_at(copy, i), entry_at(original, i), original->stride);
     if (copy->has_buckets)
-      chain(copy, i, link_at(copy, i)->hash);
+      link_in(copy, i, link_at(copy, i)->hash);
   }
   return copy;
 }
@@ -209,6 +195,10 @@ uint32_t vd__collection_find(struct collection *collection, const union word *me
                                            : find_any(collection, member);
 }
 
+uint32_t vd__collection_hash_member(const struct collection *collection, const union word *member) {
+  return hash_member(collection, member, collection->form);
+}
+
 int64_t vd__collection_copies(struct collection *collection, const union word *member) {
   const uint32_t position = vd__collection_find(collection, member);
   return position == ABSENT ? 0 : copies_at(collection, position);
@@ -236,7 +226,7 @@ static ALWAYS_INLINE void append(struct collection *collection, const union word
   copy_words(entry, member, width);
   clear_words(entry + width, collection->stride - width - collection->has_buckets);
   if (form != MEMBER_ANY || collection->has_buckets)
-    chain(collection, position, hash);
+    link_in(collection, position, hash);
   if (form == MEMBER_STRING)
     string_retain(member->string);
   else if (form == MEMBER_ANY)

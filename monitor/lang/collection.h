@@ -57,6 +57,20 @@ static inline int64_t copies_at(struct collection *collection, uint32_t position
   return collection->is_bag ? value_at(collection, position)->integer : 1;
 }
 
+static inline uint32_t *bucket_for(struct collection *collection, uint32_t hash) {
+  union word *end = collection->entries + (size_t)collection->capacity * collection->stride;
+  return (uint32_t *)end + (hash & (collection->capacity - 1));
+}
+
+/* A collection with buckets has no head, so its positions are its slots. */
+static inline union word *hashed_entry(struct collection *collection, uint32_t position) {
+  return collection->entries + (size_t)position * collection->stride;
+}
+
+static inline struct bucket_link *link_at(struct collection *collection, uint32_t position) {
+  return &hashed_entry(collection, position)[collection->stride - 1].link;
+}
+
 /* Visits each member, and each copy of it in a bag. Start with only `collection` set. */
 struct member_walk {
   struct collection *collection;
@@ -94,6 +108,9 @@ bool vd__collection_detach(struct value_heap *heap, struct collection **collecti
 
 /* The first position of `member`, or ABSENT. */
 uint32_t vd__collection_find(struct collection *collection, const union word *member);
+
+/* Which bucket a member would be in, of a collection that has them. */
+uint32_t vd__collection_hash_member(const struct collection *collection, const union word *member);
 
 /* How many copies of `member` a set, a bag or a map holds. */
 int64_t vd__collection_copies(struct collection *collection, const union word *member);

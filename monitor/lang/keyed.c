@@ -31,17 +31,6 @@ static void reach_sharing(const struct instance *instance, struct slice **reache
     reach(reached, slice, route->handler->route);
 }
 
-/* Puts end to end the parts of the key that a route takes from the event. */
-static ALWAYS_INLINE bool load_parts(struct machine *machine, const struct route *route,
-                                     union word *parts) {
-  const binding_array *keys = &route->handler->keys;
-  for (const struct binding *key = keys->items, *end = key + keys->count; key < end; key++) {
-    load_part(machine, key, parts);
-    parts += key->type->width;
-  }
-  return !machine->fault;
-}
-
 /* The slice of a route with the whole key, or NULL after a fault. `key` is room for that. */
 static ALWAYS_INLINE struct slice *find_whole(struct machine *machine, const struct route *route,
                                               union word *key) {

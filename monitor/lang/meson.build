@@ -21,6 +21,7 @@ library_sources += files(
   'expect.c',
   'explain.c',
   'fit.c',
+  'foresight.c',
   'heap.c',
   'instance.c',
   'keyed.c',

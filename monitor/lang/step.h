@@ -41,6 +41,17 @@ static inline void load_part(struct machine *machine, const struct binding *bind
     set_fault(machine, FAULT_MEMORY, NULL);
 }
 
+/* Puts end to end the parts of the key that a route takes from the event. */
+static ALWAYS_INLINE bool load_parts(struct machine *machine, const struct route *route,
+                                     union word *parts) {
+  const binding_array *keys = &route->handler->keys;
+  for (const struct binding *key = keys->items, *end = key + keys->count; key < end; key++) {
+    load_part(machine, key, parts);
+    parts += key->type->width;
+  }
+  return !machine->fault;
+}
+
 static ALWAYS_INLINE void begin_routine(struct machine *machine, const struct routine *routine) {
   union word *frame = machine->areas[AREA_FRAME];
   for (size_t i = 0; i < routine->owners.count; i++) {

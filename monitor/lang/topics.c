@@ -77,7 +77,8 @@ static void search_expression(const struct search *search, const struct expressi
     add_topic(search, expression->right, expression->left, expression->span);
   } else {
     search_expression(search, expression->condition);
-    search_expression(search, expression->left);
+    if (expression->kind != EXPRESSION_CALL) /* A function's body cannot see the pattern. */
+      search_expression(search, expression->left);
     search_expression(search, expression->right);
     for (size_t i = 0; i < expression->items.count; i++)
       search_expression(search, expression->items.items[i]);

@@ -1,0 +1,39 @@
+/* Checks the records of a log, which only the specs of the whole run see. */
+#include "monitor/check/lane.h"
+
+/* NULL if there are no such specs. */
+static inline struct scope *run_scope(const struct checker_lane *lane) {
+  return lane->checker->host->component->inside;
+}
+
+bool vd__check_record(struct checker_lane *lane, const struct event *record) {
+  struct scope *run = run_scope(lane);
+  if (UNLIKELY(!run))
+    return false;
+  const instant before = lane->witness.now;
+  const instant now = lane->witness.now = MAX(before, record->time);
+  if (UNLIKELY((before == UNTIMED || now >= run->due) && now > before))
+    vd__check_tick(lane, now, record->number);
+  lane->event = record;
+  lane->event_number = record->number;
+  step_scope(lane, run, VERB_LOG, record);
+  scope_note(run, record);
+  lane->event = NULL;
+  return lane->first_finding != NULL;
+}
+
+bool vd__check_wants_foresight(const struct checker_lane *lane) {
+  const struct scope *run = run_scope(lane);
+  for (size_t i = 0; run && i < run->group->count; i++)
+    if (run->instances[i] && vd__instance_is_large(run->instances[i]))
+      return true;
+  return false;
+}
+
+void vd__check_foresee(struct checker_lane *lane, const struct event *record) {
+  const struct scope *run = run_scope(lane);
+  vd__foresight_advance(&lane->foresight);
+  for (size_t i = 0; run && i < run->group->count; i++)
+    if (run->instances[i])
+      vd__foresee(&lane->foresight, run->instances[i], VERB_LOG, record);
+}

@@ -1,0 +1,43 @@
+/* Fetches into the cache what events that are still to come will need.
+ *
+ * With a million keys, finding one is a chain of five misses: bucket, entry, slice, opening and
+ * note. Whoever can look ahead shows each event here first. The chains of many are then followed
+ * side by side, a link at a time, and each is in the cache when its turn comes. It changes
+ * nothing, and keeps no pointer that a step could free. */
+#ifndef MONITOR_LANG_FORESIGHT_H
+#define MONITOR_LANG_FORESIGHT_H
+
+#include "monitor/lang/instance.h"
+
+enum {
+  FORESIGHT_LINKS = 5,
+  FORESIGHT_PACE = 3, /* events between one link of a chain and the next */
+  FORESIGHT_DISTANCE = FORESIGHT_LINKS * FORESIGHT_PACE, /* how far ahead to look */
+  FORESIGHT_SLOTS = 16,
+  FORESIGHT_WIDTH = 4, /* the most chains of one event */
+};
+
+/* All zeroes is ready, and is what it must be set to when an instance that it saw is freed. */
+struct foresight {
+  struct glimpse {
+    uint32_t count;
+    struct chain {
+      const union word *table; /* where an instance keeps the collection */
+      uint32_t hash;
+      bool leads_to_slice;
+    } chains[FORESIGHT_WIDTH];
+  } glimpses[FORESIGHT_SLOTS]; /* a ring, one for each event */
+  uint32_t newest;
+};
+
+/* Whether an instance has outgrown the cache, so that foresight repays its cost. */
+bool vd__instance_is_large(const struct instance *instance);
+
+/* Moves on to a new event, and follows the chains of earlier ones a link further. */
+void vd__foresight_advance(struct foresight *foresight);
+
+/* Adds the chains that the new event will follow in an instance. */
+void vd__foresee(struct foresight *foresight, struct instance *instance, enum verb verb,
+                 const struct event *event);
+
+#endif
