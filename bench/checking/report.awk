@@ -14,8 +14,8 @@ function missed(name, figure, target) { return figure < target ? " " name : "" }
 
 function print_contenders(    names, misses) {
   if (table != previous) {
-    print "\nMillions of events a second, by the median of whole processes, and peak MiB. mawk and C"
-    print "read the CSV. A trace has three events for each message, and its rate counts them all."
+    print "\nMillions of events a second, by the median of " runs["csv"] " whole processes, and peak MiB."
+    print "mawk and C read the CSV. A trace has three events a message, and its rate counts all."
     print "Targets: csv 10 and 2.3 times mawk, jsonl 1, vdt 25."
     printf "%-22s|%10s |%10s |%22s |%10s |%20s |\n", "", "mawk", "C", "csv", "jsonl", "vdt"
     print "property keys    live | rate  MiB | rate  MiB |   ms  rate /mawk  MiB | rate  MiB |" \
