@@ -10,7 +10,17 @@ if get_option('b_sanitize') != 'none'
   subdir_done()
 endif
 
-foreach page : ['command', 'generated', 'language', 'lint', 'monitoring', 'runtime', 'traces']
+foreach page : [
+  'command',
+  'generated',
+  'language',
+  'lint',
+  'monitoring',
+  'patterns',
+  'runtime',
+  'traces',
+  'tutorial',
+]
   test(
     page,
     find_program('page.sh'),
