@@ -3,7 +3,7 @@
 
 #include "tests/cli/shell.h"
 
-TestSuite(log, .init = enter_shell_with_logs, .fini = leave_shell, .timeout = 120);
+TestSuite(log, .init = enter_shell_with_logs, .fini = leave_shell, .timeout = 60);
 
 #define PASS "pass: 2 events, 1 spec, 0 violations\n"
 
@@ -85,6 +85,11 @@ Test(log, a_guess_at_a_column_is_announced) {
   write_text("pair.vd", "event e(a: int, b: int)\nspec S { on e(a, b) { require a < b } }\n");
   expect_run("printf 'event,a,x\\ne,1,2\\n' | vedette check pair.vd - --format csv", 0, "pass",
              ":1: warning: no column is named `b`, so `e` reads it from \"x\"");
+}
+
+Test(log, a_name_that_is_nearly_declared_is_announced) {
+  expect_run("echo Open.,b >>good.csv; vedette check files.vd good.csv --json", 0, "\"skipped\": 1",
+             "good.csv:3: warning: \"Open.\" is skipped, since it is not spelled exactly as");
 }
 
 /* The writer keeps the pipe open until it has seen the report, so a late one is a deadlock. */

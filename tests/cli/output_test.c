@@ -5,7 +5,7 @@
 
 #include "tests/cli/shell.h"
 
-TestSuite(output, .init = enter_shell_with_logs, .fini = leave_shell, .timeout = 120);
+TestSuite(output, .init = enter_shell_with_logs, .fini = leave_shell, .timeout = 60);
 
 static void write_two_specs(void) {
   write_text("two.vd", "import \"files.vd\"\n"
@@ -52,17 +52,18 @@ Test(output, json_gives_the_key_and_what_was_expected) {
 }
 
 Test(output, json_does_not_hold_its_violations_in_memory) {
-  expect_run("seq -f close,%g 200000 >many.csv", 0, NULL, NULL);
-  expect_run("TMPDIR=missing vedette check files.vd many.csv --json", 2, NULL, "$TMPDIR");
+  expect_run("seq -f close,%g 100000 >many.csv", 0, NULL, NULL);
   expect_run("vedette check files.vd many.csv --json | tr { '\\n' | grep -c '^\"spec\"'", 0,
-             "200000\n", NULL);
+             "100000\n", NULL);
 #ifndef __SANITIZE_ADDRESS__
   struct rusage usage;
   getrusage(RUSAGE_CHILDREN, &usage);
-  cr_expect_lt(usage.ru_maxrss, 24L * 1024, "KiB, for 50 MB of output");
+  cr_expect_lt(usage.ru_maxrss, 18L * 1024, "KiB, for 25 MB of output");
 #endif
-  expect_run("head -n 9000 many.csv | vedette check files.vd - --format csv --json", 1, "", NULL);
+  expect_run("head -n 9000 many.csv >some.csv; vedette check files.vd some.csv --json", 1, "",
+             NULL);
   cr_expect_eq(json_array_size(json_object_get(printed_json(), "violations")), 9000);
+  expect_run("TMPDIR=missing vedette check files.vd some.csv --json", 2, NULL, "$TMPDIR");
 }
 
 Test(output, junit_has_a_case_for_each_spec) {

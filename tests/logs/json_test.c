@@ -37,6 +37,13 @@ Test(json, huge_numbers_matter_only_in_fields) {
       "log:1:18: error: the field `n` of `e` is \"9223372036854775808\", which does not fit");
 }
 
+Test(json, numbers_that_only_some_writers_have) {
+  EXPECT_JSON("event e(x: float)", "{\"a\": [NaN, Infinity], \"event\": \"e\", \"x\": -Infinity}",
+              "1 e(x: -inf)\n");
+  EXPECT_JSON("event e(x: float)", "{\"event\": \"e\", \"x\": NaNa}",
+              "log:1:24: error: invalid JSON");
+}
+
 Test(json, repeated_keys_matter_only_in_fields) {
   EXPECT_JSON(FILES, "{\"x\":1,\"x\":2,\"x\":3,\"event\":\"close\",\"file\":\"a\"}", "1 " CLOSE);
   EXPECT_JSON(FILES, "{\"event\":\"close\",\"file\":\"a\",\"file\":\"b\"}",

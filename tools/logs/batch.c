@@ -1,6 +1,8 @@
 /* A run of whole lines of a log: its errors and its memory. */
 #include "tools/logs/batch.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Blocks of a fixed size, so that the compiler counts them with vector instructions. */
@@ -16,6 +18,15 @@ size_t count_lines(const char *start, const char *end) {
   for (; start < end; start++)
     count += *start == '\n';
   return count;
+}
+
+void batch_warn(const struct batch *batch, uint64_t line, struct text *message) {
+  struct text name = {0};
+  vd__text_escape(&name, batch->log_name, strlen(batch->log_name));
+  fprintf(stderr, "%s:%" PRIu64 ": warning: %s\n", vd__text_string(&name), line,
+          vd__text_string(message));
+  vd__text_free(&name);
+  vd__text_free(message);
 }
 
 bool batch_fail_with(struct batch *batch, const char *place, size_t length, struct text *message) {

@@ -53,6 +53,9 @@ static inline const char *batch_end(const struct batch *batch) {
   return batch->text.items + batch->text.count;
 }
 
+/* Prints a warning about a line on standard error, and frees the message. */
+void batch_warn(const struct batch *batch, uint64_t line, struct text *message);
+
 /* Each of these ends the batch with an error, and returns false. */
 
 /* The error points at `length` bytes of the text. Users' text in it must be escaped already. */

@@ -1,7 +1,27 @@
 /* The declared events as the options have a log read them. */
 #include "tools/logs/catalogue.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+
+static const char *skip_punctuation(const char *text) {
+  while (ispunct((unsigned char)*text) || isspace((unsigned char)*text))
+    text++;
+  return text;
+}
+
+bool is_spelled_like(const char *name, const char *label) {
+  if (*skip_punctuation(label) == '\0')
+    return strcmp(name, label) == 0;
+  for (;; name++, label++) {
+    name = skip_punctuation(name);
+    label = skip_punctuation(label);
+    if (tolower((unsigned char)*name) != tolower((unsigned char)*label))
+      return false;
+    if (*name == '\0')
+      return true;
+  }
+}
 
 /* An option may give a name as the spec or as the log spells it. */
 static const struct field *find_field(const struct fields *fields, const char *name) {

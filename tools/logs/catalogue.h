@@ -56,6 +56,10 @@ static inline const struct log_event *catalogue_find(const struct catalogue *cat
   return event;
 }
 
+/* Whether two names are the same but for case, spaces and punctuation, as `user_id` and "User ID".
+ */
+bool is_spelled_like(const char *name, const char *label);
+
 /* Each ends the batch with an error at `line`, and returns false. */
 bool fail_for_sort_field(const struct catalogue *catalogue, const struct log_event *event,
                          struct batch *batch, struct line line);

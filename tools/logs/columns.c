@@ -1,28 +1,7 @@
 /* Which column of CSV holds each field. */
 #include "tools/logs/columns.h"
 
-#include <ctype.h>
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "tools/logs/scalar.h"
-
-static const char *skip_joiners(const char *text) {
-  return text + strspn(text, " _-");
-}
-
-/* People write `user_id` as "User ID", and some start a header with #. */
-static bool is_title_of(const char *title, const char *label) {
-  title += *title == '#' && *label != '#';
-  for (;; title++, label++) {
-    title = skip_joiners(title);
-    label = skip_joiners(label);
-    if (tolower((unsigned char)*title) != tolower((unsigned char)*label))
-      return false;
-    if (*title == '\0')
-      return true;
-  }
-}
 
 static bool is_read(const struct catalogue *catalogue, const struct message *event) {
   return !catalogue->only_event || catalogue->only_event->message == event;
@@ -32,7 +11,7 @@ static bool is_title_of_field(const struct catalogue *catalogue, const char *tit
   for (size_t i = 0; i < catalogue->unit->event_count; i++) {
     const struct message *event = &catalogue->unit->events[i];
     for (size_t j = 0; is_read(catalogue, event) && j < event->parameters.count; j++)
-      if (is_title_of(title, event->parameters.items[j].label))
+      if (is_spelled_like(title, event->parameters.items[j].label))
         return true;
   }
   return false;
@@ -41,7 +20,7 @@ static bool is_title_of_field(const struct catalogue *catalogue, const char *tit
 /* The first column from `start` that has the title, or NO_COLUMN. */
 static size_t find_title(const struct row *row, const char *label, size_t start) {
   for (size_t i = start; i < row->filled_count; i++)
-    if (is_title_of(row->cells.items[i].text, label))
+    if (is_spelled_like(row->cells.items[i].text, label))
       return i;
   return NO_COLUMN;
 }
@@ -134,7 +113,7 @@ static bool find_column(const struct columns *columns, const struct row *row,
   *column = NO_COLUMN;
   for (size_t i = 0; i < row->filled_count; i++) {
     const char *title = row->cells.items[i].text;
-    const size_t rank = (size_t)is_title_of(title, field->label) + !strcmp(title, field->label);
+    const size_t rank = (size_t)is_spelled_like(title, field->label) + !strcmp(title, field->label);
     if (rank == 0 || rank < best_rank || i == columns->name_column)
       continue;
     rival = rank == best_rank ? i : NO_COLUMN;
@@ -152,14 +131,11 @@ static bool find_column(const struct columns *columns, const struct row *row,
 static void warn_of_guess(const struct row *row, const struct message *event,
                           const struct field *field, size_t column) {
   const struct cell title = row->cells.items[column];
-  struct text warning = {0};
-  vd__text_escape(&warning, row->batch->log_name, strlen(row->batch->log_name));
-  vd__text_printf(&warning,
-                  ":%" PRIu64 ": warning: no column is named `%s`, so `%s` reads it from ",
-                  row->number, field->name, event->name);
-  print_start(&warning, title.text, title.length, true);
-  fprintf(stderr, "%s\n", vd__text_string(&warning));
-  vd__text_free(&warning);
+  struct text message = {0};
+  vd__text_printf(&message, "no column is named `%s`, so `%s` reads it from ", field->name,
+                  event->name);
+  print_start(&message, title.text, title.length, true);
+  batch_warn(row->batch, row->number, &message);
 }
 
 /* Fields go by title if they all have one, and in order if no title speaks against that. */

@@ -1,8 +1,10 @@
 /* Parses one line of JSON Lines through jansson, and points errors into it.
  *
- * jansson refuses a whole line for a huge number or a repeated key, which do no harm where no field
- * reads them. So such a token is mended in a copy of the line, which is parsed again. */
+ * jansson refuses a whole line for a huge number, a NaN or a repeated key, which do no harm where
+ * no field reads them. So such a token is mended in a copy of the line, which is parsed again. */
 #include "tools/logs/json_line.h"
+
+#include <ctype.h>
 
 enum {
   FLAGS = JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL,
@@ -12,24 +14,37 @@ enum {
 /* Added to the later of two equal keys. It is a noncharacter, so no key has it already. */
 #define REPEAT_MARK "\xEF\xB7\x90"
 
-/* Appends `text` with the token that ends at the error mended. False if that cannot be done. */
-static bool mend(struct json_line *line, struct line text, const json_error_t *error,
-                 struct text *mended) {
+/* The number that jansson stopped in or after, or an empty line. Python writes the words here. */
+static struct line find_number(struct line text, const json_error_t *error) {
+  static const char *const words[] = {"NaN", "Infinity", "-Infinity"};
   const char *end = text.start + error->position;
   const char *start = end;
+  while (start > text.start && (isalnum((unsigned char)start[-1]) || strchr("+-.", start[-1])))
+    start--;
+  if (json_error_code(error) == json_error_numeric_overflow)
+    return (struct line){start, end};
+  for (size_t i = 0; json_error_code(error) == json_error_invalid_syntax && i < COUNT_OF(words);
+       i++)
+    if (start < end && strncmp(start, words[i], strlen(words[i])) == 0)
+      return (struct line){start, start + strlen(words[i])};
+  return (struct line){end, end};
+}
+
+/* Appends `text` with the token at the error mended. False if that cannot be done. */
+static bool mend(struct json_line *line, struct line text, const json_error_t *error,
+                 struct text *mended) {
+  const struct line token = find_number(text, error);
   if (json_error_code(error) == json_error_duplicate_key) {
     line->has_repeated_keys = true;
-    vd__text_append(mended, text.start, (size_t)(end - 1 - text.start));
+    vd__text_append(mended, text.start, (size_t)(token.end - 1 - text.start));
     vd__text_add(mended, REPEAT_MARK "\"");
-  } else if (json_error_code(error) == json_error_numeric_overflow) {
-    while (start > text.start && strchr("0123456789+-.eE", start[-1]))
-      start--;
-    vd__text_append(mended, text.start, (size_t)(start - text.start));
-    vd__text_printf(mended, "\"%.*s\"", (int)(end - start), start);
+  } else if (token.start < token.end) {
+    vd__text_append(mended, text.start, (size_t)(token.start - text.start));
+    vd__text_printf(mended, "\"%.*s\"", (int)(token.end - token.start), token.start);
   } else {
     return false;
   }
-  vd__text_append(mended, end, (size_t)(text.end - end));
+  vd__text_append(mended, token.end, (size_t)(text.end - token.end));
   return !mended->failed;
 }
 

@@ -13,8 +13,8 @@ struct json_line {
   bool has_repeated_keys;
 };
 
-/* Sets `object`, which the caller releases. A number too large for jansson becomes a string. False,
- * with an error in the batch, unless the line is one JSON object. */
+/* Sets `object`, which the caller releases. A number that jansson cannot hold becomes a string.
+ * False, with an error in the batch, unless the line is one JSON object. */
 bool json_line_parse(struct json_line *line);
 
 /* Whether `object`, which is part of the line, was written with `key` more than once. */

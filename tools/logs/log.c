@@ -6,6 +6,7 @@
 
 #include "tools/logs/csv_decoder.h"
 #include "tools/logs/json_decoder.h"
+#include "tools/logs/scalar.h"
 #include "tools/logs/sorter.h"
 
 struct log {
@@ -19,6 +20,7 @@ struct log {
   const char *next; /* in the batch's records */
   const char *end;
   struct skipped skipped;
+  size_t warning_count;
   struct sorter sorter;
   bool is_sorted;
   size_t next_sorted;
@@ -70,6 +72,21 @@ static NOINLINE enum log_status take_batch(struct log *log) {
   return LOG_EVENT;
 }
 
+static void warn_if_misspelt(struct log *log, const char *name, uint64_t line) {
+  enum { WARNINGS_LIMIT = 5 };
+  const struct unit *unit = log->catalogue.unit;
+  for (size_t i = 0; i < unit->event_count && log->warning_count < WARNINGS_LIMIT; i++) {
+    if (!is_spelled_like(name, unit->events[i].label))
+      continue;
+    struct text message = {0};
+    print_start(&message, name, strlen(name), true);
+    vd__text_printf(&message, " is skipped, since it is not spelled exactly as the event `%s` is",
+                    unit->events[i].name);
+    batch_warn(log->batch, line, &message);
+    log->warning_count++;
+  }
+}
+
 static ALWAYS_INLINE enum log_status take_in_order(struct log *log, const struct record **taken) {
   for (;;) {
     while (UNLIKELY(log->next == log->end)) {
@@ -83,7 +100,8 @@ static ALWAYS_INLINE enum log_status take_in_order(struct log *log, const struct
       return LOG_EVENT;
     const char *name;
     memcpy(&name, record->payload, sizeof name);
-    skipped_add(&log->skipped, name, record->line);
+    if (skipped_add(&log->skipped, name, record->line))
+      warn_if_misspelt(log, name, record->line);
   }
 }
 

@@ -28,14 +28,14 @@ void skipped_keep_most_frequent(struct skipped *skipped, size_t count) {
         !vd__table_put_number(&skipped->places, skipped->names.items[i].hash, i);
 }
 
-void skipped_add(struct skipped *skipped, const char *name, uint64_t line) {
+bool skipped_add(struct skipped *skipped, const char *name, uint64_t line) {
   const size_t length = strnlen(name, SKIPPED_NAME_SIZE - 1);
   const uint64_t hash = XXH3_64bits(name, length) | 1;
   const struct table_entry *place = table_find(&skipped->places, hash);
   skipped->count++;
   if (place) {
     skipped->names.items[place->number].count++;
-    return;
+    return false;
   }
   if (skipped->names.count == NAMES_LIMIT) {
     skipped_keep_most_frequent(skipped, NAMES_KEPT_AT_LIMIT);
@@ -46,6 +46,7 @@ void skipped_add(struct skipped *skipped, const char *name, uint64_t line) {
   if (!ARRAY_PUSH(&skipped->names, entry) ||
       !vd__table_put_number(&skipped->places, hash, skipped->names.count - 1))
     skipped->has_forgotten = true;
+  return true;
 }
 
 void skipped_free(struct skipped *skipped) {

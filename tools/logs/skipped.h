@@ -22,7 +22,8 @@ struct skipped {
   struct table places; /* in `names`, by hash */
 };
 
-void skipped_add(struct skipped *skipped, const char *name, uint64_t line);
+/* True if the name is new. */
+bool skipped_add(struct skipped *skipped, const char *name, uint64_t line);
 
 /* Puts the most frequent names first, and keeps at most `count`. */
 void skipped_keep_most_frequent(struct skipped *skipped, size_t count);
