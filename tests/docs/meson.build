@@ -14,7 +14,7 @@ foreach page : [
   'command',
   'generated',
   'language',
-  'lint',
+  'lint', 'logs',
   'monitoring',
   'patterns',
   'runtime',

@@ -47,6 +47,8 @@ Test(csv, separators) {
   EXPECT_CSV(FILES, "open\ta\tr\nclose\ta\t\n", BOTH);
   EXPECT_CSV(FILES, "\"open\"|\"a\"|\"r\"\nclose | a\n", BOTH);
   EXPECT_CSV(FILES, "open:a:r\nclose:a\n", BOTH, .separator = ':');
+  EXPECT_LOG(FILES, "a,b\tr\n", "1 open(file: \"a,b\", mode: \"r\")\n", .format = LOG_TSV,
+             .event = "open");
   EXPECT_CSV(FILES, "sep=:\nopen:a:r\n", "2 " OPEN);
   EXPECT_CSV(FILES, "close;a,b\nclose;c|d\n", "1 close(file: \"a,b\")\n2 close(file: \"c|d\")\n");
   EXPECT_CSV(FILES, "Files, as of May\nclose;a\n", "2 " CLOSE "skipped 1\n");

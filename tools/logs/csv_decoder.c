@@ -49,7 +49,6 @@ static enum split refuse_separators(struct row *row) {
  * uses the first in the line. */
 static enum split split_by_any(struct csv_decoder *csv, struct row *row) {
   const size_t length = (size_t)(row->line.end - row->line.start);
-  const char usual = options_of(csv)->format == LOG_TSV ? '\t' : ',';
   char shown = 0;
   bool is_unfinished = false;
   for (const char *each = SEPARATORS; *each; each++) {
@@ -73,7 +72,7 @@ static enum split split_by_any(struct csv_decoder *csv, struct row *row) {
       options_of(csv)->event && csv->columns.catalogue->only_event->message->parameters.count < 2;
   if (before_first < length && !is_one_value)
     return row_split(row, row->line.start[before_first]);
-  return row_split(row, usual);
+  return row_split(row, ',');
 }
 
 /* Excel's own way to name the separator. */
@@ -210,6 +209,8 @@ static bool is_independent(const struct decoder *decoder, const struct batch *ba
 bool csv_decoder_open(struct csv_decoder *csv, const struct catalogue *catalogue) {
   *csv = (struct csv_decoder){.decoder = {is_independent, decode},
                               .separator = catalogue->options.separator};
+  if (!csv->separator && catalogue->options.format == LOG_TSV)
+    csv->separator = '\t';
   csv->named_separator = csv->separator;
   if (!columns_open(&csv->columns, catalogue))
     return false;

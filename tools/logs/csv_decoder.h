@@ -9,7 +9,7 @@
 struct csv_decoder {
   struct decoder decoder;
   struct columns columns;
-  char named_separator; /* by an option or a `sep=` line, or 0 */
+  char named_separator; /* by an option, the format or a `sep=` line, or 0 */
   char separator;       /* 0 until a line shows it */
   bool has_begun;       /* a header or a declared event was read, so no header can follow */
   bool allows_comments;
