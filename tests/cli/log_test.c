@@ -11,6 +11,7 @@ Test(log, the_extension_or_an_option_gives_the_format) {
   write_text("a.jsonl", "{\"event\":\"open\",\"file\":1}\n{\"event\":\"close\",\"file\":\"1\"}\n");
   expect_run("vedette check files.vd good.csv", 0, PASS, NULL);
   expect_run("tr , '\\t' <good.csv >a.TSV && vedette check files.vd a.TSV", 0, PASS, NULL);
+  expect_run("vedette check files.vd a.TSV --format csv --separator tab", 0, PASS, NULL);
   expect_run("vedette check files.vd a.jsonl", 0, PASS, NULL);
   expect_run("cp a.jsonl a.ndjson && vedette check files.vd a.ndjson", 0, PASS, NULL);
   expect_run("vedette check files.vd - --format jsonl <a.jsonl", 0, PASS, NULL);

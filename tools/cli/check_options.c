@@ -124,9 +124,10 @@ static bool refuse_foreign_options(const struct check_request *request) {
 }
 
 static bool choose_separator(struct log_options *log, const char *word) {
-  const bool is_tab = strcmp(word, "tab") == 0 || strcmp(word, "\\t") == 0;
-  log->separator = is_tab ? '\t' : word[0];
-  return is_tab || (strlen(word) == 1 && isascii(word[0]) && !strchr("\"\r\n", word[0])) ||
+  if (strcmp(word, "tab") == 0 || strcmp(word, "\\t") == 0)
+    word = "\t";
+  log->separator = word[0];
+  return (strlen(word) == 1 && isascii(word[0]) && !strchr("\"\r\n", word[0])) ||
          refuse("cannot be the --separator, which is `tab` or one ASCII character", word);
 }
 

@@ -66,7 +66,7 @@ static bool choose_sort_field(struct catalogue *catalogue, const char *name, str
   const char *problem = NULL;
   for (size_t i = 0; !problem && i < catalogue->unit->event_count; i++) {
     struct log_event *event = &catalogue->events[i];
-    const struct field *field = find_field(&event->message->parameters, name);
+    const struct field *field = find_field(&catalogue->unit->events[i].parameters, name);
     if (!field || (catalogue->only_event && event != catalogue->only_event))
       continue;
     const enum type_kind kind = field->type->kind;
