@@ -41,8 +41,10 @@ static int open_checker(struct observer *observer, const vd_config *config) {
     vd__report_line(options->reporter, VD_REPORT_NOTICE, "spec",
                     "the spec file has no spec, so nothing will be checked");
   observer->checker = vd__checker_create(
-      observer->unit, (struct checker_options){.lane_count = options->lane_count + 1,
-                                               .spec_memory = config->spec_memory});
+      observer->unit,
+      (struct checker_options){.lane_count = options->lane_count + 1,
+                               .spec_memory = config->spec_memory,
+                               .worded_repeats = config->report ? 0 : REPEATS_PRINTED});
   for (size_t i = 0; observer->checker && i <= options->lane_count; i++)
     observer->lanes[i].checker = vd__checker_lane(observer->checker, i);
   return observer->checker ? 0 : VD_ENOMEM;

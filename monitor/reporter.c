@@ -5,15 +5,17 @@
 #include <string.h>
 #include <uv.h>
 
+#include "base/arena.h"
 #include "base/array.h"
 #include "base/text.h"
-
-enum { REPEATS_PRINTED = 3 };
 
 /* Reports repeat one another if they have the same level, kind, spec and place. */
 struct repeats {
   vd_report_level level;
-  char *label;
+  const char *kind;
+  const char *spec; /* "" if there is none, as with `file` */
+  const char *file;
+  unsigned line;
   size_t count;
 };
 
@@ -22,7 +24,8 @@ struct reporter {
   vd_report_callback *callback;
   void *data;
   FILE *stream;
-  ARRAY(struct repeats) tallies;
+  ARRAY(struct repeats) repeats;
+  struct arena names; /* that they point to */
 };
 
 struct reporter *vd__reporter_open(vd_report_callback *callback, void *data, FILE *stream) {
@@ -36,46 +39,56 @@ struct reporter *vd__reporter_open(vd_report_callback *callback, void *data, FIL
   return NULL;
 }
 
+static void print_unshown(FILE *stream, const struct repeats *repeats) {
+  struct text line = {0};
+  vd__text_printf(&line, "vedette: %zu more not shown: %s", repeats->count - REPEATS_PRINTED,
+                  repeats->kind);
+  if (*repeats->spec)
+    vd__text_printf(&line, " in %s", repeats->spec);
+  if (*repeats->file) {
+    vd__text_add(&line, " at ");
+    vd__text_escape(&line, repeats->file, strlen(repeats->file));
+    vd__text_printf(&line, ":%u", repeats->line);
+  }
+  (void)fprintf(stream, "%s\n", vd__text_string(&line));
+  vd__text_free(&line);
+}
+
 void vd__reporter_close(struct reporter *reporter) {
   if (!reporter)
     return;
-  for (size_t i = 0; i < reporter->tallies.count; i++) {
-    const struct repeats *tally = &reporter->tallies.items[i];
-    if (tally->count > REPEATS_PRINTED)
-      (void)fprintf(reporter->stream, "vedette: %zu more not shown: %s\n",
-                    tally->count - REPEATS_PRINTED, tally->label);
-    free(tally->label);
-  }
-  free(reporter->tallies.items);
+  for (size_t i = 0; i < reporter->repeats.count; i++)
+    if (reporter->repeats.items[i].count > REPEATS_PRINTED)
+      print_unshown(reporter->stream, &reporter->repeats.items[i]);
+  free(reporter->repeats.items);
+  vd__arena_free(&reporter->names);
   uv_mutex_destroy(&reporter->lock);
   free(reporter);
 }
 
-static void label_report(struct text *label, const vd_report *report) {
-  vd__text_add(label, report->kind);
-  if (report->spec)
-    vd__text_printf(label, " in %s", report->spec);
-  if (report->file) {
-    vd__text_add(label, " at ");
-    vd__text_escape(label, report->file, strlen(report->file));
-    vd__text_printf(label, ":%u", report->line);
-  }
+static const char *keep_name(struct reporter *reporter, const char *name) {
+  return vd__arena_string(&reporter->names, name, strlen(name));
 }
 
 /* How many like this one there have now been. Without memory to tell, each is the first. */
 static size_t count_alike(struct reporter *reporter, const vd_report *report) {
-  struct text label = {0};
-  label_report(&label, report);
-  for (size_t i = 0; !label.failed && i < reporter->tallies.count; i++) {
-    struct repeats *tally = &reporter->tallies.items[i];
-    if (tally->level == report->level && strcmp(tally->label, label.bytes) == 0) {
-      vd__text_free(&label);
-      return ++tally->count;
-    }
+  const char *spec = report->spec ? report->spec : "";
+  const char *file = report->file ? report->file : "";
+  for (size_t i = 0; i < reporter->repeats.count; i++) {
+    struct repeats *repeats = &reporter->repeats.items[i];
+    if (repeats->line == report->line && repeats->level == report->level &&
+        strcmp(repeats->kind, report->kind) == 0 && strcmp(repeats->spec, spec) == 0 &&
+        strcmp(repeats->file, file) == 0)
+      return ++repeats->count;
   }
-  if (label.failed ||
-      !ARRAY_PUSH(&reporter->tallies, (struct repeats){report->level, label.bytes, 1}))
-    vd__text_free(&label);
+  const struct repeats first = {report->level,
+                                keep_name(reporter, report->kind),
+                                keep_name(reporter, spec),
+                                keep_name(reporter, file),
+                                report->line,
+                                1};
+  if (first.kind && first.spec && first.file)
+    (void)ARRAY_PUSH(&reporter->repeats, first);
   return 1;
 }
 

@@ -6,6 +6,8 @@
 
 #include "vedette/report.h"
 
+enum { REPEATS_PRINTED = 3 };
+
 struct reporter;
 
 /* With no callback, reports are printed on `stream`. NULL if memory ran out. */

@@ -85,6 +85,7 @@ struct checker *vd__checker_create(const struct unit *unit, struct checker_optio
     return NULL;
   }
   checker->unit = unit;
+  checker->worded_repeats = options.worded_repeats;
   if (group_specs(checker) && create_lanes(checker, options.lane_count) &&
       create_budgets(checker, options.spec_memory) && seat_host(checker))
     return checker;
@@ -100,6 +101,7 @@ void vd__checker_free(struct checker *checker) {
     while (lane->first_finding)
       free(vd__checker_take_finding(lane));
     free(lane->views.items);
+    free(lane->repeats.items);
     free(lane->locks.items);
     free(lane->sightings.items);
   }

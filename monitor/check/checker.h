@@ -42,6 +42,11 @@ struct checker_options {
   size_t lane_count;
   uint64_t
       spec_memory; /* the most bytes that one spec may hold; 0 for a quarter of what there is */
+
+  /* Wording a failure takes a hundred times as long as checking an event. So unless this is 0, only
+   * so many of one kind at one place get words on each lane, and later ones only their `report`,
+   * with an empty message and text. */
+  unsigned worded_repeats;
 };
 
 /* `unit` must outlive the checker. With no specs it only keeps track of names. NULL if memory ran

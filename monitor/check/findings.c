@@ -190,15 +190,20 @@ static void explain(struct checker_lane *lane, struct draft *draft, const struct
 }
 
 /* A finding about `lane->spec`, at `span`. `scope` may be NULL. */
+static struct finding bare_finding(const struct checker_lane *lane, const struct scope *scope,
+                                   vd_report_level level, const char *kind, struct span span) {
+  return (struct finding){.report = {.level = level,
+                                     .kind = kind,
+                                     .spec = lane->spec->name,
+                                     .file = span.source->name,
+                                     .line = span.line},
+                          .subject = scope ? scope->subject : (vd_ref){0},
+                          .event = lane->event_number};
+}
+
 static struct draft begin_draft(struct checker_lane *lane, const struct scope *scope,
                                 vd_report_level level, const char *kind, struct span span) {
-  struct draft draft = {.finding = {.report = {.level = level,
-                                               .kind = kind,
-                                               .spec = lane->spec->name,
-                                               .file = span.source->name,
-                                               .line = span.line},
-                                    .subject = scope ? scope->subject : (vd_ref){0},
-                                    .event = lane->event_number}};
+  struct draft draft = {.finding = bare_finding(lane, scope, level, kind, span)};
   if (!vd_ref_is_null(draft.finding.subject))
     lane->witness.namer->print(lane->witness.namer, &draft.path, draft.finding.subject);
   return draft;
@@ -222,6 +227,31 @@ void vd__add_failure(struct checker_lane *lane, const struct failure *failure) {
     vd__text_printf(&draft.message, " (%s)", finding->values);
   explain(lane, &draft, failure);
   enqueue(lane, &draft);
+}
+
+/* Without memory to count in, each is the first. */
+static bool is_worded_enough(struct checker_lane *lane, enum failure_kind kind, struct span span) {
+  for (size_t i = 0; i < lane->repeats.count; i++) {
+    struct repeat *repeat = &lane->repeats.items[i];
+    if (repeat->span.offset != span.offset || repeat->span.source != span.source ||
+        repeat->spec != lane->spec || repeat->kind != kind || repeat->level != lane->level)
+      continue;
+    if (repeat->count == lane->checker->worded_repeats)
+      return true;
+    repeat->count++;
+    return false;
+  }
+  (void)ARRAY_PUSH(&lane->repeats, (struct repeat){lane->spec, span, kind, lane->level, 1});
+  return false;
+}
+
+bool vd__fold_failure(struct checker_lane *lane, enum failure_kind kind, struct span span) {
+  if (lane->checker->worded_repeats == 0 || !is_worded_enough(lane, kind, span))
+    return false;
+  struct draft draft = {.finding =
+                            bare_finding(lane, lane->scope, lane->level, kind_name(kind), span)};
+  enqueue(lane, &draft);
+  return true;
 }
 
 void vd__add_doubt(struct checker_lane *lane, const struct scope *scope, const char *kind,

@@ -11,6 +11,10 @@ static void fail(struct witness *witness, const struct failure *failure) {
   vd__add_failure(lane_of(witness), failure);
 }
 
+static bool fold(struct witness *witness, enum failure_kind kind, struct span span) {
+  return vd__fold_failure(lane_of(witness), kind, span);
+}
+
 static const char *why_stale(struct witness *witness, vd_ref name) {
   const struct checker_lane *lane = lane_of(witness);
   const struct component *component = lane->component;
@@ -39,6 +43,7 @@ static void expect_advance(struct witness *witness, instant due) {
 void vd__witness_init(struct checker_lane *lane) {
   lane->witness = (struct witness){.namer = &lane->checker->roster.namer,
                                    .fail = fail,
+                                   .fold = fold,
                                    .why_stale = why_stale,
                                    .expect_advance = expect_advance,
                                    .now = UNTIMED};

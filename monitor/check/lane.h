@@ -40,6 +40,15 @@ struct breach {
   const char *deed;
 };
 
+/* How often a lane has worded one failure. */
+struct repeat {
+  const struct spec *spec;
+  struct span span;
+  enum failure_kind kind;
+  vd_report_level level;
+  unsigned count;
+};
+
 struct checker_lane {
   alignas(CACHE_LINE) struct checker *checker;
 
@@ -67,6 +76,7 @@ struct checker_lane {
   uint64_t event_number;
 
   struct tally **tallies; /* for each spec; after the end, the first lane's have the sums */
+  ARRAY(struct repeat) repeats;
   struct finding *first_finding;
   struct finding *last_finding;
   struct foresight foresight;
@@ -79,7 +89,8 @@ struct checker {
   struct class_specs run;
   struct member *host;
   struct budget *budgets; /* for each spec */
-  bool has_clock;         /* it has moved */
+  unsigned worded_repeats;
+  bool has_clock; /* it has moved */
   atomic_bool has_violation;
   atomic_bool has_doubt;
   atomic_bool has_given_up; /* it lost track, so nothing that follows could be trusted */
@@ -192,6 +203,9 @@ void vd__report_law(struct checker_lane *lane, const struct component *component
 
 /* Queues a failure of `lane->spec` in `lane->scope`. */
 void vd__add_failure(struct checker_lane *lane, const struct failure *failure);
+
+/* Queues it without words, and returns true, if enough like it have had them. */
+bool vd__fold_failure(struct checker_lane *lane, enum failure_kind kind, struct span span);
 
 /* Queues what could not be checked of `lane->spec`, in `scope` if that is not NULL. */
 void vd__add_doubt(struct checker_lane *lane, const struct scope *scope, const char *kind,

@@ -1,11 +1,14 @@
 /* Lists the obligations that are open, in the order in which they were opened, and reports them. */
 #include <stdlib.h>
 
+#include "monitor/lang/expect.h"
 #include "monitor/lang/instance_state.h"
 
 void vd__report_debt(const struct instance *instance, struct debt debt, struct witness *witness) {
   const struct obligation *obligation = debt.obligation;
   const struct variable *variable = obligation->variable;
+  if (witness->fold(witness, FAILURE_OBLIGATION, obligation->span))
+    return;
   struct text message = {0};
   struct text values = {0};
   struct text expected = {0};

@@ -28,9 +28,8 @@ const struct expression *vd__check_fields(struct typing *typing, struct span spa
     vd__check_arguments(typing, span, name, &(struct fields){0}, arguments);
     return NULL;
   }
-  struct expression *built = vd__new_temporary(typing, EXPRESSION_STRUCT, record, span);
-  built->items = vd__check_arguments(typing, span, name, &record->fields, arguments);
-  return built;
+  return vd__build_struct(typing, span, record,
+                          vd__check_arguments(typing, span, name, &record->fields, arguments));
 }
 
 static _Noreturn void reject_arguments(struct typing *typing, const struct node *node,

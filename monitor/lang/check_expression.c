@@ -33,6 +33,16 @@ static bool lie_end_to_end(const expression_array *items) {
   return true;
 }
 
+const struct expression *vd__build_struct(struct typing *typing, struct span span,
+                                          const struct type *type, expression_array items) {
+  struct expression *built = vd__new_temporary(typing, EXPRESSION_STRUCT, type, span);
+  built->items = items;
+  built->is_in_place = items.count > 0 && lie_end_to_end(&items);
+  if (built->is_in_place)
+    built->address = items.items[0]->address;
+  return built;
+}
+
 static const struct expression *make_tuple(struct typing *typing, struct span span,
                                            expression_array items) {
   struct field *fields = NEW_ARRAY(typing->compiler, struct field, items.count);
@@ -40,12 +50,7 @@ static const struct expression *make_tuple(struct typing *typing, struct span sp
     fields[i].type = items.items[i]->type;
   const struct type *type =
       vd__struct_type(typing->compiler, span, TYPE_TUPLE, fields, items.count);
-  struct expression *tuple = vd__new_temporary(typing, EXPRESSION_STRUCT, type, span);
-  tuple->items = items;
-  tuple->is_in_place = items.count > 0 && lie_end_to_end(&items);
-  if (tuple->is_in_place)
-    tuple->address = items.items[0]->address;
-  return tuple;
+  return vd__build_struct(typing, span, type, items);
 }
 
 /* The hint for one of `count` parts, if a tuple of that many is wanted. */

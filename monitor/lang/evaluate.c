@@ -187,6 +187,8 @@ static union word compare_deeply(struct machine *machine, const struct expressio
                  right->real < left->real);
   if (!is_text(type))
     return judge(comparison->operation, false, vd__value_equal(type, left, right), false);
+  if (comparison->operation == OPERATOR_EQUAL || comparison->operation == OPERATOR_UNEQUAL)
+    return judge(comparison->operation, false, strings_equal(left->string, right->string), false);
   const int order = vd__string_compare(left->string, right->string);
   return judge(comparison->operation, order < 0, order == 0, 0 < order);
 }

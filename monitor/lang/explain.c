@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "monitor/lang/call.h"
+#include "monitor/lang/expect.h"
 
 enum { SHOWN_VALUES = 12, SHOWN_SOURCE_BYTES = 240 };
 
@@ -254,12 +255,16 @@ void vd__report_failure(struct witness *witness, struct failure failure, struct 
 }
 
 /* Reports "<the source of the span> failed: <reason>", with the values in two expressions. The
- * reason and the expressions may be NULL. */
+ * reason and the expressions may be NULL. A check's expression is its condition, and a `take`'s are
+ * its collection and its entry. */
 static void report(const struct machine *machine, enum failure_kind kind, struct span span,
                    const char *reason, const struct expression *first,
                    const struct expression *second) {
+  if (machine->witness->fold(machine->witness, kind, span))
+    return;
   struct explanation explanation = {.machine = *machine};
   struct text message = {0};
+  struct text expected = {0};
   vd__quote_source(&message, span);
   vd__text_printf(&message, " failed%s%s", reason ? ": " : "", reason ? reason : "");
   explain(&explanation, first);
@@ -270,8 +275,17 @@ static void report(const struct machine *machine, enum failure_kind kind, struct
   }
   vd__text_free(&explanation.label);
   const enum blame blame = kind == FAILURE_ASSUME ? BLAME_ENVIRONMENT : BLAME_COMPONENT;
-  vd__report_failure(machine->witness, (struct failure){.kind = kind, .blame = blame, .span = span},
-                     &message, &explanation.values);
+  explanation.machine.fault = FAULT_NONE;
+  if (kind == FAILURE_REQUIRE || kind == FAILURE_ASSUME || kind == FAILURE_INVARIANT)
+    vd__expect_condition(&expected, &explanation.machine, first);
+  else if (machine->fault == FAULT_TAKE && second)
+    vd__expect_member(&expected, &explanation.machine, second, first);
+  else if (machine->fault == FAULT_KEY && first->kind == EXPRESSION_LOOKUP)
+    vd__expect_member(&expected, &explanation.machine, first->right, first->left);
+  const struct failure failure = {
+      .kind = kind, .blame = blame, .span = span, .expected = expected.bytes};
+  vd__report_failure(machine->witness, failure, &message, &explanation.values);
+  vd__text_free(&expected);
 }
 
 void vd__report_fault(struct machine *machine) {

@@ -16,6 +16,9 @@ struct witness {
   struct namer *namer;
   void (*fail)(struct witness *witness, const struct failure *failure);
 
+  /* Takes a failure that has no words yet, if it needs none. Otherwise `fail` follows. */
+  bool (*fold)(struct witness *witness, enum failure_kind kind, struct span span);
+
   /* Decides `fresh` for a name in the current event: NULL if it is, or else the reason why not, to
    * follow the name in a sentence, such as "was exposed before". */
   const char *(*why_stale)(struct witness *witness, vd_ref name);

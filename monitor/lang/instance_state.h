@@ -5,8 +5,7 @@
  *   keyed.c       routes an event to the slices of its keys
  *   slices.c      indexes those slices, and keeps their histories
  *   obligation.c  opens and closes obligations, and watches their deadlines
- *   audit.c       reports those that are left open
- *   expect.c      says what would have been accepted */
+ *   audit.c       reports those that are left open */
 #ifndef MONITOR_LANG_INSTANCE_STATE_H
 #define MONITOR_LANG_INSTANCE_STATE_H
 
@@ -183,15 +182,5 @@ void vd__audit_slice(const struct instance *instance, struct slice *slice, struc
 
 /* Puts the openings of a copy in its timers. */
 bool vd__restart_timers(struct instance *instance);
-
-/* expect.c */
-
-/* Appends the patterns that a state takes. */
-void vd__expect_in_state(struct text *out, const struct automaton *automaton,
-                         const struct state *state);
-
-/* Appends the patterns that could meet an obligation. */
-void vd__expect_for_obligation(struct text *out, const struct automaton *automaton,
-                               const struct obligation *obligation);
 
 #endif

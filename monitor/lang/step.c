@@ -1,6 +1,8 @@
 /* Steps one slice: picks the handler for an event, and runs it. */
 #include "monitor/lang/step.h"
 
+#include "monitor/lang/expect.h"
+
 static void run_routine(struct machine *machine, const struct routine *routine) {
   begin_routine(machine, routine);
   if (!machine->fault)
@@ -63,6 +65,9 @@ bool vd__names_are_fresh(struct machine *machine, const struct handler *handler)
 static void report_unexpected(const struct machine *machine, enum verb verb) {
   const struct slice *slice = running_slice(machine);
   const struct state *state = slice->state;
+  const struct span span = state->name ? state->span : state->otherwise.span;
+  if (machine->witness->fold(machine->witness, FAILURE_UNEXPECTED, span))
+    return;
   struct text message = {0};
   struct text values = {0};
   struct text expected = {0};
@@ -78,7 +83,7 @@ static void report_unexpected(const struct machine *machine, enum verb verb) {
   const struct failure failure = {
       .kind = FAILURE_UNEXPECTED,
       .blame = verb == VERB_ARRIVE ? BLAME_ENVIRONMENT : BLAME_COMPONENT,
-      .span = state->name ? state->span : state->otherwise.span,
+      .span = span,
       .expected = expected.bytes,
   };
   vd__report_failure(machine->witness, failure, &message, &values);

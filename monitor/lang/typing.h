@@ -132,6 +132,10 @@ const struct expression *vd__check_condition(struct typing *typing, const struct
 const struct expression *vd__check_domain(struct typing *typing, const struct node *node,
                                           struct hint hint, const struct type **member);
 
+/* A tuple or a record of items that have the types of its fields. */
+const struct expression *vd__build_struct(struct typing *typing, struct span span,
+                                          const struct type *type, expression_array items);
+
 /* The expression, or a copy of it that no statement can change. */
 const struct expression *vd__stabilise(struct typing *typing, const struct expression *expression);
 

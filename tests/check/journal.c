@@ -17,7 +17,8 @@ void open_journal(const char *specs, uint64_t spec_memory) {
   clear_journal();
   unit = vd__unit_parse("log.vd", specs, strlen(specs), NULL, &answer);
   cr_assert(unit, "%s", vd__text_string(&answer));
-  checker = vd__checker_create(unit, (struct checker_options){1, spec_memory});
+  checker = vd__checker_create(
+      unit, (struct checker_options){.lane_count = 1, .spec_memory = spec_memory});
   cr_assert(checker);
   lane = vd__checker_lane(checker, 0);
 }

@@ -92,6 +92,37 @@ Test(reports, an_entry_says_how_far_back_it_looked) {
                                    "    > 2003  close(file: \"a\")\n"));
 }
 
+static void expect_accepted(const char *statement, const char *expected) {
+  struct text spec = {0};
+  struct text line = {0};
+  vd__text_printf(
+      &spec,
+      "event e(n: int, s: string); const Most = 3\n"
+      "spec S { var b = 10; var c = {1, 7}; var p = {(1, \"x\")}; var m: map<int, int>\n"
+      "  on e(n, s) { m[1] = 2; %s } }",
+      statement);
+  vd__text_printf(&line, "\n  expected: %s\n", expected);
+  open_journal(vd__text_string(&spec), 0);
+  log_records("e 5 y");
+  const char *report = full_reports();
+  cr_expect(strstr(report, vd__text_string(&line)), "%s", report);
+  vd__text_free(&spec);
+  vd__text_free(&line);
+}
+
+Test(reports, a_failed_condition_says_what_would_have_been_accepted) {
+  expect_accepted("require n > b * 2", "n > 20");
+  expect_accepted("require b <= n", "n >= 10");
+  expect_accepted("require Most >= n + 1", "n + 1 <= 3");
+  expect_accepted("require n > 0 && s == \"x\" && false", "s == \"x\"");
+  expect_accepted("assume n in c || n in b..b + 1", "n in {1, 7}, or n in 10..11");
+  expect_accepted("require n + 2 not in c", "n + 2 not in {1, 7}");
+  expect_accepted("require forall x in c: n > x", "n > 7");
+  expect_accepted("require exists x in c: x == n", "exists x in c: x == n");
+  expect_accepted("take p[n, s]", "(n, s) in {(1, \"x\")}");
+  expect_accepted("m[n] += 1", "n in {1: 2}");
+}
+
 Test(reports, the_summary_shows_what_never_ran) {
   open_journal("event a(k: int); event b(k: int); event c\n"
                "spec Used each (k: int) {\n"

@@ -192,6 +192,13 @@ static const char *why_stale(struct witness *witness, vd_ref name) {
   return name.id >= FIRST_STALE ? "was exposed before" : NULL;
 }
 
+static bool never_fold(struct witness *witness, enum failure_kind kind, struct span span) {
+  (void)witness;
+  (void)kind;
+  (void)span;
+  return false;
+}
+
 static void ignore_due(struct witness *witness, instant due) {
   (void)witness;
   (void)due;
@@ -200,9 +207,10 @@ static void ignore_due(struct witness *witness, instant due) {
 static struct run *new_run(const struct unit *unit) {
   static struct namer namer = {print_name};
   struct run *run = vd__arena_allocate(&memory, sizeof *run);
-  *run = (struct run){.witness = {&namer, log_failure, why_stale, ignore_due, .now = UNTIMED},
-                      .unit = unit,
-                      .spec = &unit->specs[unit->spec_count - 1]};
+  *run = (struct run){
+      .witness = {&namer, log_failure, never_fold, why_stale, ignore_due, .now = UNTIMED},
+      .unit = unit,
+      .spec = &unit->specs[unit->spec_count - 1]};
   run->witness.tally = vd__arena_allocate(
       &memory, sizeof(struct tally) + run->spec->automaton->handlers.count * sizeof(uint64_t));
   cr_assert(ARRAY_PUSH(&runs, run));
