@@ -206,21 +206,32 @@ struct observer_lane *vd__observer_lane(struct observer *observer, size_t index)
   return &observer->lanes[index];
 }
 
-bool vd__observe(struct observer_lane *lane, struct event *event) {
-  if (lane->ticker)
-    ticker_enter(lane->ticker);
-  if (lane->checker)
+static inline void record(struct recorder_lane *lane, struct event *event) {
+  vd__record(lane, event);
+  /* Any thread can see that an actor exists or has gone, with no message to carry the stamp. */
+  if (event->verb == VERB_CREATE || event->verb == VERB_STOP)
+    vd__recorder_barrier(lane);
+}
+
+static NOINLINE bool observe_in_time(struct observer_lane *lane, struct event *event) {
+  bool must_settle = true;
+  ticker_enter(lane->ticker);
+  if (!lane->recorder) {
+    must_settle = vd__check_event(lane->checker, event);
+  } else if (!lane->checker) {
+    record(lane->recorder, event);
+  } else {
     vd__check_begin(lane->checker, event);
-  if (lane->recorder) {
-    vd__record(lane->recorder, event);
-    /* Any thread can see that an actor exists or has gone, with no message to carry the stamp. */
-    if (event->verb == VERB_CREATE || event->verb == VERB_STOP)
-      vd__recorder_barrier(lane->recorder);
+    record(lane->recorder, event);
+    (void)vd__check_end(lane->checker, event);
   }
-  const bool has_findings = lane->checker && vd__check_end(lane->checker, event);
-  if (lane->ticker)
-    ticker_leave(lane->ticker);
-  return has_findings || lane->recorder;
+  ticker_leave(lane->ticker);
+  return must_settle;
+}
+
+/* A run that is recorded has a ticker. */
+bool vd__observe(struct observer_lane *lane, struct event *event) {
+  return lane->ticker ? observe_in_time(lane, event) : vd__check_event(lane->checker, event);
 }
 
 void vd__observer_barrier(struct observer_lane *lane) {

@@ -1,11 +1,7 @@
-/* Who sees an event: the projection of a run onto each actor, boundary and inside. */
-#include "monitor/check/lane.h"
-#include "monitor/payload.h"
+/* Who sees the rarer events, and whom the names in an event concern. */
+#include "monitor/check/audience.h"
 
-void vd__lane_add_lock(struct checker_lane *lane, struct scope *scope) {
-  if (scope->is_shared && !ARRAY_PUSH(&lane->locks, scope))
-    give_up_for_memory(lane);
-}
+#include "monitor/payload.h"
 
 struct sighting vd__lane_sight(struct checker_lane *lane, vd_ref name) {
   if (!ARRAY_RESERVE(&lane->sightings, 1)) {
@@ -17,42 +13,13 @@ struct sighting vd__lane_sight(struct checker_lane *lane, vd_ref name) {
   return sighting;
 }
 
-static void add_view(struct checker_lane *lane, struct scope *scope, enum verb verb,
-                     const struct component *component, bool holds_sender) {
-  const bool is_echo = verb == VERB_ARRIVE && holds_sender && scope_wants(scope, VERB_EMIT);
-  const struct view view = {scope, verb, component, is_echo};
-  vd__lane_add_lock(lane, scope);
-  if (!ARRAY_PUSH(&lane->views, view))
-    give_up_for_memory(lane);
-}
-
-static inline void show_to_actor(struct checker_lane *lane, const struct member *member,
-                                 enum verb verb) {
-  if (scope_wants(member->own, verb))
-    add_view(lane, member->own, verb, activated_by(member), member == lane->actor);
-}
-
-/* The boundaries of `component` and those around it, as far as they are deeper than `depth`. */
-static inline void show_to_boundaries(struct checker_lane *lane, struct component *component,
-                                      uint32_t depth, enum verb verb) {
-  for (; component->depth > depth; component = component->parent)
-    if (scope_wants(component->boundary, verb))
-      add_view(lane, component->boundary, verb, component, false);
-}
-
-static inline void show_to_insides(struct checker_lane *lane, const struct component *innermost,
-                                   enum verb verb) {
-  for (struct component *component = innermost->watched_inside; component;
-       component = component->parent ? component->parent->watched_inside : NULL)
-    if (scope_wants(component->inside, verb))
-      add_view(lane, component->inside, verb, component,
-               component->depth <= lane->crossing.shared_depth);
-}
-
-static void lock_boundaries(struct checker_lane *lane, const struct component *component,
+/* True if there are any. */
+static bool lock_boundaries(struct checker_lane *lane, const struct component *innermost,
                             uint32_t depth) {
-  for (; component && component->depth > depth; component = component->parent)
-    vd__lane_add_lock(lane, component->boundary);
+  for (const struct component *component = innermost; component && component->depth > depth;
+       component = component->parent)
+    lane_add_lock(lane, component->boundary);
+  return innermost && innermost->depth > depth;
 }
 
 static bool may_have_held(const _Atomic(uint64_t) *forgotten, const struct protocol *type) {
@@ -88,16 +55,17 @@ static void sight_name(vd_ref name, const struct protocol *type, void *lane) {
 
 /* Names matter where they cross a boundary, or `fresh` asks about them. The boundary's lock then
  * guards their exposure. */
-static void gather_names(struct checker_lane *lane, const struct fields *fields,
-                         const void *payload) {
+void vd__gather_names(struct checker_lane *lane, const struct fields *fields, const void *payload) {
   const struct crossing *crossing = &lane->crossing;
-  const size_t lock_count = lane->locks.count;
-  lock_boundaries(lane, crossing->origin, crossing->shared_depth);
-  lock_boundaries(lane, crossing->destination, crossing->shared_depth);
-  for (size_t i = 0; i < lane->views.count; i++)
-    if (lane->views.items[i].scope->group->uses_fresh)
-      vd__lane_add_lock(lane, lane->views.items[i].component->boundary);
-  if (lane->locks.count == lock_count)
+  bool names_matter = lock_boundaries(lane, crossing->origin, crossing->shared_depth);
+  names_matter |= lock_boundaries(lane, crossing->destination, crossing->shared_depth);
+  for (size_t i = 0; i < lane->views.count; i++) {
+    if (lane->views.items[i].scope->group->uses_fresh) {
+      lane_add_lock(lane, lane->views.items[i].component->boundary);
+      names_matter = true;
+    }
+  }
+  if (!names_matter)
     return;
   lane->first_name = lane->sightings.count;
   vd__payload_each_name(fields, payload, sight_name, lane);
@@ -120,7 +88,7 @@ static bool is_minded(const struct checker *checker, const struct event *emit,
 
 /* An actor that the roster has forgotten is outside every component that never forgot one of its
  * kind. Any other may have held it, and can no longer know what crossed its boundary. */
-static uint32_t depth_of_forgotten(struct checker_lane *lane, const struct event *emit) {
+uint32_t vd__depth_of_forgotten(struct checker_lane *lane, const struct event *emit) {
   const struct protocol *type = emit->message->protocol;
   const struct component *component = lane->actor->component;
   while (component->depth > 0 && !may_have_held(&component->forgotten, type))
@@ -131,48 +99,16 @@ static uint32_t depth_of_forgotten(struct checker_lane *lane, const struct event
   return component->depth;
 }
 
-static void gather_for_emit(struct checker_lane *lane, const struct event *event) {
-  struct component *origin = lane->actor->component;
-  struct component *destination = lane->target ? lane->target->component : NULL;
-  const uint32_t depth =
-      destination ? shared_depth(origin, destination) : depth_of_forgotten(lane, event);
-  lane->crossing = (struct crossing){origin, destination, depth};
-  event->passage->shared_depth = depth;
-
-  show_to_actor(lane, lane->actor, VERB_EMIT);
-  show_to_boundaries(lane, origin, depth, VERB_EMIT);
-  show_to_insides(lane, origin, VERB_EMIT);
-  if (lane->living_target)
-    show_to_actor(lane, lane->living_target, VERB_ARRIVE);
-  if (destination)
-    show_to_boundaries(lane, destination, depth, VERB_ARRIVE);
-  show_to_insides(lane, destination ? destination : lane->checker->host->component, VERB_ARRIVE);
-  if (event->message->parameters.has_names)
-    gather_names(lane, &event->message->parameters, event->arguments);
-}
-
-/* A react, a drop or a reply is seen by whoever saw the message arrive. */
-static void gather_for_sequel(struct checker_lane *lane, const struct event *event,
-                              enum verb verb) {
-  struct component *component = (lane->target ? lane->target : lane->checker->host)->component;
-  if (lane->living_target)
-    show_to_actor(lane, lane->living_target, verb);
-  show_to_boundaries(lane, component, event->passage->shared_depth, verb);
-  show_to_insides(lane, component, verb);
-}
-
-static void gather_reply_names(struct checker_lane *lane, const struct event *event) {
-  if (!event->message->results.has_names)
-    return;
+void vd__gather_reply_names(struct checker_lane *lane, const struct event *event) {
   /* Nobody gets the reply to a plain send, but specs see it leave, so it exposes like any other. */
   const struct member *caller =
       event->mode == SEND_PLAIN ? NULL : vd__lane_sight(lane, event->from).member;
   lane->crossing = (struct crossing){lane->actor->component, caller ? caller->component : NULL,
                                      event->passage->shared_depth};
-  gather_names(lane, &event->message->results, event->results);
+  vd__gather_names(lane, &event->message->results, event->results);
 }
 
-static void gather_for_create(struct checker_lane *lane) {
+void vd__gather_for_create(struct checker_lane *lane) {
   const struct member *child = lane->target;
   show_to_actor(lane, lane->actor, VERB_CREATE);
   show_to_actor(lane, child, VERB_CREATE);
@@ -180,7 +116,7 @@ static void gather_for_create(struct checker_lane *lane) {
   show_to_insides(lane, child->component, VERB_CREATE);
 }
 
-static void gather_for_stop(struct checker_lane *lane) {
+void vd__gather_for_stop(struct checker_lane *lane) {
   const struct member *member = lane->actor;
   const struct component *activated = activated_by(member);
   show_to_actor(lane, member, VERB_STOP);
@@ -188,40 +124,9 @@ static void gather_for_stop(struct checker_lane *lane) {
   show_to_insides(lane, member->component, VERB_STOP);
   /* Its instances end, whether or not they look at stops. */
   if (member->own)
-    vd__lane_add_lock(lane, member->own);
+    lane_add_lock(lane, member->own);
   if (activated)
-    vd__lane_add_lock(lane, activated->boundary);
+    lane_add_lock(lane, activated->boundary);
   if (activated && activated->inside)
-    vd__lane_add_lock(lane, activated->inside);
-}
-
-void vd__gather_audience(struct checker_lane *lane, const struct event *event) {
-  switch (event->verb) {
-  case VERB_CREATE:
-    gather_for_create(lane);
-    break;
-  case VERB_EMIT:
-    gather_for_emit(lane, event);
-    lane->emit_views = lane->views.count;
-    if (UNLIKELY(event->is_dropped))
-      gather_for_sequel(lane, event, VERB_DROP);
-    break;
-  case VERB_REACT:
-  case VERB_DROP:
-    gather_for_sequel(lane, event, event->verb);
-    break;
-  case VERB_REPLY:
-    gather_for_sequel(lane, event, event->verb);
-    gather_reply_names(lane, event);
-    break;
-  case VERB_DONE:
-    show_to_actor(lane, lane->actor, VERB_DONE);
-    show_to_insides(lane, lane->actor->component, VERB_DONE);
-    break;
-  case VERB_STOP:
-    gather_for_stop(lane);
-    break;
-  default:
-    break;
-  }
+    lane_add_lock(lane, activated->inside);
 }

@@ -1,7 +1,8 @@
-/* The course of one event of a run through the checker. */
+/* The course of one event of a run through the checker. The functions that take the event's verb
+ * beside it are compiled for an emit, for a react, and once for the rest. */
 #include <stdlib.h>
 
-#include "monitor/check/lane.h"
+#include "monitor/check/audience.h"
 
 static bool refuse(struct checker_lane *lane, const char *reason) {
   vd__give_up(lane, "malformed", reason);
@@ -22,24 +23,35 @@ static NOINLINE bool make_child(struct checker_lane *lane, const struct event *e
   return lane->target != NULL;
 }
 
-/* Neither end can stop meanwhile: one is acting, and the other's gate is held. False if the event
- * cannot be checked, which takes a trace that no run recorded. */
-static inline bool find_ends(struct checker_lane *lane, const struct event *event) {
-  const struct roster *roster = &lane->checker->roster;
-  const enum verb verb = event->verb;
+/* The living members that an event is between. Neither can stop meanwhile: one is acting, and the
+ * other's gate is held. */
+struct ends {
+  struct member *actor;
+  struct member *target;
+};
+
+static ALWAYS_INLINE struct ends find_ends(const struct roster *roster, const struct event *event,
+                                           enum verb verb) {
   const bool is_by_sender = verb == VERB_CREATE || verb == VERB_EMIT || verb == VERB_RESUME;
-  lane->target = verb == VERB_RESUME ? NULL : roster_living(roster, event->to);
-  lane->living_target = lane->target;
-  lane->actor = is_by_sender ? roster_living(roster, event->from) : lane->target;
-  if (UNLIKELY(!lane->actor && verb != VERB_DROP))
+  struct member *target = verb == VERB_RESUME ? NULL : roster_living(roster, event->to);
+  return (struct ends){is_by_sender ? roster_living(roster, event->from) : target, target};
+}
+
+/* False if the event cannot be checked, which takes a trace that no run recorded. */
+static ALWAYS_INLINE bool take_ends(struct checker_lane *lane, const struct event *event,
+                                    enum verb verb, struct ends ends) {
+  lane->actor = ends.actor;
+  lane->target = ends.target;
+  lane->living_target = ends.target;
+  if (UNLIKELY(!ends.actor && verb != VERB_DROP))
     return refuse(lane, "an actor acts that is not alive");
-  if (UNLIKELY(verb == VERB_CREATE))
+  if (verb == VERB_CREATE)
     return make_child(lane, event);
-  if (UNLIKELY(lane->target == lane->checker->host))
+  if (UNLIKELY(ends.target == lane->checker->host))
     return refuse(lane, "the host is treated as an actor");
-  if (UNLIKELY(verb == VERB_DONE && event->protocol != lane->actor->protocol))
+  if (UNLIKELY(verb == VERB_DONE && event->protocol != ends.actor->protocol))
     return refuse(lane, "an actor ends a turn as another class");
-  if (UNLIKELY(!lane->target && verb != VERB_RESUME))
+  if (UNLIKELY(!ends.target && verb != VERB_RESUME))
     lane->target = vd__lane_sight(lane, event->to).member;
   return true;
 }
@@ -65,7 +77,7 @@ static void sort_locks(struct scope **locks, size_t count) {
   }
 }
 
-static void lock_scopes(struct checker_lane *lane, struct event *event) {
+static NOINLINE void lock_scopes(struct checker_lane *lane, struct event *event) {
   struct scope **locks = lane->locks.items;
   sort_locks(locks, lane->locks.count);
   size_t held = 0;
@@ -86,45 +98,42 @@ static inline bool involves_laws(const struct checker_lane *lane) {
 }
 
 /* True for an event of a message's usual course that no spec or law looks at, as most are. */
-static inline bool passes_unseen(const struct roster *roster, struct event *event) {
-  const enum verb verb = event->verb;
-  if (verb != VERB_EMIT && verb != VERB_REACT && verb != VERB_DONE)
+static ALWAYS_INLINE bool passes_unseen(struct event *event, enum verb verb, struct ends ends) {
+  struct member *target = ends.target;
+  if (UNLIKELY(!target || !target->parent || !ends.actor))
     return false;
-  struct member *target = roster_living(roster, event->to);
-  if (!target || !target->parent)
+  if (ends.actor->verbs & verb_bit(verb))
     return false;
-  if (verb == VERB_EMIT) {
-    const struct member *sender = roster_living(roster, event->from);
-    if (!sender || (sender->verbs & verb_bit(VERB_EMIT)) ||
-        (target->verbs & (verb_bit(VERB_ARRIVE) | verb_bit(VERB_DROP))))
+  if (verb == VERB_EMIT && (target->verbs & (verb_bit(VERB_ARRIVE) | verb_bit(VERB_DROP))))
+    return false;
+  if (verb == VERB_DONE) {
+    if (UNLIKELY(event->protocol != target->protocol))
       return false;
-  } else if ((target->verbs & verb_bit(verb)) ||
-             (verb == VERB_DONE && event->protocol != target->protocol)) {
-    return false;
-  } else if (verb == VERB_DONE) {
     target->is_in_turn = false;
   }
   event->protocol = target->protocol;
   return true;
 }
 
-static NOINLINE void begin(struct checker_lane *lane, struct event *event) {
+/* False if the event is not to be checked. */
+static ALWAYS_INLINE bool begin(struct checker_lane *lane, struct event *event, enum verb verb,
+                                struct ends ends) {
   struct checker *checker = lane->checker;
   lane->event = event;
   lane->event_number = event->number;
-  if (UNLIKELY(flag_is_raised(&checker->has_given_up) || !find_ends(lane, event))) {
+  if (UNLIKELY(flag_is_raised(&checker->has_given_up) || !take_ends(lane, event, verb, ends))) {
     lane->event = NULL;
-    return;
+    return false;
   }
   event->protocol = lane->target ? lane->target->protocol : NULL;
-  if (UNLIKELY(event->verb == VERB_STOP)) {
+  if (verb == VERB_STOP) {
     const uint64_t last_pinned = vd__roster_begin_stop(&checker->roster, lane->actor);
     event->stamp = MAX(event->stamp, last_pinned);
   }
 
   lane->crossing = (struct crossing){0};
   lane->name_count = 0;
-  vd__gather_audience(lane, event);
+  gather_audience(lane, event, verb);
   const bool has_laws = involves_laws(lane);
   if (has_laws)
     vd__laws_prepare(lane);
@@ -132,23 +141,21 @@ static NOINLINE void begin(struct checker_lane *lane, struct event *event) {
     lock_scopes(lane, event);
   if (has_laws && !flag_is_raised(&checker->has_given_up))
     vd__laws_check(lane);
-}
-
-void vd__check_begin(struct checker_lane *lane, struct event *event) {
-  if (!passes_unseen(&lane->checker->roster, event))
-    begin(lane, event);
+  return true;
 }
 
 /* Reports give the event in hand after the history, so it joins that last. */
-static inline void show(struct checker_lane *lane, const struct event *event, size_t first_view,
-                        size_t end_view) {
+static ALWAYS_INLINE void show(struct checker_lane *lane, const struct event *event, enum verb verb,
+                               size_t first_view, size_t end_view) {
   const struct view *views = lane->views.items;
-  for (size_t i = first_view; i < end_view; i++)
-    vd__step_view(lane, &views[i], event);
-  if (UNLIKELY(event->verb == VERB_STOP))
+  for (size_t i = first_view; i < end_view; i++) {
+    lane->component = views[i].component;
+    step_scope(lane, views[i].scope, verb == VERB_EMIT ? views[i].verb : verb, event);
+  }
+  if (verb == VERB_STOP)
     vd__end_instances(lane, lane->actor);
   /* The ends of turns would crowd out all else. */
-  for (size_t i = first_view; i < end_view && event->verb != VERB_DONE; i++)
+  for (size_t i = first_view; i < end_view && verb != VERB_DONE; i++)
     if (!views[i].is_echo && !views[i].scope->is_over)
       scope_note(views[i].scope, event);
 }
@@ -156,10 +163,11 @@ static inline void show(struct checker_lane *lane, const struct event *event, si
 static NOINLINE void show_drop(struct checker_lane *lane, const struct event *emit) {
   const struct event drop = event_as_drop(emit);
   lane->event = &drop;
-  show(lane, &drop, lane->emit_views, lane->views.count);
+  show(lane, &drop, VERB_DROP, lane->emit_views, lane->views.count);
+  lane->event = emit;
 }
 
-static void let_go(struct checker_lane *lane, uint64_t stamp) {
+static NOINLINE void let_go(struct checker_lane *lane, uint64_t stamp) {
   for (size_t i = 0; i < lane->locks.count; i++) {
     lane->locks.items[i]->clock = stamp;
     spin_unlock(&lane->locks.items[i]->lock);
@@ -168,37 +176,92 @@ static void let_go(struct checker_lane *lane, uint64_t stamp) {
     vd__roster_unsight(&lane->checker->roster, lane->sightings.items[i], stamp);
   lane->locks.count = 0;
   lane->sightings.count = 0;
-  lane->views.count = 0;
-  lane->event = NULL;
 }
 
-static NOINLINE void end(struct checker_lane *lane, const struct event *event) {
+static ALWAYS_INLINE void end(struct checker_lane *lane, const struct event *event,
+                              enum verb verb) {
   struct checker *checker = lane->checker;
-  if (UNLIKELY(event->verb == VERB_CREATE)) {
+  const bool is_dropped = verb == VERB_EMIT && event->is_dropped;
+  if (verb == VERB_CREATE) {
     vd__seat_fill(roster_seat(&checker->roster, event->to), lane->target);
     vd__start_instances(lane, lane->target, event);
   }
   if (LIKELY(!flag_is_raised(&checker->has_given_up))) {
-    show(lane, event, 0, event->is_dropped ? lane->emit_views : lane->views.count);
+    show(lane, event, verb, 0, is_dropped ? lane->emit_views : lane->views.count);
     if (lane->name_count > 0)
       vd__expose(lane);
-    if (UNLIKELY(event->is_dropped))
+    if (UNLIKELY(is_dropped))
       show_drop(lane, event);
   }
-  let_go(lane, event->stamp);
-  if (UNLIKELY(event->verb == VERB_STOP)) {
+  if (lane->locks.count > 0 || lane->sightings.count > 0)
+    let_go(lane, event->stamp);
+  lane->views.count = 0;
+  lane->event = NULL;
+  if (verb == VERB_STOP) {
     vd__table_free(&lane->actor->known);
     vd__roster_bury(&checker->roster, lane->actor);
   }
 }
 
+/* How far a call takes an event. */
+enum extent { EXTENT_FIRST_HALF, EXTENT_WHOLE };
+
+/* This and the next four return true if the lane has findings. */
+static ALWAYS_INLINE bool follow(struct checker_lane *lane, struct event *event, enum verb verb,
+                                 struct ends ends, enum extent extent) {
+  if (begin(lane, event, verb, ends) && extent == EXTENT_WHOLE)
+    end(lane, event, verb);
+  return lane->first_finding != NULL;
+}
+
+static NOINLINE bool follow_emit(struct checker_lane *lane, struct event *event,
+                                 struct member *sender, struct member *target, enum extent extent) {
+  return follow(lane, event, VERB_EMIT, (struct ends){sender, target}, extent);
+}
+
+static NOINLINE bool follow_react(struct checker_lane *lane, struct event *event,
+                                  struct member *actor, enum extent extent) {
+  return follow(lane, event, VERB_REACT, (struct ends){actor, actor}, extent);
+}
+
+static NOINLINE bool follow_other(struct checker_lane *lane, struct event *event,
+                                  enum extent extent) {
+  return follow(lane, event, event->verb, find_ends(&lane->checker->roster, event, event->verb),
+                extent);
+}
+
+static ALWAYS_INLINE bool check(struct checker_lane *lane, struct event *event,
+                                enum extent extent) {
+  const struct roster *roster = &lane->checker->roster;
+  if (event->verb == VERB_EMIT) {
+    const struct ends ends = find_ends(roster, event, VERB_EMIT);
+    if (!passes_unseen(event, VERB_EMIT, ends))
+      return follow_emit(lane, event, ends.actor, ends.target, extent);
+  } else if (event->verb == VERB_REACT) {
+    const struct ends ends = find_ends(roster, event, VERB_REACT);
+    if (!passes_unseen(event, VERB_REACT, ends))
+      return follow_react(lane, event, ends.actor, extent);
+  } else if (event->verb != VERB_DONE ||
+             !passes_unseen(event, VERB_DONE, find_ends(roster, event, VERB_DONE))) {
+    return follow_other(lane, event, extent);
+  }
+  return lane->first_finding != NULL;
+}
+
+void vd__check_begin(struct checker_lane *lane, struct event *event) {
+  (void)check(lane, event, EXTENT_FIRST_HALF);
+}
+
+static NOINLINE void end_any(struct checker_lane *lane, const struct event *event) {
+  end(lane, event, event->verb);
+}
+
 bool vd__check_end(struct checker_lane *lane, const struct event *event) {
   if (lane->event)
-    end(lane, event);
+    end_any(lane, event);
   return lane->first_finding != NULL;
 }
 
 bool vd__check_event(struct checker_lane *lane, struct event *event) {
-  vd__check_begin(lane, event);
-  return vd__check_end(lane, event);
+  return check(lane, event, EXTENT_WHOLE);
 }

@@ -123,12 +123,6 @@ static inline bool flag_is_raised(const atomic_bool *flag) {
 
 /* audience.c: who sees an event. */
 
-/* Lists the event's views, and the scopes to lock. */
-void vd__gather_audience(struct checker_lane *lane, const struct event *event);
-
-/* Has the event lock `scope` too. */
-void vd__lane_add_lock(struct checker_lane *lane, struct scope *scope);
-
 /* Looks up a name, and keeps it until the event ends. */
 struct sighting vd__lane_sight(struct checker_lane *lane, vd_ref name);
 
@@ -216,6 +210,12 @@ void vd__give_up(struct checker_lane *lane, const char *kind, const char *reason
 
 static inline void give_up_for_memory(struct checker_lane *lane) {
   vd__give_up(lane, "memory", "memory ran out");
+}
+
+/* Has the event lock `scope` too. With one lane there is nobody to keep out. */
+static inline void lane_add_lock(struct checker_lane *lane, struct scope *scope) {
+  if (scope->is_shared && lane->checker->lane_count > 1 && !ARRAY_PUSH(&lane->locks, scope))
+    give_up_for_memory(lane);
 }
 
 #endif

@@ -54,7 +54,7 @@ static void use(vd_ref name, const struct protocol *type, void *data) {
     return;
   if (vd__lane_sight(lane, name).is_alive) {
     lane->unlearned = name;
-    vd__lane_add_lock(lane, user->component->lawful->boundary);
+    lane_add_lock(lane, user->component->lawful->boundary);
   }
 }
 
@@ -162,7 +162,7 @@ void vd__laws_prepare(struct checker_lane *lane) {
   const struct component *lawful = member ? member->component->lawful : NULL;
   lane->breach = lawful ? follow_mailbox(member, lane->event) : NULL;
   if (lane->breach)
-    vd__lane_add_lock(lane, lawful->boundary);
+    lane_add_lock(lane, lawful->boundary);
 }
 
 void vd__report_law(struct checker_lane *lane, const struct component *component,

@@ -6,8 +6,6 @@
 
 #include "monitor/kinds.h"
 
-#define INCOMPLETE "is incomplete"
-
 /* The most C bytes that one stored byte can stand for, which is an empty list's. */
 enum { EXPANSION_LIMIT = sizeof(vd_list) };
 
@@ -18,37 +16,44 @@ struct unpacker {
   bool takes_any_enum;
 };
 
-void vd__cursor_fail(struct cursor *cursor, const char *problem) {
-  if (!cursor->problem)
-    cursor->problem = problem;
-  cursor->at = cursor->end;
-}
-
 static size_t bytes_left(const struct cursor *cursor) {
   return (size_t)(cursor->end - cursor->at);
 }
 
-uint64_t vd__cursor_long_varint(struct cursor *cursor) {
-  uint64_t number = 0;
-  for (unsigned shift = 0; cursor->at < cursor->end; shift += 7) {
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `at` is null only when `end` is. */
-    const uint8_t byte = *cursor->at++;
-    if (shift == 63 && byte > 1) {
-      vd__cursor_fail(cursor, "has a number of more than 64 bits");
-      return 0;
-    }
-    number |= (uint64_t)(byte & 0x7F) << shift;
+static NOINLINE struct varint read_by_bytes(const uint8_t *at, const uint8_t *end) {
+  struct varint varint = {0};
+  for (unsigned shift = 0; at < end; shift += 7) {
+    const uint8_t byte = *at++;
+    if (shift == 63 && byte > 1)
+      return (struct varint){.size = VARINT_SIZE_LIMIT + 1};
+    varint.number |= (uint64_t)(byte & 0x7F) << shift;
+    varint.size++;
     if (byte < 0x80)
-      return number;
+      return varint;
   }
-  vd__cursor_fail(cursor, INCOMPLETE);
-  return 0;
+  return (struct varint){0};
+}
+
+/* Up to four bytes are read with no branch on their number, which is hard to predict. */
+struct varint vd__varint_read(const uint8_t *at, const uint8_t *end) {
+  uint32_t word;
+  if (UNLIKELY(end - at < (ptrdiff_t)sizeof word))
+    return read_by_bytes(at, end);
+  memcpy(&word, at, sizeof word);
+  word = le32toh(word);
+  const uint32_t last_bytes = ~word & 0x80808080;
+  if (UNLIKELY(last_bytes == 0))
+    return read_by_bytes(at, end);
+  word &= last_bytes ^ (last_bytes - 1);
+  word = (word & 0x007F007F) | (word & 0x7F007F00) >> 1;
+  word = (word & 0x3FFF) | (word & 0x3FFF0000) >> 2;
+  return (struct varint){word, (size_t)__builtin_ctz(last_bytes) / 8 + 1};
 }
 
 /* NULL if there are fewer. */
 static const uint8_t *take_bytes(struct cursor *cursor, uint64_t size) {
   if (size > bytes_left(cursor)) {
-    vd__cursor_fail(cursor, INCOMPLETE);
+    cursor_fail(cursor, CURSOR_INCOMPLETE);
     return NULL;
   }
   cursor->at += size;
@@ -59,7 +64,7 @@ static inline const char *take_string(struct cursor *cursor) {
   const uint8_t *string = cursor->at;
   const uint8_t *terminator = memchr(string, 0, bytes_left(cursor));
   if (UNLIKELY(!terminator)) {
-    vd__cursor_fail(cursor, INCOMPLETE);
+    cursor_fail(cursor, CURSOR_INCOMPLETE);
     return "";
   }
   cursor->at = terminator + 1;
@@ -76,12 +81,12 @@ static inline char *allocate(const struct unpacker *unpacker, uint64_t count, si
   size_t size;
   if (count > left || __builtin_mul_overflow(count, item_size, &size) ||
       size / EXPANSION_LIMIT > left) {
-    vd__cursor_fail(unpacker->cursor, INCOMPLETE);
+    cursor_fail(unpacker->cursor, CURSOR_INCOMPLETE);
     return NULL;
   }
   char *memory = scratch_allocate(unpacker->scratch, size);
   if (!memory)
-    vd__cursor_fail(unpacker->cursor, CURSOR_NO_MEMORY);
+    cursor_fail(unpacker->cursor, CURSOR_NO_MEMORY);
   return memory;
 }
 
@@ -111,8 +116,9 @@ static ALWAYS_INLINE void unpack_value(const struct unpacker *unpacker, const st
 
 static ALWAYS_INLINE void unpack_fields(const struct unpacker *unpacker,
                                         const struct fields *fields, char *payload) {
-  for (size_t i = 0; i < fields->count; i++)
-    unpack_value(unpacker, fields->items[i].type, payload + fields->items[i].offset);
+  const struct field *end = fields->items + fields->count;
+  for (const struct field *field = fields->items; field < end; field++)
+    unpack_value(unpacker, field->type, payload + field->offset);
 }
 
 static vd_list unpack_list(const struct unpacker *unpacker, const struct type *element) {
@@ -166,7 +172,7 @@ NOINLINE static void unpack_other(const struct unpacker *unpacker, const struct 
 static ALWAYS_INLINE const void *unpack_payload(const struct unpacker *unpacker,
                                                 const struct fields *fields) {
   char *payload = allocate(unpacker, 1, fields->size);
-  if (payload)
+  if (LIKELY(payload))
     unpack_fields(unpacker, fields, payload);
   return payload;
 }

@@ -28,8 +28,15 @@ struct scratch {
 /* The problem that is no fault of the trace. */
 #define CURSOR_NO_MEMORY "needs more memory than there is"
 
-void vd__cursor_fail(struct cursor *cursor, const char *problem);
-uint64_t vd__cursor_long_varint(struct cursor *cursor);
+#define CURSOR_INCOMPLETE "is incomplete"
+
+struct varint {
+  uint64_t number;
+  size_t size; /* 0 if the bytes end first, and above VARINT_SIZE_LIMIT if it is too large */
+};
+
+/* It takes no cursor, so that its caller's can stay in registers. */
+struct varint vd__varint_read(const uint8_t *at, const uint8_t *end);
 
 /* The string stays where it is. Never NULL. */
 const char *vd__cursor_string(struct cursor *cursor);
@@ -43,35 +50,40 @@ const void *vd__cursor_payload(struct cursor *cursor, const struct fields *field
 const void *vd__cursor_probes(struct cursor *cursor, const struct fields *fields,
                               uint32_t base_slot, struct scratch *scratch);
 
-static inline uint64_t cursor_varint(struct cursor *cursor) {
-  const uint8_t *at = cursor->at;
-  if (UNLIKELY(cursor->end - at < 2))
-    return vd__cursor_long_varint(cursor);
-  if (LIKELY(at[0] < 0x80)) {
-    cursor->at = at + 1;
-    return at[0];
+static inline void cursor_fail(struct cursor *cursor, const char *problem) {
+  if (!cursor->problem)
+    cursor->problem = problem;
+  cursor->at = cursor->end;
+}
+
+static ALWAYS_INLINE uint64_t cursor_at_most(struct cursor *cursor, uint64_t most,
+                                             const char *problem) {
+  if (LIKELY(cursor->at < cursor->end && *cursor->at <= MIN(most, 0x7F)))
+    return *cursor->at++;
+  const struct varint varint = vd__varint_read(cursor->at, cursor->end);
+  if (UNLIKELY(varint.size == 0 || varint.size > VARINT_SIZE_LIMIT)) {
+    cursor_fail(cursor, varint.size ? "has a number of more than 64 bits" : CURSOR_INCOMPLETE);
+    return 0;
   }
-  if (at[1] >= 0x80)
-    return vd__cursor_long_varint(cursor);
-  cursor->at = at + 2;
-  return (at[0] & 0x7FU) | (uint64_t)at[1] << 7;
+  if (UNLIKELY(varint.number > most)) {
+    cursor_fail(cursor, problem);
+    return 0;
+  }
+  cursor->at += varint.size;
+  return varint.number;
 }
 
-static inline uint64_t cursor_at_most(struct cursor *cursor, uint64_t most, const char *problem) {
-  const uint64_t number = cursor_varint(cursor);
-  if (LIKELY(number <= most))
-    return number;
-  vd__cursor_fail(cursor, problem);
-  return 0;
+static ALWAYS_INLINE uint64_t cursor_varint(struct cursor *cursor) {
+  return cursor_at_most(cursor, UINT64_MAX, NULL);
 }
 
-static inline vd_ref cursor_reference(struct cursor *cursor, uint32_t base_slot) {
+static ALWAYS_INLINE vd_ref cursor_reference(struct cursor *cursor, uint32_t base_slot) {
   const char *problem = "has a reference that is out of range";
   const uint32_t distance = (uint32_t)unzigzag(cursor_at_most(cursor, UINT32_MAX, problem));
   return ref_make(base_slot + distance, (uint32_t)cursor_at_most(cursor, UINT32_MAX, problem));
 }
 
-/* Memory that suits any payload, or NULL. */
+/* Memory that suits any payload, in whole words, or NULL. */
 static inline void *scratch_allocate(struct scratch *scratch, size_t size) {
   if (UNLIKELY(size > SCRATCH_SIZE - scratch->used)) {
     scratch->spilled += size;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#define NO_SUCH_MESSAGE "refers to no message in flight"
 #define UNKNOWN_KIND "is of no known kind"
 
 /* One record, while it is being decoded. */
@@ -10,13 +11,30 @@ struct record {
   struct decoder *decoder;
   struct cursor *cursor;
   struct baseline *baseline;
+  unsigned detail;
 };
+
+/* Other files get a copy of the cursor, so that the record's own can stay in registers. */
+static inline void take_back(const struct record *record, const struct cursor *lent) {
+  record->cursor->at = lent->at;
+  record->cursor->problem = lent->problem;
+}
+
+static inline const char *take_name(const struct record *record) {
+  struct cursor lent = *record->cursor;
+  const char *name = vd__cursor_string(&lent);
+  take_back(record, &lent);
+  return name;
+}
 
 static inline const void *take_payload(const struct record *record, const struct fields *fields) {
   if (fields->count == 0)
     return NULL;
-  return vd__cursor_payload(record->cursor, fields, record->baseline->slot,
-                            record->decoder->scratch);
+  struct cursor lent = *record->cursor;
+  const void *payload =
+      vd__cursor_payload(&lent, fields, record->baseline->slot, record->decoder->scratch);
+  take_back(record, &lent);
+  return payload;
 }
 
 static inline vd_ref take_actor(const struct record *record) {
@@ -25,156 +43,169 @@ static inline vd_ref take_actor(const struct record *record) {
   return actor;
 }
 
-static inline void take_ends(const struct record *record, struct entry *entry) {
-  entry->from = take_actor(record);
-  entry->to = cursor_reference(record->cursor, record->baseline->slot);
+static inline void take_ends(const struct record *record, struct event *event) {
+  event->from = take_actor(record);
+  event->to = cursor_reference(record->cursor, record->baseline->slot);
 }
 
 /* A function below that returns false or NULL has given the cursor a problem. */
 
 static inline bool insist(const struct record *record, bool condition, const char *problem) {
   if (UNLIKELY(!condition))
-    vd__cursor_fail(record->cursor, problem);
+    cursor_fail(record->cursor, problem);
   return condition;
 }
 
-static inline bool take_class(const struct record *record, struct entry *entry) {
+static inline bool take_class(const struct record *record, struct event *event) {
   const struct schema *schema = record->decoder->schema;
   const uint64_t id = cursor_varint(record->cursor);
   if (!insist(record, id < schema->protocol_count && !schema->protocols[id]->is_interface,
               "names a class that is not declared"))
     return false;
-  entry->protocol = schema->protocols[id];
+  event->protocol = schema->protocols[id];
   return true;
 }
 
-static inline bool take_route(const struct record *record, struct entry *entry) {
+static inline bool take_route(const struct record *record, struct event *event) {
   const struct schema *schema = record->decoder->schema;
-  entry->mode = entry->detail;
-  take_ends(record, entry);
+  event->mode = record->detail;
+  take_ends(record, event);
   const uint64_t id = cursor_varint(record->cursor);
   if (!insist(record, id < schema->message_count, "names a message that is not declared"))
     return false;
-  entry->message = schema->messages[id];
+  event->message = schema->messages[id];
   return true;
 }
 
-static void take_create(const struct record *record, struct entry *entry) {
-  take_ends(record, entry);
-  const bool is_possible = ref_slot(entry->to) < REF_SLOT_LIMIT && ref_generation(entry->to) > 0;
+static void take_create(const struct record *record, struct event *event) {
+  take_ends(record, event);
+  const bool is_possible = ref_slot(event->to) < REF_SLOT_LIMIT && ref_generation(event->to) > 0;
   if (!insist(record, is_possible, "creates an actor whose reference is out of range") ||
-      !take_class(record, entry))
+      !take_class(record, event))
     return;
-  if (entry->detail == NAMING_STRING)
-    entry->name = vd__cursor_string(record->cursor);
+  if (record->detail == NAMING_STRING)
+    event->name = take_name(record);
   else
-    entry->ordinal = cursor_varint(record->cursor);
-  entry->arguments = take_payload(record, &entry->protocol->parameters);
+    event->ordinal = cursor_varint(record->cursor);
+  event->arguments = take_payload(record, &event->protocol->parameters);
 }
 
-static void take_done(const struct record *record, struct entry *entry) {
-  entry->to = take_actor(record);
-  if (take_class(record, entry) && entry->protocol->probes.count > 0)
-    entry->results = vd__cursor_probes(record->cursor, &entry->protocol->probes,
-                                       record->baseline->slot, record->decoder->scratch);
-}
-
-/* A flight keeps the arguments as they were stored, which is small and in one piece. */
-static void take_emit(const struct record *record, struct entry *entry) {
-  if (!take_route(record, entry))
+static void take_done(const struct record *record, struct event *event) {
+  event->to = take_actor(record);
+  if (!take_class(record, event) || event->protocol->probes.count == 0)
     return;
+  struct cursor lent = *record->cursor;
+  event->results = vd__cursor_probes(&lent, &event->protocol->probes, record->baseline->slot,
+                                     record->decoder->scratch);
+  take_back(record, &lent);
+}
+
+/* A flight keeps flat arguments decoded. It keeps others as they were stored, which is in one
+ * piece, and they are decoded anew for each event. */
+static void take_emit(const struct record *record, struct event *event) {
+  if (!take_route(record, event))
+    return;
+  const struct fields *parameters = &event->message->parameters;
   const uint8_t *stored = record->cursor->at;
-  entry->arguments = take_payload(record, &entry->message->parameters);
-  struct flights *flights = &record->decoder->flights;
-  entry->flight =
-      vd__flights_add(flights, entry->stamp, stored, (size_t)(record->cursor->at - stored),
-                      (size_t)(record->cursor->end - stored));
-  if (!insist(record, entry->flight != 0, CURSOR_NO_MEMORY))
+  event->arguments = take_payload(record, parameters);
+  if (UNLIKELY(record->cursor->problem))
     return;
-  struct flight *flight = &flights->items[entry->flight];
-  flight->from = entry->from;
-  flight->to = entry->to;
-  flight->message_id = entry->message->id;
-  flight->mode = entry->mode;
+  struct flights *flights = &record->decoder->flights;
+  const uint32_t number =
+      event->arguments && parameters->is_flat
+          ? vd__flights_add(flights, event->stamp, event->arguments, parameters->size)
+          : vd__flights_add(flights, event->stamp, stored, (size_t)(record->cursor->at - stored));
+  if (!insist(record, number != 0, CURSOR_NO_MEMORY))
+    return;
+  event->passage = flights_passage(flights, number);
+  struct flight *flight = &flights->items[number];
+  flight->from = event->from;
+  flight->to = event->to;
+  flight->message_id = event->message->id;
+  flight->mode = (uint8_t)event->mode;
   flight->is_taken = false;
 }
 
-/* Strings and bytes are used where they lie, so they need a copy that outlasts the flight. */
-static inline const uint8_t *copy_arguments(const struct record *record,
-                                            const struct flight *flight) {
-  const bool is_near = flight->size <= NEAR_SIZE;
-  uint8_t *copy = scratch_allocate(record->decoder->scratch, is_near ? NEAR_SIZE : flight->size);
-  if (!insist(record, copy, CURSOR_NO_MEMORY))
-    return NULL;
-  return is_near ? memcpy(copy, flight->near, NEAR_SIZE) : memcpy(copy, flight->far, flight->size);
-}
-
+/* They must outlast the flight, so they are a copy, or point into one. */
 static inline const void *arguments_of(const struct record *record, const struct flight *flight,
                                        const struct fields *parameters) {
   if (parameters->count == 0)
     return NULL;
-  const uint8_t *bytes =
-      parameters->is_flat ? flight_arguments(flight) : copy_arguments(record, flight);
-  if (!bytes)
+  uint8_t *bytes = scratch_allocate(record->decoder->scratch, flight->size);
+  if (!insist(record, bytes, CURSOR_NO_MEMORY))
     return NULL;
+  copy_words(bytes, flight_arguments(flight), flight->size);
+  if (LIKELY(parameters->is_flat))
+    return bytes;
   struct cursor stored = {.at = bytes, .end = bytes + flight->size};
   const void *arguments =
       vd__cursor_payload(&stored, parameters, ref_slot(flight->from), record->decoder->scratch);
   return insist(record, !stored.problem, stored.problem) ? arguments : NULL;
 }
 
+/* The stamp of the emit that a record refers to. */
+static inline uint64_t take_emit_stamp(const struct record *record, const struct event *event) {
+  uint64_t distance = cursor_varint(record->cursor);
+  bool is_step = false;
+  if (LIKELY(record->decoder->version >= FIRST_VERSION_WITH_STEPS)) {
+    is_step = distance % 2 == POINTING_BY_STEP;
+    distance /= 2;
+  }
+  const uint64_t clock = stamp_clock(event->stamp);
+  const uint64_t emit = is_step ? record->baseline->emit + distance : clock - distance;
+  insist(record, MAX(distance, emit) <= clock, NO_SUCH_MESSAGE);
+  record->baseline->emit = emit;
+  return stamp_make(emit,
+                    (uint32_t)cursor_at_most(record->cursor, LANE_LIMIT - 1, NO_SUCH_MESSAGE));
+}
+
 /* Takes a react, drop, reply or break as far as they are alike. */
-static inline bool take_sequel(const struct record *record, struct entry *entry) {
-  const char *problem = "refers to no message in flight";
+static inline bool take_sequel(const struct record *record, struct event *event) {
   struct decoder *decoder = record->decoder;
-  const uint64_t clock = stamp_clock(entry->stamp);
-  const uint64_t age = cursor_at_most(record->cursor, clock, problem);
-  const uint32_t lane = (uint32_t)cursor_at_most(record->cursor, LANE_LIMIT - 1, problem);
-  decoder->referred = stamp_make(clock - age, lane);
+  decoder->referred = take_emit_stamp(record, event);
   uint32_t *link = flights_find(&decoder->flights, decoder->referred);
-  const bool is_answer = entry->verb == VERB_REPLY || entry->verb == VERB_BREAK;
-  if (!insist(record, link && decoder->flights.items[*link].is_taken == is_answer, problem))
+  const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
+  if (!insist(record, link && decoder->flights.items[*link].is_taken == is_answer, NO_SUCH_MESSAGE))
     return false;
 
   struct flight *flight = &decoder->flights.items[*link];
-  entry->flight = *link;
-  entry->from = flight->from;
-  entry->to = flight->to;
-  entry->message = decoder->schema->messages[flight->message_id];
-  entry->mode = flight->mode;
-  entry->arguments = arguments_of(record, flight, &entry->message->parameters);
-  if (entry->verb == VERB_REACT && expects_reply(entry->message, entry->mode))
+  event->passage = flights_passage(&decoder->flights, *link);
+  event->from = flight->from;
+  event->to = flight->to;
+  event->message = decoder->schema->messages[flight->message_id];
+  event->mode = flight->mode;
+  event->arguments = arguments_of(record, flight, &event->message->parameters);
+  if (event->verb == VERB_REACT && expects_reply(event->message, event->mode))
     flight->is_taken = true;
   else
     flights_remove(&decoder->flights, link);
   return true;
 }
 
-static void take_reply(const struct record *record, struct entry *entry) {
-  if (take_sequel(record, entry) &&
-      insist(record, cursor_varint(record->cursor) == entry->message->id,
+static void take_reply(const struct record *record, struct event *event) {
+  if (take_sequel(record, event) &&
+      insist(record, cursor_varint(record->cursor) == event->message->id,
              "answers another message than the one that it refers to"))
-    entry->results = take_payload(record, &entry->message->results);
+    event->results = take_payload(record, &event->message->results);
 }
 
-static void take_resume(const struct record *record, struct entry *entry) {
-  if (!take_route(record, entry))
+static void take_resume(const struct record *record, struct event *event) {
+  if (!take_route(record, event))
     return;
-  entry->status =
-      (int8_t) - (int)cursor_at_most(record->cursor, INT8_MAX, "has a status out of range");
-  if (entry->status == 0)
-    entry->results = take_payload(record, &entry->message->results);
+  event->status = -(int)cursor_at_most(record->cursor, INT8_MAX, "has a status out of range");
+  if (event->status == 0)
+    event->results = take_payload(record, &event->message->results);
 }
 
-static void take_tick(const struct record *record, struct entry *entry) {
+static void take_tick(const struct record *record, struct event *event) {
   struct decoder *decoder = record->decoder;
   insist(record, decoder->version >= FIRST_VERSION_WITH_TICKS, UNKNOWN_KIND);
-  entry->time = (instant)cursor_at_most(record->cursor, NEVER - 1, "has a time out of range");
-  insist(record, entry->time >= decoder->time, "has a time before that of an earlier tick");
-  decoder->time = entry->time;
+  event->time = (instant)cursor_at_most(record->cursor, NEVER - 1, "has a time out of range");
+  insist(record, event->time >= decoder->time, "has a time before that of an earlier tick");
+  decoder->time = event->time;
 }
 
-static inline bool take_tag(const struct record *record, struct entry *entry) {
+static inline bool take_tag(struct record *record, struct event *event) {
   /* How many details each verb has. One with none is not stored in this version. */
   static const uint8_t detail_counts[1 << TAG_VERB_BITS] = {
       [VERB_CREATE] = NAMING_STRING + 1,
@@ -189,40 +220,46 @@ static inline bool take_tag(const struct record *record, struct entry *entry) {
       [VERB_TICK] = 1,
   };
   const unsigned tag = (unsigned)cursor_at_most(record->cursor, INT8_MAX, UNKNOWN_KIND);
-  entry->verb = tag % COUNT_OF(detail_counts);
-  entry->detail = (uint8_t)(tag >> TAG_VERB_BITS);
-  return insist(record, entry->detail < detail_counts[entry->verb], UNKNOWN_KIND);
+  event->verb = tag % COUNT_OF(detail_counts);
+  record->detail = tag >> TAG_VERB_BITS;
+  return insist(record, record->detail < detail_counts[event->verb], UNKNOWN_KIND);
 }
 
-/* Flattened, so that the record stays in registers. */
-FLATTEN void vd__record_decode(struct decoder *decoder, struct cursor *cursor,
-                               struct baseline *baseline, struct entry *entry) {
-  const struct record record = {.decoder = decoder, .cursor = cursor, .baseline = baseline};
-  if (!take_tag(&record, entry))
-    return;
-  switch (entry->verb) {
+static void take_record(const struct record *record, struct event *event) {
+  switch (event->verb) {
   case VERB_CREATE:
-    take_create(&record, entry);
+    take_create(record, event);
     break;
   case VERB_EMIT:
-    take_emit(&record, entry);
+    take_emit(record, event);
     break;
   case VERB_DONE:
-    take_done(&record, entry);
+    take_done(record, event);
     break;
   case VERB_REPLY:
-    take_reply(&record, entry);
+    take_reply(record, event);
     break;
   case VERB_RESUME:
-    take_resume(&record, entry);
+    take_resume(record, event);
     break;
   case VERB_STOP:
-    entry->to = take_actor(&record);
+    event->to = take_actor(record);
     break;
   case VERB_TICK:
-    take_tick(&record, entry);
+    take_tick(record, event);
     break;
-  default: /* react, drop and break */
-    take_sequel(&record, entry);
+  default: /* react, drop and break, of which only a drop has a detail */
+    event->reason = record->detail;
+    take_sequel(record, event);
   }
+}
+
+FLATTEN void vd__record_decode(struct decoder *decoder, struct cursor *cursor,
+                               struct baseline *baseline, struct event *event) {
+  struct cursor own = *cursor;
+  struct record record = {.decoder = decoder, .cursor = &own, .baseline = baseline};
+  if (take_tag(&record, event))
+    take_record(&record, event);
+  cursor->at = own.at;
+  cursor->problem = own.problem;
 }

@@ -2,7 +2,7 @@
 #ifndef MONITOR_TRACE_DECODE_H
 #define MONITOR_TRACE_DECODE_H
 
-#include "monitor/trace/batch.h"
+#include "monitor/trace/cursor.h"
 #include "monitor/trace/flights.h"
 
 /* All zeroes but for the first three is a new decoder. Its owner frees the flights. */
@@ -15,10 +15,10 @@ struct decoder {
   struct flights flights;
 };
 
-/* Takes a record from just after its clock, and completes `entry`, which has only its stamp so far.
+/* Takes a record from just after its clock, and completes `event`, which has only its stamp so far.
  * It points into the scratch and the cursor's bytes. If the cursor has a problem afterwards, the
- * entry is meaningless and nothing more can be decoded. */
+ * event is meaningless and nothing more can be decoded. */
 void vd__record_decode(struct decoder *decoder, struct cursor *cursor, struct baseline *baseline,
-                       struct entry *entry);
+                       struct event *event);
 
 #endif

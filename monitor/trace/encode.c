@@ -147,8 +147,13 @@ static inline uint8_t *put_ends(uint8_t *at, struct baseline *baseline, const st
 }
 
 /* Stands for the ends, message, mode and arguments, by pointing back to the emit that has them. */
-static inline uint8_t *put_passage(uint8_t *at, const struct event *event) {
-  at = put_varint(at, stamp_clock(event->stamp) - stamp_clock(event->passage->stamp));
+static inline uint8_t *put_passage(uint8_t *at, struct baseline *baseline,
+                                   const struct event *event) {
+  const uint64_t emit = stamp_clock(event->passage->stamp);
+  const uint64_t age = stamp_clock(event->stamp) - emit;
+  const uint64_t step = emit - baseline->emit; /* huge if it goes back */
+  baseline->emit = emit;
+  at = put_varint(at, step < age ? step << 1 | POINTING_BY_STEP : age << 1 | POINTING_BY_AGE);
   return put_varint(at, stamp_lane(event->passage->stamp));
 }
 
@@ -185,9 +190,9 @@ uint8_t *vd__record_encode(uint8_t *at, struct baseline *baseline, const struct 
     at = put_route(at, baseline, event);
     return put_fields(at, &event->message->parameters, event->arguments, baseline->slot);
   case VERB_DROP:
-    return put_passage(put_tag(at, VERB_DROP, event->reason), event);
+    return put_passage(put_tag(at, VERB_DROP, event->reason), baseline, event);
   case VERB_REPLY:
-    at = put_passage(put_tag(at, VERB_REPLY, 0), event);
+    at = put_passage(put_tag(at, VERB_REPLY, 0), baseline, event);
     at = put_varint(at, event->message->id);
     return put_fields(at, &event->message->results, event->results, baseline->slot);
   case VERB_RESUME:
@@ -201,6 +206,6 @@ uint8_t *vd__record_encode(uint8_t *at, struct baseline *baseline, const struct 
   case VERB_TICK:
     return put_varint(put_tag(at, VERB_TICK, 0), (uint64_t)event->time);
   default: /* react and break */
-    return put_passage(put_tag(at, event->verb, 0), event);
+    return put_passage(put_tag(at, event->verb, 0), baseline, event);
   }
 }

@@ -1,9 +1,16 @@
 /* The messages in flight while a trace is read. */
 #include "monitor/trace/flights.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 enum { FIRST_CAPACITY = 512, GROWTH = 4, CAPACITY_LIMIT = 1 << 29 };
+
+/* Memory for arguments of up to this size is reused. */
+enum { POUCH_SIZE = 72 };
+
+struct pouch {
+  struct pouch *next;
+};
 
 static inline void link_flight(struct flights *flights, uint32_t number) {
   uint32_t *bucket = flights_bucket(flights, flights->items[number].stamp);
@@ -31,25 +38,50 @@ NOINLINE static bool grow(struct flights *flights) {
   return true;
 }
 
-uint32_t vd__flights_add(struct flights *flights, uint64_t stamp, const uint8_t *arguments,
-                         size_t size, size_t readable) {
-  if (!flights->spare && flights->highest + 1 >= flights->capacity && !grow(flights))
-    return 0;
-  const uint32_t number = flights->spare ? flights->spare : flights->highest + 1;
-  struct flight *flight = &flights->items[number];
-  if (LIKELY(size <= NEAR_SIZE && readable >= NEAR_SIZE))
-    memcpy(flight->near, arguments, NEAR_SIZE); /* a constant size takes no call */
-  else if (size <= NEAR_SIZE)
-    memcpy(flight->near, arguments, size);
-  else if ((flight->far = malloc(size)))
-    memcpy(flight->far, arguments, size);
-  else
-    return 0;
+NOINLINE static bool add_spare(struct flights *flights) {
+  const uint32_t number = flights->highest + 1;
+  if (number >= flights->capacity && !grow(flights))
+    return false;
+  if (number / PASSAGES_PER_ROW == flights->rows.count) {
+    struct passage *row = malloc(PASSAGES_PER_ROW * sizeof *row);
+    if (!row || !ARRAY_PUSH(&flights->rows, row)) {
+      free(row);
+      return false;
+    }
+  }
+  flights->items[number] = (struct flight){0};
+  flights->spare = flights->highest = number;
+  return true;
+}
 
-  if (flights->spare)
-    flights->spare = flight->next;
-  else
-    flights->highest = number;
+static uint8_t *allocate_far(struct flights *flights, size_t size) {
+  struct pouch *pouch = flights->pouches;
+  if (size > POUCH_SIZE || !pouch)
+    return malloc(align_up(MAX(size, POUCH_SIZE), sizeof(uint64_t)));
+  flights->pouches = pouch->next;
+  return (uint8_t *)pouch;
+}
+
+void vd__flights_release_far(struct flights *flights, const struct flight *flight) {
+  if (flight->size > POUCH_SIZE) {
+    free(flight->far);
+    return;
+  }
+  struct pouch *pouch = (void *)flight->far;
+  pouch->next = flights->pouches;
+  flights->pouches = pouch;
+}
+
+uint32_t vd__flights_add(struct flights *flights, uint64_t stamp, const void *arguments,
+                         size_t size) {
+  if (UNLIKELY(!flights->spare) && !add_spare(flights))
+    return 0;
+  const uint32_t number = flights->spare;
+  struct flight *flight = &flights->items[number];
+  if (size > NEAR_SIZE && !(flight->far = allocate_far(flights, size)))
+    return 0;
+  copy_words(size > NEAR_SIZE ? flight->far : flight->near, arguments, size);
+  flights->spare = flight->next;
   flight->stamp = stamp;
   flight->size = (uint32_t)size;
   link_flight(flights, number);
@@ -60,6 +92,13 @@ void vd__flights_free(struct flights *flights) {
   for (uint32_t number = 1; number <= flights->highest; number++)
     if (flights->items[number].size > NEAR_SIZE)
       free(flights->items[number].far);
+  for (struct pouch *pouch = flights->pouches, *next; pouch; pouch = next) {
+    next = pouch->next;
+    free(pouch);
+  }
+  for (size_t i = 0; i < flights->rows.count; i++)
+    free(flights->rows.items[i]);
+  free(flights->rows.items);
   free(flights->items);
   free(flights->buckets);
 }

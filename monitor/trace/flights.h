@@ -5,13 +5,15 @@
 #ifndef MONITOR_TRACE_FLIGHTS_H
 #define MONITOR_TRACE_FLIGHTS_H
 
-#include <stdlib.h>
+#include <string.h>
 
+#include "base/array.h"
 #include "base/macros.h"
 #include "monitor/trace/format.h"
 
 enum {
-  NEAR_SIZE = 24,      /* stored arguments up to this size are kept in the flight itself */
+  NEAR_SIZE = 24, /* arguments up to this size are kept in the flight itself */
+  PASSAGES_PER_ROW = 1024,
   NEIGHBOURHOOD = 256, /* so many clocks in a row, of one lane, have buckets in a row */
 };
 
@@ -21,7 +23,7 @@ struct flight {
   vd_ref to;
   uint32_t next; /* in its bucket or among the spares, or 0 */
   uint32_t message_id;
-  uint32_t size; /* of its stored arguments; 0 for a spare */
+  uint32_t size; /* of its arguments; 0 for a spare */
   uint8_t mode;  /* enum send_mode */
   bool is_taken; /* it has had its react, and awaits a reply or a break */
   union {
@@ -33,21 +35,37 @@ struct flight {
 /* All zeroes is empty. Flights are numbered from 1, and numbers are reused. */
 struct flights {
   struct flight *items;
-  uint32_t *buckets; /* twice as many as the capacity */
-  uint32_t capacity; /* a power of two, or 0 */
-  uint32_t highest;  /* of the numbers so far */
-  uint32_t spare;    /* or 0 */
+  ARRAY(struct passage *) rows; /* of passages, which never move, and are not touched here */
+  struct pouch *pouches;        /* spare memory for arguments that are not near */
+  uint32_t *buckets;            /* twice as many as the capacity */
+  uint32_t capacity;            /* a power of two, or 0 */
+  uint32_t highest;             /* of the numbers so far */
+  uint32_t spare;               /* or 0 */
 };
 
-/* Copies `size` bytes of arguments, of which `readable` may be read. Returns the number of a flight
- * that has only those and its stamp, or 0 if memory ran out. The items may move. */
-uint32_t vd__flights_add(struct flights *flights, uint64_t stamp, const uint8_t *arguments,
-                         size_t size, size_t readable);
+/* Copies the arguments with copy_words. Returns the number of a flight that has only those and its
+ * stamp, or 0 if memory ran out. The items may move. */
+uint32_t vd__flights_add(struct flights *flights, uint64_t stamp, const void *arguments,
+                         size_t size);
+
+/* Takes back the memory of arguments that are not near. */
+void vd__flights_release_far(struct flights *flights, const struct flight *flight);
 
 void vd__flights_free(struct flights *flights);
 
+/* Copies `size` bytes, rounded up to whole words, for which both sides must have room. Most
+ * arguments are a word or two, and have just been written word by word. */
+static inline void copy_words(uint8_t *to, const uint8_t *from, size_t size) {
+  for (size_t at = 0; at < size; at += sizeof(uint64_t))
+    memcpy(to + at, from + at, sizeof(uint64_t));
+}
+
 static inline const uint8_t *flight_arguments(const struct flight *flight) {
   return flight->size <= NEAR_SIZE ? flight->near : flight->far;
+}
+
+static inline struct passage *flights_passage(const struct flights *flights, uint32_t number) {
+  return &flights->rows.items[number / PASSAGES_PER_ROW][number % PASSAGES_PER_ROW];
 }
 
 static inline uint32_t *flights_bucket(const struct flights *flights, uint64_t stamp) {
@@ -71,7 +89,7 @@ static inline void flights_remove(struct flights *flights, uint32_t *link) {
   const uint32_t number = *link;
   struct flight *flight = &flights->items[number];
   if (UNLIKELY(flight->size > NEAR_SIZE))
-    free(flight->far);
+    vd__flights_release_far(flights, flight);
   flight->size = 0;
   *link = flight->next;
   flight->next = flights->spare;

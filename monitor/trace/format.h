@@ -15,6 +15,7 @@
 enum {
   TRACE_VERSION = 2,
   FIRST_VERSION_WITH_TICKS = 2,
+  FIRST_VERSION_WITH_STEPS = 2,
   ROUND_SIZE_LIMIT = 256 << 20, /* of the blocks between two watermarks, uncompressed */
   DECLARATIONS_SIZE_LIMIT = 16 << 20,
 };
@@ -95,8 +96,13 @@ enum naming { NAMING_ORDINAL = 0, NAMING_STRING = 1 };
  * parsed alone. */
 struct baseline {
   uint64_t clock; /* of the last record */
+  uint64_t emit;  /* the clock of the last emit that a record referred to */
   uint32_t slot;  /* of the last actor that a record named as acting */
 };
+
+/* The low bit of the number that gives an emit's clock. The rest is its age, or the step from the
+ * last emit referred to. Along a backlog the ages all differ, but the steps repeat and compress. */
+enum pointing { POINTING_BY_AGE = 0, POINTING_BY_STEP = 1 };
 
 enum { VARINT_SIZE_LIMIT = 10 };
 

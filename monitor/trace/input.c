@@ -133,7 +133,7 @@ uint8_t *vd__input_decompress(struct input *input, const struct frame *frame, si
   *size = (size_t)claimed;
   if (!input->decompressor)
     input->decompressor = ZSTD_createDCtx();
-  uint8_t *contents = input->decompressor ? malloc(MAX(*size, 1)) : NULL;
+  uint8_t *contents = input->decompressor ? malloc(*size + sizeof(uint64_t)) : NULL;
   if (!contents) {
     vd__input_fail(input, "out of memory");
     return NULL;

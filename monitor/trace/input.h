@@ -41,7 +41,8 @@ enum input_status vd__input_frame(struct input *input, struct frame *frame);
 /* Makes sure that nothing follows. False with a diagnostic. */
 bool vd__input_finish(struct input *input);
 
-/* The contents of a compressed frame, which the caller frees, or NULL with a diagnostic. */
+/* The contents of a compressed frame, which the caller frees, or NULL with a diagnostic. A whole
+ * word may be read from any place in them. */
 uint8_t *vd__input_decompress(struct input *input, const struct frame *frame, size_t size_limit,
                               size_t *size);
 

@@ -152,19 +152,21 @@ static void retire_first_block(struct merger *merger, struct batch *batch) {
 /* False with a diagnostic. */
 static inline bool release_event(struct merger *merger, struct batch *batch) {
   struct block *block = merger->heap.items[0];
-  struct entry *entry = &batch->entries[batch->count];
-  *entry = (struct entry){.stamp = block->stamp};
-  vd__record_decode(&merger->decoder, &block->cursor, &block->baseline, entry);
+  struct event *event = &batch->events[batch->count];
+  event_clear(event);
+  event->stamp = block->stamp;
+  vd__record_decode(&merger->decoder, &block->cursor, &block->baseline, event);
   if (UNLIKELY(block->stamp <= merger->last_stamp) && !block->cursor.problem &&
-      !(entry->verb == VERB_DROP && merger->decoder.referred == merger->last_stamp))
-    vd__cursor_fail(&block->cursor, "is out of order");
+      !(event->verb == VERB_DROP && merger->decoder.referred == merger->last_stamp))
+    cursor_fail(&block->cursor, "is out of order");
   merger->last_stamp = block->stamp;
   if (UNLIKELY(block->cursor.problem))
     return vd__input_fail(&merger->input, "event %" PRIu64 ", in the block at byte %" PRIu64 ", %s",
                           merger->event_count + 1, block->offset, block->cursor.problem);
 
   batch->count++;
-  merger->event_count += entry->verb != VERB_TICK;
+  if (LIKELY(event->verb != VERB_TICK))
+    event->number = ++merger->event_count;
   if (LIKELY(block->cursor.at < block->cursor.end))
     take_clock(block);
   else
@@ -199,7 +201,7 @@ struct batch *vd__batch_create(void) {
   struct batch *batch = aligned_alloc(alignof(struct batch), sizeof *batch);
   if (!batch)
     return NULL;
-  /* Field by field, so that the pages of entries are not touched before they are needed. */
+  /* Field by field, so that the pages of events are not touched before they are needed. */
   batch->spent = NULL;
   batch->scratch.arena = (struct arena){0};
   vd__batch_empty(batch);

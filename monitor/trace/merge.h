@@ -2,6 +2,7 @@
 #ifndef MONITOR_TRACE_MERGE_H
 #define MONITOR_TRACE_MERGE_H
 
+#include "monitor/trace/batch.h"
 #include "monitor/trace/decode.h"
 #include "monitor/trace/input.h"
 
@@ -18,7 +19,7 @@ struct merger {
   const char *why_cut;
 };
 
-/* Fills an empty batch, and waits for input only before its first entry. No batch follows one whose
+/* Fills an empty batch, and waits for input only before its first event. No batch follows one whose
  * status is not READER_EVENT. */
 void vd__merger_fill(struct merger *merger, struct batch *batch);
 
@@ -27,7 +28,7 @@ void vd__merger_free(struct merger *merger);
 /* An empty batch, or NULL if memory ran out. */
 struct batch *vd__batch_create(void);
 
-/* Frees what its entries point to. */
+/* Frees what its events point to. */
 void vd__batch_empty(struct batch *batch);
 
 /* Takes NULL too. */

@@ -1,4 +1,4 @@
-/* Opens a trace, and gives out the entries of its batches as events. */
+/* Opens a trace, and gives out the events of its batches one by one. */
 #include "monitor/trace/reader.h"
 
 #include <inttypes.h>
@@ -6,15 +6,13 @@
 
 #include "monitor/trace/relay.h"
 
-/* How far ahead of need an entry is fetched, since it may be in another core's cache. */
-enum { PREFETCH_DISTANCE = 8 };
+/* How many bytes ahead of need events are fetched, since they may be in another core's cache. */
+enum { PREFETCH_DISTANCE = 1024 };
 
 struct reader {
-  const struct entry *next;
-  const struct entry *end;
-  uint64_t event_count;
-  ARRAY(struct passage) passages; /* by flight; `count` is unused */
-  enum reader_status status;      /* once the entries in hand are spent */
+  const struct event *next;
+  const struct event *end;
+  enum reader_status status; /* once the events in hand are spent */
   struct relay *relay;
   struct unit *declarations;
   struct text *error;
@@ -29,79 +27,29 @@ static void tell_failure(struct reader *reader) {
   vd__text_clear(&reader->failure);
 }
 
-/* False at the end of the trace. */
-static NOINLINE bool take_batch(struct reader *reader) {
+static NOINLINE enum reader_status next_from_new_batch(struct reader *reader, struct event *event) {
   while (reader->next == reader->end && reader->status == READER_EVENT) {
     const struct batch *batch = vd__relay_next(reader->relay);
-    reader->next = batch->entries;
-    reader->end = batch->entries + batch->count;
+    reader->next = batch->events;
+    reader->end = batch->events + batch->count;
     reader->status = batch->status;
   }
-  if (reader->next == reader->end && reader->status == READER_FAILED)
+  if (reader->next != reader->end)
+    return vd__reader_next(reader, event);
+  if (reader->status == READER_FAILED)
     tell_failure(reader);
-  return reader->next != reader->end;
-}
-
-static NOINLINE bool make_room_for_passage(struct reader *reader, uint32_t flight) {
-  if (ARRAY_RESERVE(&reader->passages, (size_t)flight + 1))
-    return true;
-  vd__relay_free(reader->relay);
-  reader->relay = NULL;
-  reader->next = reader->end = NULL;
-  reader->status = READER_FAILED;
-  vd__text_clear(&reader->failure);
-  vd__input_fail(&reader->merger.input, "out of memory");
-  tell_failure(reader);
-  return false;
-}
-
-static inline void expand(const struct entry *entry, struct event *event) {
-  event_clear(event);
-  event->verb = entry->verb;
-  event->mode = entry->mode;
-  event->from = entry->from;
-  event->to = entry->to;
-  event->arguments = entry->arguments;
-  event->results = entry->results;
-  event->stamp = entry->stamp;
-  const bool is_about_message = has_message(event->verb);
-  event->message = is_about_message ? entry->message : NULL;
-  event->protocol = is_about_message ? NULL : entry->protocol;
-}
-
-/* Adds what only the rarer verbs have. */
-static NOINLINE void expand_details(struct reader *reader, const struct entry *entry,
-                                    struct event *event) {
-  event->status = entry->status; /* NOLINT(bugprone-signed-char-misuse): it is a number */
-  if (event->verb == VERB_DROP) {
-    event->reason = entry->detail;
-  } else if (event->verb == VERB_CREATE && entry->detail == NAMING_STRING) {
-    event->name = entry->name;
-  } else if (event->verb == VERB_CREATE) {
-    event->ordinal = entry->ordinal;
-  } else if (event->verb == VERB_TICK) {
-    event->time = entry->time;
-    event->number = 0;
-    reader->event_count--;
-  }
+  return reader->status;
 }
 
 enum reader_status vd__reader_next(struct reader *reader, struct event *event) {
-  if (UNLIKELY(reader->next == reader->end) && !take_batch(reader))
-    return reader->status;
-  const struct entry *entry = reader->next++;
-  __builtin_prefetch(entry + PREFETCH_DISTANCE);
-  if (UNLIKELY(entry->flight >= reader->passages.capacity) &&
-      !make_room_for_passage(reader, entry->flight))
-    return READER_FAILED;
-  expand(entry, event);
-  event->number = ++reader->event_count;
-  event->passage = entry->flight ? &reader->passages.items[entry->flight] : NULL;
-  if (entry->verb == VERB_EMIT)
-    reader->passages.items[entry->flight] = (struct passage){.stamp = entry->stamp};
-  else if (UNLIKELY(verb_bit(entry->verb) & (verb_bit(VERB_CREATE) | verb_bit(VERB_DROP) |
-                                             verb_bit(VERB_RESUME) | verb_bit(VERB_TICK))))
-    expand_details(reader, entry, event);
+  if (UNLIKELY(reader->next == reader->end))
+    return next_from_new_batch(reader, event);
+  const char *later = (const char *)reader->next + PREFETCH_DISTANCE;
+  __builtin_prefetch(later);
+  __builtin_prefetch(later + CACHE_LINE);
+  *event = *reader->next++;
+  if (event->verb == VERB_EMIT)
+    *event->passage = (struct passage){.stamp = event->stamp};
   return READER_EVENT;
 }
 
@@ -180,6 +128,5 @@ void vd__reader_free(struct reader *reader) {
   vd__merger_free(&reader->merger);
   vd__unit_free(reader->declarations);
   vd__text_free(&reader->failure);
-  free(reader->passages.items);
   free(reader);
 }

@@ -9,8 +9,8 @@
 enum {
   RING_LENGTH = 16,
   WEIGHT_LIMIT = 16 << 20,        /* beyond this, the thread waits though the ring has room */
-  SHORT_TRACE = 2 * BATCH_LENGTH, /* so few events are not worth a thread */
-  BATCHES_PER_WAKING = RING_LENGTH / 4,
+  SHORT_TRACE = 4 * BATCH_LENGTH, /* so few events are not worth a thread */
+  BATCHES_PER_WAKING = RING_LENGTH / 2,
 };
 
 struct relay {

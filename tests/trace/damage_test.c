@@ -106,13 +106,22 @@ static struct reading read_records(const uint8_t *records, size_t size) {
 #define STOP 1, VERB_STOP, 2, 1
 #define HUGE 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x7F
 
+#define AGE(clocks) (2 * (clocks) + POINTING_BY_AGE)
+#define STEP(clocks) (2 * (clocks) + POINTING_BY_STEP)
+#define REACT(pointer) 1, VERB_REACT, pointer, 0
+
 Test(damage, records_that_refer_to_no_message) {
-  expect_error(RECORDS(1, VERB_REACT, 0, 0), "event 1, in the block at byte");
-  expect_error(RECORDS(1, VERB_DROP, 9, 0), "no message in flight");
-  expect_error(RECORDS(EMIT("shut"), 1, VERB_REACT, 1, 1), "no message in flight");
-  expect_error(RECORDS(EMIT("shut"), 1, VERB_REACT, 1, 0, 1, VERB_REACT, 2, 0), "event 3");
-  expect_error(RECORDS(EMIT("pay"), 0, 1, VERB_BREAK, 1, 0), "no message in flight");
-  expect_error(RECORDS(EMIT("pay"), 0, 1, VERB_REACT, 1, 0, 1, VERB_REPLY, 2, 0, ID("rename"), 0),
+  expect_error(RECORDS(REACT(AGE(0))), "event 1, in the block at byte");
+  expect_error(RECORDS(1, VERB_DROP, AGE(9), 0), "no message in flight");
+  expect_error(RECORDS(EMIT("shut"), 1, VERB_REACT, AGE(1), 1), "no message in flight");
+  expect_error(RECORDS(EMIT("shut"), REACT(AGE(1)), REACT(AGE(2))), "event 3");
+  expect_error(RECORDS(EMIT("shut"), REACT(STEP(1)), REACT(STEP(0))), "event 3");
+  /* This step is 2^52 + 1, which a stamp would take for 1. */
+  expect_error(
+      RECORDS(EMIT("shut"), 1, VERB_REACT, 0x83, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x10, 0),
+      "no message in flight");
+  expect_error(RECORDS(EMIT("pay"), 0, 1, VERB_BREAK, AGE(1), 0), "no message in flight");
+  expect_error(RECORDS(EMIT("pay"), 0, REACT(AGE(1)), 1, VERB_REPLY, AGE(2), 0, ID("rename"), 0),
                "answers another message");
 }
 

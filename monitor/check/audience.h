@@ -1,0 +1,111 @@
+/* Who sees an event: the projection of a run onto each actor, boundary and inside. What most events
+ * need is inline, so that it is compiled for each of their verbs. */
+#ifndef MONITOR_CHECK_AUDIENCE_H
+#define MONITOR_CHECK_AUDIENCE_H
+
+#include "monitor/check/lane.h"
+
+void vd__gather_for_create(struct checker_lane *lane);
+void vd__gather_for_stop(struct checker_lane *lane);
+
+/* These sight the names that an emit or a reply carries, if they matter. */
+void vd__gather_names(struct checker_lane *lane, const struct fields *fields, const void *payload);
+void vd__gather_reply_names(struct checker_lane *lane, const struct event *event);
+
+/* The shared depth of an emit whose target the roster has forgotten. */
+uint32_t vd__depth_of_forgotten(struct checker_lane *lane, const struct event *emit);
+
+static ALWAYS_INLINE void add_view(struct checker_lane *lane, struct scope *scope, enum verb verb,
+                                   const struct component *component, bool holds_sender) {
+  const bool is_echo = verb == VERB_ARRIVE && holds_sender && scope_wants(scope, VERB_EMIT);
+  lane_add_lock(lane, scope);
+  if (UNLIKELY(!ARRAY_PUSH(&lane->views, (struct view){scope, verb, component, is_echo})))
+    give_up_for_memory(lane);
+}
+
+static ALWAYS_INLINE void show_to_actor(struct checker_lane *lane, const struct member *member,
+                                        enum verb verb) {
+  if (scope_wants(member->own, verb))
+    add_view(lane, member->own, verb, activated_by(member), member == lane->actor);
+}
+
+/* The boundaries of `component` and those around it, as far as they are deeper than `depth`. */
+static ALWAYS_INLINE void show_to_boundaries(struct checker_lane *lane, struct component *component,
+                                             uint32_t depth, enum verb verb) {
+  for (; component->depth > depth; component = component->parent)
+    if (scope_wants(component->boundary, verb))
+      add_view(lane, component->boundary, verb, component, false);
+}
+
+static ALWAYS_INLINE void show_to_insides(struct checker_lane *lane,
+                                          const struct component *innermost, enum verb verb) {
+  for (struct component *component = innermost->watched_inside; component;
+       component = component->parent ? component->parent->watched_inside : NULL)
+    if (scope_wants(component->inside, verb))
+      add_view(lane, component->inside, verb, component,
+               component->depth <= lane->crossing.shared_depth);
+}
+
+static ALWAYS_INLINE void gather_for_emit(struct checker_lane *lane, const struct event *event) {
+  struct component *origin = lane->actor->component;
+  struct component *destination = lane->target ? lane->target->component : NULL;
+  const uint32_t depth =
+      destination ? shared_depth(origin, destination) : vd__depth_of_forgotten(lane, event);
+  lane->crossing = (struct crossing){origin, destination, depth};
+  event->passage->shared_depth = depth;
+
+  show_to_actor(lane, lane->actor, VERB_EMIT);
+  show_to_boundaries(lane, origin, depth, VERB_EMIT);
+  show_to_insides(lane, origin, VERB_EMIT);
+  if (lane->living_target)
+    show_to_actor(lane, lane->living_target, VERB_ARRIVE);
+  if (destination)
+    show_to_boundaries(lane, destination, depth, VERB_ARRIVE);
+  show_to_insides(lane, destination ? destination : lane->checker->host->component, VERB_ARRIVE);
+  if (event->message->parameters.has_names)
+    vd__gather_names(lane, &event->message->parameters, event->arguments);
+}
+
+/* A react, a drop or a reply is seen by whoever saw the message arrive. */
+static ALWAYS_INLINE void gather_for_sequel(struct checker_lane *lane, const struct event *event,
+                                            enum verb verb) {
+  struct component *component = (lane->target ? lane->target : lane->checker->host)->component;
+  if (lane->living_target)
+    show_to_actor(lane, lane->living_target, verb);
+  show_to_boundaries(lane, component, event->passage->shared_depth, verb);
+  show_to_insides(lane, component, verb);
+}
+
+/* Lists the views of an event that has `verb`, and the scopes to lock. */
+static ALWAYS_INLINE void gather_audience(struct checker_lane *lane, const struct event *event,
+                                          enum verb verb) {
+  switch (verb) {
+  case VERB_CREATE:
+    vd__gather_for_create(lane);
+    break;
+  case VERB_EMIT:
+    gather_for_emit(lane, event);
+    lane->emit_views = lane->views.count;
+    if (UNLIKELY(event->is_dropped))
+      gather_for_sequel(lane, event, VERB_DROP);
+    break;
+  case VERB_REACT:
+  case VERB_DROP:
+  case VERB_REPLY:
+    gather_for_sequel(lane, event, verb);
+    if (verb == VERB_REPLY && event->message->results.has_names)
+      vd__gather_reply_names(lane, event);
+    break;
+  case VERB_DONE:
+    show_to_actor(lane, lane->actor, VERB_DONE);
+    show_to_insides(lane, lane->actor->component, VERB_DONE);
+    break;
+  case VERB_STOP:
+    vd__gather_for_stop(lane);
+    break;
+  default:
+    break;
+  }
+}
+
+#endif
