@@ -7,7 +7,7 @@
 #include "tools/cli/trace_file.h"
 #include "tools/logs/log.h"
 
-enum { SKIPPED_NAMES_SHOWN = 5 };
+enum { SKIPPED_NAMES_SHOWN = 5, FORESIGHT_REVIEW = 4096 };
 
 /* A unit at work, and where its findings go. */
 struct check {
@@ -27,7 +27,9 @@ static bool check_open(struct check *check, const struct check_request *request,
     return false;
   if (check->unit->spec_count == 0)
     complain("warning: %s has no spec, so nothing is checked", request->spec_path);
-  const struct checker_options options = {.lane_count = 1, .spec_memory = request->spec_memory};
+  const struct checker_options options = {.lane_count = 1,
+                                          .spec_memory = request->spec_memory,
+                                          .worded_repeats = worded_repeats(request->presentation)};
   if (!findings_open(&check->findings, check->unit, request->presentation) ||
       !(check->checker = vd__checker_create(check->unit, options))) {
     vd__text_add(&check->error, "vedette: out of memory");
@@ -117,9 +119,15 @@ static const char *doubt_log(const struct check *check, const struct conclusion 
 static vd_exit_status check_records(struct check *check, struct log *log,
                                     const struct check_request *request) {
   struct event event = {.verb = VERB_LOG};
+  struct event coming = event;
   uint64_t count = 0;
+  bool looks_ahead = false;
   enum log_status status;
   for (; (status = log_next(log, &event)) == LOG_EVENT; count++) {
+    if (UNLIKELY(count % FORESIGHT_REVIEW == 0))
+      looks_ahead = vd__check_wants_foresight(check->lane);
+    while (looks_ahead && log_peek(log, CHECK_LOOKAHEAD, &coming))
+      vd__check_foresee(check->lane, &coming);
     if (LIKELY(!vd__check_record(check->lane, &event)))
       continue;
     findings_collect(&check->findings, check->lane);

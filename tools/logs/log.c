@@ -19,6 +19,9 @@ struct log {
   const struct batch *batch;
   const char *next; /* in the batch's records */
   const char *end;
+  const char *next_peeked; /* likewise, while there have been more peeks than events */
+  uint64_t given_count;
+  uint64_t peeked_count; /* counting those that were given without a peek */
   struct skipped skipped;
   size_t warning_count;
   struct sorter sorter;
@@ -128,17 +131,39 @@ static NOINLINE enum log_status take_sorted(struct log *log, const struct record
   return LOG_EVENT;
 }
 
+static inline void describe(const struct record *record, struct event *event) {
+  event->message = record->message;
+  event->arguments = record->payload;
+  event->number = record->line;
+  event->time = record->time;
+}
+
 enum log_status log_next(struct log *log, struct event *event) {
   const struct record *record;
   const enum log_status status =
       log->catalogue.sort_field ? take_sorted(log, &record) : take_in_order(log, &record);
   if (status == LOG_EVENT) {
-    event->message = record->message;
-    event->arguments = record->payload;
-    event->number = record->line;
-    event->time = record->time;
+    describe(record, event);
+    log->given_count++;
   }
   return status;
+}
+
+bool log_peek(struct log *log, size_t distance, struct event *event) {
+  if (log->peeked_count <= log->given_count) {
+    log->peeked_count = log->given_count;
+    log->next_peeked = log->next;
+  }
+  while (log->peeked_count - log->given_count < distance && log->next_peeked != log->end) {
+    const struct record *record = (const void *)log->next_peeked;
+    log->next_peeked += record_size(record->message);
+    if (record->message) {
+      describe(record, event);
+      log->peeked_count++;
+      return true;
+    }
+  }
+  return false;
 }
 
 struct skipped *log_skipped(struct log *log) {

@@ -26,6 +26,10 @@ struct log *log_open(int descriptor, const char *name, const struct unit *unit,
  * the next call, and there is none after any other status than LOG_EVENT. */
 enum log_status log_next(struct log *log, struct event *event);
 
+/* Gives each event that is soon to come, once, and as log_next will: the next such that is at most
+ * `distance` events ahead and has been read. False if there is none. */
+bool log_peek(struct log *log, size_t distance, struct event *event);
+
 /* The undeclared events so far. They belong to the log. */
 struct skipped *log_skipped(struct log *log);
 

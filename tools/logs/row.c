@@ -1,5 +1,6 @@
-/* Splits a record of CSV into cells, through libcsv. It is given one line at a time, since it has
- * no notion of where it is. */
+/* Splits a record of CSV into cells. All that has a quote goes through libcsv, one line at a time,
+ * since that has no notion of where it is. It spends 50 instructions on a byte, which is more than
+ * the whole check may, so a line with no quote is simply cut at its separators. */
 #include "tools/logs/row.h"
 
 #include <stdlib.h>
@@ -8,21 +9,14 @@
  * the lines that follow. */
 enum { LENIENT = CSV_REPALL_NL, STRICT = CSV_REPALL_NL | CSV_STRICT };
 
-/* The batch's cells start as a copy of its text, and a record's cells take its place there: none is
- * longer than its text, and its terminator stands for its separator. So a cell with no quotes or
- * padding in its row is in place already. */
-static void add_cell_in_place(void *text, size_t length, void *context) {
-  (void)text;
+/* A record's cells go where its text would in a copy of the batch: none is longer
+ * than its text, and its terminator stands for its separator. */
+static void add_cell(void *text, size_t length, void *context) {
   struct row *row = context;
-  char *place = row->stored;
+  char *place = memcpy(row->stored, text, length);
+  place[length] = '\0';
   row->stored += length + 1;
   row->cells.items[row->cells.count++] = (struct cell){place, length};
-  place[length] = '\0';
-}
-
-static void add_cell(void *text, size_t length, void *context) {
-  memcpy(((struct row *)context)->stored, text, length);
-  add_cell_in_place(text, length, context);
 }
 
 static void end_row(int terminator, void *context) {
@@ -35,11 +29,8 @@ bool row_open(struct row *row, struct batch *batch) {
   *row = (struct row){.batch = batch};
   csv_init(&row->parser, STRICT);
   csv_set_blk_size(&row->parser, BUFFER_STEP);
-  if (!ARRAY_RESERVE(&batch->cells, batch->text.count))
-    return batch_fail_for_memory(batch);
-  if (batch->text.count > 0)
-    memcpy(batch->cells.items, batch->text.items, batch->text.count);
-  return true;
+  row->next_quote = strchrnul(batch->text.items, '"');
+  return ARRAY_RESERVE(&batch->cells, batch->text.count) || batch_fail_for_memory(batch);
 }
 
 void row_close(struct row *row) {
@@ -60,6 +51,10 @@ static ALWAYS_INLINE const char *feed(struct csv_parser *parser, const char *at,
     csv_parse(parser, at, 1, on_cell, on_row, context);
     csv_set_opts(parser, STRICT);
   }
+}
+
+static inline bool is_padding(char character) {
+  return character == ' ' || character == '\t';
 }
 
 static void count_cell(void *text, size_t length, void *count) {
@@ -83,7 +78,7 @@ static struct line locate(const struct row *row, size_t column) {
       cell.start = at + 1 < row->next ? at + 1 : at;
   }
   csv_free(&parser);
-  while (cell.start < cell.end && (*cell.start == ' ' || *cell.start == '\t'))
+  while (cell.start < cell.end && is_padding(*cell.start))
     cell.start++;
   return cell;
 }
@@ -126,16 +121,11 @@ static ALWAYS_INLINE char *place_of(const struct row *row, const char *text) {
   return row->batch->cells.items + (text - row->batch->text.items);
 }
 
-static ALWAYS_INLINE const char *split_first_line(struct row *row,
-                                                  void (*on_cell)(void *, size_t, void *)) {
+static NOINLINE enum split split_quoted(struct row *row) {
   row->cells.count = 0;
   row->stored = place_of(row, row->line.start);
   row->has_ended = false;
-  return feed(&row->parser, row->line.start, row->next, on_cell, end_row, row);
-}
-
-static NOINLINE enum split split_by_copying(struct row *row) {
-  const char *stop = split_first_line(row, add_cell);
+  const char *stop = feed(&row->parser, row->line.start, row->next, add_cell, end_row, row);
   if (stop == row->next)
     return split_further_lines(row);
   return give_up(row, stop,
@@ -144,28 +134,49 @@ static NOINLINE enum split split_by_copying(struct row *row) {
                      : "out of memory");
 }
 
-/* If the cells add up to the line, libcsv took nothing out of it. Where it did, it will again. */
-static ALWAYS_INLINE bool split_in_place(struct row *row) {
-  split_first_line(row, add_cell_in_place);
-  if (LIKELY(row->stored == place_of(row, row->next)) || (row->has_ended && !row->cells.count))
-    return true;
-  csv_fini(&row->parser, NULL, NULL, NULL);
-  row->copies_cells = true;
-  return false;
+static ALWAYS_INLINE void split_unquoted(struct row *row) {
+  memcpy(place_of(row, row->line.start), row->line.start,
+         (size_t)(row->line.end - row->line.start));
+  const char *const line_end = row->line.end;
+  char *const copy = row->batch->cells.items;
+  const char *const text = row->batch->text.items;
+  struct cell *cell = row->cells.items;
+  for (const char *next = row->line.start; next <= line_end; cell++) {
+    const char *start = next;
+    const char *end = memchr(start, row->separator, (size_t)(line_end - start));
+    end = end ? end : line_end;
+    next = end + 1;
+    while (start < end && UNLIKELY(is_padding(*start)))
+      start++;
+    while (start < end && UNLIKELY(is_padding(end[-1])))
+      end--;
+    copy[end - text] = '\0';
+    *cell = (struct cell){copy + (start - text), (size_t)(end - start)};
+  }
+  row->cells.count = (size_t)(cell - row->cells.items);
+}
+
+static inline bool has_quote(struct row *row) {
+  if (UNLIKELY(row->next_quote < row->line.start))
+    row->next_quote = strchrnul(row->line.start, '"');
+  return row->next_quote < row->line.end;
 }
 
 enum split row_split(struct row *row, char separator) {
-  if (UNLIKELY(row->separator != separator)) {
-    csv_set_delim(&row->parser, (unsigned char)separator);
-    row->copies_cells |= row->separator != 0; /* the last try left its terminators */
-    row->separator = separator;
-  }
   row->line_count = 1;
   row->next = row->line.end + 1;
-  if (!ARRAY_RESERVE(&row->cells, (size_t)(row->next - row->line.start)))
+  const size_t size = (size_t)(row->next - row->line.start);
+  if (UNLIKELY(row->separator != separator)) {
+    csv_set_delim(&row->parser, (unsigned char)separator);
+    row->separator = separator;
+  }
+  if (!ARRAY_RESERVE(&row->cells, size))
     return give_up(row, row->line.start, "out of memory");
-  const enum split split =
-      !row->copies_cells && split_in_place(row) ? SPLIT_DONE : split_by_copying(row);
+  enum split split = SPLIT_DONE;
+  if (has_quote(row))
+    split = split_quoted(row);
+  else
+    split_unquoted(row);
   size_t filled_count = row->cells.count;
   while (filled_count > 0 && row->cells.items[filled_count - 1].length == 0)
     filled_count--;

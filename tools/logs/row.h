@@ -1,4 +1,4 @@
-/* Splits a record of CSV into cells, through libcsv. */
+/* Splits a record of CSV into cells. */
 #ifndef TOOLS_LOGS_ROW_H
 #define TOOLS_LOGS_ROW_H
 
@@ -27,7 +27,7 @@ struct row {
   struct csv_parser parser;
   char *stored; /* where the next cell goes */
   bool has_ended;
-  bool copies_cells;
+  const char *next_quote; /* in the batch, from some earlier line on; or where its text stops */
 };
 
 enum split {

@@ -12,6 +12,13 @@ struct presentation {
   const char *junit_path; /* or NULL */
 };
 
+/* How many repeats of a failure it shows, or 0 for all. */
+static inline unsigned worded_repeats(struct presentation presentation) {
+  if (presentation.is_json)
+    return 0;
+  return presentation.junit_path ? JUNIT_REPORTS : REPEATS_PRINTED;
+}
+
 struct findings {
   struct presentation presentation;
   uint64_t violation_count;

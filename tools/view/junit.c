@@ -6,7 +6,7 @@
 
 #include "tools/view/words.h"
 
-enum { REPORTS_LIMIT = 10, REPORTS_SIZE_LIMIT = 32 * 1024 };
+enum { REPORTS_SIZE_LIMIT = 32 * 1024 };
 
 struct reports {
   uint64_t count;
@@ -50,7 +50,7 @@ void junit_add(struct junit *junit, const struct finding *finding) {
   if (reports->count++ == 0)
     vd__text_append(&reports->first_message, report->message,
                     strnlen(report->message, REPORTS_SIZE_LIMIT));
-  if (reports->shown < REPORTS_LIMIT && reports->text.length < REPORTS_SIZE_LIMIT) {
+  if (reports->shown < JUNIT_REPORTS && reports->text.length < REPORTS_SIZE_LIMIT) {
     vd__text_add(&reports->text, reports->shown++ > 0 ? "\n" : "");
     vd__text_append(&reports->text, report->text, strnlen(report->text, REPORTS_SIZE_LIMIT));
   }

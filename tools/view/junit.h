@@ -4,6 +4,8 @@
 
 #include "tools/view/conclusion.h"
 
+enum { JUNIT_REPORTS = 10 }; /* the most that one test case shows */
+
 struct junit;
 
 /* `unit` must outlive it. NULL if memory ran out. */
