@@ -38,7 +38,7 @@ static long id_in(const char *line) {
 static vd_duration any_span(uint64_t *seed) {
   const uint64_t kind = random_next(seed) % 20;
   const vd_duration margin = (vd_duration)(random_next(seed) % VD_MICROSECONDS(200));
-  return kind == 0 ? 4 * DEADLINE : kind < 6 ? DEADLINE - margin : margin;
+  return kind == 0 ? 4 * (vd_duration)DEADLINE : kind < 6 ? DEADLINE - margin : margin;
 }
 
 /* Returns how many deadlines fired. */

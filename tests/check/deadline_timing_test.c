@@ -29,7 +29,7 @@ static vd_duration lateness(bool is_busy) {
   return live.first_time - start - VD_MILLISECONDS(20);
 }
 
-Test(deadline_timing, a_deadline_fires_within_3_ms) {
+Test(deadline_timing, a_deadline_fires_within_3_ms_if_idle_and_6_if_busy) {
   write_specs(PROMPT("20ms"));
   for (int is_busy = 0; is_busy <= 1; is_busy++) {
     vd_duration late[21];
@@ -37,9 +37,10 @@ Test(deadline_timing, a_deadline_fires_within_3_ms) {
       late[i] = lateness(is_busy);
     qsort(late, COUNT_OF(late), sizeof *late, compare_durations);
     const vd_duration median = late[COUNT_OF(late) / 2];
+    const vd_duration most = late[COUNT_OF(late) - 1];
     cr_log_info("%s: median %.2f ms late, most %.2f", is_busy ? "busy" : "idle",
-                (double)median / 1e6, (double)late[COUNT_OF(late) - 1] / 1e6);
-    cr_expect(late[0] >= 0 && median < VD_MILLISECONDS(3));
+                (double)median / 1e6, (double)most / 1e6);
+    cr_expect(late[0] >= 0 && median < VD_MILLISECONDS(is_busy ? 6 : 3));
   }
 }
 

@@ -144,6 +144,28 @@ Test(damage, ticks_with_impossible_times) {
   expect_error(RECORDS(1, VERB_TICK, HUGE), "time out of range");
 }
 
+/* Makes a trace claim another version, with the checksums that go with that. */
+static void relabel(struct text *file, uint32_t version) {
+  memcpy(file->bytes + offsetof(struct preamble, version), &(uint32_t){htole32(version)}, 4);
+  struct frame_header header;
+  for (size_t at = sizeof(struct preamble); at < file->length;
+       at += sizeof header + le32toh(header.body_size)) {
+    const uint64_t seed = checksum_seed(version, at);
+    memcpy(&header, file->bytes + at, sizeof header);
+    header.body_checksum = htole64(
+        XXH3_64bits_withSeed(file->bytes + at + sizeof header, le32toh(header.body_size), seed));
+    header.checksum = htole64(header_checksum(&header, seed));
+    memcpy(file->bytes + at, &header, sizeof header);
+  }
+}
+
+Test(damage, version_1_has_no_ticks) {
+  struct text file = read_file(TRACE_TESTS "/version-2.vdt");
+  relabel(&file, 1);
+  expect_error(read_bytes(file.bytes, file.length), "is of no known kind");
+  vd__text_free(&file);
+}
+
 Test(damage, records_with_impossible_actors) {
   expect_error(RECORDS(1, VERB_CREATE, 0, 1, 0x80, 0x80, 0x80, 0x80, 2, 1, CLASS("Till"), 1, 0),
                "creates an actor whose reference is out of range");
