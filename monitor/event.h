@@ -3,6 +3,8 @@
 #ifndef MONITOR_EVENT_H
 #define MONITOR_EVENT_H
 
+#include <string.h>
+
 #include "base/deadlines.h"
 #include "monitor/schema.h"
 
@@ -95,10 +97,11 @@ static inline bool has_message(enum verb verb) {
   return verb != VERB_CREATE && verb != VERB_DONE && verb != VERB_STOP && verb != VERB_TICK;
 }
 
-/* Left to itself, GCC clears an event with a slow string instruction. */
+/* In two parts, since GCC would clear the whole with a slow string instruction. */
 static inline void event_clear(struct event *event) {
-  static const struct event blank;
-  *event = blank;
+  enum { FIRST_PART = 64 };
+  memset(event, 0, FIRST_PART);
+  memset((char *)event + FIRST_PART, 0, sizeof *event - FIRST_PART);
 }
 
 static inline void event_begin(struct event *event, enum verb verb, vd_ref to) {

@@ -11,6 +11,7 @@ struct record {
   struct decoder *decoder;
   struct cursor *cursor;
   struct baseline *baseline;
+  struct scratch *scratch;
   unsigned detail;
 };
 
@@ -31,8 +32,7 @@ static inline const void *take_payload(const struct record *record, const struct
   if (fields->count == 0)
     return NULL;
   struct cursor lent = *record->cursor;
-  const void *payload =
-      vd__cursor_payload(&lent, fields, record->baseline->slot, record->decoder->scratch);
+  const void *payload = vd__cursor_payload(&lent, fields, record->baseline->slot, record->scratch);
   take_back(record, &lent);
   return payload;
 }
@@ -95,8 +95,8 @@ static void take_done(const struct record *record, struct event *event) {
   if (!take_class(record, event) || event->protocol->probes.count == 0)
     return;
   struct cursor lent = *record->cursor;
-  event->results = vd__cursor_probes(&lent, &event->protocol->probes, record->baseline->slot,
-                                     record->decoder->scratch);
+  event->results =
+      vd__cursor_probes(&lent, &event->protocol->probes, record->baseline->slot, record->scratch);
   take_back(record, &lent);
 }
 
@@ -131,7 +131,7 @@ static inline const void *arguments_of(const struct record *record, const struct
                                        const struct fields *parameters) {
   if (parameters->count == 0)
     return NULL;
-  uint8_t *bytes = scratch_allocate(record->decoder->scratch, flight->size);
+  uint8_t *bytes = scratch_allocate(record->scratch, flight->size);
   if (!insist(record, bytes, CURSOR_NO_MEMORY))
     return NULL;
   copy_words(bytes, flight_arguments(flight), flight->size);
@@ -139,7 +139,7 @@ static inline const void *arguments_of(const struct record *record, const struct
     return bytes;
   struct cursor stored = {.at = bytes, .end = bytes + flight->size};
   const void *arguments =
-      vd__cursor_payload(&stored, parameters, ref_slot(flight->from), record->decoder->scratch);
+      vd__cursor_payload(&stored, parameters, ref_slot(flight->from), record->scratch);
   return insist(record, !stored.problem, stored.problem) ? arguments : NULL;
 }
 
@@ -254,12 +254,49 @@ static void take_record(const struct record *record, struct event *event) {
   }
 }
 
-FLATTEN void vd__record_decode(struct decoder *decoder, struct cursor *cursor,
-                               struct baseline *baseline, struct event *event) {
-  struct cursor own = *cursor;
-  struct record record = {.decoder = decoder, .cursor = &own, .baseline = baseline};
-  if (take_tag(&record, event))
-    take_record(&record, event);
-  cursor->at = own.at;
-  cursor->problem = own.problem;
+/* Takes a record from just after its clock. */
+static bool take_event(struct record *record, uint64_t stamp, struct event *event) {
+  struct decoder *decoder = record->decoder;
+  event_clear(event);
+  event->stamp = stamp;
+  if (take_tag(record, event))
+    take_record(record, event);
+  if (UNLIKELY(stamp <= decoder->last_stamp))
+    insist(record, event->verb == VERB_DROP && decoder->referred == decoder->last_stamp,
+           "is out of order");
+  if (UNLIKELY(record->cursor->problem))
+    return false;
+  decoder->last_stamp = stamp;
+  if (LIKELY(event->verb != VERB_TICK))
+    event->number = ++decoder->event_count;
+  return true;
+}
+
+FLATTEN enum halt vd__decode(struct decoder *decoder, struct block **heap, size_t block_count,
+                             uint64_t watermark, struct batch *batch) {
+  enum halt halt = HALT_ENOUGH;
+  struct event *event = batch->events + batch->count;
+  while (event < batch->events + BATCH_LENGTH && batch->scratch.spilled == 0 &&
+         heap[0]->baseline.clock <= watermark) {
+    struct block *block = heap[0];
+    struct cursor cursor = {.at = block->cursor.at, .end = block->cursor.end};
+    struct record record = {decoder, &cursor, &block->baseline, &batch->scratch, 0};
+    if (LIKELY(take_event(&record, block->stamp, event))) {
+      event++;
+      if (UNLIKELY(cursor.at == cursor.end)) {
+        halt = HALT_SPENT;
+        break;
+      }
+      take_clock(block, &cursor);
+    }
+    if (UNLIKELY(cursor.problem)) {
+      block->cursor.problem = cursor.problem;
+      halt = HALT_PROBLEM;
+      break;
+    }
+    block->cursor.at = cursor.at;
+    sift_down(heap, block_count);
+  }
+  batch->count = (size_t)(event - batch->events);
+  return halt;
 }

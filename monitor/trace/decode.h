@@ -1,24 +1,30 @@
-/* Turns records back into events. It must be given them in the trace's order. Not thread-safe. */
+/* Turns records back into events. It takes them in the trace's order. Not thread-safe. */
 #ifndef MONITOR_TRACE_DECODE_H
 #define MONITOR_TRACE_DECODE_H
 
-#include "monitor/trace/cursor.h"
+#include "monitor/trace/batch.h"
+#include "monitor/trace/blocks.h"
 #include "monitor/trace/flights.h"
 
-/* All zeroes but for the first three is a new decoder. Its owner frees the flights. */
+/* All zeroes but for the first two is a new decoder. Its owner frees the flights. */
 struct decoder {
   const struct schema *schema;
   uint32_t version;
-  struct scratch *scratch;
-  instant time;      /* of the last tick */
+  uint64_t event_count;
+  uint64_t last_stamp;
   uint64_t referred; /* the stamp of the last emit that a record referred to */
+  instant time;      /* of the last tick */
   struct flights flights;
 };
 
-/* Takes a record from just after its clock, and completes `event`, which has only its stamp so far.
- * It points into the scratch and the cursor's bytes. If the cursor has a problem afterwards, the
- * event is meaningless and nothing more can be decoded. */
-void vd__record_decode(struct decoder *decoder, struct cursor *cursor, struct baseline *baseline,
-                       struct event *event);
+enum halt {
+  HALT_ENOUGH,  /* the batch is full, or the watermark is reached */
+  HALT_SPENT,   /* the first block has no records left */
+  HALT_PROBLEM, /* it is in the first block's cursor, and nothing more can be decoded */
+};
+
+/* Adds events to `batch` from a heap of blocks that is not empty. They point into the blocks. */
+enum halt vd__decode(struct decoder *decoder, struct block **heap, size_t block_count,
+                     uint64_t watermark, struct batch *batch);
 
 #endif

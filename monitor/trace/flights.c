@@ -23,7 +23,7 @@ NOINLINE static bool grow(struct flights *flights) {
   if (flights->capacity >= CAPACITY_LIMIT)
     return false;
   const uint32_t capacity = MAX(flights->capacity * GROWTH, FIRST_CAPACITY);
-  uint32_t *buckets = calloc(2 * (size_t)capacity, sizeof *buckets);
+  uint32_t *buckets = calloc(2 * (size_t)capacity + BUCKETS_AHEAD, sizeof *buckets);
   struct flight *items = buckets ? realloc(flights->items, capacity * sizeof *items) : NULL;
   if (!items) {
     free(buckets);

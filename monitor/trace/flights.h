@@ -12,7 +12,8 @@
 #include "monitor/trace/format.h"
 
 enum {
-  NEAR_SIZE = 24, /* arguments up to this size are kept in the flight itself */
+  NEAR_SIZE = 24,    /* arguments up to this size are kept in the flight itself */
+  BUCKETS_AHEAD = 6, /* in buckets; so many more than are used lie at the end */
   PASSAGES_PER_ROW = 1024,
   NEIGHBOURHOOD = 256, /* so many clocks in a row, of one lane, have buckets in a row */
 };
@@ -79,7 +80,10 @@ static inline uint32_t *flights_bucket(const struct flights *flights, uint64_t s
 static inline uint32_t *flights_find(const struct flights *flights, uint64_t stamp) {
   if (flights->capacity == 0)
     return NULL;
-  for (uint32_t *link = flights_bucket(flights, stamp); *link; link = &flights->items[*link].next)
+  uint32_t *bucket = flights_bucket(flights, stamp);
+  /* A later message of the same backlog is likely to be wanted soon. */
+  __builtin_prefetch(&flights->items[bucket[BUCKETS_AHEAD]]);
+  for (uint32_t *link = bucket; *link; link = &flights->items[*link].next)
     if (flights->items[*link].stamp == stamp)
       return link;
   return NULL;

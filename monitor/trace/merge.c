@@ -8,43 +8,6 @@
 /* A block outlasts one watermark at most, so no sound trace has more than two rounds open. */
 enum { OPEN_BLOCK_LIMIT = 2 * LANE_LIMIT, OPEN_SIZE_LIMIT = 2 * ROUND_SIZE_LIMIT };
 
-/* A block with records left. Its cursor stands just after the clock of the next one. */
-struct block {
-  uint64_t stamp; /* of that record */
-  struct cursor cursor;
-  struct baseline baseline;
-  uint8_t *records;
-  size_t size;
-  uint64_t offset; /* in the file */
-  struct block *next_spent;
-};
-
-static void sift_up(struct block **heap, size_t index) {
-  struct block *moving = heap[index];
-  for (; index > 0 && moving->stamp < heap[(index - 1) / 2]->stamp; index = (index - 1) / 2)
-    heap[index] = heap[(index - 1) / 2];
-  heap[index] = moving;
-}
-
-static inline void sift_down(struct block **heap, size_t count) {
-  struct block *moving = heap[0];
-  size_t index = 0;
-  for (size_t child; (child = 2 * index + 1) < count; index = child) {
-    child += child + 1 < count && heap[child + 1]->stamp < heap[child]->stamp;
-    if (moving->stamp < heap[child]->stamp)
-      break;
-    heap[index] = heap[child];
-  }
-  heap[index] = moving;
-}
-
-/* A problem here stays in the cursor, and comes out when the record's turn does. */
-static inline void take_clock(struct block *block) {
-  block->baseline.clock +=
-      cursor_at_most(&block->cursor, CLOCK_MAX - block->baseline.clock, "has a clock out of range");
-  block->stamp = stamp_make(block->baseline.clock, stamp_lane(block->stamp));
-}
-
 static void free_block(struct block *block) {
   free(block->records);
   free(block);
@@ -68,7 +31,7 @@ static bool open_block(struct merger *merger, const struct frame *frame) {
   }
 
   block->cursor = (struct cursor){.at = block->records, .end = block->records + block->size};
-  take_clock(block);
+  take_clock(block, &block->cursor);
   merger->open_size += block->size;
   merger->heap.items[merger->heap.count++] = block;
   sift_up(merger->heap.items, merger->heap.count - 1);
@@ -143,49 +106,34 @@ static enum reader_status read_on(struct merger *merger) {
 static void retire_first_block(struct merger *merger, struct batch *batch) {
   struct block *block = merger->heap.items[0];
   merger->heap.items[0] = merger->heap.items[--merger->heap.count];
+  sift_down(merger->heap.items, merger->heap.count);
   merger->open_size -= block->size;
   block->next_spent = batch->spent;
   batch->spent = block;
   batch->weight += block->size;
 }
 
-/* False with a diagnostic. */
-static inline bool release_event(struct merger *merger, struct batch *batch) {
-  struct block *block = merger->heap.items[0];
-  struct event *event = &batch->events[batch->count];
-  event_clear(event);
-  event->stamp = block->stamp;
-  vd__record_decode(&merger->decoder, &block->cursor, &block->baseline, event);
-  if (UNLIKELY(block->stamp <= merger->last_stamp) && !block->cursor.problem &&
-      !(event->verb == VERB_DROP && merger->decoder.referred == merger->last_stamp))
-    cursor_fail(&block->cursor, "is out of order");
-  merger->last_stamp = block->stamp;
-  if (UNLIKELY(block->cursor.problem))
-    return vd__input_fail(&merger->input, "event %" PRIu64 ", in the block at byte %" PRIu64 ", %s",
-                          merger->event_count + 1, block->offset, block->cursor.problem);
-
-  batch->count++;
-  if (LIKELY(event->verb != VERB_TICK))
-    event->number = ++merger->event_count;
-  if (LIKELY(block->cursor.at < block->cursor.end))
-    take_clock(block);
-  else
+static enum reader_status release_events(struct merger *merger, struct batch *batch) {
+  while (has_covered_event(merger)) {
+    const enum halt halt = vd__decode(&merger->decoder, merger->heap.items, merger->heap.count,
+                                      merger->watermark, batch);
+    if (halt == HALT_ENOUGH)
+      break;
+    if (halt == HALT_PROBLEM) {
+      const struct block *block = merger->heap.items[0];
+      vd__input_fail(&merger->input, "event %" PRIu64 ", in the block at byte %" PRIu64 ", %s",
+                     merger->decoder.event_count + 1, block->offset, block->cursor.problem);
+      return READER_FAILED;
+    }
     retire_first_block(merger, batch);
-  sift_down(merger->heap.items, merger->heap.count);
-  return true;
+  }
+  return READER_EVENT;
 }
 
 void vd__merger_fill(struct merger *merger, struct batch *batch) {
-  merger->decoder.scratch = &batch->scratch;
   batch->status = read_on(merger);
-  if (batch->status != READER_EVENT)
-    return;
-  while (batch->count < BATCH_LENGTH && batch->scratch.spilled == 0 && has_covered_event(merger)) {
-    if (UNLIKELY(!release_event(merger, batch))) {
-      batch->status = READER_FAILED;
-      break;
-    }
-  }
+  if (batch->status == READER_EVENT)
+    batch->status = release_events(merger, batch);
   batch->weight += batch->scratch.spilled;
 }
 

@@ -2,7 +2,6 @@
 #ifndef MONITOR_TRACE_MERGE_H
 #define MONITOR_TRACE_MERGE_H
 
-#include "monitor/trace/batch.h"
 #include "monitor/trace/decode.h"
 #include "monitor/trace/input.h"
 
@@ -10,11 +9,9 @@
 struct merger {
   struct input input;
   struct decoder decoder;
-  ARRAY(struct block *) heap; /* each has a lower stamp than its two children */
+  ARRAY(struct block *) heap;
   size_t open_size;
   uint64_t watermark;
-  uint64_t last_stamp;
-  uint64_t event_count;
   vd_duration longest; /* the time of the last watermark */
   const char *why_cut;
 };

@@ -6,8 +6,9 @@
 
 #include "monitor/trace/relay.h"
 
-/* How many bytes ahead of need events are fetched, since they may be in another core's cache. */
-enum { PREFETCH_DISTANCE = 1024 };
+/* How many events ahead of need a passage is fetched, since a backlog's are scattered. Events are
+ * fetched twice as far ahead, since they may be in another core's cache. */
+enum { FORESIGHT = 8, LONG_FORESIGHT = 2 * FORESIGHT };
 
 struct reader {
   const struct event *next;
@@ -44,9 +45,11 @@ static NOINLINE enum reader_status next_from_new_batch(struct reader *reader, st
 enum reader_status vd__reader_next(struct reader *reader, struct event *event) {
   if (UNLIKELY(reader->next == reader->end))
     return next_from_new_batch(reader, event);
-  const char *later = (const char *)reader->next + PREFETCH_DISTANCE;
-  __builtin_prefetch(later);
-  __builtin_prefetch(later + CACHE_LINE);
+  if (LIKELY(reader->end - reader->next > LONG_FORESIGHT)) {
+    __builtin_prefetch(&reader->next[LONG_FORESIGHT].verb);
+    __builtin_prefetch(&reader->next[LONG_FORESIGHT].stamp);
+    __builtin_prefetch(reader->next[FORESIGHT].passage);
+  }
   *event = *reader->next++;
   if (event->verb == VERB_EMIT)
     *event->passage = (struct passage){.stamp = event->stamp};

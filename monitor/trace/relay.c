@@ -98,7 +98,7 @@ const struct batch *vd__relay_next(struct relay *relay) {
   vd__batch_empty(batch);
   vd__merger_fill(relay->merger, batch);
   if (relay->may_start_thread && batch->status == READER_EVENT &&
-      relay->merger->event_count > SHORT_TRACE) {
+      relay->merger->decoder.event_count > SHORT_TRACE) {
     relay->may_start_thread = false;
     relay->has_thread = start_thread(relay);
   }
