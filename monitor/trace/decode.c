@@ -165,8 +165,10 @@ static inline bool take_sequel(const struct record *record, struct event *event)
   decoder->referred = take_emit_stamp(record, event);
   uint32_t *link = flights_find(&decoder->flights, decoder->referred);
   const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
-  if (!insist(record, link && decoder->flights.items[*link].is_taken == is_answer, NO_SUCH_MESSAGE))
+  if (UNLIKELY(!link || decoder->flights.items[*link].is_taken != is_answer)) {
+    cursor_fail(record->cursor, NO_SUCH_MESSAGE);
     return false;
+  }
 
   struct flight *flight = &decoder->flights.items[*link];
   event->passage = flights_passage(&decoder->flights, *link);

@@ -2,6 +2,7 @@
 #include "monitor/trace/reader.h"
 
 #include <inttypes.h>
+#include <stdalign.h>
 #include <stdlib.h>
 
 #include "monitor/trace/relay.h"
@@ -11,16 +12,16 @@
 enum { FORESIGHT = 8, LONG_FORESIGHT = 2 * FORESIGHT };
 
 struct reader {
-  const struct event *next;
+  /* The decoding thread's. What it fails on is told only after the events before that. */
+  struct merger merger;
+  struct text failure;
+
+  alignas(CACHE_LINE) const struct event *next;
   const struct event *end;
   enum reader_status status; /* once the events in hand are spent */
   struct relay *relay;
   struct unit *declarations;
   struct text *error;
-
-  /* The decoding thread's. What it fails on is told only after the events before that. */
-  alignas(CACHE_LINE) struct merger merger;
-  struct text failure;
 };
 
 static void tell_failure(struct reader *reader) {
