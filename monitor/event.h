@@ -94,7 +94,8 @@ static inline uint32_t verb_bit(enum verb verb) {
 }
 
 static inline bool has_message(enum verb verb) {
-  return verb != VERB_CREATE && verb != VERB_DONE && verb != VERB_STOP && verb != VERB_TICK;
+  return !(verb_bit(verb) & (verb_bit(VERB_CREATE) | verb_bit(VERB_DONE) | verb_bit(VERB_STOP) |
+                             verb_bit(VERB_TICK)));
 }
 
 /* In two parts, since GCC would clear the whole with a slow string instruction. */

@@ -117,17 +117,8 @@ static bool is_few_words(const struct event *event) {
 }
 
 void vd__note_take(struct note *note, const struct event *event) {
-  note->number = event->number;
-  note->from = event->from;
-  note->to = event->to;
-  note->message = event->message;
-  note->verb = (uint8_t)event->verb;
-  note->mode = (uint8_t)event->mode;
-  note->reason = (uint8_t)event->reason;
-  note->status = (int8_t)event->status;
+  note_outline(note, event);
   if (UNLIKELY(!is_few_words(event))) {
-    if (!has_message(event->verb))
-      note->protocol = event->protocol;
     keep_payloads(note, event);
     return;
   }
@@ -135,7 +126,6 @@ void vd__note_take(struct note *note, const struct event *event) {
   const char *words = event->arguments;
   const size_t size = arguments->size;
   note->arguments_size = note->payload_size = (uint8_t)size;
-  note->results_size = 0;
   for (size_t at = 0; at < size; at += sizeof(uint64_t))
     memcpy(note->payload + at, words + at, sizeof(uint64_t));
   if (!arguments->is_flat)

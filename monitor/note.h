@@ -27,6 +27,22 @@ struct note {
   _Alignas(uint64_t) unsigned char payload[NOTE_PAYLOAD_SIZE];
 };
 
+/* Takes a note of all but the payload. It writes nothing from `note->payload` on. */
+static inline void note_outline(struct note *note, const struct event *event) {
+  note->number = event->number;
+  note->from = event->from;
+  note->to = event->to;
+  if (LIKELY(has_message(event->verb)))
+    note->message = event->message;
+  else
+    note->protocol = event->protocol;
+  note->verb = (uint8_t)event->verb;
+  note->mode = (uint8_t)event->mode;
+  note->reason = (uint8_t)event->reason;
+  note->status = (int8_t)event->status;
+  note->arguments_size = note->results_size = note->payload_size = 0;
+}
+
 void vd__note_take(struct note *note, const struct event *event);
 
 /* How many of a note's bytes are in use, which are all that a copy needs. */

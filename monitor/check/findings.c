@@ -14,7 +14,7 @@ static const char *kind_name(enum failure_kind kind) {
   return names[kind];
 }
 
-enum { LONGEST_HISTORY = HISTORY_LENGTH + 2 }; /* with an obligation's opening, and the latest */
+enum { LONGEST_HISTORY = HISTORY_LENGTH + 3 }; /* with a key's end, an opening, and the latest */
 
 /* A finding whose strings are still being written. */
 struct draft {

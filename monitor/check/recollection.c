@@ -12,10 +12,18 @@ static void reverse(struct history *history) {
   }
 }
 
+static const struct instance *failed_instance(const struct checker_lane *lane) {
+  size_t i = 0;
+  while (lane->scope->group->specs[i] != lane->spec)
+    i++;
+  return lane->scope->instances[i];
+}
+
 struct recollection vd__recollect(const struct checker_lane *lane, const struct failure *failure,
                                   const struct note *latest) {
   if (failed_slice(lane))
-    return (struct recollection){.history = vd__slice_history(failed_slice(lane))};
+    return (struct recollection){.history =
+                                     vd__slice_history(failed_instance(lane), failed_slice(lane))};
 
   const struct scope *scope = lane->scope;
   const struct note *anchor = failure->obligation ? failure->since : latest;

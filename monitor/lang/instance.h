@@ -68,14 +68,15 @@ enum { HISTORY_LENGTH = 8 };
 
 /* Some earlier events, oldest first. */
 struct history {
-  const struct note *notes[HISTORY_LENGTH];
+  const struct note *notes[HISTORY_LENGTH + 1];
   size_t count;
   uint64_t omitted; /* how many others there were, before `notes[gap]` */
   size_t gap;
 };
 
-/* The event that brought a key into use, and the latest of those that reached it since. */
-struct history vd__slice_history(const struct slice *slice);
+/* The event that brought a key into use, and the latest of those that reached it since. For a key
+ * that is not in use, those of its last use and the one that ended it, if that was lately. */
+struct history vd__slice_history(const struct instance *instance, const struct slice *slice);
 
 /* Appends `name = value, …` for the parts of its key. */
 void vd__slice_print_key(struct text *out, const struct spec *spec, const struct slice *slice,

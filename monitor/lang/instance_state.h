@@ -3,7 +3,8 @@
  *   instance.c    creates, copies, encodes and frees it
  *   step.c        runs the handler for an event, in one slice
  *   keyed.c       routes an event to the slices of its keys
- *   slices.c      indexes those slices, and keeps their histories
+ *   slices.c      indexes those slices
+ *   history.c     keeps the events that each has seen
  *   obligation.c  opens and closes obligations, and watches their deadlines
  *   audit.c       reports those that are left open */
 #ifndef MONITOR_LANG_INSTANCE_STATE_H
@@ -42,6 +43,8 @@ struct instance {
   struct list *timers; /* for each obligation, the openings with a deadline to come, oldest first */
   instant next_due;    /* no later than any of those deadlines */
   uint64_t opening_count;
+  struct epitaph *epitaphs; /* with `each`: a ring of the last slices to end, or NULL */
+  uint64_t retired;         /* how many have been put there */
   vd_ref self;
   struct value_heap heap;
   union word creation[]; /* AREA_CREATION */
@@ -99,6 +102,24 @@ static inline struct slice *slice_at(const struct instance *instance, uint32_t p
 
 /* slices.c */
 
+/* The slice with this whole key. A new one is yet to be initialised, and only the first index has
+ * it. */
+struct slice *vd__slice_for(struct instance *instance, const union word *key);
+
+/* Puts a new slice in the other indexes. */
+bool vd__slice_enlist(struct instance *instance, struct slice *slice);
+
+/* Takes it out of the indexes, closes its obligations unreported, and releases its values. */
+void vd__slice_end(struct instance *instance, struct slice *slice);
+
+/* Frees one that has ended, and has no history. */
+void vd__slice_free(struct instance *instance, struct slice *slice);
+
+/* Appends `name = value, …` for the parameters of its state. */
+void vd__print_state_parameters(struct text *out, const struct slice *slice, struct namer *namer);
+
+/* history.c */
+
 struct kept_note *vd__keep_note(struct value_heap *heap, const struct note *note);
 
 /* A new reference to a note of the machine's event. */
@@ -110,21 +131,11 @@ static inline void release_note(struct value_heap *heap, struct kept_note *kept)
     heap_give(heap, kept, offsetof(struct kept_note, note) + note_size(&kept->note));
 }
 
-/* The slice with this whole key. A new one is yet to be initialised, and only the first index has
- * it. */
-struct slice *vd__slice_for(struct instance *instance, const union word *key);
-
-/* Puts a new slice in the other indexes. */
-bool vd__slice_enlist(struct instance *instance, struct slice *slice);
-
 /* Adds the machine's event to the history of its slice. */
 bool vd__slice_note(struct machine *machine, struct keyed_part *part);
 
-/* Closes its obligations unreported, and frees it. */
-void vd__slice_discard(struct instance *instance, struct slice *slice);
-
-/* Appends `name = value, …` for the parameters of its state. */
-void vd__print_state_parameters(struct text *out, const struct slice *slice, struct namer *namer);
+/* Takes over a slice that the event `end` has ended. */
+void vd__slice_retire(struct instance *instance, struct slice *slice, const struct event *end);
 
 /* keyed.c */
 

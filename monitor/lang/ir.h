@@ -258,7 +258,7 @@ struct automaton {
   variable_array creation;     /* all in AREA_CREATION */
   binding_array creation_bindings;
   variable_array keys;      /* end to end in AREA_SLICE */
-  variable_array variables; /* all in AREA_SLICE, but for states' parameters */
+  variable_array variables; /* all in AREA_SLICE but states' parameters, keys first */
   ARRAY(struct state) states;
   ARRAY(struct handler *) handlers; /* those of no state, and then each state's */
   struct routine start;             /* assigns each of `variables` that is no key */

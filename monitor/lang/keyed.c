@@ -103,12 +103,14 @@ static ALWAYS_INLINE void step_reached(struct machine *machine, enum verb verb,
   machine->witness->tally->instances += is_new && has_run;
   if (slice->state->is_final && instance->automaton->obligations.count > 0)
     vd__audit_slice(instance, slice, machine->witness);
-  if (slice->state->is_final || (has_run ? is_as_new(machine, slice) : is_new))
-    vd__slice_discard(instance, slice);
-  else if ((is_new && instance->automaton->indexes.count > 1 &&
-            !vd__slice_enlist(instance, slice)) ||
-           (trigger && !vd__slice_note(machine, part)))
+  if (slice->state->is_final || (has_run ? is_as_new(machine, slice) : is_new)) {
+    vd__slice_end(instance, slice);
+    vd__slice_retire(instance, slice, machine->event);
+  } else if ((is_new && instance->automaton->indexes.count > 1 &&
+              !vd__slice_enlist(instance, slice)) ||
+             (trigger && !vd__slice_note(machine, part))) {
     set_fault(machine, FAULT_MEMORY, NULL);
+  }
 }
 
 static NOINLINE void step_all_reached(struct machine *machine, enum verb verb,

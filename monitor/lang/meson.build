@@ -23,6 +23,7 @@ library_sources += files(
   'fit.c',
   'foresight.c',
   'heap.c',
+  'history.c',
   'instance.c',
   'keyed.c',
   'lexer.c',

@@ -1,53 +1,7 @@
-/* The slices of a spec with `each`: their indexes, and their histories. */
+/* The slices of a spec with `each`: their memory, and their indexes. */
 #include <alloca.h>
 
 #include "monitor/lang/instance_state.h"
-
-struct kept_note *vd__keep_note(struct value_heap *heap, const struct note *note) {
-  const size_t size = note_size(note);
-  struct kept_note *kept = heap_take(heap, offsetof(struct kept_note, note) + size);
-  if (kept) {
-    kept->references = 1;
-    memcpy(&kept->note, note, size);
-  }
-  return kept;
-}
-
-struct kept_note *vd__share_event(struct machine *machine) {
-  if (!machine->note) {
-    struct note note;
-    vd__note_take(&note, machine->event);
-    if (!(machine->note = vd__keep_note(machine->heap, &note)))
-      return NULL;
-  }
-  machine->note->references++;
-  return machine->note;
-}
-
-/* The place in a history of a slice's event with this number, from 0. */
-static size_t history_slot(uint64_t number) {
-  return number == 0 ? 0 : 1 + (number - 1) % (HISTORY_LENGTH - 1);
-}
-
-bool vd__slice_note(struct machine *machine, struct keyed_part *part) {
-  struct kept_note *note = vd__share_event(machine);
-  if (!note)
-    return false;
-  struct kept_note **slot = &part->history[history_slot(part->noted)];
-  if (part->noted++ >= HISTORY_LENGTH)
-    release_note(machine->heap, *slot);
-  *slot = note;
-  return true;
-}
-
-struct history vd__slice_history(const struct slice *slice) {
-  const struct keyed_part *part = (const struct keyed_part *)slice - 1;
-  struct history history = {.count = MIN(part->noted, HISTORY_LENGTH), .gap = 1};
-  history.omitted = part->noted - history.count;
-  for (size_t i = 0; i < history.count; i++)
-    history.notes[i] = &part->history[history_slot(i == 0 ? 0 : i + history.omitted)]->note;
-  return history;
-}
 
 /* Of what comes before a slice. */
 static size_t lead_size(const struct automaton *automaton) {
@@ -144,7 +98,7 @@ static NOINLINE void delist_from(struct instance *instance, const struct index *
     vd__collection_remove(&instance->heap, map, position);
 }
 
-void vd__slice_discard(struct instance *instance, struct slice *slice) {
+void vd__slice_end(struct instance *instance, struct slice *slice) {
   const struct automaton *automaton = instance->automaton;
   struct value_heap *heap = &instance->heap;
   struct keyed_part *part = keyed_part(slice);
@@ -157,15 +111,18 @@ void vd__slice_discard(struct instance *instance, struct slice *slice) {
     part->position = vd__collection_find(map, key_of(automaton, slice));
   vd__collection_remove(heap, map, part->position);
 
-  for (size_t i = 0; i < MIN(part->noted, HISTORY_LENGTH); i++)
-    release_note(heap, part->history[i]);
   if (slice->state->parameters)
     value_release(heap, slice->state->parameters, slice->words);
-  for (size_t i = 0; i < automaton->variables.count; i++) {
+  for (size_t i = automaton->keys.count; i < automaton->variables.count; i++) {
     const struct variable *variable = automaton->variables.items[i];
     value_release(heap, variable->type, slice->words + variable->address.offset);
   }
-  heap_give(heap, (char *)slice - lead_size(automaton), slice_size(automaton));
+}
+
+void vd__slice_free(struct instance *instance, struct slice *slice) {
+  const struct automaton *automaton = instance->automaton;
+  value_release(&instance->heap, automaton->indexes.items[0]->type->key, key_of(automaton, slice));
+  heap_give(&instance->heap, (char *)slice - lead_size(automaton), slice_size(automaton));
 }
 
 static void print_named(struct text *out, bool is_first, const char *name, const struct type *type,

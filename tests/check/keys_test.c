@@ -83,7 +83,7 @@ Test(keys, a_final_state_reports_what_is_owed_and_forgets_the_rest) {
 }
 
 Test(keys, memory_follows_the_live_keys) {
-  open_journal(mutex, 8192);
+  open_journal(mutex, 256 << 10);
   for (int i = 0; i < 20000; i++)
     log_records("acq t%d lock%d; rel t%d lock%d", i, i, i, i);
   cr_expect_eq(close_journal(true), VD_EXIT_PASS);

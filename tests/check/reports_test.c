@@ -43,6 +43,20 @@ Test(reports, a_key_shows_its_first_event_and_its_latest) {
                    "    > 23  use(id: 1, n: 0)\n");
 }
 
+Test(reports, a_key_that_ended_lately_shows_how) {
+  open_journal(sessions, 0);
+  log_records("open 1 100; use 1 1; close 1; open 2 100; close 2; close 1");
+  cr_expect(strstr(full_reports(), "  events of this key:\n"
+                                   "      1  open(id: 1, at: 100)\n"
+                                   "      2  use(id: 1, n: 1)\n"
+                                   "      3  close(…)\n"
+                                   "    > 6  close(id: 1)\n"));
+  for (int i = 3; i < 258; i++)
+    log_records("open %d 100; close %d", i, i);
+  log_records("close 2; close 1");
+  cr_expect_str_eq(histories(), "4 5 517; 518");
+}
+
 Test(reports, a_deadline_says_when_it_passed_and_what_would_have_met_it) {
   open_journal(sessions, 0);
   log_records("open 1 100; use 1 1; open 2 5101");

@@ -18,6 +18,7 @@ foreach page : [
   'logs',
   'monitoring',
   'patterns',
+  'reports',
   'runtime',
   'traces',
   'tutorial',

@@ -56,7 +56,7 @@ static void expect_steady(const char *spec) {
   parse_cycle(run, events);
   size_t when_warm = 0;
   for (size_t i = 0; i < 1000; i++) {
-    when_warm = i == 2 * COUNT_OF(cycle) ? allocations : when_warm;
+    when_warm = i == 10 * COUNT_OF(cycle) ? allocations : when_warm;
     vd__instance_step(run->instance, VERB_REACT, &events[i % COUNT_OF(cycle)], &run->witness);
   }
   cr_expect_eq(allocations, when_warm);

@@ -1,4 +1,8 @@
 /* CSV as people save it: lines, quotes, separators, and what is not CSV at all. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "tests/logs/support.h"
 
 #define OPEN "open(file: \"a\", mode: \"r\")\n"
@@ -90,4 +94,46 @@ Test(csv, users_text_stays_text) {
              "log:1:3: error: the field `n` of `n` is \"\\x1b[2J\\xff\", but must be an integer\n"
              "    1 | n,\\x1b[2J\\xff\n"
              "      |   ^~~~~~~~~~~\n");
+}
+
+static void list_text(struct text *out, const char *text, char separator) {
+  FILE *file = tmpfile();
+  cr_assert(file && fputs(text, file) >= 0 && fflush(file) == 0);
+  rewind(file);
+  const struct sample sample = {.declarations =
+                                    "event e(a: string, b: string, c: string, d: string)",
+                                .options = {.format = LOG_CSV, .separator = separator}};
+  list_log(out, fileno(file), &sample);
+  fclose(file);
+}
+
+/* A quote anywhere in a line has libcsv split it. */
+Test(csv, a_line_splits_alike_with_and_without_a_quote) {
+  static const char characters[] = "ab \t,;'\\";
+  unsigned seed = 1;
+  for (const char *separator = ",;\t"; *separator; separator++) {
+    struct text logs[2] = {0};
+    struct text listings[2] = {0};
+    for (int line = 0; line < 500; line++) {
+      struct text cells = {0};
+      for (int cell = 0; cell < 4; cell++) {
+        vd__text_append(&cells, separator, 1);
+        for (int length = rand_r(&seed) % 6; length > 0; length--) {
+          const char *character = &characters[(size_t)rand_r(&seed) % strlen(characters)];
+          vd__text_append(&cells, character, *character != *separator);
+        }
+      }
+      vd__text_printf(&logs[0], "e%s\n", vd__text_string(&cells));
+      vd__text_printf(&logs[1], "\"e\"%s\n", vd__text_string(&cells));
+      vd__text_free(&cells);
+    }
+    for (size_t i = 0; i < 2; i++)
+      list_text(&listings[i], vd__text_string(&logs[i]), *separator);
+    cr_expect(strstr(vd__text_string(&listings[0]), "\n500 e("));
+    cr_expect_str_eq(vd__text_string(&listings[0]), vd__text_string(&listings[1]));
+    for (size_t i = 0; i < 2; i++) {
+      vd__text_free(&logs[i]);
+      vd__text_free(&listings[i]);
+    }
+  }
 }
