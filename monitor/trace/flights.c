@@ -2,6 +2,7 @@
 #include "monitor/trace/flights.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { FIRST_CAPACITY = 512, GROWTH = 4, CAPACITY_LIMIT = 1 << 29 };
 
@@ -38,6 +39,16 @@ NOINLINE static bool grow(struct flights *flights) {
   return true;
 }
 
+/* Has the pages of the next flights mapped in one call, which is quicker than a fault for each. */
+static void populate(const struct flights *flights, uint32_t number) {
+  enum { STEP = 4096, ALIGNMENT = 64 << 10 };
+  if (number % STEP != 0 || flights->capacity - number < 2 * STEP)
+    return;
+  char *start = (char *)&flights->items[number];
+  (void)madvise(start + -(uintptr_t)start % ALIGNMENT, STEP * sizeof *flights->items,
+                MADV_POPULATE_WRITE);
+}
+
 NOINLINE static bool add_spare(struct flights *flights) {
   const uint32_t number = flights->highest + 1;
   if (number >= flights->capacity && !grow(flights))
@@ -49,6 +60,7 @@ NOINLINE static bool add_spare(struct flights *flights) {
       return false;
     }
   }
+  populate(flights, number);
   flights->items[number] = (struct flight){0};
   flights->spare = flights->highest = number;
   return true;

@@ -2,7 +2,6 @@
 #include "monitor/trace/reader.h"
 
 #include <inttypes.h>
-#include <stdalign.h>
 #include <stdlib.h>
 
 #include "monitor/trace/relay.h"
@@ -12,16 +11,17 @@
 enum { FORESIGHT = 8, LONG_FORESIGHT = 2 * FORESIGHT };
 
 struct reader {
-  /* The decoding thread's. What it fails on is told only after the events before that. */
-  struct merger merger;
-  struct text failure;
-
-  alignas(CACHE_LINE) const struct event *next;
+  const struct event *next;
   const struct event *end;
   enum reader_status status; /* once the events in hand are spent */
   struct relay *relay;
   struct unit *declarations;
   struct text *error;
+
+  /* The decoding thread's. What it fails on is told only after the events before that. The merger
+   * lies more than a cache line from `next`, since both change with every event. */
+  struct text failure;
+  struct merger merger;
 };
 
 static void tell_failure(struct reader *reader) {
@@ -96,7 +96,7 @@ static bool read_header(struct reader *reader, int descriptor, const char *name)
 }
 
 struct reader *vd__reader_open(int descriptor, const char *name, struct text *error) {
-  struct reader *reader = aligned_alloc(alignof(struct reader), sizeof *reader);
+  struct reader *reader = malloc(sizeof *reader);
   if (!reader) {
     vd__text_add(error, "out of memory\n");
     return NULL;
