@@ -45,9 +45,9 @@ static inline void note_outline(struct note *note, const struct event *event) {
 
 void vd__note_take(struct note *note, const struct event *event);
 
-/* How many of a note's bytes are in use, which are all that a copy needs. */
+/* How many of a note's bytes are in use, which are all that a copy needs. Whole words. */
 static inline size_t note_size(const struct note *note) {
-  return offsetof(struct note, payload) + note->payload_size;
+  return offsetof(struct note, payload) + align_up(note->payload_size, sizeof(uint64_t));
 }
 
 /* What is left of a field that is a number, a bool, an enum, a reference or text. */

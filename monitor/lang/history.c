@@ -18,7 +18,9 @@ struct kept_note *vd__keep_note(struct value_heap *heap, const struct note *note
   struct kept_note *kept = heap_take(heap, offsetof(struct kept_note, note) + size);
   if (kept) {
     kept->references = 1;
-    memcpy(&kept->note, note, size);
+    /* For so small a size GCC would make memcpy a slow string instruction. */
+    for (size_t at = 0; at < size; at += sizeof(uint64_t))
+      memcpy((char *)&kept->note + at, (const char *)note + at, sizeof(uint64_t));
   }
   return kept;
 }

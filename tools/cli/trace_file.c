@@ -1,24 +1,15 @@
 /* Opens the trace that a command line names, and runs a checker over it. */
 #include "tools/cli/trace_file.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "tools/cli/command.h"
 
 bool trace_file_open(struct trace_file *trace, const char *path) {
-  const bool is_standard_input = strcmp(path, "-") == 0;
-  const char *name = is_standard_input ? "(standard input)" : path;
-  *trace = (struct trace_file){
-      .descriptor = is_standard_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC),
-  };
-  if (trace->descriptor < 0) {
-    complain("cannot open %s: %s", name, strerror(errno));
+  *trace = (struct trace_file){.descriptor = input_open(path)};
+  if (trace->descriptor < 0)
     return false;
-  }
-  trace->reader = vd__reader_open(trace->descriptor, name, &trace->error);
+  trace->reader = vd__reader_open(trace->descriptor, input_name(path), &trace->error);
   if (trace->reader)
     return true;
   complain_with(&trace->error);
