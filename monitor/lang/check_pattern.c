@@ -160,6 +160,7 @@ static void route_by(struct typing *typing, struct handler *handler, struct name
     return;
   }
   struct binding binding = part->binding;
+  vd__give_room(typing, &binding, keys);
   binding.variable = key;
   binding.word = key->address.offset;
   APPEND(compiler, keys, binding);

@@ -109,6 +109,12 @@ void vd__resume_scope(struct compiler *compiler, struct scoped *suspended) {
   compiler->innermost = suspended;
 }
 
+static enum binding_form form_of(const struct type *type, bool outlasts_event) {
+  if (is_integer(type) || type->kind == TYPE_REFERENCE || type->kind == TYPE_OPAQUE)
+    return BINDING_VERBATIM;
+  return type->kind == TYPE_STRING && !outlasts_event ? BINDING_LENT : BINDING_LOADED;
+}
+
 struct scoped *vd__name_event_part(struct typing *typing, enum origin origin,
                                    const struct field *field) {
   const struct type *type = field->type;
@@ -117,7 +123,7 @@ struct scoped *vd__name_event_part(struct typing *typing, enum origin origin,
                                   .address.area = outlasts_event ? AREA_CREATION : AREA_FRAME);
   const struct binding binding = {
       .origin = origin,
-      .is_verbatim = is_integer(type) || type->kind == TYPE_REFERENCE || type->kind == TYPE_OPAQUE,
+      .form = form_of(type, outlasts_event),
       .offset = (uint32_t)field->offset,
       .type = type,
       .variable = variable,
@@ -135,10 +141,18 @@ struct expression *vd__read_variable(struct typing *typing, const struct variabl
                     .address = variable->address, .is_in_place = true, .name = variable->name);
 }
 
+void vd__give_room(struct typing *typing, struct binding *binding, const binding_array *others) {
+  binding->room = (uint32_t)others->count;
+  typing->automaton->room_count = MAX(typing->automaton->room_count, binding->room + 1);
+}
+
 struct expression *vd__read_scoped(struct typing *typing, struct scoped *scoped, struct span span) {
   if (scoped->unbound_in) {
     allot(typing, span, scoped->variable);
-    make_owner(typing, scoped->variable);
+    if (scoped->binding.form == BINDING_LENT)
+      vd__give_room(typing, &scoped->binding, scoped->unbound_in);
+    else
+      make_owner(typing, scoped->variable);
     scoped->binding.word = scoped->variable->address.offset;
     APPEND(typing->compiler, scoped->unbound_in, scoped->binding);
     scoped->unbound_in = NULL;

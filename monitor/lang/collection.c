@@ -108,10 +108,11 @@ bool vd__collection_unshare(struct value_heap *heap, struct collection **collect
   struct collection *copy = copy_entries(heap, *collection, (*collection)->capacity);
   if (!copy)
     return false;
+  /* No entry is lent, so keeping one cannot fail. */
   for (uint32_t i = 0; !copy->has_plain_entries && i < copy->count; i++) {
-    vd__value_retain(member_type(copy->type), entry_at(copy, i));
+    (void)value_keep(heap, member_type(copy->type), entry_at(copy, i));
     if (copy->type->key)
-      vd__value_retain(copy->type->element, value_at(copy, i));
+      (void)value_keep(heap, copy->type->element, value_at(copy, i));
   }
   vd__value_release(heap, copy->type, &(union word){.collection = *collection});
   *collection = copy;
@@ -141,7 +142,7 @@ static ALWAYS_INLINE uint32_t hash_member(const struct collection *collection,
   if (form == MEMBER_ANY)
     return (uint32_t)vd__value_hash(member_type(collection->type), member);
   if (form == MEMBER_STRING)
-    return member->string ? (uint32_t)member->string->hash : 0;
+    return member->string ? member->string->hash : 0;
   const uint64_t hash = mix_hash(0, member[0].bits);
   return (uint32_t)(form == MEMBER_ONE_WORD ? hash : mix_hash(hash, member[1].bits));
 }
@@ -216,8 +217,8 @@ static NOINLINE uint32_t grow_and_add(struct value_heap *heap, struct collection
 }
 
 /* Adds an entry of which there are no copies yet. */
-static ALWAYS_INLINE void append(struct collection *collection, const union word *member,
-                                 uint32_t hash, enum member_form form) {
+static ALWAYS_INLINE bool append(struct value_heap *heap, struct collection *collection,
+                                 const union word *member, uint32_t hash, enum member_form form) {
   const uint32_t position = collection->count++;
   union word *entry =
       form == MEMBER_ANY ? entry_at(collection, position) : hashed_entry(collection, position);
@@ -228,9 +229,8 @@ static ALWAYS_INLINE void append(struct collection *collection, const union word
   if (form != MEMBER_ANY || collection->has_buckets)
     link_in(collection, position, hash);
   if (form == MEMBER_STRING)
-    string_retain(member->string);
-  else if (form == MEMBER_ANY)
-    value_retain(member_type(collection->type), member);
+    return string_keep(heap, entry);
+  return form != MEMBER_ANY || value_keep(heap, member_type(collection->type), entry);
 }
 
 static ALWAYS_INLINE uint32_t add(struct value_heap *heap, struct collection **collection,
@@ -243,7 +243,8 @@ static ALWAYS_INLINE uint32_t add(struct value_heap *heap, struct collection **c
     if (UNLIKELY(target->count == target->capacity))
       return grow_and_add(heap, collection, member);
     position = target->count;
-    append(target, member, hash, form);
+    if (!append(heap, target, member, hash, form))
+      return ABSENT;
   } else if (!target->is_bag) {
     return position;
   }

@@ -99,7 +99,7 @@ static NOINLINE const union word *call_function(struct machine *machine,
   union word spare;
   const union word *value = fetch(machine, call->left, &spare);
   if (call->function->owners.count > 0)
-    value_assign(machine->heap, call->type, result, value);
+    assign_words(machine, call->type, result, value);
   else
     copy_words(result, value, call->type->width);
   vd__leave_call(machine, call, caller);
@@ -111,7 +111,7 @@ static NOINLINE const union word *call_function(struct machine *machine,
 static const union word *hold(struct machine *machine, const struct expression *expression,
                               union word *spare) {
   union word *held = words_at(machine, expression->address);
-  value_assign(machine->heap, expression->type, held, fetch(machine, expression->left, spare));
+  assign_words(machine, expression->type, held, fetch(machine, expression->left, spare));
   return held;
 }
 

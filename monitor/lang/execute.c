@@ -55,7 +55,8 @@ static ALWAYS_INLINE uint32_t add(struct machine *machine, const struct expressi
     lack_memory(machine);
   else if (words->collection->ring_offset && words->collection->size > size_before &&
            obligation_of(place))
-    vd__open(machine, obligation_of(place), ring_at(words->collection, position), member);
+    vd__open(machine, obligation_of(place), ring_at(words->collection, position),
+             entry_at(words->collection, position));
   return position;
 }
 
@@ -108,7 +109,7 @@ static NOINLINE void assign_obligations(struct machine *machine, const struct ex
       if (position == ABSENT)
         return;
       if (type->key)
-        value_assign(machine->heap, type->element, value_at(words->collection, position),
+        assign_words(machine, type->element, value_at(words->collection, position),
                      value_at(wanted, i));
     }
   }
@@ -137,7 +138,7 @@ static ALWAYS_INLINE void apply(struct machine *machine, enum statement_kind kin
     if (UNLIKELY(statement->variable->obligation) && statement->path.count == 0)
       assign_obligations(machine, place, words, value->collection);
     else
-      value_assign(machine->heap, place->type, words, value);
+      assign_words(machine, place->type, words, value);
     break;
   case STATEMENT_UPDATE:
     update_number(machine, statement, words, *value);
@@ -165,7 +166,7 @@ static bool fill_missing(const struct change *change, size_t depth, union word *
   if (statement->kind == STATEMENT_ASSIGN && lookup == statement->place)
     return true;
   if (fallback)
-    value_initialise(lookup->type, value, fetch(change->machine, fallback, &spare));
+    assign_words(change->machine, lookup->type, value, fetch(change->machine, fallback, &spare));
   else if (!is_collection(lookup->type))
     set_fault(change->machine, FAULT_KEY, lookup);
   return !change->machine->fault;
@@ -247,7 +248,7 @@ static NOINLINE void run_store(struct machine *machine, const struct statement *
   union word *map = words_at(machine, lookup->left->address);
   const uint32_t position = machine->fault ? ABSENT : add(machine, lookup->left, map, key);
   if (position != ABSENT)
-    value_assign(machine->heap, lookup->type, value_at(map->collection, position), value);
+    assign_words(machine, lookup->type, value_at(map->collection, position), value);
 }
 
 static void run_assign(struct machine *machine, const struct statement *statement) {

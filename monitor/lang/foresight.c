@@ -149,7 +149,7 @@ void vd__foresee(struct foresight *foresight, struct instance *instance, enum ve
     return;
   struct glimpse *glimpse = &foresight->glimpses[foresight->newest % FORESIGHT_SLOTS];
   struct slice *slice = instance->slice;
-  struct machine machine = MACHINE_FOR(instance, slice ? slice->words : NULL, event, NULL);
+  struct machine machine = MACHINE_FOR(instance, slice, event, NULL);
   if (slice)
     foresee_topics(glimpse, &machine, trigger->first[slice->state->index]);
   else

@@ -55,8 +55,7 @@ struct instance *vd__instance_create(const struct spec *spec, const struct event
   if (!instance)
     return NULL;
   instance->self = creation ? creation->to : (vd_ref){0};
-  struct machine machine =
-      MACHINE_FOR(instance, instance->slice ? instance->slice->words : NULL, creation, witness);
+  struct machine machine = MACHINE_FOR(instance, instance->slice, creation, witness);
   for (size_t i = 0; creation && i < automaton->creation_bindings.count; i++) {
     const struct binding *binding = &automaton->creation_bindings.items[i];
     load_part(&machine, binding, instance->creation + binding->word);

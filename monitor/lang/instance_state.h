@@ -145,7 +145,7 @@ bool vd__step_keyed(struct instance *instance, enum verb verb, const struct even
 
 /* obligation.c. A ring of openings is known by its newest, and NULL is the empty ring. */
 
-/* Opens an obligation of the machine's slice. `member` is NULL for a state's. */
+/* Opens an obligation of the machine's slice. `member` is the entry, or NULL for a state's. */
 void vd__open(struct machine *machine, const struct obligation *obligation, struct opening **ring,
               const union word *member);
 void vd__close_oldest(struct instance *instance, const struct obligation *obligation,

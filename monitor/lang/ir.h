@@ -135,12 +135,19 @@ struct statement {
 
 enum origin { ORIGIN_TARGET, ORIGIN_ARGUMENTS, ORIGIN_RESULTS };
 
+enum binding_form {
+  BINDING_VERBATIM, /* the C value is already the word */
+  BINDING_LENT,     /* a string, for as long as the event lasts */
+  BINDING_LOADED,   /* converted, into a variable that owns it */
+};
+
 /* Sets a variable from the current event. */
 struct binding {
   enum origin origin;
-  bool is_verbatim;        /* the C value is already the word */
-  uint32_t offset;         /* in the arguments or the results */
-  uint32_t word;           /* the variable's offset in its area */
+  enum binding_form form;
+  uint32_t room;   /* for BINDING_LENT, which of the strings that lie before the frame is its own */
+  uint32_t offset; /* in the arguments or the results */
+  uint32_t word;   /* the variable's offset in its area */
   const struct type *type; /* of the part, whose values have the same form as the variable's */
   const struct variable *variable;
 };
@@ -254,6 +261,7 @@ struct automaton {
   struct dispatch dispatch[VERB_COUNT];
   uint32_t verbs;              /* as in struct spec */
   uint32_t frame_width;        /* the largest of its routines', and of its key */
+  uint32_t room_count;         /* for lent strings, likewise */
   uint32_t widths[AREA_FRAME]; /* of the other areas */
   variable_array creation;     /* all in AREA_CREATION */
   binding_array creation_bindings;

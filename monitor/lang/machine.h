@@ -50,6 +50,12 @@ static inline void set_fault(struct machine *machine, enum fault fault,
   machine->faulty_expression = expression;
 }
 
+static inline void assign_words(struct machine *machine, const struct type *type, union word *to,
+                                const union word *from) {
+  if (UNLIKELY(!value_assign(machine->heap, type, to, from)))
+    machine->fault = FAULT_MEMORY;
+}
+
 /* Empties the variable in which an expression keeps a collection, and returns it. */
 static inline union word *empty_temporary(struct machine *machine,
                                           const struct expression *expression) {

@@ -49,8 +49,8 @@ void vd__open(struct machine *machine, const struct obligation *obligation, stru
 
   opening->due = due_from(machine->witness->now, obligation);
   opening->slice = running_slice(machine);
-  if (member)
-    value_initialise(owed_type(obligation), opening->member, member);
+  if (member) /* An entry is never lent, so this cannot fail. */
+    (void)value_initialise(machine->heap, owed_type(obligation), opening->member, member);
   list_append(&instance->timers[obligation->index], &opening->link);
   if (opening->due < instance->next_due) {
     instance->next_due = opening->due;

@@ -22,6 +22,7 @@ static inline uint32_t enter_key(struct instance *instance, const struct index *
   return vd__collection_add(&instance->heap, map, key);
 }
 
+/* `key` is that of an entry, which is never lent. */
 static struct slice *create_slice(struct instance *instance, const union word *key) {
   const struct automaton *automaton = instance->automaton;
   char *memory = heap_take(&instance->heap, slice_size(automaton));
@@ -30,22 +31,34 @@ static struct slice *create_slice(struct instance *instance, const union word *k
   struct slice *slice = (void *)(memory + lead_size(automaton));
   *slice = (struct slice){.state = &automaton->states.items[0]};
   clear_words(slice->words, automaton->widths[AREA_SLICE]);
-  value_initialise(automaton->indexes.items[0]->type->key, key_of(automaton, slice), key);
+  (void)value_initialise(&instance->heap, automaton->indexes.items[0]->type->key,
+                         key_of(automaton, slice), key);
   struct keyed_part *part = keyed_part(slice);
   part->routes = 0;
   part->noted = 0;
   return slice;
 }
 
+/* With many keys these are out of the cache, and are better missed together than one by one. */
+static ALWAYS_INLINE void prefetch_parts(struct slice *slice) {
+  __builtin_prefetch(slice->pending);
+  __builtin_prefetch(slice->words[0].string);
+  __builtin_prefetch(keyed_part(slice)->history[0]);
+}
+
 struct slice *vd__slice_for(struct instance *instance, const union word *key) {
   const uint32_t position = enter_key(instance, instance->automaton->indexes.items[0], key);
   if (position == ABSENT)
     return NULL;
-  union word *entry = value_at(instance->indexes[0].collection, position);
-  if (!entry->slice && !(entry->slice = create_slice(instance, key)))
+  struct collection *map = instance->indexes[0].collection;
+  union word *entry = hashed_entry(map, position);
+  struct slice **slice = &entry[map->member_width].slice;
+  if (*slice)
+    prefetch_parts(*slice);
+  else if (!(*slice = create_slice(instance, entry)))
     return NULL;
-  keyed_part(entry->slice)->position = position;
-  return entry->slice;
+  keyed_part(*slice)->position = position;
+  return *slice;
 }
 
 /* Puts end to end the parts of a slice's key that an index goes by. They are only borrowed. */

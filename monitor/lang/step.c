@@ -17,11 +17,11 @@ void vd__check_invariants(struct machine *machine, const routine_array *invarian
 
 /* `arguments` are not in the slice, and are NULL if the state has no parameters. */
 static ALWAYS_INLINE void enter(struct machine *machine, const struct state *state,
-                                const union word *arguments) {
+                                union word *arguments) {
   struct slice *slice = running_slice(machine);
   const struct state *left = slice->state;
-  if (arguments)
-    value_retain(state->parameters, arguments);
+  if (arguments && UNLIKELY(!value_keep(machine->heap, state->parameters, arguments)))
+    machine->fault = FAULT_MEMORY;
   if (left && left->parameters)
     value_release(machine->heap, left->parameters, slice->words);
   if (arguments)
@@ -41,9 +41,10 @@ void vd__initialise_slice(struct machine *machine) {
 
 void vd__take_transition(struct machine *machine) {
   const struct statement *transition = machine->transition;
-  union word spare;
-  const union word *arguments =
-      transition->value ? fetch(machine, transition->value, &spare) : NULL;
+  const struct expression *record = transition->value;
+  union word *arguments = record ? words_at(machine, record->address) : NULL;
+  if (record && !record->is_in_place)
+    vd__view(machine, record, NULL); /* which builds it there */
   machine->transition = NULL;
   if (!machine->fault)
     enter(machine, transition->state, arguments);
@@ -135,7 +136,7 @@ static NOINLINE void start_afresh(struct instance *instance, struct machine *mac
 static NOINLINE bool step_alone(struct instance *instance, enum verb verb,
                                 const struct event *event, struct witness *witness,
                                 const struct trigger *trigger) {
-  struct machine machine = MACHINE_FOR(instance, instance->slice->words, event, witness);
+  struct machine machine = MACHINE_FOR(instance, instance->slice, event, witness);
   step_slice(&machine, verb, trigger, ALL_ROUTES);
   if (UNLIKELY(instance->slice->state->is_final) && !machine.fault)
     start_afresh(instance, &machine);

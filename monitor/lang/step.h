@@ -8,14 +8,27 @@
 
 #define ALL_ROUTES UINT32_MAX
 
+/* Of a frame, with the room for lent strings that lies before it. */
+static inline size_t stack_size(const struct automaton *automaton) {
+  return automaton->room_count * sizeof(struct string) +
+         automaton->frame_width * sizeof(union word);
+}
+
+static ALWAYS_INLINE struct machine machine_on(struct string *stack, struct instance *instance,
+                                               struct slice *slice, const struct event *event,
+                                               struct witness *witness) {
+  return (struct machine){
+      .areas = {[AREA_CREATION] = instance->creation,
+                [AREA_SLICE] = slice ? slice->words : NULL,
+                [AREA_FRAME] = (union word *)(stack + instance->automaton->room_count)},
+      .heap = &instance->heap,
+      .event = event,
+      .witness = witness};
+}
+
 /* A macro, since the frame is on the caller's stack. LIMIT_WORDS bounds it. */
-#define MACHINE_FOR(instance, slice_words, its_event, its_witness)                             \
-  {                                                                                            \
-    .areas = {[AREA_CREATION] = (instance)->creation,                                          \
-              [AREA_SLICE] = (slice_words),                                                    \
-              [AREA_FRAME] = alloca((instance)->automaton->frame_width * sizeof(union word))}, \
-    .heap = &(instance)->heap, .event = (its_event), .witness = (its_witness)                  \
-  }
+#define MACHINE_FOR(instance, slice, event, witness) \
+  machine_on(alloca(stack_size((instance)->automaton)), instance, slice, event, witness)
 
 /* False if memory ran out. */
 static inline bool stop_machine(struct machine *machine) {
@@ -33,11 +46,12 @@ static inline const void *bound_part(const struct event *event, const struct bin
 static inline void load_part(struct machine *machine, const struct binding *binding,
                              union word *words) {
   const void *part = bound_part(machine->event, binding);
-  if (binding->is_verbatim)
+  if (binding->form == BINDING_VERBATIM)
     memcpy(words, part, sizeof *words);
-  else if (binding->type->kind == TYPE_STRING
-               ? !vd__string_load(machine->heap, part, words)
-               : !vd__value_load(machine->heap, binding->type, part, words))
+  else if (binding->form == BINDING_LENT)
+    words->string =
+        vd__string_lend(part, (struct string *)machine->areas[AREA_FRAME] - 1 - binding->room);
+  else if (!vd__value_load(machine->heap, binding->type, part, words))
     set_fault(machine, FAULT_MEMORY, NULL);
 }
 

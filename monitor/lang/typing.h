@@ -99,6 +99,9 @@ void vd__leave_scope(struct compiler *compiler, const struct scoped *mark);
 struct scoped *vd__suspend_scope(struct compiler *compiler, const struct scoped *mark);
 void vd__resume_scope(struct compiler *compiler, struct scoped *suspended);
 
+/* Gives a binding that is about to join `others` room of its own for a lent string. */
+void vd__give_room(struct typing *typing, struct binding *binding, const binding_array *others);
+
 struct expression *vd__read_scoped(struct typing *typing, struct scoped *scoped, struct span span);
 struct expression *vd__read_variable(struct typing *typing, const struct variable *variable,
                                      struct span span);

@@ -9,25 +9,35 @@
 #include "monitor/lang/collection.h"
 #include "monitor/payload.h"
 
-static ALWAYS_INLINE bool create_string(struct value_heap *heap, const void *bytes, size_t length,
-                                        union word *value) {
-  struct string *string = length > 0 ? heap_take(heap, sizeof *string + length) : NULL;
-  value->string = string;
-  if (!string)
-    return length == 0;
-  *string = (struct string){first_references(heap), length, XXH3_64bits(bytes, length)};
-  memcpy(string->bytes, bytes, length);
+static inline struct string *lend(const char *bytes, size_t length, struct string *room) {
+  if (length == 0)
+    return NULL;
+  *room = (struct string){LENT, (uint32_t)XXH3_64bits(bytes, length), length, bytes};
+  return room;
+}
+
+FLATTEN struct string *vd__string_lend(const void *payload, struct string *room) {
+  const char *bytes = *(const char *const *)payload;
+  return lend(bytes, bytes ? strlen(bytes) : 0, room);
+}
+
+bool vd__string_adopt(struct value_heap *heap, union word *value) {
+  const struct string *lent = value->string;
+  struct string *copy = value->string = heap_take(heap, sizeof *copy + lent->length);
+  if (!copy)
+    return false;
+  *copy = (struct string){first_references(heap), lent->hash, lent->length, (char *)(copy + 1)};
+  memcpy(copy + 1, lent->bytes, lent->length);
   return true;
 }
 
 bool vd__string_create(struct value_heap *heap, const void *bytes, size_t length,
                        union word *value) {
-  return create_string(heap, bytes, length, value);
-}
-
-bool vd__string_load(struct value_heap *heap, const void *payload, union word *value) {
-  const char *bytes = *(const char *const *)payload;
-  return create_string(heap, bytes, bytes ? strlen(bytes) : 0, value);
+  struct string room;
+  union word created = {.string = lend(bytes, length, &room)};
+  const bool is_whole = !created.string || vd__string_adopt(heap, &created);
+  *value = created;
+  return is_whole;
 }
 
 int vd__string_compare(const struct string *a, const struct string *b) {
@@ -70,7 +80,6 @@ bool vd__value_load(struct value_heap *heap, const struct type *type, const void
     *value = real_word(*(const double *)payload);
     break;
   case TYPE_STRING:
-    return vd__string_load(heap, payload, value);
   case TYPE_BYTES:
   case TYPE_BUFFER: {
     const vd_list contents = value_contents(type, payload);
@@ -100,25 +109,30 @@ bool vd__value_detach(struct value_heap *heap, const struct type *type, union wo
   return is_whole;
 }
 
-void vd__value_retain(const struct type *type, const union word *value) {
-  if (is_struct(type)) {
+bool vd__value_keep(struct value_heap *heap, const struct type *type, union word *value) {
+  bool is_whole = true;
+  if (type->string_words) {
+    for (uint32_t words = type->string_words; words; words &= words - 1)
+      is_whole &= string_keep(heap, &value[__builtin_ctz(words)]);
+  } else if (is_struct(type)) {
     for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
-      value_retain(field->type, value + field->first_word);
-  } else if (!is_collection(type)) {
-    value_retain(type, value);
-  } else if (value->collection && value->collection->references != PERMANENT) {
+      is_whole &= value_keep(heap, field->type, value + field->first_word);
+  } else if (is_collection(type) && value->collection &&
+             value->collection->references != PERMANENT) {
     value->collection->references++;
   }
+  return is_whole;
 }
 
 void vd__value_release(struct value_heap *heap, const struct type *type, const union word *value) {
-  if (is_struct(type)) {
+  if (type->string_words) {
+    for (uint32_t words = type->string_words; words; words &= words - 1)
+      string_release(heap, value[__builtin_ctz(words)].string);
+  } else if (is_struct(type)) {
     for (const struct field *field = type->fields.items; field < end_of_fields(type); field++)
       value_release(heap, field->type, value + field->first_word);
-  } else if (!is_collection(type)) {
-    value_release(heap, type, value);
-  } else if (value->collection && value->collection->references != PERMANENT &&
-             --value->collection->references == 0) {
+  } else if (is_collection(type) && value->collection &&
+             value->collection->references != PERMANENT && --value->collection->references == 0) {
     vd__collection_destroy(heap, value->collection);
   }
 }

@@ -36,14 +36,18 @@ union word {
 /* The count of references of a constant, which threads share and so nobody writes. */
 enum { PERMANENT = 0 };
 
+/* And that of a string whose bytes are still the event's. Most are only looked at, so it is copied
+ * when something keeps it. */
+#define LENT UINT32_MAX
+
 struct string {
-  size_t references;
-  size_t length; /* never 0 */
-  uint64_t hash;
-  char bytes[];
+  uint32_t references;
+  uint32_t hash;
+  size_t length;     /* never 0 */
+  const char *bytes; /* which follow it, unless it is LENT */
 };
 
-static inline size_t first_references(const struct value_heap *heap) {
+static inline uint32_t first_references(const struct value_heap *heap) {
   return heap->arena ? PERMANENT : 1;
 }
 
@@ -77,8 +81,11 @@ static inline void clear_words(union word *words, uint32_t width) {
 bool vd__string_create(struct value_heap *heap, const void *bytes, size_t length,
                        union word *value);
 
-/* The same from a payload's `string`. */
-bool vd__string_load(struct value_heap *heap, const void *payload, union word *value);
+/* A payload's `string` as a LENT one, which lasts as long as the payload and `room` do. */
+struct string *vd__string_lend(const void *payload, struct string *room);
+
+/* Replaces a LENT string with a copy. */
+bool vd__string_adopt(struct value_heap *heap, union word *value);
 
 /* Converts part of a payload. */
 bool vd__value_load(struct value_heap *heap, const struct type *type, const void *payload,
@@ -87,7 +94,7 @@ bool vd__value_load(struct value_heap *heap, const struct type *type, const void
 /* Makes a value that is borrowed from another heap share nothing with it. */
 bool vd__value_detach(struct value_heap *heap, const struct type *type, union word *value);
 
-void vd__value_retain(const struct type *type, const union word *value);
+bool vd__value_keep(struct value_heap *heap, const struct type *type, union word *value);
 void vd__value_release(struct value_heap *heap, const struct type *type, const union word *value);
 
 bool vd__value_equal(const struct type *type, const union word *a, const union word *b);
@@ -119,48 +126,56 @@ static inline bool strings_equal(const struct string *a, const struct string *b)
                     memcmp(a->bytes, b->bytes, a->length) == 0);
 }
 
-static inline void string_retain(struct string *string) {
-  if (string && string->references != PERMANENT)
-    string->references++;
+static inline bool is_counted(const struct string *string) {
+  return string && string->references != PERMANENT && string->references != LENT;
+}
+
+static inline bool string_keep(struct value_heap *heap, union word *value) {
+  if (is_counted(value->string))
+    value->string->references++;
+  else if (value->string && value->string->references == LENT)
+    return vd__string_adopt(heap, value);
+  return true;
 }
 
 static inline void string_release(struct value_heap *heap, struct string *string) {
-  if (string && string->references != PERMANENT && --string->references == 0)
+  if (is_counted(string) && --string->references == 0)
     heap_give(heap, string, sizeof *string + string->length);
 }
 
-static inline void value_retain(const struct type *type, const union word *value) {
+/* Makes words that only borrow a value keep it alive. */
+static inline bool value_keep(struct value_heap *heap, const struct type *type, union word *value) {
   if (type->is_plain)
-    return;
-  if (!type->string_words)
-    vd__value_retain(type, value);
-  for (uint32_t words = type->string_words; words; words &= words - 1)
-    string_retain(value[__builtin_ctz(words)].string);
+    return true;
+  if (LIKELY(type->string_words == 1))
+    return string_keep(heap, value);
+  return vd__value_keep(heap, type, value);
 }
 
 static inline void value_release(struct value_heap *heap, const struct type *type,
                                  const union word *value) {
   if (type->is_plain)
     return;
-  if (!type->string_words)
+  if (LIKELY(type->string_words == 1))
+    string_release(heap, value->string);
+  else
     vd__value_release(heap, type, value);
-  for (uint32_t words = type->string_words; words; words &= words - 1)
-    string_release(heap, value[__builtin_ctz(words)].string);
 }
 
 /* Copies into words that hold nothing yet. */
-static inline void value_initialise(const struct type *type, union word *to,
-                                    const union word *from) {
-  value_retain(type, from);
+static inline bool value_initialise(struct value_heap *heap, const struct type *type,
+                                    union word *to, const union word *from) {
   copy_words(to, from, type->width);
+  return value_keep(heap, type, to);
 }
 
 /* `from` must not be kept alive only by `to`, unless it is `to`. */
-static inline void value_assign(struct value_heap *heap, const struct type *type, union word *to,
+static inline bool value_assign(struct value_heap *heap, const struct type *type, union word *to,
                                 const union word *from) {
-  value_retain(type, from);
+  if (to == from)
+    return true;
   value_release(heap, type, to);
-  copy_words(to, from, type->width);
+  return value_initialise(heap, type, to, from);
 }
 
 #endif
