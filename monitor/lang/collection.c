@@ -6,7 +6,7 @@
 enum { FIRST_CAPACITY = 4, LARGEST_CAPACITY = 1 << 30 };
 
 static size_t byte_size(const struct collection *shape, size_t capacity) {
-  const size_t bucket_size = shape->has_buckets ? sizeof(uint32_t) : 0;
+  const size_t bucket_size = shape->has_buckets ? BUCKETS_PER_ENTRY * sizeof(uint32_t) : 0;
   return sizeof *shape + capacity * (shape->stride * sizeof(union word) + bucket_size);
 }
 
@@ -36,7 +36,7 @@ static struct collection *allocate(struct value_heap *heap, const struct collect
   collection->capacity = (uint32_t)capacity;
   collection->head = 0;
   if (shape->has_buckets)
-    memset(bucket_for(collection, 0), 0xFF, capacity * sizeof(uint32_t));
+    memset(bucket_for(collection, 0), 0xFF, capacity * BUCKETS_PER_ENTRY * sizeof(uint32_t));
   return collection;
 }
 

@@ -16,6 +16,9 @@
 
 #define ABSENT UINT32_MAX
 
+/* A chain of more than one entry costs a mispredicted branch, or in a large table a miss. */
+enum { BUCKETS_PER_ENTRY = 4 };
+
 /* The usual members of a collection with buckets have code of their own. */
 enum member_form { MEMBER_ANY, MEMBER_ONE_WORD, MEMBER_TWO_WORDS, MEMBER_STRING };
 
@@ -59,7 +62,7 @@ static inline int64_t copies_at(struct collection *collection, uint32_t position
 
 static inline uint32_t *bucket_for(struct collection *collection, uint32_t hash) {
   union word *end = collection->entries + (size_t)collection->capacity * collection->stride;
-  return (uint32_t *)end + (hash & (collection->capacity - 1));
+  return (uint32_t *)end + (hash & (collection->capacity * BUCKETS_PER_ENTRY - 1));
 }
 
 /* A collection with buckets has no head, so its positions are its slots. */
