@@ -1,6 +1,9 @@
 /* A fixed-size copy of an event. */
 #include "monitor/note.h"
 
+#include <xxhash.h>
+
+#include "base/words.h"
 #include "monitor/kinds.h"
 #include "monitor/payload.h"
 
@@ -16,6 +19,10 @@ struct room {
   size_t used;
 };
 
+static uint32_t hash_text(const void *bytes, size_t size) {
+  return (uint32_t)XXH3_64bits(bytes, size);
+}
+
 static void keep_value(struct room *room, const struct type *type, unsigned char *copy,
                        size_t kept_size);
 
@@ -23,7 +30,9 @@ static void keep_value(struct room *room, const struct type *type, unsigned char
 static ALWAYS_INLINE struct piece keep_items(struct room *room, vd_list contents, size_t item_size,
                                              size_t offset, unsigned char *copy) {
   const size_t count = MIN(contents.count, (NOTE_PAYLOAD_SIZE - offset) / item_size);
-  const struct piece piece = {(uint8_t)offset, (uint8_t)count, count < contents.count};
+  struct piece piece = {(uint8_t)offset, (uint8_t)count, count < contents.count, 0};
+  if (UNLIKELY(piece.is_cut) && item_size == 1)
+    piece.hash = hash_text(contents.items, contents.count);
   memcpy(copy, &piece, sizeof piece);
   if (count > 0) {
     memcpy(room->payload + offset, contents.items, count * item_size);
@@ -123,11 +132,9 @@ void vd__note_take(struct note *note, const struct event *event) {
     return;
   }
   const struct fields *arguments = &event->message->parameters;
-  const char *words = event->arguments;
   const size_t size = arguments->size;
   note->arguments_size = note->payload_size = (uint8_t)size;
-  for (size_t at = 0; at < size; at += sizeof(uint64_t))
-    memcpy(note->payload + at, words + at, sizeof(uint64_t));
+  copy_by_words(note->payload, event->arguments, size);
   if (!arguments->is_flat)
     keep_contents_of_arguments(note);
 }
@@ -138,10 +145,17 @@ struct remnant vd__note_field(const struct note *note, bool is_result, size_t of
     return (struct remnant){0};
   const unsigned char *value = note->payload + (is_result ? results_offset(note) : 0) + offset;
   if (!is_text(type))
-    return (struct remnant){value, type->size, false};
+    return (struct remnant){.bytes = value, .size = type->size};
   struct piece piece;
   memcpy(&piece, value, sizeof piece);
-  return (struct remnant){note->payload + piece.offset, piece.count, piece.is_cut};
+  return (struct remnant){note->payload + piece.offset, piece.count, piece.is_cut, piece.hash};
+}
+
+bool vd__remnants_agree(struct remnant a, struct remnant b) {
+  if (!a.is_cut && !b.is_cut)
+    return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
+  return (a.is_cut ? a.hash : hash_text(a.bytes, a.size)) ==
+         (b.is_cut ? b.hash : hash_text(b.bytes, b.size));
 }
 
 void vd__note_print(struct text *out, const struct note *note, struct namer *namer) {

@@ -55,11 +55,15 @@ struct remnant {
   const unsigned char *bytes; /* NULL if nothing is */
   size_t size;
   bool is_cut;
+  uint32_t hash; /* of the whole, if it is cut */
 };
 
 /* `offset` is the field's, in the results or else in the arguments. */
 struct remnant vd__note_field(const struct note *note, bool is_result, size_t offset,
                               const struct type *type);
+
+/* Whether two are left of the same value. */
+bool vd__remnants_agree(struct remnant a, struct remnant b);
 
 /* Appends what vd__print_event would have, with "…" for what was cut. */
 void vd__note_print(struct text *out, const struct note *note, struct namer *namer);

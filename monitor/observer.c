@@ -137,6 +137,11 @@ int vd__observer_open(const vd_config *config, const struct observer_options *op
   if (!error && config->trace)
     error = open_recorder(observer, config);
   if (!error) {
+    /* What is owed from the start runs from this first tick, however late the first event is. */
+    if (observer->ticker) {
+      ticker_enter(observer->lanes[0].ticker);
+      ticker_leave(observer->lanes[0].ticker);
+    }
     *opened = observer;
     return 0;
   }
@@ -214,7 +219,7 @@ static inline void record(struct recorder_lane *lane, struct event *event) {
 }
 
 static NOINLINE bool observe_in_time(struct observer_lane *lane, struct event *event) {
-  bool must_settle = true;
+  bool must_settle = true; /* as a recording may always have to wait for the disk */
   ticker_enter(lane->ticker);
   if (!lane->recorder) {
     must_settle = vd__check_event(lane->checker, event);

@@ -21,6 +21,7 @@ struct piece {
   uint8_t offset; /* of the items that were kept, in the abridgement's storage */
   uint8_t count;
   bool is_cut;
+  uint32_t hash; /* of the whole of a text that is cut */
 };
 
 /* Says how much of an event's payloads is left in a copy of limited size. */

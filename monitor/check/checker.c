@@ -12,16 +12,22 @@ static struct spec_group *group_for(struct checker *checker, const struct spec *
   return spec->scope == SPEC_COMPONENT ? &specs->boundary : &specs->inside;
 }
 
-static bool group_specs(struct checker *checker) {
+static bool is_about(const struct spec *spec, bool is_log) {
+  return is_log ? (spec->verbs & verb_bit(VERB_LOG)) != 0 : !spec->is_for_logs;
+}
+
+static bool group_specs(struct checker *checker, bool is_log) {
   const struct unit *unit = checker->unit;
   checker->classes =
       vd__arena_allocate(&checker->arena, unit->schema->protocol_count * sizeof *checker->classes);
   if (!checker->classes)
     return false;
   for (size_t i = 0; i < unit->spec_count; i++)
-    group_for(checker, &unit->specs[i])->count++;
+    group_for(checker, &unit->specs[i])->count += is_about(&unit->specs[i], is_log);
   for (size_t i = 0; i < unit->spec_count; i++) {
     const struct spec *spec = &unit->specs[i];
+    if (!is_about(spec, is_log))
+      continue;
     struct spec_group *group = group_for(checker, spec);
     if (!group->specs) {
       group->specs = vd__arena_allocate(&checker->arena, group->count * sizeof(struct spec *));
@@ -86,7 +92,7 @@ struct checker *vd__checker_create(const struct unit *unit, struct checker_optio
   }
   checker->unit = unit;
   checker->worded_repeats = options.worded_repeats;
-  if (group_specs(checker) && create_lanes(checker, options.lane_count) &&
+  if (group_specs(checker, options.is_log) && create_lanes(checker, options.lane_count) &&
       create_budgets(checker, options.spec_memory) && seat_host(checker))
     return checker;
   vd__checker_free(checker);

@@ -40,6 +40,7 @@ struct finding {
 
 struct checker_options {
   size_t lane_count;
+  bool is_log; /* rather than a run; specs about the other get no instances */
   uint64_t
       spec_memory; /* the most bytes that one spec may hold; 0 for a quarter of what there is */
 

@@ -69,11 +69,15 @@ struct collection *vd__collection_create(struct value_heap *heap, const struct t
   return create(heap, type, is_tracked, FIRST_CAPACITY);
 }
 
-struct collection *vd__list_create(struct value_heap *heap, const struct type *type, size_t count) {
+static size_t capacity_for(size_t count) {
   size_t capacity = FIRST_CAPACITY;
   while (capacity < count && capacity <= LARGEST_CAPACITY)
     capacity *= 2;
-  struct collection *list = create(heap, type, false, capacity);
+  return capacity;
+}
+
+struct collection *vd__list_create(struct value_heap *heap, const struct type *type, size_t count) {
+  struct collection *list = create(heap, type, false, capacity_for(count));
   if (list)
     list->size = list->count = (uint32_t)count;
   return list;
@@ -105,7 +109,7 @@ void vd__collection_destroy(struct value_heap *heap, struct collection *collecti
 }
 
 bool vd__collection_unshare(struct value_heap *heap, struct collection **collection) {
-  struct collection *copy = copy_entries(heap, *collection, (*collection)->capacity);
+  struct collection *copy = copy_entries(heap, *collection, capacity_for((*collection)->count));
   if (!copy)
     return false;
   /* No entry is lent, so keeping one cannot fail. */
@@ -122,7 +126,7 @@ bool vd__collection_unshare(struct value_heap *heap, struct collection **collect
 bool vd__collection_detach(struct value_heap *heap, struct collection **collection) {
   const bool is_empty = entry_count(*collection) == 0;
   struct collection *copy =
-      is_empty ? NULL : copy_entries(heap, *collection, (*collection)->capacity);
+      is_empty ? NULL : copy_entries(heap, *collection, capacity_for((*collection)->count));
   *collection = copy;
   if (!copy)
     return is_empty;

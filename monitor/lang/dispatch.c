@@ -41,6 +41,7 @@ static void prepend(struct compiler *compiler, struct automaton *automaton,
     trigger->first[i] = handler;
   handler->next_alike = trigger->alike;
   trigger->alike = handler;
+  trigger->is_selective |= handler->target != TARGET_ANY;
 }
 
 void vd__build_dispatch(struct compiler *compiler, struct automaton *automaton) {

@@ -89,6 +89,45 @@ static NOINLINE void add_or_remove_all(struct machine *machine, const struct sta
       remove_one(machine, statement->place, words, member);
 }
 
+/* Takes the opening of the first entry of `held` that is `member` and still has one, looking from
+ * `*next` on and then round. NULL if there is none. */
+static struct opening *claim_opening(struct collection *held, const union word *member,
+                                     uint32_t *next) {
+  for (uint32_t tried = 0; tried < entry_count(held); tried++) {
+    const uint32_t position = (*next + tried) % held->count;
+    struct opening *opening = *ring_at(held, position);
+    if (opening && vd__value_equal(held->type->element, entry_at(held, position), member)) {
+      *ring_at(held, position) = NULL;
+      *next = position + 1;
+      return opening;
+    }
+  }
+  return NULL;
+}
+
+/* As assign_obligations, for a list or a queue. */
+static NOINLINE void assign_owed_sequence(struct machine *machine, const struct expression *place,
+                                          union word *words, struct collection *wanted) {
+  if (words->collection && !own(machine, place, words))
+    return;
+  const union word held = *words;
+  uint32_t next = 0;
+  words->collection = NULL;
+  for (uint32_t i = 0; i < entry_count(wanted); i++) {
+    if (!own(machine, place, words) ||
+        vd__collection_add(machine->heap, &words->collection, entry_at(wanted, i)) == ABSENT) {
+      lack_memory(machine);
+      return;
+    }
+    struct opening **ring = ring_at(words->collection, i);
+    if (!(*ring = claim_opening(held.collection, entry_at(wanted, i), &next)))
+      vd__open(machine, obligation_of(place), ring, entry_at(words->collection, i));
+  }
+  for (uint32_t i = 0; i < entry_count(held.collection); i++)
+    vd__close_oldest(running_instance(machine), obligation_of(place), ring_at(held.collection, i));
+  value_release(machine->heap, place->type, &held);
+}
+
 /* Assigns entry by entry, so that an obligation which stays keeps the event that opened it. */
 static NOINLINE void assign_obligations(struct machine *machine, const struct expression *place,
                                         union word *words, struct collection *wanted) {
@@ -97,7 +136,7 @@ static NOINLINE void assign_obligations(struct machine *machine, const struct ex
     return;
   for (uint32_t i = entry_count(words->collection); i-- > 0;) {
     struct collection *held = words->collection;
-    const int64_t kept = is_sequence(type) ? 0 : vd__collection_copies(wanted, entry_at(held, i));
+    const int64_t kept = vd__collection_copies(wanted, entry_at(held, i));
     for (int64_t copies = copies_at(held, i); copies > kept; copies--)
       remove_at(machine, place, held, i);
   }
@@ -135,10 +174,12 @@ static ALWAYS_INLINE void apply(struct machine *machine, enum statement_kind kin
   const struct expression *place = statement->place;
   switch (kind) {
   case STATEMENT_ASSIGN:
-    if (UNLIKELY(statement->variable->obligation) && statement->path.count == 0)
-      assign_obligations(machine, place, words, value->collection);
-    else
+    if (LIKELY(!obligation_of(place)))
       assign_words(machine, place->type, words, value);
+    else if (is_sequence(place->type))
+      assign_owed_sequence(machine, place, words, value->collection);
+    else
+      assign_obligations(machine, place, words, value->collection);
     break;
   case STATEMENT_UPDATE:
     update_number(machine, statement, words, *value);

@@ -3,7 +3,8 @@
  * With a million keys, finding one is a chain of five misses: bucket, entry, slice, opening and
  * note. Whoever can look ahead shows each event here first. The chains of many are then followed
  * side by side, a link at a time, and each is in the cache when its turn comes. It changes
- * nothing, and keeps no pointer that a step could free. */
+ * nothing, and holds on only to the words of indexes and `var`s, which last as long as their
+ * instance. */
 #ifndef MONITOR_LANG_FORESIGHT_H
 #define MONITOR_LANG_FORESIGHT_H
 

@@ -69,13 +69,20 @@ static void free_block(struct value_heap *heap, struct block *block) {
   free(block);
 }
 
+static size_t room_in(const struct budget *budget) {
+  /* Relaxed: only a hint of what to ask for. */
+  const uint64_t spent = budget ? atomic_load_explicit(&budget->spent, memory_order_relaxed) : 0;
+  return budget ? budget->limit - MIN(spent, budget->limit) : SIZE_MAX;
+}
+
 /* Chunks grow with the heap, so that a small one wastes little and a large one asks rarely. */
 static void *cut_piece(struct value_heap *heap, size_t size) {
   if (heap->left < size) {
     size_t wanted = MIN(MAX(heap->held / 4, SMALLEST_CHUNK), LARGEST_CHUNK);
     if (wanted > HUGE_PAGE / 8)
       wanted = align_up(wanted, HUGE_PAGE);
-    struct block *chunk = add_block(heap, MAX(wanted, sizeof *chunk + size));
+    const size_t needed = sizeof(struct block) + size;
+    struct block *chunk = add_block(heap, MAX(MIN(wanted, room_in(heap->budget) / 2), needed));
     if (!chunk)
       return NULL;
     heap->next = chunk->bytes;

@@ -2,6 +2,7 @@
  *
  * A second close or a second answer finds its key out of use, and is explained by what ended it. So
  * the last few slices to end are kept for their keys and histories alone. */
+#include "base/words.h"
 #include "monitor/lang/instance_state.h"
 
 /* There may be a million instances, but only one is for the whole run. */
@@ -18,9 +19,7 @@ struct kept_note *vd__keep_note(struct value_heap *heap, const struct note *note
   struct kept_note *kept = heap_take(heap, offsetof(struct kept_note, note) + size);
   if (kept) {
     kept->references = 1;
-    /* For so small a size GCC would make memcpy a slow string instruction. */
-    for (size_t at = 0; at < size; at += sizeof(uint64_t))
-      memcpy((char *)&kept->note + at, (const char *)note + at, sizeof(uint64_t));
+    copy_by_words(&kept->note, note, size);
   }
   return kept;
 }

@@ -139,6 +139,8 @@ static void encode_slice(struct text *out, const void *owner, uint32_t position)
   const struct instance *instance = owner;
   const struct slice *slice = slice_at(instance, position);
   vd__text_append(out, (const char *)&slice->state->index, sizeof slice->state->index);
+  if (slice->state->obligation)
+    vd__text_append(out, slice->pending ? "\1" : "", 1);
   if (slice->state->parameters)
     vd__value_encode(out, slice->state->parameters, slice->words);
   encode_variables(out, &instance->automaton->variables, slice->words);

@@ -89,6 +89,11 @@ static inline union word *key_of(const struct automaton *automaton, struct slice
   return slice->words + automaton->keys.items[0]->address.offset;
 }
 
+/* Apart from its key. */
+static inline bool has_variables(const struct automaton *automaton) {
+  return automaton->start.body != NULL;
+}
+
 static inline uint32_t slice_count(const struct instance *instance) {
   return instance->slice ? 1 : entry_count(instance->indexes[0].collection);
 }
@@ -114,9 +119,6 @@ void vd__slice_end(struct instance *instance, struct slice *slice);
 
 /* Frees one that has ended, and has no history. */
 void vd__slice_free(struct instance *instance, struct slice *slice);
-
-/* Appends `name = value, …` for the parameters of its state. */
-void vd__print_state_parameters(struct text *out, const struct slice *slice, struct namer *namer);
 
 /* history.c */
 
@@ -148,6 +150,8 @@ bool vd__step_keyed(struct instance *instance, enum verb verb, const struct even
 /* Opens an obligation of the machine's slice. `member` is the entry, or NULL for a state's. */
 void vd__open(struct machine *machine, const struct obligation *obligation, struct opening **ring,
               const union word *member);
+
+/* Does nothing to an empty ring. */
 void vd__close_oldest(struct instance *instance, const struct obligation *obligation,
                       struct opening **ring);
 void vd__close_all(struct instance *instance, struct slice *slice);
@@ -193,5 +197,10 @@ void vd__audit_slice(const struct instance *instance, struct slice *slice, struc
 
 /* Puts the openings of a copy in its timers. */
 bool vd__restart_timers(struct instance *instance);
+
+/* render.c */
+
+/* Appends `name = value, …` for the parameters of its state. */
+void vd__print_state_parameters(struct text *out, const struct slice *slice, struct namer *namer);
 
 #endif

@@ -164,7 +164,8 @@ struct routine {
 
 enum { TOPIC_PARTS = 4 };
 
-/* A place where a handler picks an entry of a variable by parts of its event. */
+/* A place where a handler picks an entry of a `var` by parts of its event. Reports choose their
+ * events by these, and foresight its chains. */
 struct topic {
   const struct variable *variable;
   const struct binding *parts[TOPIC_PARTS]; /* of the entry's keys; NULL where it is computed */
@@ -243,6 +244,7 @@ struct route {
 struct trigger {
   const struct handler *alike;
   ARRAY(struct route) routes;    /* empty without `each` */
+  bool is_selective;             /* some handler is only for some targets */
   bool is_direct;                /* every event takes the one route, which has the whole key */
   const struct handler *first[]; /* to try, for each state */
 };

@@ -82,9 +82,9 @@ static NOINLINE bool has_first_values(struct machine *machine, const struct rout
 }
 
 static inline bool is_as_new(struct machine *machine, const struct slice *slice) {
-  const struct routine *start = &running_instance(machine)->automaton->start;
+  const struct automaton *automaton = running_instance(machine)->automaton;
   return slice->state->index == 0 && !slice->pending &&
-         (!start->body || has_first_values(machine, start));
+         (!has_variables(automaton) || has_first_values(machine, &automaton->start));
 }
 
 static ALWAYS_INLINE void step_reached(struct machine *machine, enum verb verb,
@@ -95,7 +95,7 @@ static ALWAYS_INLINE void step_reached(struct machine *machine, enum verb verb,
   const bool is_new = part->noted == 0;
   machine->areas[AREA_SLICE] = slice->words;
   machine->witness->slice = slice;
-  if (is_new && (instance->automaton->start.body || slice->state->obligation))
+  if (is_new && (has_variables(instance->automaton) || slice->state->obligation))
     vd__initialise_slice(machine);
   const bool has_run = !machine->fault && step_slice(machine, verb, trigger, routes);
   if (UNLIKELY(machine->fault))

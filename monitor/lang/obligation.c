@@ -61,7 +61,7 @@ void vd__open(struct machine *machine, const struct obligation *obligation, stru
 
 void vd__close_oldest(struct instance *instance, const struct obligation *obligation,
                       struct opening **ring) {
-  if (UNLIKELY(!*ring)) /* There was no memory to open it. */
+  if (UNLIKELY(!*ring))
     return;
   struct opening *oldest = (*ring)->next;
   (*ring)->next = oldest->next;

@@ -1,5 +1,5 @@
 /* Prints the values of specs briefly, for a report. */
-#include "monitor/lang/collection.h"
+#include "monitor/lang/instance_state.h"
 
 enum { SHOWN_ENTRIES = 8, SHOWN_STRING_BYTES = 64, SHOWN_BYTES = 200 };
 
@@ -69,4 +69,26 @@ static void print(const struct printer *printer, const struct type *type, const 
 void vd__value_print(struct text *out, const struct type *type, const union word *value,
                      struct namer *namer) {
   print(&(struct printer){out, namer, out->length + SHOWN_BYTES}, type, value);
+}
+
+static void print_named(struct text *out, bool is_first, const char *name, const struct type *type,
+                        const union word *value, struct namer *namer) {
+  vd__text_printf(out, "%s%s = ", is_first ? "" : ", ", name);
+  vd__value_print(out, type, value, namer);
+}
+
+void vd__slice_print_key(struct text *out, const struct spec *spec, const struct slice *slice,
+                         struct namer *namer) {
+  for (size_t i = 0; i < spec->automaton->keys.count; i++) {
+    const struct variable *key = spec->automaton->keys.items[i];
+    print_named(out, i == 0, key->name, key->type, slice->words + key->address.offset, namer);
+  }
+}
+
+void vd__print_state_parameters(struct text *out, const struct slice *slice, struct namer *namer) {
+  const struct type *type = slice->state->parameters;
+  for (size_t i = 0; type && i < type->fields.count; i++) {
+    const struct field *field = &type->fields.items[i];
+    print_named(out, i == 0, field->name, field->type, slice->words + field->first_word, namer);
+  }
 }

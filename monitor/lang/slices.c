@@ -115,7 +115,7 @@ void vd__slice_end(struct instance *instance, struct slice *slice) {
   const struct automaton *automaton = instance->automaton;
   struct value_heap *heap = &instance->heap;
   struct keyed_part *part = keyed_part(slice);
-  if (slice->pending || (automaton->start.body && automaton->obligations.count > 0))
+  if (slice->pending || (has_variables(automaton) && automaton->obligations.count > 0))
     vd__close_all(instance, slice);
   for (size_t i = 1; part->noted > 0 && i < automaton->indexes.count; i++)
     delist_from(instance, automaton->indexes.items[i], slice);
@@ -136,26 +136,4 @@ void vd__slice_free(struct instance *instance, struct slice *slice) {
   const struct automaton *automaton = instance->automaton;
   value_release(&instance->heap, automaton->indexes.items[0]->type->key, key_of(automaton, slice));
   heap_give(&instance->heap, (char *)slice - lead_size(automaton), slice_size(automaton));
-}
-
-static void print_named(struct text *out, bool is_first, const char *name, const struct type *type,
-                        const union word *value, struct namer *namer) {
-  vd__text_printf(out, "%s%s = ", is_first ? "" : ", ", name);
-  vd__value_print(out, type, value, namer);
-}
-
-void vd__slice_print_key(struct text *out, const struct spec *spec, const struct slice *slice,
-                         struct namer *namer) {
-  for (size_t i = 0; i < spec->automaton->keys.count; i++) {
-    const struct variable *key = spec->automaton->keys.items[i];
-    print_named(out, i == 0, key->name, key->type, slice->words + key->address.offset, namer);
-  }
-}
-
-void vd__print_state_parameters(struct text *out, const struct slice *slice, struct namer *namer) {
-  const struct type *type = slice->state->parameters;
-  for (size_t i = 0; type && i < type->fields.count; i++) {
-    const struct field *field = &type->fields.items[i];
-    print_named(out, i == 0, field->name, field->type, slice->words + field->first_word, namer);
-  }
 }

@@ -131,6 +131,8 @@ static NOINLINE void start_afresh(struct instance *instance, struct machine *mac
     clear_words(words_at(machine, variable->address), variable->type->width);
   }
   vd__initialise_slice(machine);
+  /* Otherwise a spec whose first state is pending could never pass. */
+  vd__close_oldest(instance, slice->state->obligation, &slice->pending);
 }
 
 static NOINLINE bool step_alone(struct instance *instance, enum verb verb,
@@ -143,13 +145,27 @@ static NOINLINE bool step_alone(struct instance *instance, enum verb verb,
   return stop_machine(&machine);
 }
 
+/* Whether a pattern or an invariant is about the event. `trigger` may be NULL. */
+static bool concerns(const struct instance *instance, enum verb verb, const struct event *event,
+                     const struct trigger *trigger) {
+  for (const struct handler *alike = trigger ? trigger->alike : NULL; alike;
+       alike = alike->next_alike)
+    if (is_aimed_at(alike, instance, event))
+      return true;
+  return brings_probes(instance, verb, event);
+}
+
+static bool acts_on_the_rest(const struct state *state) {
+  return state->otherwise.kind == OTHERWISE_REJECT || state->otherwise.kind == OTHERWISE_RUN;
+}
+
 bool vd__instance_step(struct instance *instance, enum verb verb, const struct event *event,
                        struct witness *witness) {
   const struct trigger *trigger = find_trigger(instance->automaton, verb, event->message);
-  if (trigger || brings_probes(instance, verb, event))
-    witness->tally->events++;
-  else if (!instance->slice || instance->slice->state->otherwise.kind <= OTHERWISE_IGNORE)
-    return true;
+  if (UNLIKELY(!trigger || trigger->is_selective) && !concerns(instance, verb, event, trigger))
+    return !instance->slice || !acts_on_the_rest(instance->slice->state) ||
+           step_alone(instance, verb, event, witness, NULL);
+  witness->tally->events++;
   return instance->slice ? step_alone(instance, verb, event, witness, trigger)
                          : vd__step_keyed(instance, verb, event, witness, trigger);
 }
@@ -158,6 +174,6 @@ bool vd__spec_minds(const struct spec *spec, enum verb verb, const struct event 
   const struct automaton *automaton = spec->automaton;
   bool minds = find_trigger(automaton, verb, event->message) != NULL;
   for (size_t i = 0; !spec->is_keyed && i < automaton->states.count; i++)
-    minds |= automaton->states.items[i].otherwise.kind > OTHERWISE_IGNORE;
+    minds |= acts_on_the_rest(&automaton->states.items[i]);
   return minds && (spec->verbs & verb_bit(verb));
 }

@@ -48,7 +48,8 @@ static void add_path(const struct search *search, struct draft *draft,
   if (collection->kind == EXPRESSION_LOOKUP) {
     add_path(search, draft, collection->left);
     add_parts(search, draft, collection->right);
-  } else if (collection->kind == EXPRESSION_VARIABLE && collection->address.area == AREA_SLICE) {
+  } else if (collection->kind == EXPRESSION_VARIABLE && collection->address.area == AREA_SLICE &&
+             collection->variable->is_mutable) {
     draft->topic.variable = collection->variable;
   } else {
     search_expression(search, collection);
@@ -111,7 +112,7 @@ static struct remnant read_part(const struct note *note, const struct binding *p
   if (!part)
     return (struct remnant){0};
   if (part->origin == ORIGIN_TARGET)
-    return (struct remnant){(const unsigned char *)&note->to, sizeof note->to, false};
+    return (struct remnant){.bytes = (const unsigned char *)&note->to, .size = sizeof note->to};
   return vd__note_field(note, part->origin == ORIGIN_RESULTS, part->offset, part->type);
 }
 
@@ -170,18 +171,13 @@ struct theme vd__theme_of(const struct spec *spec, const struct failure *failure
   return theme;
 }
 
-static bool may_be_same(struct remnant a, struct remnant b) {
-  const bool sizes_agree = a.size == b.size || (a.size < b.size ? a.is_cut : b.is_cut);
-  return sizes_agree && memcmp(a.bytes, b.bytes, MIN(a.size, b.size)) == 0;
-}
-
 /* They must agree in all the parts that both events give, of which there must be one. */
 static bool has_same_parts(const struct theme *theme, const struct topic *topic,
                            const struct note *note) {
   bool has_common_part = false;
   for (size_t i = 0; i < TOPIC_PARTS; i++) {
     const struct remnant part = read_part(note, theme->parts[i].bytes ? topic->parts[i] : NULL);
-    if (part.bytes && !may_be_same(part, theme->parts[i]))
+    if (part.bytes && !vd__remnants_agree(part, theme->parts[i]))
       return false;
     has_common_part |= part.bytes != NULL;
   }

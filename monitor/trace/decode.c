@@ -134,7 +134,7 @@ static inline const void *arguments_of(const struct record *record, const struct
   uint8_t *bytes = scratch_allocate(record->scratch, flight->size);
   if (!insist(record, bytes, CURSOR_NO_MEMORY))
     return NULL;
-  copy_words(bytes, flight_arguments(flight), flight->size);
+  copy_by_words(bytes, flight_arguments(flight), flight->size);
   if (LIKELY(parameters->is_flat))
     return bytes;
   struct cursor stored = {.at = bytes, .end = bytes + flight->size};

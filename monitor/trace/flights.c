@@ -92,7 +92,7 @@ uint32_t vd__flights_add(struct flights *flights, uint64_t stamp, const void *ar
   struct flight *flight = &flights->items[number];
   if (size > NEAR_SIZE && !(flight->far = allocate_far(flights, size)))
     return 0;
-  copy_words(size > NEAR_SIZE ? flight->far : flight->near, arguments, size);
+  copy_by_words(size > NEAR_SIZE ? flight->far : flight->near, arguments, size);
   flights->spare = flight->next;
   flight->stamp = stamp;
   flight->size = (uint32_t)size;

@@ -9,6 +9,7 @@
 
 #include "base/array.h"
 #include "base/macros.h"
+#include "base/words.h"
 #include "monitor/trace/format.h"
 
 enum {
@@ -44,8 +45,8 @@ struct flights {
   uint32_t spare;               /* or 0 */
 };
 
-/* Copies the arguments with copy_words. Returns the number of a flight that has only those and its
- * stamp, or 0 if memory ran out. The items may move. */
+/* Copies the arguments with copy_by_words. Returns the number of a flight that has only those and
+ * its stamp, or 0 if memory ran out. The items may move. */
 uint32_t vd__flights_add(struct flights *flights, uint64_t stamp, const void *arguments,
                          size_t size);
 
@@ -53,13 +54,6 @@ uint32_t vd__flights_add(struct flights *flights, uint64_t stamp, const void *ar
 void vd__flights_release_far(struct flights *flights, const struct flight *flight);
 
 void vd__flights_free(struct flights *flights);
-
-/* Copies `size` bytes, rounded up to whole words, for which both sides must have room. Most
- * arguments are a word or two, and have just been written word by word. */
-static inline void copy_words(uint8_t *to, const uint8_t *from, size_t size) {
-  for (size_t at = 0; at < size; at += sizeof(uint64_t))
-    memcpy(to + at, from + at, sizeof(uint64_t));
-}
 
 static inline const uint8_t *flight_arguments(const struct flight *flight) {
   return flight->size <= NEAR_SIZE ? flight->near : flight->far;

@@ -65,6 +65,15 @@ Test(deadline, fires_while_idle_and_not_early_in_every_kind_of_spec) {
     cr_expect_geq(count_live(names[i]), 1, "%s", names[i]);
 }
 
+Test(deadline, what_is_owed_from_the_start_runs_before_any_event) {
+  write_specs(
+      "spec Boots { state Down pending within 30ms { on create d: Desk -> Up }; state Up }");
+  vd_ctx *cx = start_run(both);
+  await_violations(1);
+  finish_and_compare(cx);
+  cr_expect_eq(live.count, 1);
+}
+
 Test(deadline, fires_while_every_worker_is_stuck) {
   write_specs("spec Prompt for Desk" OWED("", "200ms"));
   Desk_ref desk;

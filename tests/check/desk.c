@@ -56,7 +56,7 @@ static void take_report(const vd_report *report, void *data) {
   verdicts->count++;
 }
 
-vd_ctx *start_desk(vd_config config, Desk_ref *desk) {
+vd_ctx *start_run(vd_config config) {
   vd__text_clear(&live.lines);
   live.count = 0;
   config.report = take_report;
@@ -64,7 +64,13 @@ vd_ctx *start_desk(vd_config config, Desk_ref *desk) {
   config.ignore_environment = true;
   vd_ctx *cx;
   MUST(!config.trace || unlink(config.trace) == 0 || access(config.trace, F_OK) != 0);
-  MUST(vd_start(&config, &cx) == 0 && Desk_spawn(cx, "desk", desk) == 0);
+  MUST(vd_start(&config, &cx) == 0);
+  return cx;
+}
+
+vd_ctx *start_desk(vd_config config, Desk_ref *desk) {
+  vd_ctx *cx = start_run(config);
+  MUST(Desk_spawn(cx, "desk", desk) == 0);
   return cx;
 }
 

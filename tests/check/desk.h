@@ -29,7 +29,10 @@ extern struct verdicts live;
 /* Writes spec.vd. */
 void write_specs(const char *specs);
 
-/* Starts a runtime that reports to `live`, and spawns the desk `/desk`. */
+/* Starts a runtime that reports to `live`. */
+vd_ctx *start_run(vd_config config);
+
+/* The same, and spawns the desk `/desk`. */
 vd_ctx *start_desk(vd_config config, Desk_ref *desk);
 
 /* Waits until there have been so many live violations. Aborts after a long time. */

@@ -11,6 +11,7 @@ static struct unit *unit;
 static struct checker *checker;
 static struct checker_lane *lane;
 static uint64_t line;
+static bool foresees;
 static struct text answer;
 
 void open_journal(const char *specs, uint64_t spec_memory) {
@@ -18,7 +19,7 @@ void open_journal(const char *specs, uint64_t spec_memory) {
   unit = vd__unit_parse("log.vd", specs, strlen(specs), NULL, &answer);
   cr_assert(unit, "%s", vd__text_string(&answer));
   checker = vd__checker_create(
-      unit, (struct checker_options){.lane_count = 1, .spec_memory = spec_memory});
+      unit, (struct checker_options){.lane_count = 1, .is_log = true, .spec_memory = spec_memory});
   cr_assert(checker);
   lane = vd__checker_lane(checker, 0);
 }
@@ -53,7 +54,13 @@ static void log_record(char *words) {
     if (field->time_scale > 0)
       record.time = values[i].integer * field->time_scale;
   }
+  if (foresees)
+    vd__check_foresee(lane, &record);
   vd__check_record(lane, &record);
+}
+
+void use_foresight(void) {
+  foresees = true;
 }
 
 void log_records(const char *format, ...) {
@@ -123,4 +130,5 @@ void clear_journal(void) {
   checker = NULL;
   unit = NULL;
   line = 0;
+  foresees = false;
 }

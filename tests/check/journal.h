@@ -13,6 +13,9 @@ void open_journal(const char *specs, uint64_t spec_memory);
  * They are numbered on from the last call's. */
 void log_records(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* From now on, each record is shown to vd__check_foresee first. */
+void use_foresight(void);
+
 /* Ends the log, and returns its verdict. */
 vd_exit_status close_journal(bool is_complete);
 

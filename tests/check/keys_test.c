@@ -103,3 +103,46 @@ Test(keys, a_spec_at_its_memory_limit_is_inconclusive_and_the_others_go_on) {
   close_journal(true);
   cr_expect_str_eq(outline(), "5001 require");
 }
+
+Test(keys, the_limit_is_nearly_reached_before_it_refuses) {
+  open_journal(mutex, 3 << 20);
+  for (int i = 0; i < 8000; i++)
+    log_records("acq t lock%d", i);
+  cr_expect_str_eq(outline(), "");
+}
+
+Test(keys, foresight_changes_nothing_while_tables_come_and_go) {
+  enum { MANY = 20000 };
+  open_journal(
+      "event put(k: string, n: int); event get(k: string, n: int); event freeze\n"
+      "spec Keyed each (k: string, n: int) {\n"
+      "  state Off { on put(k, n) -> On }; state On pending { on get(k, _) -> Off }\n"
+      "}\n"
+      "spec Whole {\n"
+      "  var all: set<int>; var owed: bag<(string, int)>; eventually empty owed\n"
+      "  on put(k, n) { all += n; owed += (k, n) }\n"
+      "  on get(k, n) { take owed[k, n] }\n"
+      "  state Filling { on freeze -> Frozen(all) }\n"
+      "  state Frozen(s: set<int>) { on get(k, n) if n in s { take owed[k, n] } -> Counted(5) }\n"
+      "  state Counted(n: int)\n"
+      "}",
+      0);
+  use_foresight();
+  for (int i = 0; i < MANY; i++)
+    log_records("put k%d %d", i, i);
+  log_records("freeze");
+  for (int i = 1; i < MANY; i++)
+    log_records("get k%d %d", i, i);
+  close_journal(true);
+  cr_expect_str_eq(outline(),
+                   "40000 obligation since 1 k = \"k0\", n = 0; 40000 obligation since 1");
+}
+
+Test(keys, a_spec_about_actors_has_no_instance_in_a_log) {
+  open_journal("event ready; actor A\n"
+               "spec Boots { state Down pending { on create a: A -> Up }; state Up }\n"
+               "spec Ready { state Down pending { on ready -> Up }; state Up final }",
+               0);
+  log_records("ready");
+  cr_expect_eq(close_journal(true), VD_EXIT_PASS);
+}

@@ -86,3 +86,20 @@ Test(log_clock, in_a_cut_log_only_a_passed_deadline_is_a_violation) {
   log_records("ask 1 0; beat 3");
   cr_expect_eq(close_journal(false), VD_EXIT_VIOLATION);
 }
+
+Test(log_clock, an_entry_of_a_queue_keeps_its_deadline_through_an_assignment) {
+  open_journal(EVENTS "spec S {\n"
+                      "  var owed: queue<int>; eventually empty owed within 2s\n"
+                      "  on ask(id, _) { owed += id }\n"
+                      "  on hint(id) {\n"
+                      "    var rest: queue<int> = [9]\n"
+                      "    for other in owed { if other != id { rest += other } }\n"
+                      "    owed = rest\n"
+                      "  }\n"
+                      "  on look { let same = owed; owed = same }\n"
+                      "}",
+               0);
+  log_records("ask 1 0; ask 2 0; ask 1 500; beat 2; hint 2; look; beat 3; look; beat 9");
+  close_journal(true);
+  cr_expect_str_eq(outline(), "7 obligation since 1; 7 obligation since 3; 9 obligation since 5");
+}

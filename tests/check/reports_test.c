@@ -96,6 +96,12 @@ Test(reports, an_entry_shows_the_events_that_used_it_as_a_key) {
   cr_expect_str_eq(histories(), "2 97 98 99 100 101 102 103 104");
 }
 
+Test(reports, keys_that_a_note_cuts_are_still_told_apart) {
+  open_journal(files, 0);
+  log_records("open r %090d; open r %090d; close %090d; close %090d", 1, 2, 1, 1);
+  cr_expect_str_eq(histories(), "1 3 4");
+}
+
 Test(reports, an_entry_says_how_far_back_it_looked) {
   open_journal(files, 0);
   log_records("open r a; close a");

@@ -76,6 +76,24 @@ Test(memory, an_instance_starts_as_one_allocation) {
   vd__instance_free(instance);
 }
 
+Test(memory, a_copy_of_a_collection_is_as_large_as_what_it_holds) {
+  struct run *run =
+      start("actor A { fill(); flush() }\n"
+            "spec S { var s: set<int>; var t: set<int>\n"
+            "  on react fill { for i in 1..100000 { s += i }; for i in 2..100000 { s -= i } }\n"
+            "  on react flush { t = s; s += 2 } }",
+            NULL);
+  struct budget budget = {.limit = UINT64_MAX};
+  vd__instance_free(run->instance);
+  run->instance = vd__instance_create(run->spec, NULL, &budget, &run->witness);
+  feed(run, "react 1 A.fill");
+  const uint64_t before = budget.spent;
+  feed(run, "react 1 A.flush");
+  cr_expect_leq(budget.spent, before + before / 8);
+  vd__instance_free(run->instance);
+  run->instance = NULL;
+}
+
 Test(memory, a_copy_is_independent) {
   struct run *run = start(store, "create 1 A n");
   feed(run, "react 1 A.put a [ p q ]");

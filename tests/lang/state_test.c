@@ -150,3 +150,9 @@ Test(state, errors) {
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     EXPECT_TEXT(strchr(error_of(spec(cases[i][0])), ' ') + 1, cases[i][1]);
 }
+
+Test(state, an_event_for_another_class_is_not_counted_as_checked) {
+  struct run *run = start("actor A; actor B; spec S { on create b: B {} }", NULL);
+  feed(run, "create 1 A; create 2 B; create 3 A");
+  cr_expect_eq(run->witness.tally->events, 1);
+}

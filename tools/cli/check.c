@@ -28,6 +28,7 @@ static bool check_open(struct check *check, const struct check_request *request,
   if (check->unit->spec_count == 0)
     complain("warning: %s has no spec, so nothing is checked", request->spec_path);
   const struct checker_options options = {.lane_count = 1,
+                                          .is_log = request->is_log,
                                           .spec_memory = request->spec_memory,
                                           .worded_repeats = worded_repeats(request->presentation)};
   if (!findings_open(&check->findings, check->unit, request->presentation) ||
