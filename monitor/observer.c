@@ -44,7 +44,8 @@ static int open_checker(struct observer *observer, const vd_config *config) {
       observer->unit,
       (struct checker_options){.lane_count = options->lane_count + 1,
                                .spec_memory = config->spec_memory,
-                               .worded_repeats = config->report ? 0 : REPEATS_PRINTED});
+                               .worded_repeats = config->report ? 0 : REPEATS_PRINTED,
+                               .omits_histories = true});
   for (size_t i = 0; observer->checker && i <= options->lane_count; i++)
     observer->lanes[i].checker = vd__checker_lane(observer->checker, i);
   return observer->checker ? 0 : VD_ENOMEM;

@@ -91,7 +91,7 @@ struct checker *vd__checker_create(const struct unit *unit, struct checker_optio
     return NULL;
   }
   checker->unit = unit;
-  checker->worded_repeats = options.worded_repeats;
+  checker->options = options;
   if (group_specs(checker, options.is_log) && create_lanes(checker, options.lane_count) &&
       create_budgets(checker, options.spec_memory) && seat_host(checker))
     return checker;

@@ -34,7 +34,7 @@ struct finding {
   vd_ref subject;       /* the actor or component that the spec watches; null for a whole run */
   uint64_t event;       /* the number of the event at fault, or 0 */
   uint64_t since;       /* the number of the event that opened an obligation, or 0 */
-  const struct finding_event *history; /* oldest first, to the event at fault; none if live */
+  const struct finding_event *history; /* oldest first, to the event at fault */
   size_t history_count;
 };
 
@@ -48,6 +48,8 @@ struct checker_options {
    * so many of one kind at one place get words on each lane, and later ones only their `report`,
    * with an empty message and text. */
   unsigned worded_repeats;
+  bool omits_texts;     /* a failure's `report.text` is empty */
+  bool omits_histories; /* its `history` is */
 };
 
 /* `unit` must outlive the checker. With no specs it only keeps track of names. NULL if memory ran

@@ -130,6 +130,8 @@ static void write_history(struct checker_lane *lane, struct text *out,
   vd__text_add(out, failed_slice(lane) ? "  events of this key" : "  events");
   if (recollection->entry_of)
     vd__text_printf(out, " of this entry of %s", recollection->entry_of);
+  if (history->ends_searched > 0)
+    vd__text_printf(out, ", which is not among the last %zu to end", history->ends_searched);
   if (recollection->searched > 0)
     vd__text_printf(out, ", among the last %zu", recollection->searched);
   vd__text_add(out, ":\n");
@@ -171,6 +173,9 @@ static void write_report(struct checker_lane *lane, struct draft *draft,
                     path ? path : "");
   if (failure->since)
     write_note(lane, out, "  since:  ", failure->since);
+  if (failure->obligation && !failure->is_overdue && !lane->event && is_violation)
+    write_item(out,
+               "due:", lane->spec->is_for_logs ? "by the end of the log" : "by the end of the run");
   if (failure->is_overdue && lane->event_number > 0)
     vd__text_printf(out, "  due:    %s %" PRIu64 "\n",
                     lane->spec->is_for_logs ? "before line" : "just after event",
@@ -183,9 +188,11 @@ static void explain(struct checker_lane *lane, struct draft *draft, const struct
   if (lane->event)
     vd__note_take(&note, lane->event);
   const struct recollection recollection = vd__recollect(lane, failure, latest);
-  write_report(lane, draft, failure);
-  write_history(lane, &draft->text, &recollection, latest);
-  if (lane->event_number > 0)
+  if (!lane->checker->options.omits_texts) {
+    write_report(lane, draft, failure);
+    write_history(lane, &draft->text, &recollection, latest);
+  }
+  if (!lane->checker->options.omits_histories)
     list_history(lane, draft, &recollection.history, failure->since, latest);
 }
 
@@ -236,7 +243,7 @@ static bool is_worded_enough(struct checker_lane *lane, enum failure_kind kind, 
     if (repeat->span.offset != span.offset || repeat->span.source != span.source ||
         repeat->spec != lane->spec || repeat->kind != kind || repeat->level != lane->level)
       continue;
-    if (repeat->count == lane->checker->worded_repeats)
+    if (repeat->count == lane->checker->options.worded_repeats)
       return true;
     repeat->count++;
     return false;
@@ -246,7 +253,7 @@ static bool is_worded_enough(struct checker_lane *lane, enum failure_kind kind, 
 }
 
 bool vd__fold_failure(struct checker_lane *lane, enum failure_kind kind, struct span span) {
-  if (lane->checker->worded_repeats == 0 || !is_worded_enough(lane, kind, span))
+  if (lane->checker->options.worded_repeats == 0 || !is_worded_enough(lane, kind, span))
     return false;
   struct draft draft = {.finding =
                             bare_finding(lane, lane->scope, lane->level, kind_name(kind), span)};

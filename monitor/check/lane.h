@@ -89,7 +89,7 @@ struct checker {
   struct class_specs run;
   struct member *host;
   struct budget *budgets; /* for each spec */
-  unsigned worded_repeats;
+  struct checker_options options;
   bool has_clock; /* it has moved */
   atomic_bool has_violation;
   atomic_bool has_doubt;

@@ -25,13 +25,16 @@ void vd__report_debt(const struct instance *instance, struct debt debt, struct w
     vd__quote_source(&message, obligation->deadline_span);
   }
   vd__expect_for_obligation(&expected, instance->automaton, obligation);
+  const struct kept_note *since = debt.opening->is_overdue && debt.opening->dated_by
+                                      ? debt.opening->dated_by
+                                      : debt.opening->note;
   const struct failure failure = {
       .kind = FAILURE_OBLIGATION,
       .blame = BLAME_COMPONENT,
       .span = obligation->span,
       .expected = expected.bytes,
       .obligation = obligation,
-      .since = debt.opening->note ? &debt.opening->note->note : NULL,
+      .since = since ? &since->note : NULL,
       .is_overdue = debt.opening->is_overdue,
   };
   witness->slice = debt.slice;
@@ -72,13 +75,9 @@ static int compare_debts(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-static void sort_debts(struct audit *audit) {
+static void report_debts(struct audit *audit) {
   if (audit->debts.count > 1)
     qsort(audit->debts.items, audit->debts.count, sizeof(struct debt), compare_debts);
-}
-
-static void report_debts(struct audit *audit) {
-  sort_debts(audit);
   for (size_t i = 0; i < audit->debts.count; i++)
     vd__report_debt(audit->instance, audit->debts.items[i], audit->witness);
   free(audit->debts.items);
@@ -97,15 +96,27 @@ void vd__instance_report_obligations(const struct instance *instance, struct wit
   report_debts(&audit);
 }
 
+/* Those that have no date yet go last. */
+static int compare_dues(const void *left, const void *right) {
+  const struct opening *a = ((const struct debt *)left)->opening;
+  const struct opening *b = ((const struct debt *)right)->opening;
+  if (a->due == b->due)
+    return compare_debts(left, right);
+  return b->due == UNTIMED || (a->due != UNTIMED && a->due < b->due) ? -1 : 1;
+}
+
 bool vd__restart_timers(struct instance *instance) {
   struct audit audit = {.instance = instance};
   list_all_debts(&audit);
-  sort_debts(&audit);
-  for (size_t i = 0; i < audit.debts.count; i++) {
-    const struct debt *debt = &audit.debts.items[i];
-    if (debt->obligation->deadline != VD_FOREVER)
-      list_append(&instance->timers[debt->obligation->index], &debt->opening->link);
-  }
+  struct debt *debts = audit.debts.items;
+  size_t count = 0;
+  for (size_t i = 0; i < audit.debts.count; i++)
+    if (debts[i].obligation->deadline != VD_FOREVER)
+      debts[count++] = debts[i];
+  if (count > 1)
+    qsort(debts, count, sizeof *debts, compare_dues);
+  for (size_t i = 0; i < count; i++)
+    list_append(&instance->timers[debts[i].obligation->index], &debts[i].opening->link);
   free(audit.debts.items);
   return !audit.is_incomplete;
 }

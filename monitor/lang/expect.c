@@ -115,7 +115,13 @@ static void expect_membership(struct text *out, struct machine *machine,
                               bool is_wanted) {
   add_subject(out, member);
   vd__text_add(out, is_wanted ? " in " : " not in ");
-  add_value(out, machine, domain);
+  if (domain->kind == EXPRESSION_INTERVAL ||
+      entry_count(evaluate(machine, domain).collection) > 0) {
+    add_value(out, machine, domain);
+  } else {
+    vd__quote_source(out, domain->span);
+    vd__text_add(out, ", which is empty");
+  }
 }
 
 void vd__expect_member(struct text *out, struct machine *machine, const struct expression *member,

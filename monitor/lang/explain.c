@@ -147,6 +147,41 @@ static void explain_keys(struct explanation *explanation, const struct expressio
   }
 }
 
+/* The variables of the quantifiers and `let`s around an expression. */
+struct binder {
+  const struct variable *variable;
+  const struct binder *outer;
+};
+
+/* The names in `forall (a, b)` are parts of one variable. `variable` may be NULL. */
+static bool is_part_of(struct address address, const struct variable *variable) {
+  return variable && address.area == variable->address.area &&
+         address.offset - variable->address.offset < variable->type->width;
+}
+
+/* Shows the other variables that it reads. Takes NULL too. */
+static void explain_free(struct explanation *explanation, const struct expression *expression,
+                         const struct binder *binders) {
+  if (!expression)
+    return;
+  if (expression->kind == EXPRESSION_VARIABLE) {
+    while (binders && !is_part_of(expression->address, binders->variable))
+      binders = binders->outer;
+    if (!binders)
+      explain(explanation, expression);
+    return;
+  }
+  const bool binds =
+      expression->kind == EXPRESSION_QUANTIFIER || expression->kind == EXPRESSION_LET;
+  const struct binder inner = {binds ? expression->variable : NULL, binders};
+  explain_free(explanation, expression->condition, binders);
+  if (expression->kind != EXPRESSION_CALL)
+    explain_free(explanation, expression->left, binders);
+  explain_free(explanation, expression->right, &inner);
+  for (size_t i = 0; i < expression->items.count; i++)
+    explain_free(explanation, expression->items.items[i], binders);
+}
+
 /* Shows the member that decided it, if one did. Otherwise its variable has no value to show. */
 static void explain_quantifier(struct explanation *explanation,
                                const struct expression *quantifier) {
@@ -156,6 +191,8 @@ static void explain_quantifier(struct explanation *explanation,
   explanation->machine.fault = FAULT_NONE;
   vd__quantify(&explanation->machine, quantifier, &is_decided);
   explain(explanation, is_decided ? quantifier->right : quantifier->left);
+  if (!is_decided)
+    explain_free(explanation, quantifier->right, &(struct binder){quantifier->variable, NULL});
 }
 
 static void explain_items(struct explanation *explanation, const struct expression *expression) {

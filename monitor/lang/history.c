@@ -111,5 +111,7 @@ struct history vd__slice_history(const struct instance *instance, const struct s
     history.notes[i] = &part->history[history_slot(i == 0 ? 0 : i + history.omitted)]->note;
   if (epitaph)
     history.notes[history.count++] = (const struct note *)epitaph->end;
+  else if (part->noted == 0 && instance->retired > epitaph_count(instance))
+    history.ends_searched = epitaph_count(instance);
   return history;
 }

@@ -72,6 +72,7 @@ struct history {
   size_t count;
   uint64_t omitted; /* how many others there were, before `notes[gap]` */
   size_t gap;
+  size_t ends_searched; /* if a key's last use may have been forgotten, among how many; else 0 */
 };
 
 /* The event that brought a key into use, and the latest of those that reached it since. For a key

@@ -66,7 +66,8 @@ struct opening {
   struct link link;
   instant due; /* the first time at which it is overdue, or UNTIMED */
   const struct slice *slice;
-  union word member[]; /* the entry, for a variable's */
+  struct kept_note *dated_by; /* what its time runs from, if that is not `note` */
+  union word member[];        /* the entry, for a variable's */
 };
 
 static inline struct instance *running_instance(const struct machine *machine) {
@@ -150,6 +151,11 @@ bool vd__step_keyed(struct instance *instance, enum verb verb, const struct even
 /* Opens an obligation of the machine's slice. `member` is the entry, or NULL for a state's. */
 void vd__open(struct machine *machine, const struct obligation *obligation, struct opening **ring,
               const union word *member);
+
+/* Takes the machine's slice from one pending state to the next. The deadline starts anew, but what
+ * is owed is still owed since the first of them. */
+void vd__pass_on(struct machine *machine, const struct obligation *from,
+                 const struct obligation *to);
 
 /* Does nothing to an empty ring. */
 void vd__close_oldest(struct instance *instance, const struct obligation *obligation,

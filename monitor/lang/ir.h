@@ -169,6 +169,7 @@ enum { TOPIC_PARTS = 4 };
 struct topic {
   const struct variable *variable;
   const struct binding *parts[TOPIC_PARTS]; /* of the entry's keys; NULL where it is computed */
+  bool is_whole;                            /* none is */
   struct span span;
 };
 

@@ -49,6 +49,7 @@ void vd__open(struct machine *machine, const struct obligation *obligation, stru
 
   opening->due = due_from(machine->witness->now, obligation);
   opening->slice = running_slice(machine);
+  opening->dated_by = NULL;
   if (member) /* An entry is never lent, so this cannot fail. */
     (void)value_initialise(machine->heap, owed_type(obligation), opening->member, member);
   list_append(&instance->timers[obligation->index], &opening->link);
@@ -70,11 +71,30 @@ void vd__close_oldest(struct instance *instance, const struct obligation *obliga
   if (has_deadline(obligation)) {
     if (!oldest->is_overdue)
       list_remove(&instance->timers[obligation->index], &oldest->link);
+    release_note(&instance->heap, oldest->dated_by);
     if (obligation->variable)
       value_release(&instance->heap, owed_type(obligation), oldest->member);
   }
   release_note(&instance->heap, oldest->note);
   heap_give(&instance->heap, oldest, opening_size(obligation));
+}
+
+void vd__pass_on(struct machine *machine, const struct obligation *from,
+                 const struct obligation *to) {
+  struct slice *slice = running_slice(machine);
+  struct opening *earlier = slice->pending;
+  slice->pending = NULL;
+  vd__open(machine, to, &slice->pending, NULL);
+  struct opening *later = slice->pending;
+  if (earlier && later) {
+    struct kept_note *transition = later->note;
+    later->note = earlier->note;
+    later->sequence = earlier->sequence;
+    earlier->note = has_deadline(to) ? NULL : transition;
+    if (has_deadline(to))
+      later->dated_by = transition;
+  }
+  vd__close_oldest(running_instance(machine), from, &earlier);
 }
 
 bool vd__next_ring(const struct automaton *automaton, struct slice *slice,
@@ -115,6 +135,8 @@ static bool copy_opening(struct value_heap *heap, const struct slice *slice,
   if (!has_deadline(place->obligation))
     return true;
   copy->slice = slice;
+  if (original->dated_by && !(copy->dated_by = vd__keep_note(heap, &original->dated_by->note)))
+    return false;
   return !place->member || vd__value_detach(heap, owed_type(place->obligation), copy->member);
 }
 

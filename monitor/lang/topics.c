@@ -35,8 +35,10 @@ static void add_parts(const struct search *search, struct draft *draft,
     for (size_t i = 0; i < key->items.count; i++)
       add_parts(search, draft, key->items.items[i]);
   } else {
+    const struct binding *part = binding_of(&search->handler->routine, key);
     if (draft->count < TOPIC_PARTS)
-      draft->topic.parts[draft->count] = binding_of(&search->handler->routine, key);
+      draft->topic.parts[draft->count] = part;
+    draft->topic.is_whole &= part && draft->count < TOPIC_PARTS;
     draft->count += key->type->width;
     search_expression(search, key);
   }
@@ -58,7 +60,7 @@ static void add_path(const struct search *search, struct draft *draft,
 
 static void add_topic(const struct search *search, const struct expression *collection,
                       const struct expression *key, struct span span) {
-  struct draft draft = {.topic.span = span};
+  struct draft draft = {.topic = {.is_whole = true, .span = span}};
   add_path(search, &draft, collection);
   add_parts(search, &draft, key);
   bool has_part = false;
@@ -158,8 +160,8 @@ struct theme vd__theme_of(const struct spec *spec, const struct failure *failure
   struct theme theme = {.automaton = spec->automaton};
   struct topic_walk walk = begin_walk(spec->automaton, anchor);
   for (const struct topic *topic; !theme.variable && (topic = next_topic(&walk));) {
-    if (failure->obligation ? topic->variable != failure->obligation->variable
-                            : !encloses(failure->span, topic->span))
+    if (!topic->is_whole || (failure->obligation ? topic->variable != failure->obligation->variable
+                                                 : !encloses(failure->span, topic->span)))
       continue;
     theme.variable = topic->variable;
     /* An obligation is an entry of the variable itself, whatever that entry holds. */

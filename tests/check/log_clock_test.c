@@ -103,3 +103,17 @@ Test(log_clock, an_entry_of_a_queue_keeps_its_deadline_through_an_assignment) {
   close_journal(true);
   cr_expect_str_eq(outline(), "7 obligation since 1; 7 obligation since 3; 9 obligation since 5");
 }
+
+Test(log_clock, what_is_left_open_dates_from_the_first_of_its_pending_states) {
+  static const char stages[] =
+      EVENTS "spec S each (id: int) {\n"
+             "  state Idle { on ask(id, _) -> Asked }\n"
+             "  state Asked pending { on hint(id) -> Hinted; on ask(id, _) -> Asked }\n"
+             "  state Hinted pending within 2s { on ask(id, _) -> Asked }\n"
+             "}";
+  open_journal(stages, 0);
+  log_records("ask 1 0; ask 2 0; ask 3 0; hint 3; ask 2 0; beat 3; hint 1");
+  close_journal(true);
+  cr_expect_str_eq(outline(), "6 obligation since 4 id = 3; 7 obligation since 1 id = 1; "
+                              "7 obligation since 2 id = 2");
+}

@@ -55,6 +55,9 @@ Test(reports, a_key_that_ended_lately_shows_how) {
     log_records("open %d 100; close %d", i, i);
   log_records("close 2; close 1");
   cr_expect_str_eq(histories(), "4 5 517; 518");
+  log_records("close 1");
+  cr_expect(
+      strstr(full_reports(), "  events of this key, which is not among the last 256 to end:\n"));
 }
 
 Test(reports, a_deadline_says_when_it_passed_and_what_would_have_met_it) {
@@ -139,8 +142,26 @@ Test(reports, a_failed_condition_says_what_would_have_been_accepted) {
   expect_accepted("require n + 2 not in c", "n + 2 not in {1, 7}");
   expect_accepted("require forall x in c: n > x", "n > 7");
   expect_accepted("require exists x in c: x == n", "exists x in c: x == n");
+  expect_accepted("delete m[1]; take m[n]", "n in m, which is empty");
   expect_accepted("take p[n, s]", "(n, s) in {(1, \"x\")}");
   expect_accepted("m[n] += 1", "n in {1: 2}");
+}
+
+Test(reports, a_quantifier_that_no_member_decided_shows_its_other_names) {
+  open_journal("event e(n: int); spec S { let c = {(1, 2)}\n"
+               "  on e(n) { require exists (a, b) in c: exists x in a..b: x == n } }",
+               0);
+  log_records("e 5");
+  const char *report = full_reports();
+  cr_expect(strstr(report, "  values: c = {(1, 2)}, n = 5\n"), "%s", report);
+}
+
+Test(reports, an_entry_that_the_event_names_only_in_part_has_the_latest_events) {
+  open_journal("event e(a: int); spec S { var s: set<(int, int)>; var last: int\n"
+               "  on e(a) { require (a, last) not in s; s += (last, a); last = a } }",
+               0);
+  log_records("e 1; e 2; e 1");
+  cr_expect_str_eq(histories(), "1 2 3");
 }
 
 Test(reports, the_summary_shows_what_never_ran) {

@@ -45,7 +45,7 @@ Test(expression, a_fault_is_reported_and_ends_the_handler) {
       {"big * 2", "overflow", too_large, big},
       {"(-big - 1) / -1", "overflow", too_large, big},
       {"big << 1", "overflow", too_large, big},
-      {"sum x in l: big", "overflow", too_large, "l = [10, 20]"},
+      {"sum x in l: big", "overflow", too_large, "l = [10, 20], big = 9223372036854775807"},
       {"1 % zero", "division", "the divisor is zero", "zero = 0"},
       {"1.0 / zero", "division", "the divisor is zero", "zero = 0"},
       {"zero >> 64", "range", "a shift is by 0 to 63 bits", "zero = 0"},

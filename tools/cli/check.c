@@ -30,6 +30,9 @@ static bool check_open(struct check *check, const struct check_request *request,
   const struct checker_options options = {.lane_count = 1,
                                           .is_log = request->is_log,
                                           .spec_memory = request->spec_memory,
+                                          .omits_texts = request->presentation.is_json &&
+                                                         !request->presentation.junit_path,
+                                          .omits_histories = !request->presentation.is_json,
                                           .worded_repeats = worded_repeats(request->presentation)};
   if (!findings_open(&check->findings, check->unit, request->presentation) ||
       !(check->checker = vd__checker_create(check->unit, options))) {

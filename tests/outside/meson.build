@@ -1,0 +1,6 @@
+test(
+  'outside-logs',
+  find_program('logs.sh'),
+  args: [vedette_command, meson.project_source_root() / '../shared/outside/logs'],
+  timeout: 240,
+)
