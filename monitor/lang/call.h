@@ -6,7 +6,8 @@
 
 #include "monitor/lang/machine.h"
 
-/* A macro, since the frame is on the caller's stack. LIMIT_WORDS bounds all that are there. */
+/* A macro, since the frame is on the caller's stack. LIMIT_WORDS bounds all that are there,
+ * with those of calls whose arguments are still being evaluated. */
 #define FRAME_FOR(call) \
   ((union word *)alloca(((call)->function->frame_width + 1) * sizeof(union word)))
 

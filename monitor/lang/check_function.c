@@ -105,8 +105,26 @@ static void charge(struct typing *typing, const struct declaration *callee, stru
   vd__descend(compiler, span);
   compiler->nesting -= cost->depth + 1;
   typing->cost.operations += cost->operations;
-  typing->cost.words = MAX(typing->cost.words, cost->words);
   typing->cost.is_unfit_for_constants |= cost->is_unfit_for_constants;
+}
+
+/* The callee's frame is on the stack while the arguments are evaluated into it, so the frames of
+ * the calls in them lie on top. */
+static expression_array check_arguments(struct typing *typing, const struct node *call,
+                                        const struct declaration *callee) {
+  const struct function *function = callee->function;
+  const uint32_t words_elsewhere = typing->cost.words;
+  typing->cost.words = 0;
+  const expression_array arguments = vd__check_arguments(
+      typing, call->span, function->name, &function->parameters->fields, &call->items);
+  const uint32_t words = MAX(callee->cost.words, function->frame_width + typing->cost.words);
+  if (words > LIMIT_WORDS)
+    vd__reject(typing->compiler, call->span,
+               "the locals of `%s` and of the calls in its arguments take more than %d words: "
+               "name an argument with `let` or `const`",
+               function->name, LIMIT_WORDS);
+  typing->cost.words = MAX(words_elsewhere, words);
+  return arguments;
 }
 
 static _Noreturn void reject_recursion(struct typing *typing, const struct declaration *callee,
@@ -136,6 +154,5 @@ const struct expression *vd__infer_function_call(struct typing *typing, const st
       typing, node->span, AREA_FRAME, function->result);
   return EXPRESSION(typing, EXPRESSION_CALL, function->result, node->span, .function = function,
                     .left = function->body, .variable = result, .address = result->address,
-                    .items = vd__check_arguments(typing, node->span, function->name,
-                                                 &function->parameters->fields, &node->items));
+                    .items = check_arguments(typing, node, callee));
 }

@@ -158,3 +158,15 @@ Test(function, an_argument_is_evaluated_once, .timeout = 60) {
                        format("require %s7%s == 7", repeat("f(", 40), repeat(")", 40))),
               "");
 }
+
+Test(function, a_frame_counts_while_its_arguments_are_evaluated) {
+  static const char *const uses[] = {"const K = %s", "spec S { invariant %s == 1 }",
+                                     "function g() = %s"};
+  const char *wide =
+      format("function f(x: int) { let t = (%s); let u = t; x }\n", repeat("x, ", 1000));
+  for (size_t i = 0; i < COUNT_OF(uses); i++) {
+    EXPECT_TEXT(error_of(format("%s%s", wide, format(uses[i], "f(f(1)) + f(f(1)) - f(1)"))), "");
+    cr_expect(strstr(error_of(format("%s%s", wide, format(uses[i], "f(f(1 + f(f(1))))"))),
+                     "the locals of `f` and of the calls in its arguments take more than 8192"));
+  }
+}
