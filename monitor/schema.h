@@ -51,6 +51,7 @@ struct fields {
   bool is_flat;    /* no string, bytes, buffer or list at any depth, so memcpy copies it */
   bool has_names;  /* a reference at some depth */
   bool has_buffer; /* a buffer at some depth */
+  bool has_opaque; /* an `opaque` at some depth */
 };
 
 struct type {
@@ -68,11 +69,14 @@ struct type {
   const struct protocol *protocol; /* reference */
 
   /* The form that specs compute with, which monitor/lang/value.h describes. */
-  uint32_t width;        /* in words */
-  uint32_t depth;        /* of the types nested in it; 0 if there are none */
-  bool is_plain;         /* no word points to a string or a collection */
-  uint32_t string_words; /* a bit for each word that points to a string, if there is no collection
-                            and all fit; else 0 */
+  uint32_t width;         /* in words */
+  uint32_t depth;         /* of the types nested in it; 0 if there are none */
+  bool is_plain;          /* no word points to a string or a collection */
+  bool holds_collection;  /* it is one, or has one at some depth */
+  bool nests_collections; /* it holds a map, or a collection inside another */
+  uint32_t inner_count;   /* of the types in its spelling, where a record is only a name */
+  uint32_t string_words;  /* a bit for each word that points to a string, if there is no collection
+                             and all fit; else 0 */
   const struct expression *fallback; /* map: what a missing key reads as, or NULL */
 };
 

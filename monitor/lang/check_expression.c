@@ -297,15 +297,6 @@ static const struct expression *infer(struct typing *typing, const struct node *
   return vd__infer_duration(typing, node, node->span);
 }
 
-static bool nests_collections(const struct type *type, bool is_in_collection) {
-  if (is_collection(type))
-    return is_in_collection || type->key || nests_collections(type->element, true);
-  for (size_t i = 0; i < type->fields.count; i++)
-    if (nests_collections(type->fields.items[i].type, is_in_collection))
-      return true;
-  return false;
-}
-
 const struct expression *vd__infer(struct typing *typing, const struct node *node,
                                    struct hint hint) {
   vd__descend(typing->compiler, node->span);
@@ -315,7 +306,7 @@ const struct expression *vd__infer(struct typing *typing, const struct node *nod
 
   /* Constants are evaluated on loading, which must be quick whatever the text. */
   if (typing->spec ||
-      (expression->kind != EXPRESSION_COMBINE && !nests_collections(expression->type, false)))
+      (expression->kind != EXPRESSION_COMBINE && !expression->type->nests_collections))
     return expression;
   if (typing->is_constant)
     vd__reject(typing->compiler, node->span,

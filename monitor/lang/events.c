@@ -3,11 +3,7 @@
 
 /* A log is text, so it cannot point at anything. */
 static bool can_be_logged(const struct type *type) {
-  const struct type *inner = innermost_type(type);
-  for (size_t i = 0; i < inner->fields.count; i++)
-    if (!can_be_logged(inner->fields.items[i].type))
-      return false;
-  return inner->kind != TYPE_REFERENCE && inner->kind != TYPE_OPAQUE && inner->kind != TYPE_BUFFER;
+  return !holds_names(type) && !holds_buffer(type) && !holds_opaque(type);
 }
 
 static void join_clock(struct compiler *compiler, const struct field *field,

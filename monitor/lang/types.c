@@ -7,6 +7,8 @@
 #define PLAIN(c_type) LAID_OUT_AS(c_type), .is_plain = true
 #define TEXT(c_type) LAID_OUT_AS(c_type), .string_words = 1
 
+enum { LIMIT_INNER_TYPES = 4 * LIMIT_WIDTH };
+
 const struct type vd__int_type = {TYPE_INT, PLAIN(int64_t), .low = INT64_MIN, .high = INT64_MAX};
 const struct type vd__bool_type = {TYPE_BOOL, PLAIN(bool)};
 const struct type vd__float_type = {TYPE_FLOAT, PLAIN(double)};
@@ -46,19 +48,29 @@ const struct type *vd__reference_type(struct compiler *compiler, const struct pr
   return NEW(compiler, struct type, TYPE_REFERENCE, PLAIN(vd_ref), .protocol = protocol);
 }
 
+/* Types share their parts, so a walk over all of one can take exponential time. What is asked of
+ * every part is therefore noted here, and what must be spelled or compared in full is bounded. */
 static void enclose(struct compiler *compiler, struct span span, struct type *outer,
                     const struct type *inner) {
   outer->depth = MAX(outer->depth, inner->depth + 1);
   if (outer->depth > LIMIT_TYPE_DEPTH)
     vd__reject(compiler, span, "this type is nested more than %d deep", LIMIT_TYPE_DEPTH);
+  outer->holds_collection |= inner->holds_collection;
+  outer->nests_collections |= inner->nests_collections;
+  if (outer->kind != TYPE_RECORD)
+    outer->inner_count += inner->inner_count + 1;
+  if (outer->inner_count > LIMIT_INNER_TYPES)
+    vd__reject(compiler, span, "this type has more than %d others in it", LIMIT_INNER_TYPES);
 }
 
 struct type *vd__collection_type(struct compiler *compiler, struct span span, enum type_kind kind,
                                  const struct type *key, const struct type *element) {
   struct type *type =
-      NEW(compiler, struct type, kind, LAID_OUT_AS(vd_list), .key = key, .element = element);
+      NEW(compiler, struct type, kind, LAID_OUT_AS(vd_list), .key = key, .element = element,
+          .holds_collection = true, .nests_collections = key || element->holds_collection);
   enclose(compiler, span, type, element);
-  enclose(compiler, span, type, member_type(type));
+  if (key)
+    enclose(compiler, span, type, key);
   return type;
 }
 
@@ -89,6 +101,7 @@ struct type *vd__struct_type(struct compiler *compiler, struct span span, enum t
     enclose(compiler, span, type, field->type);
     type->fields.has_names |= holds_names(field->type);
     type->fields.has_buffer |= holds_buffer(field->type);
+    type->fields.has_opaque |= holds_opaque(field->type);
   }
   type->size = align_up(type->size, type->alignment);
   type->fields.size = type->size;

@@ -30,6 +30,11 @@ struct type *vd__collection_type(struct compiler *compiler, struct span span, en
 struct type *vd__struct_type(struct compiler *compiler, struct span span, enum type_kind kind,
                              struct field *fields, size_t count);
 
+static inline bool holds_opaque(const struct type *type) {
+  const struct type *inner = innermost_type(type);
+  return inner->kind == TYPE_OPAQUE || inner->fields.has_opaque;
+}
+
 /* How two types may differ. Under each rule they have the same form as values. */
 enum type_relation {
   TYPES_EQUAL,

@@ -146,3 +146,19 @@ Test(event, a_duration_is_a_number_of_the_logs_units) {
   };
   expect_errors(cases, COUNT_OF(cases));
 }
+
+/* R0 holds 6 to the 14th copies of `innermost`. */
+static const char *shared_records(const char *innermost) {
+  const char *text = format("actor A; record R14 { x: %s }; event e(r: R0)\n", innermost);
+  for (size_t i = 0; i < 14; i++)
+    text = format("%srecord R%zu { %s }\n", text, i,
+                  numbered(format("f%%zu: list<R%zu>, ", i + 1), 6));
+  return text;
+}
+
+Test(event, records_that_share_their_parts_take_little_time, .timeout = 60) {
+  static const char *const pointers[] = {"opaque", "buffer", "A"};
+  EXPECT_TEXT(error_of(shared_records("int")), "");
+  for (size_t i = 0; i < COUNT_OF(pointers); i++)
+    cr_expect(strstr(error_of(shared_records(pointers[i])), "a log holds no references"));
+}

@@ -119,3 +119,12 @@ Test(expression, type_errors) {
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     EXPECT_TEXT(body_error(members, format("let v = %s", cases[i][0])), cases[i][1]);
 }
+
+Test(expression, tuples_that_share_their_parts_are_bounded, .timeout = 60) {
+  const char *body = "let a0 = 1; let b0 = 1\n";
+  for (size_t i = 0; i < 14; i++)
+    body = format("%1$slet a%2$zu = (%3$s); let b%2$zu = (%4$s)\n", body, i + 1,
+                  repeat(format("[a%zu], ", i), 6), repeat(format("[b%zu], ", i), 6));
+  EXPECT_TEXT(body_error("", format("%srequire a14 == b14", body)),
+              "this type has more than 4096 others in it");
+}
