@@ -1,6 +1,7 @@
 /* Checks `name(arguments)`: a user's function, a record, or else a function that is built in. */
 #include "monitor/lang/typing.h"
 
+/* A function that applies an operation. */
 struct builtin {
   const char *name;
   const struct expression *(*infer)(struct typing *typing, const struct node *node,
@@ -44,21 +45,12 @@ static const struct expression *only_argument(struct typing *typing, const struc
   return vd__infer(typing, node->items.items[0], NO_HINT);
 }
 
-static const struct expression *infer_size(struct typing *typing, const struct node *node,
-                                           enum operation operation) {
+static const struct expression *infer_size(struct typing *typing, const struct node *node) {
   static const char wanted[] = "one collection, string or bytes";
   const struct expression *operand = only_argument(typing, node, wanted);
   if (!is_collection(operand->type) && !is_text(operand->type))
     reject_arguments(typing, node, wanted);
-  return EXPRESSION(typing, EXPRESSION_SIZE, &vd__int_type, node->span, .operation = operation,
-                    .left = operand);
-}
-
-static const struct expression *infer_not(struct typing *typing, const struct node *node,
-                                          enum operation operation) {
-  const struct expression *operand = only_argument(typing, node, "one condition");
-  return EXPRESSION(typing, EXPRESSION_NOT, &vd__bool_type, node->span, .operation = operation,
-                    .left = vd__convert(typing, operand, stored_as(&vd__bool_type)));
+  return EXPRESSION(typing, EXPRESSION_SIZE, &vd__int_type, node->span, .left = operand);
 }
 
 static const struct expression *infer_absolute(struct typing *typing, const struct node *node,
@@ -125,8 +117,6 @@ static const struct expression *infer_text_test(struct typing *typing, const str
 }
 
 static const struct builtin builtins[] = {
-    {"size", infer_size, OPERATOR_NONE},
-    {"not", infer_not, OPERATOR_NOT},
     {"abs", infer_absolute, OPERATOR_DISTANCE},
     {"min", infer_extreme, OPERATOR_MINIMUM},
     {"max", infer_extreme, OPERATOR_MAXIMUM},
@@ -143,6 +133,7 @@ static _Noreturn void reject_call(struct typing *typing, struct name name) {
                typing->is_constant ? "a constant" : "a function outside it");
   struct suggestion suggestion = vd__suggestion_for(symbol->text);
   vd__consider_symbols(&suggestion, compiler, MEANS_FUNCTION | MEANS_RECORD);
+  vd__consider(&suggestion, "size");
   for (size_t i = 0; i < COUNT_OF(builtins); i++)
     vd__consider(&suggestion, builtins[i].name);
   const char *advice = vd__did_you_mean(compiler, &suggestion);
@@ -156,17 +147,33 @@ static _Noreturn void reject_call(struct typing *typing, struct name name) {
              advice);
 }
 
-const struct expression *vd__infer_call(struct typing *typing, const struct node *node) {
-  struct symbol *symbol = node->name.symbol;
-  struct declaration *declaration =
+/* The function or the record of that name, or NULL. */
+static struct declaration *find_callee(const struct typing *typing, const struct symbol *symbol) {
+  struct declaration *found =
       typing->spec && symbol->spec_function ? symbol->spec_function : symbol->declaration;
+  return found && (found->kind == DECLARATION_FUNCTION || found->kind == DECLARATION_RECORD) ? found
+                                                                                             : NULL;
+}
+
+const struct node *vd__choose_reading(struct typing *typing, const struct node *node) {
+  return node->call_reading &&
+                 find_callee(typing, vd__intern(typing->compiler, "not", strlen("not")))
+             ? node->call_reading
+             : node;
+}
+
+const struct expression *vd__infer_call(struct typing *typing, const struct node *node) {
+  const struct symbol *symbol = node->name.symbol;
+  struct declaration *declaration = find_callee(typing, symbol);
   if (declaration && declaration->kind == DECLARATION_FUNCTION)
     return vd__infer_function_call(typing, node, declaration);
-  if (declaration && declaration->kind == DECLARATION_RECORD) {
+  if (declaration) {
     vd__check_reach(typing->compiler, declaration, node->name.span);
     return vd__check_fields(typing, node->span, symbol->text,
                             vd__declared_type(typing->compiler, declaration), &node->items);
   }
+  if (is_named(node->name, "size"))
+    return infer_size(typing, node);
   for (size_t i = 0; i < COUNT_OF(builtins); i++)
     if (is_named(node->name, builtins[i].name))
       return builtins[i].infer(typing, node, builtins[i].operation);

@@ -218,6 +218,7 @@ static const struct expression *infer_index(struct typing *typing, const struct 
 
 const struct expression *vd__check_domain(struct typing *typing, const struct node *node,
                                           struct hint hint, const struct type **member) {
+  node = vd__choose_reading(typing, node);
   if (node->operation == OPERATOR_INTERVAL) {
     *member = &vd__int_type;
     const struct expression *low = vd__check(typing, node->left, stored_as(*member));
@@ -300,7 +301,7 @@ static const struct expression *infer(struct typing *typing, const struct node *
 const struct expression *vd__infer(struct typing *typing, const struct node *node,
                                    struct hint hint) {
   vd__descend(typing->compiler, node->span);
-  const struct expression *expression = infer(typing, node, hint);
+  const struct expression *expression = infer(typing, vd__choose_reading(typing, node), hint);
   ascend(typing->compiler);
   typing->cost.operations++;
 

@@ -177,13 +177,32 @@ static const struct node *parse_quantifier(struct parser *parser, enum operation
   return finish(parser, node);
 }
 
-/* `not`, `and` and `or` may name variables, and no variable is followed by an operand. */
+/* The words that are operators may name variables, and no variable is followed by an operand. A
+ * sign or a `[` could follow either, so the spaces around it decide. */
 static bool has_operand_next(const struct parser *parser) {
   const struct token next = peek(parser);
   if (next.starts_line || next.kind == TOKEN_END || vd__token_is(next, "in"))
     return false;
-  return next.kind != TOKEN_PUNCTUATION || vd__token_is(next, "!") ||
-         (vd__token_is(next, "(") && !are_adjacent(parser->token.span, next.span));
+  const bool is_apart = !are_adjacent(parser->token.span, next.span);
+  if (vd__token_is(next, "-") || vd__token_is(next, "+")) {
+    const struct token operand = token_after(parser, next);
+    return is_apart && are_adjacent(next.span, operand.span) &&
+           (operand.kind != TOKEN_PUNCTUATION || vd__token_is(operand, "("));
+  }
+  return next.kind != TOKEN_PUNCTUATION || vd__token_is(next, "!") || vd__token_is(next, "~") ||
+         vd__token_is(next, "(") || (vd__token_is(next, "[") && is_apart) ||
+         (vd__token_is(next, "{") && !vd__token_is(parser->token, "not"));
+}
+
+/* Whether the `not` that is next negates. Counts each that could be a call instead. */
+static bool is_negation(struct parser *parser) {
+  const struct token next = peek(parser);
+  if (!vd__token_is(next, "(") || !are_adjacent(parser->token.span, next.span))
+    return has_operand_next(parser);
+  if (parser->calls_not || vd__token_is(token_after(parser, next), ")"))
+    return false;
+  parser->doubtful_nots++;
+  return true;
 }
 
 /* As in Python, `not` covers a whole comparison. */
@@ -198,7 +217,7 @@ static const struct node *parse_word(struct parser *parser) {
   const enum operation quantifier = quantifier_at(parser);
   if (quantifier != OPERATOR_NONE)
     return parse_quantifier(parser, quantifier);
-  if (at(parser, "not") && has_operand_next(parser))
+  if (at(parser, "not") && is_negation(parser))
     return parse_not(parser);
   struct node *node = begin(parser, NODE_NAME, parser->token.span);
   node->name = vd__expect_name(parser, "an expression");
@@ -296,14 +315,18 @@ static const struct node *parse_unary(struct parser *parser) {
   return result;
 }
 
-static const struct binary_operator *binary_operator_at(struct parser *parser) {
+/* Whether the next token, if it is spelled as an operator, is one. */
+static bool can_be_operator(const struct parser *parser) {
   const struct token token = parser->token;
-  if (token.kind == TOKEN_WORD && !continues_line(parser))
-    return NULL;
-  if (vd__token_is(token, "not") && (token.starts_line || !vd__token_is(peek(parser), "in")))
-    return NULL;
-  if ((vd__token_is(token, "and") || vd__token_is(token, "or")) && token.starts_line &&
-      !has_operand_next(parser))
+  if (vd__token_is(token, "not"))
+    return vd__token_is(peek(parser), "in");
+  if (token.kind != TOKEN_WORD || !token.starts_line)
+    return true;
+  return (vd__token_is(token, "in") && continues_line(parser)) || has_operand_next(parser);
+}
+
+static const struct binary_operator *binary_operator_at(struct parser *parser) {
+  if (!can_be_operator(parser))
     return NULL;
   for (size_t i = 0; i < COUNT_OF(binary_operators); i++)
     if (at(parser, binary_operators[i].spelling))
@@ -311,7 +334,7 @@ static const struct binary_operator *binary_operator_at(struct parser *parser) {
   return NULL;
 }
 
-static const struct node *parse_binary(struct parser *parser, enum precedence loosest) {
+static const struct node *climb(struct parser *parser, enum precedence loosest) {
   const struct node *left = parse_unary(parser);
   const struct binary_operator *found;
   while ((found = binary_operator_at(parser)) && found->precedence >= loosest) {
@@ -333,6 +356,29 @@ static const struct node *parse_binary(struct parser *parser, enum precedence lo
                  .span = left->span, .left = left);
   }
   return left;
+}
+
+/* Parses what was just taken once more, from `first`, with each `not(` as a call. */
+static NOINLINE const struct node *add_call_reading(const struct parser *parser, struct token first,
+                                                    enum precedence loosest,
+                                                    const struct node *node) {
+  struct parser again = {.compiler = parser->compiler,
+                         .token = first,
+                         .previous = first.span,
+                         .brackets = parser->brackets,
+                         .calls_not = true};
+  struct node *both = vd__compiler_copy(parser->compiler, node, sizeof *node);
+  both->call_reading = climb(&again, loosest);
+  return again.previous.offset == parser->previous.offset ? both : node;
+}
+
+/* A declaration of `not` may come later or from an import, so the checker picks the reading. */
+static const struct node *parse_binary(struct parser *parser, enum precedence loosest) {
+  const struct token first = parser->token;
+  const size_t doubts_before = parser->doubtful_nots;
+  const struct node *node = climb(parser, loosest);
+  return parser->doubtful_nots == doubts_before ? node
+                                                : add_call_reading(parser, first, loosest, node);
 }
 
 const struct node *vd__parse_value(struct parser *parser) {

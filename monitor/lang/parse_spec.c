@@ -8,11 +8,34 @@ static bool opens_target(const struct parser *parser, struct token bracket) {
          (vd__token_is(third, ")") && vd__token_is(token_after(parser, third), "."));
 }
 
-/* Whether the word starts a guard or the next member, since no message's name goes on so. */
+static bool is_one_of(struct token token, const char *const *spellings) {
+  while (*spellings && !vd__token_is(token, *spellings))
+    spellings++;
+  return *spellings != NULL;
+}
+
+#define IS_ONE_OF(token, ...) is_one_of(token, (const char *const[]){__VA_ARGS__, NULL})
+
+/* Whether `bracket` touches `word`, and holds only what the arguments of a pattern can. */
+static bool opens_arguments(const struct parser *parser, struct token word, struct token bracket) {
+  struct token token = token_after(parser, bracket);
+  while (token.kind == TOKEN_PUNCTUATION ? IS_ONE_OF(token, ",", ";", ".", "-")
+                                         : token.kind != TOKEN_END)
+    token = token_after(parser, token);
+  return are_adjacent(word.span, bracket.span) && vd__token_is(token, ")");
+}
+
+/* Whether the word starts a guard or the next member, rather than naming a message. */
 static bool leads_phrase(const struct parser *parser, struct token word) {
   const struct token next = token_after(parser, word);
-  return !next.starts_line && !vd__token_is(next, "if") &&
-         (next.kind != TOKEN_PUNCTUATION || vd__token_is(next, "!") || vd__token_is(next, "-"));
+  if (vd__token_is(next, "("))
+    return IS_ONE_OF(word, "if", "invariant") && !opens_arguments(parser, word, next);
+  if (IS_ONE_OF(next, "{", "->"))
+    return vd__token_is(word, "otherwise");
+  if (vd__token_is(next, "if"))
+    return vd__token_is(word, "on");
+  return !next.starts_line &&
+         (next.kind != TOKEN_PUNCTUATION || IS_ONE_OF(next, "!", "~", "-", "+", "["));
 }
 
 /* Any word may name an event, so the next one is a verb only if a target or a message follows. */

@@ -19,6 +19,8 @@ struct parser {
   struct token token;                /* the next to be taken */
   struct span previous;              /* of the last taken */
   unsigned brackets;                 /* how many are open around the expression being parsed */
+  bool calls_not;                    /* `not(` starts a call, and no negation */
+  size_t doubtful_nots;              /* how often `not(` was taken for a negation */
   struct attempts attempts;          /* on `token` */
   struct attempts previous_attempts; /* on the last taken */
 };

@@ -47,6 +47,7 @@ struct node {
   const struct node *left;
   const struct node *right;
   node_array items;
+  const struct node *call_reading; /* the same text where `not(` is a call; or NULL */
 };
 
 static inline bool is_collection_literal(const struct node *node) {

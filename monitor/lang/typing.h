@@ -147,6 +147,9 @@ struct expression *vd__word_constant(struct typing *typing, const struct type *t
 
 /* check_call.c */
 
+/* The node, or its `call_reading` where a function or a record is named `not`. */
+const struct node *vd__choose_reading(struct typing *typing, const struct node *node);
+
 const struct expression *vd__infer_call(struct typing *typing, const struct node *node);
 
 /* One argument for each of the fields of what is called `name`. */

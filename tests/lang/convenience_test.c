@@ -17,6 +17,9 @@ Test(convenience, values) {
       "1 in s and 4 not in s and not 4 in s and not (1, \"b\") in pairs and not(false)",
       "false and false or true",
       "(false\n or not 1 == 2\n and true)",
+      "false\n or true\n and(true)\n and -1 < 0\n and [1] == [1]\n and {1} != s\n and not false",
+      "1\n in s && 4\n not in s",
+      "(not(false) & false) && (not (false) & false) && not(1) == 2 && not(1, \"b\") in pairs",
   };
   for (size_t i = 0; i < COUNT_OF(truths); i++)
     EXPECT_TEXT(run_body(members, format("require %s", truths[i])), "");
@@ -42,6 +45,17 @@ Test(convenience, the_words_still_name_variables) {
               "");
   EXPECT_TEXT(run_body("function max(a: int) = 7; function sum(a: int, b: int) = a + b",
                        "let a = 1; require max(1) == 7 && sum(a, a) in {2}"),
+              "");
+}
+
+Test(convenience, a_function_or_a_record_may_be_named_not) {
+  EXPECT_TEXT(run_body("function not(n: int) = n + 1",
+                       "require 2 * not(1) + 3 == 7 && -not(not(1)) + 1 == -2 && not (1) == 2\n"
+                       "for i in not(1)..2 { require i == 2 }"),
+              "");
+  EXPECT_TEXT(failures(start("spec S { invariant not(1, 2).b == 2 && not(1, 2) != not(2, 1) }\n"
+                             "record not { a: int, b: int }",
+                             NULL)),
               "");
 }
 

@@ -67,6 +67,27 @@ Test(event, any_word_names_one) {
   cr_expect_eq(both->specs[0].automaton->handlers.items[0]->verb, VERB_STOP);
 }
 
+Test(event, a_verb_names_one_before_a_guard_or_a_member) {
+  static const char *const verbs[] = {"reply", "drop", "emit", "stop"};
+  static const char *const sequels[] = {
+      " if (n > 0)",          " if(n > 0)",        " if (up)",
+      "\n if (n) > 0 {}",     " if [n] == [1]",    " if ~n > 0",
+      "\n otherwise { n++ }", "\n otherwise -> A", "\n invariant (up)",
+      "\n invariant(n > 0)",  "\n on if"};
+  for (size_t i = 0; i < COUNT_OF(verbs); i++)
+    for (size_t j = 0; j < COUNT_OF(sequels); j++) {
+      const struct unit *unit =
+          load(format("event %1$s; event if\n"
+                      "spec S { var n = 1; var up = true; state A; on %1$s%2$s }",
+                      verbs[i], sequels[j]));
+      cr_expect_eq(unit->specs[0].automaton->handlers.items[0]->message, &unit->events[0], "%s%s",
+                   verbs[i], sequels[j]);
+    }
+  const struct unit *unit =
+      load("actor A { if(n: int) }; spec S for A { on react if(-1); on react if {} }");
+  cr_expect_eq(unit->specs[0].verbs, verb_bit(VERB_REACT));
+}
+
 Test(event, key_errors) {
   static const char *const cases[][2] = {
       {"spec S each () {}", "`each` needs a key, as in `each (id: int)`"},
