@@ -168,16 +168,25 @@ static void route_by(struct typing *typing, struct handler *handler, struct name
   keys->items[place] = binding;
 }
 
-/* A `create` pattern may well repeat the names of the class's parameters. */
-static const char *other_meaning(const struct handler *handler, const struct symbol *symbol) {
+/* What the writer may have wanted to compare with a part of this type. A `create` pattern may well
+ * repeat the names of the class's parameters, and any pattern that of a field. Another enum's
+ * enumerator can be mistaken only for an enumerator or a string. */
+static const char *other_meaning(const struct handler *handler, const struct symbol *symbol,
+                                 const struct type *type, const char *field) {
   const struct scoped *scoped = symbol->scoped;
+  if (scoped && !vd__types_relate(scoped->variable->type, type, TYPES_COMPARE) &&
+      !(is_number(scoped->variable->type) && is_number(type)))
+    return NULL;
   if (scoped && scoped->variable->address.area == AREA_CREATION)
     return handler->verb == VERB_CREATE ? NULL : "a creation parameter";
   if (scoped)
     return scoped->role ? scoped->role : "a variable of the spec";
   if (symbol->declaration && symbol->declaration->kind == DECLARATION_CONST)
     return "a constant";
-  return symbol->enums.first ? "an enumerator" : NULL;
+  const bool is_own = field && strcmp(field, symbol->text) == 0;
+  return symbol->enums.first && !is_own && (type->kind == TYPE_ENUM || is_text(type))
+             ? "an enumerator"
+             : NULL;
 }
 
 /* `field` is NULL for the target. */
@@ -192,9 +201,10 @@ static void bind(struct typing *typing, struct handler *handler, struct name nam
     vd__reject(typing->compiler, name.span,
                "this pattern already binds `%s`: compare two names in an `if` guard",
                name.symbol->text);
-  APPEND(
-      typing->compiler, &handler->names,
-      (struct pattern_name){part->variable, field, other_meaning(handler, name.symbol), name.span});
+  APPEND(typing->compiler, &handler->names,
+         (struct pattern_name){part->variable, field,
+                               other_meaning(handler, name.symbol, part->variable->type, field),
+                               name.span});
   vd__enter_scope(typing, name.symbol, part);
 }
 

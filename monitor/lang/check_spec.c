@@ -240,18 +240,20 @@ static void check_state(struct typing *typing, const struct state_syntax *syntax
 }
 
 /* An `otherwise` is about the verbs that handlers mention. If none has a message, it is about what
- * is taken, sent or logged. */
+ * is taken, sent or logged. Only a whole key starts an instance, so without one no event counts. */
 static uint32_t verbs_of(const struct automaton *automaton) {
+  bool can_start = automaton->keys.count == 0;
   uint32_t verbs = automaton->probe_invariants.count > 0 ? verb_bit(VERB_DONE) : 0;
   bool mentions_messages = false;
   for (size_t i = 0; i < automaton->handlers.count; i++) {
     verbs |= verb_bit(automaton->handlers.items[i]->verb);
     mentions_messages |= has_message(automaton->handlers.items[i]->verb);
+    can_start |= automaton->handlers.items[i]->keys.count == automaton->keys.count;
   }
   for (size_t i = 0; i < automaton->states.count && !mentions_messages; i++)
     if (automaton->states.items[i].otherwise.kind > OTHERWISE_IGNORE)
       verbs |= verb_bit(VERB_REACT) | verb_bit(VERB_EMIT) | verb_bit(VERB_LOG);
-  return verbs;
+  return can_start ? verbs : 0;
 }
 
 static void check_behaviours(struct typing *typing, const struct spec_syntax *syntax) {

@@ -2,6 +2,7 @@
 #include "monitor/lang/arithmetic.h"
 #include "monitor/lang/bounds.h"
 #include "monitor/lang/call.h"
+#include "monitor/lang/substring.h"
 
 static const union word zeroes[LIMIT_WIDTH];
 
@@ -196,12 +197,7 @@ static union word compare_deeply(struct machine *machine, const struct expressio
 static union word test_text(struct machine *machine, const struct expression *test) {
   const struct string *whole = evaluate(machine, test->left).string;
   const struct string *part = evaluate(machine, test->right).string;
-  if (!part || !whole || part->length > whole->length)
-    return truth(!part);
-  if (test->operation == OPERATOR_CONTAINS)
-    return truth(memmem(whole->bytes, whole->length, part->bytes, part->length) != NULL);
-  const size_t start = test->operation == OPERATOR_ENDS_WITH ? whole->length - part->length : 0;
-  return truth(memcmp(whole->bytes + start, part->bytes, part->length) == 0);
+  return truth(has_part(test->operation, whole, part));
 }
 
 static union word test_membership(struct machine *machine, const struct expression *test) {

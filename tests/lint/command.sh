@@ -29,7 +29,7 @@ expect lint seen.vd <<'END'
 seen.vd:4:7: warning: `seen` only grows: line 5 adds to it, and nothing removes from it [growth]
     4 |   var seen: set<int>
       |       ^~~~
-seen.vd: ok: 0 actors, 0 interfaces, 0 messages, 1 event, 1 spec, 1 warning
+seen.vd: ok: 1 event, 1 spec, 1 warning
 exit 0
 END
 
@@ -49,5 +49,19 @@ echo 'actor Door { open(code: int) }' | tee plain/door.vd | cat seen.vd - >door.
 "$vedette" gen plain/door.vd -o plain
 cmp door.vd.h plain/door.vd.h
 cmp door.vd.c plain/door.vd.c
+
+"$vedette" lint door.vd 2>/dev/null | grep -q 'ok: 1 actor, 0 interfaces, 1 message, 1 event, 1 spec'
+
+# A spec that can have no instance does not pass.
+cat >keyless.vd <<'END'
+event acquire(thread: string, lock: string)
+spec Mutex each (lock: string) { on acquire(t, l) }
+END
+echo acquire,main,disk >locks.csv
+status=0
+"$vedette" check keyless.vd locks.csv >actual 2>&1 || status=$?
+grep -q '0 events checked: it checked nothing' actual
+grep -q '^inconclusive' actual
+[ "$status" = 3 ]
 
 find "$specs" -name '*.vd' -exec "$vedette" lint --strict {} +

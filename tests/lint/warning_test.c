@@ -46,7 +46,11 @@ Test(overlap, a_handler_that_can_never_run) {
       "{ on f(x) if x > -1.5\n on f(x) if x >= 0 }",
       "{ on react put(n)\n on react (a: A).put(n) }",
       "each (k: int) { on e(k, _)\n on e(k, 2) }",
-      "each (k: int, j: int) { state P { on tock -> Q }; state Q { on e(k, _)\n on e(k, j) } }",
+      "each (k: int, j: int) { state P { on e(k, j) -> Q }; state Q { on e(k, _)\n on e(k, j) -> P "
+      "} }",
+      "{ on s(t) if starts_with(t, \"/a\")\n on s(t) if starts_with(t, \"/a/b\") }",
+      "{ on s(t) if contains(t, \"b\")\n on s(t) if ends_with(t, \"abc\") }",
+      "{ on s(t) if ends_with(t, \".c\")\n on s(\"a.c\") }",
   };
   for (size_t i = 0; i < COUNT_OF(specs); i++)
     EXPECT_TEXT(describe(specs[i], true),
@@ -84,6 +88,18 @@ Test(overlap, idioms) {
               "each (k: int, j: int) { on e(k, _); on e(k, j) }");
 }
 
+Test(overlap, tests_of_text) {
+  EXPECT_EACH("{ function api(t: string) = starts_with(t, \"/api\"); %s }", "",
+              "on s(t) if starts_with(t, \"/api\"); on s(t) if starts_with(t, \"/static\")",
+              "on s(t) if starts_with(t, \"/api/v1\"); on s(t) if starts_with(t, \"/api\")",
+              "on s(t) if ends_with(t, \".c\"); on s(t) if ends_with(t, \".h\")",
+              "on s(\"\"); on s(\"/a\"); on s(t) if contains(t, \"a\"); on s(\"/b\")",
+              "on s(t) if api(t); on s(t) if starts_with(t, \"/static\")");
+  EXPECT_EACH("{ %s }", "2 overlap",
+              "on s(t) if starts_with(t, \"/api\")\n on s(t) if ends_with(t, \".c\")",
+              "on s(t) if contains(t, \"a\")\n on s(t) if contains(t, \"b\")");
+}
+
 Test(overlap, many_handlers_take_little_time, .timeout = 60) {
   EXPECT_TEXT(describe(format("{ %s }", numbered("on e(%zu, _)\n", 30000)), false), "");
   EXPECT_TEXT(
@@ -110,8 +126,49 @@ Test(states, a_deadline_needs_a_clock) {
                              "eventually empty c within 5 }";
   EXPECT_TEXT(describe(spec, true),
               "2 clock: this deadline can never pass: no event has a `time` field");
-  EXPECT_TEXT(describe(format("%s; event now(t: time)", spec), true), "");
+  EXPECT_TEXT(describe(format("%s; event now(t: time)", spec), true),
+              "2 clock: only other events move this deadline's clock: none of this spec's has a "
+              "`time` field");
+  EXPECT_TEXT(
+      describe("{ state P pending within 5 { on now -> Q }; state Q }; event now(t: time)", true),
+      "");
   EXPECT_TEXT(describe("for A { state P pending within 1s { on stop -> Q }; state Q }", true), "");
+}
+
+Test(keys, an_instance_needs_the_whole_key_in_the_first_state) {
+  EXPECT_TEXT(
+      describe("each (lock: string) { state P { on s(l) -> Q }; state Q { on s(l) -> P } }", true),
+      "1 key: `S` never has an instance: no pattern in its first state names the key `lock`");
+  EXPECT_TEXT(describe("each (k: int, j: int) { on e(k, _); on e(_, j) }", true),
+              "1 key: `S` never has an instance: no pattern names the whole key");
+  EXPECT_EACH("each (k: int) { %s }", "1 key", "",
+              "state P { on tock -> Q }; state Q { on e(k, _) -> P }");
+  EXPECT_EACH("each (k: int) { %s }", "", "on e(k, 1) -> Q; state P; state Q final",
+              "state P { otherwise -> Q }; state Q { on e(k, _) -> P }");
+}
+
+Test(keys, a_dead_end_keeps_them) {
+  static const char frame[] = "each (k: int) { state P { on e(k, 0) -> Q; on e(k, 1) }\n%s }";
+  EXPECT_TEXT(describe(format(frame, "state Q { on e(k, _) -> R }\n state R"), true),
+              "3 growth: every key that reaches `R` is kept for ever: nothing leads from there to "
+              "`P` or to a `final` state");
+  EXPECT_EACH(frame, "2 growth", "state Q", "state R\n state Q { on e(k, _) -> R }",
+              "state Q { on e(k, _) -> R }\n state R { on e(k, _) -> Q }");
+  EXPECT_EACH(frame, "2 stuck", "state Q pending");
+  EXPECT_EACH(frame, "", "state Q { on e(k, _) -> R }; state R final",
+              "state Q { otherwise -> P }");
+  EXPECT_TEXT(describe("each (k: Mode) { state P { on m(k, _) -> Q }; state Q { on tock } }", true),
+              "");
+}
+
+Test(keys, an_event_without_one_visits_all) {
+  EXPECT_TEXT(describe("each (k: int) { on e(k, _)\n on tock }", true),
+              "2 scan: this names no part of the key, so each such event visits every instance");
+  EXPECT_TEXT(describe("for C each (k: int) { on react put(k)\n invariant self.n > k }; actor C is "
+                       "I { probe n: int }",
+                       true),
+              "2 scan: this reads a probe, so each `done` visits every instance");
+  EXPECT_TEXT(describe("for A each (k: int) { on create; on react put(k); on stop }", true), "");
 }
 
 static const char collections[] =
@@ -143,6 +200,18 @@ Test(growth, not_with_a_removal_a_reset_or_few_values) {
       "");
 }
 
+Test(growth, only_what_can_follow_relieves_it) {
+  static const char frame[] =
+      "{ var c: set<int>; state O { on tock -> P }; state P { on e(a, _) { c += a } }\n%s }";
+  EXPECT_EACH(frame, "1 growth\n2 unreachable", "state Q { on tock { c = {} } }");
+  EXPECT_EACH(frame, "1 growth\n2 unreachable\n2 unreachable",
+              "state Q { on tock -> Z }; state Z final");
+  EXPECT_TEXT(describe("{ var c: set<int>; state P { on s -> Z; on tock -> Q }; state Z final\n"
+                       "state Q { on e(a, _) { c += a } } }",
+                       false),
+              "1 growth");
+}
+
 static const char scanned[] =
     "{ var c: set<int>; var d: set<int>; var q: queue<int>; var n: map<int, set<int>>; let fixed = "
     "[1];"
@@ -155,10 +224,10 @@ Test(scan, of_a_whole_collection) {
   EXPECT_EACH(scanned, "3 scan", "{ require forall x in c: x > 0 }", "if exists k in n: k > 0",
               "{ for x in c { require x > 0 } }", "{ require size(c & d) == 0 }", "{ c |= {1} }",
               "{ require c - {1} == {} }", "{ require 1 in q }", "{ q -= 1 }", "{ d -= c }",
-              "{ var copy = c; copy += 1 }", "{ let old = c; c += 1; require old != c }",
+              "{ var copy = c; copy += 1 }", "{ let old = c; c += 1; require 2 in old }",
               "{ d = c }", "{ require all(c) }", "{ require total() > 0 }",
               "{ require max(c) > 0 }", "{ for i in 0..size(q) - 1 {} }",
-              "; invariant sum x in c: x < 9");
+              "; invariant sum x in c: x < 9", "; invariant c == d", "if (1, c) != (1, d)");
   EXPECT_TEXT(describe(format(scanned, "{ require all(n[1]) && all(c) }"), true),
               "3 scan: this visits all of `c` each time, so events get slower as that grows");
 }
@@ -168,9 +237,10 @@ Test(scan, not_of_one_keys_or_the_events_own) {
               "{ require size(c & n[1]) == 0 && n[1] - c == {} }",
               "{ require 1 in ids && 1 in fixed }", "{ require all(n[1]) }",
               "{ let old = c; require 1 in old }", "{ d = c; c = {} }", "{ for mode in few {} }",
-              "{ c += ids }", "{ for i in 1..3 {} }");
+              "{ c += ids }", "; invariant c != {} && c != n[1]", "{ for i in 1..3 {} }");
   EXPECT_EACH(
-      "%s", "", "each (k: int) { var c: set<int>; on e(k, b) { c += b; for x in c { c -= x } } }",
+      "%s", "", "{ var a = (1, \"\"); var b = a; on s(t) { b = a; a.1 = t; require a != b } }",
+      "each (k: int) { var c: set<int>; on e(k, b) { c += b; for x in c { c -= x } } }",
       "for A { var c: set<int>; on react put(n) { c += n; c -= 1 }; on stop { for x in c {} } }");
 }
 
@@ -183,10 +253,17 @@ Test(binding, of_a_name_that_means_something_else) {
               "enumerator `Write`?");
   EXPECT_EACH("%s", "1 binding", "{ var last = 0; on e(last, _) }", "{ on s(Read) }",
               "{ state P { on s(t) -> Q(t) }; state Q(owner: string) { on s(owner) -> P } }",
-              "each (lock: string) { on s(lokc) }", "for A { on react put(cap) }");
-  EXPECT_EACH("%s", "", "each (node: int) { on e(node, node2) }",
-              "each (lock: string) { on e(locks, _) }", "{ on m(mode, up) }",
-              "for A { on create(cap) }", "for A { var b: B; on create fresh b: B }");
+              "each (lock: string) { on s(lock); on two(lokc) /* lint: allow scan */ }; event "
+              "two(t: string)",
+              "for A { on react put(cap) }");
+  EXPECT_EACH(
+      "%s", "", "each (node: int) { on e(node, node2) }",
+      "each (lock: string, b: int) { on n(lock, b); on e(locks, b) }; event n(l: string, b: int)",
+      "each (lock: int, b: int) { on e(lock, b); on t(clock, b) }; event t(clock: int, b: int)",
+      "{ on io(read, write); on e(read, _) }; event io(read: int, write: string); enum Op { read, "
+      "write }",
+      "{ var t = {1}; on s(t) }", "{ on m(mode, up) }", "for A { on create(cap) }",
+      "for A { var b: B; on create fresh b: B }");
 }
 
 Test(comment, allows_the_kinds_that_it_lists) {

@@ -29,20 +29,23 @@ static struct census take_census(const struct unit *unit) {
   return census;
 }
 
-static void print_count(const char *separator, size_t count, const char *noun) {
-  printf("%s%zu %s%s", separator, count, noun, plural(count));
+static void print_count(size_t count, const char *noun, const char *separator) {
+  printf("%zu %s%s%s", count, noun, plural(count), separator);
 }
 
 static void print_census(const char *path, struct census census, size_t warning_count) {
   print_escaped(path);
-  print_count(": ok: ", census.actors, "actor");
-  print_count(", ", census.interfaces, "interface");
-  print_count(", ", census.messages, "message");
+  fputs(": ok: ", stdout);
+  if (census.events == 0 || census.actors + census.interfaces > 0) {
+    print_count(census.actors, "actor", ", ");
+    print_count(census.interfaces, "interface", ", ");
+    print_count(census.messages, "message", ", ");
+  }
   if (census.events > 0)
-    print_count(", ", census.events, "event");
-  print_count(", ", census.specs, "spec");
+    print_count(census.events, "event", ", ");
+  print_count(census.specs, "spec", warning_count > 0 ? ", " : "");
   if (warning_count > 0)
-    print_count(", ", warning_count, "warning");
+    print_count(warning_count, "warning", "");
   putchar('\n');
 }
 

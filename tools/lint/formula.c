@@ -53,15 +53,34 @@ static const struct formula *either(struct linter *linter, const struct formula 
   return negation(linter, both(linter, negation(linter, left), negation(linter, right)));
 }
 
+static bool is_call(const struct expression *term) {
+  return term->kind == EXPRESSION_CALL || term->kind == EXPRESSION_TEXT_TEST;
+}
+
+/* What it says of a string that the subject equals the value. */
+static struct text_claim claim_of(const struct handler *handler, const struct expression *subject,
+                                  const union word *value) {
+  if (is_text(subject->type))
+    return (struct text_claim){OPERATOR_EQUAL, hash_term(handler, subject), value->string};
+  if (subject->kind != EXPRESSION_TEXT_TEST || !value->integer ||
+      subject->right->kind != EXPRESSION_CONSTANT)
+    return (struct text_claim){.operation = OPERATOR_NONE};
+  return (struct text_claim){subject->operation, hash_term(handler, subject->left),
+                             subject->right->constant->string};
+}
+
 static const struct formula *compare_with_constant(const struct translation *translation,
                                                    const struct expression *subject,
                                                    unsigned orders, const struct type *type,
                                                    const union word *value) {
+  subject = as_written(subject);
   struct atom atom = {.subject = hash_term(translation->handler, subject),
                       .object = vd__value_hash(type, value),
                       .orders = orders,
                       .object_kind = OBJECT_OTHER_CONSTANT,
-                      .type = as_written(subject)->type};
+                      .type = subject->type,
+                      .claim = claim_of(translation->handler, subject, value)};
+  atom.is_obscure = is_call(subject) && atom.claim.operation == OPERATOR_NONE;
   if (is_number(type) || type->kind == TYPE_BOOL || type->kind == TYPE_ENUM) {
     atom.object_kind = OBJECT_NUMBER;
     atom.number = type->kind == TYPE_FLOAT ? (long double)value->real : (long double)value->integer;
@@ -98,7 +117,8 @@ static const struct formula *compare(const struct translation *translation,
   const struct atom atom = {.subject = MIN(subject, object),
                             .object = MAX(subject, object),
                             .orders = subject <= object ? orders : reversed(orders),
-                            .type = left->type};
+                            .type = left->type,
+                            .is_obscure = is_call(left) || is_call(right)};
   return LINT_NEW(translation->linter, struct formula, .kind = FORMULA_ATOM, .atom = atom);
 }
 

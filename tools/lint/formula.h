@@ -13,6 +13,13 @@ static inline unsigned reversed(unsigned orders) {
          (orders & ORDER_GREATER ? ORDER_LESS : 0);
 }
 
+/* That a string is, starts with, ends with or contains a constant. */
+struct text_claim {
+  enum operation operation; /* OPERATOR_NONE if there is no claim */
+  uint64_t whole;           /* a hash, as a subject is */
+  const struct string *part;
+};
+
 /* `subject` stands to `object` in one of `orders`. Both are hashes of expressions, in which two
  * patterns' names for the same field are alike. Any other condition is a subject that equals 1. */
 struct atom {
@@ -22,6 +29,8 @@ struct atom {
   enum { OBJECT_UNKNOWN, OBJECT_NUMBER, OBJECT_OTHER_CONSTANT } object_kind;
   long double number;      /* which holds any int or float exactly */
   const struct type *type; /* of the subject */
+  struct text_claim claim; /* holds just when the subject equals the object */
+  bool is_obscure;         /* it rests on a call, which may rule out anything else */
 };
 
 struct formula {
@@ -34,6 +43,11 @@ struct formula {
 /* formula.c */
 
 const struct formula *formula_of(struct linter *linter, const struct handler *handler);
+
+/* text_claim.c */
+
+/* Whether the first claim, if it holds, keeps the second from holding, or from failing. */
+bool rules_out(const struct text_claim *first, const struct text_claim *second, bool second_holds);
 
 /* satisfy.c */
 

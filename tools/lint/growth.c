@@ -2,7 +2,7 @@
  *
  * A collection is known by a statement and a depth: it is what that many steps of the statement's
  * path lead to, whatever the keys. */
-#include "tools/lint/linter.h"
+#include "tools/lint/graph.h"
 
 struct change {
   const struct statement *statement;
@@ -45,22 +45,36 @@ static bool adds_to_place(const struct statement *statement) {
   return statement->kind == STATEMENT_ADD || statement->kind == STATEMENT_ADD_ALL;
 }
 
-static void record_change(void *context, const struct statement *statement) {
-  struct linter *linter = context;
+/* NULL unless the statement changes a variable of the spec. */
+static struct changes *changes_for(struct linter *linter, const struct statement *statement) {
   if (!statement->place || statement->variable->address.area != AREA_SLICE)
-    return;
-  struct changes *changes = note_on(linter, statement->variable, sizeof *changes);
-  const bool replaces = statement->kind == STATEMENT_ASSIGN && !statement->place->type->is_plain &&
-                        !adds_to_place(statement);
-  if (is_removal(statement) || replaces)
-    changes->losses = LINT_NEW(linter, struct change, statement, changes->losses);
-  if (!is_removal(statement))
-    changes->gains = LINT_NEW(linter, struct change, statement, changes->gains);
+    return NULL;
+  return note_on(linter, statement->variable, sizeof(struct changes));
 }
 
-static void find_reset(void *context, const struct statement *statement) {
-  bool *resets = context;
-  *resets |= statement->kind == STATEMENT_TRANSITION && statement->state->is_final;
+static void record_loss(void *context, const struct statement *statement) {
+  struct changes *changes = changes_for(context, statement);
+  const bool replaces = statement->kind == STATEMENT_ASSIGN && !statement->place->type->is_plain &&
+                        !adds_to_place(statement);
+  if (changes && (is_removal(statement) || replaces))
+    changes->losses = LINT_NEW(context, struct change, statement, changes->losses);
+}
+
+static void record_gain(void *context, const struct statement *statement) {
+  struct changes *changes = changes_for(context, statement);
+  if (changes && !is_removal(statement))
+    changes->gains = LINT_NEW(context, struct change, statement, changes->gains);
+}
+
+/* A `final` state resets the variables, so what is gained on the way to one does not count. */
+static void record_changes(void *context, const struct handler *handler) {
+  struct linter *linter = context;
+  const size_t state = handler->state ? handler->state->index : 0;
+  if (!linter->graph->is_reached[state])
+    return;
+  visit_statements(handler->routine.body, record_loss, linter);
+  if (!linter->graph->can_end[state])
+    visit_statements(handler->routine.body, record_gain, linter);
 }
 
 /* A loss relieves the collection if it is from it, or from one around it. So does emptying what a
@@ -129,11 +143,7 @@ static void check_variable(struct linter *linter, const struct statement *defini
 }
 
 void check_growth(struct linter *linter) {
-  bool resets = false;
-  visit_bodies(linter->automaton, find_reset, &resets);
-  if (resets)
-    return;
-  visit_bodies(linter->automaton, record_change, linter);
+  visit_handlers(linter->automaton, record_changes, linter);
   for (const struct statement *first = linter->automaton->start.body; first; first = first->next)
     check_variable(linter, first);
 }

@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "tools/lint/linter.h"
+#include "tools/lint/graph.h"
 
 enum { STEPS_FOR_A_CHECK = 1 << 22, FEW_VALUES = 256 };
 
@@ -128,6 +128,13 @@ bool has_few_values(const struct type *type) {
   return count_values(type) <= FEW_VALUES;
 }
 
+bool comes_once(const struct linter *linter, const struct handler *handler) {
+  const enum spec_scope scope = linter->spec->scope;
+  if (handler->verb == VERB_CREATE)
+    return handler->target == TARGET_SELF || scope == SPEC_COMPONENT;
+  return handler->verb == VERB_STOP && (handler->target == TARGET_SELF || scope == SPEC_CLASS);
+}
+
 /* For the warnings of one spec, which are all in one file. */
 static int compare_places(const void *left, const void *right) {
   const struct warning *a = left;
@@ -138,12 +145,13 @@ static int compare_places(const void *left, const void *right) {
 }
 
 static void lint_spec(struct linter *linter, const struct spec *spec) {
-  static void (*const checks[])(struct linter *) = {check_overlap, check_states, check_growth,
-                                                    check_scans, check_names};
+  static void (*const checks[])(struct linter *) = {check_overlap, check_states, check_keys,
+                                                    check_growth,  check_scans,  check_names};
   struct warnings *warnings = linter->warnings;
   const size_t first = warnings->list.count;
   linter->spec = spec;
   linter->automaton = spec->automaton;
+  linter->graph = build_graph(linter);
   for (size_t i = 0; i < COUNT_OF(checks); i++) {
     linter->steps_left = STEPS_FOR_A_CHECK;
     checks[i](linter);

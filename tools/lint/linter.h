@@ -13,6 +13,7 @@ struct linter {
   const struct unit *unit;
   const struct spec *spec;
   const struct automaton *automaton;
+  const struct graph *graph; /* of its states */
   struct warnings *warnings;
   struct arena arena; /* lasts for one spec */
   struct table notes; /* by variable; lasts for one check */
@@ -64,8 +65,12 @@ static inline const struct expression *as_written(const struct expression *expre
 /* Whether the type has so few values that a set of them is always small. */
 bool has_few_values(const struct type *type);
 
+/* Whether the handler is for the creation or the stop of the spec's own actor. */
+bool comes_once(const struct linter *linter, const struct handler *handler);
+
 void check_overlap(struct linter *linter);
 void check_states(struct linter *linter);
+void check_keys(struct linter *linter);
 void check_growth(struct linter *linter);
 void check_scans(struct linter *linter);
 void check_names(struct linter *linter);

@@ -20,11 +20,9 @@ static const char *nearest_key(const struct automaton *automaton, const struct h
   return suggestion.best;
 }
 
-/* A field's own name is a natural one to bind, whatever it resembles. */
-static const char *nearest_enumerator(const struct pattern_name *name) {
-  struct suggestion suggestion = {.word = name->variable->name};
-  if (!name->field || strcmp(name->field, suggestion.word) != 0)
-    vd__consider_enumerators(&suggestion, name->variable->type);
+static const char *nearest_enumerator(const struct variable *bound) {
+  struct suggestion suggestion = {.word = bound->name};
+  vd__consider_enumerators(&suggestion, bound->type);
   return suggestion.best;
 }
 
@@ -39,8 +37,11 @@ static bool is_fresh(const struct handler *handler, const struct variable *bound
 static void check_name(struct linter *linter, const struct handler *handler,
                        const struct pattern_name *name) {
   const char *word = name->variable->name;
-  const char *key = nearest_key(linter->automaton, handler, name->variable);
-  const char *enumerator = nearest_enumerator(name);
+
+  /* A field's own name is a natural one to bind, whatever it resembles. */
+  const bool is_own = name->field && strcmp(name->field, word) == 0;
+  const char *key = is_own ? NULL : nearest_key(linter->automaton, handler, name->variable);
+  const char *enumerator = is_own ? NULL : nearest_enumerator(name->variable);
   if (name->hidden)
     warn(linter, "binding", name->span,
          "this binds a new `%s` that matches anything, although `%s` is %s: to compare them, bind "

@@ -58,9 +58,26 @@ static bool has_number(struct search *search, const struct fact *facts) {
   return true;
 }
 
+/* Whether the first is a claim that holds, and leaves no room for the second. */
+static bool contradicts(const struct fact *first, const struct fact *second) {
+  const bool second_holds = second->orders == ORDER_EQUAL;
+  return first->orders == ORDER_EQUAL && (second_holds || !(second->orders & ORDER_EQUAL)) &&
+         rules_out(&first->atom->claim, &second->atom->claim, second_holds);
+}
+
+static bool claims_agree(struct search *search, const struct fact *latest) {
+  for (const struct fact *fact = latest->earlier; fact && take_step(search->linter);
+       fact = fact->earlier)
+    if (contradicts(fact, latest) || contradicts(latest, fact))
+      return false;
+  return true;
+}
+
 /* Whether the latest fact agrees with the earlier ones. */
 static bool is_consistent(struct search *search, const struct fact *latest) {
   const struct atom *atom = latest->atom;
+  if (atom->claim.operation != OPERATOR_NONE && !claims_agree(search, latest))
+    return false;
   if (atom->object_kind == OBJECT_NUMBER)
     return has_number(search, latest);
   unsigned orders = latest->orders;
@@ -77,12 +94,23 @@ static bool is_consistent(struct search *search, const struct fact *latest) {
   return orders != 0;
 }
 
+/* Whether an obscure fact stands beside one about something else, which it may contradict. */
+static bool is_doubtful(const struct fact *facts) {
+  bool has_obscure = false;
+  bool has_other_subject = false;
+  for (const struct fact *fact = facts; fact; fact = fact->earlier) {
+    has_obscure |= fact->atom->is_obscure;
+    has_other_subject |= fact->atom->subject != facts->atom->subject;
+  }
+  return has_obscure && has_other_subject;
+}
+
 static enum answer explore(struct search *search, const struct demand *demands,
                            const struct fact *facts) {
   if (search->steps_left == 0 || !take_step(search->linter))
     return ANSWER_UNKNOWN;
   if (!demands)
-    return ANSWER_YES;
+    return is_doubtful(facts) ? ANSWER_UNKNOWN : ANSWER_YES;
   search->steps_left--;
   const struct formula *formula = demands->formula;
   const struct demand *rest = demands->next;

@@ -34,7 +34,7 @@ static const struct variable *source_of(const struct scan *scan, const struct ex
   const struct variable *source = NULL;
   value = as_written(value);
   const struct type *type = value->type;
-  if (type->is_plain || is_text(type) || !take_step(scan->linter) ||
+  if (!type->holds_collection || !take_step(scan->linter) ||
       (is_collection(type) && !is_sequence(type) && has_few_values(member_type(type))))
     return NULL;
   switch (value->kind) {
@@ -91,6 +91,16 @@ static const struct variable *combined_source(const struct scan *scan,
   return left || algebra->operation == OPERATOR_SUBTRACT ? left : right;
 }
 
+/* What one side of a comparison visits. A tuple or a record is compared part by part. */
+static const struct variable *compared_source(const struct scan *scan,
+                                              const struct expression *side) {
+  const struct variable *source = source_of(scan, side);
+  side = as_written(side);
+  for (size_t i = 0; side->kind == EXPRESSION_STRUCT && !source && i < side->items.count; i++)
+    source = compared_source(scan, side->items.items[i]);
+  return source;
+}
+
 static void search(struct scan *scan, const struct expression *expression);
 
 static void search_call(struct scan *scan, const struct expression *call) {
@@ -114,6 +124,9 @@ static void search(struct scan *scan, const struct expression *expression) {
     report(scan, expression->span, "visits", combined_source(scan, expression));
   else if (expression->kind == EXPRESSION_IN && is_sequence(expression->right->type))
     report(scan, expression->span, "may search", source_of(scan, expression->right));
+  else if (expression->kind == EXPRESSION_DEEP_COMPARISON &&
+           compared_source(scan, expression->right))
+    report(scan, expression->span, "may compare", compared_source(scan, expression->left));
   else if (expression->kind == EXPRESSION_LET)
     standing_of(scan, expression->variable)->source = source_of(scan, expression->left);
 
@@ -184,9 +197,7 @@ static void search_routine(struct scan *scan, const struct routine *routine) {
 
 static void search_handler(void *context, const struct handler *handler) {
   struct scan *scan = context;
-  const bool is_own_stop = handler->verb == VERB_STOP && (handler->target == TARGET_SELF ||
-                                                          scan->linter->spec->scope == SPEC_CLASS);
-  if (is_own_stop) /* It comes once. */
+  if (comes_once(scan->linter, handler))
     return;
   for (size_t i = 0; i < handler->guards.count; i++) {
     scan->has_warned = false;
