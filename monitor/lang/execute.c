@@ -213,22 +213,36 @@ static bool fill_missing(const struct change *change, size_t depth, union word *
   return !change->machine->fault;
 }
 
-/* A key whose collection is emptied goes with it, so memory follows what is in use. */
+static bool is_empty_collection(const struct type *type, const union word *value) {
+  return is_collection(type) && entry_count(value->collection) == 0;
+}
+
+/* A key whose collection is emptied goes with it, so memory follows what is in use. A missing key
+ * is added on trial, and is no obligation until it stays. */
 static void follow_key(const struct change *change, size_t depth, union word *map) {
   struct machine *machine = change->machine;
   const struct expression *lookup = change->statement->path.items[depth];
   const uint32_t count_before = entry_count(map->collection);
-  const uint32_t position = add(machine, lookup->left, map, change->keys[depth]);
-  if (position == ABSENT)
+  if (!own(machine, lookup->left, map))
     return;
+  const uint32_t position =
+      vd__collection_add(machine->heap, &map->collection, change->keys[depth]);
+  if (UNLIKELY(position == ABSENT)) {
+    lack_memory(machine);
+    return;
+  }
   const bool was_missing = map->collection->count > count_before;
   union word *value = value_at(map->collection, position);
+  const bool was_kept_empty = !was_missing && is_empty_collection(lookup->type, value);
   if (!was_missing || fill_missing(change, depth, value))
     follow_path(change, depth + 1, value);
-  const bool is_emptied = is_collection(lookup->type) && entry_count(value->collection) == 0 &&
+  const bool is_emptied = is_empty_collection(lookup->type, value) && !was_kept_empty &&
                           change->statement->kind != STATEMENT_ASSIGN;
   if (machine->fault ? was_missing : is_emptied)
     remove_at(machine, lookup->left, map->collection, position);
+  else if (was_missing && obligation_of(lookup->left))
+    vd__open(machine, obligation_of(lookup->left), ring_at(map->collection, position),
+             entry_at(map->collection, position));
 }
 
 static void follow_index(const struct change *change, size_t depth, union word *sequence) {

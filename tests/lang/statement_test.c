@@ -134,3 +134,10 @@ Test(statement, errors) {
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     EXPECT_TEXT(body_error(cases[i][0], cases[i][1]), cases[i][2]);
 }
+
+Test(statement, a_key_that_was_given_an_empty_collection_outlasts_a_change_of_nothing) {
+  EXPECT_TEXT(
+      run_body("var m: map<int, set<int>>",
+               "m[1] = {}; m[1] -= 2; m[1] += m[2]; m[3] -= 2; require 1 in m && size(m) == 1"),
+      "");
+}
