@@ -156,3 +156,10 @@ Test(state, an_event_for_another_class_is_not_counted_as_checked) {
   feed(run, "create 1 A; create 2 B; create 3 A");
   cr_expect_eq(run->witness.tally->events, 1);
 }
+
+Test(state, an_event_that_only_otherwise_takes_is_not_counted_as_checked) {
+  struct run *run =
+      start("actor A { m(); n() }; spec S { on react m() {}; otherwise reject }", NULL);
+  feed(run, "create 1 A; react 1 A.m; react 1 A.n");
+  cr_expect_eq(run->witness.tally->events, 1);
+}
