@@ -65,6 +65,15 @@ Test(log_clock, with_no_time_at_all_a_deadline_is_not_known) {
   cr_expect_str_eq(outline(), "0 untimed");
 }
 
+Test(log_clock, removing_from_a_missing_key_opens_no_deadline) {
+  open_journal("event a\n"
+               "spec S { var m: map<int, set<int>>; eventually empty m within 1s\n"
+               "  on a { m[1] -= 2 } }",
+               0);
+  log_records("a");
+  cr_expect_eq(close_journal(true), VD_EXIT_PASS);
+}
+
 Test(log_clock, a_copy_of_a_collection_owes_nothing) {
   open_journal(owed, 0);
   log_records("ask 1 0; ask 9 0; ask 2 0; look; answer 1 5; beat 3");

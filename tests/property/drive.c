@@ -11,6 +11,7 @@
 enum { LONGEST_WORD = 32 };
 
 struct drive {
+  const struct model *model;
   const struct unit *unit;
   struct checker_lane *lane;
   struct outcome *outcome;
@@ -21,7 +22,10 @@ struct drive {
 struct payload {
   int64_t numbers[NUMBER_FIELDS];
   const char *strings[FIELD_COUNT - NUMBER_FIELDS];
-  int64_t time;
+  union {
+    int64_t time;
+    vd_ref child;
+  };
   char bytes[FIELD_COUNT - NUMBER_FIELDS][LONGEST_WORD];
 };
 
@@ -59,10 +63,34 @@ static void play(struct drive *drive, struct event event, enum verb verb, uint64
 }
 
 static struct event about_actor(const struct drive *drive, size_t actor) {
+  const char *name = actor < ACTOR_COUNT ? "Node" : "Other";
+  size_t index = 0;
+  while (strcmp(drive->unit->schema->protocols[index]->name, name) != 0)
+    index++;
   return (struct event){.from = REF_HOST,
                         .to = actor_ref(actor),
-                        .protocol = drive->unit->schema->protocols[0],
+                        .protocol = drive->unit->schema->protocols[index],
                         .ordinal = actor + 1};
+}
+
+static size_t child_actor(size_t child) {
+  return OUTSIDER + 1 + child;
+}
+
+static void create_actors(struct drive *drive) {
+  uint64_t number = 0;
+  for (size_t actor = 0; actor <= OUTSIDER; actor++) {
+    const size_t first = child_actor(actor * CHILD_COUNT);
+    const size_t end = actor == OUTSIDER ? first : first + CHILD_COUNT;
+    play(drive, about_actor(drive, actor), VERB_CREATE, ++number);
+    for (size_t child = first; child < end; child++) {
+      struct event creation = about_actor(drive, child);
+      creation.from = actor_ref(actor);
+      play(drive, creation, VERB_CREATE, ++number);
+      play(drive, about_actor(drive, child), VERB_DONE, ++number);
+    }
+    play(drive, about_actor(drive, actor), VERB_DONE, ++number);
+  }
 }
 
 static void fill(struct payload *payload, const struct happening *happening) {
@@ -79,7 +107,7 @@ static void fill(struct payload *payload, const struct happening *happening) {
 static void play_message(struct drive *drive, const struct happening *happening) {
   static struct payload payload;
   fill(&payload, happening);
-  if (drive->unit->event_count > 0) {
+  if (drive->model->setting == SETTING_LOG) {
     vd__check_record(drive->lane,
                      &(struct event){.verb = VERB_LOG,
                                      .message = &drive->unit->events[happening->message],
@@ -89,21 +117,26 @@ static void play_message(struct drive *drive, const struct happening *happening)
     return;
   }
   struct passage passage = {0};
-  const struct event letter = {.from = REF_HOST,
-                               .to = actor_ref(happening->actor),
-                               .message = drive->unit->schema->messages[happening->message],
-                               .arguments = &payload,
-                               .passage = &passage};
+  struct event letter = {.from = REF_HOST,
+                         .to = actor_ref(happening->actor),
+                         .message = drive->unit->schema->messages[happening->message],
+                         .arguments = &payload,
+                         .passage = &passage};
+  if (is_emitted(drive->model, happening->message)) {
+    payload.child = actor_ref(child_actor(happening->child));
+    letter.from = letter.to;
+    letter.to = actor_ref(OUTSIDER);
+    play(drive, letter, VERB_EMIT, happening->number);
+    return;
+  }
   play(drive, letter, VERB_EMIT, happening->number - 1);
   play(drive, letter, VERB_REACT, happening->number);
   play(drive, about_actor(drive, happening->actor), VERB_DONE, happening->number + 1);
 }
 
 static void play_story(struct drive *drive, const struct story *story) {
-  for (size_t actor = 0; actor < ACTOR_COUNT && drive->unit->event_count == 0; actor++) {
-    play(drive, about_actor(drive, actor), VERB_CREATE, 2 * actor + 1);
-    play(drive, about_actor(drive, actor), VERB_DONE, 2 * actor + 2);
-  }
+  if (drive->model->setting != SETTING_LOG)
+    create_actors(drive);
   for (; drive->step < story->count; drive->step++) {
     const struct happening *happening = &story->happenings[drive->step];
     if (happening->kind == HAPPENING_TICK)
@@ -130,13 +163,14 @@ static void add_tally(struct outcome *outcome, const struct checker *checker,
   }
 }
 
-void run_checker(const struct text *spec, const struct story *story, struct outcome *outcome) {
+void run_checker(const struct model *model, const struct text *spec, const struct story *story,
+                 struct outcome *outcome) {
   struct text error = {0};
   struct unit *unit = vd__unit_parse("random.vd", spec->bytes, spec->length, NULL, &error);
-  const struct checker_options options = {.lane_count = 1, .is_log = unit && unit->event_count > 0};
+  const struct checker_options options = {.lane_count = 1, .is_log = model->setting == SETTING_LOG};
   struct checker *checker = unit ? vd__checker_create(unit, options) : NULL;
   if (checker) {
-    play_story(&(struct drive){unit, vd__checker_lane(checker, 0), outcome, 0}, story);
+    play_story(&(struct drive){model, unit, vd__checker_lane(checker, 0), outcome, 0}, story);
     add_tally(outcome, checker, &unit->specs[0]);
   } else {
     add_line(outcome, "no checker: %s", vd__text_string(&error));

@@ -5,6 +5,7 @@
 #include "outcome.h"
 
 /* A spec that does not compile gives an outcome that says why. */
-void run_checker(const struct text *spec, const struct story *story, struct outcome *outcome);
+void run_checker(const struct model *model, const struct text *spec, const struct story *story,
+                 struct outcome *outcome);
 
 #endif

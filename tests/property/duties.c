@@ -1,67 +1,7 @@
 /* The reference's obligations, its clock, and its findings. */
+#include <stdlib.h>
+
 #include "reference.h"
-
-enum { LATEST_EVENTS = 7, ENDS_PER_RUN = 256, ENDS_PER_ACTOR = 4 };
-
-static void remember(struct remark *remark, uint64_t event) {
-  size_t place = 0;
-  while (place < remark->history_count && remark->history[place] < event)
-    place++;
-  if (event == 0 || (place < remark->history_count && remark->history[place] == event))
-    return;
-  for (size_t i = remark->history_count++; i > place; i--)
-    remark->history[i] = remark->history[i - 1];
-  remark->history[place] = event;
-}
-
-static uint64_t last_event(const struct life *life) {
-  return life->events[life->event_count - 1];
-}
-
-/* Keys that one event reaches take their turns in any order, so the answer may be open. */
-static bool is_remembered(const struct reference *reference, const struct life *past) {
-  const size_t room = past->subject ? ENDS_PER_ACTOR : ENDS_PER_RUN;
-  size_t surely_later = 0;
-  size_t maybe_later = reference->reached - 1;
-  for (const struct life *other = reference->lives; other; other = other->next) {
-    if (other == past || !other->is_retired || other->subject != past->subject)
-      continue;
-    surely_later += last_event(other) > last_event(past) && last_event(other) < reference->event;
-    maybe_later += last_event(other) == last_event(past);
-  }
-  if (surely_later < room && surely_later + maybe_later >= room)
-    reference->outcome->are_histories_open = true;
-  return surely_later < room;
-}
-
-/* The latest use of the key at work, if it ended lately enough to be remembered; or NULL. */
-static const struct life *last_use(const struct reference *reference) {
-  const struct life *life = reference->life;
-  for (const struct life *past = life->next; past; past = past->next) {
-    bool is_same = past->subject == life->subject && past->is_retired;
-    for (size_t i = 0; i < reference->model->part_count; i++) {
-      const size_t part = reference->model->parts[i]->index;
-      is_same &= same_key(past->slots[part], life->slots[part]);
-    }
-    if (is_same)
-      return is_remembered(reference, past) ? past : NULL;
-  }
-  return NULL;
-}
-
-static void recall(const struct reference *reference, struct remark *remark) {
-  const struct life *past = reference->life->event_count == 0 ? last_use(reference) : NULL;
-  const struct life *life = past ? past : reference->life;
-  const size_t latest = LATEST_EVENTS + (past != NULL); /* with the one that ended it */
-  for (size_t i = 0; i < life->event_count; i++)
-    if (i == 0 || i + latest >= life->event_count)
-      remember(remark, life->events[i]);
-  mark_if(life->event_count > 1 + latest, HISTORY_SHORTENED);
-  mark_if(past != NULL, HISTORY_OF_LAST_USE);
-  remember(remark, remark->since);
-  if (reference->is_in_event)
-    remember(remark, reference->event);
-}
 
 static void add_finding(struct reference *reference, enum mark kind, struct remark remark) {
   static const char *const names[] = {
@@ -70,14 +10,15 @@ static void add_finding(struct reference *reference, enum mark kind, struct rema
       [FOUND_MISSING] = "missing",       [FOUND_OVERFLOW] = "overflow",
       [FOUND_DIVISION] = "division",     [FOUND_UNEXPECTED] = "unexpected",
       [FOUND_OBLIGATION] = "obligation", [FOUND_UNTIMED] = "untimed",
+      [FOUND_FRESH] = "fresh",           [FOUND_RANGE] = "range",
   };
   struct text key = {0};
   mark_if(true, kind);
   remark.kind = names[kind];
   remark.step = reference->step;
-  remark.event = reference->event;
   remark.blames_environment = kind == FOUND_ASSUME;
   if (kind != FOUND_UNTIMED) {
+    remark.event = reference->event;
     remark.subject = reference->life->subject;
     print_key(&key, reference->model, reference->life->slots);
     remark.key = key.bytes;
@@ -93,7 +34,6 @@ void report(struct reference *reference, enum mark kind, unsigned line) {
 }
 
 void report_missing_clock(struct reference *reference) {
-  reference->event = 0;
   if (reference->had_deadline && !reference->has_clock)
     add_finding(reference, FOUND_UNTIMED, (struct remark){.line = reference->model->line});
 }
@@ -102,24 +42,49 @@ static void report_duty(struct reference *reference, struct duty *duty, enum mar
   if (duty->was_reported)
     return;
   duty->was_reported = true;
-  const bool is_overdue = occasion >= OVERDUE_SET && occasion <= OVERDUE_STATE;
   mark_if(true, occasion);
+  const bool is_overdue = occasion >= OVERDUE_SET && occasion <= OVERDUE_STATE;
+  mark_if(duty->since != duty->stretch_since, is_overdue ? OVERDUE_IN_STRETCH : OPEN_IN_STRETCH);
   add_finding(reference, FOUND_OBLIGATION,
               (struct remark){.is_violation = occasion != OPEN_AT_CUT,
                               .line = duty->line,
-                              .since = is_overdue ? duty->timed_since : duty->since});
+                              .since = is_overdue ? duty->since : duty->stretch_since});
 }
 
-static void open_duty(struct reference *reference, struct duty duty) {
-  duty.timed_since = reference->event;
+static struct duty *append_duty(struct life *life, struct duty duty) {
+  struct duty **end = &life->duties;
+  while (*end)
+    end = &(*end)->next;
+  duty.next = NULL;
+  *end = allocate(sizeof duty);
+  **end = duty;
+  return *end;
+}
+
+static struct duty *open_duty(struct reference *reference, struct duty duty) {
+  duty.since = reference->event;
+  duty.stretch_since = reference->event;
   duty.is_dated = reference->has_clock && reference->model->setting == SETTING_LOG;
   duty.date = reference->clock;
   reference->had_deadline |= duty.deadline != NO_DEADLINE;
-  struct duty **end = &reference->life->duties;
-  while (*end)
-    end = &(*end)->next;
-  *end = allocate(sizeof duty);
-  **end = duty;
+  return append_duty(reference->life, duty);
+}
+
+static void open_entry(struct reference *reference, const struct store *store, struct datum key) {
+  open_duty(
+      reference,
+      (struct duty){.store = store, .key = key, .line = store->line, .deadline = store->deadline});
+}
+
+/* Removes the first duty of `store`, or of the state for NULL. NULL if there is none. */
+static struct duty *take_duty(struct life *life, const struct store *store) {
+  struct duty **link = &life->duties;
+  while (*link && (*link)->store != store)
+    link = &(*link)->next;
+  struct duty *duty = *link;
+  if (duty)
+    *link = duty->next;
+  return duty;
 }
 
 static size_t count_duties(const struct duty *duty, const struct store *store, struct datum key) {
@@ -148,31 +113,56 @@ void match_duties(struct reference *reference, const struct store *store) {
   for (size_t i = 0; i < entries.count; i++) {
     const struct datum key = entries.items[i].key;
     if (count_duties(life->duties, store, key) < count_copies(entries, key))
-      open_duty(reference, (struct duty){.since = reference->event,
-                                         .store = store,
-                                         .key = key,
-                                         .line = store->line,
-                                         .deadline = store->deadline});
+      open_entry(reference, store, key);
   }
 }
 
-/* Each stay has its own deadline, but `since` is where an unbroken run of pending states began. */
+/* After an assignment to a queue or a list, whose duties stand in the order of its entries. Each
+ * entry takes over the next equal one after the last that was matched, or else the first. */
+void match_duties_in_order(struct reference *reference, const struct store *store) {
+  if (!store->must_empty)
+    return;
+  struct life *life = reference->life;
+  ARRAY(const struct duty *) before = {0};
+  for (const struct duty *duty; (duty = take_duty(life, store));)
+    if (!ARRAY_PUSH(&before, duty))
+      abort();
+  const struct datum entries = life->slots[store->slot->index];
+  size_t next = 0;
+  for (size_t i = 0; i < entries.count; i++) {
+    size_t match = before.count;
+    for (size_t old = 0; old < before.count; old++)
+      if (before.items[old] && same_key(before.items[old]->key, entries.items[i].key) &&
+          (match == before.count || (match < next && old >= next)))
+        match = old;
+    if (match == before.count) {
+      open_entry(reference, store, entries.items[i].key);
+      continue;
+    }
+    mark_if(true, ENTRY_STAYED_IN_ORDER);
+    append_duty(life, *before.items[match]);
+    before.items[match] = NULL;
+    next = match + 1;
+  }
+  free(before.items);
+}
+
+void excuse_state(struct reference *reference) {
+  mark_if(take_duty(reference->life, NULL) != NULL, FIRST_STATE_EXCUSED);
+}
+
 void enter_state(struct reference *reference, size_t state) {
   struct life *life = reference->life;
-  uint64_t since = reference->event;
-  for (struct duty **link = &life->duties; *link; link = &(*link)->next) {
-    if (!(*link)->store) {
-      mark_if(life->state == state, STATE_OPENED_ANEW);
-      since = (*link)->since;
-      *link = (*link)->next;
-      break;
-    }
-  }
+  const struct duty *earlier = take_duty(life, NULL);
+  mark_if(earlier && life->state == state, STATE_OPENED_ANEW);
   life->state = state;
   const struct section *section = &reference->model->states[state];
-  if (section->is_pending)
-    open_duty(reference,
-              (struct duty){.since = since, .line = section->line, .deadline = section->deadline});
+  if (!section->is_pending)
+    return;
+  struct duty *duty =
+      open_duty(reference, (struct duty){.line = section->line, .deadline = section->deadline});
+  if (earlier)
+    duty->stretch_since = earlier->stretch_since;
 }
 
 static void age_duty(struct reference *reference, struct duty *duty) {

@@ -118,11 +118,36 @@ static struct datum quantify(struct reference *reference, const struct term *ter
   return number(term->kind == TERM_EXISTS ? sum > 0 : sum == (int64_t)collection.count);
 }
 
+static struct datum find_extreme(struct reference *reference, enum term_kind kind,
+                                 struct datum collection) {
+  if (collection.count == 0)
+    fail(reference, FOUND_MISSING);
+  int64_t extreme = kind == TERM_LEAST ? INT64_MAX : INT64_MIN;
+  for (size_t i = 0; i < collection.count; i++) {
+    const int64_t entry = collection.items[i].key.number;
+    extreme = kind == TERM_LEAST ? MIN(extreme, entry) : MAX(extreme, entry);
+  }
+  return number(extreme);
+}
+
 static struct datum combine(struct reference *reference, const struct term *term, struct datum left,
                             struct datum right) {
   switch (term->kind) {
   case TERM_PAIR:
     return (struct datum){.number = left.number, .word = right.word};
+  case TERM_MINIMUM:
+    return number(MIN(left.number, right.number));
+  case TERM_MAXIMUM:
+    return number(MAX(left.number, right.number));
+  case TERM_CALL:
+    reference->life->slots[reference->model->blend.left->index] = left;
+    reference->life->slots[reference->model->blend.right->index] = right;
+    return evaluate(reference, reference->model->blend.body);
+  case TERM_INDEX:
+    if (right.number >= 0 && right.number < (int64_t)left.count)
+      return left.items[right.number].key;
+    fail(reference, FOUND_RANGE);
+    return number(0);
   case TERM_EQUAL:
     return number(same_datum(term->left->sort, left, right));
   case TERM_UNEQUAL:
@@ -164,6 +189,11 @@ struct datum evaluate(struct reference *reference, const struct term *term) {
     return left.number ? left : evaluate(reference, term->right);
   case TERM_SIZE:
     return number((int64_t)left.count);
+  case TERM_ABSOLUTE:
+    return left.number < 0 ? calculate(reference, TERM_SUBTRACT, 0, left.number) : left;
+  case TERM_LEAST:
+  case TERM_GREATEST:
+    return find_extreme(reference, term->kind, left);
   case TERM_FIRST:
   case TERM_LAST:
     if (left.count > 0)

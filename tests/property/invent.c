@@ -1,32 +1,34 @@
 /* Invents the outline of a spec, and a trace for it. */
 #include "invent.h"
 
-static const struct sort number_set = {SET, "set<int>", &number_sort, NULL, 0};
-static const struct sort number_bag = {BAG, "bag<int>", &number_sort, NULL, 0};
-static const struct sort number_queue = {QUEUE, "queue<int>", &number_sort, NULL, 0};
-static const struct sort number_map = {MAP, "map<int, int>", &number_sort, &number_sort, 0};
-static const struct sort word_set = {SET, "set<string>", &word_sort, NULL, 0};
+static const struct sort number_set = {SET, "set<int>", &number_sort, NULL, 0, false};
+static const struct sort number_bag = {BAG, "bag<int>", &number_sort, NULL, 0, false};
+static const struct sort number_queue = {QUEUE, "queue<int>", &number_sort, NULL, 0, false};
+static const struct sort number_map = {MAP, "map<int, int>", &number_sort, &number_sort, 0, false};
+static const struct sort word_set = {SET, "set<string>", &word_sort, NULL, 0, false};
 
 static const struct sort *const store_sorts[] = {
     &number_sort,
     &number_sort,
+    &range_sort,
     &word_sort,
+    &(const struct sort){QUEUE, "list<int>", &number_sort, NULL, 0, true},
     &number_set,
     &number_bag,
     &number_queue,
     &number_map,
     &word_set,
-    &(const struct sort){SET, "set<(int, string)>", &pair_sort, NULL, 0},
-    &(const struct sort){BAG, "bag<(int, string)>", &pair_sort, NULL, 0},
-    &(const struct sort){BAG, "bag<string>", &word_sort, NULL, 0},
-    &(const struct sort){QUEUE, "queue<string>", &word_sort, NULL, 0},
-    &(const struct sort){MAP, "map<string, int>", &word_sort, &number_sort, 2},
-    &(const struct sort){MAP, "map<(int, string), string>", &pair_sort, &word_sort, 0},
-    &(const struct sort){MAP, "map<int, set<int>>", &number_sort, &number_set, 0},
-    &(const struct sort){MAP, "map<int, set<string>>", &number_sort, &word_set, 0},
-    &(const struct sort){MAP, "map<int, bag<int>>", &number_sort, &number_bag, 0},
-    &(const struct sort){MAP, "map<string, queue<int>>", &word_sort, &number_queue, 0},
-    &(const struct sort){MAP, "map<string, map<int, int>>", &word_sort, &number_map, 0},
+    &(const struct sort){SET, "set<(int, string)>", &pair_sort, NULL, 0, false},
+    &(const struct sort){BAG, "bag<(int, string)>", &pair_sort, NULL, 0, false},
+    &(const struct sort){BAG, "bag<string>", &word_sort, NULL, 0, false},
+    &(const struct sort){QUEUE, "queue<string>", &word_sort, NULL, 0, false},
+    &(const struct sort){MAP, "map<string, int>", &word_sort, &number_sort, 2, false},
+    &(const struct sort){MAP, "map<(int, string), string>", &pair_sort, &word_sort, 0, false},
+    &(const struct sort){MAP, "map<int, set<int>>", &number_sort, &number_set, 0, false},
+    &(const struct sort){MAP, "map<int, set<string>>", &number_sort, &word_set, 0, false},
+    &(const struct sort){MAP, "map<int, bag<int>>", &number_sort, &number_bag, 0, false},
+    &(const struct sort){MAP, "map<string, queue<int>>", &word_sort, &number_queue, 0, false},
+    &(const struct sort){MAP, "map<string, map<int, int>>", &word_sort, &number_map, 0, false},
 };
 
 static int64_t invent_deadline(struct inventor *inventor) {
@@ -53,7 +55,7 @@ static void invent_store(struct inventor *inventor) {
     sort = sort->mapped && one_in(inventor, 2) ? sort->mapped : sort;
   }
   struct store *store = &model->stores[model->store_count++];
-  if (sort->shape != MAP && one_in(inventor, sort->key ? 5 : 2)) {
+  if (sort->shape != MAP && sort != &range_sort && one_in(inventor, sort->key ? 5 : 2)) {
     store->first = invent_safe_term(inventor, sort, 1);
     store->first = store->first ? store->first : invent_constant(inventor, sort);
   }
@@ -62,6 +64,13 @@ static void invent_store(struct inventor *inventor) {
   store->slot = slot;
   store->must_empty = sort->key && one_in(inventor, 2);
   store->deadline = invent_deadline(inventor);
+}
+
+static void invent_function(struct inventor *inventor, struct formula *function) {
+  function->left = declare(inventor, "argument", &number_sort);
+  function->right = declare(inventor, "argument", &number_sort);
+  function->body = invent_safe_term(inventor, &number_sort, 2);
+  inventor->scope_count -= 2;
 }
 
 /* Most patterns keep a part in the same field, so that their events meet in one instance. */
@@ -77,6 +86,8 @@ static void invent_rule(struct inventor *inventor, struct rule *rule) {
   const size_t outer = inventor->scope_count;
   const bool is_whole = !one_in(inventor, 3);
   rule->message = below(inventor, MESSAGE_COUNT);
+  rule->is_for_nodes = model->setting == SETTING_RUN && one_in(inventor, 3);
+  rule->wants_fresh = is_emitted(model, rule->message) && one_in(inventor, 3);
   for (size_t i = 0; i < model->part_count; i++)
     if (is_whole || one_in(inventor, 2))
       place_part(inventor, rule, model->parts[i]);
@@ -120,7 +131,7 @@ static void outline_state(struct inventor *inventor, struct section *state, bool
   }
 }
 
-/* A spec needs some pattern that can create an instance. */
+/* Without a pattern that can create an instance, a spec does next to nothing. */
 static void complete_key(struct inventor *inventor, struct rule *rule) {
   for (;;) {
     size_t parts = 0;
@@ -139,6 +150,7 @@ struct model *invent_model(struct inventor *inventor, enum setting setting) {
   invent_parts(inventor);
   for (size_t left = below(inventor, 5); left > 0; left--)
     invent_store(inventor);
+  invent_function(inventor, &model->blend);
   while (model->store_count > 0 && one_in(inventor, 5))
     model->invariants = MAKE(struct action, .term = invent_term(inventor, &truth_sort, 2),
                              .next = model->invariants);
@@ -150,7 +162,8 @@ struct model *invent_model(struct inventor *inventor, enum setting setting) {
       invent_section(inventor, &model->states[i], 1 + below(inventor, 3));
   invent_section(inventor, &model->common,
                  model->state_count > 0 ? below(inventor, 3) : 2 + below(inventor, 4));
-  complete_key(inventor, model->state_count > 0 ? model->states[0].rules : model->common.rules);
+  if (!one_in(inventor, 4))
+    complete_key(inventor, model->state_count > 0 ? model->states[0].rules : model->common.rules);
   return model;
 }
 
@@ -182,12 +195,12 @@ static void invent_log(struct inventor *inventor, struct story *story, size_t va
   }
 }
 
-/* Each actor begins with a create and a done, and each react lies between an emit and a done. */
+/* Each message has room for three events, since a react lies between an emit and a done. */
 static void invent_run(struct inventor *inventor, struct story *story, size_t variety) {
   const bool has_clock = !one_in(inventor, 12);
   size_t living = ACTOR_COUNT;
   int64_t time = 0;
-  story->last_number = UINT64_C(2) * ACTOR_COUNT;
+  story->last_number = OPENING_EVENTS;
   for (size_t i = 0; i < story->count; i++) {
     struct happening *happening = &story->happenings[i];
     if (has_clock && one_in(inventor, 4)) {
@@ -201,6 +214,9 @@ static void invent_run(struct inventor *inventor, struct story *story, size_t va
       story->last_number += 3;
       happening->number = story->last_number - 1;
       happening->actor = below(inventor, living);
+      if (inventor->model->setting == SETTING_RUN && one_in(inventor, 4))
+        happening->actor = OUTSIDER;
+      happening->child = below(inventor, (size_t)ACTOR_COUNT * CHILD_COUNT);
       invent_fields(inventor, happening, variety);
     }
   }

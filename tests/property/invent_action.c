@@ -17,20 +17,9 @@ static struct action *if_small(const struct term *source, struct action *action)
               .term = make_term(TERM_LESS, &truth_sort, size, make_number(LARGEST_SOURCE)));
 }
 
-static bool is_owed_queue(const struct model *model, const struct term *place) {
-  for (size_t i = 0; i < model->store_count; i++)
-    if (model->stores[i].slot == place->slot)
-      return model->stores[i].must_empty && place->sort->shape == QUEUE;
-  return false;
-}
-
-/* The manual leaves open which of a queue's equal entries stay through an assignment, so one that
- * is owed keeps all or none. */
 static struct action *invent_assignment(struct inventor *inventor, const struct term *place) {
-  if (is_owed_queue(inventor->model, place))
-    return make_action(ACTION_ASSIGN, place,
-                       one_in(inventor, 2) ? place : MAKE(struct term, .sort = place->sort));
-  const struct term *term = invent_term(inventor, place->sort, 2);
+  const struct sort *sort = place->sort == &range_sort ? &number_sort : place->sort;
+  const struct term *term = invent_term(inventor, sort, 2);
   if (!term || (place->sort->key && one_in(inventor, 4)))
     term = invent_constant(inventor, place->sort);
   return make_action(ACTION_ASSIGN, place, term);
@@ -38,6 +27,8 @@ static struct action *invent_assignment(struct inventor *inventor, const struct 
 
 static struct action *invent_removal(struct inventor *inventor, const struct term *place) {
   const enum shape shape = place->sort->shape;
+  if (place->sort->is_list)
+    return make_action(ACTION_REMOVE, place, invent_term(inventor, place->sort->key, 1));
   if (shape == QUEUE && one_in(inventor, 2))
     return make_action(one_in(inventor, 2) ? ACTION_TAKE_FIRST : ACTION_DELETE_FIRST, place, NULL);
   static const enum action_kind kinds[] = {ACTION_TAKE, ACTION_DELETE, ACTION_REMOVE};
@@ -48,7 +39,7 @@ static struct action *invent_removal(struct inventor *inventor, const struct ter
 static struct action *invent_change(struct inventor *inventor, const struct term *place) {
   const struct sort *sort = place->sort;
   if (sort->shape == NUMBER && one_in(inventor, 2))
-    return make_action(ACTION_INCREASE, place, invent_safe_term(inventor, sort, 1));
+    return make_action(ACTION_INCREASE, place, invent_safe_term(inventor, &number_sort, 1));
   const size_t choice = below(inventor, 10);
   if (!sort->key || choice == 0)
     return invent_assignment(inventor, place);
@@ -66,7 +57,8 @@ static struct action *invent_unordered(struct inventor *inventor, const struct t
   if (!place || !place->sort->key || one_in(inventor, 4))
     return make_action(ACTION_REQUIRE, NULL, invent_safe_term(inventor, &truth_sort, 1));
   const bool can_add = place->sort->shape == SET || place->sort->shape == BAG;
-  const enum action_kind kind = can_add && one_in(inventor, 2) ? ACTION_ADD : ACTION_DELETE;
+  const enum action_kind removal = place->sort->is_list ? ACTION_REMOVE : ACTION_DELETE;
+  const enum action_kind kind = can_add && one_in(inventor, 2) ? ACTION_ADD : removal;
   inventor->must_not_read_collections = true;
   const struct term *key = invent_safe_term(inventor, place->sort->key, 1);
   inventor->must_not_read_collections = false;
@@ -90,7 +82,7 @@ static struct action *invent_local(struct inventor *inventor) {
   const struct term *term = one_in(inventor, 3) ? NULL : invent_collection(inventor);
   if (!term)
     term = invent_term(inventor, &number_sort, 2);
-  struct slot *slot = declare(inventor, "local", term->sort);
+  struct slot *slot = declare(inventor, "local", term->sort->key ? term->sort : &number_sort);
   slot->is_mutable = one_in(inventor, 2);
   return MAKE(struct action, .kind = ACTION_LET, .slot = slot, .term = term);
 }

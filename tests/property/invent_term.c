@@ -52,9 +52,11 @@ static const struct term *look_up(struct inventor *inventor, const struct term *
 /* Prefers the latest names, which are those that the event and the loops have bound. */
 static const struct term *invent_name(struct inventor *inventor, const struct sort *sort) {
   const struct slot *found = NULL;
-  for (size_t i = 0; i < inventor->scope_count; i++)
-    if (inventor->scope[i]->sort == sort && (!found || !one_in(inventor, 3)))
+  for (size_t i = 0; i < inventor->scope_count; i++) {
+    const struct sort *own = inventor->scope[i]->sort;
+    if ((own == &range_sort ? &number_sort : own) == sort && (!found || !one_in(inventor, 3)))
       found = inventor->scope[i];
+  }
   return found ? read_slot(found) : NULL;
 }
 
@@ -123,6 +125,12 @@ static const struct term *invent_part(struct inventor *inventor, const struct so
     return NULL;
   if (whole->sort->mapped == sort && !(inventor->must_not_fail && can_be_missing(whole->sort)))
     return look_up(inventor, whole);
+  if (whole->sort->is_list && whole->sort->key == sort && !inventor->must_not_fail &&
+      one_in(inventor, 2))
+    return make_term(TERM_INDEX, sort, whole, invent_term(inventor, &number_sort, 0));
+  if (sort == &number_sort && whole->sort->key == sort && !whole->sort->mapped &&
+      !inventor->must_not_fail && one_in(inventor, 4))
+    return make_term(one_in(inventor, 2) ? TERM_LEAST : TERM_GREATEST, sort, whole, NULL);
   if (whole->sort->shape == QUEUE && whole->sort->key == sort && !inventor->must_not_fail)
     return make_term(one_in(inventor, 3) ? TERM_LAST : TERM_FIRST, sort, whole, NULL);
   if (whole->sort->shape == BAG && sort == &number_sort)
@@ -145,8 +153,20 @@ static const struct term *invent_arithmetic(struct inventor *inventor, int depth
   return make_term(kind, &number_sort, left, right);
 }
 
+static const struct term *invent_call(struct inventor *inventor, int depth) {
+  const struct term *left = invent_term(inventor, &number_sort, depth - 1);
+  if (!inventor->must_not_fail && one_in(inventor, 5))
+    return make_term(TERM_ABSOLUTE, &number_sort, left, NULL);
+  const struct term *right = invent_term(inventor, &number_sort, depth - 1);
+  if (inventor->model->blend.body && !inventor->must_not_read_collections && one_in(inventor, 2))
+    return make_term(TERM_CALL, &number_sort, left, right);
+  return make_term(one_in(inventor, 2) ? TERM_MINIMUM : TERM_MAXIMUM, &number_sort, left, right);
+}
+
 static const struct term *invent_number(struct inventor *inventor, int depth) {
-  const size_t choice = below(inventor, 8);
+  const size_t choice = below(inventor, 10);
+  if (choice >= 8)
+    return invent_call(inventor, depth);
   if (choice < 3)
     return invent_arithmetic(inventor, depth);
   if (choice < 6)

@@ -9,6 +9,8 @@
   X(FOUND_ASSUME)                \
   X(FOUND_INVARIANT)             \
   X(FOUND_TAKE)                  \
+  X(FOUND_FRESH)                 \
+  X(FOUND_RANGE)                 \
   X(FOUND_MISSING)               \
   X(FOUND_OVERFLOW)              \
   X(FOUND_DIVISION)              \
@@ -33,6 +35,10 @@
   X(OLDEST_COPY_CLOSED)          \
   X(ENTRY_ADDED_AGAIN)           \
   X(LITERAL_REFUSED)             \
+  X(TARGET_REFUSED)              \
+  X(NAME_WAS_FRESH)              \
+  X(LEFT_ITS_RANGE)              \
+  X(NO_WHOLE_KEY)                \
   X(GUARD_REFUSED)               \
   X(GUARD_FAILED)                \
   X(LATER_HANDLER_RAN)           \
@@ -56,7 +62,6 @@
   X(DROPPED_AT_REST)             \
   X(DROPPED_UNUSED)              \
   X(HISTORY_SHORTENED)           \
-  X(HISTORY_OF_LAST_USE)         \
   X(NESTED_CHANGE)               \
   X(EMPTIED_KEY_LEFT)            \
   X(COLLECTION_COPIED)           \
@@ -64,6 +69,12 @@
   X(LOOP_CHANGED_ITS_SOURCE)     \
   X(LOG_WENT_BACKWARDS)          \
   X(LOG_RECORD_UNTIMED)          \
+  X(LAST_USE_SHOWN)              \
+  X(LAST_USE_FORGOTTEN)          \
+  X(OVERDUE_IN_STRETCH)          \
+  X(OPEN_IN_STRETCH)             \
+  X(ENTRY_STAYED_IN_ORDER)       \
+  X(FIRST_STATE_EXCUSED)         \
   X(OPEN_AT_STOP)
 
 enum mark {

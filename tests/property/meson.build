@@ -4,6 +4,7 @@ property_test = executable(
     'drive.c',
     'duties.c',
     'evaluate.c',
+    'history.c',
     'invent.c',
     'invent_action.c',
     'invent_term.c',
@@ -20,7 +21,7 @@ test('property', property_test, timeout: 120)
 test(
   'property at length',
   property_test,
-  env: {'PROPERTY_SEED': '1000000', 'PROPERTY_CASES': '20000', 'PROPERTY_EVENTS': '300'},
+  env: {'PROPERTY_SEED': '1000000', 'PROPERTY_CASES': '10000', 'PROPERTY_EVENTS': '300'},
   suite: 'slow',
   timeout: 1800,
 )

@@ -6,6 +6,7 @@
 #include "base/arena.h"
 
 const struct sort number_sort = {.shape = NUMBER, .text = "int"};
+const struct sort range_sort = {.shape = NUMBER, .text = "0..3"};
 const struct sort word_sort = {.shape = WORD, .text = "string"};
 const struct sort truth_sort = {.shape = TRUTH, .text = "bool"};
 const struct sort pair_sort = {.shape = PAIR, .text = "(int, string)"};

@@ -13,9 +13,14 @@ enum {
   FIELD_COUNT = 5,    /* of every message, apart from its time */
   NUMBER_FIELDS = 3,  /* the others are strings */
   WORD_COUNT = 5,
-  ACTOR_COUNT = 2,
+  ACTOR_COUNT = 2,        /* of the class Node, which a class spec is for */
+  OUTSIDER = ACTOR_COUNT, /* an actor of another class, which takes the same messages */
+  CHILD_COUNT = 4,        /* of each Node */
+  FAMILY_EVENTS = 2 * (1 + CHILD_COUNT), /* a create and a done for a Node and for each child */
+  OPENING_EVENTS = ACTOR_COUNT * FAMILY_EVENTS + 2, /* and for the outsider */
   MOST_PARTS = 3,
   MOST_ITEMS = 12, /* of each array in a spec */
+  RANGE_TOP = 3,
   NO_DEADLINE = -1,
 };
 
@@ -34,9 +39,12 @@ struct sort {
   const struct sort *key;    /* of any collection's entries */
   const struct sort *mapped; /* of a map's values */
   int64_t fallback;          /* a map's `default`, or 0 if it has none */
+  bool is_list;              /* a QUEUE that has indexes */
 };
 
 extern const struct sort number_sort, word_sort, truth_sort, pair_sort;
+extern const struct sort
+    range_sort; /* 0..RANGE_TOP; only variables have it, and they read as numbers */
 extern const char *const words[WORD_COUNT]; /* in the order of their bytes */
 extern const char *const message_names[MESSAGE_COUNT];
 
@@ -74,6 +82,9 @@ enum term_kind {
   TERM_MULTIPLY,
   TERM_DIVIDE,
   TERM_REMAINDER,
+  TERM_MINIMUM,
+  TERM_MAXIMUM,
+  TERM_CALL,
   TERM_EQUAL,
   TERM_UNEQUAL,
   TERM_LESS,
@@ -87,6 +98,10 @@ enum term_kind {
   TERM_SIZE,
   TERM_LOOKUP,
   TERM_COPIES,
+  TERM_INDEX,
+  TERM_LEAST,
+  TERM_GREATEST,
+  TERM_ABSOLUTE,
   TERM_FIRST,
   TERM_LAST,
   TERM_FORALL,
@@ -147,6 +162,8 @@ struct position {
 struct rule {
   unsigned line;
   size_t message;
+  bool is_for_nodes; /* in a whole run: not for the outsider */
+  bool wants_fresh;
   struct position positions[FIELD_COUNT];
   const struct term *guard;
   struct action *body;
@@ -175,6 +192,13 @@ struct store {
   unsigned line; /* of `eventually empty` */
 };
 
+/* Of two numbers and the spec's variables. Its body cannot fail, so no report points into it. */
+struct formula {
+  const struct slot *left;
+  const struct slot *right;
+  const struct term *body; /* NULL until it can be called */
+};
+
 enum setting { SETTING_LOG, SETTING_RUN, SETTING_CLASS };
 
 struct model {
@@ -186,20 +210,27 @@ struct model {
   size_t part_count;
   struct store stores[MOST_ITEMS];
   size_t store_count;
+  struct formula blend;
   struct action *invariants;
   struct section states[MOST_ITEMS];
   size_t state_count;
   struct section common;
 };
 
+/* Under a class spec the last message is one that a Node emits, with the name of a child. */
+static inline bool is_emitted(const struct model *model, size_t message) {
+  return model->setting == SETTING_CLASS && message == MESSAGE_COUNT - 1;
+}
+
 enum happening_kind { HAPPENING_MESSAGE, HAPPENING_TICK, HAPPENING_STOP };
 
 struct happening {
   enum happening_kind kind;
-  uint64_t number; /* of the record, react or stop; for a tick, of the last event before it */
+  uint64_t number; /* of the record, react, emit or stop; for a tick, of the last event before it */
   size_t actor;
   size_t message;
   struct datum fields[FIELD_COUNT];
+  size_t child; /* of an emitted message: which it names, among those of all Nodes */
   bool has_time;
   int64_t time;
 };
@@ -212,7 +243,7 @@ struct story {
 };
 
 void print_model(struct text *out, struct model *model);
-void print_story(struct text *out, const struct story *story);
+void print_story(struct text *out, const struct model *model, const struct story *story);
 void print_datum(struct text *out, const struct sort *sort, struct datum datum);
 
 /* Appends a key as reports spell it. */

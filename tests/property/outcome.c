@@ -21,7 +21,8 @@ void add_remark(struct outcome *outcome, const struct remark *remark) {
   struct text key = {0};
   if (remark->key) {
     vd__text_printf(&key, ", %s, history", remark->key);
-    for (size_t i = 0; i < remark->history_count; i++)
+    vd__text_add(&key, remark->is_history_open ? " *" : "");
+    for (size_t i = 0; i < remark->history_count && !remark->is_history_open; i++)
       vd__text_printf(&key, " %" PRIu64, remark->history[i]);
   }
   add_line(outcome,
@@ -49,14 +50,6 @@ static int compare_lines(const void *left, const void *right) {
   return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-static void drop_histories(struct outcome *outcome) {
-  for (size_t i = 0; i < outcome->lines.count; i++) {
-    char *history = strstr(outcome->lines.items[i], ", history");
-    if (history)
-      *history = '\0';
-  }
-}
-
 static void sort_lines(struct outcome *outcome) {
   if (outcome->lines.count > 0)
     qsort(outcome->lines.items, outcome->lines.count, sizeof(char *), compare_lines);
@@ -73,18 +66,20 @@ static const char *line_at(const struct outcome *outcome, size_t index) {
   return index < outcome->lines.count ? outcome->lines.items[index] : "~";
 }
 
+/* A `*` at the end of the expected line stands for any text. */
+static int compare_with_expected(const char *expected, const char *actual) {
+  const size_t last = strlen(expected) - 1;
+  return expected[last] == '*' ? strncmp(expected, actual, last) : strcmp(expected, actual);
+}
+
 void compare_outcomes(struct text *out, struct outcome *expected, struct outcome *actual) {
-  if (expected->are_histories_open) {
-    drop_histories(expected);
-    drop_histories(actual);
-  }
   sort_lines(expected);
   sort_lines(actual);
   size_t left = 0;
   size_t right = 0;
   size_t differences = 0;
   while (left < expected->lines.count || right < actual->lines.count) {
-    const int order = strcmp(line_at(expected, left), line_at(actual, right));
+    const int order = compare_with_expected(line_at(expected, left), line_at(actual, right));
     if (order != 0 && differences++ < MOST_DIFFERENCES)
       vd__text_printf(out, "only the %s: %s\n", order < 0 ? "reference" : "checker  ",
                       order < 0 ? line_at(expected, left) : line_at(actual, right));

@@ -18,12 +18,12 @@ struct remark {
   const char *key;  /* or NULL */
   uint64_t history[MOST_HISTORY];
   size_t history_count; /* compared only if there is a key */
+  bool is_history_open; /* the rules allow more than one, so it is not compared */
 };
 
 /* All zeroes is empty. */
 struct outcome {
   ARRAY(char *) lines;
-  bool are_histories_open; /* the rules allow more than one, so none is compared */
 };
 
 void add_line(struct outcome *outcome, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -15,24 +15,35 @@ bool evaluate_on_line(struct reference *reference, const struct term *term, unsi
   return !report_failure(reference, line);
 }
 
+enum change { REPLACEMENT, ADDITION, REMOVAL };
+
 static void assign(struct reference *reference, const struct term *place, struct datum datum,
-                   bool is_removal) {
+                   enum change change) {
+  if (place->sort == &range_sort && (datum.number < 0 || datum.number > RANGE_TOP)) {
+    mark_if(true, LEFT_ITS_RANGE);
+    fail(reference, FOUND_RANGE);
+    return;
+  }
   if (place->kind == TERM_SLOT) {
     reference->life->slots[place->slot->index] = datum;
-    for (size_t i = 0; i < reference->model->store_count; i++)
-      if (reference->model->stores[i].slot == place->slot)
-        match_duties(reference, &reference->model->stores[i]);
+    for (size_t i = 0; i < reference->model->store_count; i++) {
+      const struct store *store = &reference->model->stores[i];
+      if (store->slot == place->slot && change == REPLACEMENT && place->sort->shape == QUEUE)
+        match_duties_in_order(reference, store);
+      else if (store->slot == place->slot)
+        match_duties(reference, store);
+    }
     return;
   }
   const struct datum map = evaluate(reference, place->left);
   const struct datum key = evaluate(reference, place->right);
   const size_t index = find_oldest(map, key);
-  const bool leaves = is_removal && datum.count == 0;
+  const bool leaves = change == REMOVAL && datum.count == 0;
   mark_if(place->sort->key != NULL, NESTED_CHANGE);
   mark_if(leaves, EMPTIED_KEY_LEFT);
   assign(reference, place->left,
          leaves ? without_item(map, index) : with_item(map, index, (struct item){key, datum}),
-         is_removal);
+         change);
 }
 
 static void remove_from(struct reference *reference, const struct action *action,
@@ -43,20 +54,20 @@ static void remove_from(struct reference *reference, const struct action *action
           ? without_entries(before, operand)
           : without_item(before, action->term ? find_oldest(before, operand) : 0);
   if (after.count < before.count)
-    assign(reference, action->place, after, true);
+    assign(reference, action->place, after, REMOVAL);
   else if (action->kind == ACTION_TAKE || action->kind == ACTION_TAKE_FIRST)
     fail(reference, FOUND_TAKE);
 }
 
 static void add_to(struct reference *reference, const struct term *place, struct datum key) {
-  assign(reference, place, with_entry(place->sort, evaluate(reference, place), key), false);
+  assign(reference, place, with_entry(place->sort, evaluate(reference, place), key), ADDITION);
 }
 
 static void increase(struct reference *reference, const struct action *action) {
   const struct term sum = {.kind = TERM_ADD, .left = action->place, .right = action->term};
   const struct datum datum = evaluate(reference, &sum);
   if (!reference->has_failed)
-    assign(reference, action->place, datum, false);
+    assign(reference, action->place, datum, REPLACEMENT);
 }
 
 static bool loop(struct reference *reference, const struct action *action, struct datum source) {
@@ -89,7 +100,7 @@ static bool perform_one(struct reference *reference, const struct action *action
     break;
   case ACTION_ASSIGN:
     mark_if(operand.count > 1, COLLECTION_COPIED);
-    assign(reference, action->place, operand, false);
+    assign(reference, action->place, operand, REPLACEMENT);
     break;
   case ACTION_INCREASE:
     increase(reference, action);

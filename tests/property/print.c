@@ -76,6 +76,9 @@ static void print_term(struct text *out, const struct term *term) {
       [TERM_MULTIPLY] = "(L * R)",
       [TERM_DIVIDE] = "(L / R)",
       [TERM_REMAINDER] = "(L % R)",
+      [TERM_MINIMUM] = "min(L, R)",
+      [TERM_MAXIMUM] = "max(L, R)",
+      [TERM_CALL] = "blend(L, R)",
       [TERM_EQUAL] = "(L == R)",
       [TERM_UNEQUAL] = "(L != R)",
       [TERM_LESS] = "(L < R)",
@@ -89,6 +92,10 @@ static void print_term(struct text *out, const struct term *term) {
       [TERM_SIZE] = "size(L)",
       [TERM_LOOKUP] = "L[R]",
       [TERM_COPIES] = "L[R]",
+      [TERM_INDEX] = "L[R]",
+      [TERM_LEAST] = "min(L)",
+      [TERM_GREATEST] = "max(L)",
+      [TERM_ABSOLUTE] = "abs(L)",
       [TERM_FIRST] = "L.first",
       [TERM_LAST] = "L.last",
       [TERM_FORALL] = "(forall N in L: R)",
@@ -134,7 +141,8 @@ static void print_action(struct page *page, struct action *action) {
     vd__text_printf(page->out, "-> State%zu", action->state);
     form = action->term ? "(R)" : "";
   } else if (action->kind == ACTION_LET) {
-    form = action->slot->is_mutable ? "var N = R" : "let N = R";
+    vd__text_add(page->out, action->slot->is_mutable ? "var " : "let ");
+    form = action->slot->sort == &number_sort ? "N: int = R" : "N = R";
   }
   print_form(page->out, form, action->place, action->term, action->slot);
   if (action->body)
@@ -160,7 +168,12 @@ static bool is_timed(const struct model *model, size_t message) {
 
 static void print_rule(struct page *page, struct rule *rule) {
   struct text *out = page->out;
-  rule->line = begin_line(page, page->model->setting == SETTING_LOG ? "on " : "on react ");
+  const bool is_emit = is_emitted(page->model, rule->message);
+  rule->line = begin_line(page, "on ");
+  if (page->model->setting != SETTING_LOG)
+    vd__text_add(out, is_emit ? "emit receiver." : "react ");
+  if (rule->is_for_nodes)
+    vd__text_add(out, "(receiver: Node).");
   vd__text_add(out, message_names[rule->message]);
   for (size_t i = 0; i < FIELD_COUNT; i++) {
     const struct position *position = &rule->positions[i];
@@ -168,7 +181,9 @@ static void print_rule(struct page *page, struct rule *rule) {
     const char *form = position->literal ? "L" : "_";
     print_form(out, position->slot ? "N" : form, position->literal, NULL, position->slot);
   }
-  vd__text_add(out, is_timed(page->model, rule->message) ? ", _)" : ")");
+  if (is_emit || is_timed(page->model, rule->message))
+    vd__text_add(out, rule->wants_fresh ? ", fresh child" : ", _");
+  vd__text_add(out, ")");
   if (rule->guard)
     print_form(out, " if L", rule->guard, NULL, NULL);
   print_block(page, rule->body);
@@ -232,14 +247,18 @@ static void print_store(struct page *page, struct store *store) {
 static void print_messages(struct page *page) {
   const bool is_log = page->model->setting == SETTING_LOG;
   if (!is_log)
-    begin_line(page, "actor Node {");
+    begin_line(page, "interface Compass {");
   for (size_t i = 0; i < MESSAGE_COUNT; i++) {
     begin_line(page, is_log ? "event " : "  ");
-    vd__text_printf(page->out, "%s(a: int, b: int, c: int, d: string, e: string%s)",
-                    message_names[i], is_timed(page->model, i) ? ", at: time" : "");
+    vd__text_printf(page->out, "%s(a: int, b: int, c: int, d: string, e: string%s%s)",
+                    message_names[i], is_timed(page->model, i) ? ", at: time" : "",
+                    is_emitted(page->model, i) ? ", child: Other" : "");
   }
-  if (!is_log)
-    begin_line(page, "}");
+  if (is_log)
+    return;
+  begin_line(page, "}");
+  begin_line(page, "actor Node is Compass {}");
+  begin_line(page, "actor Other is Compass {}");
 }
 
 void print_model(struct text *out, struct model *model) {
@@ -255,6 +274,11 @@ void print_model(struct text *out, struct model *model) {
   page.depth++;
   for (size_t i = 0; i < model->store_count; i++)
     print_store(&page, &model->stores[i]);
+  begin_line(&page, "function blend(");
+  print_declaration(out, model->blend.left);
+  vd__text_add(out, ", ");
+  print_declaration(out, model->blend.right);
+  print_form(out, ") -> int = L", model->blend.body, NULL, NULL);
   for (struct action *invariant = model->invariants; invariant; invariant = invariant->next) {
     invariant->line = begin_line(&page, "invariant ");
     print_term(out, invariant->term);
@@ -266,7 +290,7 @@ void print_model(struct text *out, struct model *model) {
   vd__text_add(out, "\n}\n");
 }
 
-void print_story(struct text *out, const struct story *story) {
+void print_story(struct text *out, const struct model *model, const struct story *story) {
   for (size_t i = 0; i < story->count; i++) {
     const struct happening *happening = &story->happenings[i];
     if (happening->kind == HAPPENING_TICK) {
@@ -283,6 +307,9 @@ void print_story(struct text *out, const struct story *story) {
       vd__text_add(out, ",");
       print_datum(out, field_sort(field), happening->fields[field]);
     }
+    if (is_emitted(model, happening->message))
+      vd__text_printf(out, ",child %zu of actor %zu", happening->child % CHILD_COUNT,
+                      happening->child / CHILD_COUNT);
     if (happening->has_time)
       vd__text_printf(out, ",%" PRId64, happening->time);
     vd__text_add(out, "\n");

@@ -18,7 +18,8 @@ static uint64_t option(const char *name, uint64_t usual) {
   return value ? strtoull(value, NULL, 10) : usual;
 }
 
-static void print_case(const struct text *spec, const struct story *story) {
+static void print_case(const struct model *model, const struct text *spec,
+                       const struct story *story) {
   unsigned line = 0;
   for (size_t i = 0; i < spec->length; i++) {
     if (i == 0 || spec->bytes[i - 1] == '\n')
@@ -26,7 +27,7 @@ static void print_case(const struct text *spec, const struct story *story) {
     fputc(spec->bytes[i], stderr);
   }
   struct text listing = {0};
-  print_story(&listing, story);
+  print_story(&listing, model, story);
   fprintf(stderr, "\n%s\n", vd__text_string(&listing));
   vd__text_free(&listing);
 }
@@ -42,11 +43,11 @@ static bool agree(enum setting setting, uint64_t seed, uint64_t longest) {
   struct outcome actual = {0};
   struct text differences = {0};
   run_reference(model, &story, &expected);
-  run_checker(&spec, &story, &actual);
+  run_checker(model, &spec, &story, &actual);
   compare_outcomes(&differences, &expected, &actual);
   const bool is_same = differences.length == 0;
   if (!is_same) {
-    print_case(&spec, &story);
+    print_case(model, &spec, &story);
     fputs(vd__text_string(&differences), stderr);
   }
   vd__text_free(&differences);
@@ -58,7 +59,10 @@ static bool agree(enum setting setting, uint64_t seed, uint64_t longest) {
 static bool can_happen(enum mark mark, enum setting setting) {
   if (mark == LOG_WENT_BACKWARDS || mark == LOG_RECORD_UNTIMED)
     return setting == SETTING_LOG;
-  return mark != OPEN_AT_STOP || setting == SETTING_CLASS;
+  if (mark == OPEN_AT_STOP || mark == LAST_USE_FORGOTTEN || mark == FOUND_FRESH ||
+      mark == NAME_WAS_FRESH)
+    return setting == SETTING_CLASS;
+  return mark != TARGET_REFUSED || setting == SETTING_RUN;
 }
 
 static void expect_all_reached(enum setting setting) {

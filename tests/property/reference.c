@@ -23,10 +23,18 @@ static size_t count_parts(const struct rule *rule) {
   return count;
 }
 
+static bool is_about(const struct rule *rule, const struct happening *happening) {
+  if (rule->message != happening->message)
+    return false;
+  const bool misses = rule->is_for_nodes && happening->actor == OUTSIDER;
+  mark_if(misses, TARGET_REFUSED);
+  return !misses;
+}
+
 /* Whether the rule's message and key names lead this event to this instance. */
 static bool leads_to(const struct model *model, const struct rule *rule,
                      const struct happening *happening, const struct life *life) {
-  if (rule->message != happening->message)
+  if (!is_about(rule, happening))
     return false;
   for (size_t i = 0; i < FIELD_COUNT; i++) {
     const struct position *position = &rule->positions[i];
@@ -46,7 +54,7 @@ static void check_invariants(struct reference *reference) {
   }
 }
 
-static void give_first_values(struct reference *reference) {
+static void start_afresh(struct reference *reference) {
   const struct model *model = reference->model;
   struct life *life = reference->life;
   for (size_t i = 0; i < model->store_count; i++) {
@@ -55,6 +63,7 @@ static void give_first_values(struct reference *reference) {
     life->slots[store->slot->index] = life->first_values[i];
     match_duties(reference, store);
   }
+  enter_state(reference, 0);
   mark_if(life->duties != NULL, OPEN_FROM_THE_START);
 }
 
@@ -78,15 +87,29 @@ static bool is_at_rest(const struct reference *reference) {
   return life->state == 0 && !life->duties;
 }
 
-static void run_rule(struct reference *reference, const struct rule *rule,
-                     const struct action *body) {
+static bool is_fresh(const struct reference *reference) {
+  const struct happening *happening = &reference->story->happenings[reference->step];
+  for (const struct happening *earlier = reference->story->happenings; earlier < happening;
+       earlier++)
+    if (is_emitted(reference->model, earlier->message) && earlier->actor == happening->actor &&
+        earlier->child == happening->child)
+      return false;
+  const bool is_member = happening->child / CHILD_COUNT == happening->actor;
+  mark_if(is_member, NAME_WAS_FRESH);
+  return is_member;
+}
+
+static void run_rule(struct reference *reference, const struct rule *rule) {
   const struct model *model = reference->model;
   struct life *life = reference->life;
   reference->runs[rule->line]++;
   reference->instances += life->is_new;
   life->is_new = false;
   reference->has_moved = false;
-  perform(reference, body);
+  if (rule->wants_fresh && !is_fresh(reference))
+    report(reference, FOUND_FRESH, rule->line);
+  else
+    perform(reference, rule->body);
   check_invariants(reference);
   const bool is_final = model->states[life->state].is_final;
   if (is_final)
@@ -94,9 +117,11 @@ static void run_rule(struct reference *reference, const struct rule *rule,
   if (model->part_count > 0) {
     life->is_over = is_final || is_at_rest(reference);
     mark_if(life->is_over, is_final ? DROPPED_AT_FINAL : DROPPED_AT_REST);
+    if (life->is_over && life->event_count > 0)
+      life->ended_by = reference->event;
   } else if (is_final) {
-    life->state = 0; /* which this time is not pending */
-    give_first_values(reference);
+    start_afresh(reference);
+    excuse_state(reference);
   }
 }
 
@@ -126,7 +151,7 @@ static bool try_section(struct reference *reference, const struct section *secti
     struct datum holds = {.number = true};
     if (rule->guard && !evaluate_on_line(reference, rule->guard, rule->line, &holds)) {
       mark_if(true, GUARD_FAILED);
-      run_rule(reference, rule, NULL); /* It takes the event, and the rest of it is skipped. */
+      run_rule(reference, &(struct rule){.line = rule->line}); /* with all of its body skipped */
       return true;
     }
     if (holds.number) {
@@ -134,7 +159,7 @@ static bool try_section(struct reference *reference, const struct section *secti
       mark_if(model->state_count > 0 && section == &model->common, STATELESS_HANDLER_RAN);
       if (count_parts(rule) < model->part_count)
         mark_if(true, count_parts(rule) > 0 ? REACHED_BY_PARTIAL_KEY : REACHED_BY_EMPTY_KEY);
-      run_rule(reference, rule, rule->body);
+      run_rule(reference, rule);
       return true;
     }
     mark_if(true, GUARD_REFUSED);
@@ -143,22 +168,26 @@ static bool try_section(struct reference *reference, const struct section *secti
   return false;
 }
 
-static bool mentions(const struct section *section, size_t message) {
+static bool mentions(const struct section *section, const struct happening *happening) {
   for (size_t i = 0; i < section->rule_count; i++)
-    if (section->rules[i].message == message)
+    if (is_about(&section->rules[i], happening))
       return true;
   return false;
 }
 
-static bool some_state_mentions(const struct model *model, size_t message) {
+static bool some_state_mentions(const struct model *model, const struct happening *happening) {
   for (size_t i = 0; i < model->state_count; i++)
-    if (mentions(&model->states[i], message))
+    if (mentions(&model->states[i], happening))
       return true;
   return false;
 }
 
-static bool is_mentioned(const struct model *model, size_t message) {
-  return mentions(&model->common, message) || some_state_mentions(model, message);
+/* Whether `otherwise` is about the message. */
+static bool has_verb_in_use(const struct model *model, size_t message) {
+  EACH_RULE (rule, model)
+    if (is_emitted(model, rule->message) == is_emitted(model, message))
+      return true;
+  return false;
 }
 
 static void handle(struct reference *reference, const struct happening *happening) {
@@ -170,19 +199,19 @@ static void handle(struct reference *reference, const struct happening *happenin
     return;
   const struct section *judge = state->otherwise != RESORT_UNSAID ? state : &model->common;
   if (judge->otherwise == RESORT_UNSAID) {
-    if (some_state_mentions(model, happening->message))
+    if (some_state_mentions(model, happening))
       report(reference, FOUND_UNEXPECTED, state->line);
     return;
   }
+  if (!has_verb_in_use(model, happening->message))
+    return;
   mark_if(true, judge == &model->common ? OTHERWISE_OF_SPEC : OTHERWISE_OF_STATE);
   mark_if(true, OTHERWISE_IGNORED + (judge->otherwise - RESORT_IGNORE));
-  if (judge->otherwise != RESORT_IGNORE && !is_mentioned(model, happening->message))
-    reference->events++;
   if (judge->otherwise == RESORT_REJECT)
     report(reference, FOUND_UNEXPECTED,
            model->state_count > 0 ? state->line : judge->last_resort.line);
   else if (judge->otherwise == RESORT_RUN)
-    run_rule(reference, &judge->last_resort, judge->last_resort.body);
+    run_rule(reference, &judge->last_resort);
 }
 
 static bool is_live(const struct life *life, uint64_t subject) {
@@ -205,16 +234,15 @@ static bool create_if_absent(struct reference *reference, const struct rule *rul
     }
   }
   mark_if(true, KEY_OF_ONE_PART + model->part_count - 1);
-  enter_state(reference, 0);
-  give_first_values(reference);
+  start_afresh(reference);
   return true;
 }
 
 static bool reaches(const struct model *model, const struct happening *happening,
                     const struct life *life) {
-  EACH_RULE(rule, model)
-  if (leads_to(model, rule, happening, life))
-    return true;
+  EACH_RULE (rule, model)
+    if (leads_to(model, rule, happening, life))
+      return true;
   return model->part_count == 0;
 }
 
@@ -222,28 +250,37 @@ static uint64_t subject_of(const struct model *model, size_t actor) {
   return model->setting == SETTING_CLASS ? actor + 1 : 0;
 }
 
+static bool can_have_instances(const struct model *model) {
+  EACH_RULE (rule, model)
+    if (count_parts(rule) == model->part_count)
+      return true;
+  return false;
+}
+
 static void deliver(struct reference *reference, const struct happening *happening) {
   const struct model *model = reference->model;
   const uint64_t subject = subject_of(model, happening->actor);
-  reference->events += is_mentioned(model, happening->message);
+  mark_if(!can_have_instances(model), NO_WHOLE_KEY);
+  reference->events += can_have_instances(model) && (mentions(&model->common, happening) ||
+                                                     some_state_mentions(model, happening));
   size_t created = 0;
-  EACH_RULE(rule, model)
-  if (model->part_count > 0 && rule->message == happening->message &&
-      count_parts(rule) == model->part_count)
-    created += create_if_absent(reference, rule, happening, subject);
+  EACH_RULE (rule, model)
+    if (model->part_count > 0 && is_about(rule, happening) &&
+        count_parts(rule) == model->part_count)
+      created += create_if_absent(reference, rule, happening, subject);
   mark_if(created > 1, CREATED_TWO_AT_ONCE);
-  reference->reached = 0;
-  for (const struct life *life = reference->lives; life; life = life->next)
-    reference->reached += is_live(life, subject) && reaches(model, happening, life);
+  for (struct life *life = reference->lives; life; life = life->next)
+    if (is_live(life, subject) && reaches(model, happening, life))
+      life->reached_by = happening->number;
   for (struct life *life = reference->lives; life; life = life->next) {
-    if (!is_live(life, subject) || !reaches(model, happening, life))
+    if (life->reached_by != happening->number)
       continue;
     reference->life = life;
     handle(reference, happening);
-    life->events[life->event_count++] = happening->number;
     mark_if(life->is_new, DROPPED_UNUSED);
     life->is_over |= life->is_new;
-    life->is_retired = life->is_over && life->event_count > 1;
+    if (!life->is_over)
+      life->events[life->event_count++] = happening->number;
   }
 }
 
@@ -261,11 +298,10 @@ static void begin_lives(struct reference *reference) {
   const struct model *model = reference->model;
   const bool is_per_actor = model->setting == SETTING_CLASS;
   for (size_t actor = 0; actor < (is_per_actor ? ACTOR_COUNT : 1); actor++) {
-    reference->event = is_per_actor ? 2 * actor + 1 : 0;
+    reference->event = is_per_actor ? FAMILY_EVENTS * actor + 1 : 0;
     reference->instances++;
     add_life(reference, subject_of(model, actor));
-    enter_state(reference, 0);
-    give_first_values(reference);
+    start_afresh(reference);
     check_invariants(reference);
   }
 }
@@ -286,8 +322,8 @@ static void live_through(struct reference *reference, const struct happening *ha
 }
 
 static void conclude(struct reference *reference) {
-  const bool is_certain = reference->doubts == 0 && reference->story->is_complete;
-  vd_exit_status verdict = is_certain ? VD_EXIT_PASS : VD_EXIT_INCONCLUSIVE;
+  const bool is_known = reference->doubts == 0 && reference->story->is_complete;
+  vd_exit_status verdict = is_known ? VD_EXIT_PASS : VD_EXIT_INCONCLUSIVE;
   if (reference->violations > 0)
     verdict = VD_EXIT_VIOLATION;
   mark_if(verdict == VD_EXIT_PASS, VERDICT_PASS);
@@ -295,8 +331,8 @@ static void conclude(struct reference *reference) {
   mark_if(verdict == VD_EXIT_INCONCLUSIVE, VERDICT_INCONCLUSIVE);
   add_totals(reference->outcome, verdict, reference->instances, reference->events,
              reference->violations, reference->doubts);
-  EACH_RULE(rule, reference->model)
-  add_runs(reference->outcome, rule->line, reference->runs[rule->line]);
+  EACH_RULE (rule, reference->model)
+    add_runs(reference->outcome, rule->line, reference->runs[rule->line]);
 }
 
 void run_reference(const struct model *model, const struct story *story, struct outcome *outcome) {

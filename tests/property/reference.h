@@ -12,7 +12,7 @@ struct duty {
   unsigned line;
   int64_t deadline;
   uint64_t since;
-  uint64_t timed_since; /* for a state, the latest `->` */
+  uint64_t stretch_since; /* for a state: when its unbroken run of pending states began */
   bool is_dated;
   int64_t date;
   bool was_reported;
@@ -26,11 +26,12 @@ struct life {
   struct datum *first_values;
   size_t state;
   struct duty *duties;
-  uint64_t *events; /* all that have reached it */
+  uint64_t *events; /* all that have reached it and left it in use */
   size_t event_count;
   bool is_new;
   bool is_over;
-  bool is_retired; /* it is over, and was in use before the event that ended it */
+  uint64_t reached_by; /* the latest event that was routed to it */
+  uint64_t ended_by;   /* the event that ended a key's use, or 0 */
   struct life *next;
 };
 
@@ -44,7 +45,6 @@ struct reference {
   size_t step;
   uint64_t event;
   bool is_in_event; /* not between two, or at the end */
-  size_t reached;   /* how many instances the event reaches */
   bool has_clock;
   int64_t clock;
   bool had_deadline;
@@ -80,10 +80,15 @@ bool evaluate_on_line(struct reference *reference, const struct term *term, unsi
                       struct datum *result);
 bool perform(struct reference *reference, const struct action *actions);
 
+/* history.c. Gives the remark the events of the key at work. */
+void recall(const struct reference *reference, struct remark *remark);
+
 /* duties.c */
 void report(struct reference *reference, enum mark kind, unsigned line);
 void report_missing_clock(struct reference *reference);
 void match_duties(struct reference *reference, const struct store *store);
+void match_duties_in_order(struct reference *reference, const struct store *store);
+void excuse_state(struct reference *reference);
 void enter_state(struct reference *reference, size_t state);
 void move_clock(struct reference *reference, int64_t now);
 void settle_duties(struct reference *reference, enum mark occasion);
