@@ -171,6 +171,15 @@ Test(keys, an_event_without_one_visits_all) {
   EXPECT_TEXT(describe("for A each (k: int) { on create; on react put(k); on stop }", true), "");
 }
 
+Test(keys, few_are_no_burden) {
+  static const char frame[] =
+      "each (k: string) { state P { on s(k) if %s -> Q }\n state Q { on tock } }";
+  EXPECT_EACH(frame, "", "k in Modes", "k in {\"a\", \"b\"} && size(k) > 0",
+              "k == \"a\" || \"b\" == k");
+  EXPECT_EACH(frame, "2 growth\n2 scan", "k not in Modes", "k != \"a\"",
+              "k in Modes || size(k) > 0");
+}
+
 static const char collections[] =
     "{ var c: set<int>; var q: queue<bool>; var k: map<int, int> default 0; var few: set<(Mode, "
     "bool)>;"

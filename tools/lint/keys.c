@@ -1,16 +1,67 @@
 /* Warns of a spec with `each` whose instances never start, never end, or all get an event. */
 #include "tools/lint/graph.h"
 
+static bool applies_in_first_state(const struct handler *handler) {
+  return !handler->state || handler->state->index == 0;
+}
+
 /* An `otherwise` gets the events that the other states' handlers route. */
+static bool routes_to_a_start(const struct automaton *automaton, const struct handler *handler) {
+  return handler->keys.count == automaton->keys.count &&
+         (applies_in_first_state(handler) || automaton->states.items[0].otherwise.handler);
+}
+
 static bool can_start(const struct automaton *automaton) {
-  const struct state *first = automaton->states.items;
+  for (size_t i = 0; i < automaton->handlers.count; i++)
+    if (routes_to_a_start(automaton, automaton->handlers.items[i]))
+      return true;
+  return false;
+}
+
+static bool reads(const struct expression *term, const struct variable *key) {
+  term = as_written(term);
+  return term->kind == EXPRESSION_VARIABLE && term->variable == key;
+}
+
+static bool is_written_out(const struct expression *term) {
+  term = as_written(term);
+  if (term->kind == EXPRESSION_INTERVAL)
+    return is_written_out(term->left) && is_written_out(term->right);
+  for (size_t i = 0; i < term->items.count; i++)
+    if (!is_written_out(term->items.items[i]))
+      return false;
+  return term->kind == EXPRESSION_CONSTANT || term->kind == EXPRESSION_COLLECTION;
+}
+
+/* Whether the guard lets the key have only values that the text lists. */
+static bool confines(const struct expression *guard, const struct variable *key) {
+  if (guard->kind == EXPRESSION_AND)
+    return confines(guard->left, key) || confines(guard->right, key);
+  if (guard->kind == EXPRESSION_OR)
+    return confines(guard->left, key) && confines(guard->right, key);
+  if (guard->kind != EXPRESSION_IN && guard->operation != OPERATOR_EQUAL)
+    return false;
+  return (reads(guard->left, key) && is_written_out(guard->right)) ||
+         (guard->kind != EXPRESSION_IN && reads(guard->right, key) && is_written_out(guard->left));
+}
+
+static bool admits_few(const struct handler *handler, const struct variable *key) {
+  for (size_t i = 0; i < handler->guards.count; i++)
+    if (confines(handler->guards.items[i], key))
+      return true;
+  return has_few_values(key->type);
+}
+
+static bool has_few_instances(const struct automaton *automaton) {
+  if (automaton->states.items[0].otherwise.handler)
+    return has_few_values(automaton->indexes.items[0]->type->key);
   for (size_t i = 0; i < automaton->handlers.count; i++) {
     const struct handler *handler = automaton->handlers.items[i];
-    if (handler->keys.count == automaton->keys.count &&
-        (!handler->state || handler->state == first || first->otherwise.handler))
-      return true;
+    for (size_t j = 0; routes_to_a_start(automaton, handler) && j < automaton->keys.count; j++)
+      if (!admits_few(handler, automaton->keys.items[j]))
+        return false;
   }
-  return false;
+  return true;
 }
 
 static void warn_of_no_start(struct linter *linter) {
@@ -78,7 +129,7 @@ void check_keys(struct linter *linter) {
     return;
   if (!can_start(linter->automaton)) {
     warn_of_no_start(linter);
-  } else if (!has_few_values(linter->automaton->indexes.items[0]->type->key)) {
+  } else if (!has_few_instances(linter->automaton)) {
     check_dead_ends(linter);
     check_broadcasts(linter);
   }
