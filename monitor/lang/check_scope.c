@@ -157,6 +157,7 @@ struct expression *vd__read_scoped(struct typing *typing, struct scoped *scoped,
     APPEND(typing->compiler, scoped->unbound_in, scoped->binding);
     scoped->unbound_in = NULL;
   }
+  scoped->variable->last_use = MAX(scoped->variable->last_use, span.offset);
   return vd__read_variable(typing, scoped->variable, span);
 }
 

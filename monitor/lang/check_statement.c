@@ -32,11 +32,23 @@ static const struct expression *trace_path(struct typing *typing, struct stateme
   return step;
 }
 
+/* Changing a collection copies it while a local shares it, as after `let s = m[k]`. So the nearest
+ * locals first let go, if they turn out to have no later use. */
+static void add_releases(struct typing *typing, struct block *block,
+                         const struct statement_syntax *syntax) {
+  enum { NEAREST = 8 };
+  const struct scoped *scoped = typing->compiler->innermost;
+  for (size_t i = 0; scoped && i < NEAREST; i++, scoped = scoped->previous)
+    if (scoped->is_local_copy)
+      add_statement(typing, block, STATEMENT_RELEASE, syntax)->variable = scoped->variable;
+}
+
 /* `value` may be NULL. */
 static struct statement *add_change(struct typing *typing, struct block *block,
                                     enum statement_kind kind, const struct statement_syntax *syntax,
                                     const struct expression *place,
                                     const struct expression *value) {
+  add_releases(typing, block, syntax);
   struct statement *statement = add_statement(typing, block, kind, syntax);
   statement->place = trace_path(typing, statement, place);
   statement->value = value ? vd__stabilise(typing, value) : NULL;
@@ -192,8 +204,11 @@ void vd__check_definition(struct typing *typing, const struct statement_syntax *
     value = vd__check_value(typing, syntax->value, NULL);
     type = value->type;
   }
-  vd__bind(typing, &syntax->binder, define(typing, syntax, area, type, value, block),
-           syntax->form == FORM_LET ? "a `let`" : NULL);
+  struct variable *variable = define(typing, syntax, area, type, value, block);
+  vd__bind(typing, &syntax->binder, variable, syntax->form == FORM_LET ? "a `let`" : NULL);
+  struct scoped *name = typing->compiler->innermost;
+  if (name && name->variable == variable)
+    name->is_local_copy = area == AREA_FRAME && is_collection(type);
 }
 
 static void check_if(struct typing *typing, const struct statement_syntax *syntax,
@@ -214,6 +229,11 @@ static void check_for(struct typing *typing, const struct statement_syntax *synt
   statement->variable = variable;
   statement->body = vd__check_block(typing, &syntax->body);
   vd__leave_scope(typing->compiler, mark);
+
+  /* What the loop uses, its next round may need. */
+  for (const struct scoped *outer = mark; outer; outer = outer->previous)
+    if (outer->is_local_copy && !is_spent(outer->variable, syntax->span))
+      outer->variable->last_use = UINT32_MAX;
 }
 
 static void check_transition(struct typing *typing, const struct statement_syntax *syntax,

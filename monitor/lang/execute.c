@@ -352,6 +352,14 @@ static void run_for(struct machine *machine, const struct statement *statement) 
     empty_temporary(machine, domain);
 }
 
+static void run_release(struct machine *machine, const struct statement *statement) {
+  const struct variable *local = statement->variable;
+  if (!is_spent(local, statement->span))
+    return;
+  value_release(machine->heap, local->type, words_at(machine, local->address));
+  words_at(machine, local->address)->collection = NULL;
+}
+
 static void run_transition(struct machine *machine, const struct statement *statement) {
   machine->transition = statement;
 }
@@ -366,5 +374,6 @@ executor *const vd__executors[] = {
     [STATEMENT_CHECK] = run_check,
     [STATEMENT_IF] = run_if,
     [STATEMENT_FOR] = run_for,
+    [STATEMENT_RELEASE] = run_release,
     [STATEMENT_TRANSITION] = run_transition,
 };

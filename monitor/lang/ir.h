@@ -27,8 +27,13 @@ struct variable {
   const struct type *type;
   struct address address;
   bool is_mutable;
+  uint32_t last_use; /* of a local: no statement past this place in the source needs it */
   const struct obligation *obligation; /* the `eventually empty` that names it, or NULL */
 };
+
+static inline bool is_spent(const struct variable *local, struct span place) {
+  return local->last_use < place.offset;
+}
 
 typedef ARRAY(const struct variable *) variable_array;
 typedef ARRAY(const struct expression *) expression_array;
@@ -109,6 +114,7 @@ enum statement_kind {
   STATEMENT_CHECK,      /* value must be true, or else `failure` is reported */
   STATEMENT_IF,         /* if value body else alternative */
   STATEMENT_FOR,        /* for variable in value body */
+  STATEMENT_RELEASE,    /* empties the local `variable`, if it is past its last use */
   STATEMENT_TRANSITION, /* -> state(value), which ends the routine */
 };
 

@@ -17,7 +17,8 @@ struct scoped {
   struct variable *variable;
   const char *role; /* why it cannot change, to follow "is": "bound by the pattern" */
 
-  bool is_key; /* in a pattern it routes, and does not bind */
+  bool is_local_copy; /* a local that owns a collection */
+  bool is_key;        /* in a pattern it routes, and does not bind */
 
   /* A name for part of an event costs nothing until it is read. Then `binding` joins these, and the
    * variable gets its address. */

@@ -209,3 +209,17 @@ Test(memory, the_encoding_of_keys_ignores_their_order) {
   feed(b, "react 1 A.cut c");
   cr_expect(same_state(a, b));
 }
+
+Test(memory, a_local_past_its_last_use_causes_no_copy) {
+  struct run *run = start("actor A { fill(); cut(x: int) }\n"
+                          "spec S { var m: map<int, set<int>>\n"
+                          "  on react fill { for i in 1..10000 { m[0] += i } }\n"
+                          "  on react cut(x) { let s = m[0]; if x in s { m[0] -= x } } }",
+                          NULL);
+  enum verb verb;
+  const struct event cut = parse_event(run->unit->schema, "react 1 A.cut 7", &verb);
+  feed(run, "react 1 A.fill");
+  const size_t before = allocations;
+  vd__instance_step(run->instance, verb, &cut, &run->witness);
+  cr_expect_eq(allocations, before);
+}

@@ -141,3 +141,13 @@ Test(statement, a_key_that_was_given_an_empty_collection_outlasts_a_change_of_no
                "m[1] = {}; m[1] -= 2; m[1] += m[2]; m[3] -= 2; require 1 in m && size(m) == 1"),
       "");
 }
+
+Test(statement, a_local_copy_lasts_through_changes_for_as_long_as_it_is_used) {
+  static const char members[] = "var c = {1, 2, 3}; var n = 0";
+  EXPECT_TEXT(run_body(members, "let s = c; c -= 1; require size(s) == 3"), "");
+  EXPECT_TEXT(run_body(members, "let s = c; c -= s; require c == {}"), "");
+  EXPECT_TEXT(run_body(members, "let s = c; for x in s { c -= x; n += x }; require n == 6"), "");
+  EXPECT_TEXT(
+      run_body(members, "let s = c; for i in 1..2 { n += size(s); c -= i }; require n == 6"), "");
+  EXPECT_TEXT(run_body(members, "var s = c; s += 4; c -= 1; s += 5; require size(s) == 5"), "");
+}

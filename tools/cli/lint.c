@@ -52,11 +52,8 @@ static void print_census(const char *path, struct census census, size_t warning_
 static void print_warnings(const struct warnings *warnings) {
   fflush(stdout); /* Where both streams go to one place, earlier files' lines stay earlier. */
   for (size_t i = 0; i < warnings->list.count; i++) {
-    const struct warning *warning = &warnings->list.items[i];
     struct text text = {0};
-    vd__span_locate(&text, warning->span);
-    vd__text_printf(&text, ": warning: %s [%s]\n", warning->message, warning->kind);
-    vd__span_excerpt(&text, warning->span);
+    print_warning(&text, &warnings->list.items[i]);
     complain_with(&text);
   }
 }

@@ -181,6 +181,16 @@ bool lint_unit(const struct unit *unit, struct warnings *warnings) {
   return is_complete;
 }
 
+void print_warning(struct text *out, const struct warning *warning) {
+  vd__span_locate(out, warning->span);
+  vd__text_printf(out, ": warning: %s [%s]\n", warning->message, warning->kind);
+  vd__span_excerpt(out, warning->span);
+}
+
+bool warning_puts_verdict_in_doubt(const struct warning *warning) {
+  return strcmp(warning->kind, "binding") == 0 || strcmp(warning->kind, "key") == 0;
+}
+
 void free_warnings(struct warnings *warnings) {
   free(warnings->list.items);
   vd__arena_free(&warnings->arena);

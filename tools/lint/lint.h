@@ -22,6 +22,13 @@ struct warnings {
  * False if memory ran out. Either way the caller frees them. */
 bool lint_unit(const struct unit *unit, struct warnings *warnings);
 
+/* Appends it as a compiler would, with the line and a caret. */
+void print_warning(struct text *out, const struct warning *warning);
+
+/* Whether it says that the spec checks something else than it seems to, rather than that it is slow
+ * or has more than it needs. */
+bool warning_puts_verdict_in_doubt(const struct warning *warning);
+
 void free_warnings(struct warnings *warnings);
 
 #endif

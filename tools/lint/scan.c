@@ -152,7 +152,10 @@ static void follow_sharings(struct scan *scan, const struct statement *change) {
       link = &(*link)->next;
       continue;
     }
-    if (!replaces_variable(change))
+    const struct variable *copy = sharing->copy->variable;
+    const bool is_let_go = copy->address.area == AREA_FRAME && is_collection(copy->type) &&
+                           is_spent(copy, change->span);
+    if (!replaces_variable(change) && !is_let_go)
       report(scan, change->span, "change after an assignment copies", sharing->original);
     *link = sharing->next;
   }
