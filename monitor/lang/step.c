@@ -27,9 +27,10 @@ static ALWAYS_INLINE void enter(struct machine *machine, const struct state *sta
   if (arguments)
     copy_words(slice->words, arguments, state->parameters->width);
   slice->state = state;
-  if (slice->pending && state->obligation)
+  const bool was_pending = left && slice->pending;
+  if (was_pending && state->obligation)
     vd__pass_on(machine, left->obligation, state->obligation);
-  else if (slice->pending)
+  else if (was_pending)
     vd__close_oldest(running_instance(machine), left->obligation, &slice->pending);
   else if (state->obligation)
     vd__open(machine, state->obligation, &slice->pending, NULL);
