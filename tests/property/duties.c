@@ -131,10 +131,14 @@ void match_duties_in_order(struct reference *reference, const struct store *stor
   size_t next = 0;
   for (size_t i = 0; i < entries.count; i++) {
     size_t match = before.count;
-    for (size_t old = 0; old < before.count; old++)
-      if (before.items[old] && same_key(before.items[old]->key, entries.items[i].key) &&
-          (match == before.count || (match < next && old >= next)))
+    for (size_t old = 0; old < before.count; old++) {
+      if (!before.items[old] || !same_key(before.items[old]->key, entries.items[i].key))
+        continue;
+      const bool is_better = match < next && old >= next;
+      mark_if(is_better, EQUAL_ENTRY_PASSED_OVER);
+      if (match == before.count || is_better)
         match = old;
+    }
     if (match == before.count) {
       open_entry(reference, store, entries.items[i].key);
       continue;

@@ -144,7 +144,7 @@ static struct datum combine(struct reference *reference, const struct term *term
     reference->life->slots[reference->model->blend.right->index] = right;
     return evaluate(reference, reference->model->blend.body);
   case TERM_INDEX:
-    if (right.number >= 0 && right.number < (int64_t)left.count)
+    if (left.items && right.number >= 0 && right.number < (int64_t)left.count)
       return left.items[right.number].key;
     fail(reference, FOUND_RANGE);
     return number(0);

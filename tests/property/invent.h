@@ -32,6 +32,7 @@ struct slot *declare(struct inventor *inventor, const char *role, const struct s
 
 const struct term *make_term(enum term_kind kind, const struct sort *sort, const struct term *left,
                              const struct term *right);
+const struct term *read_slot(const struct slot *slot);
 const struct term *make_number(int64_t number);
 const struct term *invent_constant(struct inventor *inventor, const struct sort *sort);
 

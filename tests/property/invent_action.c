@@ -95,10 +95,27 @@ static struct action *invent_branch(struct inventor *inventor, int depth) {
   return branch;
 }
 
+/* Which of an owed queue's equal entries stay shows only if it has several, opened at different
+ * events, and chance alone seldom brings that about. NULL if there is no such queue. */
+static struct action *invent_reordering(struct inventor *inventor) {
+  for (size_t i = 0; i < inventor->model->store_count; i++) {
+    const struct slot *slot = inventor->model->stores[i].slot;
+    if (slot->sort->shape != QUEUE || !inventor->model->stores[i].must_empty)
+      continue;
+    const struct term *place = read_slot(slot);
+    if (one_in(inventor, 2))
+      return make_action(ACTION_ADD, place, invent_term(inventor, slot->sort->key, 0));
+    return make_action(ACTION_ASSIGN, place, invent_constant(inventor, slot->sort));
+  }
+  return NULL;
+}
+
 static struct action *invent_action(struct inventor *inventor, int depth) {
+  struct action *action = one_in(inventor, 2) ? invent_reordering(inventor) : NULL;
+  if (action)
+    return action;
   const struct term *place = invent_place(inventor);
   const size_t choice = below(inventor, 14);
-  struct action *action = NULL;
   if (choice == 0 && depth > 0)
     action = invent_branch(inventor, depth);
   else if (choice == 1 && depth > 0)

@@ -4,7 +4,7 @@
 
 #include "invent.h"
 
-enum { ATTEMPTS = 8 };
+enum { ATTEMPTS = 8, LONGEST_LITERAL = 6 };
 
 struct slot *declare(struct inventor *inventor, const char *role, const struct sort *sort) {
   if (inventor->scope_count == MOST_IN_SCOPE)
@@ -30,13 +30,16 @@ const struct term *invent_constant(struct inventor *inventor, const struct sort 
   if (sort->shape == WORD || sort->shape == PAIR)
     term->constant.word = below(inventor, WORD_COUNT);
   if (sort->key && sort->shape != MAP && !one_in(inventor, 3)) {
-    term->constant.count = 1;
-    term->constant.items = MAKE(struct item, .key = invent_constant(inventor, sort->key)->constant);
+    term->constant.count = sort->shape == QUEUE ? 1 + below(inventor, LONGEST_LITERAL) : 1;
+    struct item *items = allocate(term->constant.count * sizeof *items);
+    for (size_t i = 0; i < term->constant.count; i++)
+      items[i].key = invent_constant(inventor, sort->key)->constant;
+    term->constant.items = items;
   }
   return term;
 }
 
-static const struct term *read_slot(const struct slot *slot) {
+const struct term *read_slot(const struct slot *slot) {
   return MAKE(struct term, .kind = TERM_SLOT, .sort = slot->sort, .slot = slot);
 }
 

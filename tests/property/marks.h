@@ -74,6 +74,7 @@
   X(OVERDUE_IN_STRETCH)          \
   X(OPEN_IN_STRETCH)             \
   X(ENTRY_STAYED_IN_ORDER)       \
+  X(EQUAL_ENTRY_PASSED_OVER)     \
   X(FIRST_STATE_EXCUSED)         \
   X(OPEN_AT_STOP)
 
