@@ -1,6 +1,7 @@
 /* Source files, places in them, and diagnostics that point at a place. */
 #include "base/source.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* A longer line is shown only this far on each side of the place. */
@@ -22,6 +23,10 @@ static size_t count_characters(const char *bytes, size_t length) {
   return count;
 }
 
+static uint64_t line_in_file(struct span span) {
+  return span.source->lines_before + span.line;
+}
+
 size_t vd__span_column(struct span span) {
   const size_t start = line_start(span);
   return count_characters(span.source->bytes + start, span.offset - start) + 1;
@@ -29,7 +34,7 @@ size_t vd__span_column(struct span span) {
 
 void vd__span_locate(struct text *out, struct span span) {
   vd__text_escape(out, span.source->name, strlen(span.source->name));
-  vd__text_printf(out, ":%u:%zu", span.line, vd__span_column(span));
+  vd__text_printf(out, ":%" PRIu64 ":%zu", line_in_file(span), vd__span_column(span));
 }
 
 /* Appends part of a line with tabs as spaces, and returns how many columns that took. */
@@ -53,7 +58,7 @@ void vd__span_excerpt(struct text *out, struct span span) {
     last--;
   const char *marked_end = place + MIN(span.length, (size_t)(last - place));
 
-  vd__text_printf(out, "%5u | ", span.line);
+  vd__text_printf(out, "%5" PRIu64 " | ", line_in_file(span));
   const size_t indent = show(out, first, place);
   const size_t width = show(out, place, marked_end);
   show(out, marked_end, last);

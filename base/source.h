@@ -10,6 +10,7 @@ struct source {
   const char *name;
   const char *bytes; /* terminated */
   size_t length;
+  uint64_t lines_before; /* when the bytes are only a part of their file */
 };
 
 struct span {

@@ -1,4 +1,4 @@
-tool_sources = []
+tool_sources = files('replace.c')
 subdir('cli')
 subdir('gen')
 subdir('lint')

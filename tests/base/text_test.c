@@ -25,7 +25,7 @@ Test(text, what_could_drive_a_terminal_is_escaped) {
 
 Test(source, a_caret_counts_characters_and_tabs) {
   static const char bytes[] = "first\r\n\t\"\xc3\xa9\" wrong rest\r\n";
-  const struct source source = {"a.vd", bytes, strlen(bytes)};
+  const struct source source = {.name = "a.vd", .bytes = bytes, .length = strlen(bytes)};
   struct text out = {0};
   vd__diagnose(&out, (struct span){&source, 13, 5, 2}, "no");
   cr_assert_str_eq(vd__text_string(&out), "a.vd:2:6: error: no\n"

@@ -16,7 +16,8 @@ Test(log, the_extension_or_an_option_gives_the_format) {
   expect_run("cp a.jsonl a.ndjson && vedette check files.vd a.ndjson", 0, PASS, NULL);
   expect_run("vedette check files.vd - --format jsonl <a.jsonl", 0, PASS, NULL);
   expect_run("cp good.csv a.txt && vedette check files.vd a.txt --format csv", 0, PASS, NULL);
-  expect_run("vedette check files.vd a.txt", 2, NULL, "if it is a log, pass --format csv");
+  expect_run("vedette check files.vd a.txt", 2, NULL,
+             "file does; if it is a log, pass --format csv");
   expect_run("vedette check files.vd - <a.txt", 2, NULL, "if it is a log, pass --format csv");
   expect_run("vedette check files.vd missing.csv", 2, NULL, "cannot open missing.csv");
   expect_run("mkdir d.csv && vedette check files.vd d.csv", 2, NULL, "Is a directory");
@@ -37,6 +38,8 @@ Test(log, options_that_make_no_sense_are_refused) {
   expect_run("vedette check files.vd good.csv --header --no-header", 2, NULL, "contradicts");
   expect_run("vedette check files.vd good.csv --max-memory lots", 2, NULL, "is no size");
   expect_run("vedette check files.vd good.csv --junit ./good.csv", 2, NULL, "will not overwrite");
+  expect_run("vedette check files.vd - --format csv --junit good.csv <good.csv", 2, NULL,
+             "will not overwrite");
   expect_run("vedette check --help", 0, "| vedette check --format jsonl", NULL);
 }
 
@@ -91,6 +94,33 @@ Test(log, a_guess_at_a_column_is_announced) {
 Test(log, a_name_that_is_nearly_declared_is_announced) {
   expect_run("echo Open.,b >>good.csv; vedette check files.vd good.csv --json", 0, "\"skipped\": 1",
              "good.csv:3: warning: \"Open.\" is skipped, since it is not spelled exactly as");
+}
+
+Test(log, a_doubtful_reading_is_announced) {
+  expect_run("printf 'note,\"a\\nclose,b\\nclose,c\"\\n' | cat good.csv - >a.csv; vedette check "
+             "files.vd a.csv",
+             0, "pass", "a.csv:3: warning: a quoted cell takes in later lines");
+  expect_run("printf 'note,\"a\\nclose\"\\n' | cat good.csv - >a.csv; vedette check files.vd a.csv",
+             0, "pass", NULL);
+  expect_run("echo set,file | cat good.csv - >a.csv; vedette check files.vd a.csv", 0, "pass",
+             NULL);
+  expect_run("printf 'boot\\nset,file\\n' | cat - good.csv >a.csv; vedette check files.vd a.csv", 0,
+             "pass", "a.csv:2: warning: this row names a field");
+}
+
+Test(log, a_title_is_warned_of_however_the_input_is_cut) {
+  expect_run("printf 'Open\\nevent,file\\n' | vedette check files.vd - --format csv", 3,
+             "no records", ":1: warning: \"Open\"");
+  expect_run("(echo Open; sleep 0.2; echo event,file) | vedette check files.vd - --format csv", 3,
+             "no records", ":1: warning: \"Open\"");
+}
+
+Test(log, the_place_of_names_is_told_and_can_be_chosen) {
+  write_text("a.csv", "at,type,file\n1,open,a\n2,close,a\n");
+  expect_run("vedette check files.vd a.csv", 3, "occurs in the column \"at\"; pass --name-from",
+             NULL);
+  expect_run("vedette check files.vd a.csv --name-from type", 0, PASS, NULL);
+  expect_run("echo {} | vedette check files.vd - --format jsonl", 3, "in the key \"event\"", NULL);
 }
 
 /* The writer keeps the pipe open until it has seen the report, so a late one is a deadlock. */

@@ -103,5 +103,6 @@ Test(output, junit_is_bounded_and_escaped) {
 Test(output, a_junit_file_that_cannot_be_written_is_an_error) {
   expect_run("vedette check files.vd good.csv --json --junit no/a.xml", 2, NULL,
              "cannot write no/a.xml");
+  expect_run("vedette check files.vd bad.csv --junit no/a.xml", 2, NULL, "cannot write no/a.xml");
   expect_run("mkfifo f; vedette check files.vd good.csv --junit f", 2, NULL, "not a regular file");
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tests/logs/support.h"
+#include "tools/logs/batch.h"
 
 #define OPEN "open(file: \"a\", mode: \"r\")\n"
 #define CLOSE "close(file: \"a\")\n"
@@ -40,10 +41,24 @@ Test(csv, a_stray_quote_swallows_nothing) {
   EXPECT_CSV(FILES, "close,a\nclose,\"a\nclose,b\n",
              "1 " CLOSE "log:2:7: error: this quote is never closed");
   EXPECT_CSV(FILES, "note,\"a\nclose,b\nclose,\"c\"\n", "log:1:6: error: this quote is not closed");
-  EXPECT_CSV(FILES, "note,\"a\nclose,b\nclose,c\"\n", "log:1:6: error: this quote takes in later");
-  EXPECT_CSV(FILES, "\"a,r\nb,r\nc\",r\n", "log:1:1: error: this quote takes in later",
-             .event = "open");
   EXPECT_CSV(FILES, "close,\"a\"b\nclose,\"c\"\n", "log:1:10: error: the cell goes on after");
+}
+
+Test(csv, a_quoted_cell_may_hold_any_lines) {
+  EXPECT_CSV(FILES, "a,\"b\nc, d\"\n", "1 open(file: \"a\", mode: \"b\\nc, d\")\n",
+             .event = "open");
+  EXPECT_CSV(FILES, "close,\"a\nclose\"\n", "1 close(file: \"a\\nclose\")\n");
+}
+
+Test(csv, a_name_out_of_its_column_is_an_error) {
+  EXPECT_CSV(FILES, "host,file,mode,event\nw,b,c.txt,r,close\n",
+             "log:2:13: error: a declared event's name is out");
+  EXPECT_CSV(FILES, "file,mode,event\nb.txt,close\n",
+             "log:2:7: error: a declared event's name is out");
+  EXPECT_CSV(FILES, "file;mode;event\nb.txt,, close\n",
+             "log:2:1: error: a declared event's name is out");
+  EXPECT_CSV(FILES, "at,event,file,mode\n1,sync,close\n2,sync,a,close,b\n(2 rows)\n",
+             "skipped 3\n");
 }
 
 Test(csv, separators) {
@@ -79,6 +94,13 @@ Test(csv, too_few_and_too_many_cells) {
 Test(csv, a_hash_is_data_where_it_can_be) {
   EXPECT_CSV(FILES, "#a\n", "1 close(file: \"#a\")\n", .event = "close");
   EXPECT_CSV("event n(n: int)", "# a note\n7\n", "2 n(n: 7)\n", .event = "n");
+  EXPECT_CSV(FILES, "id,event,file\n# a note, on close, in prose\n#end\n#N/A,close,a\n",
+             "4 " CLOSE);
+  EXPECT_CSV(FILES, "id,event,file\n#1,close,\"a\nb\"\n", "2 close(file: \"a\\nb\")\n");
+  EXPECT_CSV(FILES, "id,event,file\n#1,close\n", "log:2:9: error: the row ends");
+  EXPECT_CSV("event n(n: int)", "7\n#N/A\n", "1 n(n: 7)\nlog:2:1: error: the field", .event = "n");
+  EXPECT_CSV("event n(n: int)", "#N/A\n7\n", "log:1:1: error: the field", .event = "n");
+  EXPECT_CSV("event n(n: int) as \"#n\"", "# a note\n#n,7\n#m,8\n", "2 n(n: 7)\n");
 }
 
 Test(csv, what_is_not_text) {
@@ -136,4 +158,14 @@ Test(csv, a_line_splits_alike_with_and_without_a_quote) {
       vd__text_free(&listings[i]);
     }
   }
+}
+
+Test(csv, an_error_has_its_line_past_32_bits) {
+  char text[] = "a\nb\n";
+  struct batch batch = {
+      .log_name = "log", .text = {.items = text, .count = 4}, .first_line = UINT64_C(5000000000)};
+  batch_fail(&batch, text + 2, 1, "bad");
+  cr_expect_not_null(
+      strstr(vd__text_string(&batch.error), "log:5000000001:1: error: bad\n5000000001 | b"));
+  vd__text_free(&batch.error);
 }

@@ -47,8 +47,7 @@ Test(header, with_one_event) {
   EXPECT_CSV(READING, "t,v\n1,2\n", "2 " VALUES, .event = "reading", .header = HEADER_PRESENT);
   EXPECT_CSV(READING, "event,at,value\nreading,1,2\n", "2 " VALUES, .event = "reading");
   EXPECT_CSV(FILES, "mode,file\nr,a\n", "2 " OPEN, .event = "open");
-  EXPECT_CSV(FILES, "mode,path\nr,a\n", "log:2:1: error: the header has no column",
-             .event = "open");
+  EXPECT_CSV(READING, "time,value\n1,2\n", "2 " VALUES, .event = "reading");
 }
 
 Test(header, with_one_event_no_record_is_taken_for_a_title) {
@@ -59,4 +58,44 @@ Test(header, with_one_event_no_record_is_taken_for_a_title) {
              .event = "reading");
   EXPECT_CSV(READING, "", "vedette: --event read: no such event is declared, only `reading`",
              .event = "read");
+}
+
+Test(header, is_in_a_comment_only_beyond_doubt) {
+  EXPECT_CSV(FILES, "# open,mode,file\nopen,a,r\n", "2 " OPEN);
+  EXPECT_CSV(FILES, "# fields: file, mode\nopen,a,r\n", "2 " OPEN);
+  EXPECT_CSV(READING, "# value,at\n2,1\n", "2 " VALUES, .event = "reading");
+  EXPECT_CSV(READING, "# value, in volts\n1,2\n", "2 " VALUES, .event = "reading");
+  EXPECT_CSV(FILES, "# event,file,mode\n# event,mode,file\n",
+             "log:2:1: error: this header differs");
+}
+
+Test(header, that_comes_second_is_never_a_record) {
+  EXPECT_CSV(FILES, "file,mode\na,r\nMode,File\n", "2 " OPEN "log:3:1: error: this header differs",
+             .event = "open");
+  EXPECT_CSV(FILES, "a,r\nmode,file\n", "1 " OPEN "log:2:1: error: this header differs",
+             .event = "open");
+  EXPECT_CSV(FILES, "x,y\ny,x\n", "log:2:1: error: this header differs", .event = "open",
+             .header = HEADER_PRESENT);
+  EXPECT_CSV(FILES, "open,a,r\ntype,mode,file\n", "1 " OPEN "log:2:1: error: this header differs");
+  EXPECT_CSV(FILES, "open,a,r\ntype,mode,file\n", "1 " OPEN "skipped 1\n", .header = HEADER_ABSENT);
+  EXPECT_CSV(FILES, "a\nfile\n", "1 " CLOSE "2 close(file: \"file\")\n", .event = "close");
+}
+
+Test(header, takes_more_than_a_value_spelled_like_a_field) {
+  EXPECT_CSV(FILES, "a,mode\n", "1 open(file: \"a\", mode: \"mode\")\n", .event = "open");
+  EXPECT_CSV(FILES, "boot,1\nconfig,mode,fast\nopen,a,r\n", "3 " OPEN "skipped 2\n");
+  EXPECT_CSV(FILES, "boot,1\nlog,info,file\nopen,a,r\n", "3 " OPEN "skipped 2\n");
+}
+
+Test(header, may_have_a_quoted_title) {
+  EXPECT_CSV(FILES, "\"Export, March\";;\n\"event\";\"file\";\"mode\"\nopen;a;r\n", "3 " OPEN);
+}
+
+Test(header, has_the_column_that_name_from_asks_for) {
+  EXPECT_CSV(FILES, "Files\nat,Type,event,file,mode\n1,open,x,a,r\n", "3 " OPEN,
+             .name_from = "type");
+  EXPECT_CSV(FILES, "event,file\nclose,a\n", "skipped 1\nlog:2:1: error: no header up to here",
+             .name_from = "type");
+  EXPECT_CSV(FILES, "event,file\n", "log:1:1: error: no header up to here", .name_from = "type",
+             .header = HEADER_PRESENT);
 }

@@ -32,9 +32,8 @@ Test(json, huge_numbers_matter_only_in_fields) {
               "{\"id\":18446744073709551616,\"x\":[-1e999],\"event\":\"e\",\"n\":9007199254740993,"
               "\"s\":-99999999999999999999}",
               "1 e(n: 9007199254740993, s: \"-99999999999999999999\")\n");
-  EXPECT_JSON(
-      "event e(n: int)", "{\"event\":\"e\",\"n\":9223372036854775808}",
-      "log:1:18: error: the field `n` of `e` is \"9223372036854775808\", which does not fit");
+  EXPECT_JSON("event e(n: int)", "{\"event\":\"e\",\"n\":9223372036854775808}",
+              "log:1:18: error: the field `n` of `e` is 9223372036854775808, which does not fit");
 }
 
 Test(json, numbers_that_only_some_writers_have) {
@@ -83,4 +82,40 @@ Test(json, what_is_not_json_lines) {
   EXPECT_JSON(FILES, "{\n  \"event\": \"close\"\n}\n", "log:1:2: error: invalid JSON");
   EXPECT_JSON(FILES, CLOSING CLOSING, "log:1:29: error: invalid JSON");
   EXPECT_JSON(FILES, "{\"file\":\"\xff\"}", "log:1:10: error: invalid JSON");
+}
+
+Test(json, a_number_that_is_none_is_no_string) {
+  EXPECT_JSON(FILES, "{\"event\":\"close\",\"file\":NaN}",
+              "log:1:25: error: the field `file` of `close` is NaN, but must be a string");
+  EXPECT_JSON(FILES, "{\"event\":\"close\",\"file\":1e999}",
+              "log:1:25: error: the field `file` of `close` is 1e999, but");
+  EXPECT_JSON(FILES, "{\"event\":\"close\",\"file\":\"NaN\",\"x\":NaN}",
+              "1 close(file: \"NaN\")\n");
+}
+
+Test(json, half_a_surrogate_pair_matters_only_in_fields) {
+  EXPECT_JSON(FILES,
+              "{\"x\":\"\\\"cut\\\" "
+              "\\ud83d\",\"\\udcff\":1,\"\\u0000\":2,\"event\":\"close\",\"file\":\"a\"}\n"
+              "{\"event\":\"other\",\"file\":\"\\udcff\"}\n{\"event\":\"\\ud83d\\u0041\"}",
+              "1 " CLOSE "skipped 2\n");
+  EXPECT_JSON(FILES, "{\"event\":\"close\",\"file\":\"a\\ud83d\"}",
+              "log:1:25: error: the field `file` of `close` has half of a surrogate pair");
+}
+
+Test(json, a_key_may_be_repeated_up_to_the_limit) {
+  struct text log = {0};
+  vd__text_add(&log, "{");
+  for (int i = 0; i <= 64; i++)
+    vd__text_add(&log, "\"t\":1,");
+  vd__text_add(&log, "\"event\":\"close\",\"file\":\"a\"}");
+  expect_listing(
+      &(struct sample){.declarations = FILES, .text = log.bytes, .options.format = LOG_JSON_LINES},
+      "1 " CLOSE);
+  vd__text_free(&log);
+}
+
+Test(json, any_key_may_hold_the_name) {
+  EXPECT_JSON(FILES, "{\"type\":\"close\",\"event\":\"open\",\"file\":\"a\"}", "1 " CLOSE,
+              .name_from = "type");
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tests/logs/support.h"
@@ -39,6 +40,30 @@ Test(stream, where_the_input_is_cut_makes_no_difference) {
                                         .text = "\r\n{\"file\":\"a\"}\r\n{\"file\":\"b\"}",
                                         .options = {.format = LOG_JSON_LINES, .event = "close"}},
                        "2 close(file: \"a\")\n3 close(file: \"b\")\n");
+}
+
+Test(stream, a_separator_is_chosen_from_whole_records) {
+  expect_in_two_pieces(
+      &(struct sample){.declarations = FILES, .text = "a,b;\"z\nq,z\"\n", .options.event = "open"},
+      "log:1:1: error: more than one separator fits this line; name the log's with --separator\n"
+      "    1 | a,b;\"z\n      | ^\n");
+}
+
+Test(stream, a_descriptor_may_be_non_blocking) {
+  int ends[2];
+  cr_assert_eq(pipe2(ends, O_NONBLOCK), 0);
+  const pid_t writer = fork();
+  if (writer == 0) {
+    usleep(100 * 1000);
+    _exit(write(ends[1], "close,a\n", 8) != 8);
+  }
+  close(ends[1]);
+  struct text out = {0};
+  list_log(&out, ends[0], &(struct sample){.declarations = FILES});
+  cr_expect_str_eq(vd__text_string(&out), "1 close(file: \"a\")\n");
+  vd__text_free(&out);
+  close(ends[0]);
+  waitpid(writer, NULL, 0);
 }
 
 static void expect_repeated(struct sample sample, const char *part, size_t count, const char *end,

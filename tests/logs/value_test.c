@@ -45,6 +45,8 @@ Test(value, words) {
 }
 
 Test(value, times_with_a_unit) {
+  EXPECT_CSV(MS, "e,1.7e9\n", "1 e(t: 1700000000) @1700000000000000\n");
+  EXPECT_CSV(MS, "e,nan\n", MISFIT);
   EXPECT_CSV(MS, "e,12\ne,1.25\ne,-0.5\n",
              "1 e(t: 12) @12000000\n2 e(t: 1) @1250000\n3 e(t: -1) @-500000\n");
   EXPECT_JSON(SECONDS,

@@ -1,11 +1,11 @@
 /* `vedette check`: runs specs over a recorded trace or a log. */
-#include <string.h>
 #include <unistd.h>
 
 #include "tools/cli/check_options.h"
 #include "tools/cli/command.h"
 #include "tools/cli/trace_file.h"
 #include "tools/logs/log.h"
+#include "tools/out_of_memory.h"
 
 enum { SKIPPED_NAMES_SHOWN = 5, FORESIGHT_REVIEW = 4096 };
 
@@ -34,11 +34,11 @@ static bool check_open(struct check *check, const struct check_request *request,
                                                          !request->presentation.junit_path,
                                           .omits_histories = !request->presentation.is_json,
                                           .worded_repeats = worded_repeats(request->presentation)};
-  if (!findings_open(&check->findings, check->unit, request->presentation) ||
-      !(check->checker = vd__checker_create(check->unit, options))) {
-    vd__text_add(&check->error, "vedette: out of memory");
+  if (!findings_open(&check->findings, check->unit, request->presentation, &check->error))
     return false;
-  }
+  check->checker = vd__checker_create(check->unit, options);
+  if (!check->checker)
+    return fail_for_memory(&check->error);
   check->lane = vd__checker_lane(check->checker, 0);
   return true;
 }
@@ -88,12 +88,10 @@ static vd_exit_status check_events(struct check *check, struct trace_file *trace
 
 static vd_exit_status check_trace(const struct check_request *request) {
   struct trace_file trace;
-  if (!trace_file_open(&trace, request->input_path)) {
-    if (request->is_format_assumed &&
-        (strcmp(request->input_path, "-") == 0 || access(request->input_path, R_OK) == 0))
-      complain("if it is a log, pass --format csv or --format jsonl");
+  const char *advice =
+      request->is_format_assumed ? "if it is a log, pass --format csv or --format jsonl" : NULL;
+  if (!trace_file_open(&trace, request->input_path, advice))
     return VD_EXIT_BAD_INPUT;
-  }
   struct check check;
   const vd_exit_status status =
       check_open(&check, request, vd__reader_declarations(trace.reader)->schema)
@@ -104,14 +102,20 @@ static vd_exit_status check_trace(const struct check_request *request) {
   return status;
 }
 
-/* NULL if the log can pass. */
-static const char *doubt_log(const struct check *check, const struct conclusion *conclusion) {
+/* NULL if the log can pass. The clause may be in `buffer`. */
+static const char *doubt_log(const struct check *check, const struct log *log,
+                             const struct conclusion *conclusion, struct text *buffer) {
   if (conclusion->event_count == 0 && conclusion->skipped->count == 0)
     return "the log has no records";
   if (check->unit->event_count == 0)
     return "the spec file declares no `event`";
-  if (conclusion->event_count == 0)
-    return "no declared event occurs in the log; if its records have no names, pass --event";
+  if (conclusion->event_count == 0) {
+    vd__text_add(buffer, "no declared event occurs in ");
+    log_print_place_of_names(log, buffer);
+    vd__text_add(buffer,
+                 "; pass --name-from if the names are elsewhere, or --event if there are none");
+    return vd__text_string(buffer);
+  }
   bool is_checked = false;
   for (size_t i = 0; i < check->unit->spec_count; i++)
     is_checked |= vd__checker_tally(check->checker, i)->events > 0;
@@ -150,8 +154,11 @@ static vd_exit_status check_records(struct check *check, struct log *log,
       .skipped = log_skipped(log),
       .is_cut = request->is_cut,
   };
-  conclusion.doubt = doubt_log(check, &conclusion);
-  return conclude(check, &conclusion);
+  struct text doubt = {0};
+  conclusion.doubt = doubt_log(check, log, &conclusion, &doubt);
+  const vd_exit_status verdict = conclude(check, &conclusion);
+  vd__text_free(&doubt);
+  return verdict;
 }
 
 static vd_exit_status check_log(const struct check_request *request) {

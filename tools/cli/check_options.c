@@ -18,6 +18,7 @@ static struct {
   char *max_memory;
   int is_cut;
   char *event;
+  char *name_from;
   char *sort_by;
   char *separator;
   int has_header;
@@ -35,6 +36,8 @@ struct poptOption check_options[] = {
      "the most that one spec may hold, such as 500M", "SIZE"},
     {"cut", '\0', POPT_ARG_NONE, &given.is_cut, 0, "log: it ends before the run did", NULL},
     {"event", '\0', POPT_ARG_STRING, &given.event, 0, "log: every record is this event", "NAME"},
+    {"name-from", '\0', POPT_ARG_STRING, &given.name_from, 0,
+     "log: the column or key that names each event", "KEY"},
     {"sort-by", '\0', POPT_ARG_STRING, &given.sort_by, 0, "log: check in the order of this field",
      "FIELD"},
     {"separator", '\0', POPT_ARG_STRING, &given.separator, 0,
@@ -106,6 +109,7 @@ static bool refuse_foreign_options(const struct check_request *request) {
   } options[] = {
       {"--cut", given.is_cut, false},
       {"--event", given.event, false},
+      {"--name-from", given.name_from, false},
       {"--sort-by", given.sort_by, false},
       {"--separator", given.separator, true},
       {"--header", given.has_header, true},
@@ -131,10 +135,13 @@ static bool choose_separator(struct log_options *log, const char *word) {
          refuse("cannot be the --separator, which is `tab` or one ASCII character", word);
 }
 
-static bool is_same_file(const char *one, const char *other) {
+/* `input` is "-" for standard input. */
+static bool is_same_file(const char *output, const char *input) {
   struct stat a;
   struct stat b;
-  return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+  return stat(output, &a) == 0 &&
+         (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(input, &b)) == 0 &&
+         a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 bool check_request_make(struct check_request *request, const char *const *operands) {
@@ -143,6 +150,7 @@ bool check_request_make(struct check_request *request, const char *const *operan
       .input_path = operands[1],
       .is_cut = given.is_cut,
       .log = {.event = given.event,
+              .name_from = given.name_from,
               .sort_by = given.sort_by,
               .header = given.has_header      ? HEADER_PRESENT
                         : given.has_no_header ? HEADER_ABSENT
@@ -152,6 +160,8 @@ bool check_request_make(struct check_request *request, const char *const *operan
   };
   if (given.has_header && given.has_no_header)
     return refuse("contradicts --header", "--no-header");
+  if (given.name_from && given.has_no_header)
+    return refuse("contradicts --name-from", "--no-header");
   if (given.max_memory &&
       (!vd__size_parse(given.max_memory, &request->spec_memory) || request->spec_memory == 0))
     return refuse("is no size for --max-memory, such as 500000, 64K, 100M or 2G", given.max_memory);

@@ -81,7 +81,7 @@ static vd_exit_status show_events(struct trace_file *trace) {
 
 static vd_exit_status run(const char *const *operands) {
   struct trace_file trace;
-  if (!trace_file_open(&trace, operands[0]))
+  if (!trace_file_open(&trace, operands[0], NULL))
     return VD_EXIT_BAD_INPUT;
   const vd_exit_status status =
       options.wants_declarations ? show_declarations(&trace) : show_events(&trace);

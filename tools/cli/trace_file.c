@@ -1,18 +1,24 @@
 /* Opens the trace that a command line names, and runs a checker over it. */
 #include "tools/cli/trace_file.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "tools/cli/command.h"
 
-bool trace_file_open(struct trace_file *trace, const char *path) {
+bool trace_file_open(struct trace_file *trace, const char *path, const char *advice) {
   *trace = (struct trace_file){.descriptor = input_open(path)};
   if (trace->descriptor < 0)
     return false;
   trace->reader = vd__reader_open(trace->descriptor, input_name(path), &trace->error);
   if (trace->reader)
     return true;
-  complain_with(&trace->error);
+  const char *reason = vd__text_string(&trace->error);
+  struct text message = {0};
+  vd__text_append(&message, reason, advice ? strcspn(reason, "\n") : strlen(reason));
+  if (advice)
+    vd__text_printf(&message, "; %s", advice);
+  complain_with(&message);
   trace_file_close(trace);
   return false;
 }

@@ -13,8 +13,9 @@ struct trace_file {
   struct text error;    /* the diagnostic, after READER_FAILED */
 };
 
-/* `path` is "-" for standard input. On failure says why on standard error, and returns false. */
-bool trace_file_open(struct trace_file *trace, const char *path);
+/* `path` is "-" for standard input. On failure says why on standard error, followed by `advice`
+ * unless that is NULL or the file cannot be opened, and returns false. */
+bool trace_file_open(struct trace_file *trace, const char *path, const char *advice);
 
 /* Checks events until the lane has findings, which gives READER_EVENT, or the trace ends. Unless it
  * is damaged, the check is then finished too. */

@@ -16,9 +16,6 @@ struct output_file {
 bool write_outputs(const char *directory, const struct output_file *outputs, size_t count,
                    struct text *error);
 
-/* Writes one file that has no marker, whole or not at all, over any regular file of that name. */
-bool write_report(const char *path, const struct text *contents, struct text *error);
-
 void free_output(struct output_file *output);
 
 #endif

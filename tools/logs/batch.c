@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tools/out_of_memory.h"
+
 /* Blocks of a fixed size, so that the compiler counts them with vector instructions. */
 size_t count_lines(const char *start, const char *end) {
   enum { BLOCK = 128 };
@@ -20,6 +22,16 @@ size_t count_lines(const char *start, const char *end) {
   return count;
 }
 
+void quote_briefly(struct text *message, const char *text, size_t length) {
+  enum { SHOWN = 60 };
+  size_t shown = MIN(length, SHOWN);
+  while (shown > 0 && shown < length && (text[shown] & 0xC0) == 0x80)
+    shown--;
+  vd__text_quote(message, text, shown);
+  if (shown < length)
+    vd__text_add(message, "…");
+}
+
 void batch_warn(const struct batch *batch, uint64_t line, struct text *message) {
   struct text name = {0};
   vd__text_escape(&name, batch->log_name, strlen(batch->log_name));
@@ -30,12 +42,13 @@ void batch_warn(const struct batch *batch, uint64_t line, struct text *message) 
 }
 
 bool batch_fail_with(struct batch *batch, const char *place, size_t length, struct text *message) {
-  const struct source source = {batch->log_name, batch->text.items, batch->text.count};
+  const struct source source = {batch->log_name, batch->text.items, batch->text.count,
+                                batch->first_line - 1};
   const struct span span = {
       .source = &source,
       .offset = (uint32_t)(place - source.bytes),
       .length = (uint32_t)length,
-      .line = (uint32_t)(batch->first_line + count_lines(source.bytes, place)),
+      .line = (uint32_t)count_lines(source.bytes, place) + 1,
   };
   vd__diagnose(&batch->error, span, vd__text_string(message));
   vd__text_free(message);
@@ -52,15 +65,12 @@ bool batch_fail(struct batch *batch, const char *place, size_t length, const cha
 }
 
 bool batch_fail_for_memory(struct batch *batch) {
-  vd__text_add(&batch->error, "vedette: out of memory\n");
-  return false;
+  return fail_for_memory(&batch->error);
 }
 
-bool batch_refuse_line(struct batch *batch, struct line line) {
+bool batch_refuse_line(struct batch *batch, struct extent line) {
   if (batch->first_nul < line.end)
-    return batch_fail(batch, batch->first_nul, 0,
-                      "a log is UTF-8 text, but here is a NUL byte; convert it if it is UTF-16, "
-                      "or remove what a crash left");
+    return batch_fail(batch, batch->first_nul, 0, NUL_FAULT);
   return batch_fail(batch, line.start, 0, "the line is longer than a record may be, 1 MiB");
 }
 
@@ -77,7 +87,6 @@ void batch_clear(struct batch *batch) {
   batch->text.count = 0;
   batch->records.count = 0;
   batch->unfinished = 0;
-  batch->has_header = false;
   vd__arena_free(&batch->values);
   vd__text_clear(&batch->error);
 }

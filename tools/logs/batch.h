@@ -11,6 +11,10 @@
 
 enum { RECORD_SIZE_LIMIT = 1 << 20 };
 
+#define NUL_FAULT                                                                              \
+  "a log is UTF-8 text, but here is a NUL byte; convert it if it is UTF-16, or remove what a " \
+  "crash left"
+
 struct record {
   const struct message *message; /* NULL for an undeclared event, whose argument is its name */
   uint64_t line;
@@ -30,12 +34,11 @@ struct batch {
   ARRAY(char) records; /* end to end */
   ARRAY(char) cells;   /* what the records of CSV point to */
   struct arena values; /* what those of JSON point to */
-  bool has_header;     /* so whatever earlier batches skipped was a title */
   struct text error;   /* what is wrong with the log after these records */
 };
 
-/* Without its newline. */
-struct line {
+/* A part of some text, such as a line without its newline, a cell or a token. */
+struct extent {
   const char *start;
   const char *end;
 };
@@ -53,6 +56,9 @@ static inline const char *batch_end(const struct batch *batch) {
   return batch->text.items + batch->text.count;
 }
 
+/* Appends the start of what a log says to a message, escaped and in quotes. */
+void quote_briefly(struct text *message, const char *text, size_t length);
+
 /* Prints a warning about a line on standard error, and frees the message. */
 void batch_warn(const struct batch *batch, uint64_t line, struct text *message);
 
@@ -68,14 +74,14 @@ bool batch_fail_with(struct batch *batch, const char *place, size_t length, stru
 bool batch_fail_for_memory(struct batch *batch);
 
 /* For a line that has a NUL byte, or is too long. */
-bool batch_refuse_line(struct batch *batch, struct line line);
+bool batch_refuse_line(struct batch *batch, struct extent line);
 
 /* Finds the line at `start`, less any byte order mark, which each of several joined files may have.
  * False, with an error, if it cannot be text. */
-static inline bool batch_line(struct batch *batch, const char *start, struct line *line) {
+static inline bool batch_line(struct batch *batch, const char *start, struct extent *line) {
   if (UNLIKELY(*start == '\xEF') && strncmp(start, "\xEF\xBB\xBF", 3) == 0)
     start += 3;
-  *line = (struct line){start, rawmemchr(start, '\n')};
+  *line = (struct extent){start, rawmemchr(start, '\n')};
   return LIKELY(line->end < batch->first_nul && line->end - start <= RECORD_SIZE_LIMIT) ||
          batch_refuse_line(batch, *line);
 }
@@ -98,6 +104,11 @@ static inline void batch_keep_record(struct batch *batch, const struct record *r
 
 /* Records an undeclared event. `name` lasts as long as the batch, and is "" if there is none. */
 bool batch_skip(struct batch *batch, const char *name, uint64_t line);
+
+/* Records a header, as a skip whose name is NULL. What was skipped before it was a title. */
+static inline bool batch_mark_header(struct batch *batch, uint64_t line) {
+  return batch_skip(batch, NULL, line);
+}
 
 size_t count_lines(const char *start, const char *end);
 

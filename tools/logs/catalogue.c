@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "tools/out_of_memory.h"
+
 static const char *skip_punctuation(const char *text) {
   while (ispunct((unsigned char)*text) || isspace((unsigned char)*text))
     text++;
@@ -53,10 +55,6 @@ static bool choose_only_event(struct catalogue *catalogue, const char *name, str
   return false;
 }
 
-static bool is_integer(const struct type *type) {
-  return type->kind == TYPE_INT || type->kind == TYPE_RANGE;
-}
-
 static bool compare_alike(const struct field *a, const struct field *b) {
   return is_integer(a->type) ? is_integer(b->type) && (a->time_scale > 0) == (b->time_scale > 0)
                              : a->type->kind == b->type->kind;
@@ -67,10 +65,9 @@ static bool choose_sort_field(struct catalogue *catalogue, const char *name, str
   for (size_t i = 0; !problem && i < catalogue->unit->event_count; i++) {
     struct log_event *event = &catalogue->events[i];
     const struct field *field = find_field(&catalogue->unit->events[i].parameters, name);
-    if (!field || (catalogue->only_event && event != catalogue->only_event))
+    if (!field || !catalogue_reads(catalogue, event->message))
       continue;
-    const enum type_kind kind = field->type->kind;
-    if (!is_integer(field->type) && kind != TYPE_FLOAT && kind != TYPE_STRING)
+    if (!is_number(field->type) && field->type->kind != TYPE_STRING)
       problem = "only a time, a number or a string can order a log";
     else if (catalogue->sort_field && !compare_alike(catalogue->sort_field, field))
       problem = "the events give this field different types";
@@ -89,7 +86,7 @@ static void add_event(struct catalogue *catalogue, const struct message *message
   struct log_event *event = &catalogue->events[message->id];
   *event = (struct log_event){.message = message, .label_length = strlen(message->label)};
   for (size_t i = 0; i < message->parameters.count; i++)
-    event->owns_name_key |= strcmp(message->parameters.items[i].label, NAME_KEY) == 0;
+    event->owns_name_key |= strcmp(message->parameters.items[i].label, catalogue->name_key) == 0;
   const size_t bucket = catalogue_bucket(message->label, event->label_length);
   event->next = catalogue->buckets[bucket];
   catalogue->buckets[bucket] = event;
@@ -97,12 +94,12 @@ static void add_event(struct catalogue *catalogue, const struct message *message
 
 bool catalogue_open(struct catalogue *catalogue, const struct unit *unit,
                     const struct log_options *options, struct text *error) {
-  *catalogue = (struct catalogue){.unit = unit, .options = *options};
+  *catalogue = (struct catalogue){.unit = unit,
+                                  .options = *options,
+                                  .name_key = options->name_from ? options->name_from : "event"};
   catalogue->events = calloc(unit->event_count + 1, sizeof *catalogue->events);
-  if (!catalogue->events) {
-    vd__text_add(error, "vedette: out of memory");
-    return false;
-  }
+  if (!catalogue->events)
+    return fail_for_memory(error);
   for (size_t i = 0; i < unit->event_count; i++)
     add_event(catalogue, &unit->events[i]);
   return (!options->event || choose_only_event(catalogue, options->event, error)) &&
@@ -114,15 +111,18 @@ void catalogue_free(struct catalogue *catalogue) {
 }
 
 bool fail_for_sort_field(const struct catalogue *catalogue, const struct log_event *event,
-                         struct batch *batch, struct line line) {
+                         struct batch *batch, struct extent line) {
   return batch_fail(batch, line.start, (size_t)(line.end - line.start),
                     "`%s` is declared without the field `%s`, so --sort-by has no place for it",
                     event->message->name, catalogue->sort_field->name);
 }
 
-bool fail_for_other_name(const struct catalogue *catalogue, struct batch *batch, struct line line) {
-  return batch_fail(batch, line.start, (size_t)(line.end - line.start),
-                    "--event makes this a `%s`, but its `" NAME_KEY "` says otherwise; drop "
-                    "--event, or declare `" NAME_KEY "` as a field",
-                    catalogue->only_event->message->name);
+bool fail_for_other_name(const struct catalogue *catalogue, struct batch *batch,
+                         struct extent line) {
+  struct text message = {0};
+  vd__text_printf(&message, "--event makes this a `%s`, but its ",
+                  catalogue->only_event->message->name);
+  quote_briefly(&message, catalogue->name_key, strlen(catalogue->name_key));
+  vd__text_add(&message, " says otherwise; drop --event, or declare that as a field");
+  return batch_fail_with(batch, line.start, (size_t)(line.end - line.start), &message);
 }

@@ -2,6 +2,7 @@
 #ifndef TOOLS_LOGS_CATALOGUE_H
 #define TOOLS_LOGS_CATALOGUE_H
 
+#include "monitor/kinds.h"
 #include "monitor/lang/unit.h"
 #include "tools/logs/batch.h"
 #include "tools/logs/options.h"
@@ -12,14 +13,15 @@ struct log_event {
   const struct message *message;
   size_t label_length;
   const struct field *sort_field; /* NULL if it has none, or the log is not sorted */
-  bool owns_name_key;             /* a field is spelled NAME_KEY */
+  bool owns_name_key;             /* a field is spelled as the catalogue's `name_key` */
   const struct log_event *next;   /* in its bucket */
 };
 
 struct catalogue {
   const struct unit *unit;
   struct log_options options;
-  struct log_event *events;           /* as unit->events */
+  const char *name_key;     /* the JSON key, or the title of the column, that holds names */
+  struct log_event *events; /* as unit->events */
   const struct log_event *only_event; /* with --event */
   const struct field *sort_field;     /* one of the events', which all compare alike; or NULL */
   const struct log_event *buckets[CATALOGUE_BUCKETS];
@@ -29,6 +31,11 @@ struct catalogue {
 bool catalogue_open(struct catalogue *catalogue, const struct unit *unit,
                     const struct log_options *options, struct text *error);
 void catalogue_free(struct catalogue *catalogue);
+
+/* Whether the log can hold the event. */
+static inline bool catalogue_reads(const struct catalogue *catalogue, const struct message *event) {
+  return !catalogue->only_event || catalogue->only_event->message == event;
+}
 
 static inline size_t catalogue_bucket(const char *name, size_t length) {
   const unsigned char *bytes = (const unsigned char *)name;
@@ -62,13 +69,14 @@ bool is_spelled_like(const char *name, const char *label);
 
 /* Each ends the batch with an error at `line`, and returns false. */
 bool fail_for_sort_field(const struct catalogue *catalogue, const struct log_event *event,
-                         struct batch *batch, struct line line);
-bool fail_for_other_name(const struct catalogue *catalogue, struct batch *batch, struct line line);
+                         struct batch *batch, struct extent line);
+bool fail_for_other_name(const struct catalogue *catalogue, struct batch *batch,
+                         struct extent line);
 
 /* Room for a record of `event` at `line`, as from batch_begin_record. */
 static inline struct record *catalogue_begin_record(const struct catalogue *catalogue,
                                                     const struct log_event *event,
-                                                    struct batch *batch, struct line line,
+                                                    struct batch *batch, struct extent line,
                                                     uint64_t number) {
   if (UNLIKELY(catalogue->sort_field) && !event->sort_field) {
     fail_for_sort_field(catalogue, event, batch, line);

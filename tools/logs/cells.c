@@ -3,26 +3,6 @@
 
 #include "tools/logs/scalar.h"
 
-bool cells_allow_comments(const struct columns *columns) {
-  const struct catalogue *catalogue = columns->catalogue;
-  bool is_first_column_strict = columns->name_column == 0;
-  for (size_t i = 0; i < catalogue->unit->event_count; i++) {
-    const struct message *event = &catalogue->unit->events[i];
-    if (catalogue->only_event && catalogue->only_event->message != event)
-      continue;
-    if (columns->name_column == 0 && event->label[0] == '#')
-      return false;
-    for (size_t j = 0; j < event->parameters.count; j++) {
-      if (columns->events[i].of_field[j] != 0)
-        continue;
-      if (is_text(event->parameters.items[j].type))
-        return false;
-      is_first_column_strict = true;
-    }
-  }
-  return is_first_column_strict;
-}
-
 static NOINLINE bool fail_at(const struct row *row, size_t column, const char *problem) {
   struct text message = {0};
   vd__text_add(&message, problem);
@@ -41,10 +21,11 @@ static NOINLINE bool fail_for_missing_cell(const struct event_columns *places,
                     event->name);
     return row_fail(row, row->cells.count, &message);
   }
-  vd__text_printf(&message,
-                  "the header has no column for the field `%s` of `%s`; rename the column, or "
-                  "give its title in the declaration, after `as`",
-                  field->name, event->name);
+  vd__text_printf(
+      &message,
+      "the header has no column for the field `%s` of `%s`; rename the column, or "
+      "give its title in the declaration, after `as`, or pass --no-header if that row is none",
+      field->name, event->name);
   return batch_fail_with(row->batch, row->line.start, 0, &message);
 }
 
@@ -75,7 +56,7 @@ static NOINLINE bool fail_for_misfit(const struct target *target, enum misfit mi
   vd__text_printf(&message, "the field `%s` of `%s` is ", target->field->name,
                   target->event->message->name);
   if (cell.length > 0)
-    print_start(&message, cell.text, cell.length, true);
+    quote_briefly(&message, cell.text, cell.length);
   else
     vd__text_add(&message, "empty");
   misfit_explain(&message, target, misfit);
@@ -136,49 +117,76 @@ static bool decode_event(const struct columns *columns, const struct log_event *
   return true;
 }
 
-static bool is_declared(const struct columns *columns, const char *text, size_t length) {
-  return catalogue_find(columns->catalogue, text, length) != NULL;
+static const struct log_event *find_padded(const struct columns *columns, const char *text,
+                                           size_t length) {
+  static const char padding[] = " \t\"";
+  const size_t before = MIN(strspn(text, padding), length);
+  while (length > before && strchr(padding, text[length - 1]))
+    length--;
+  return catalogue_find(columns->catalogue, text + before, length - before);
 }
 
-static size_t count_separators(const struct row *row, const char *line) {
-  size_t count = 0;
-  for (; *line != '\n'; line++)
-    count += *line == row->separator;
-  return count;
-}
-
-/* Two stray quotes make valid CSV, of one cell that holds the records between them. */
-static NOINLINE bool swallows_records(const struct columns *columns, const struct row *row) {
-  const char ends[] = {row->separator, '\n', '"', '\0'};
-  const size_t width = count_separators(row, row->line.start);
-  bool are_all_rows = width > 0 && width + 1 >= row->filled_count;
-  for (const char *at = row->line.end + 1; at < row->next; at = strchr(at, '\n') + 1) {
-    if (columns->name_column == 0 && is_declared(columns, at, strcspn(at, ends)))
-      return true;
-    are_all_rows &= *at == '\n' || count_separators(row, at) == width;
+static bool line_reads_as_record(const struct columns *columns, const char *line, char separator) {
+  const char ends[] = {separator, '\n', '\0'};
+  const struct log_event *event = columns->catalogue->only_event;
+  struct row shape = {0};
+  for (bool is_going = true; is_going; shape.cells.count++) {
+    const size_t length = strcspn(line, ends);
+    if (shape.cells.count == columns->name_column)
+      event = find_padded(columns, line, length);
+    if (length > 0)
+      shape.filled_count = shape.cells.count + 1;
+    is_going = line[length] == separator;
+    line += length + 1;
   }
-  return are_all_rows && columns->name_column != 0;
+  return event && shape.filled_count > 0 && columns_fit(columns, event, &shape);
 }
 
-static NOINLINE bool fail_for_swallowing(const struct row *row) {
-  size_t column = 0;
-  while (!strchr(row->cells.items[column].text, '\n'))
-    column++;
-  return fail_at(row, column,
-                 "this quote takes in later lines that read as records; if it is part of the "
-                 "value, quote the cell and write it as \"\"");
+bool cells_swallow_records(const struct columns *columns, const struct row *row) {
+  for (const char *at = row->line.end + 1; at < row->next; at = strchr(at, '\n') + 1)
+    if (line_reads_as_record(columns, at, row->separator))
+      return true;
+  return false;
+}
+
+/* Whether a declared name is in the cell, were that split at any of the usual separators. */
+static bool holds_name(const struct columns *columns, const char *text) {
+  for (;; text++) {
+    const size_t length = strcspn(text, SEPARATORS);
+    if (find_padded(columns, text, length))
+      return true;
+    text += length;
+    if (!*text)
+      return false;
+  }
+}
+
+/* Cells that are lost before the name move it left, and surplus ones move it right. */
+static size_t find_moved_name(const struct columns *columns, const struct row *row) {
+  const size_t count = row->cells.count;
+  if (columns->name_column == 0 || count == columns->header_width)
+    return NO_COLUMN;
+  const bool is_short = count < columns->header_width;
+  const size_t last = columns->name_column + (is_short ? 0 : count - columns->header_width);
+  for (size_t i = is_short ? 0 : columns->name_column; i <= last && i < count; i++)
+    if (holds_name(columns, row->cells.items[i].text))
+      return i;
+  return NO_COLUMN;
 }
 
 static NOINLINE bool skip(const struct columns *columns, const struct row *row) {
   const bool has_name = columns->name_column < row->cells.count;
   const char *name = has_name ? row->cells.items[columns->name_column].text : "";
   const size_t length = strcspn(name, SEPARATORS);
-  if (name[length] && is_declared(columns, name, length))
+  if (name[length] && find_padded(columns, name, length))
     return fail_at(row, columns->name_column,
                    "a declared event's name is followed by another separator than the log's; use "
                    "one throughout, and put no quotes around a whole row");
-  if (columns->catalogue->options.header != HEADER_ABSENT && columns_meet_new_header(columns, row))
-    return fail_at(row, 0, "this header differs from how the log began; check each part apart");
+  const size_t moved = find_moved_name(columns, row);
+  if (moved != NO_COLUMN)
+    return fail_at(row, moved,
+                   "a declared event's name is out of its column, since the row is not as wide as "
+                   "the header; use one separator throughout, and quote a value that holds it");
   return batch_skip(row->batch, name, row->number);
 }
 
@@ -190,13 +198,8 @@ static bool accept_as_only_event(const struct columns *columns, const struct row
   return true;
 }
 
-bool cells_decode(const struct columns *columns, struct row *row) {
-  if (UNLIKELY(row->line_count > 1) && swallows_records(columns, row))
-    return fail_for_swallowing(row);
-  if (columns->title_count > 0 && row->cells.items[0].text[0] == columns->titles[0][0] &&
-      columns_repeat_header(columns, row))
-    return true;
-  const struct log_event *event = cells_event(columns, row);
+bool cells_decode(const struct columns *columns, const struct log_event *event,
+                  const struct row *row) {
   if (!event)
     return skip(columns, row);
   return (!columns->catalogue->only_event || accept_as_only_event(columns, row)) &&

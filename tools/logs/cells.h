@@ -7,22 +7,13 @@
 /* Those that are recognised without being named. */
 #define SEPARATORS ",;\t|"
 
-/* The declared event that the row is, or NULL. */
-static inline const struct log_event *cells_event(const struct columns *columns,
-                                                  const struct row *row) {
-  if (columns->catalogue->only_event)
-    return columns->catalogue->only_event;
-  if (columns->name_column >= row->cells.count)
-    return NULL;
-  const struct cell name = row->cells.items[columns->name_column];
-  return catalogue_find(columns->catalogue, name.text, name.length);
-}
+/* Whether a later line of the row has a declared event's name and width. Two stray quotes make
+ * valid CSV, of one cell that holds the records between them. */
+bool cells_swallow_records(const struct columns *columns, const struct row *row);
 
-/* Whether a line that starts with # cannot be a record. */
-bool cells_allow_comments(const struct columns *columns);
-
-/* Adds the row to its batch, as an event or as one to skip. False, with an error in the batch, if
- * it is malformed. */
-bool cells_decode(const struct columns *columns, struct row *row);
+/* Adds the row to its batch as `event`, which columns_event gave, or for NULL as one to skip.
+ * False, with an error in the batch, if it is malformed. */
+bool cells_decode(const struct columns *columns, const struct log_event *event,
+                  const struct row *row);
 
 #endif

@@ -1,35 +1,21 @@
 /* Which column of CSV holds each field. */
 #include "tools/logs/columns.h"
 
-#include "tools/logs/scalar.h"
-
-static bool is_read(const struct catalogue *catalogue, const struct message *event) {
-  return !catalogue->only_event || catalogue->only_event->message == event;
-}
-
-static bool is_title_of_field(const struct catalogue *catalogue, const char *title) {
+bool is_title_of_field(const struct catalogue *catalogue, const char *title) {
   for (size_t i = 0; i < catalogue->unit->event_count; i++) {
     const struct message *event = &catalogue->unit->events[i];
-    for (size_t j = 0; is_read(catalogue, event) && j < event->parameters.count; j++)
+    for (size_t j = 0; catalogue_reads(catalogue, event) && j < event->parameters.count; j++)
       if (is_spelled_like(title, event->parameters.items[j].label))
         return true;
   }
   return false;
 }
 
-/* The first column from `start` that has the title, or NO_COLUMN. */
-static size_t find_title(const struct row *row, const char *label, size_t start) {
-  for (size_t i = start; i < row->filled_count; i++)
+size_t find_title(const struct row *row, const char *label) {
+  for (size_t i = 0; i < row->filled_count; i++)
     if (is_spelled_like(row->cells.items[i].text, label))
       return i;
   return NO_COLUMN;
-}
-
-static size_t count_named_fields(const struct message *event, const struct row *row, size_t start) {
-  size_t count = 0;
-  for (size_t i = 0; i < event->parameters.count; i++)
-    count += find_title(row, event->parameters.items[i].label, start) != NO_COLUMN;
-  return count;
 }
 
 static size_t first_field_column(const struct columns *columns) {
@@ -63,38 +49,9 @@ void columns_free(struct columns *columns) {
   vd__arena_free(&columns->memory);
 }
 
-bool columns_are_named_by(const struct message *event, const struct row *row) {
-  const size_t count = event->parameters.count;
-  return count > 0 && row->filled_count == count + 1 && count_named_fields(event, row, 1) == count;
-}
-
-/* A value may happen to be spelled like a field, so one title among many proves nothing. */
-bool columns_recognise_header(const struct columns *columns, const struct row *row) {
-  const struct catalogue *catalogue = columns->catalogue;
-  size_t title_count = 0;
-  for (size_t i = 0; i < row->filled_count; i++)
-    title_count += is_title_of_field(catalogue, row->cells.items[i].text);
-  const size_t name_column = find_title(row, NAME_KEY, 0);
-  if (name_column == 0 && !catalogue->only_event)
-    return true;
-  if (title_count == 0 || row->filled_count <= first_field_column(columns))
-    return false;
-  if (name_column != NO_COLUMN ||
-      2 * title_count >= row->filled_count - first_field_column(columns))
-    return true;
-  for (size_t i = 0; i < catalogue->unit->event_count; i++) {
-    const struct message *event = &catalogue->unit->events[i];
-    const size_t count = event->parameters.count;
-    if (is_read(catalogue, event) && count >= (catalogue->only_event ? 1 : 2) &&
-        count_named_fields(event, row, 0) == count)
-      return true;
-  }
-  return false;
-}
-
 static size_t find_name_column(const struct columns *columns, const struct row *row) {
   const struct log_event *only_event = columns->catalogue->only_event;
-  const size_t titled = find_title(row, NAME_KEY, 0);
+  const size_t titled = find_title(row, columns->catalogue->name_key);
   if (only_event)
     return only_event->owns_name_key ? NO_COLUMN : titled;
   if (titled != NO_COLUMN)
@@ -134,7 +91,7 @@ static void warn_of_guess(const struct row *row, const struct message *event,
   struct text message = {0};
   vd__text_printf(&message, "no column is named `%s`, so `%s` reads it from ", field->name,
                   event->name);
-  print_start(&message, title.text, title.length, true);
+  quote_briefly(&message, title.text, title.length);
   batch_warn(row->batch, row->number, &message);
 }
 
@@ -175,32 +132,13 @@ bool columns_adopt_header(struct columns *columns, const struct row *row) {
       return batch_fail_for_memory(row->batch);
   }
   columns->title_count = row->filled_count;
+  columns->header_width = row->cells.count;
   columns->name_column = find_name_column(columns, row);
   for (size_t i = 0; i < unit->event_count; i++)
-    if (is_read(columns->catalogue, &unit->events[i]) &&
+    if (catalogue_reads(columns->catalogue, &unit->events[i]) &&
         !place_by_header(columns, row, &unit->events[i]))
       return false;
   return true;
-}
-
-bool columns_repeat_header(const struct columns *columns, const struct row *row) {
-  if (row->filled_count != columns->title_count)
-    return false;
-  for (size_t i = 0; i < row->filled_count; i++)
-    if (strcmp(row->cells.items[i].text, columns->titles[i]) != 0)
-      return false;
-  return true;
-}
-
-bool columns_meet_new_header(const struct columns *columns, const struct row *row) {
-  if (row->filled_count < 2)
-    return false;
-  if (strcasecmp(row->cells.items[0].text, NAME_KEY) == 0)
-    return is_title_of_field(columns->catalogue, row->cells.items[1].text);
-  for (size_t i = 0; i < columns->title_count; i++)
-    if (find_title(row, columns->titles[i], 0) == NO_COLUMN)
-      return false;
-  return columns->title_count > 1;
 }
 
 bool columns_is_field(const struct columns *columns, size_t column) {

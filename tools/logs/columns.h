@@ -20,6 +20,7 @@ struct columns {
   size_t name_column;           /* NO_COLUMN with --event, unless the header has one */
   const char **titles;          /* of the header */
   size_t title_count;           /* 0 with no header */
+  size_t header_width;          /* with the empty cells at its end */
   struct arena memory;
 };
 
@@ -27,20 +28,32 @@ struct columns {
 bool columns_open(struct columns *columns, const struct catalogue *catalogue);
 void columns_free(struct columns *columns);
 
-/* Whether a row that is no declared event reads as a header. */
-bool columns_recognise_header(const struct columns *columns, const struct row *row);
+/* Whether the title names a field of an event that the log can hold. */
+bool is_title_of_field(const struct catalogue *catalogue, const char *title);
 
-/* Whether the cells after the first are just the names of the event's fields, in any order. */
-bool columns_are_named_by(const struct message *event, const struct row *row);
+/* The row's first column that has the title, or NO_COLUMN. */
+size_t find_title(const struct row *row, const char *label);
+
+/* The declared event that the row is, or NULL. */
+static inline const struct log_event *columns_event(const struct columns *columns,
+                                                    const struct row *row) {
+  if (columns->catalogue->only_event)
+    return columns->catalogue->only_event;
+  if (columns->name_column >= row->cells.count)
+    return NULL;
+  const struct cell name = row->cells.items[columns->name_column];
+  return catalogue_find(columns->catalogue, name.text, name.length);
+}
+
+/* Whether the row has as many cells as a record of the event may. */
+static inline bool columns_fit(const struct columns *columns, const struct log_event *event,
+                               const struct row *row) {
+  const struct event_columns *places = &columns->events[event->message->id];
+  return row->cells.count >= places->needed && row->filled_count <= places->allowed;
+}
 
 /* False, with an error in the row's batch, if the header is ambiguous. */
 bool columns_adopt_header(struct columns *columns, const struct row *row);
-
-bool columns_repeat_header(const struct columns *columns, const struct row *row);
-
-/* Whether a row after the log's start can only be a header: it has NAME_KEY first and then a
- * field's name, or the first header's titles in another order. */
-bool columns_meet_new_header(const struct columns *columns, const struct row *row);
 
 /* Whether the header gives the column to a field of some event. */
 bool columns_is_field(const struct columns *columns, size_t column);

@@ -1,4 +1,4 @@
-/* Decodes JSON Lines, where the key `event` names each record and fields go by name. */
+/* Decodes JSON Lines, where one key names each record and fields go by name. */
 #include "tools/logs/json_decoder.h"
 
 #include <stdio.h>
@@ -48,7 +48,7 @@ static bool fail_for_misfit(const struct json_line *line, const struct target *t
   struct text message = begin_error(target, path);
   vd__text_add(&message, "is ");
   if (json_is_string(value))
-    print_start(&message, json_string_value(value), json_string_length(value), true);
+    quote_briefly(&message, json_string_value(value), json_string_length(value));
   else if (json_is_integer(value))
     vd__text_printf(&message, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
   else if (json_is_real(value))
@@ -62,11 +62,11 @@ static bool fail_for_misfit(const struct json_line *line, const struct target *t
 }
 
 static bool decode_value(const struct json_line *line, const struct target *target,
-                         const struct path *path, const json_t *value);
+                         const struct path *path, json_t *value);
 
 static bool decode_member(const struct json_line *line, const struct target *target,
-                          const struct path *path, const json_t *object) {
-  const json_t *value = json_object_get(object, path->key);
+                          const struct path *path, json_t *object) {
+  json_t *value = json_object_get(object, path->key);
   if (!value)
     return fail(line, target, path, "is missing");
   if (json_line_repeats(line, object, path->key))
@@ -75,7 +75,7 @@ static bool decode_member(const struct json_line *line, const struct target *tar
 }
 
 static bool decode_record(const struct json_line *line, const struct target *target,
-                          const struct path *path, const json_t *object) {
+                          const struct path *path, json_t *object) {
   struct target part = *target;
   for (size_t i = 0; i < target->type->fields.count; i++) {
     const struct field *field = &target->type->fields.items[i];
@@ -124,8 +124,30 @@ static bool decode_text(const struct json_line *line, const struct target *targe
   return misfit == FITS || fail_for_misfit(line, target, path, value, misfit);
 }
 
+/* A huge integer reads as its digits do. Any other such number is only a `float`. */
+static bool decode_stand_in(const struct json_line *line, const struct target *target,
+                            const struct path *path, const char *written) {
+  if (!*written)
+    return fail(line, target, path, "has half of a surrogate pair in it, which is no character");
+  const size_t length = strlen(written);
+  const char *text = vd__arena_string(&line->batch->values, written, length);
+  if (!text)
+    return batch_fail_for_memory(line->batch);
+  const bool is_readable =
+      target->type->kind == TYPE_FLOAT || strspn(text, "-0123456789") == length;
+  const enum misfit misfit = is_readable ? scalar_from_text(target, text, length) : MISFIT_FORM;
+  if (misfit == FITS)
+    return true;
+  struct text message = begin_error(target, path);
+  vd__text_printf(&message, "is %.60s", text);
+  misfit_explain(&message, target, misfit);
+  return json_line_fail(line, target->field->label, &message);
+}
+
 static bool decode_value(const struct json_line *line, const struct target *target,
-                         const struct path *path, const json_t *value) {
+                         const struct path *path, json_t *value) {
+  if (UNLIKELY(line->is_mended) && json_line_unmend(value))
+    return decode_stand_in(line, target, path, json_line_unmend(value));
   if (json_is_string(value) || json_is_boolean(value) ||
       (json_is_integer(value) && is_text(target->type)))
     return decode_text(line, target, path, value);
@@ -161,7 +183,9 @@ static bool decode_event(const struct catalogue *catalogue, const struct log_eve
 
 static bool decode_object(const struct catalogue *catalogue, const struct json_line *line,
                           uint64_t number) {
-  const json_t *value = json_object_get(line->object, NAME_KEY);
+  const json_t *value = json_object_get(line->object, catalogue->name_key);
+  if (UNLIKELY(line->is_mended) && json_line_unmend(value))
+    value = NULL;
   char digits[sizeof "-9223372036854775808"] = "";
   if (json_is_integer(value))
     snprintf(digits, sizeof digits, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
@@ -172,10 +196,12 @@ static bool decode_object(const struct catalogue *catalogue, const struct json_l
   const struct log_event *only_event = catalogue->only_event;
   if (only_event && length > 0 && event != only_event && !only_event->owns_name_key)
     return fail_for_other_name(catalogue, line->batch, line->line);
-  if (json_line_repeats(line, line->object, NAME_KEY)) {
+  if (json_line_repeats(line, line->object, catalogue->name_key)) {
     struct text message = {0};
-    vd__text_add(&message, "the key `" NAME_KEY "` is given twice; keep one");
-    return json_line_fail(line, NAME_KEY, &message);
+    vd__text_add(&message, "the key `");
+    vd__text_escape(&message, catalogue->name_key, strlen(catalogue->name_key));
+    vd__text_add(&message, "` is given twice; keep one");
+    return json_line_fail(line, catalogue->name_key, &message);
   }
   if (only_event || event)
     return decode_event(catalogue, only_event ? only_event : event, line, number);
@@ -183,7 +209,7 @@ static bool decode_object(const struct catalogue *catalogue, const struct json_l
   return name ? batch_skip(line->batch, name, number) : batch_fail_for_memory(line->batch);
 }
 
-static bool is_blank_or_comment(struct line line) {
+static bool is_blank_or_comment(struct extent line) {
   const char *first = *line.start == '{' ? line.start : line.start + strspn(line.start, " \t");
   return first == line.end || *first == '#' || strncmp(first, "//", 2) == 0;
 }
@@ -207,7 +233,7 @@ static void decode(struct decoder *decoder, struct batch *batch) {
   }
 }
 
-static bool is_independent(const struct decoder *decoder, const struct batch *batch) {
+static bool is_independent(struct decoder *decoder, const struct batch *batch) {
   (void)decoder;
   (void)batch;
   return true;

@@ -1,4 +1,4 @@
-/* Decodes JSON Lines, where the key `event` names each record and fields go by name. */
+/* Decodes JSON Lines, where one key names each record and fields go by name. */
 #ifndef TOOLS_LOGS_JSON_DECODER_H
 #define TOOLS_LOGS_JSON_DECODER_H
 

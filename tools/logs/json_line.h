@@ -8,17 +8,21 @@
 
 struct json_line {
   struct batch *batch;
-  struct line line;
+  struct extent line;
   json_t *object;
-  bool has_repeated_keys;
+  bool is_mended; /* so some of its values may be stand-ins */
 };
 
-/* Sets `object`, which the caller releases. A number that jansson cannot hold becomes a string.
- * False, with an error in the batch, unless the line is one JSON object. */
+/* Sets `object`, which the caller releases. False, with an error in the batch, unless the line is
+ * one JSON object. */
 bool json_line_parse(struct json_line *line);
 
+/* What a value of a mended line stands in for: a number that jansson cannot hold, as it is written,
+ * or "" for a string with half a surrogate pair. NULL if it is no stand-in. */
+const char *json_line_unmend(const json_t *value);
+
 /* Whether `object`, which is part of the line, was written with `key` more than once. */
-bool json_line_repeats(const struct json_line *line, const json_t *object, const char *key);
+bool json_line_repeats(const struct json_line *line, json_t *object, const char *key);
 
 /* Ends the batch with an error that points at the value of a key of the line's own object, or at
  * the line for NULL. Frees the message, and returns false. */

@@ -20,8 +20,13 @@ static const struct {
     {"\x89VDT", "it is a Vedette trace; pass --format vdt"},
 };
 
+static bool await_input(const struct lines *lines, int milliseconds) {
+  struct pollfd input = {.fd = lines->descriptor, .events = POLLIN};
+  return TEMP_FAILURE_RETRY(poll(&input, 1, milliseconds)) > 0;
+}
+
 bool lines_are_ready(const struct lines *lines) {
-  return poll(&(struct pollfd){.fd = lines->descriptor, .events = POLLIN}, 1, 0) > 0;
+  return await_input(lines, 0);
 }
 
 static bool fail(struct batch *batch, const char *problem) {
@@ -82,6 +87,7 @@ bool lines_read(struct lines *lines, struct batch *batch) {
 
   char *text = batch->text.items;
   char *fresh = mempcpy(text, vd__text_string(&lines->rest), lines->rest.length);
+  await_input(lines, -1); /* since read does not wait on a descriptor that is non-blocking */
   const ssize_t size = TEMP_FAILURE_RETRY(read(lines->descriptor, fresh, READ_SIZE));
   if (size < 0) {
     char buffer[128];

@@ -6,8 +6,8 @@
 
 #include "tools/logs/csv_decoder.h"
 #include "tools/logs/json_decoder.h"
-#include "tools/logs/scalar.h"
 #include "tools/logs/sorter.h"
+#include "tools/out_of_memory.h"
 
 struct log {
   struct catalogue catalogue;
@@ -30,10 +30,6 @@ struct log {
   struct text *error;
 };
 
-static void say_out_of_memory(struct text *error) {
-  vd__text_add(error, "vedette: out of memory");
-}
-
 static bool start(struct log *log, int descriptor, const char *name) {
   if (log->catalogue.options.format == LOG_JSON_LINES) {
     json_decoder_open(&log->json, &log->catalogue);
@@ -41,16 +37,14 @@ static bool start(struct log *log, int descriptor, const char *name) {
   } else if (csv_decoder_open(&log->csv, &log->catalogue)) {
     log->pipeline = pipeline_open(descriptor, name, &log->csv.decoder);
   }
-  if (!log->pipeline)
-    say_out_of_memory(log->error);
-  return log->pipeline != NULL;
+  return log->pipeline || fail_for_memory(log->error);
 }
 
 struct log *log_open(int descriptor, const char *name, const struct unit *unit,
                      const struct log_options *options, struct text *error) {
   struct log *log = aligned_alloc(alignof(struct log), sizeof *log);
   if (!log) {
-    say_out_of_memory(error);
+    fail_for_memory(error);
     return NULL;
   }
   *log = (struct log){.sorter.catalogue = &log->catalogue, .error = error};
@@ -68,8 +62,6 @@ static NOINLINE enum log_status take_batch(struct log *log) {
   if (log->batch && log->batch->is_last)
     return LOG_ENDED;
   log->batch = pipeline_next(log->pipeline);
-  if (log->batch->has_header)
-    skipped_free(&log->skipped);
   log->next = log->batch->records.items;
   log->end = log->next ? log->next + log->batch->records.count : NULL;
   return LOG_EVENT;
@@ -82,7 +74,7 @@ static void warn_if_misspelt(struct log *log, const char *name, uint64_t line) {
     if (!is_spelled_like(name, unit->events[i].label))
       continue;
     struct text message = {0};
-    print_start(&message, name, strlen(name), true);
+    quote_briefly(&message, name, strlen(name));
     vd__text_printf(&message, " is skipped, since it is not spelled exactly as the event `%s` is",
                     unit->events[i].name);
     batch_warn(log->batch, line, &message);
@@ -103,7 +95,9 @@ static ALWAYS_INLINE enum log_status take_in_order(struct log *log, const struct
       return LOG_EVENT;
     const char *name;
     memcpy(&name, record->payload, sizeof name);
-    if (skipped_add(&log->skipped, name, record->line))
+    if (!name)
+      skipped_free(&log->skipped);
+    else if (skipped_add(&log->skipped, name, record->line))
       warn_if_misspelt(log, name, record->line);
   }
 }
@@ -112,7 +106,8 @@ static enum log_status sort(struct log *log) {
   enum log_status status;
   for (const struct record *record; (status = take_in_order(log, &record)) == LOG_EVENT;) {
     if (!sorter_add(&log->sorter, record)) {
-      vd__text_add(log->error, "vedette: out of memory, since --sort-by holds the whole log");
+      fail_for_memory(log->error);
+      vd__text_add(log->error, ", since --sort-by holds the whole log");
       return LOG_FAILED;
     }
   }
@@ -164,6 +159,17 @@ bool log_peek(struct log *log, size_t distance, struct event *event) {
     }
   }
   return false;
+}
+
+void log_print_place_of_names(const struct log *log, struct text *out) {
+  const struct columns *columns = &log->csv.columns;
+  const bool is_json = log->catalogue.options.format == LOG_JSON_LINES;
+  const char *title = is_json ? log->catalogue.name_key : log->catalogue.options.name_from;
+  if (columns->name_column < columns->title_count)
+    title = columns->titles[columns->name_column];
+  vd__text_add(out, is_json ? "the key " : title ? "the column " : "the first column");
+  if (title)
+    quote_briefly(out, title, strlen(title));
 }
 
 struct skipped *log_skipped(struct log *log) {

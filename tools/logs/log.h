@@ -30,6 +30,9 @@ enum log_status log_next(struct log *log, struct event *event);
  * `distance` events ahead and has been read. False if there is none. */
 bool log_peek(struct log *log, size_t distance, struct event *event);
 
+/* Appends where the names of events were looked for, as `the key "event"`. After LOG_ENDED. */
+void log_print_place_of_names(const struct log *log, struct text *out);
+
 /* The undeclared events so far. They belong to the log. */
 struct skipped *log_skipped(struct log *log);
 

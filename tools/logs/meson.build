@@ -5,6 +5,7 @@ log_sources = files(
   'cells.c',
   'columns.c',
   'csv_decoder.c',
+  'header.c',
   'json_decoder.c',
   'json_line.c',
   'lines.c',

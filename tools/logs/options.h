@@ -10,16 +10,14 @@ enum header_choice { HEADER_IF_RECOGNISED, HEADER_PRESENT, HEADER_ABSENT };
 
 struct log_options {
   enum log_format format;
-  const char *event;   /* that every record is, or NULL if the log names each */
-  const char *sort_by; /* a field, or NULL */
+  const char *event;     /* that every record is, or NULL if the log names each */
+  const char *name_from; /* the key or the column that names each, or NULL for `event` */
+  const char *sort_by;   /* a field, or NULL */
 
   /* Only for CSV and TSV. */
   char separator; /* 0 to tell it from the log */
   enum header_choice header;
   bool has_decimal_comma;
 };
-
-/* The JSON key, or the title of the column, that holds an event's name. */
-#define NAME_KEY "event"
 
 #endif

@@ -13,7 +13,7 @@
 struct decoder {
   /* Whether decoding the batch will neither change the decoder nor leave a record unfinished. It is
    * asked with the turn held. */
-  bool (*is_independent)(const struct decoder *decoder, const struct batch *batch);
+  bool (*is_independent)(struct decoder *decoder, const struct batch *batch);
   void (*decode)(struct decoder *decoder, struct batch *batch);
 };
 

@@ -9,6 +9,8 @@
  * the lines that follow. */
 enum { LENIENT = CSV_REPALL_NL, STRICT = CSV_REPALL_NL | CSV_STRICT };
 
+#define MEMORY_FAULT "the record does not fit in memory"
+
 /* A record's cells go where its text would in a copy of the batch: none is longer
  * than its text, and its terminator stands for its separator. */
 static void add_cell(void *text, size_t length, void *context) {
@@ -64,11 +66,11 @@ static void count_cell(void *text, size_t length, void *count) {
 }
 
 /* Where a cell is written, without its padding. It is found by splitting the record again. */
-static struct line locate(const struct row *row, size_t column) {
+static struct extent locate(const struct row *row, size_t column) {
   struct csv_parser parser;
   csv_init(&parser, STRICT);
   csv_set_delim(&parser, (unsigned char)row->separator);
-  struct line cell = {row->line.start, row->line.start};
+  struct extent cell = {row->line.start, row->line.start};
   size_t count = 0;
   for (const char *at = cell.start; at < row->next && count <= column; at++) {
     const size_t before = count;
@@ -104,11 +106,11 @@ static enum split split_further_lines(struct row *row) {
       return give_up_on_open_cell(row, "this quote is never closed");
     const char *end = (const char *)rawmemchr(start, '\n') + 1;
     if (end > batch->first_nul)
-      return give_up(row, batch->first_nul, "a log is UTF-8 text, but here is a NUL byte");
+      return give_up(row, batch->first_nul, NUL_FAULT);
     if (end - row->line.start > RECORD_SIZE_LIMIT + 1)
       return give_up_on_open_cell(row, "this quote is not closed within a record's limit, 1 MiB");
     if (!ARRAY_RESERVE(&row->cells, (size_t)(end - start)))
-      return give_up(row, start, "out of memory");
+      return give_up(row, start, MEMORY_FAULT);
     if (feed(&row->parser, start, end, add_cell, end_row, row) != end)
       return give_up_on_open_cell(row, "this quote is not closed on its line, and the next quote "
                                        "does not end a cell");
@@ -131,7 +133,7 @@ static NOINLINE enum split split_quoted(struct row *row) {
   return give_up(row, stop,
                  csv_error(&row->parser) == CSV_EPARSE
                      ? "the cell goes on after its closing quote; inside quotes, write \" as \"\""
-                     : "out of memory");
+                     : MEMORY_FAULT);
 }
 
 static ALWAYS_INLINE void split_unquoted(struct row *row) {
@@ -171,7 +173,7 @@ enum split row_split(struct row *row, char separator) {
     row->separator = separator;
   }
   if (!ARRAY_RESERVE(&row->cells, size))
-    return give_up(row, row->line.start, "out of memory");
+    return give_up(row, row->line.start, MEMORY_FAULT);
   enum split split = SPLIT_DONE;
   if (has_quote(row))
     split = split_quoted(row);
@@ -185,6 +187,6 @@ enum split row_split(struct row *row, char separator) {
 }
 
 bool row_fail(const struct row *row, size_t column, struct text *message) {
-  const struct line cell = locate(row, column);
+  const struct extent cell = locate(row, column);
   return batch_fail_with(row->batch, cell.start, (size_t)(cell.end - cell.start), message);
 }

@@ -14,8 +14,8 @@ struct cell {
 
 struct row {
   struct batch *batch;
-  struct line line; /* the record's first, which the caller sets */
-  uint64_t number;  /* of that line, likewise */
+  struct extent line; /* the record's first, which the caller sets */
+  uint64_t number;    /* of that line, likewise */
   char separator;
   ARRAY(struct cell) cells;
   size_t filled_count; /* of cells, up to the last that is not empty */

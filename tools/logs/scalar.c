@@ -100,27 +100,8 @@ static enum misfit store_integer(const struct target *target, int64_t integer) {
   return FITS;
 }
 
-static enum misfit read_integer(const struct target *target, const char *text) {
-  struct decimal decimal;
-  const enum misfit misfit = read_decimal(target, text, &decimal);
-  if (LIKELY(misfit == FITS && decimal.fraction_digits == 0))
-    return store_integer(target, signed_whole(&decimal));
-  if (has_unit(target)) {
-    struct calendar_time date;
-    if (misfit == FITS)
-      return store_decimal_time(target, &decimal);
-    if (calendar_read(text, &date))
-      return store_time(target, (__int128_t)date.seconds * VD_SECONDS(1) + date.nanoseconds);
-  }
-  if (misfit != FITS)
-    return misfit;
-  /* Spreadsheets write 5 as 5.0, but 5.000 may be five thousand. */
-  if (decimal.fraction_digits == 3 && decimal.whole > 0 && decimal.whole < 1000)
-    return MISFIT_MARK;
-  return decimal.fraction == 0 ? store_integer(target, signed_whole(&decimal)) : MISFIT_FORM;
-}
-
-static enum misfit read_float(const struct target *target, const char *text, size_t length) {
+static enum misfit read_real(const struct target *target, const char *text, size_t length,
+                             double *real) {
   char with_point[512];
   const char *number = text;
   if (decimal_mark(target) == ',') {
@@ -133,11 +114,34 @@ static enum misfit read_float(const struct target *target, const char *text, siz
   }
   char *end;
   errno = 0;
-  const double real = strtod(number, &end);
+  *real = strtod(number, &end);
   if (length == 0 || *end)
     return misfit_of_number(target, text);
-  *(double *)target->value = real;
-  return errno == ERANGE && isinf(real) ? MISFIT_SIZE : FITS;
+  return errno == ERANGE && isinf(*real) ? MISFIT_SIZE : FITS;
+}
+
+static enum misfit read_integer(const struct target *target, const char *text, size_t length) {
+  struct decimal decimal;
+  const enum misfit misfit = read_decimal(target, text, &decimal);
+  if (LIKELY(misfit == FITS && decimal.fraction_digits == 0))
+    return store_integer(target, signed_whole(&decimal));
+  if (has_unit(target)) {
+    struct calendar_time date;
+    if (misfit == FITS)
+      return store_decimal_time(target, &decimal);
+    if (calendar_read(text, &date))
+      return store_time(target, (__int128_t)date.seconds * VD_SECONDS(1) + date.nanoseconds);
+    double real;
+    if (strspn(text, "+-0123456789.,eE") == length &&
+        read_real(target, text, length, &real) == FITS)
+      return scalar_from_real(target, real);
+  }
+  if (misfit != FITS)
+    return misfit;
+  /* Spreadsheets write 5 as 5.0, but 5.000 may be five thousand. */
+  if (decimal.fraction_digits == 3 && decimal.whole > 0 && decimal.whole < 1000)
+    return MISFIT_MARK;
+  return decimal.fraction == 0 ? store_integer(target, signed_whole(&decimal)) : MISFIT_FORM;
 }
 
 static enum misfit read_bool(const struct target *target, const char *text) {
@@ -165,12 +169,12 @@ enum misfit scalar_parse(const struct target *target, const char *text, size_t l
   switch (target->type->kind) {
   case TYPE_INT:
   case TYPE_RANGE:
-    return read_integer(target, text);
+    return read_integer(target, text, length);
   case TYPE_BYTES:
     *(vd_bytes *)target->value = (vd_bytes){text, length};
     return FITS;
   case TYPE_FLOAT:
-    return read_float(target, text, length);
+    return read_real(target, text, length, target->value);
   case TYPE_BOOL:
     return read_bool(target, text);
   case TYPE_ENUM:
@@ -263,14 +267,4 @@ void misfit_explain(struct text *out, const struct target *target, enum misfit m
     vd__text_add(out, ", and drop --decimal-comma if they have decimal points");
   else if (options->format != LOG_JSON_LINES)
     vd__text_add(out, ", and pass --decimal-comma if they have decimal commas");
-}
-
-void print_start(struct text *out, const char *text, size_t length, bool is_quoted) {
-  enum { SHOWN = 60 };
-  size_t shown = MIN(length, SHOWN);
-  while (shown > 0 && shown < length && (text[shown] & 0xC0) == 0x80)
-    shown--;
-  (is_quoted ? vd__text_quote : vd__text_escape)(out, text, shown);
-  if (shown < length)
-    vd__text_add(out, "…");
 }

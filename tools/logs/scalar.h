@@ -27,10 +27,6 @@ static inline void target_aim(struct target *target, const struct field *field) 
   target->value = (char *)target->record->payload + field->offset;
 }
 
-static inline bool is_text(const struct type *type) {
-  return type->kind == TYPE_STRING || type->kind == TYPE_BYTES;
-}
-
 /* scalar_from_text for any type but `string`. */
 enum misfit scalar_parse(const struct target *target, const char *text, size_t length);
 
@@ -63,8 +59,5 @@ static ALWAYS_INLINE enum misfit scalar_from_text(const struct target *target, c
 
 /* Appends ", but must be …" or the like, for a target of any type. */
 void misfit_explain(struct text *out, const struct target *target, enum misfit misfit);
-
-/* Appends the start of what a log says, escaped and perhaps in quotes. */
-void print_start(struct text *out, const char *text, size_t length, bool is_quoted);
 
 #endif

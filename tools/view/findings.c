@@ -4,17 +4,20 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/gen/output.h"
+#include "tools/out_of_memory.h"
+#include "tools/replace.h"
 #include "tools/view/words.h"
 
 bool findings_open(struct findings *findings, const struct unit *unit,
-                   struct presentation presentation) {
+                   struct presentation presentation, struct text *error) {
   *findings = (struct findings){.presentation = presentation};
-  if (presentation.junit_path && !(findings->junit = junit_create(unit)))
+  if (presentation.junit_path && !can_replace_file(presentation.junit_path, error))
     return false;
+  if (presentation.junit_path && !(findings->junit = junit_create(unit)))
+    return fail_for_memory(error);
   if (!presentation.is_json)
     findings->reporter = vd__reporter_open(NULL, NULL, stdout);
-  return presentation.is_json || findings->reporter;
+  return presentation.is_json || findings->reporter || fail_for_memory(error);
 }
 
 void findings_collect(struct findings *findings, struct checker_lane *lane) {
@@ -44,7 +47,7 @@ static void summarise_skipped(struct text *out, const struct skipped *skipped) {
     if (name->text[0])
       vd__text_quote(out, name->text, strlen(name->text));
     else
-      vd__text_add(out, "with no `event`");
+      vd__text_add(out, "with no name");
     vd__text_printf(out, " (%sline %" PRIu64 ")", name->count > 1 ? "from " : "", name->first_line);
     named += name->count;
   }
@@ -78,7 +81,7 @@ static bool print_summary(const struct findings *findings, const struct conclusi
   if (is_whole)
     puts(summary.bytes);
   else
-    vd__text_add(error, "vedette: out of memory");
+    fail_for_memory(error);
   vd__text_free(&summary);
   return is_whole;
 }
@@ -87,7 +90,7 @@ static bool write_junit(const struct findings *findings, const struct conclusion
                         struct text *error) {
   struct text xml = {0};
   junit_print(&xml, findings->junit, conclusion);
-  const bool is_written = write_report(findings->presentation.junit_path, &xml, error);
+  const bool is_written = replace_file(findings->presentation.junit_path, &xml, error);
   vd__text_free(&xml);
   return is_written;
 }

@@ -27,9 +27,10 @@ struct findings {
   struct junit *junit;
 };
 
-/* False if memory ran out. Either way, findings_free follows. */
+/* False, with a diagnostic, if memory ran out or the JUnit file cannot be written. Either way,
+ * findings_free follows. */
 bool findings_open(struct findings *findings, const struct unit *unit,
-                   struct presentation presentation);
+                   struct presentation presentation, struct text *error);
 
 /* Takes all that the lane has. */
 void findings_collect(struct findings *findings, struct checker_lane *lane);

@@ -1,0 +1,74 @@
+/* Replaces files in one step: each is written under a temporary name, and then renamed. */
+#include "tools/replace.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool fail_to_write(struct text *error, const char *path, const char *reason) {
+  vd__text_add(error, "vedette: cannot write ");
+  vd__text_escape(error, path, strlen(path));
+  vd__text_printf(error, ": %s\n", reason);
+  return false;
+}
+
+/* Beside the file, since a rename cannot cross file systems. */
+struct draft {
+  char path[PATH_MAX + sizeof "/.vedette-18446744073709551615-2147483647"];
+};
+
+static struct draft draft_of(const char *path, size_t serial) {
+  struct draft draft;
+  snprintf(draft.path, sizeof draft.path, "%.*s.vedette-%zu-%d", (int)(basename(path) - path), path,
+           serial, getpid());
+  return draft;
+}
+
+bool draft_write(const char *path, size_t serial, const struct text *contents, struct text *error) {
+  if (contents->failed)
+    return fail_to_write(error, path, strerror(ENOMEM));
+  FILE *file = fopen(draft_of(path, serial).path, "wx");
+  if (file) {
+    const bool written = fputs(vd__text_string(contents), file) != EOF;
+    if (fclose(file) == 0 && written)
+      return true;
+  }
+  fail_to_write(error, path, strerror(errno));
+  if (file)
+    draft_discard(path, serial);
+  return false;
+}
+
+bool draft_commit(const char *path, size_t serial, struct text *error) {
+  if (rename(draft_of(path, serial).path, path) == 0)
+    return true;
+  fail_to_write(error, path, strerror(errno));
+  draft_discard(path, serial);
+  return false;
+}
+
+void draft_discard(const char *path, size_t serial) {
+  unlink(draft_of(path, serial).path);
+}
+
+static bool draft_over_regular_file(const char *path, const struct text *contents,
+                                    struct text *error) {
+  struct stat status;
+  if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    return fail_to_write(error, path, "it exists, and is not a regular file");
+  return draft_write(path, 0, contents, error);
+}
+
+bool can_replace_file(const char *path, struct text *error) {
+  if (!draft_over_regular_file(path, &(struct text){0}, error))
+    return false;
+  draft_discard(path, 0);
+  return true;
+}
+
+bool replace_file(const char *path, const struct text *contents, struct text *error) {
+  return draft_over_regular_file(path, contents, error) && draft_commit(path, 0, error);
+}
