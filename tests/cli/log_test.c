@@ -59,7 +59,8 @@ Test(log, what_checked_nothing_does_not_pass) {
   expect_run("vedette check files.vd - --format csv", 3, "; the log has no records\n", NULL);
   expect_run("echo opne,a | vedette check files.vd - --format csv", 3,
              "0 violations, 1 skipped; no declared event occurs", NULL);
-  expect_run("vedette check idle.vd good.csv", 3, "; no spec is about the log's events\n", NULL);
+  expect_run("vedette check idle.vd good.csv", 3, "; no spec checked any of the log's events\n",
+             NULL);
 }
 
 Test(log, a_cut_log_never_passes) {
@@ -135,4 +136,12 @@ Test(log, a_violation_is_printed_before_more_arrives) {
   expect_run(
       UNTIL_REPORTED("yes {} | head -n 200000; echo '{\"event\":\"close\",\"file\":1}'", "jsonl"),
       0, "> 200001  close", NULL);
+}
+
+Test(log, a_name_that_binds_by_mistake_gets_a_warning_and_growth_none) {
+  write_text("slip.vd", "event open(file: string)\n"
+                        "spec S { var last: string; var all: set<string>\n"
+                        "  on open(last) { all += last } }\n");
+  expect_run("echo open,a | vedette check slip.vd - --format csv", 0, "pass: ", "[binding]\n");
+  cr_expect(!strstr(vd__text_string(&standard_error), "[growth]"));
 }

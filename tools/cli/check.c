@@ -4,6 +4,7 @@
 #include "tools/cli/check_options.h"
 #include "tools/cli/command.h"
 #include "tools/cli/trace_file.h"
+#include "tools/lint/lint.h"
 #include "tools/logs/log.h"
 #include "tools/out_of_memory.h"
 
@@ -18,6 +19,22 @@ struct check {
   struct text error;
 };
 
+/* Without memory to look, there is no warning. */
+static void warn_of_specs(const struct unit *unit, const char *path) {
+  if (unit->spec_count == 0)
+    complain("warning: %s has no spec, so nothing is checked", path);
+  struct warnings warnings = {0};
+  (void)lint_unit(unit, &warnings);
+  for (size_t i = 0; i < warnings.list.count; i++) {
+    if (!warning_puts_verdict_in_doubt(&warnings.list.items[i]))
+      continue;
+    struct text text = {0};
+    print_warning(&text, &warnings.list.items[i]);
+    complain_with(&text);
+  }
+  free_warnings(&warnings);
+}
+
 /* False, with a diagnostic, on failure. Either way, check_close follows. */
 static bool check_open(struct check *check, const struct check_request *request,
                        const struct schema *program) {
@@ -25,8 +42,7 @@ static bool check_open(struct check *check, const struct check_request *request,
   check->unit = vd__unit_load(request->spec_path, program, &check->error);
   if (!check->unit)
     return false;
-  if (check->unit->spec_count == 0)
-    complain("warning: %s has no spec, so nothing is checked", request->spec_path);
+  warn_of_specs(check->unit, request->spec_path);
   const struct checker_options options = {.lane_count = 1,
                                           .is_log = request->is_log,
                                           .spec_memory = request->spec_memory,
@@ -120,7 +136,7 @@ static const char *doubt_log(const struct check *check, const struct log *log,
   for (size_t i = 0; i < check->unit->spec_count; i++)
     is_checked |= vd__checker_tally(check->checker, i)->events > 0;
   if (!is_checked)
-    return "no spec is about the log's events";
+    return "no spec checked any of the log's events";
   return conclusion->is_cut ? "the log is cut, as --cut says" : NULL;
 }
 
