@@ -166,7 +166,7 @@ static void report_summary(const struct observer *observer) {
 static void report_if_unused(const struct observer *observer, size_t index) {
   const struct spec *spec = &observer->unit->specs[index];
   if (spec->automaton->handlers.count == 0 ||
-      !tally_is_blank(vd__checker_tally(observer->checker, index)))
+      vd__checker_tally(observer->checker, index)->events > 0)
     return;
   struct text message = {0};
   struct text text = {0};

@@ -69,8 +69,8 @@ void vd__checker_summarise(const struct checker *checker, struct text *out) {
       write_count(out, tally->violations, "violation");
     }
     vd__text_add(out, tally->doubts > 0 ? ", not all known" : "");
-    vd__text_add(out, tally_is_blank(tally) && handler_count(spec) > 0 ? ": it checked nothing\n"
-                                                                       : "\n");
+    vd__text_add(out,
+                 tally->events == 0 && handler_count(spec) > 0 ? ": it checked nothing\n" : "\n");
     for (size_t j = 0; j < handler_count(spec); j++)
       if (tally->runs[j] == 0)
         write_unused(out, spec->automaton->handlers.items[j]);

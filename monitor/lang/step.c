@@ -115,6 +115,7 @@ bool vd__fall_through(struct machine *machine, enum verb verb, const struct trig
   const struct otherwise *otherwise = &running_slice(machine)->state->otherwise;
   if (!is_unexpected(machine, verb, trigger))
     return false;
+  machine->witness->tally->events += !trigger;
   if (otherwise->kind == OTHERWISE_RUN)
     return try_handler(machine, otherwise->handler);
   report_unexpected(machine, verb);

@@ -14,9 +14,4 @@ struct tally {
   uint64_t runs[];   /* of each of automaton->handlers */
 };
 
-/* `otherwise` can find a violation in an event that no pattern is about. */
-static inline bool tally_is_blank(const struct tally *tally) {
-  return tally->events == 0 && tally->violations == 0;
-}
-
 #endif

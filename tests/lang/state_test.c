@@ -157,9 +157,8 @@ Test(state, an_event_for_another_class_is_not_counted_as_checked) {
   cr_expect_eq(run->witness.tally->events, 1);
 }
 
-Test(state, an_event_that_only_otherwise_takes_is_not_counted_as_checked) {
-  struct run *run =
-      start("actor A { m(); n() }; spec S { on react m() {}; otherwise reject }", NULL);
-  feed(run, "create 1 A; react 1 A.m; react 1 A.n");
+Test(state, an_event_that_only_otherwise_takes_is_counted_as_checked) {
+  struct run *run = start("actor A { go() }; spec S { var n = 0; otherwise { n += 1 } }", NULL);
+  feed(run, "react 1 A.go");
   cr_expect_eq(run->witness.tally->events, 1);
 }

@@ -207,6 +207,8 @@ static void handle(struct reference *reference, const struct happening *happenin
     return;
   mark_if(true, judge == &model->common ? OTHERWISE_OF_SPEC : OTHERWISE_OF_STATE);
   mark_if(true, OTHERWISE_IGNORED + (judge->otherwise - RESORT_IGNORE));
+  reference->events += judge->otherwise != RESORT_IGNORE && !mentions(&model->common, happening) &&
+                       !some_state_mentions(model, happening);
   if (judge->otherwise == RESORT_REJECT)
     report(reference, FOUND_UNEXPECTED,
            model->state_count > 0 ? state->line : judge->last_resort.line);
