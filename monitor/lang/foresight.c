@@ -17,18 +17,17 @@ static ALWAYS_INLINE void fetch_range(const void *start, size_t size) {
   __builtin_prefetch((const char *)start + size - 1);
 }
 
-static ALWAYS_INLINE void fetch_note(const struct kept_note *note) {
-  fetch_range(note, offsetof(struct kept_note, note.payload));
-}
-
 /* `links` is how many of the chain, from `ring` on, are in the cache already. */
 static ALWAYS_INLINE void follow_opening(const struct opening *ring, unsigned links) {
-  if (!ring)
-    return;
-  if (links == 0)
+  if (ring && links == 0)
     fetch_range(ring, sizeof *ring);
-  else
-    fetch_note(ring->note);
+  if (!ring || links != 1)
+    return;
+  __builtin_prefetch(ring->note);
+  if (ring->is_in_timer) {
+    __builtin_prefetch(ring->link.previous);
+    __builtin_prefetch(ring->link.next);
+  }
 }
 
 static ALWAYS_INLINE void follow_slice(struct slice *slice, unsigned links) {
@@ -40,7 +39,7 @@ static ALWAYS_INLINE void follow_slice(struct slice *slice, unsigned links) {
   }
   follow_opening(slice->pending, links - 1);
   for (size_t i = 0; links == 1 && i < MIN(part->noted, HISTORY_LENGTH); i++)
-    fetch_note(part->history[i]);
+    __builtin_prefetch(part->history[i]);
 }
 
 /* Goes through `*links` of a table's links towards the entry with a hash, and fetches the next. If

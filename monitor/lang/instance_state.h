@@ -61,7 +61,8 @@ struct opening {
   struct opening *next;   /* in a ring of those for the same entry */
   struct kept_note *note; /* NULL for what a whole-run spec starts with */
   uint64_t sequence;      /* orders the openings of one instance */
-  bool is_overdue;        /* and so reported, and out of its timer */
+  bool is_overdue;        /* and so reported */
+  bool is_in_timer;       /* it has a deadline, and is not overdue */
 
   struct link link;
   instant due; /* the first time at which it is overdue, or UNTIMED */

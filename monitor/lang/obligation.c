@@ -43,6 +43,7 @@ void vd__open(struct machine *machine, const struct obligation *obligation, stru
   opening->note = note;
   opening->sequence = instance->opening_count++;
   opening->is_overdue = false;
+  opening->is_in_timer = has_deadline(obligation);
   link_newest(ring, opening);
   if (!has_deadline(obligation))
     return;
@@ -69,7 +70,7 @@ void vd__close_oldest(struct instance *instance, const struct obligation *obliga
   if (oldest == *ring)
     *ring = NULL;
   if (has_deadline(obligation)) {
-    if (!oldest->is_overdue)
+    if (oldest->is_in_timer)
       list_remove(&instance->timers[obligation->index], &oldest->link);
     release_note(&instance->heap, oldest->dated_by);
     if (obligation->variable)
@@ -183,6 +184,7 @@ instant vd__instance_advance(struct instance *instance, instant now, struct witn
          debt.opening->due != NEVER) {
     list_remove(&instance->timers[debt.obligation->index], &debt.opening->link);
     debt.opening->is_overdue = true;
+    debt.opening->is_in_timer = false;
     vd__report_debt(instance, debt, witness);
   }
   instance->next_due = debt.opening ? debt.opening->due : NEVER;
