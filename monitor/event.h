@@ -81,6 +81,7 @@ struct event {
   uint64_t stamp;  /* logical time, while recording: before it is stamped, that of its causes */
   uint64_t number; /* its place in a trace or its line in a log, from 1; 0 in a live run */
   instant time;    /* in nanoseconds, or in the ticks of a log that has no unit */
+  struct groundwork *groundwork; /* or NULL; only for a log's */
 };
 
 #define UNTIMED INT64_MIN

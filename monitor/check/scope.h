@@ -3,6 +3,8 @@
 #define MONITOR_CHECK_SCOPE_H
 
 #include "base/spinlock.h"
+#include "base/words.h"
+#include "monitor/lang/groundwork.h"
 #include "monitor/lang/instance.h"
 
 /* The specs of one kind about one class. */
@@ -64,8 +66,13 @@ static inline void scope_note(struct scope *scope, const struct event *event) {
     return;
   if (UNLIKELY(!scope->history || scope->noted == BUSY_EVENTS))
     vd__scope_lengthen_history(scope);
-  if (LIKELY(scope->history))
-    vd__note_take(&scope->history[scope->noted++ & (scope->history_size - 1)], event);
+  if (UNLIKELY(!scope->history))
+    return;
+  struct note *note = &scope->history[scope->noted++ & (scope->history_size - 1)];
+  if (event->groundwork)
+    copy_by_words(note, &event->groundwork->note, note_size(&event->groundwork->note));
+  else
+    vd__note_take(note, event);
 }
 
 /* Frees the instances and the history. */

@@ -3,6 +3,7 @@
  * A second close or a second answer finds its key out of use, and is explained by what ended it. So
  * the last few slices to end are kept for their keys and histories alone. */
 #include "base/words.h"
+#include "monitor/lang/groundwork.h"
 #include "monitor/lang/instance_state.h"
 
 /* There may be a million instances, but only one is for the whole run. */
@@ -26,9 +27,11 @@ struct kept_note *vd__keep_note(struct value_heap *heap, const struct note *note
 
 struct kept_note *vd__share_event(struct machine *machine) {
   if (!machine->note) {
+    const struct groundwork *groundwork = machine->event->groundwork;
     struct note note;
-    vd__note_take(&note, machine->event);
-    if (!(machine->note = vd__keep_note(machine->heap, &note)))
+    if (!groundwork)
+      vd__note_take(&note, machine->event);
+    if (!(machine->note = vd__keep_note(machine->heap, groundwork ? &groundwork->note : &note)))
       return NULL;
   }
   machine->note->references++;

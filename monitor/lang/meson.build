@@ -22,6 +22,7 @@ library_sources += files(
   'explain.c',
   'fit.c',
   'foresight.c',
+  'groundwork.c',
   'heap.c',
   'history.c',
   'instance.c',

@@ -4,6 +4,7 @@
 
 #include <alloca.h>
 
+#include "monitor/lang/groundwork.h"
 #include "monitor/lang/instance_state.h"
 
 #define ALL_ROUTES UINT32_MAX
@@ -48,6 +49,8 @@ static inline void load_part(struct machine *machine, const struct binding *bind
   const void *part = bound_part(machine->event, binding);
   if (binding->form == BINDING_VERBATIM)
     memcpy(words, part, sizeof *words);
+  else if (binding->form == BINDING_LENT && machine->event->groundwork)
+    words->string = groundwork_string(machine->event->groundwork, binding->offset);
   else if (binding->form == BINDING_LENT)
     words->string =
         vd__string_lend(part, (struct string *)machine->areas[AREA_FRAME] - 1 - binding->room);

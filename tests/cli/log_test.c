@@ -145,3 +145,13 @@ Test(log, a_name_that_binds_by_mistake_gets_a_warning_and_growth_none) {
   expect_run("echo open,a | vedette check slip.vd - --format csv", 0, "pass: ", "[binding]\n");
   cr_expect(!strstr(vd__text_string(&standard_error), "[growth]"));
 }
+
+Test(log, empty_and_long_strings_are_keys_like_any_other) {
+  write_text("pairs.vd", "event put(n: int, a: string, b: string)\n"
+                         "spec S each (b: string) {\n"
+                         "  var seen = {\"\"}\n"
+                         "  on put(_, a, b) { require a not in seen; seen += a } }\n");
+  expect_run("printf 'put,1,%0200d,\\nput,2,%0200d,k\\nput,3,,k\\nput,4,%0200d,\\n' 1 1 1 |"
+             "vedette check pairs.vd - --format csv",
+             1, "2 instances, 4 events checked, 2 violations", NULL);
+}

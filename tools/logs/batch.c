@@ -74,6 +74,16 @@ bool batch_refuse_line(struct batch *batch, struct extent line) {
   return batch_fail(batch, line.start, 0, "the line is longer than a record may be, 1 MiB");
 }
 
+void record_lay_groundwork(struct record *record) {
+  struct event event;
+  event_begin(&event, VERB_LOG, (vd_ref){0});
+  record_describe(record, &event);
+  char *room = (char *)record + record->size;
+  record->groundwork_offset =
+      (uint32_t)((char *)vd__lay_groundwork(&event, &room) - (char *)record);
+  record->size = (uint32_t)(room - (char *)record);
+}
+
 bool batch_skip(struct batch *batch, const char *name, uint64_t line) {
   struct record *record = batch_begin_record(batch, NULL, line);
   if (!record)

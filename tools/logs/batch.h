@@ -7,7 +7,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
-#include "monitor/event.h"
+#include "monitor/lang/groundwork.h"
 
 enum { RECORD_SIZE_LIMIT = 1 << 20 };
 
@@ -18,9 +18,11 @@ enum { RECORD_SIZE_LIMIT = 1 << 20 };
 struct record {
   const struct message *message; /* NULL for an undeclared event, whose argument is its name */
   uint64_t line;
-  instant time;       /* or UNTIMED */
-  instant sort_time;  /* of the field that the log is sorted by, if that is a `time` */
-  uint64_t payload[]; /* the struct that the event's fields describe */
+  uint32_t size;              /* with any groundwork, which follows the payload */
+  uint32_t groundwork_offset; /* or 0 */
+  instant time;               /* or UNTIMED */
+  instant sort_time;          /* of the field that the log is sorted by, if that is a `time` */
+  uint64_t payload[];         /* the struct that the event's fields describe */
 };
 
 struct batch {
@@ -89,18 +91,32 @@ static inline bool batch_line(struct batch *batch, const char *start, struct ext
 /* Room for a record, which counts once it is kept. NULL, with an error, if memory ran out. */
 static inline struct record *batch_begin_record(struct batch *batch, const struct message *message,
                                                 uint64_t line) {
-  if (!ARRAY_RESERVE(&batch->records, record_size(message))) {
+  if (!ARRAY_RESERVE(&batch->records, record_size(message) + GROUNDWORK_SIZE_BOUND)) {
     batch_fail_for_memory(batch);
     return NULL;
   }
   struct record *record = (void *)(batch->records.items + batch->records.count);
-  *record = (struct record){.message = message, .line = line, .time = UNTIMED};
+  *record = (struct record){
+      .message = message, .line = line, .size = (uint32_t)record_size(message), .time = UNTIMED};
   return record;
 }
 
 static inline void batch_keep_record(struct batch *batch, const struct record *record) {
-  batch->records.count += record_size(record->message);
+  batch->records.count += record->size;
 }
+
+/* Sets the parts of a VERB_LOG event that differ from one record to the next. */
+static inline void record_describe(struct record *record, struct event *event) {
+  event->message = record->message;
+  event->arguments = record->payload;
+  event->number = record->line;
+  event->time = record->time;
+  event->groundwork =
+      record->groundwork_offset ? (void *)((char *)record + record->groundwork_offset) : NULL;
+}
+
+/* For a record that is filled in, and is yet to be kept. */
+void record_lay_groundwork(struct record *record);
 
 /* Records an undeclared event. `name` lasts as long as the batch, and is "" if there is none. */
 bool batch_skip(struct batch *batch, const char *name, uint64_t line);

@@ -113,6 +113,8 @@ static bool decode_event(const struct columns *columns, const struct log_event *
     if (UNLIKELY(misfit != FITS))
       return fail_for_misfit(&target, misfit, row, places->of_field[i]);
   }
+  if (deserves_groundwork(message) && !columns->catalogue->sort_field)
+    record_lay_groundwork(target.record);
   batch_keep_record(row->batch, target.record);
   return true;
 }

@@ -17,9 +17,9 @@ struct log {
   /* The second thread reads what is above for each record, and none of what changes here. */
   alignas(CACHE_LINE) struct pipeline *pipeline;
   const struct batch *batch;
-  const char *next; /* in the batch's records */
-  const char *end;
-  const char *next_peeked; /* likewise, while there have been more peeks than events */
+  char *next; /* in the batch's records */
+  char *end;
+  char *next_peeked; /* likewise, while there have been more peeks than events */
   uint64_t given_count;
   uint64_t peeked_count; /* counting those that were given without a peek */
   struct skipped skipped;
@@ -82,15 +82,23 @@ static void warn_if_misspelt(struct log *log, const char *name, uint64_t line) {
   }
 }
 
-static ALWAYS_INLINE enum log_status take_in_order(struct log *log, const struct record **taken) {
+/* Records are often in the other core's cache. */
+static ALWAYS_INLINE void fetch_ahead(const char *next) {
+  enum { DISTANCE = 16 * CACHE_LINE, LINES_OF_A_RECORD = 3 };
+  for (uintptr_t i = 0; i < LINES_OF_A_RECORD; i++)
+    __builtin_prefetch((const void *)((uintptr_t)next + DISTANCE + i * CACHE_LINE));
+}
+
+static ALWAYS_INLINE enum log_status take_in_order(struct log *log, struct record **taken) {
   for (;;) {
     while (UNLIKELY(log->next == log->end)) {
       const enum log_status status = take_batch(log);
       if (status != LOG_EVENT)
         return status;
     }
-    const struct record *record = *taken = (const void *)log->next;
-    log->next += record_size(record->message);
+    struct record *record = *taken = (void *)log->next;
+    log->next += record->size;
+    fetch_ahead(log->next);
     if (LIKELY(record->message))
       return LOG_EVENT;
     const char *name;
@@ -104,7 +112,7 @@ static ALWAYS_INLINE enum log_status take_in_order(struct log *log, const struct
 
 static enum log_status sort(struct log *log) {
   enum log_status status;
-  for (const struct record *record; (status = take_in_order(log, &record)) == LOG_EVENT;) {
+  for (struct record *record; (status = take_in_order(log, &record)) == LOG_EVENT;) {
     if (!sorter_add(&log->sorter, record)) {
       fail_for_memory(log->error);
       vd__text_add(log->error, ", since --sort-by holds the whole log");
@@ -117,7 +125,7 @@ static enum log_status sort(struct log *log) {
   return status;
 }
 
-static NOINLINE enum log_status take_sorted(struct log *log, const struct record **taken) {
+static NOINLINE enum log_status take_sorted(struct log *log, struct record **taken) {
   if (!log->is_sorted && sort(log) == LOG_FAILED)
     return LOG_FAILED;
   if (log->next_sorted == log->sorter.entries.count)
@@ -126,19 +134,12 @@ static NOINLINE enum log_status take_sorted(struct log *log, const struct record
   return LOG_EVENT;
 }
 
-static inline void describe(const struct record *record, struct event *event) {
-  event->message = record->message;
-  event->arguments = record->payload;
-  event->number = record->line;
-  event->time = record->time;
-}
-
 enum log_status log_next(struct log *log, struct event *event) {
-  const struct record *record;
+  struct record *record;
   const enum log_status status =
       log->catalogue.sort_field ? take_sorted(log, &record) : take_in_order(log, &record);
   if (status == LOG_EVENT) {
-    describe(record, event);
+    record_describe(record, event);
     log->given_count++;
   }
   return status;
@@ -150,10 +151,10 @@ bool log_peek(struct log *log, size_t distance, struct event *event) {
     log->next_peeked = log->next;
   }
   while (log->peeked_count - log->given_count < distance && log->next_peeked != log->end) {
-    const struct record *record = (const void *)log->next_peeked;
-    log->next_peeked += record_size(record->message);
+    struct record *record = (void *)log->next_peeked;
+    log->next_peeked += record->size;
     if (record->message) {
-      describe(record, event);
+      record_describe(record, event);
       log->peeked_count++;
       return true;
     }

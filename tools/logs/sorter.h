@@ -10,7 +10,7 @@ struct sort_entry {
     double real;
     const char *string;
   };
-  const struct record *record;
+  struct record *record;
 };
 
 /* It starts as zeroes, with a catalogue. */
