@@ -317,7 +317,7 @@ static void report(const struct machine *machine, enum failure_kind kind, struct
     vd__expect_condition(&expected, &explanation.machine, first);
   else if (machine->fault == FAULT_TAKE && second)
     vd__expect_member(&expected, &explanation.machine, second, first);
-  else if (machine->fault == FAULT_KEY && first->kind == EXPRESSION_LOOKUP)
+  else if (machine->fault == FAULT_KEY && first && first->kind == EXPRESSION_LOOKUP)
     vd__expect_member(&expected, &explanation.machine, first->right, first->left);
   const struct failure failure = {
       .kind = kind, .blame = blame, .span = span, .expected = expected.bytes};

@@ -133,7 +133,7 @@ static void foresee_topics(struct glimpse *glimpse, struct machine *machine,
     const union word *table = words_at(machine, topic->variable->address);
     if (topic->variable == previous || !is_worth_a_chain(glimpse, table) || !is_foreseeable(topic))
       continue;
-    union word key[TOPIC_PARTS];
+    union word key[TOPIC_PARTS] = {0};
     for (uint32_t j = 0; j < table->collection->member_width; j++)
       load_part(machine, topic->parts[j], &key[j]);
     add_chain(glimpse, machine, (struct chain){.table = table}, key);

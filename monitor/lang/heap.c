@@ -49,7 +49,8 @@ static struct block *allocate_huge(size_t size) {
 }
 
 static struct block *add_block(struct value_heap *heap, size_t size) {
-  if (!vd__budget_spend(heap->budget, size))
+  if (size < sizeof(struct block) /* since a sum overflowed */ ||
+      !vd__budget_spend(heap->budget, size))
     return NULL;
   struct block *block = size < HUGE_PAGE ? malloc(size) : allocate_huge(size);
   if (!block) {

@@ -121,8 +121,8 @@ struct instance *vd__instance_copy(const struct instance *instance) {
   memcpy(copy->creation, instance->creation, automaton->widths[AREA_CREATION] * sizeof(union word));
   bool is_whole = detach_variables(&copy->heap, &automaton->creation, copy->creation);
   for (uint32_t i = 0; is_whole && i < slice_count(instance); i++)
-    is_whole = instance->slice ? copy_slice(copy, copy->slice, instance->slice)
-                               : copy_keyed_slice(copy, slice_at(instance, i));
+    is_whole = copy->slice ? copy_slice(copy, copy->slice, slice_at(instance, i))
+                           : copy_keyed_slice(copy, slice_at(instance, i));
   if (is_whole && vd__restart_timers(copy))
     return copy;
   vd__instance_free(copy);

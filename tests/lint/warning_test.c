@@ -46,8 +46,8 @@ Test(overlap, a_handler_that_can_never_run) {
       "{ on f(x) if x > -1.5\n on f(x) if x >= 0 }",
       "{ on react put(n)\n on react (a: A).put(n) }",
       "each (k: int) { on e(k, _)\n on e(k, 2) }",
-      "each (k: int, j: int) { state P { on e(k, j) -> Q }; state Q { on e(k, _)\n on e(k, j) -> P "
-      "} }",
+      ("each (k: int, j: int) { state P { on e(k, j) -> Q };"
+       "state Q { on e(k, _)\n on e(k, j) -> P } }"),
       "{ on s(t) if starts_with(t, \"/a\")\n on s(t) if starts_with(t, \"/a/b\") }",
       "{ on s(t) if contains(t, \"b\")\n on s(t) if ends_with(t, \"abc\") }",
       "{ on s(t) if ends_with(t, \".c\")\n on s(\"a.c\") }",
@@ -262,15 +262,15 @@ Test(binding, of_a_name_that_means_something_else) {
               "enumerator `Write`?");
   EXPECT_EACH("%s", "1 binding", "{ var last = 0; on e(last, _) }", "{ on s(Read) }",
               "{ state P { on s(t) -> Q(t) }; state Q(owner: string) { on s(owner) -> P } }",
-              "each (lock: string) { on s(lock); on two(lokc) /* lint: allow scan */ }; event "
-              "two(t: string)",
+              ("each (lock: string) { on s(lock); on two(lokc) /* lint: allow scan */ };"
+               "event two(t: string)"),
               "for A { on react put(cap) }");
   EXPECT_EACH(
       "%s", "", "each (node: int) { on e(node, node2) }",
       "each (lock: string, b: int) { on n(lock, b); on e(locks, b) }; event n(l: string, b: int)",
       "each (lock: int, b: int) { on e(lock, b); on t(clock, b) }; event t(clock: int, b: int)",
-      "{ on io(read, write); on e(read, _) }; event io(read: int, write: string); enum Op { read, "
-      "write }",
+      ("{ on io(read, write); on e(read, _) };"
+       "event io(read: int, write: string); enum Op { read, write }"),
       "{ var t = {1}; on s(t) }", "{ on m(mode, up) }", "for A { on create(cap) }",
       "for A { var b: B; on create fresh b: B }");
 }

@@ -18,7 +18,7 @@ expect() {
   found=$(printf '%s\n' "$json" | sed 's/{"spec": /\n/g' | sed -n \
     -e 's/^"[A-Za-z]*", "kind": "obligation".*"since": \([0-9]*\),.*/since\1/p' \
     -e "s/^\"\([A-Za-z]*\)\", \"kind\".*\"event\": \([0-9]*\), \"file\".*/$name\2/p" |
-    sort -uV | xargs)
+    sort -V | xargs)
   if [ "$found" != "$lines" ] || [ $verdict != "$([ -n "$lines" ] && echo 1 || echo 0)" ]; then
     echo "$log: expected [$lines], but got [$found] and exit status $verdict"
     status=1

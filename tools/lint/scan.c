@@ -148,13 +148,13 @@ static bool replaces_variable(const struct statement *statement) {
 static void follow_sharings(struct scan *scan, const struct statement *change) {
   for (struct sharing **link = &scan->sharings; *link && take_step(scan->linter);) {
     const struct sharing *sharing = *link;
-    if (change->variable != sharing->original && change->variable != sharing->copy->variable) {
-      link = &(*link)->next;
-      continue;
-    }
     const struct variable *copy = sharing->copy->variable;
     const bool is_let_go = copy->address.area == AREA_FRAME && is_collection(copy->type) &&
                            is_spent(copy, change->span);
+    if (change->variable != sharing->original && change->variable != copy) {
+      link = &(*link)->next;
+      continue;
+    }
     if (!replaces_variable(change) && !is_let_go)
       report(scan, change->span, "change after an assignment copies", sharing->original);
     *link = sharing->next;

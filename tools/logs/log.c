@@ -83,10 +83,11 @@ static void warn_if_misspelt(struct log *log, const char *name, uint64_t line) {
 }
 
 /* Records are often in the other core's cache. */
-static ALWAYS_INLINE void fetch_ahead(const char *next) {
-  enum { DISTANCE = 16 * CACHE_LINE, LINES_OF_A_RECORD = 3 };
-  for (uintptr_t i = 0; i < LINES_OF_A_RECORD; i++)
-    __builtin_prefetch((const void *)((uintptr_t)next + DISTANCE + i * CACHE_LINE));
+static ALWAYS_INLINE void fetch_ahead(const struct log *log) {
+  enum { DISTANCE = 16 * CACHE_LINE, SPAN = 3 * CACHE_LINE };
+  if (log->end - log->next > DISTANCE + SPAN)
+    for (size_t at = 0; at < SPAN; at += CACHE_LINE)
+      __builtin_prefetch(log->next + DISTANCE + at);
 }
 
 static ALWAYS_INLINE enum log_status take_in_order(struct log *log, struct record **taken) {
@@ -98,7 +99,7 @@ static ALWAYS_INLINE enum log_status take_in_order(struct log *log, struct recor
     }
     struct record *record = *taken = (void *)log->next;
     log->next += record->size;
-    fetch_ahead(log->next);
+    fetch_ahead(log);
     if (LIKELY(record->message))
       return LOG_EVENT;
     const char *name;
