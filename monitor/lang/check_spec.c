@@ -239,6 +239,13 @@ static void check_state(struct typing *typing, const struct state_syntax *syntax
   vd__leave_scope(typing->compiler, mark);
 }
 
+/* Whether its events do anything to a key that is not in use, if only to be unexpected. */
+static bool acts_on_new_key(const struct automaton *automaton, const struct handler *handler) {
+  const struct state *first = &automaton->states.items[0];
+  return handler->keys.count == automaton->keys.count &&
+         (!handler->state || handler->state == first || first->otherwise.kind != OTHERWISE_IGNORE);
+}
+
 /* An `otherwise` is about the verbs that handlers mention. If none has a message, it is about what
  * is taken, sent or logged. Only a whole key starts an instance, so without one no event counts. */
 static uint32_t verbs_of(const struct automaton *automaton) {
@@ -248,7 +255,7 @@ static uint32_t verbs_of(const struct automaton *automaton) {
   for (size_t i = 0; i < automaton->handlers.count; i++) {
     verbs |= verb_bit(automaton->handlers.items[i]->verb);
     mentions_messages |= has_message(automaton->handlers.items[i]->verb);
-    can_start |= automaton->handlers.items[i]->keys.count == automaton->keys.count;
+    can_start |= acts_on_new_key(automaton, automaton->handlers.items[i]);
   }
   for (size_t i = 0; i < automaton->states.count && !mentions_messages; i++)
     if (automaton->states.items[i].otherwise.kind > OTHERWISE_IGNORE)

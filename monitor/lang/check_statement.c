@@ -288,6 +288,15 @@ const struct statement *vd__check_block(struct typing *typing,
   struct block block = {0};
   for (size_t i = 0; i < syntax->count; i++)
     vd__check_statement(typing, syntax->items[i], &block);
+  for (const struct scoped *local = typing->compiler->innermost; local != mark;
+       local = local->previous) {
+    if (!local->is_local_copy || block.last->kind == STATEMENT_TRANSITION)
+      continue;
+    struct statement *release =
+        add_statement(typing, &block, STATEMENT_RELEASE, syntax->items[syntax->count - 1]);
+    release->variable = local->variable;
+    release->is_certain = true;
+  }
   vd__leave_scope(typing->compiler, mark);
   return block.first;
 }

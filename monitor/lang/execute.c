@@ -354,7 +354,7 @@ static void run_for(struct machine *machine, const struct statement *statement) 
 
 static void run_release(struct machine *machine, const struct statement *statement) {
   const struct variable *local = statement->variable;
-  if (!is_spent(local, statement->span))
+  if (!statement->is_certain && !is_spent(local, statement->span))
     return;
   value_release(machine->heap, local->type, words_at(machine, local->address));
   words_at(machine, local->address)->collection = NULL;

@@ -129,7 +129,8 @@ struct statement {
   const struct expression *place;
   const struct variable *variable;
   expression_array path;
-  bool is_take; /* finding nothing to remove is a failure */
+  bool is_certain; /* a release that ends the local's block */
+  bool is_take;    /* finding nothing to remove is a failure */
 
   const struct statement *body;
   const struct statement *alternative;

@@ -138,6 +138,15 @@ Test(keys, foresight_changes_nothing_while_tables_come_and_go) {
                    "40000 obligation since 1 k = \"k0\", n = 0; 40000 obligation since 1");
 }
 
+Test(keys, a_spec_that_ignores_every_new_key_checks_nothing) {
+  open_journal("event a(k: int)\n"
+               "spec S each (k: int) { state A { otherwise ignore }; state B { on a(k) } }",
+               0);
+  log_records("a 1");
+  close_journal(true);
+  cr_expect(strstr(summary(), "0 events checked: it checked nothing"));
+}
+
 Test(keys, a_spec_about_actors_has_no_instance_in_a_log) {
   open_journal("event ready; actor A\n"
                "spec Boots { state Down pending { on create a: A -> Up }; state Up }\n"

@@ -214,7 +214,9 @@ Test(memory, a_local_past_its_last_use_causes_no_copy) {
   struct run *run = start("actor A { fill(); cut(x: int) }\n"
                           "spec S { var m: map<int, set<int>>\n"
                           "  on react fill { for i in 1..10000 { m[0] += i } }\n"
-                          "  on react cut(x) { let s = m[0]; if x in s { m[0] -= x } } }",
+                          "  on react cut(x) {\n"
+                          "    if x > 0 { let t = m[0]; require x in t }\n"
+                          "    let s = m[0]; if x in s { m[0] -= x } } }",
                           NULL);
   enum verb verb;
   const struct event cut = parse_event(run->unit->schema, "react 1 A.cut 7", &verb);

@@ -65,8 +65,8 @@ Test(header, is_in_a_comment_only_beyond_doubt) {
   EXPECT_CSV(FILES, "# fields: file, mode\nopen,a,r\n", "2 " OPEN);
   EXPECT_CSV(READING, "# value,at\n2,1\n", "2 " VALUES, .event = "reading");
   EXPECT_CSV(READING, "# value, in volts\n1,2\n", "2 " VALUES, .event = "reading");
-  EXPECT_CSV(FILES, "# event,file,mode\n# event,mode,file\n",
-             "log:2:1: error: this header differs");
+  EXPECT_CSV(FILES, "# event,file,mode\nclose,a\n# event,mode,file\n",
+             "2 close(file: \"a\")\nlog:3:1: error: this header differs");
 }
 
 Test(header, that_comes_second_is_never_a_record) {
@@ -98,4 +98,33 @@ Test(header, has_the_column_that_name_from_asks_for) {
              .name_from = "type");
   EXPECT_CSV(FILES, "event,file\n", "log:1:1: error: no header up to here", .name_from = "type",
              .header = HEADER_PRESENT);
+}
+
+#define PAY "event pay(user: string, amount: int)"
+
+Test(header, a_comment_that_names_the_fields_is_the_header_unless_one_follows) {
+  EXPECT_CSV(FILES, "#op,mode,file\nopen,r,a\n", "2 open(file: \"a\", mode: \"r\")\n");
+  EXPECT_CSV(FILES, "# open, mode, file\nopen,a,r\n", "2 open(file: \"a\", mode: \"r\")\n");
+  EXPECT_CSV(FILES, "# columns: time, event, file, mode\ntime,event,mode,file\n1,open,r,a\n",
+             "3 open(file: \"a\", mode: \"r\")\n");
+  EXPECT_CSV(PAY, "# user,amount\namount,user\n5,ann\n", "3 pay(user: \"ann\", amount: 5)\n",
+             .event = "pay");
+  EXPECT_CSV(FILES, "event,file,mode\n#event,mode,file\nopen,r,a\n",
+             "log:2:1: error: this header differs");
+}
+
+Test(header, the_option_never_takes_a_record_below_a_comment_of_cells) {
+  EXPECT_CSV(FILES, "#op,a,b\nopen,a,r\n", "log:2:1: error: --header may mean this row",
+             .header = HEADER_PRESENT);
+  EXPECT_CSV(PAY, "# name,amt\nann,-5\n", "log:2:1: error: --header may mean this row",
+             .event = "pay", .header = HEADER_PRESENT);
+  EXPECT_CSV(PAY, "# by foo, today\nname,amt\nann,5\n", "3 pay(user: \"ann\", amount: 5)\n",
+             .event = "pay", .header = HEADER_PRESENT);
+}
+
+Test(header, leading_prose_is_a_comment_at_any_width_and_with_any_quote) {
+  EXPECT_CSV(PAY, "# by foo, 2024\nuser,amount\nann,5\n", "3 pay(user: \"ann\", amount: 5)\n",
+             .event = "pay");
+  EXPECT_CSV(FILES, "# note, \"x\nclose,a\nclose,\"\"\n",
+             "2 close(file: \"a\")\n3 close(file: \"\")\n");
 }

@@ -252,10 +252,21 @@ static uint64_t subject_of(const struct model *model, size_t actor) {
   return model->setting == SETTING_CLASS ? actor + 1 : 0;
 }
 
+static bool has_whole_key(const struct model *model, const struct section *section) {
+  for (size_t i = 0; i < section->rule_count; i++)
+    if (count_parts(&section->rules[i]) == model->part_count)
+      return true;
+  return false;
+}
+
 static bool can_have_instances(const struct model *model) {
+  const struct section *first = section_at(model, 0);
+  const struct section *judge = first->otherwise != RESORT_UNSAID ? first : &model->common;
+  if (model->part_count == 0 || has_whole_key(model, first) || has_whole_key(model, &model->common))
+    return true;
   EACH_RULE (rule, model)
     if (count_parts(rule) == model->part_count)
-      return true;
+      return judge->otherwise != RESORT_IGNORE;
   return false;
 }
 

@@ -10,7 +10,7 @@ static const struct log_options *options_of(const struct csv_decoder *csv) {
 }
 
 static bool is_settled(const struct csv_decoder *csv) {
-  return csv->has_begun && csv->separator;
+  return csv->has_begun && csv->separator && !csv->has_header_in_comment;
 }
 
 static enum likeness judge(const struct csv_decoder *csv, const struct row *row) {
@@ -172,8 +172,36 @@ static bool decode_first_of_only_event(struct csv_decoder *csv, const struct row
   return csv->title_lines <= TITLE_LINES_LIMIT || raise_doubt(csv, batch);
 }
 
+/* Whether the row that --header would take may be the first record. */
+static bool may_follow_its_header(struct csv_decoder *csv, const struct row *row) {
+  if (options_of(csv)->header != HEADER_PRESENT || !csv->has_comment_of_cells ||
+      header_is_recognised(&csv->columns, row))
+    return false;
+  const struct log_event *event = columns_event(&csv->columns, row);
+  const size_t kept = row->batch->records.count;
+  const bool is_record = event && cells_decode(&csv->columns, event, row);
+  row->batch->records.count = kept;
+  vd__text_clear(&row->batch->error);
+  return is_record;
+}
+
+/* A comment may only have described the header that follows it. */
+static NOINLINE bool decode_after_header_in_comment(struct csv_decoder *csv,
+                                                    const struct row *row) {
+  csv->has_header_in_comment = false;
+  if (!header_is_recognised(&csv->columns, row))
+    return decode_record(csv, row);
+  const struct catalogue *catalogue = csv->columns.catalogue;
+  columns_free(&csv->columns);
+  return columns_open(&csv->columns, catalogue) ? adopt_header(csv, row)
+                                                : batch_fail_for_memory(row->batch);
+}
+
 static NOINLINE bool decode_first(struct csv_decoder *csv, const struct row *row) {
   const enum likeness likeness = judge(csv, row);
+  if (likeness == SURELY_HEADER && may_follow_its_header(csv, row))
+    return fail_at_row(row, "--header may mean this row or the line with # above it; remove that "
+                            "line, or its #");
   if (likeness == SURELY_HEADER)
     return adopt_header(csv, row);
   if (likeness == HEADER_OR_RECORD)
@@ -189,31 +217,30 @@ static NOINLINE bool decode_first(struct csv_decoder *csv, const struct row *row
   return decode_record(csv, row);
 }
 
-/* Whether a line that starts with # is a comment whatever it holds, so that it need not be split.
- */
-static bool is_plain_comment(const struct csv_decoder *csv) {
-  const struct columns *columns = &csv->columns;
+static bool is_prose(const struct row *row) {
+  return row->line.start[1] == ' ';
+}
+
+/* Whether no record starts with #. */
+static bool is_hash_free(const struct columns *columns) {
   const struct unit *unit = columns->catalogue->unit;
   for (size_t i = 0; i < unit->event_count; i++)
     if (unit->events[i].label[0] == '#')
       return false;
-  return csv->has_begun && columns->name_column == 0 &&
-         (columns->title_count == 0 || columns->titles[0][0] != '#');
+  return columns->name_column == 0;
 }
 
-/* For a row that starts with #, as a value such as #N/A may too. */
-static bool is_comment(const struct csv_decoder *csv, const struct row *row) {
+/* For a line that starts with #, as a value such as #N/A may too. */
+static bool is_comment(const struct csv_decoder *csv, const struct row *row, enum split split) {
   const struct columns *columns = &csv->columns;
+  if (split != SPLIT_DONE || row->line_count > 1)
+    return is_prose(row) || is_hash_free(columns) || !csv->has_begun;
   const struct log_event *event = columns_event(columns, row);
-  const bool is_prose = row->line.start[1] == ' ';
   if (columns->name_column == 0)
-    return !event && !(csv->has_begun && header_is_in_comment(columns, row));
+    return !event && (columns->title_count == 0 || !header_is_in_comment(columns, row));
   if (!event || !columns_fit(columns, event, row))
-    return is_prose || row->cells.count == 1 || !csv->has_begun;
-  const struct fields *fields = &event->message->parameters;
-  return is_prose && !csv->has_begun &&
-         (options_of(csv)->header == HEADER_PRESENT || fields->count == 0 ||
-          !is_text(fields->items[0].type));
+    return is_prose(row) || row->cells.count == 1 || !csv->has_begun;
+  return is_prose(row) && !csv->has_begun;
 }
 
 static bool pass_over_line(struct row *row) {
@@ -235,21 +262,22 @@ static ALWAYS_INLINE bool decode_split(struct csv_decoder *csv, struct row *row,
   }
   if (row->filled_count == 0)
     return true;
+  if (UNLIKELY(csv->has_header_in_comment))
+    return decode_after_header_in_comment(csv, row);
   return LIKELY(csv->has_begun) ? decode_record(csv, row) : decode_first(csv, row);
 }
 
 static NOINLINE bool decode_after_hash(struct csv_decoder *csv, struct row *row) {
-  if (is_plain_comment(csv))
-    return pass_over_line(row);
   const bool had_separator = csv->separator;
   const enum split split = split_row(csv, row);
-  if (split == SPLIT_DONE && !csv->has_begun && header_is_in_comment(&csv->columns, row))
+  if (split == SPLIT_DONE && !csv->has_begun && header_is_in_comment(&csv->columns, row)) {
+    csv->has_header_in_comment = true;
     return adopt_header(csv, row);
-  const bool is_malformed_comment =
-      split == SPLIT_MALFORMED &&
-      (row->line.start[1] == ' ' || !csv->has_begun || csv->columns.name_column == 0);
-  if (!is_malformed_comment && (split != SPLIT_DONE || !is_comment(csv, row)))
+  }
+  if (!is_comment(csv, row, split))
     return decode_split(csv, row, split);
+  if (!csv->has_begun && split == SPLIT_DONE && row->filled_count > 1)
+    csv->has_comment_of_cells = true;
   if (!had_separator)
     csv->separator = 0;
   return pass_over_line(row);

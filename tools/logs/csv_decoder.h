@@ -9,9 +9,11 @@
 struct csv_decoder {
   struct decoder decoder;
   struct columns columns;
-  char named_separator; /* by an option, the format or a `sep=` line, or 0 */
-  char separator;       /* 0 until a line shows it */
-  bool has_begun;       /* a header or a declared event was read, so no header can follow */
+  char named_separator;       /* by an option, the format or a `sep=` line, or 0 */
+  char separator;             /* 0 until a line shows it */
+  bool has_begun;             /* a header or a declared event was read, so no header can follow */
+  bool has_header_in_comment; /* and no row since, which could be the real one */
+  bool has_comment_of_cells;  /* before it began, which could have been the header */
   struct header_watch watch;
   bool has_warned_of_quote;
   uint64_t line_like_header; /* the latest before it began, or 0 */

@@ -75,12 +75,28 @@ enum likeness header_judge(const struct columns *columns, const struct row *row,
   return row->filled_count > 1 && names_a_field(catalogue, row) ? LIKE_HEADER : UNLIKE_HEADER;
 }
 
+bool header_is_recognised(const struct columns *columns, const struct row *row) {
+  return (columns->catalogue->only_event || !columns_event(columns, row)) &&
+         reads_as_header(columns->catalogue, row, false);
+}
+
+/* As in `# open, file, mode`, which describes one event. */
+static bool starts_like_an_event(const struct catalogue *catalogue, const struct row *row) {
+  for (size_t i = 0; i < catalogue->unit->event_count; i++)
+    if (is_spelled_like(row->cells.items[0].text, catalogue->unit->events[i].label))
+      return true;
+  return false;
+}
+
 bool header_is_in_comment(const struct columns *columns, const struct row *row) {
   const struct catalogue *catalogue = columns->catalogue;
   if (catalogue->options.header == HEADER_ABSENT || row->line_count > 1)
     return false;
-  return catalogue->only_event ? names_all_fields(row, catalogue->only_event->message)
-                               : row->filled_count > 1 && has_column_of_names(catalogue, row);
+  if (catalogue->only_event)
+    return names_all_fields(row, catalogue->only_event->message);
+  return row->filled_count > 1 &&
+         (has_column_of_names(catalogue, row) ||
+          (!starts_like_an_event(catalogue, row) && reads_as_header(catalogue, row, false)));
 }
 
 static void watch_edge(struct header_watch *watch, char edge, uint8_t bit) {

@@ -16,6 +16,9 @@ enum likeness {
 /* Judges a row that precedes every declared event. */
 enum likeness header_judge(const struct columns *columns, const struct row *row, bool is_first_row);
 
+/* Whether its cells alone show it to be a header, whatever the options say. */
+bool header_is_recognised(const struct columns *columns, const struct row *row);
+
 /* Whether a line that starts with # and precedes every declared event is the header. */
 bool header_is_in_comment(const struct columns *columns, const struct row *row);
 
