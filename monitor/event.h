@@ -17,11 +17,15 @@ enum verb {
   VERB_REPLY = 4,
   VERB_DROP = 5,
   VERB_STOP = 6,
-  VERB_RESUME = 7, /* a caller takes the outcome of its call; specs do not see it */
-  VERB_BREAK = 8,  /* a callee stops with a call unanswered; specs do not see it */
-  VERB_ARRIVE = 9, /* never an event's own verb: an emit as its receiving side sees it */
-  VERB_TICK = 10,  /* the clock moves; only deadlines see it */
-  VERB_LOG = 11,   /* a record of a plain log; never in a trace */
+  VERB_RESUME = 7,   /* a caller takes the outcome of its call; specs do not see it */
+  VERB_BREAK = 8,    /* a callee stops with a call unanswered; specs do not see it */
+  VERB_ARRIVE = 9,   /* never an event's own verb: an emit as its receiving side sees it */
+  VERB_TICK = 10,    /* the clock moves; only deadlines see it */
+  VERB_LOG = 11,     /* a record of a plain log; never in a trace */
+  VERB_RESTART = 12, /* begins the turn of init, as a create does */
+  VERB_PUBLISH = 13,
+  VERB_LOOKUP = 14,
+  VERB_NOTICE = 15, /* begins a turn that no message caused; specs do not see it */
   VERB_COUNT
 };
 
@@ -30,6 +34,15 @@ enum drop_reason {
   DROP_DEAD = 0,
   DROP_WITHDRAWN = 1,
   DROP_REFUSED = 2, /* the mailbox was full, or the target does not take that message */
+};
+
+/* What a notice is of. Traces store these numbers. */
+enum notice_kind {
+  NOTICE_STOPPED = 0,
+  NOTICE_FAILED = 1,
+  NOTICE_UNKNOWN = 2, /* the actor had stopped before the watch began */
+  NOTICE_WORK_DONE = 3,
+  NOTICE_WORK_CANCELED = 4,
 };
 
 /* How a message was sent. Traces store these numbers. */
@@ -51,13 +64,16 @@ struct passage {
 /* Everything that an event points to is borrowed for the call that it is passed to.
  *
  *   verb                 from     to      also set
- *   create               parent   child   protocol, arguments, name or ordinal
+ *   create               parent   child   protocol, arguments, name or ordinal, is_stub
  *   emit, react, drop    sender   target  message, arguments, mode, passage; reason for a drop
  *   reply                sender   target  message, arguments, mode, passage, results
  *   break                sender   target  message, arguments, mode, passage
  *   resume               sender   target  message, status; results if status is 0
  *   done                          actor   protocol; results are the probes
  *   stop                          actor
+ *   restart                       actor   protocol, and the arguments of its create
+ *   publish, lookup      actor    named   name; `to` is null if a lookup found nobody
+ *   notice               stopped  actor   status is an enum notice_kind; `from` is null for work
  *   tick                                  time
  *   log                                   message, arguments; time, or UNTIMED
  *
@@ -77,6 +93,7 @@ struct event {
   uint64_t ordinal; /* of an unnamed child among its parent's, from 1 */
   enum drop_reason reason;
   bool is_dropped; /* a live emit that also stands for its drop, so that nothing comes between */
+  bool is_stub;    /* no spec is about this child, and its protocol may be an interface */
   int status;
   uint64_t stamp;  /* logical time, while recording: before it is stamped, that of its causes */
   uint64_t number; /* its place in a trace or its line in a log, from 1; 0 in a live run */

@@ -13,6 +13,7 @@ struct observer_options {
   const struct schema *schema; /* must outlive the observer */
   struct reporter *reporter;   /* the same */
   size_t lane_count;
+  bool has_virtual_time; /* so that only vd__observer_tick moves the clock, which starts at 0 */
 
   /* Fails a component whose deadline passed while no event was being observed. It runs on a
    * background thread, with no lock held. */
@@ -35,6 +36,14 @@ struct observer_lane *vd__observer_lane(struct observer *observer, size_t index)
  * the promises that check/checker.h lists, and so may hold a spinlock. False if there is nothing
  * for vd__observer_settle to do. */
 bool vd__observe(struct observer_lane *lane, struct event *event);
+
+/* With virtual time, while no other lane is in use: moves the clock to `now`, or dates by it what
+ * was opened since the last tick. Returns when the next deadline falls due, which is later, or
+ * NEVER. vd__observer_settle follows it. */
+instant vd__observer_tick(struct observer_lane *lane, instant now);
+
+/* From any thread: how many violations have been reported. */
+uint64_t vd__observer_violations(const struct observer *observer);
 
 /* Orders the lane's events so far before all that follow, for a cause that is no event. */
 void vd__observer_barrier(struct observer_lane *lane);

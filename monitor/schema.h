@@ -103,6 +103,7 @@ struct protocol {
   const char *name;
   uint32_t id; /* its place in schema->protocols */
   bool is_interface;
+  bool is_builtin; /* an I/O handle: the library implements it, and it is outside every component */
   const struct message *messages; /* those that it declares itself */
   size_t message_count;
   const struct protocol *const *interfaces;

@@ -10,7 +10,7 @@ VD_BEGIN_DECLARATIONS
   X(VD_ENOMEM, -1, "out of memory")                                        \
   X(VD_EINVAL, -2, "invalid argument")                                     \
   X(VD_ECONTEXT, -3, "not allowed from this context")                      \
-  X(VD_EEXIST, -4, "a sibling already has that name")                      \
+  X(VD_EEXIST, -4, "another actor already has that name")                  \
   X(VD_ERANGE, -5, "a value is outside its declared range")                \
   X(VD_EFULL, -6, "the mailbox is full")                                   \
   X(VD_EDEAD, -7, "the actor has stopped")                                 \
@@ -23,7 +23,14 @@ VD_BEGIN_DECLARATIONS
   X(VD_ECONFIG, -14, "invalid configuration")                              \
   X(VD_ESPEC, -15, "the spec is unreadable, or does not fit the program")  \
   X(VD_ETRACE, -16, "the trace cannot be read or written")                 \
-  X(VD_ESYSTEM, -17, "the system refused a resource")
+  X(VD_ESYSTEM, -17, "the system refused a resource")                      \
+  X(VD_ENOENT, -18, "there is no such name, timer or message")             \
+  X(VD_ETIMEDOUT, -19, "the time ran out")                                 \
+  X(VD_EBUSY, -20, "a thread is still attached")                           \
+  X(VD_EFORKED, -21, "the runtime belongs to the process before the fork")
+
+/* The code of an error from the system, as in VD_ERRNO(ECONNREFUSED). */
+#define VD_ERRNO(number) (-1000 - (number))
 
 typedef enum vd_error {
 #define VD_ERROR_CONSTANT(name, value, message) name = (value),

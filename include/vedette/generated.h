@@ -78,6 +78,8 @@ struct vd_module {
   const char *const *lines; /* ends with NULL */
   size_t import_count;
   const vd_module *const *imports;
+  size_t protocol_count;
+  const vd_protocol *const *protocols; /* those that it declares */
 };
 
 /* An actor's implementation, which VD_CLASS defines. */
@@ -91,8 +93,11 @@ typedef struct vd_class {
   bool (*disabled)(const void *self, uint32_t handler, const void *arguments);
   void (*probe)(const void *self, void *probes);
   void (*fini)(vd_ctx *cx, void *self);
+  void (*stopped)(vd_ctx *cx, void *self, const vd_notice *notice);
   uint32_t capacity;
-  struct vd_class *next; /* in the table of classes */
+  bool is_hosted;
+  const struct vd_builtin *builtin; /* NULL unless the library implements it */
+  struct vd_class *next;            /* in the table of classes */
 } vd_class;
 
 /* A continuation and the function that calls it with its real type. */
@@ -104,14 +109,20 @@ typedef struct vd_continuation {
   uint64_t tag;
 } vd_continuation;
 
-/* Adds a class to the table of classes, before main. */
+/* Adds a class to the table of classes, before main, unless it is there. */
 VD_API void vd_register(vd_class *implementation);
 
-/* `name` and `child` may be NULL. */
+/* `name` and `child` may be NULL. For a builtin class, `name` is. */
 VD_API int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name,
                     const void *parameters, vd_ref *child);
 
 VD_API int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments);
+
+/* The arguments are copied now. `timer` may be NULL. */
+VD_API int vd_send_after(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                         vd_duration delay, vd_timer *timer);
+VD_API int vd_send_every(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                         vd_duration period, vd_timer *timer);
 
 /* For actors. After 0 the continuation runs exactly once, and after an error never. Its results
  * are NULL unless its status is 0. vd_call holds the caller until then, and vd_ask does not. */
@@ -126,6 +137,21 @@ VD_API int vd_wait(vd_ctx *cx, vd_ref to, const vd_message *message, const void 
 
 VD_API int vd_reply(vd_ctx *cx, vd_promise promise, const vd_message *message, const void *results);
 
+/* As vd_lookup, but fails with VD_EREFUSED unless the actor is a `protocol`, or implements it. */
+VD_API int vd_lookup_as(vd_ctx *cx, const char *name, const vd_protocol *protocol, vd_ref *actor);
+
+/* For the host of a manual runtime: spawns an actor that takes the messages of an actor or an
+ * interface, and records them. */
+VD_API int vd_stub(vd_ctx *host, const vd_protocol *protocol, const char *name, vd_ref *stub);
+
+/* Takes the oldest recorded message, or fails with VD_ENOENT unless there is one and it is a
+ * `message`. What `arguments` points to lasts until the next take. `arguments` may be NULL. */
+VD_API int vd_stub_take(vd_ctx *host, vd_ref stub, const vd_message *message, void *arguments);
+
+/* Answers the oldest `message` that the stub has not answered, or else the next to come. */
+VD_API int vd_stub_answer(vd_ctx *host, vd_ref stub, const vd_message *message,
+                          const void *results);
+
 VD_END_DECLARATIONS
 
 /* Defines the class of actor X, once in a program, where `struct X` is complete:
@@ -134,7 +160,9 @@ VD_END_DECLARATIONS
  *   VD_CLASS(Account, .fini = close_account, .capacity = 1000);
  *
  * `fini` runs last, as `void close_account(vd_ctx *cx, Account *self)`. With `capacity` messages
- * waiting, a send fails with VD_EFULL. */
+ * waiting, a send fails with VD_EFULL. `stopped` takes the notices of vd_watch and of failed
+ * children, as `void f(vd_ctx *cx, Account *self, const vd_notice *notice)`. With `hosted`, its
+ * turns run on the host's thread: see vd_poll. */
 #define VD_CLASS(...) VD_CLASS_WITH_OPTIONS(__VA_ARGS__, )
 
 /* C++ warns of a member that an initialiser leaves out, unless it has a default. */
@@ -144,24 +172,32 @@ VD_END_DECLARATIONS
 #define VD_OPTIONAL
 #endif
 
-#define VD_CLASS_WITH_OPTIONS(X, ...)                              \
-  static const struct X##_vd_options {                             \
-    size_t state_size;                                             \
-    void (*fini)(vd_ctx *, X *) VD_OPTIONAL;                       \
-    uint32_t capacity VD_OPTIONAL;                                 \
-  } X##_vd_chosen = {.state_size = sizeof(X), __VA_ARGS__};        \
-  static void X##_vd_fini(vd_ctx *cx, void *self) {                \
-    if (X##_vd_chosen.fini)                                        \
-      X##_vd_chosen.fini(cx, (X *)self);                           \
-  }                                                                \
-  __attribute__((constructor)) static void X##_vd_register(void) { \
-    X##_vd_describe(&X##_vd_class);                                \
-    X##_vd_class.state_size = X##_vd_chosen.state_size;            \
-    X##_vd_class.state_alignment = __alignof__(X);                 \
-    X##_vd_class.fini = X##_vd_chosen.fini ? X##_vd_fini : NULL;   \
-    X##_vd_class.capacity = X##_vd_chosen.capacity;                \
-    vd_register(&X##_vd_class);                                    \
-  }                                                                \
+#define VD_CLASS_WITH_OPTIONS(X, ...)                                           \
+  static const struct X##_vd_options {                                          \
+    size_t state_size;                                                          \
+    void (*fini)(vd_ctx *, X *) VD_OPTIONAL;                                    \
+    uint32_t capacity VD_OPTIONAL;                                              \
+    void (*stopped)(vd_ctx *, X *, const vd_notice *) VD_OPTIONAL;              \
+    bool hosted VD_OPTIONAL;                                                    \
+  } X##_vd_chosen = {.state_size = sizeof(X), __VA_ARGS__};                     \
+  static void X##_vd_fini(vd_ctx *cx, void *self) {                             \
+    if (X##_vd_chosen.fini)                                                     \
+      X##_vd_chosen.fini(cx, (X *)self);                                        \
+  }                                                                             \
+  static void X##_vd_stopped(vd_ctx *cx, void *self, const vd_notice *notice) { \
+    if (X##_vd_chosen.stopped)                                                  \
+      X##_vd_chosen.stopped(cx, (X *)self, notice);                             \
+  }                                                                             \
+  __attribute__((constructor)) static void X##_vd_register(void) {              \
+    X##_vd_describe(&X##_vd_class);                                             \
+    X##_vd_class.state_size = X##_vd_chosen.state_size;                         \
+    X##_vd_class.state_alignment = __alignof__(X);                              \
+    X##_vd_class.fini = X##_vd_chosen.fini ? X##_vd_fini : NULL;                \
+    X##_vd_class.capacity = X##_vd_chosen.capacity;                             \
+    X##_vd_class.stopped = X##_vd_chosen.stopped ? X##_vd_stopped : NULL;       \
+    X##_vd_class.is_hosted = X##_vd_chosen.hosted;                              \
+    vd_register(&X##_vd_class);                                                 \
+  }                                                                             \
   vd_class X##_vd_class
 
 #endif

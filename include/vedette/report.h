@@ -13,7 +13,7 @@ typedef enum vd_exit_status {
 typedef enum vd_report_level {
   VD_REPORT_VIOLATION,    /* a spec or an actor law was broken */
   VD_REPORT_INCONCLUSIVE, /* something could not be checked */
-  VD_REPORT_NOTICE,       /* a call cycle, stuck messages, a summary, the end of a recording */
+  VD_REPORT_NOTICE,       /* a failure, a call cycle, stuck messages, a summary and the like */
   VD_REPORT_ERROR,        /* why vd_start failed */
 } vd_report_level;
 

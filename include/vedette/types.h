@@ -16,8 +16,8 @@
 #define VD_END_DECLARATIONS
 #endif
 
-/* Who is acting: the host thread that called vd_start, or an actor during one turn. A handler's
- * context is valid until the handler returns. One thread at a time may use a context. */
+/* Who is acting: a host thread, or an actor during one turn. A handler's context is valid until the
+ * handler returns. One thread at a time may use a context. */
 typedef struct vd_ctx vd_ctx;
 
 /* Names an actor within one runtime. Copy it freely: it stays safe after the actor stops, and never
@@ -30,6 +30,12 @@ typedef struct vd_ref {
 typedef struct vd_promise {
   uint64_t id;
 } vd_promise;
+
+/* Names a delayed or periodic send. All zeroes names none. */
+typedef struct vd_timer {
+  vd_ref owner;
+  uint64_t id;
+} vd_timer;
 
 /* A `bytes` field. Sending copies the data. */
 typedef struct vd_bytes {
