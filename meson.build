@@ -1,7 +1,7 @@
 project(
   'vedette',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>=1.0',
   default_options: ['c_std=gnu11', 'buildtype=debugoptimized', 'warning_level=2'],
@@ -37,19 +37,46 @@ library_dependencies = [
   cc.find_library('m'),
 ]
 
-library_sources = []
+library_arguments = strict_warnings + cc.get_supported_arguments('-fno-semantic-interposition')
+
+# The library holds code that the command generates, so what both need is built first, on its own.
+library_sources = files('runtime/sched/cpus.c')
+library_sources += custom_target(
+  input: 'include/vedette/io.vd',
+  output: 'library_text.c',
+  command: [find_program('monitor/lang/embed.sh'), 'vd__library_text', '@INPUT@'],
+  capture: true,
+)
 subdir('base')
 subdir('monitor')
-subdir('runtime')
-
-libvedette = both_libraries(
-  'vedette',
+libmonitor = static_library(
+  'monitor',
   library_sources,
-  c_args: strict_warnings + cc.get_supported_arguments('-fno-semantic-interposition'),
+  c_args: library_arguments,
   dependencies: library_dependencies,
   gnu_symbol_visibility: 'hidden',
   include_directories: all_headers,
-  version: meson.project_version(),
+  pic: true,
+)
+monitor_dep = declare_dependency(
+  dependencies: library_dependencies,
+  include_directories: all_headers,
+  link_with: libmonitor,
+)
+subdir('tools')
+
+library_sources = []
+subdir('runtime')
+libvedette = both_libraries(
+  'vedette',
+  library_sources,
+  c_args: library_arguments,
+  dependencies: library_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  include_directories: all_headers,
+  link_whole: libmonitor,
+  # Programs hold copies of the tables of io.vd, so a change to its messages needs a new soname.
+  version: '1.0.0',
   install: true,
 )
 install_subdir('include', install_dir: get_option('includedir'), strip_directory: true)
@@ -62,7 +89,7 @@ import('pkgconfig').generate(
   libraries: get_option('prefix') == '/usr' ? [] : '-Wl,-rpath,${libdir}',
 )
 
-# What users link, and what the command and the unit tests link to reach the internals.
+# What users link, and what the unit tests link to reach the internals.
 vedette_dep = declare_dependency(
   include_directories: public_headers,
   link_with: libvedette.get_shared_lib(),
@@ -71,10 +98,10 @@ internals_dep = declare_dependency(
   dependencies: library_dependencies,
   include_directories: all_headers,
   link_with: libvedette.get_static_lib(),
+  sources: io_generated[0],
 )
 meson.override_dependency('vedette', vedette_dep)
 
-subdir('tools')
 if not meson.is_subproject()
   subdir('examples')
   subdir('bench')

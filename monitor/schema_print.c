@@ -82,6 +82,7 @@ static void print_protocol(struct text *out, const struct protocol *protocol) {
       [VD_CONSTRAINED] = " constrained\n",
       [VD_CONSTRAINED_IN_ORDER] = " constrained in order\n",
   };
+  vd__text_add(out, protocol->is_builtin ? "builtin " : "");
   vd__text_printf(out, "%s %s", protocol->is_interface ? "interface" : "actor", protocol->name);
   if (protocol->parameters.count > 0)
     vd__fields_print(out, &protocol->parameters);

@@ -26,10 +26,11 @@ library_sources += files(
   'memory/pages.c',
   'observe.c',
   'runtime.c',
-  'sched/cpus.c',
   'sched/deque.c',
   'sched/park.c',
   'sched/scheduler.c',
   'sched/steal.c',
   'sched/worker.c',
 )
+
+subdir('io')

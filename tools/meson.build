@@ -9,7 +9,7 @@ vedette_command = executable(
   'vedette',
   tool_sources,
   c_args: strict_warnings,
-  dependencies: [internals_dep, log_dependencies, dependency('popt')],
+  dependencies: [monitor_dep, log_dependencies, dependency('popt')],
   install: true,
 )
 

@@ -154,9 +154,10 @@ static void define_protocol(struct compiler *compiler, struct draft *draft) {
 
 static struct draft draft_protocol(struct compiler *compiler, struct declaration *declaration,
                                    size_t id) {
-  struct protocol *protocol = NEW(
-      compiler, struct protocol, .name = declaration->name.symbol->text, .id = (uint32_t)id,
-      .is_interface = declaration->kind == DECLARATION_INTERFACE, .span = declaration->name.span);
+  struct protocol *protocol =
+      NEW(compiler, struct protocol, .name = declaration->name.symbol->text, .id = (uint32_t)id,
+          .is_interface = declaration->kind == DECLARATION_INTERFACE,
+          .is_builtin = declaration->is_builtin, .span = declaration->name.span);
   declaration->type = vd__reference_type(compiler, protocol);
   return (struct draft){.declaration = declaration, .protocol = protocol};
 }

@@ -99,8 +99,16 @@ static void fit_probe(struct compiler *compiler, const struct protocol *actor,
                name, vd__spell_type(compiler, written), vd__spell_type(compiler, wanted->type));
 }
 
+static const char *describe_origin(bool is_builtin) {
+  return is_builtin ? "the builtin actor of " LIBRARY_FILE_NAME : "an ordinary actor";
+}
+
 static void fit_protocol(struct compiler *compiler, struct declaration *declaration) {
   const struct protocol *wanted = declaration->type->protocol;
+  if (declaration->is_builtin != wanted->is_builtin)
+    vd__reject(compiler, declaration->name.span, "`%s` is %s here, but %s in the program",
+               wanted->name, describe_origin(declaration->is_builtin),
+               describe_origin(wanted->is_builtin));
   vd__check_members_differ(compiler, declaration);
   fit_fields(compiler, declaration, &wanted->parameters, "parameters");
   for (size_t i = 0; i < declaration->names.count; i++) {

@@ -157,6 +157,19 @@ static struct declaration *parse_declaration(struct parser *parser) {
                            "`import` or `spec`");
 }
 
+static struct declaration *parse_builtin(struct parser *parser, bool is_allowed) {
+  const struct span keyword = vd__advance(parser).span;
+  if (!is_allowed)
+    vd__reject(parser->compiler, keyword,
+               "only the library declares `builtin` actors: remove the word, or for the library's "
+               "own, write `import \"" LIBRARY_FILE_NAME "\"`");
+  if (!at(parser, "actor"))
+    vd__reject_token(parser, "`actor`");
+  struct declaration *actor = parse_declaration(parser);
+  actor->is_builtin = true;
+  return actor;
+}
+
 /* `what` is a noun, such as "a file's name". */
 static const char *parse_quoted(struct parser *parser, const char *what) {
   if (parser->token.kind != TOKEN_STRING) {
@@ -193,7 +206,8 @@ static struct import_syntax parse_import(struct parser *parser) {
   return (struct import_syntax){parse_quoted(parser, "a file's name"), span};
 }
 
-struct file_syntax vd__parse_file(struct compiler *compiler, const struct source *source) {
+struct file_syntax vd__parse_file(struct compiler *compiler, const struct source *source,
+                                  bool allows_builtins) {
   struct parser parser = {.compiler = compiler, .token.span = {.source = source, .line = 1}};
   struct file_syntax file = {0};
   vd__advance(&parser);
@@ -208,6 +222,8 @@ struct file_syntax vd__parse_file(struct compiler *compiler, const struct source
       APPEND(compiler, &file.declarations, vd__parse_function(&parser));
     else if (vd__accept(&parser, "spec"))
       APPEND(compiler, &file.specs, vd__parse_spec(&parser));
+    else if (vd__token_is(parser.token, "builtin"))
+      APPEND(compiler, &file.declarations, parse_builtin(&parser, allows_builtins));
     else
       APPEND(compiler, &file.declarations, parse_declaration(&parser));
     vd__end_line(&parser);

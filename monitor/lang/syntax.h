@@ -114,6 +114,7 @@ struct declaration {
   ARRAY(struct message_syntax) messages;
   const struct type_syntax *result; /* of a function, or NULL */
   statement_syntax_array lets;      /* before a function's result */
+  bool is_builtin;                  /* an actor that the library implements */
 
   /* What it means, once that is known. */
   bool is_being_resolved;
@@ -235,6 +236,7 @@ struct file_syntax {
   ARRAY(const struct spec_syntax *) specs;
 };
 
-struct file_syntax vd__parse_file(struct compiler *compiler, const struct source *source);
+struct file_syntax vd__parse_file(struct compiler *compiler, const struct source *source,
+                                  bool allows_builtins);
 
 #endif

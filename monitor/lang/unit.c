@@ -5,11 +5,15 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "monitor/lang/declare.h"
 #include "monitor/lang/typing.h"
 
 enum { FILE_LIMIT = LIMIT_FILE_MEBIBYTES << 20 };
+
+/* The text of the library's file, which embed.sh defines. */
+extern const char vd__library_text[];
 
 /* It lives in its own arena. */
 struct owned_unit {
@@ -30,6 +34,7 @@ struct loader {
   const vd_bytes *text; /* what to load in place of a file, or NULL */
   ARRAY(struct file *) opened;
   ARRAY(const struct unit_file *) completed;
+  const struct file *library; /* NULL until it is imported */
   unsigned import_depth;
 };
 
@@ -76,7 +81,9 @@ static struct source make_source(struct compiler *compiler, struct span import, 
   return (struct source){.name = name, .bytes = clean, .length = kept};
 }
 
-static struct file *add_file(struct loader *loader, struct source source) {
+static struct file *add_file(struct loader *loader, struct source source, struct span import) {
+  if (loader->opened.count == LIMIT_FILES)
+    vd__reject(&loader->compiler, import, "a unit has at most %d files", LIMIT_FILES);
   struct file *file = NEW(&loader->compiler, struct file,
                           .reach = {.source = source, .file = loader->opened.count});
   file->file.source = &file->reach.source;
@@ -107,12 +114,14 @@ static const char *path_beside(struct compiler *compiler, const char *importer, 
   return vd__keep_scratch(compiler);
 }
 
-static const struct file *load_file(struct loader *loader, const char *path, struct span import);
+static const struct file *load_import(struct loader *loader, const char *importer,
+                                      const struct import_syntax *import);
 
 static void load_source(struct loader *loader, struct file *importer) {
   struct compiler *compiler = &loader->compiler;
   struct unit_file *file = &importer->file;
-  const struct file_syntax syntax = vd__parse_file(compiler, file->source);
+  const struct file_syntax syntax =
+      vd__parse_file(compiler, file->source, file->is_library || loader->text);
   const struct unit_file **imports =
       NEW_ARRAY(compiler, const struct unit_file *, syntax.imports.count);
   file->imports = imports;
@@ -124,8 +133,7 @@ static void load_source(struct loader *loader, struct file *importer) {
     if (loader->import_depth > LIMIT_IMPORT_DEPTH)
       vd__reject(compiler, import->span, "imports are nested more than %d deep",
                  LIMIT_IMPORT_DEPTH);
-    const struct file *imported =
-        load_file(loader, path_beside(compiler, file->source->name, import->path), import->span);
+    const struct file *imported = load_import(loader, file->source->name, import);
     vd__extend_reach(&importer->reach, &imported->reach);
     size_t place = 0;
     while (place < file->import_count && imports[place] != &imported->file)
@@ -141,6 +149,22 @@ static void load_source(struct loader *loader, struct file *importer) {
     APPEND(compiler, &compiler->events, syntax.events.items[i]);
   for (size_t i = 0; i < syntax.specs.count; i++)
     APPEND(compiler, &compiler->specs, syntax.specs.items[i]);
+}
+
+static struct source library_source(struct compiler *compiler) {
+  return make_source(compiler, (struct span){0}, LIBRARY_FILE_NAME, vd__library_text,
+                     strlen(vd__library_text));
+}
+
+static const struct file *load_library(struct loader *loader, struct span import) {
+  if (loader->library)
+    return loader->library;
+  struct file *file = add_file(loader, library_source(&loader->compiler), import);
+  file->file.is_library = true;
+  load_source(loader, file);
+  file->is_complete = true;
+  loader->library = file;
+  return file;
 }
 
 static struct file *find_opened(const struct loader *loader, const struct stat *status) {
@@ -164,20 +188,51 @@ static const struct file *load_file(struct loader *loader, const char *path, str
     reject_file(compiler, import, path, "the imports form a cycle");
   if (file)
     return file;
-  if (loader->opened.count == LIMIT_FILES)
-    vd__reject(compiler, import, "a unit has at most %d files", LIMIT_FILES);
 
   struct text *contents = &compiler->scratch;
   const int error = read_file(path, contents);
   if (error)
     reject_file(compiler, import, path, strerror(error));
-  file = add_file(loader, make_source(compiler, import, path, contents->bytes, contents->length));
+  /* The installed copy is the library's file too, by whatever path it is reached. */
+  if (strcmp(vd__text_string(contents), vd__library_text) == 0) {
+    vd__text_clear(contents);
+    return load_library(loader, import);
+  }
+  file = add_file(loader, make_source(compiler, import, path, contents->bytes, contents->length),
+                  import);
   file->device = status.st_dev;
   file->inode = status.st_ino;
   vd__text_clear(contents);
   load_source(loader, file);
   file->is_complete = true;
   return file;
+}
+
+/* Whether a program has a file of its own where the library's would be. One that declares builtin
+ * actors is only a copy, perhaps of another version. */
+static bool hides_library(struct compiler *compiler, const char *path) {
+  struct text *contents = &compiler->scratch;
+  const bool is_own =
+      read_file(path, contents) == 0 && !strstr(vd__text_string(contents), "\nbuiltin actor ");
+  vd__text_clear(contents);
+  return is_own;
+}
+
+static bool resembles_library(const char *path) {
+  return starts_with(path, strlen(path), "vedette/") ||
+         strcmp(path, basename(LIBRARY_FILE_NAME)) == 0;
+}
+
+static const struct file *load_import(struct loader *loader, const char *importer,
+                                      const struct import_syntax *import) {
+  struct compiler *compiler = &loader->compiler;
+  const char *path = path_beside(compiler, importer, import->path);
+  if (strcmp(import->path, LIBRARY_FILE_NAME) == 0 && !hides_library(compiler, path))
+    return load_library(loader, import->span);
+  if (resembles_library(import->path) && access(path, F_OK) < 0 && errno == ENOENT)
+    reject_file(compiler, import->span, path,
+                "there is no such file: did you mean \"" LIBRARY_FILE_NAME "\"?");
+  return load_file(loader, path, import->span);
 }
 
 /* They would all pass, having seen nothing. */
@@ -197,7 +252,7 @@ static struct owned_unit *compile(struct loader *loader) {
   if (loader->text) {
     const struct source source =
         make_source(compiler, nowhere, compiler->path, loader->text->data, loader->text->size);
-    load_source(loader, add_file(loader, source));
+    load_source(loader, add_file(loader, source, nowhere));
   } else {
     load_file(loader, compiler->path, nowhere);
   }

@@ -25,10 +25,14 @@ struct spec {
   const struct automaton *automaton;
 };
 
+/* How any file imports the declarations that are embedded in the library. */
+#define LIBRARY_FILE_NAME "vedette/io.vd"
+
 struct unit_file {
   const struct source *source;
   const struct unit_file *const *imports;
   size_t import_count;
+  bool is_library; /* its source is named LIBRARY_FILE_NAME, which is no path */
 };
 
 /* What the `time` fields of a unit's events count. */

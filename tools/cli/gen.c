@@ -10,12 +10,14 @@ enum { HEADER, SOURCE, DEPFILE, OUTPUT_COUNT };
 
 static char *directory;
 static char *depfile;
+static int is_for_library; /* only Vedette's own build asks for this */
 
 static struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &directory, 0,
      "write FILE.vd.h and FILE.vd.c here (default: .)", "DIR"},
     {"depfile", '\0', POPT_ARG_STRING, &depfile, 0,
      "also write a Make rule that lists the imported files", "FILE"},
+    {"library", '\0', POPT_ARG_NONE | POPT_ARGFLAG_DOC_HIDDEN, &is_for_library, 0, NULL, NULL},
     POPT_TABLEEND,
 };
 
@@ -41,6 +43,8 @@ static void describe_dependencies(const struct unit *unit, struct output_file *o
   add_rule_path(rule, vd__text_string(&outputs[SOURCE].path));
   vd__text_add(rule, ":");
   for (size_t i = 0; i < unit->file_count; i++) {
+    if (unit->files[i]->is_library)
+      continue;
     vd__text_add(rule, " ");
     add_rule_path(rule, unit->files[i]->source->name);
   }
@@ -48,6 +52,8 @@ static void describe_dependencies(const struct unit *unit, struct output_file *o
 
   /* An empty rule for each import, so that Make carries on after one is deleted. */
   for (size_t i = 0; i + 1 < unit->file_count; i++) {
+    if (unit->files[i]->is_library)
+      continue;
     add_rule_path(rule, unit->files[i]->source->name);
     vd__text_add(rule, ":\n");
   }
@@ -73,7 +79,8 @@ static vd_exit_status run(const char *const *operands) {
   if (depfile)
     describe_dependencies(unit, outputs);
   const bool succeeded =
-      generate(unit, &outputs[HEADER].contents, &outputs[SOURCE].contents, &error) &&
+      generate(unit, is_for_library, &outputs[HEADER].contents, &outputs[SOURCE].contents,
+               &error) &&
       write_outputs(directory ? directory : ".", outputs, depfile ? OUTPUT_COUNT : DEPFILE, &error);
 
   for (size_t i = 0; i < OUTPUT_COUNT; i++)

@@ -6,6 +6,13 @@ static bool is_constrained(const struct handled_message *handled) {
   return handled->constraint != VD_UNCONSTRAINED;
 }
 
+/* Claims the name of a function that implements `actor`, and returns its declarator. */
+static const char *declare_function(struct generator *gen, const struct protocol *actor,
+                                    struct span span, const char *suffix, const char *parameters) {
+  const char *name = declare(gen, span, actor->name, suffix);
+  return gen_format(gen, "%s(%s)%s", name, parameters, symbol_label(gen, actor, "vd__io_", name));
+}
+
 static void write_handler_prototypes(struct generator *gen, const struct protocol *actor,
                                      const struct handled_message *handled) {
   const struct message *message = handled->message;
@@ -13,29 +20,37 @@ static void write_handler_prototypes(struct generator *gen, const struct protoco
   const char *prefix = message_prefix(gen, actor, message);
   const char *parameters = as_parameters(gen, &message->parameters).declared;
   const char *promise = message->has_results ? gen_format(gen, ", %s_promise promise", prefix) : "";
-  gen_write(gen, "void %s(vd_ctx *cx, %s *self%s%s);\n",
-            declare(gen, span, actor->name, gen_format(gen, "on_%s", message->name)), actor->name,
-            parameters, promise);
+  gen_write(gen, "void %s;\n",
+            declare_function(
+                gen, actor, span, gen_format(gen, "on_%s", message->name),
+                gen_format(gen, "vd_ctx *cx, %s *self%s%s", actor->name, parameters, promise)));
   if (is_constrained(handled))
-    gen_write(gen, "bool %s(const %s *self%s);\n", declare(gen, span, prefix, "disabled"),
-              actor->name, parameters);
+    gen_write(gen, "bool %s;\n",
+              declare_function(gen, actor, span, gen_format(gen, "%s_disabled", message->name),
+                               gen_format(gen, "const %s *self%s", actor->name, parameters)));
 }
 
 static void write_prototypes(struct generator *gen, const struct protocol *actor) {
   const char *name = actor->name;
-  const bool is_init_optional = actor->parameters.count == 0;
-  gen_write(gen, "\n/* What a program with VD_CLASS(%s) defines.%s */\n", name,
-            is_init_optional ? " It may leave out init." : "");
-  gen_write(gen, "void %s(vd_ctx *cx, %s *self%s)%s;\n", declare(gen, actor->span, name, "init"),
-            name, as_parameters(gen, &actor->parameters).declared,
+  const bool is_init_optional = actor->parameters.count == 0 && !actor->is_builtin;
+  if (actor->is_builtin)
+    gen_write(gen, "\n/* What the library defines, beside %s_vd_class. */\n", name);
+  else
+    gen_write(gen, "\n/* What a program with VD_CLASS(%s) defines.%s */\n", name,
+              is_init_optional ? " It may leave out init." : "");
+  const char *parameters = as_parameters(gen, &actor->parameters).declared;
+  gen_write(gen, "void %s%s;\n",
+            declare_function(gen, actor, actor->span, "init",
+                             gen_format(gen, "vd_ctx *cx, %s *self%s", name, parameters)),
             is_init_optional ? " __attribute__((weak))" : "");
   for (size_t i = 0; i < actor->handled_count; i++)
     write_handler_prototypes(gen, actor, &actor->handled[i]);
   for (size_t i = 0; i < actor->probes.count; i++) {
     const struct field *probe = &actor->probes.items[i];
     const char *function =
-        declare(gen, probe->span, name, gen_format(gen, "probe_%s", probe->name));
-    gen_write(gen, "%s(const %s *self);\n", c_declaration(gen, probe->type, function), name);
+        declare_function(gen, actor, probe->span, gen_format(gen, "probe_%s", probe->name),
+                         gen_format(gen, "const %s *self", name));
+    gen_write(gen, "%s;\n", c_declaration(gen, probe->type, function));
   }
 }
 
@@ -155,14 +170,14 @@ bool has_constraints(const struct protocol *protocol) {
 }
 
 void write_class(struct generator *gen, const struct protocol *actor) {
-  static const char *const defined_by_macro[] = {"vd_options", "vd_chosen", "vd_fini",
+  static const char *const defined_by_macro[] = {"vd_options", "vd_chosen", "vd_fini", "vd_stopped",
                                                  "vd_register"};
   for (size_t i = 0; i < COUNT_OF(defined_by_macro); i++)
     declare(gen, actor->span, actor->name, defined_by_macro[i]);
 
   write_private_struct(gen, actor->span, actor->name, "vd_probes", &actor->probes);
   write_prototypes(gen, actor);
-  gen_write(gen, "\n/* What VD_CLASS(%s) uses. */\n", actor->name);
+  gen_write(gen, "\n/* What the class of %s uses. */\n", actor->name);
   write_init(gen, actor);
   if (actor->handled_count > 0)
     write_handle(gen, actor);
@@ -170,5 +185,6 @@ void write_class(struct generator *gen, const struct protocol *actor) {
     write_disabled(gen, actor);
   if (actor->probes.count > 0)
     write_probe(gen, actor);
-  write_describe(gen, actor);
+  if (!actor->is_builtin)
+    write_describe(gen, actor);
 }

@@ -2,7 +2,8 @@
  *
  * Both cover the imported files too, so that generating only the importing file is enough. So that
  * generating every file works as well, the header has a guard around each file's declarations, and
- * the source defines the imported files' tables as weak. */
+ * the source defines the imported files' tables as weak. The library's file is the exception: its
+ * tables are in the library alone. */
 #include "tools/gen/generate.h"
 
 #include <ctype.h>
@@ -66,26 +67,52 @@ static bool declares(const struct module *module, const struct protocol *protoco
   return protocol->span.source == module->file->source;
 }
 
-static void write_declarations(struct generator *gen, const struct module *module) {
-  const struct schema *schema = gen->schema;
-  gen_write(gen, "\n/* ==== %s ==== */\n", module->shown_name);
-  gen_write(gen, "#ifndef VD_FILE_%s\n#define VD_FILE_%s\n", module->id, module->id);
-  gen_write(gen, "VD_BEGIN_DECLARATIONS\n");
-  write_types(gen, module->file->source);
+typedef void protocol_writer(struct generator *gen, const struct protocol *protocol);
 
-  /* Interfaces come first, since an actor's stubs use their types. */
+/* Interfaces come first, since an actor's stubs use their types. */
+static void write_protocols(struct generator *gen, const struct module *module,
+                            protocol_writer *write) {
+  const struct schema *schema = gen->schema;
   for (size_t i = 0; i < schema->protocol_count; i++) {
     if (declares(module, schema->protocols[i]) && schema->protocols[i]->is_interface)
-      write_stubs(gen, schema->protocols[i]);
+      write(gen, schema->protocols[i]);
   }
   for (size_t i = 0; i < schema->protocol_count; i++) {
-    if (declares(module, schema->protocols[i]) && !schema->protocols[i]->is_interface) {
-      write_stubs(gen, schema->protocols[i]);
-      write_class(gen, schema->protocols[i]);
-    }
+    if (declares(module, schema->protocols[i]) && !schema->protocols[i]->is_interface)
+      write(gen, schema->protocols[i]);
   }
-  gen_write(gen, "\nextern const vd_module vd_module_%s;\n", module->id);
+}
+
+static void write_stubs_and_class(struct generator *gen, const struct protocol *protocol) {
+  write_stubs(gen, protocol);
+  if (may_implement(gen, protocol))
+    write_class(gen, protocol);
+}
+
+static void open_guard(struct generator *gen, const char *part, const struct module *module) {
+  gen_write(gen, "#ifndef VD_%s_%s\n#define VD_%s_%s\nVD_BEGIN_DECLARATIONS\n", part, module->id,
+            part, module->id);
+}
+
+static void close_guard(struct generator *gen) {
   gen_write(gen, "\nVD_END_DECLARATIONS\n#endif\n");
+}
+
+static void write_declarations(struct generator *gen, const struct module *module) {
+  gen_write(gen, "\n/* ==== %s ==== */\n", module->shown_name);
+  open_guard(gen, "FILE", module);
+  write_types(gen, module->file->source);
+  write_protocols(gen, module, write_stubs_and_class);
+  gen_write(gen, "\nextern %sconst vd_module vd_module_%s;\n",
+            module->file->is_library ? "VD_API " : "", module->id);
+  close_guard(gen);
+}
+
+static void write_optional_declarations(struct generator *gen, const struct module *module) {
+  gen_write(gen, "\n/* ==== %s: timers, lookup and unit tests ==== */\n", module->shown_name);
+  open_guard(gen, "OPTIONAL", module);
+  write_protocols(gen, module, write_optional_stubs);
+  close_guard(gen);
 }
 
 static void write_header(struct generator *gen, const struct module *modules, size_t count) {
@@ -98,6 +125,10 @@ static void write_header(struct generator *gen, const struct module *modules, si
   for (size_t i = 0; i < count; i++) {
     if (!modules[i].is_repeat)
       write_declarations(gen, &modules[i]);
+  }
+  for (size_t i = 0; i < count; i++) {
+    if (!modules[i].is_repeat)
+      write_optional_declarations(gen, &modules[i]);
   }
 }
 
@@ -113,10 +144,29 @@ static void write_lines(struct generator *gen, const struct module *module) {
   gen_write(gen, "    NULL,\n};\n");
 }
 
+/* Returns the members of the module's initialiser that refer to the list. */
+static const char *write_protocol_list(struct generator *gen, const struct module *module) {
+  struct text rows = {0};
+  size_t count = 0;
+  for (size_t i = 0; i < gen->schema->protocol_count; i++) {
+    if (!declares(module, gen->schema->protocols[i]))
+      continue;
+    vd__text_printf(&rows, "    &%s_vd_protocol,\n", gen->schema->protocols[i]->name);
+    count++;
+  }
+  if (count == 0)
+    return "";
+  gen_write(gen, "\nstatic const vd_protocol *const vd_protocols_%s[] = {\n%s};\n", module->id,
+            gen_keep(gen, &rows));
+  return gen_format(gen, "    .protocol_count = %zu,\n    .protocols = vd_protocols_%s,\n", count,
+                    module->id);
+}
+
 /* A module is named after its contents, so any definition will do, and all are weak. */
 static void write_module(struct generator *gen, const struct module *module) {
   const size_t import_count = module->file->import_count;
   write_lines(gen, module);
+  const char *protocols = write_protocol_list(gen, module);
   if (import_count > 0)
     gen_write(gen, "\nstatic const vd_module *const vd_imports_%s[] = {\n%s};\n", module->id,
               module->imports);
@@ -127,7 +177,27 @@ static void write_module(struct generator *gen, const struct module *module) {
   if (import_count > 0)
     gen_write(gen, "    .import_count = %zu,\n    .imports = vd_imports_%s,\n", import_count,
               module->id);
-  gen_write(gen, "};\n");
+  gen_write(gen, "%s};\n", protocols);
+}
+
+static void write_definitions(struct generator *gen, const struct module *module, bool is_weak) {
+  write_module(gen, module);
+  for (size_t i = 0; i < gen->schema->protocol_count; i++) {
+    if (declares(module, gen->schema->protocols[i]))
+      write_tables(gen, gen->schema->protocols[i], gen_format(gen, "vd_module_%s", module->id),
+                   is_weak);
+  }
+}
+
+/* The library leaves this to the programs that import its file, so that the others may use the same
+ * names for actors of their own. */
+static void write_registration(struct generator *gen, const struct module *module) {
+  gen_write(gen, "\n__attribute__((constructor)) static void vd_register_%s(void) {\n", module->id);
+  for (size_t i = 0; i < gen->schema->protocol_count; i++) {
+    if (gen->schema->protocols[i]->is_builtin)
+      gen_write(gen, "  vd_register(&%s_vd_class);\n", gen->schema->protocols[i]->name);
+  }
+  gen_write(gen, "}\n");
 }
 
 /* An #include has no escapes, so some file names cannot appear in one. */
@@ -148,18 +218,27 @@ static void write_source(struct generator *gen, const struct module *modules, si
     if (module->is_repeat)
       continue;
     gen_write(gen, "\n/* ==== %s ==== */\n", module->shown_name);
-    write_module(gen, module);
-    for (size_t i = 0; i < gen->schema->protocol_count; i++) {
-      if (declares(module, gen->schema->protocols[i]))
-        write_tables(gen, gen->schema->protocols[i], gen_format(gen, "vd_module_%s", module->id),
-                     module != own);
-    }
+    if (module->file->is_library && !gen->is_for_library)
+      write_registration(gen, module);
+    else
+      write_definitions(gen, module, module != own);
   }
 }
 
-bool generate(const struct unit *unit, struct text *header, struct text *tables,
-              struct text *error) {
-  struct generator gen = {.schema = unit->schema, .error = error};
+static const struct source *find_library(const struct unit *unit) {
+  for (size_t i = 0; i < unit->file_count; i++) {
+    if (unit->files[i]->is_library)
+      return unit->files[i]->source;
+  }
+  return NULL;
+}
+
+bool generate(const struct unit *unit, bool is_for_library, struct text *header,
+              struct text *tables, struct text *error) {
+  struct generator gen = {.schema = unit->schema,
+                          .library = find_library(unit),
+                          .is_for_library = is_for_library,
+                          .error = error};
   struct module *modules = gen_allocate(&gen, unit->file_count, sizeof *modules);
   for (size_t i = 0; i < unit->file_count; i++)
     modules[i] = describe(&gen, unit->files[i], modules);

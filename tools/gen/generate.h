@@ -8,8 +8,10 @@
 #define GENERATED_MARKER "Written by vedette gen"
 
 /* Appends the text of FILE.vd.h to `header` and that of FILE.vd.c to `tables`. False, with a
- * diagnostic appended to `error`, if the declarations cannot be written in C. */
-bool generate(const struct unit *unit, struct text *header, struct text *tables,
-              struct text *error);
+ * diagnostic appended to `error`, if the declarations cannot be written in C.
+ *
+ * Only code that `is_for_library` has the tables and the handlers of the library's file. */
+bool generate(const struct unit *unit, bool is_for_library, struct text *header,
+              struct text *tables, struct text *error);
 
 #endif

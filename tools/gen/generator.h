@@ -7,6 +7,8 @@
 
 struct generator {
   const struct schema *schema;
+  const struct source *library; /* of the library's file, or NULL if the unit lacks it */
+  bool is_for_library;
   struct text *out;
   struct text *error;
   bool failed;

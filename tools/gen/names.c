@@ -8,6 +8,7 @@ struct global {
   const char *name;
   const char *meaning; /* of a shared name */
   struct span span;
+  bool is_optional;
 };
 
 static int compare_globals(const void *a, const void *b) {
@@ -45,6 +46,19 @@ const char *declare(struct generator *gen, struct span span, const char *prefix,
   return name;
 }
 
+bool declare_if_free(struct generator *gen, struct span span, const char *name) {
+  if (reserved_as(name, PLACE_ORDINARY) || find_global(gen, name))
+    return false;
+  add_global(gen, (struct global){.name = name, .meaning = "", .span = span, .is_optional = true});
+  return true;
+}
+
+bool is_optional_for(struct generator *gen, struct span span, const char *name) {
+  const struct global *global = find_global(gen, name);
+  return global && global->is_optional && global->span.source == span.source &&
+         global->span.offset == span.offset;
+}
+
 bool declare_shared(struct generator *gen, struct span span, const char *name,
                     const char *meaning) {
   const struct global *rival = find_global(gen, name);
@@ -62,6 +76,13 @@ static void leave_to_arena(void *global) {
 void forget_declared(struct generator *gen) {
   tdestroy(gen->globals, leave_to_arena);
   gen->globals = NULL;
+}
+
+const char *symbol_label(struct generator *gen, const struct protocol *protocol, const char *prefix,
+                         const char *name) {
+  if (protocol->span.source != gen->library)
+    return "";
+  return gen_format(gen, " __asm__(\"%s%s\")", prefix, name);
 }
 
 const char *message_prefix(struct generator *gen, const struct protocol *protocol,
@@ -141,6 +162,13 @@ const char *const *field_names(struct generator *gen, const struct fields *field
     names[i] = name;
   }
   return names;
+}
+
+const char *spare_parameter(struct generator *gen, const struct fields *fields, const char *word) {
+  const char *const *names = field_names(gen, fields, PLACE_ORDINARY);
+  while (is_among(word, names, fields->count) || find_global(gen, word))
+    word = gen_format(gen, "%s_", word);
+  return word;
 }
 
 struct parameters as_parameters(struct generator *gen, const struct fields *fields) {

@@ -1,34 +1,7 @@
 /* Writes the typed functions through which programs spawn, send, call and reply. Each packs its
  * arguments and makes one call into the library. */
 #include "tools/gen/parts.h"
-
-/* One message, as sent through a reference to `target`. Its types and its vd_message belong to the
- * protocol that declares it, which may be an interface of the target. */
-struct route {
-  const struct protocol *target;
-  const struct message *message;
-  struct span span;
-  const char *own_prefix;
-  const char *declared_prefix;
-  const char *descriptor;
-};
-
-static bool is_inherited(const struct route *route) {
-  return route->target != route->message->protocol;
-}
-
-static const char *result_type(struct generator *gen, const struct route *route) {
-  return route->message->results.count ? gen_format(gen, "%s_result", route->own_prefix) : "void";
-}
-
-/* Writes a variable that holds the parameters, and returns its address as C spells it. */
-static const char *write_packing(struct generator *gen, const char *type, const char *variable,
-                                 struct parameters parameters) {
-  if (!*parameters.values)
-    return "NULL";
-  gen_write(gen, "  const %s %s = {%s};\n", type, variable, parameters.values);
-  return gen_format(gen, "&%s", variable);
-}
+#include "tools/gen/route.h"
 
 static void write_continuation(struct generator *gen, const struct route *route) {
   const char *done = declare(gen, route->span, route->own_prefix, "vd_done");
@@ -73,20 +46,12 @@ static void write_message_aliases(struct generator *gen, const struct route *rou
 
 static const char *declare_stub(struct generator *gen, const struct route *route,
                                 const char *verb) {
-  return declare(gen, route->span, route->target->name,
-                 gen_format(gen, "%s_%s", verb, route->message->name));
+  return declare(gen, route->span, stub_name(gen, route, verb), NULL);
 }
 
-/* Writes a stub up to its call into the library, and returns that call's first arguments. */
 static const char *open_stub(struct generator *gen, const struct route *route, const char *verb,
                              const char *last_parameters) {
-  const struct parameters parameters = as_parameters(gen, &route->message->parameters);
-  gen_write(gen, "\nstatic inline int %s(vd_ctx *cx, %s_ref to%s%s) {\n",
-            declare_stub(gen, route, verb), route->target->name, parameters.declared,
-            last_parameters);
-  const char *type = gen_format(gen, "%s_vd_arguments", route->declared_prefix);
-  return gen_format(gen, "cx, to.any, %s, %s", route->descriptor,
-                    write_packing(gen, type, "arguments", parameters));
+  return open_sender(gen, route, declare_stub(gen, route, verb), last_parameters);
 }
 
 static void write_send(struct generator *gen, const struct route *route) {
@@ -121,17 +86,10 @@ static void write_reply(struct generator *gen, const struct route *route) {
 
 static void write_message(struct generator *gen, const struct protocol *target,
                           const struct message *message) {
-  const struct protocol *owner = message->protocol;
-  const struct route route = {
-      .target = target,
-      .message = message,
-      .span = target == owner ? message->span : target->span,
-      .own_prefix = message_prefix(gen, target, message),
-      .declared_prefix = message_prefix(gen, owner, message),
-      .descriptor = gen_format(gen, "&%s_vd_messages[%td]", owner->name, message - owner->messages),
-  };
+  const struct route route = route_to(gen, target, message);
   if (is_inherited(&route)) {
-    gen_write(gen, "\n/* %s.%s, from %s */\n", target->name, message->name, owner->name);
+    gen_write(gen, "\n/* %s.%s, from %s */\n", target->name, message->name,
+              message->protocol->name);
     write_message_aliases(gen, &route);
   } else {
     gen_write(gen, "\n/* %s.%s */\n", target->name, message->name);
@@ -148,12 +106,14 @@ static void write_message(struct generator *gen, const struct protocol *target,
 static void write_spawn(struct generator *gen, const struct protocol *actor) {
   write_private_struct(gen, actor->span, actor->name, "vd_parameters", &actor->parameters);
   const struct parameters parameters = as_parameters(gen, &actor->parameters);
-  gen_write(gen, "\nstatic inline int %s(vd_ctx *cx, const char *name%s, %s_ref *ref) {\n",
-            declare(gen, actor->span, actor->name, "spawn"), parameters.declared, actor->name);
+  const bool is_named = !actor->is_builtin;
+  gen_write(gen, "\nstatic inline int %s(vd_ctx *cx%s%s, %s_ref *ref) {\n",
+            declare(gen, actor->span, actor->name, is_named ? "spawn" : "create"),
+            is_named ? ", const char *name" : "", parameters.declared, actor->name);
   const char *type = gen_format(gen, "%s_vd_parameters", actor->name);
   const char *arguments = write_packing(gen, type, "arguments", parameters);
-  gen_write(gen, "  return vd_spawn(cx, &%s_vd_class, name, %s, ref ? &ref->any : NULL);\n}\n",
-            actor->name, arguments);
+  gen_write(gen, "  return vd_spawn(cx, &%s_vd_class, %s, %s, ref ? &ref->any : NULL);\n}\n",
+            actor->name, is_named ? "name" : "NULL", arguments);
 }
 
 /* A function of `parameter` that gives `value` the type of a reference to `result`. */
@@ -163,17 +123,30 @@ static void write_typing(struct generator *gen, const struct protocol *result, c
   gen_write(gen, "  const %s_ref result = {%s};\n  return result;\n}\n", result->name, value);
 }
 
+/* The library exports the tables of its file. */
+static void write_extern(struct generator *gen, const struct protocol *protocol, const char *type,
+                         const char *suffix, const char *dimension) {
+  const char *name = declare(gen, protocol->span, protocol->name, suffix);
+  const char *label = symbol_label(gen, protocol, "vd_io_", name);
+  gen_write(gen, "extern %s%s %s%s%s;\n", *label ? "VD_API " : "", type, name, dimension, label);
+}
+
+void write_heading(struct generator *gen, const struct protocol *protocol) {
+  gen_write(gen, "\n/* ---- %s %s ---- */\n", protocol->is_interface ? "interface" : "actor",
+            protocol->name);
+}
+
 void write_stubs(struct generator *gen, const struct protocol *protocol) {
   const char *name = protocol->name;
   const struct span span = protocol->span;
-  gen_write(gen, "\n/* ---- %s %s ---- */\n\n", protocol->is_interface ? "interface" : "actor",
-            name);
-  gen_write(gen, "extern const vd_protocol %s;\n", declare(gen, span, name, "vd_protocol"));
+  write_heading(gen, protocol);
+  gen_write(gen, "\n");
+  write_extern(gen, protocol, "const vd_protocol", "vd_protocol", "");
   if (protocol->message_count > 0)
-    gen_write(gen, "extern const vd_message %s[%zu];\n", declare(gen, span, name, "vd_messages"),
-              protocol->message_count);
+    write_extern(gen, protocol, "const vd_message", "vd_messages",
+                 gen_format(gen, "[%zu]", protocol->message_count));
   if (!protocol->is_interface) {
-    gen_write(gen, "extern vd_class %s;\n", declare(gen, span, name, "vd_class"));
+    write_extern(gen, protocol, "vd_class", "vd_class", "");
     write_spawn(gen, protocol);
     write_typing(gen, protocol, declare(gen, span, name, "self"), "const vd_ctx *cx",
                  "vd_self(cx)");

@@ -19,8 +19,8 @@ static void write_list(struct generator *gen, struct span span, const struct typ
   gen_write(gen, "  size_t count;\n} %s;\n#endif\n", name);
 }
 
-static void write_struct(struct generator *gen, struct span span, const char *name,
-                         const struct fields *fields, enum place place_in_c) {
+void write_struct(struct generator *gen, struct span span, const char *name,
+                  const struct fields *fields, enum place place_in_c) {
   for (size_t i = 0; i < fields->count; i++)
     write_list(gen, span, fields->items[i].type);
 
@@ -58,7 +58,7 @@ static void write_enum(struct generator *gen, const struct type *type) {
 
 static void write_reference(struct generator *gen, const struct protocol *protocol) {
   gen_write(gen, "\n");
-  if (!protocol->is_interface) {
+  if (may_implement(gen, protocol)) {
     const char *state = declare(gen, protocol->span, protocol->name, NULL);
     gen_write(gen, "typedef struct %s %s;\n", state, state);
   }
