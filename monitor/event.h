@@ -112,8 +112,14 @@ static inline uint32_t verb_bit(enum verb verb) {
 }
 
 static inline bool has_message(enum verb verb) {
-  return !(verb_bit(verb) & (verb_bit(VERB_CREATE) | verb_bit(VERB_DONE) | verb_bit(VERB_STOP) |
-                             verb_bit(VERB_TICK)));
+  return verb_bit(verb) & (verb_bit(VERB_EMIT) | verb_bit(VERB_REACT) | verb_bit(VERB_REPLY) |
+                           verb_bit(VERB_DROP) | verb_bit(VERB_RESUME) | verb_bit(VERB_BREAK) |
+                           verb_bit(VERB_ARRIVE) | verb_bit(VERB_LOG));
+}
+
+/* Whether it is about a published name. */
+static inline bool is_directory_verb(enum verb verb) {
+  return verb == VERB_PUBLISH || verb == VERB_LOOKUP;
 }
 
 /* In two parts, since GCC would clear the whole with a slow string instruction. */

@@ -105,7 +105,7 @@ NOINLINE static void keep_payloads(struct note *note, const struct event *event)
   note->results_size = (uint8_t)MIN(results_size, NOTE_PAYLOAD_SIZE - offset);
 
   struct room room = {.payload = note->payload, .used = offset + note->results_size};
-  keep_payload(&room, arguments, event->arguments, 0, note->arguments_size);
+  keep_payload(&room, arguments, event_arguments(event), 0, note->arguments_size);
   keep_payload(&room, results, event->results, offset, note->results_size);
   note->payload_size = (uint8_t)room.used;
 }
@@ -169,6 +169,7 @@ void vd__note_print(struct text *out, const struct note *note, struct namer *nam
       .arguments = note->payload,
       .results = note->results_size > 0 ? note->payload + results_offset(note) : NULL,
       .reason = note->reason,
+      .is_stub = !has_message(note->verb) && note->is_stub,
       .status = note->status,
   };
   const struct abridgement abridgement = {

@@ -19,6 +19,7 @@ struct note {
   uint8_t mode;   /* enum send_mode */
   uint8_t reason; /* enum drop_reason */
   int8_t status;
+  bool is_stub; /* only if the verb has no message */
 
   /* `payload` holds this much of the two structs, and then what fits of all that they point to. */
   uint8_t arguments_size;
@@ -32,10 +33,12 @@ static inline void note_outline(struct note *note, const struct event *event) {
   note->number = event->number;
   note->from = event->from;
   note->to = event->to;
-  if (LIKELY(has_message(event->verb)))
+  if (LIKELY(has_message(event->verb))) {
     note->message = event->message;
-  else
+  } else {
     note->protocol = event->protocol;
+    note->is_stub = event->is_stub;
+  }
   note->verb = (uint8_t)event->verb;
   note->mode = (uint8_t)event->mode;
   note->reason = (uint8_t)event->reason;

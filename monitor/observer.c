@@ -14,6 +14,7 @@ struct observer_lane {
   struct checker_lane *checker;   /* or NULL */
   struct recorder_lane *recorder; /* or NULL */
   struct ticker_lane *ticker;     /* or NULL */
+  bool only_checks;               /* it has neither of those two */
 };
 
 struct observer {
@@ -24,6 +25,9 @@ struct observer {
   struct observer_options options;
   vd_reaction reaction;
   bool wants_summary;
+  bool takes_ticks;    /* time is virtual, and a deadline or a trace needs it */
+  instant virtual_now; /* of the last of those ticks */
+  _Atomic(uint64_t) violations;
   struct spinlock last_word;    /* taken for good by the thread that will abort */
   struct observer_lane lanes[]; /* the caller's, and then that of the ticker's thread */
 };
@@ -114,6 +118,16 @@ static int start_ticker(struct observer *observer, bool is_recording) {
   return error;
 }
 
+/* What is owed from the start runs from this first tick, however late the first event is. */
+static void start_clock(struct observer *observer) {
+  struct observer_lane *lane = &observer->lanes[0];
+  (void)vd__observer_tick(lane, 0);
+  if (lane->ticker) {
+    ticker_enter(lane->ticker);
+    ticker_leave(lane->ticker);
+  }
+}
+
 static void observer_free(struct observer *observer) {
   vd__checker_free(observer->checker);
   vd__unit_free(observer->unit);
@@ -133,16 +147,16 @@ int vd__observer_open(const vd_config *config, const struct observer_options *op
     observer->lanes[i].observer = observer;
   /* The trace comes last, so that no other failure leaves its file behind. */
   int error = config->spec ? open_checker(observer, config) : 0;
-  if (!error && (config->trace || has_deadline(observer->unit)))
+  const bool needs_time = config->trace || has_deadline(observer->unit);
+  observer->takes_ticks = needs_time && options->has_virtual_time;
+  if (!error && needs_time && !options->has_virtual_time)
     error = start_ticker(observer, config->trace != NULL);
   if (!error && config->trace)
     error = open_recorder(observer, config);
   if (!error) {
-    /* What is owed from the start runs from this first tick, however late the first event is. */
-    if (observer->ticker) {
-      ticker_enter(observer->lanes[0].ticker);
-      ticker_leave(observer->lanes[0].ticker);
-    }
+    for (size_t i = 0; i < options->lane_count; i++)
+      observer->lanes[i].only_checks = !observer->ticker && !observer->recorder;
+    start_clock(observer);
     *opened = observer;
     return 0;
   }
@@ -198,6 +212,7 @@ static vd_exit_status conclude(struct observer *observer) {
 vd_exit_status vd__observer_close(struct observer *observer) {
   if (observer->ticker)
     vd__ticker_stop(observer->ticker);
+  (void)vd__observer_tick(&observer->lanes[0], observer->virtual_now);
   /* The trace is whole before a last violation can abort. */
   if (observer->recorder)
     vd__recorder_close(observer->recorder);
@@ -214,14 +229,18 @@ struct observer_lane *vd__observer_lane(struct observer *observer, size_t index)
 
 static inline void record(struct recorder_lane *lane, struct event *event) {
   vd__record(lane, event);
-  /* Any thread can see that an actor exists or has gone, with no message to carry the stamp. */
-  if (event->verb == VERB_CREATE || event->verb == VERB_STOP)
+  /* Any thread can see that an actor exists or has gone, and who has a name, with no message to
+   * carry the stamp. */
+  const uint32_t seen_by_all =
+      verb_bit(VERB_CREATE) | verb_bit(VERB_STOP) | verb_bit(VERB_PUBLISH) | verb_bit(VERB_LOOKUP);
+  if (verb_bit(event->verb) & seen_by_all)
     vd__recorder_barrier(lane);
 }
 
 static NOINLINE bool observe_in_time(struct observer_lane *lane, struct event *event) {
   bool must_settle = true; /* as a recording may always have to wait for the disk */
-  ticker_enter(lane->ticker);
+  if (LIKELY(lane->ticker))
+    ticker_enter(lane->ticker);
   if (!lane->recorder) {
     must_settle = vd__check_event(lane->checker, event);
   } else if (!lane->checker) {
@@ -231,13 +250,33 @@ static NOINLINE bool observe_in_time(struct observer_lane *lane, struct event *e
     record(lane->recorder, event);
     (void)vd__check_end(lane->checker, event);
   }
-  ticker_leave(lane->ticker);
+  if (LIKELY(lane->ticker))
+    ticker_leave(lane->ticker);
   return must_settle;
 }
 
-/* A run that is recorded has a ticker. */
 bool vd__observe(struct observer_lane *lane, struct event *event) {
-  return lane->ticker ? observe_in_time(lane, event) : vd__check_event(lane->checker, event);
+  return lane->only_checks ? vd__check_event(lane->checker, event) : observe_in_time(lane, event);
+}
+
+instant vd__observer_tick(struct observer_lane *lane, instant now) {
+  struct observer *observer = lane->observer;
+  if (!observer->takes_ticks)
+    return NEVER;
+  /* A trace has no room for a time that goes back, or for NEVER. */
+  observer->virtual_now = MIN(MAX(observer->virtual_now, now), NEVER - 1);
+  return tick((size_t)(lane - observer->lanes), observer->virtual_now, observer);
+}
+
+uint64_t vd__observer_violations(const struct observer *observer) {
+  /* Relaxed: pairs with report, and guards no data. */
+  return atomic_load_explicit(&observer->violations, memory_order_relaxed);
+}
+
+static void report(struct observer *observer, const struct finding *finding) {
+  if (finding->report.level == VD_REPORT_VIOLATION) /* Relaxed: see vd__observer_violations. */
+    atomic_fetch_add_explicit(&observer->violations, 1, memory_order_relaxed);
+  vd__report(observer->options.reporter, &finding->report);
 }
 
 void vd__observer_barrier(struct observer_lane *lane) {
@@ -251,14 +290,14 @@ static _Noreturn void abort_after(struct observer_lane *lane, struct finding *fi
   struct observer *observer = lane->observer;
   spin_lock(&observer->last_word);
   for (; finding; finding = vd__checker_take_finding(lane->checker))
-    vd__report(observer->options.reporter, &finding->report);
+    report(observer, finding);
   if (observer->recorder)
     vd__recorder_flush(observer->recorder);
   abort();
 }
 
 vd_ref vd__observer_settle(struct observer_lane *lane) {
-  const struct observer *observer = lane->observer;
+  struct observer *observer = lane->observer;
   if (lane->recorder)
     vd__recorder_pace(lane->recorder);
   struct finding *finding;
@@ -266,8 +305,8 @@ vd_ref vd__observer_settle(struct observer_lane *lane) {
     const bool is_violation = finding->report.level == VD_REPORT_VIOLATION;
     if (is_violation && observer->reaction == VD_ON_VIOLATION_ABORT)
       abort_after(lane, finding);
-    vd__report(observer->options.reporter, &finding->report);
-    const vd_ref subject = finding->subject;
+    report(observer, finding);
+    const vd_ref subject = finding->is_at_restart ? (vd_ref){0} : finding->subject;
     free(finding);
     if (is_violation && observer->reaction == VD_ON_VIOLATION_FAIL && !vd_ref_is_null(subject))
       return subject;

@@ -2,6 +2,11 @@
 #include "monitor/payload.h"
 
 #include "monitor/kinds.h"
+#include "monitor/lang/types.h"
+
+static const struct field directory_name = {.name = "name", .type = &vd__string_type};
+const struct fields vd__directory_fields = {
+    .items = &directory_name, .count = 1, .size = sizeof(const char *)};
 
 static void each_name(const struct type *type, const void *value, name_visitor *visit, void *data) {
   if (type->kind == TYPE_REFERENCE) {

@@ -6,11 +6,23 @@
 
 #include "monitor/event.h"
 
-/* The layout of `event->arguments`, or NULL if the event has none. */
+/* Specs and reports take the name of a publish or a lookup as its one argument. */
+extern const struct fields vd__directory_fields;
+
+static inline const void *event_arguments(const struct event *event) {
+  return is_directory_verb(event->verb) ? (const void *)&event->name : event->arguments;
+}
+
+/* The layout of those, or NULL if the event has none. */
 static inline const struct fields *event_argument_fields(const struct event *event) {
   switch (event->verb) {
   case VERB_CREATE:
+  case VERB_RESTART:
     return &event->protocol->parameters;
+  case VERB_PUBLISH:
+  case VERB_LOOKUP:
+    return &vd__directory_fields;
+  case VERB_NOTICE:
   case VERB_DONE:
   case VERB_STOP:
   case VERB_RESUME:

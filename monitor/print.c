@@ -143,18 +143,33 @@ void vd__print_value(struct text *out, const struct type *type, const void *valu
   print_value(&(struct printer){.out = out, .namer = namer}, type, value, SIZE_MAX);
 }
 
-/* Appends `/sender -> /target.message`, `/child: Class` or `/actor`. */
+static bool shows_origin(const struct event *event) {
+  return has_message(event->verb) || is_directory_verb(event->verb) ||
+         (event->verb == VERB_NOTICE && !vd_ref_is_null(event->from));
+}
+
+/* Appends `/sender -> /target.message`, `/actor -> /other`, `/child: Class` or `/actor`. */
 static void print_parties(const struct printer *printer, const struct event *event) {
-  if (has_message(event->verb)) {
+  if (shows_origin(event)) {
     print_name(printer, event->from);
     vd__text_add(printer->out, " -> ");
-    print_name(printer, event->to);
-    vd__text_printf(printer->out, ".%s", event->message->name);
-  } else {
-    print_name(printer, event->to);
-    if (event->verb == VERB_CREATE)
-      vd__text_printf(printer->out, ": %s", event->protocol->name);
   }
+  print_name(printer, event->to);
+  if (has_message(event->verb))
+    vd__text_printf(printer->out, ".%s", event->message->name);
+  else if (event->verb == VERB_CREATE || event->verb == VERB_RESTART)
+    vd__text_printf(printer->out, ": %s", event->protocol->name);
+  else if (is_directory_verb(event->verb))
+    vd__text_add(printer->out, " ");
+}
+
+static void print_notice_kind(struct text *out, enum notice_kind kind) {
+  static const char *const kinds[] = {[NOTICE_STOPPED] = "stopped",
+                                      [NOTICE_FAILED] = "failed",
+                                      [NOTICE_UNKNOWN] = "already stopped",
+                                      [NOTICE_WORK_DONE] = "work done",
+                                      [NOTICE_WORK_CANCELED] = "work canceled"};
+  vd__text_printf(out, " [%s]", kinds[kind]);
 }
 
 /* Appends how a message was sent, and why it came to nothing. */
@@ -189,8 +204,14 @@ void vd__print_abridged_event(struct text *out, const struct event *event,
   }
   if (has_message(event->verb))
     print_circumstances(out, event);
+  else if (event->verb == VERB_NOTICE)
+    print_notice_kind(out, event->status);
+  else if (event->is_stub)
+    vd__text_add(out, " [stub]");
 }
 
 void vd__print_event(struct text *out, const struct event *event, struct namer *namer) {
-  vd__print_abridged_event(out, event, &whole, namer);
+  struct event plain = *event;
+  plain.arguments = event_arguments(event);
+  vd__print_abridged_event(out, &plain, &whole, namer);
 }

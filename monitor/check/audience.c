@@ -36,7 +36,8 @@ static void give_up_on_forgotten(struct checker_lane *lane) {
 static bool would_be_missed(const struct checker_lane *lane, const struct protocol *type) {
   const struct crossing *crossing = &lane->crossing;
   for (const struct component *component = crossing->origin;
-       component->depth > crossing->shared_depth; component = component->parent)
+       !crossing->is_to_builtin && component->depth > crossing->shared_depth;
+       component = component->parent)
     if (scope_wants(component->boundary, VERB_STOP) && may_have_held(&component->forgotten, type))
       return true;
   for (size_t i = 0; i < lane->views.count; i++) {
@@ -55,7 +56,7 @@ static void sight_name(vd_ref name, const struct protocol *type, void *lane) {
 
 /* Names matter where they cross a boundary, or `fresh` asks about them. The boundary's lock then
  * guards their exposure. */
-void vd__gather_names(struct checker_lane *lane, const struct fields *fields, const void *payload) {
+static bool lock_for_names(struct checker_lane *lane) {
   const struct crossing *crossing = &lane->crossing;
   bool names_matter = lock_boundaries(lane, crossing->origin, crossing->shared_depth);
   names_matter |= lock_boundaries(lane, crossing->destination, crossing->shared_depth);
@@ -65,11 +66,21 @@ void vd__gather_names(struct checker_lane *lane, const struct fields *fields, co
       names_matter = true;
     }
   }
-  if (!names_matter)
+  return names_matter;
+}
+
+static void gather_names(struct checker_lane *lane, const struct fields *fields,
+                         const void *payload) {
+  if (!lock_for_names(lane))
     return;
   lane->first_name = lane->sightings.count;
   vd__payload_each_name(fields, payload, sight_name, lane);
   lane->name_count = lane->sightings.count - lane->first_name;
+}
+
+void vd__gather_emit_names(struct checker_lane *lane, const struct event *event) {
+  lane->crossing.is_to_builtin = event->message->protocol->is_builtin;
+  gather_names(lane, &event->message->parameters, event->arguments);
 }
 
 /* Whether it matters to some spec which components held the target of a dead letter. */
@@ -104,15 +115,15 @@ void vd__gather_reply_names(struct checker_lane *lane, const struct event *event
   const struct member *caller =
       event->mode == SEND_PLAIN ? NULL : vd__lane_sight(lane, event->from).member;
   lane->crossing = (struct crossing){lane->actor->component, caller ? caller->component : NULL,
-                                     event->passage->shared_depth};
-  vd__gather_names(lane, &event->message->results, event->results);
+                                     event->passage->shared_depth, is_builtin(caller)};
+  gather_names(lane, &event->message->results, event->results);
 }
 
 void vd__gather_for_create(struct checker_lane *lane) {
   const struct member *child = lane->target;
   show_to_actor(lane, lane->actor, VERB_CREATE);
   show_to_actor(lane, child, VERB_CREATE);
-  show_to_boundaries(lane, child->component, lane->actor->component->depth, VERB_CREATE);
+  show_to_boundaries(lane, child->component, child->parent->component->depth, VERB_CREATE);
   show_to_insides(lane, child->component, VERB_CREATE);
 }
 
@@ -129,4 +140,32 @@ void vd__gather_for_stop(struct checker_lane *lane) {
     lane_add_lock(lane, activated->boundary);
   if (activated && activated->inside)
     lane_add_lock(lane, activated->inside);
+}
+
+/* The depth of the innermost component that holds both the acting actor and the one it names. */
+static uint32_t depth_of_named(const struct checker_lane *lane) {
+  return lane->target ? shared_depth(lane->actor->component, lane->target->component) : 0;
+}
+
+/* The name leaves every component that holds both. It is the event's only sighting so far. */
+void vd__gather_for_publish(struct checker_lane *lane) {
+  struct component *holder = lane->actor->component;
+  for (const uint32_t depth = depth_of_named(lane); holder->depth > depth;)
+    holder = holder->parent;
+  lane->crossing = (struct crossing){.origin = holder};
+  show_to_actor(lane, lane->actor, VERB_PUBLISH);
+  show_to_boundaries(lane, holder, 0, VERB_PUBLISH);
+  show_to_insides(lane, lane->actor->component, VERB_PUBLISH);
+  if (lock_for_names(lane)) {
+    lane->first_name = 0;
+    lane->name_count = lane->sightings.count;
+  }
+}
+
+/* The name enters every component that holds only the one who looks. */
+void vd__gather_for_lookup(struct checker_lane *lane) {
+  show_to_actor(lane, lane->actor, VERB_LOOKUP);
+  if (lane->target)
+    show_to_boundaries(lane, lane->actor->component, depth_of_named(lane), VERB_LOOKUP);
+  show_to_insides(lane, lane->actor->component, VERB_LOOKUP);
 }

@@ -7,9 +7,11 @@
 
 void vd__gather_for_create(struct checker_lane *lane);
 void vd__gather_for_stop(struct checker_lane *lane);
+void vd__gather_for_publish(struct checker_lane *lane);
+void vd__gather_for_lookup(struct checker_lane *lane);
 
 /* These sight the names that an emit or a reply carries, if they matter. */
-void vd__gather_names(struct checker_lane *lane, const struct fields *fields, const void *payload);
+void vd__gather_emit_names(struct checker_lane *lane, const struct event *event);
 void vd__gather_reply_names(struct checker_lane *lane, const struct event *event);
 
 /* The shared depth of an emit whose target the roster has forgotten. */
@@ -51,7 +53,7 @@ static ALWAYS_INLINE void gather_for_emit(struct checker_lane *lane, const struc
   struct component *destination = lane->target ? lane->target->component : NULL;
   const uint32_t depth =
       destination ? shared_depth(origin, destination) : vd__depth_of_forgotten(lane, event);
-  lane->crossing = (struct crossing){origin, destination, depth};
+  lane->crossing = (struct crossing){origin, destination, depth, false};
   event->passage->shared_depth = depth;
 
   show_to_actor(lane, lane->actor, VERB_EMIT);
@@ -63,7 +65,7 @@ static ALWAYS_INLINE void gather_for_emit(struct checker_lane *lane, const struc
     show_to_boundaries(lane, destination, depth, VERB_ARRIVE);
   show_to_insides(lane, destination ? destination : lane->checker->host->component, VERB_ARRIVE);
   if (event->message->parameters.has_names)
-    vd__gather_names(lane, &event->message->parameters, event->arguments);
+    vd__gather_emit_names(lane, event);
 }
 
 /* A react, a drop or a reply is seen by whoever saw the message arrive. */
@@ -102,6 +104,15 @@ static ALWAYS_INLINE void gather_audience(struct checker_lane *lane, const struc
     break;
   case VERB_STOP:
     vd__gather_for_stop(lane);
+    break;
+  case VERB_RESTART:
+    vd__gather_for_restart(lane);
+    break;
+  case VERB_PUBLISH:
+    vd__gather_for_publish(lane);
+    break;
+  case VERB_LOOKUP:
+    vd__gather_for_lookup(lane);
     break;
   default:
     break;

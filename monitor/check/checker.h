@@ -2,7 +2,7 @@
  *
  * The checker works out who sees each event, and steps their instances on the caller's thread. Each
  * thread has a lane. Live, the producer of events promises that:
- *   - the events of one actor's turns do not overlap, and
+ *   - one actor's own events do not overlap, in or out of a turn, unless it is the host or builtin;
  *   - a slot's create, its stop, and every emit to it exclude one another, through a lock that is
  *     taken before vd__check_begin. */
 #ifndef MONITOR_CHECK_CHECKER_H
@@ -32,6 +32,7 @@ struct finding {
   const char *values;   /* `n = 90, best[i] = 110`, or NULL */
   const char *expected; /* what would have been accepted, or NULL */
   vd_ref subject;       /* the actor or component that the spec watches; null for a whole run */
+  bool is_at_restart;   /* of `subject`, so that failing it again would mend nothing */
   uint64_t event;       /* the number of the event at fault, or 0 */
   uint64_t since;       /* the number of the event that opened an obligation, or 0 */
   const struct finding_event *history; /* oldest first, to the event at fault */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "monitor/check/audience.h"
+#include "monitor/payload.h"
 
 static bool refuse(struct checker_lane *lane, const char *reason) {
   vd__give_up(lane, "malformed", reason);
@@ -15,8 +16,11 @@ static NOINLINE bool make_child(struct checker_lane *lane, const struct event *e
     vd__laws_report_stale_child(lane);
     return refuse(lane, "an actor was created under a name that was used before");
   }
-  const struct class_specs *specs = &lane->checker->classes[event->protocol->id];
-  lane->target = seat ? vd__member_with_scopes(lane->actor, event, specs) : NULL;
+  static const struct class_specs none;
+  const struct class_specs *specs =
+      event->is_stub ? &none : &lane->checker->classes[event->protocol->id];
+  struct member *parent = event->protocol->is_builtin ? lane->checker->host : lane->actor;
+  lane->target = seat ? vd__member_with_scopes(parent, event, specs) : NULL;
   lane->living_target = lane->target;
   if (!lane->target)
     give_up_for_memory(lane);
@@ -32,8 +36,9 @@ struct ends {
 
 static ALWAYS_INLINE struct ends find_ends(const struct roster *roster, const struct event *event,
                                            enum verb verb) {
-  const bool is_by_sender = verb == VERB_CREATE || verb == VERB_EMIT || verb == VERB_RESUME;
-  struct member *target = verb == VERB_RESUME ? NULL : roster_living(roster, event->to);
+  const bool holds_no_gate = verb == VERB_RESUME || is_directory_verb(verb);
+  const bool is_by_sender = verb == VERB_CREATE || verb == VERB_EMIT || holds_no_gate;
+  struct member *target = holds_no_gate ? NULL : roster_living(roster, event->to);
   return (struct ends){is_by_sender ? roster_living(roster, event->from) : target, target};
 }
 
@@ -51,7 +56,9 @@ static ALWAYS_INLINE bool take_ends(struct checker_lane *lane, const struct even
     return refuse(lane, "the host is treated as an actor");
   if (UNLIKELY(verb == VERB_DONE && event->protocol != ends.actor->protocol))
     return refuse(lane, "an actor ends a turn as another class");
-  if (UNLIKELY(!ends.target && verb != VERB_RESUME))
+  if (UNLIKELY(verb == VERB_RESTART && event->protocol != ends.actor->protocol))
+    return refuse(lane, "an actor restarts as another class");
+  if (UNLIKELY(!ends.target && verb != VERB_RESUME && !vd_ref_is_null(event->to)))
     lane->target = vd__lane_sight(lane, event->to).member;
   return true;
 }
@@ -126,6 +133,8 @@ static ALWAYS_INLINE bool begin(struct checker_lane *lane, struct event *event, 
     return false;
   }
   event->protocol = lane->target ? lane->target->protocol : NULL;
+  if (is_directory_verb(verb))
+    event->arguments = event_arguments(event);
   if (verb == VERB_STOP) {
     const uint64_t last_pinned = vd__roster_begin_stop(&checker->roster, lane->actor);
     event->stamp = MAX(event->stamp, last_pinned);
@@ -139,6 +148,8 @@ static ALWAYS_INLINE bool begin(struct checker_lane *lane, struct event *event, 
     vd__laws_prepare(lane);
   if (lane->locks.count > 0)
     lock_scopes(lane, event);
+  if (verb == VERB_RESTART)
+    vd__narrow_restart(lane);
   if (has_laws && !flag_is_raised(&checker->has_given_up))
     vd__laws_check(lane);
   return true;
@@ -154,6 +165,8 @@ static ALWAYS_INLINE void show(struct checker_lane *lane, const struct event *ev
   }
   if (verb == VERB_STOP)
     vd__end_instances(lane, lane->actor);
+  if (verb == VERB_RESTART)
+    vd__renew_instances(lane);
   /* The ends of turns would crowd out all else. */
   for (size_t i = first_view; i < end_view && verb != VERB_DONE; i++)
     if (!views[i].is_echo && !views[i].scope->is_over)

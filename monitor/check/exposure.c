@@ -40,6 +40,8 @@ void vd__exposure_check(struct checker_lane *lane) {
   const struct crossing *crossing = &lane->crossing;
   if (!crossing->destination || crossing->destination->depth <= crossing->shared_depth)
     return;
+  if (is_builtin(lane->actor)) /* I/O comes only to those who asked for it. */
+    return;
   /* A reply goes to whoever asked for it, exposed or not. */
   const bool is_emit = lane->event->verb == VERB_EMIT;
   if (is_emit && lane->living_target && is_smuggled(lane, lane->living_target, "sent a message to"))
@@ -74,7 +76,8 @@ static void announce_stop(struct checker_lane *lane, const struct member *member
 
 void vd__expose(struct checker_lane *lane) {
   const struct crossing *crossing = &lane->crossing;
-  if (!crossing->origin || crossing->origin->depth <= crossing->shared_depth)
+  if (!crossing->origin || crossing->origin->depth <= crossing->shared_depth ||
+      crossing->is_to_builtin)
     return;
   struct table announced = {0};
   for (size_t i = 0; i < lane->name_count; i++) {

@@ -196,6 +196,10 @@ static void explain(struct checker_lane *lane, struct draft *draft, const struct
     list_history(lane, draft, &recollection.history, failure->since, latest);
 }
 
+static bool restarts(const struct event *event, vd_ref actor) {
+  return event && event->verb == VERB_RESTART && vd_ref_equal(event->to, actor);
+}
+
 /* A finding about `lane->spec`, at `span`. `scope` may be NULL. */
 static struct finding bare_finding(const struct checker_lane *lane, const struct scope *scope,
                                    vd_report_level level, const char *kind, struct span span) {
@@ -205,6 +209,7 @@ static struct finding bare_finding(const struct checker_lane *lane, const struct
                                      .file = span.source->name,
                                      .line = span.line},
                           .subject = scope ? scope->subject : (vd_ref){0},
+                          .is_at_restart = scope && restarts(lane->event, scope->subject),
                           .event = lane->event_number};
 }
 

@@ -20,7 +20,7 @@ static const char *why_stale(struct witness *witness, vd_ref name) {
   const struct component *component = lane->component;
   if (vd_ref_is_null(name))
     return "names no actor";
-  if (lane->event->verb == VERB_CREATE)
+  if (lane->event->verb == VERB_CREATE || lane->event->verb == VERB_RESTART)
     return vd_ref_equal(name, lane->event->to) ? NULL : "is not the new actor";
   for (size_t i = 0; i < lane->name_count; i++) {
     const struct sighting *sighting = &lane->sightings.items[lane->first_name + i];
@@ -78,7 +78,8 @@ static void populate(struct checker_lane *lane, struct scope *scope, const struc
 
 static bool give_own_scope(struct member *member, const struct spec_group *group) {
   const bool hears_from_senders = group->verbs & (verb_bit(VERB_ARRIVE) | verb_bit(VERB_DROP));
-  member->own = vd__scope_create(group, member->ref, group->verbs, hears_from_senders);
+  member->own =
+      vd__scope_create(group, member->ref, group->verbs, hears_from_senders || is_builtin(member));
   member->verbs |= group->verbs;
   return member->own != NULL;
 }

@@ -27,11 +27,12 @@ struct view {
   bool is_echo;                      /* an arrival that the same scope sees as an emit too */
 };
 
-/* An emit or a reply, as the passing of names from one place to another. */
+/* An emit, a reply or a publish, as the passing of names from one place to another. */
 struct crossing {
   struct component *origin;      /* the innermost that holds the giver; NULL for other events */
   struct component *destination; /* the same for the receiver; NULL if there is none */
   uint32_t shared_depth;         /* components deeper than this are left or entered */
+  bool is_to_builtin;            /* so that it exposes nothing; known only if it carries names */
 };
 
 /* A way of breaking the laws of mailboxes and turns. */
@@ -161,6 +162,16 @@ void vd__step_view(struct checker_lane *lane, const struct view *view, const str
 
 /* Reports the open obligations of the specs about `member`, and ends their instances. */
 void vd__end_instances(struct checker_lane *lane, const struct member *member);
+
+/* restart.c */
+
+void vd__gather_for_restart(struct checker_lane *lane);
+
+/* With the locks held: drops the views of the boundaries that hide the actor. */
+void vd__narrow_restart(struct checker_lane *lane);
+
+/* Starts afresh the specs about the actor that do not handle its restart. */
+void vd__renew_instances(struct checker_lane *lane);
 
 /* clock.c: deadlines. */
 

@@ -63,7 +63,8 @@ static void use_all(struct checker_lane *lane, const struct fields *fields, cons
     vd__payload_each_name(fields, payload, use, lane);
 }
 
-/* A1, A3, A4, A6 and A7: an actor uses only itself, its children, and names that it was given. */
+/* A1, A3, A4, A6 and A7: an actor uses only itself, its children, and names that it was given or
+ * looked up. A restart unlearns none, since its mail and its timers may hold them. */
 static void follow_names(struct checker_lane *lane, const struct event *event) {
   const bool is_bound = is_lawful(lane->actor);
   if (event->verb == VERB_CREATE)
@@ -87,6 +88,13 @@ static void follow_names(struct checker_lane *lane, const struct event *event) {
     break;
   case VERB_RESUME:
     learn_all(lane, lane->actor, event_result_fields(event), event->results);
+    break;
+  case VERB_PUBLISH:
+    use(event->to, event->protocol, lane);
+    break;
+  case VERB_LOOKUP:
+    if (!vd_ref_is_null(event->to))
+      learn(event->to, event->protocol, &(struct lesson){lane, lane->actor});
     break;
   default:
     break;
@@ -141,6 +149,8 @@ static const struct breach *follow_mailbox(struct member *member, const struct e
   case VERB_DROP:
     return follow_departure(member, event);
   case VERB_RESUME:
+  case VERB_NOTICE:
+  case VERB_RESTART:
   case VERB_DONE:
     return follow_turn(member, event->verb);
   case VERB_STOP:

@@ -68,6 +68,11 @@ static inline uint32_t shared_depth(const struct component *a, const struct comp
   return a->depth;
 }
 
+/* Takes NULL too. */
+static inline bool is_builtin(const struct member *member) {
+  return member && member->protocol && member->protocol->is_builtin;
+}
+
 /* The component that `member` is the activator of, or NULL. */
 static inline struct component *activated_by(const struct member *member) {
   return member->component->activator == member ? member->component : NULL;

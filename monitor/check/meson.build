@@ -10,6 +10,7 @@ library_sources += files(
   'member.c',
   'recollection.c',
   'records.c',
+  'restart.c',
   'roster.c',
   'scope.c',
   'summary.c',

@@ -1,6 +1,7 @@
 /* Checks a handler's pattern: which events it is about, that its spec can see them, and what it
  * binds and selects. */
 #include "monitor/lang/typing.h"
+#include "monitor/payload.h"
 
 /* Whom a pattern is about. */
 struct aim {
@@ -24,7 +25,8 @@ static const struct variable *key_named(struct name name) {
 static struct aim read_prefix(struct typing *typing, const struct handler_syntax *syntax) {
   const struct protocol *subject = typing->spec->subject;
   const struct name target = syntax->target;
-  struct aim aim = {.is_self = is_named(target, "self") || (!target.symbol && subject)};
+  const bool implies_self = !target.symbol && subject && syntax->verb != VERB_LOOKUP;
+  struct aim aim = {.is_self = is_named(target, "self") || implies_self};
   if (aim.is_self && !subject)
     vd__reject(typing->compiler, target.span, "a spec of a whole run has no `self`");
   if (syntax->target_type.symbol) {
@@ -33,7 +35,9 @@ static struct aim read_prefix(struct typing *typing, const struct handler_syntax
     aim.protocol = key_named(target)->type->protocol;
   } else if (target.symbol && names_protocol(target)) {
     aim.protocol = vd__resolve_protocol(typing->compiler, target);
-    aim.is_self = aim.protocol == subject && !has_message(syntax->verb); /* create Account(n) */
+    /* As in `create Account(n)`. */
+    aim.is_self =
+        aim.protocol == subject && !has_message(syntax->verb) && !is_directory_verb(syntax->verb);
     return aim;
   }
   if (target.symbol && !is_named(target, "self") && !is_named(target, "_"))
@@ -43,7 +47,7 @@ static struct aim read_prefix(struct typing *typing, const struct handler_syntax
 
 /* Why the spec sees this verb only with its own actor as the target, or NULL if that is not so. */
 static const char *why_only_self(enum spec_scope scope, enum verb verb) {
-  if (scope == SPEC_CLASS && verb != VERB_EMIT && verb != VERB_CREATE)
+  if (scope == SPEC_CLASS && verb != VERB_EMIT && verb != VERB_CREATE && !is_directory_verb(verb))
     return "a class spec sees only its own actor's events";
   if (scope == SPEC_COMPONENT && verb == VERB_CREATE)
     return "a component spec sees only its activator's creation";
@@ -66,6 +70,8 @@ static void apply_scope(struct typing *typing, const struct handler_syntax *synt
     reject_unseen(typing, syntax,
                   "a component spec sees only what is emitted outwards, and with no prefix the "
                   "target is `self`");
+  if (spec->scope == SPEC_COMPONENT && syntax->verb == VERB_LOOKUP && aim->is_self)
+    reject_unseen(typing, syntax, "a component spec sees only the lookups that find an outsider");
   if (!why && !aim->is_self)
     return;
   if (aim->protocol && !vd__protocol_is(spec->subject, aim->protocol))
@@ -122,13 +128,14 @@ static void demand_fresh(struct typing *typing, struct handler *handler, struct 
   const enum spec_scope scope = typing->spec->scope;
   const enum origin origin = name->binding.origin;
   const bool is_outward = (handler->verb == VERB_EMIT && origin == ORIGIN_ARGUMENTS) ||
-                          (handler->verb == VERB_REPLY && origin == ORIGIN_RESULTS);
+                          (handler->verb == VERB_REPLY && origin == ORIGIN_RESULTS) ||
+                          (handler->verb == VERB_PUBLISH && origin == ORIGIN_TARGET);
   if (scope == SPEC_INSIDE || scope == SPEC_RUN)
     vd__reject(typing->compiler, span, "`fresh` needs a class spec or a component spec");
   if (!is_outward && !(scope == SPEC_CLASS && handler->verb == VERB_CREATE))
     vd__reject(typing->compiler, span,
                "`fresh` is for a name that goes out: in the arguments of `emit`, the results of "
-               "`reply`, or a class spec's `create`");
+               "`reply`, a `publish`, or a class spec's `create`");
   if (name->variable->type->kind != TYPE_REFERENCE)
     vd__reject(typing->compiler, span, "only a reference can be `fresh`, but this is `%s`",
                vd__spell_type(typing->compiler, name->variable->type));
@@ -284,6 +291,8 @@ static void check_run_pattern(struct typing *typing, const struct handler_syntax
     match_fields(typing, handler, ORIGIN_ARGUMENTS, &handler->message->parameters,
                  &syntax->arguments);
     match_fields(typing, handler, ORIGIN_RESULTS, &handler->message->results, &syntax->results);
+  } else if (is_directory_verb(handler->verb)) {
+    match_fields(typing, handler, ORIGIN_ARGUMENTS, &vd__directory_fields, &syntax->arguments);
   } else if (syntax->arguments.is_present) {
     if (!aim.protocol || aim.protocol->is_interface)
       vd__reject(typing->compiler, syntax->span,
@@ -304,7 +313,8 @@ static void check_event_pattern(struct typing *typing, const struct handler_synt
   match_fields(typing, handler, ORIGIN_ARGUMENTS, &event->parameters, &syntax->arguments);
 }
 
-static const enum verb lifecycle_verbs[] = {VERB_CREATE, VERB_DONE, VERB_STOP};
+static const enum verb lifecycle_verbs[] = {VERB_CREATE,  VERB_DONE,    VERB_STOP,
+                                            VERB_RESTART, VERB_PUBLISH, VERB_LOOKUP};
 
 static _Noreturn void reject_unknown_event(struct typing *typing, struct name name) {
   const char *word = name.symbol->text;
@@ -315,10 +325,8 @@ static _Noreturn void reject_unknown_event(struct typing *typing, struct name na
     if (is_named(name, vd__verb_name(verb)) && verb != VERB_RESUME && verb != VERB_BREAK)
       vd__reject(typing->compiler, name.span, "`%s` needs a message, as in `on %s get(key)`", word,
                  word);
-  static const char *const verbs_to_come[] = {"publish", "lookup", "restart", "tick"};
-  for (size_t i = 0; i < COUNT_OF(verbs_to_come); i++)
-    if (is_named(name, verbs_to_come[i]))
-      vd__reject_unsupported(typing->compiler, name.span, word);
+  if (is_named(name, "tick"))
+    vd__reject_unsupported(typing->compiler, name.span, word);
   struct suggestion suggestion = vd__suggestion_for(word);
   vd__consider_symbols(&suggestion, typing->compiler, MEANS_EVENT);
   for (size_t i = 0; i < COUNT_OF(lifecycle_verbs) && !suggestion.best; i++)
@@ -328,12 +336,15 @@ static _Noreturn void reject_unknown_event(struct typing *typing, struct name na
 }
 
 /* Reads `on stop`, `on stop (a)`, `on create(n)` and their kin, which look like events. False for
- * any other word. */
+ * any other word, and for a `publish` or `lookup` that may be a message whose verb was forgotten.
+ */
 static bool read_as_lifecycle(struct typing *typing, struct handler_syntax *syntax) {
   for (size_t i = 0; i < COUNT_OF(lifecycle_verbs); i++)
     if (is_named(syntax->message, vd__verb_name(lifecycle_verbs[i])))
       syntax->verb = lifecycle_verbs[i];
   const struct argument_list *arguments = &syntax->arguments;
+  if (is_directory_verb(syntax->verb))
+    return !syntax->message.symbol->protocols.first;
   if (syntax->verb == VERB_LOG || syntax->verb == VERB_CREATE || !arguments->is_present)
     return syntax->verb != VERB_LOG;
   if (arguments->list.count != 1 || arguments->list.items[0].node->kind != NODE_NAME)

@@ -9,6 +9,10 @@ static const struct protocol *check_subject(struct compiler *compiler,
   if (subject->is_interface)
     vd__reject(compiler, syntax->subject.span, "`%s` is an interface, but a spec is for an actor",
                subject->name);
+  if (subject->is_builtin && syntax->scope != SPEC_CLASS)
+    vd__reject(compiler, syntax->subject.span,
+               "`%s` is built in, and so outside every component: use `for %s`", subject->name,
+               subject->name);
   return subject;
 }
 

@@ -34,15 +34,19 @@ struct witness {
 /* Whether `event`, seen with `verb`, could affect an instance of `spec`, in any state. */
 bool vd__spec_minds(const struct spec *spec, enum verb verb, const struct event *event);
 
-/* `creation` is the event that created the spec's actor, or NULL for a whole-run spec. `budget` may
- * be NULL. Returns NULL if memory or the budget ran out. */
+/* `creation` is the create or restart of the spec's actor, or NULL for a whole-run spec. `budget`
+ * may be NULL. Returns NULL if memory or the budget ran out. */
 struct instance *vd__instance_create(const struct spec *spec, const struct event *creation,
                                      struct budget *budget, struct witness *witness);
 
-/* Takes `event`, seen with `verb`, which is its own or VERB_ARRIVE. Allocates only while the state
- * grows past what it has held before. False if memory ran out: it can then only be freed. */
+/* Takes `event`, seen with `verb`, which is its own, VERB_ARRIVE for an emit, or VERB_CREATE for a
+ * restart. Allocates only while the state grows past what it has held before. False if memory ran
+ * out: it can then only be freed. */
 bool vd__instance_step(struct instance *instance, enum verb verb, const struct event *event,
                        struct witness *witness);
+
+/* Whether some handler, in any state, has the event's verb, message and target. */
+bool vd__instance_handles(const struct instance *instance, const struct event *event);
 
 /* Dates from `now` the obligations that were opened UNTIMED, and reports those that are overdue.
  * They stay open, but are not reported again. Returns when to advance it next, or NEVER. */

@@ -194,7 +194,7 @@ struct handler {
   enum verb verb;
   enum target target;
   const struct protocol *protocol; /* for TARGET_CLASS; it may be an interface */
-  const struct message *message;   /* NULL for create, done and stop */
+  const struct message *message;   /* NULL if the verb has none */
   const struct state *state;       /* NULL if it applies in all */
   expression_array guards;         /* the pattern's literals, and then its `if` */
   expression_array fresh;

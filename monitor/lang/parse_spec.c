@@ -53,8 +53,9 @@ static bool is_verb_next(struct parser *parser, enum verb verb) {
 }
 
 static enum verb parse_verb(struct parser *parser) {
-  static const enum verb verbs[] = {VERB_CREATE, VERB_EMIT, VERB_ARRIVE, VERB_REACT,
-                                    VERB_REPLY,  VERB_DROP, VERB_DONE,   VERB_STOP};
+  static const enum verb verbs[] = {VERB_CREATE,  VERB_EMIT,    VERB_ARRIVE, VERB_REACT,
+                                    VERB_REPLY,   VERB_DROP,    VERB_DONE,   VERB_STOP,
+                                    VERB_RESTART, VERB_PUBLISH, VERB_LOOKUP};
   for (size_t i = 0; i < COUNT_OF(verbs); i++)
     if (is_verb_next(parser, verbs[i])) {
       vd__advance(parser);
@@ -65,11 +66,11 @@ static enum verb parse_verb(struct parser *parser) {
   const bool is_used_as_verb =
       next.kind == TOKEN_WORD && !next.starts_line && !vd__token_is(next, "if");
   if (is_used_as_verb)
-    vd__refuse_unsupported(parser,
-                           (const char *const[]){"publish", "lookup", "restart", "tick", NULL});
+    vd__refuse_unsupported(parser, (const char *const[]){"tick", NULL});
   if (is_used_as_verb || parser->token.kind != TOKEN_WORD)
     vd__reject_token(parser,
-                     "`create`, `emit`, `arrive`, `react`, `reply`, `drop`, `done` or `stop`");
+                     "`create`, `emit`, `arrive`, `react`, `reply`, `drop`, `done`, `stop`, "
+                     "`restart`, `publish` or `lookup`");
   return VERB_LOG;
 }
 
@@ -126,7 +127,7 @@ static void parse_message_pattern(struct parser *parser, struct handler_syntax *
 static void parse_lifecycle_pattern(struct parser *parser, struct handler_syntax *handler) {
   handler->fresh_target = accept_fresh(parser);
   parse_target(parser, handler);
-  if (handler->verb == VERB_CREATE)
+  if (handler->verb == VERB_CREATE || is_directory_verb(handler->verb))
     handler->arguments = parse_arguments(parser);
 }
 

@@ -173,6 +173,11 @@ bool vd__instance_step(struct instance *instance, enum verb verb, const struct e
                          : vd__step_keyed(instance, verb, event, witness, trigger);
 }
 
+bool vd__instance_handles(const struct instance *instance, const struct event *event) {
+  return concerns(instance, event->verb, event,
+                  find_trigger(instance->automaton, event->verb, event->message));
+}
+
 bool vd__spec_minds(const struct spec *spec, enum verb verb, const struct event *event) {
   const struct automaton *automaton = spec->automaton;
   bool minds = find_trigger(automaton, verb, event->message) != NULL;

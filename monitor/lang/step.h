@@ -110,8 +110,9 @@ static inline bool is_aimed_at(const struct handler *handler, const struct insta
                                const struct event *event) {
   if (handler->target != TARGET_CLASS)
     return is_plainly_aimed_at(handler, instance, event);
-  if (!event->protocol) /* It stopped long ago, and may well have been of the class. */
-    return handler->verb != VERB_CREATE && handler->verb != VERB_DONE;
+  if (!event->protocol) /* It is nobody, or it stopped long ago and may well have been of the class.
+                         */
+    return has_message(handler->verb) || handler->verb == VERB_STOP;
   return vd__protocol_is(event->protocol, handler->protocol);
 }
 

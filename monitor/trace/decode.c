@@ -56,11 +56,20 @@ static inline bool insist(const struct record *record, bool condition, const cha
   return condition;
 }
 
+static inline bool has_services(const struct record *record) {
+  return record->decoder->version >= FIRST_VERSION_WITH_SERVICES;
+}
+
+/* A stub's may be an interface. Only its create says that it is one, and the checker holds its
+ * later events to the same class. */
 static inline bool take_class(const struct record *record, struct event *event) {
   const struct schema *schema = record->decoder->schema;
   const uint64_t id = cursor_varint(record->cursor);
-  if (!insist(record, id < schema->protocol_count && !schema->protocols[id]->is_interface,
-              "names a class that is not declared"))
+  const bool is_declared =
+      id < schema->protocol_count &&
+      (LIKELY(!schema->protocols[id]->is_interface) ||
+       (has_services(record) && (event->verb != VERB_CREATE || event->is_stub)));
+  if (!insist(record, is_declared, "names a class that is not declared"))
     return false;
   event->protocol = schema->protocols[id];
   return true;
@@ -78,12 +87,14 @@ static inline bool take_route(const struct record *record, struct event *event) 
 }
 
 static void take_create(const struct record *record, struct event *event) {
+  event->is_stub = record->detail & CREATION_STUB;
+  insist(record, !event->is_stub || has_services(record), UNKNOWN_KIND);
   take_ends(record, event);
   const bool is_possible = ref_slot(event->to) < REF_SLOT_LIMIT && ref_generation(event->to) > 0;
   if (!insist(record, is_possible, "creates an actor whose reference is out of range") ||
       !take_class(record, event))
     return;
-  if (record->detail == NAMING_STRING)
+  if (record->detail & CREATION_NAMED)
     event->name = take_name(record);
   else
     event->ordinal = cursor_varint(record->cursor);
@@ -207,10 +218,40 @@ static void take_tick(const struct record *record, struct event *event) {
   decoder->time = event->time;
 }
 
+static void take_restart(const struct record *record, struct event *event) {
+  event->to = take_actor(record);
+  if (take_class(record, event))
+    event->arguments = take_payload(record, &event->protocol->parameters);
+}
+
+static void take_notice(const struct record *record, struct event *event) {
+  event->to = take_actor(record);
+  event->from = cursor_reference(record->cursor, record->baseline->slot);
+  event->status =
+      (int)cursor_at_most(record->cursor, NOTICE_WORK_CANCELED, "has a status out of range");
+}
+
+static void take_publish_or_lookup(const struct record *record, struct event *event) {
+  take_ends(record, event);
+  insist(record, event->verb == VERB_LOOKUP || !vd_ref_is_null(event->to), "publishes no actor");
+  event->name = take_name(record);
+}
+
+static void take_service_record(const struct record *record, struct event *event) {
+  if (!insist(record, has_services(record), UNKNOWN_KIND))
+    return;
+  if (event->verb == VERB_RESTART)
+    take_restart(record, event);
+  else if (event->verb == VERB_NOTICE)
+    take_notice(record, event);
+  else
+    take_publish_or_lookup(record, event);
+}
+
 static inline bool take_tag(struct record *record, struct event *event) {
   /* How many details each verb has. One with none is not stored in this version. */
   static const uint8_t detail_counts[1 << TAG_VERB_BITS] = {
-      [VERB_CREATE] = NAMING_STRING + 1,
+      [VERB_CREATE] = (CREATION_NAMED | CREATION_STUB) + 1,
       [VERB_EMIT] = SEND_WAIT + 1,
       [VERB_REACT] = 1,
       [VERB_DONE] = 1,
@@ -220,6 +261,10 @@ static inline bool take_tag(struct record *record, struct event *event) {
       [VERB_RESUME] = SEND_WAIT + 1,
       [VERB_BREAK] = 1,
       [VERB_TICK] = 1,
+      [VERB_RESTART] = 1,
+      [VERB_PUBLISH] = 1,
+      [VERB_LOOKUP] = 1,
+      [VERB_NOTICE] = 1,
   };
   const unsigned tag = (unsigned)cursor_at_most(record->cursor, INT8_MAX, UNKNOWN_KIND);
   event->verb = tag % COUNT_OF(detail_counts);
@@ -249,6 +294,12 @@ static void take_record(const struct record *record, struct event *event) {
     break;
   case VERB_TICK:
     take_tick(record, event);
+    break;
+  case VERB_RESTART:
+  case VERB_PUBLISH:
+  case VERB_LOOKUP:
+  case VERB_NOTICE:
+    take_service_record(record, event);
     break;
   default: /* react, drop and break, of which only a drop has a detail */
     event->reason = record->detail;

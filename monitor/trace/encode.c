@@ -47,16 +47,19 @@ static inline size_t payload_bound(const struct fields *fields, const void *payl
   return LIKELY(fields->is_flat) ? bound : bound + fields_contents_bound(fields, payload);
 }
 
+static NOINLINE size_t name_and_arguments_bound(const struct event *event) {
+  const size_t name = event->verb == VERB_CREATE && event->name ? strlen(event->name) : 0;
+  return name + payload_bound(event_argument_fields(event), event_arguments(event));
+}
+
 size_t vd__record_size_bound(const struct event *event) {
-  switch (event->verb) {
-  case VERB_CREATE:
-    return ENVELOPE_SIZE_BOUND + (event->name ? strlen(event->name) : 0) +
-           payload_bound(&event->protocol->parameters, event->arguments);
-  case VERB_EMIT:
+  const uint32_t rare = verb_bit(VERB_CREATE) | verb_bit(VERB_RESTART) | verb_bit(VERB_PUBLISH) |
+                        verb_bit(VERB_LOOKUP);
+  if (event->verb == VERB_EMIT)
     return ENVELOPE_SIZE_BOUND + payload_bound(&event->message->parameters, event->arguments);
-  default:
-    return ENVELOPE_SIZE_BOUND + payload_bound(event_result_fields(event), event->results);
-  }
+  if (UNLIKELY(verb_bit(event->verb) & rare))
+    return ENVELOPE_SIZE_BOUND + name_and_arguments_bound(event);
+  return ENVELOPE_SIZE_BOUND + payload_bound(event_result_fields(event), event->results);
 }
 
 static inline uint8_t *put_varint(uint8_t *at, uint64_t number) {
@@ -158,11 +161,25 @@ static inline uint8_t *put_passage(uint8_t *at, struct baseline *baseline,
 }
 
 static uint8_t *put_create(uint8_t *at, struct baseline *baseline, const struct event *event) {
-  at = put_tag(at, VERB_CREATE, event->name ? NAMING_STRING : NAMING_ORDINAL);
+  at = put_tag(at, VERB_CREATE,
+               (event->name ? CREATION_NAMED : 0) | (event->is_stub ? CREATION_STUB : 0));
   at = put_ends(at, baseline, event);
   at = put_varint(at, event->protocol->id);
   at = event->name ? put_string(at, event->name) : put_varint(at, event->ordinal);
   return put_fields(at, &event->protocol->parameters, event->arguments, baseline->slot);
+}
+
+static NOINLINE uint8_t *put_restart(uint8_t *at, struct baseline *baseline,
+                                     const struct event *event) {
+  at = put_actor(put_tag(at, VERB_RESTART, 0), baseline, event->to);
+  at = put_varint(at, event->protocol->id);
+  return put_fields(at, &event->protocol->parameters, event->arguments, baseline->slot);
+}
+
+static uint8_t *put_notice(uint8_t *at, struct baseline *baseline, const struct event *event) {
+  at = put_actor(put_tag(at, VERB_NOTICE, 0), baseline, event->to);
+  at = put_reference(at, event->from, baseline->slot);
+  return put_varint(at, (unsigned)event->status);
 }
 
 static inline uint8_t *put_route(uint8_t *at, struct baseline *baseline,
@@ -205,6 +222,13 @@ uint8_t *vd__record_encode(uint8_t *at, struct baseline *baseline, const struct 
     return put_actor(put_tag(at, VERB_STOP, 0), baseline, event->to);
   case VERB_TICK:
     return put_varint(put_tag(at, VERB_TICK, 0), (uint64_t)event->time);
+  case VERB_RESTART:
+    return put_restart(at, baseline, event);
+  case VERB_PUBLISH:
+  case VERB_LOOKUP:
+    return put_string(put_ends(put_tag(at, event->verb, 0), baseline, event), event->name);
+  case VERB_NOTICE:
+    return put_notice(at, baseline, event);
   default: /* react and break */
     return put_passage(put_tag(at, event->verb, 0), baseline, event);
   }

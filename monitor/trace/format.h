@@ -13,10 +13,11 @@
 #define TRACE_MAGIC "\x89VDT\r\n\x1a\n"
 
 enum {
-  TRACE_VERSION = 2,
+  TRACE_VERSION = 3,
   FIRST_VERSION_WITH_TICKS = 2,
   FIRST_VERSION_WITH_STEPS = 2,
-  ROUND_SIZE_LIMIT = 256 << 20, /* of the blocks between two watermarks, uncompressed */
+  FIRST_VERSION_WITH_SERVICES = 3, /* restarts, published names, notices and stubs */
+  ROUND_SIZE_LIMIT = 256 << 20,    /* of the blocks between two watermarks, uncompressed */
   DECLARATIONS_SIZE_LIMIT = 16 << 20,
 };
 
@@ -89,8 +90,8 @@ static inline uint32_t stamp_lane(uint64_t stamp) {
 /* A record's tag is a verb, and above it a detail whose meaning depends on the verb. */
 enum { TAG_VERB_BITS = 5 };
 
-/* The detail of a create. */
-enum naming { NAMING_ORDINAL = 0, NAMING_STRING = 1 };
+/* The bits of a create's detail. */
+enum creation_bit { CREATION_NAMED = 1, CREATION_STUB = 2 };
 
 /* What a record's numbers are relative to. It starts each block as zeroes, so that a block can be
  * parsed alone. */

@@ -47,9 +47,6 @@ Test(syntax, what_is_to_come_says_so) {
       {"network N {}", "1:1: `network`"},
       {"property P of N = true", "1:1: `property`"},
       {"actor A(s: secret string)", "1:12: `secret`"},
-      {"spec S { on publish }", "1:13: `publish`"},
-      {"spec S { on lookup }", "1:13: `lookup`"},
-      {"spec S { on restart }", "1:13: `restart`"},
       {"spec S { on tick }", "1:13: `tick`"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)
