@@ -25,6 +25,13 @@ build() {
   compile "$@" -L"$LIBRARY_DIR" -Wl,-rpath,"$LIBRARY_DIR" -lvedette -o program
 }
 
+# The same with every object of the static library.
+build_static() {
+  # shellcheck disable=SC2046 # several words
+  compile "$@" -Wl,--whole-archive "$LIBRARY_DIR/libvedette.a" -Wl,--no-whole-archive \
+    $(pkg-config --libs libuv libxxhash libzstd) -pthread -lm -o program
+}
+
 # expect_failure TEXT COMMAND...: the command fails, and says TEXT.
 expect_failure() {
   text=$1

@@ -11,11 +11,22 @@ test(
 )
 
 sanitizers = get_option('b_sanitize')
-foreach name : ['clashes', 'constraints', 'dialects', 'files', 'imports', 'misuse', 'probes']
+foreach name : [
+  'builtins',
+  'clashes',
+  'constraints',
+  'dialects',
+  'files',
+  'imports',
+  'misuse',
+  'namesakes',
+  'optional',
+  'probes',
+]
   test(
     name,
     find_program(name + '.sh'),
-    depends: [vedette_command, libvedette.get_shared_lib()],
+    depends: [vedette_command, libvedette.get_shared_lib(), libvedette.get_static_lib()],
     env: {
       'VEDETTE': vedette_command.full_path(),
       'CC': ' '.join(cc.cmd_array()),

@@ -25,6 +25,24 @@ expect_failure incompatible try 'Account_reply_balance(cx, promise, 1)'
 expect_failure int-conversion try 'Account_send_deposit(cx, account, "one")'
 expect_failure 'too few' try 'Account_send_deposit(cx, account)'
 
+try 'Account_after_deposit(cx, account, 1, VD_SECONDS(1), NULL) + Account_lookup(cx, "a", &account)'
+try 'Account_took_deposit(cx, account, NULL) + Account_took_balance(cx, account)'
+expect_failure incompatible try 'Account_every_deposit(cx, auditor, 1, VD_SECONDS(1), NULL)'
+expect_failure int-conversion try 'Account_after_deposit(cx, account, "one", VD_SECONDS(1), NULL)'
+expect_failure 'too few' try 'Account_after_deposit(cx, account, 1, NULL)'
+expect_failure incompatible try 'Account_took_deposit(cx, auditor, NULL)'
+expect_failure 'too many' try 'Account_took_balance(cx, account, NULL)'
+expect_failure int-conversion try 'Account_answer_withdraw(cx, account, "one")'
+
+# Older compilers only warn of these.
+strictly() {
+  try "$1" && compile -c try.c
+}
+expect_failure incompatible strictly 'Account_lookup(cx, "a", &auditor)'
+expect_failure incompatible strictly 'Account_stub(cx, "a", &auditor)'
+expect_failure incompatible strictly 'Account_took_deposit(cx, account, &(Account_withdraw_arguments){0})'
+expect_failure Account_answer_deposit strictly 'Account_answer_deposit(cx, account)'
+
 cat >class.c <<'END'
 #include "account.vd.h"
 struct Account {};

@@ -200,15 +200,18 @@ static void write_registration(struct generator *gen, const struct module *modul
   gen_write(gen, "}\n");
 }
 
-/* An #include has no escapes, so some file names cannot appear in one. */
-static bool can_include(const struct module *module) {
+/* An #include has no escapes, so some file names cannot appear in one. And a copy of the library's
+ * file may have any name, which its module does not know. */
+static bool can_include(const struct generator *gen, const struct module *module) {
+  if (module->file->is_library)
+    return gen->is_for_library;
   return !strpbrk(module->shown_name, "\"\\?");
 }
 
 static void write_source(struct generator *gen, const struct module *modules, size_t count,
                          const struct text *header) {
   const struct module *own = &modules[count - 1];
-  if (can_include(own)) {
+  if (can_include(gen, own)) {
     write_banner(gen, own);
     vd__text_printf(gen->out, "#include \"%s.h\"\n", own->name);
   } else {
