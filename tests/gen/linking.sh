@@ -4,7 +4,7 @@
 . "$(dirname "$0")/helpers.sh"
 
 printf 'import "vedette/io.vd"\nactor Client is Reader {}\n' >client.vd
-printf 'import "vedette/io.vd"\nspec Opens for Client {}\n' >second.vd
+printf 'import "client.vd"\nspec Opens for Client {}\n' >second.vd
 cat >main.c <<'END'
 #include "client.vd.h"
 struct Client {};

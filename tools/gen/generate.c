@@ -211,11 +211,13 @@ static bool can_include(const struct generator *gen, const struct module *module
 static void write_source(struct generator *gen, const struct module *modules, size_t count,
                          const struct text *header) {
   const struct module *own = &modules[count - 1];
+  write_banner(gen, own);
   if (can_include(gen, own)) {
-    write_banner(gen, own);
     vd__text_printf(gen->out, "#include \"%s.h\"\n", own->name);
   } else {
-    vd__text_add(gen->out, vd__text_string(header));
+    /* Outside a header, clang warns of each inline function that is not used. */
+    gen_write(gen, "#pragma GCC diagnostic ignored \"-Wunused-function\"\n");
+    vd__text_add(gen->out, strchrnul(vd__text_string(header), '\n'));
   }
   for (const struct module *module = modules; module <= own; module++) {
     if (module->is_repeat)
