@@ -2,7 +2,15 @@ test(
   'check',
   executable(
     'check_test',
-    files('laws_test.c', 'live_test.c', 'projection_test.c', 'stage.c'),
+    files(
+      'directory_test.c',
+      'laws_test.c',
+      'live_test.c',
+      'outside_test.c',
+      'projection_test.c',
+      'restart_test.c',
+      'stage.c',
+    ),
     vd_generator.process('till.vd'),
     c_args: [
       '-Wno-unused-parameter',
@@ -34,6 +42,11 @@ desk_dep = declare_dependency(
 test(
   'deadlines',
   executable('deadline_test', 'deadline_test.c', dependencies: [desk_dep, criterion_dep]),
+  timeout: 300,
+)
+test(
+  'observer',
+  executable('observer_test', 'observer_test.c', dependencies: [desk_dep, criterion_dep]),
   timeout: 300,
 )
 deadline_stress = executable('deadline_stress', 'deadline_stress.c', dependencies: desk_dep)

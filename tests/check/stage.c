@@ -6,11 +6,13 @@
 #include "base/arena.h"
 #include "base/table.h"
 
-static const char cast[] = "interface Any { tell(name: Any); ask(name: Any) -> (name: Any) }\n"
-                           "actor Server(name: Any) is Any { serve(name: Any) }\n"
-                           "actor Session(name: Any) is Any {}\n"
-                           "actor Worker(name: Any) is Any {}\n"
-                           "actor Client(name: Any) is Any {}\n";
+static const char cast[] =
+    "interface Any { tell(name: Any); ask(name: Any) -> (name: Any) }\n"
+    "actor Server(name: Any) is Any { serve(name: Any) }\n"
+    "actor Session(name: Any) is Any {}\n"
+    "actor Worker(name: Any) is Any {}\n"
+    "actor Client(name: Any) is Any {}\n"
+    "builtin actor Socket(name: Any) { write(name: Any); accept(name: Any) -> (name: Any) }\n";
 
 static struct unit *declarations;
 static struct unit *unit;
@@ -22,12 +24,23 @@ static struct text found;
 static uint64_t event_count;
 static uint32_t actor_count;
 
+/* Any diagnostic goes to `found`. */
+static struct unit *load(const char *specs) {
+  vd__text_clear(&found);
+  if (!declarations)
+    declarations = vd__unit_parse("cast.vd", cast, strlen(cast), NULL, &found);
+  cr_assert_not_null(declarations, "%s", vd__text_string(&found));
+  return vd__unit_parse("specs.vd", specs, strlen(specs), declarations->schema, &found);
+}
+
+const char *refusal(const char *specs) {
+  cr_assert_null(load(specs), "accepted: %s", specs);
+  return vd__text_string(&found);
+}
+
 void begin(const char *specs) {
-  struct text error = {0};
-  declarations = vd__unit_parse("cast.vd", cast, strlen(cast), NULL, &error);
-  cr_assert_not_null(declarations, "%s", vd__text_string(&error));
-  unit = vd__unit_parse("specs.vd", specs, strlen(specs), declarations->schema, &error);
-  cr_assert_not_null(unit, "%s", vd__text_string(&error));
+  unit = load(specs);
+  cr_assert_not_null(unit, "%s", vd__text_string(&found));
   checker = vd__checker_create(unit, (struct checker_options){.lane_count = 1});
   lane = vd__checker_lane(checker, 0);
 }
@@ -39,19 +52,54 @@ uint64_t play(struct event event) {
   return event.stamp;
 }
 
-static const struct protocol *class_named(const char *name) {
+const struct protocol *class_named(const char *name) {
   return vd__schema_protocol(unit->schema, name);
 }
 
+static const struct protocol *class_of(vd_ref actor) {
+  return unit->schema->protocols[table_find(&classes, actor.id)->number];
+}
+
+static void begin_life(enum verb verb, struct event event, vd_ref name) {
+  (void)vd__table_put_number(&classes, event.to.id, event.protocol->id);
+  event.verb = verb;
+  event.arguments = &name;
+  play(event);
+  done(event.to);
+}
+
 void create_as(vd_ref child, vd_ref parent, const char *class, const char *label, vd_ref name) {
-  (void)vd__table_put_number(&classes, child.id, class_named(class)->id);
-  play((struct event){.verb = VERB_CREATE,
-                      .from = parent,
-                      .to = child,
-                      .protocol = class_named(class),
-                      .arguments = &name,
-                      .name = label});
-  done(child);
+  begin_life(
+      VERB_CREATE,
+      (struct event){.from = parent, .to = child, .protocol = class_named(class), .name = label},
+      name);
+}
+
+vd_ref stub(const char *protocol, const char *label) {
+  const struct event event = {.from = REF_HOST,
+                              .to = ref_make(++actor_count, 1),
+                              .protocol = class_named(protocol),
+                              .name = label,
+                              .is_stub = true};
+  begin_life(VERB_CREATE, event, NOBODY);
+  return event.to;
+}
+
+void restart(vd_ref actor, vd_ref name) {
+  begin_life(VERB_RESTART, (struct event){.to = actor, .protocol = class_of(actor)}, name);
+}
+
+void publish(vd_ref actor, vd_ref published, const char *name) {
+  play((struct event){.verb = VERB_PUBLISH, .from = actor, .to = published, .name = name});
+}
+
+void lookup(vd_ref actor, vd_ref found_actor, const char *name) {
+  play((struct event){.verb = VERB_LOOKUP, .from = actor, .to = found_actor, .name = name});
+}
+
+void notice(vd_ref actor, vd_ref stopped) {
+  const int kind = vd_ref_is_null(stopped) ? NOTICE_WORK_DONE : NOTICE_STOPPED;
+  play((struct event){.verb = VERB_NOTICE, .from = stopped, .to = actor, .status = kind});
 }
 
 vd_ref create(vd_ref parent, const char *class, const char *label, vd_ref name) {
@@ -103,9 +151,12 @@ void drop(struct letter *letter) {
   play_as(VERB_DROP, letter, NULL);
 }
 
+void reply(struct letter *letter, vd_ref name) {
+  play_as(VERB_REPLY, letter, &name);
+}
+
 void done(vd_ref actor) {
-  const struct protocol *class = unit->schema->protocols[table_find(&classes, actor.id)->number];
-  play((struct event){.verb = VERB_DONE, .to = actor, .protocol = class});
+  play((struct event){.verb = VERB_DONE, .to = actor, .protocol = class_of(actor)});
 }
 
 void stop(vd_ref actor) {
@@ -115,15 +166,19 @@ void stop(vd_ref actor) {
 void answer(vd_ref from, vd_ref to, vd_ref name) {
   struct letter *letter = emit(from, to, "ask", NOBODY);
   react(letter);
-  play_as(VERB_REPLY, letter, &name);
+  reply(letter, name);
   done(to);
   play_as(VERB_RESUME, letter, &name);
   done(from);
 }
 
-void tell(vd_ref from, vd_ref to, vd_ref name) {
-  react(emit(from, to, "tell", name));
+void deliver(vd_ref from, vd_ref to, const char *message, vd_ref name) {
+  react(emit(from, to, message, name));
   done(to);
+}
+
+void tell(vd_ref from, vd_ref to, vd_ref name) {
+  deliver(from, to, "tell", name);
 }
 
 static const char *collect(bool in_full) {
@@ -150,6 +205,12 @@ const char *reports(void) {
 vd_exit_status end(bool is_complete) {
   vd__check_finish(lane, (struct run_end){event_count, is_complete, VD_FOREVER});
   return vd__checker_verdict(checker);
+}
+
+const char *summary(void) {
+  vd__text_clear(&found);
+  vd__checker_summarise(checker, &found);
+  return vd__text_string(&found);
 }
 
 void clear_stage(void) {

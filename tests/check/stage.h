@@ -19,6 +19,11 @@ struct letter {
 /* Starts a run of the cast in stage.c, checked by `specs`. */
 void begin(const char *specs);
 
+/* Why `specs` cannot be loaded for that cast. */
+const char *refusal(const char *specs);
+
+const struct protocol *class_named(const char *name);
+
 /* Plays any event, and returns the stamp that the checker raised it to. */
 uint64_t play(struct event event);
 
@@ -26,11 +31,20 @@ uint64_t play(struct event event);
 vd_ref create(vd_ref parent, const char *class, const char *label, vd_ref name);
 void create_as(vd_ref child, vd_ref parent, const char *class, const char *label, vd_ref name);
 
+/* These end the turn of init too. */
+vd_ref stub(const char *protocol, const char *label);
+void restart(vd_ref actor, vd_ref name);
+
+void publish(vd_ref actor, vd_ref published, const char *name);
+void lookup(vd_ref actor, vd_ref found_actor, const char *name);
+void notice(vd_ref actor, vd_ref stopped);
+
 /* The letter lasts until the run ends. */
 struct letter *emit(vd_ref from, vd_ref to, const char *message, vd_ref name);
 void emit_dead_letter(vd_ref from, vd_ref to, vd_ref name);
 
 void react(struct letter *letter);
+void reply(struct letter *letter, vd_ref name);
 void done(vd_ref actor);
 void drop(struct letter *letter);
 void stop(vd_ref actor);
@@ -38,7 +52,8 @@ void stop(vd_ref actor);
 /* A whole `ask` from `from`, which `to` answers with `name`. */
 void answer(vd_ref from, vd_ref to, vd_ref name);
 
-/* A whole `tell`: its emit, its react and the end of that turn. */
+/* A whole message, or a whole `tell`: its emit, its react and the end of that turn. */
+void deliver(vd_ref from, vd_ref to, const char *message, vd_ref name);
 void tell(vd_ref from, vd_ref to, vd_ref name);
 
 /* The findings since the last call, as "Spec kind blame: message", one to a line. */
@@ -51,6 +66,9 @@ const char *reports(void);
 
 /* Ends the run, and returns its verdict. */
 vd_exit_status end(bool is_complete);
+
+/* After the end. */
+const char *summary(void);
 
 void clear_stage(void);
 

@@ -135,8 +135,8 @@ Test(pattern, errors) {
       {"for A { on emit ping(fresh n) {} }", "only a reference can be `fresh`, but this is `int`"},
       {"inside A { on emit hello(fresh i) {} }", "`fresh` needs a class spec or a component spec"},
       {"for A { on react hello(fresh i) {} }", "`fresh` is for a name that goes out: in the "
-                                               "arguments of `emit`, the results of `reply`, or "
-                                               "a class spec's `create`"},
+                                               "arguments of `emit`, the results of `reply`, "
+                                               "a `publish`, or a class spec's `create`"},
       {"for A { on react ping(_) { require self.p > 0 } }",
        "a probe is known only at its actor's `done`: read it in `on done`, or in an invariant on "
        "`self`"},

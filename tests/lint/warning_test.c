@@ -168,7 +168,9 @@ Test(keys, an_event_without_one_visits_all) {
                        "I { probe n: int }",
                        true),
               "2 scan: this reads a probe, so each `done` visits every instance");
-  EXPECT_TEXT(describe("for A each (k: int) { on create; on react put(k); on stop }", true), "");
+  EXPECT_TEXT(
+      describe("for A each (k: int) { on create; on react put(k); on restart; on stop }", true),
+      "");
 }
 
 Test(keys, few_are_no_burden) {

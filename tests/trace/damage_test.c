@@ -166,6 +166,33 @@ Test(damage, version_1_has_no_ticks) {
   vd__text_free(&file);
 }
 
+static void expect_unknown_to_version_2(struct reading sound) {
+  cr_expect_eq(sound.status, READER_COMPLETE, "%s", vd__text_string(&sound.error));
+  reading_free(&sound);
+  struct text file = read_file("run.vdt");
+  relabel(&file, 2);
+  expect_error(read_bytes(file.bytes, file.length), "is of no known kind");
+  vd__text_free(&file);
+}
+
+Test(damage, version_2_has_no_events_of_a_service) {
+  expect_unknown_to_version_2(RECORDS(1, VERB_RESTART, 2, 1, CLASS("Till"), 0));
+  expect_unknown_to_version_2(RECORDS(1, VERB_PUBLISH, ENDS, 'a', 0));
+  expect_unknown_to_version_2(RECORDS(1, VERB_LOOKUP, ENDS, 'a', 0));
+  expect_unknown_to_version_2(RECORDS(1, VERB_NOTICE, ENDS, NOTICE_STOPPED));
+  expect_unknown_to_version_2(
+      RECORDS(1, VERB_CREATE | CREATION_STUB << TAG_VERB_BITS, ENDS, CLASS("Counter"), 1));
+}
+
+Test(damage, impossible_events_of_a_service) {
+  expect_error(RECORDS(1, VERB_RESTART, 2, 1, 100), "class that is not declared");
+  expect_error(RECORDS(1, VERB_RESTART, 2, 1, CLASS("Till")), "incomplete");
+  expect_error(RECORDS(1, VERB_PUBLISH, 0, 1, 0, 0, 'a', 0), "publishes no actor");
+  expect_error(RECORDS(1, VERB_LOOKUP, ENDS, 'a'), "incomplete");
+  expect_error(RECORDS(1, VERB_LOOKUP | 1 << TAG_VERB_BITS, ENDS, 0), "no known kind");
+  expect_error(RECORDS(1, VERB_NOTICE, ENDS, NOTICE_WORK_CANCELED + 1), "status");
+}
+
 Test(damage, records_with_impossible_actors) {
   expect_error(RECORDS(1, VERB_CREATE, 0, 1, 0x80, 0x80, 0x80, 0x80, 2, 1, CLASS("Till"), 1, 0),
                "creates an actor whose reference is out of range");

@@ -178,6 +178,27 @@ Test(round_trip, every_version_opens_to_the_same_story) {
   vd__text_free(&expected);
 }
 
+Test(round_trip, version_3_has_the_events_of_a_service) {
+  struct text expected = read_file(TRACE_TESTS "/service.txt");
+  record_service_story("now.vdt");
+  expect_lines("now.vdt", expected.bytes, "");
+  expect_lines(TRACE_TESTS "/version-3.vdt", expected.bytes, "");
+  vd__text_free(&expected);
+}
+
+Test(round_trip, the_longest_published_name_is_kept_whole) {
+  char name[4097] = {0};
+  memset(name, 'x', sizeof name - 1);
+  struct recorder *recorder = start_recording("run.vdt", 1, 0, NULL);
+  vd__record(vd__recorder_lane(recorder, 0),
+             &(struct event){.verb = VERB_LOOKUP, .from = REF_HOST, .name = name});
+  vd__recorder_close(recorder);
+  struct text expected = {0};
+  vd__text_printf(&expected, "lookup 0:1 -> null (name: \"%s\")\n", name);
+  expect_lines("run.vdt", expected.bytes, "");
+  vd__text_free(&expected);
+}
+
 Test(round_trip, a_run_with_no_events_is_complete) {
   vd__recorder_close(start_recording("run.vdt", RECORDER_LANE_LIMIT, 0, NULL));
   expect_lines("run.vdt", "", "");

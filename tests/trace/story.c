@@ -1,4 +1,4 @@
-/* A short and lawful run of the shop, with every verb and every type. */
+/* Short and lawful runs of the shop, which between them have every verb and every type. */
 #include "tests/trace/shop.h"
 #include "tests/trace/support.h"
 
@@ -127,4 +127,42 @@ void record_story(const char *path) {
 
 void record_timed_story(const char *path) {
   record_chapters(path, true);
+}
+
+static void name_till(struct teller *teller) {
+  tell(teller, VERB_LOOKUP, (struct event){.from = REF_HOST, .name = "main\n"});
+  tell(teller, VERB_PUBLISH, (struct event){.from = REF_HOST, .to = TILL, .name = "main\n"});
+  tell(teller, VERB_LOOKUP, (struct event){.from = CLERK, .to = TILL, .name = "main\n"});
+}
+
+static void stub_counter(struct teller *teller) {
+  struct event stub = {.from = REF_HOST,
+                       .to = ref_make(2, 1),
+                       .protocol = vd__schema_protocol(shop, "Counter"),
+                       .name = "counter",
+                       .is_stub = true};
+  tell(teller, VERB_CREATE, stub);
+  tell(teller, VERB_DONE, stub);
+}
+
+static void fail_till(struct teller *teller) {
+  tell(teller, VERB_RESTART,
+       (struct event){.to = TILL,
+                      .protocol = vd__schema_protocol(shop, "Till"),
+                      .arguments = &(int64_t){100}});
+  end_till_turn(teller, 100);
+  tell(teller, VERB_STOP, (struct event){.to = TILL});
+  tell(teller, VERB_NOTICE, (struct event){.from = TILL, .to = CLERK, .status = NOTICE_FAILED});
+  end_clerk_turn(teller);
+  tell(teller, VERB_NOTICE, (struct event){.to = CLERK, .status = NOTICE_WORK_CANCELED});
+  end_clerk_turn(teller);
+}
+
+void record_service_story(const char *path) {
+  struct teller teller = {.recorder = start_recording(path, 2, 0, NULL)};
+  open_shop(&teller);
+  name_till(&teller);
+  stub_counter(&teller);
+  fail_till(&teller);
+  vd__recorder_close(teller.recorder);
 }

@@ -39,12 +39,15 @@ struct recorder *start_recording(const char *path, size_t lane_count, uint64_t s
 /* Records a `count` that the host sends and an actor takes, which is two events. */
 void record_count(struct recorder_lane *lane, int64_t number);
 
-/* Records a short and lawful run over two lanes and several rounds, with every verb and type. */
+/* Records a short and lawful run over two lanes and several rounds, with every type. */
 void record_story(const char *path);
 
 /* The same, with a tick at the start of each round, 1.5 s after the last. */
 void record_timed_story(const char *path);
 enum { STORY_LENGTH = 28 };
+
+/* Another, with a restart, a published name, a stub and notices. */
+void record_service_story(const char *path);
 
 /* All that a reader made of a file. */
 struct reading {

@@ -115,7 +115,7 @@ static void check_broadcasts(struct linter *linter) {
   const struct automaton *automaton = linter->automaton;
   for (size_t i = 0; i < automaton->handlers.count; i++) {
     const struct handler *handler = automaton->handlers.items[i];
-    if (handler->keys.count == 0 && !comes_once(linter, handler))
+    if (handler->keys.count == 0 && !is_rare(linter, handler))
       warn(linter, "scan", handler->span,
            "this names no part of the key, so each such event visits every instance");
   }

@@ -128,11 +128,12 @@ bool has_few_values(const struct type *type) {
   return count_values(type) <= FEW_VALUES;
 }
 
-bool comes_once(const struct linter *linter, const struct handler *handler) {
+bool is_rare(const struct linter *linter, const struct handler *handler) {
   const enum spec_scope scope = linter->spec->scope;
   if (handler->verb == VERB_CREATE)
     return handler->target == TARGET_SELF || scope == SPEC_COMPONENT;
-  return handler->verb == VERB_STOP && (handler->target == TARGET_SELF || scope == SPEC_CLASS);
+  return (handler->verb == VERB_STOP || handler->verb == VERB_RESTART) &&
+         (handler->target == TARGET_SELF || scope == SPEC_CLASS);
 }
 
 /* For the warnings of one spec, which are all in one file. */

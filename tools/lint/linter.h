@@ -65,8 +65,8 @@ static inline const struct expression *as_written(const struct expression *expre
 /* Whether the type has so few values that a set of them is always small. */
 bool has_few_values(const struct type *type);
 
-/* Whether the handler is for the creation or the stop of the spec's own actor. */
-bool comes_once(const struct linter *linter, const struct handler *handler);
+/* Whether the handler is for the creation, a restart or the stop of the spec's own actor. */
+bool is_rare(const struct linter *linter, const struct handler *handler);
 
 void check_overlap(struct linter *linter);
 void check_states(struct linter *linter);

@@ -200,7 +200,7 @@ static void search_routine(struct scan *scan, const struct routine *routine) {
 
 static void search_handler(void *context, const struct handler *handler) {
   struct scan *scan = context;
-  if (comes_once(scan->linter, handler))
+  if (is_rare(scan->linter, handler))
     return;
   for (size_t i = 0; i < handler->guards.count; i++) {
     scan->has_warned = false;
