@@ -18,10 +18,12 @@ foreach name : [
   'dialects',
   'files',
   'imports',
+  'linking',
   'misuse',
   'namesakes',
   'optional',
   'probes',
+  'subproject',
 ]
   test(
     name,
@@ -34,7 +36,7 @@ foreach name : [
       'LIBRARY_DIR': meson.project_build_root(),
       'SANITIZE': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
     },
-    suite: 'gen',
-    timeout: 120,
+    suite: name == 'subproject' ? 'slow' : 'gen',
+    timeout: name == 'subproject' ? 600 : 120,
   )
 endforeach
