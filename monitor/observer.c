@@ -9,12 +9,14 @@
 #include "monitor/ticker.h"
 #include "monitor/trace/recorder.h"
 
+typedef bool observe_function(struct observer_lane *lane, struct event *event);
+
 struct observer_lane {
+  observe_function *observe; /* chosen once, so that no event asks how the run is observed */
   struct observer *observer;
   struct checker_lane *checker;   /* or NULL */
   struct recorder_lane *recorder; /* or NULL */
   struct ticker_lane *ticker;     /* or NULL */
-  bool only_checks;               /* it has neither of those two */
 };
 
 struct observer {
@@ -118,6 +120,49 @@ static int start_ticker(struct observer *observer, bool is_recording) {
   return error;
 }
 
+static inline void record(struct recorder_lane *lane, struct event *event) {
+  vd__record(lane, event);
+  /* Any thread can see that an actor exists or has gone, and who has a name, with no message to
+   * carry the stamp. */
+  const uint32_t seen_by_all =
+      verb_bit(VERB_CREATE) | verb_bit(VERB_STOP) | verb_bit(VERB_PUBLISH) | verb_bit(VERB_LOOKUP);
+  if (verb_bit(event->verb) & seen_by_all)
+    vd__recorder_barrier(lane);
+}
+
+static bool only_check(struct observer_lane *lane, struct event *event) {
+  return vd__check_event(lane->checker, event);
+}
+
+/* True, since a recording may always have to wait for the disk. */
+static ALWAYS_INLINE bool check_and_record(struct observer_lane *lane, struct event *event) {
+  if (!lane->checker) {
+    record(lane->recorder, event);
+    return true;
+  }
+  vd__check_begin(lane->checker, event);
+  record(lane->recorder, event);
+  (void)vd__check_end(lane->checker, event);
+  return true;
+}
+
+static bool record_in_virtual_time(struct observer_lane *lane, struct event *event) {
+  return check_and_record(lane, event);
+}
+
+static bool observe_between_ticks(struct observer_lane *lane, struct event *event) {
+  ticker_enter(lane->ticker);
+  const bool must_settle = lane->recorder ? check_and_record(lane, event) : only_check(lane, event);
+  ticker_leave(lane->ticker);
+  return must_settle;
+}
+
+static observe_function *choose_way(const struct observer *observer) {
+  if (observer->ticker)
+    return observe_between_ticks;
+  return observer->recorder ? record_in_virtual_time : only_check;
+}
+
 /* What is owed from the start runs from this first tick, however late the first event is. */
 static void start_clock(struct observer *observer) {
   struct observer_lane *lane = &observer->lanes[0];
@@ -155,7 +200,7 @@ int vd__observer_open(const vd_config *config, const struct observer_options *op
     error = open_recorder(observer, config);
   if (!error) {
     for (size_t i = 0; i < options->lane_count; i++)
-      observer->lanes[i].only_checks = !observer->ticker && !observer->recorder;
+      observer->lanes[i].observe = choose_way(observer);
     start_clock(observer);
     *opened = observer;
     return 0;
@@ -227,36 +272,8 @@ struct observer_lane *vd__observer_lane(struct observer *observer, size_t index)
   return &observer->lanes[index];
 }
 
-static inline void record(struct recorder_lane *lane, struct event *event) {
-  vd__record(lane, event);
-  /* Any thread can see that an actor exists or has gone, and who has a name, with no message to
-   * carry the stamp. */
-  const uint32_t seen_by_all =
-      verb_bit(VERB_CREATE) | verb_bit(VERB_STOP) | verb_bit(VERB_PUBLISH) | verb_bit(VERB_LOOKUP);
-  if (verb_bit(event->verb) & seen_by_all)
-    vd__recorder_barrier(lane);
-}
-
-static NOINLINE bool observe_in_time(struct observer_lane *lane, struct event *event) {
-  bool must_settle = true; /* as a recording may always have to wait for the disk */
-  if (LIKELY(lane->ticker))
-    ticker_enter(lane->ticker);
-  if (!lane->recorder) {
-    must_settle = vd__check_event(lane->checker, event);
-  } else if (!lane->checker) {
-    record(lane->recorder, event);
-  } else {
-    vd__check_begin(lane->checker, event);
-    record(lane->recorder, event);
-    (void)vd__check_end(lane->checker, event);
-  }
-  if (LIKELY(lane->ticker))
-    ticker_leave(lane->ticker);
-  return must_settle;
-}
-
 bool vd__observe(struct observer_lane *lane, struct event *event) {
-  return lane->only_checks ? vd__check_event(lane->checker, event) : observe_in_time(lane, event);
+  return lane->observe(lane, event);
 }
 
 instant vd__observer_tick(struct observer_lane *lane, instant now) {

@@ -23,7 +23,8 @@ static const struct component *hider_of(const struct crossing *crossing,
 
 static bool is_smuggled(struct checker_lane *lane, const struct member *member, const char *use) {
   const struct component *hider = hider_of(&lane->crossing, member);
-  if (!hider)
+  /* I/O comes only to those who asked for it. */
+  if (!hider || is_builtin(lane->actor))
     return false;
   struct text message = {0};
   vd__member_print_path(&message, lane->actor);
@@ -39,8 +40,6 @@ static bool is_smuggled(struct checker_lane *lane, const struct member *member, 
 void vd__exposure_check(struct checker_lane *lane) {
   const struct crossing *crossing = &lane->crossing;
   if (!crossing->destination || crossing->destination->depth <= crossing->shared_depth)
-    return;
-  if (is_builtin(lane->actor)) /* I/O comes only to those who asked for it. */
     return;
   /* A reply goes to whoever asked for it, exposed or not. */
   const bool is_emit = lane->event->verb == VERB_EMIT;

@@ -149,8 +149,8 @@ static NOINLINE bool step_alone(struct instance *instance, enum verb verb,
 }
 
 /* Whether a pattern or an invariant is about the event. `trigger` may be NULL. */
-static bool concerns(const struct instance *instance, enum verb verb, const struct event *event,
-                     const struct trigger *trigger) {
+static ALWAYS_INLINE bool concerns(const struct instance *instance, enum verb verb,
+                                   const struct event *event, const struct trigger *trigger) {
   for (const struct handler *alike = trigger ? trigger->alike : NULL; alike;
        alike = alike->next_alike)
     if (is_aimed_at(alike, instance, event))
