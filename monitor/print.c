@@ -205,7 +205,7 @@ void vd__print_abridged_event(struct text *out, const struct event *event,
   if (has_message(event->verb))
     print_circumstances(out, event);
   else if (event->verb == VERB_NOTICE)
-    print_notice_kind(out, event->status);
+    print_notice_kind(out, (enum notice_kind)event->status);
   else if (event->is_stub)
     vd__text_add(out, " [stub]");
 }
