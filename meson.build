@@ -40,7 +40,7 @@ library_dependencies = [
 library_arguments = strict_warnings + cc.get_supported_arguments('-fno-semantic-interposition')
 
 # The library holds code that the command generates, so what both need is built first, on its own.
-library_sources = files('runtime/sched/cpus.c')
+library_sources = []
 library_sources += custom_target(
   input: 'include/vedette/io.vd',
   output: 'library_text.c',

@@ -1,6 +1,7 @@
 library_sources += files(
   'arena.c',
   'array.c',
+  'cpus.c',
   'deadlines.c',
   'error.c',
   'size.c',
@@ -8,4 +9,5 @@ library_sources += files(
   'spinlock.c',
   'table.c',
   'text.c',
+  'timetable.c',
 )

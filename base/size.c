@@ -1,4 +1,4 @@
-/* Counts and sizes as people give them in options and variables. */
+/* Counts, sizes and durations as people give them in options and variables. */
 #include "base/size.h"
 
 #include <ctype.h>
@@ -30,4 +30,20 @@ bool vd__size_parse(const char *text, uint64_t *bytes) {
   const uint64_t scale = unit ? UINT64_C(1) << (10 * (unit - units + 1)) : 1;
   return (*rest == '\0' || strcasecmp(rest, "B") == 0) &&
          !__builtin_mul_overflow(size, scale, bytes);
+}
+
+bool vd__duration_parse(const char *text, int64_t *nanoseconds) {
+  static const struct {
+    const char *name;
+    int64_t scale;
+  } units[] = {{"ns", 1},         {"us", 1000},       {"ms", 1000000},
+               {"s", 1000000000}, {"m", 60000000000}, {"h", 3600000000000}};
+  uint64_t count;
+  char *rest;
+  if (!read_number(text, &count, &rest))
+    return false;
+  for (size_t i = 0; i < sizeof units / sizeof *units; i++)
+    if (strcmp(rest, units[i].name) == 0 || (count == 0 && *rest == '\0'))
+      return !__builtin_mul_overflow(count, units[i].scale, nanoseconds);
+  return false;
 }

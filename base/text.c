@@ -110,3 +110,12 @@ void vd__text_free(struct text *text) {
   free(text->bytes);
   *text = (struct text){0};
 }
+
+char *vd__text_release(struct text *text) {
+  char *bytes = text->failed ? NULL : text->bytes;
+  if (bytes)
+    *text = (struct text){0};
+  else
+    vd__text_free(text);
+  return bytes;
+}

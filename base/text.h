@@ -31,6 +31,9 @@ void vd__text_quote(struct text *text, const char *bytes, size_t length);
 /* The terminated contents, valid until the next change. Never NULL. */
 const char *vd__text_string(const struct text *text);
 
+/* Gives the contents to the caller, to free(), or NULL if there are none or memory ran out. */
+char *vd__text_release(struct text *text);
+
 /* Empties the text and keeps its memory. */
 void vd__text_clear(struct text *text);
 void vd__text_free(struct text *text);

@@ -1,18 +1,32 @@
 /* The table of classes, and the schema that their generated code describes. */
 #include "runtime/classes.h"
 
+#include <stdlib.h>
+
+#include "base/array.h"
+
 static vd_class *classes;
 
 void vd_register(vd_class *implementation) {
+  for (const vd_class *each = classes; implementation->builtin && each; each = each->next)
+    if (each == implementation)
+      return;
   implementation->next = classes;
   classes = implementation;
 }
 
+struct modules {
+  const vd_module **items;
+  size_t count;
+  size_t capacity;
+};
+
 /* Appends a module's declarations after those of its imports, unless they are there already. */
-static void gather(const vd_module *module, struct table *seen, struct text *out) {
-  if (table_find(seen, (uintptr_t)module))
-    return;
-  out->failed |= !vd__table_put(seen, (uintptr_t)module, NULL);
+static void gather(const vd_module *module, struct modules *seen, struct text *out) {
+  for (size_t i = 0; i < seen->count; i++)
+    if (seen->items[i] == module)
+      return;
+  out->failed |= !ARRAY_PUSH(seen, module);
   for (size_t i = 0; i < module->import_count; i++)
     gather(module->imports[i], seen, out);
   for (const char *const *line = module->lines; *line; line++)
@@ -40,16 +54,19 @@ static int link_protocol(struct program *program, const vd_protocol *generated,
                     generated->name);
     return VD_ESPEC;
   }
-  if (!vd__table_put_number(&program->protocols, (uintptr_t)generated, parsed->id))
-    return VD_ENOMEM;
+  return vd__table_put_number(&program->protocols, (uintptr_t)generated, parsed->id) ? 0
+                                                                                     : VD_ENOMEM;
+}
+
+static int link_module(struct program *program, const vd_module *module, struct text *error) {
   int status = 0;
-  for (size_t i = 0; !status && i < generated->interface_count; i++)
-    status = link_protocol(program, generated->interfaces[i], error);
+  for (size_t i = 0; !status && i < module->protocol_count; i++)
+    status = link_protocol(program, module->protocols[i], error);
   return status;
 }
 
 int vd__program_load(struct program *program, struct text *error) {
-  struct table seen = {0};
+  struct modules seen = {0};
   struct text declarations = {0};
   for (const vd_class *each = classes; each; each = each->next)
     gather(each->protocol->module, &seen, &declarations);
@@ -59,10 +76,10 @@ int vd__program_load(struct program *program, struct text *error) {
                                    declarations.length, NULL, error);
     status = program->unit ? 0 : VD_ESPEC;
   }
-  for (const vd_class *each = classes; !status && each; each = each->next)
-    status = link_protocol(program, each->protocol, error);
+  for (size_t i = 0; !status && i < seen.count; i++)
+    status = link_module(program, seen.items[i], error);
   vd__text_free(&declarations);
-  vd__table_free(&seen);
+  free(seen.items);
   return status;
 }
 

@@ -16,7 +16,7 @@ struct program {
 int vd__program_load(struct program *program, struct text *error);
 void vd__program_free(struct program *program);
 
-/* NULL if no class that was registered at the start is, or implements, `declaration`. */
+/* NULL unless it is in the file of a class that was registered at the start, or in an import. */
 static inline const struct protocol *program_protocol(const struct program *program,
                                                       const vd_protocol *declaration) {
   const struct table_entry *entry = table_find(&program->protocols, (uintptr_t)declaration);

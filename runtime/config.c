@@ -4,9 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cpus.h"
 #include "base/size.h"
-#include "runtime/sched/cpus.h"
 #include "runtime/sched/scheduler.h"
+
+#define A_SIZE "a size, such as 500000, 64K, 100M or 2G"
+
+enum { USUAL_OVERLOAD_MARK = 1 << 20, USUAL_DISABLED_LIMIT = 1 << 24 };
+#define USUAL_MAILBOX_LIMIT (UINT64_C(2) << 30)
+#define LARGEST_MAILBOX_LIMIT (UINT64_C(128) << 30)
 
 static bool set_threads(vd_config *config, const char *value) {
   uint64_t threads;
@@ -32,6 +38,26 @@ static bool set_trace_max(vd_config *config, const char *value) {
 
 static bool set_spec_memory(vd_config *config, const char *value) {
   return vd__size_parse(value, &config->spec_memory);
+}
+
+static bool set_seed(vd_config *config, const char *value) {
+  return vd__count_parse(value, &config->seed);
+}
+
+static bool set_watchdog(vd_config *config, const char *value) {
+  return vd__duration_parse(value, &config->watchdog);
+}
+
+static bool set_overload_mark(vd_config *config, const char *value) {
+  return vd__size_parse(value, &config->overload_mark);
+}
+
+static bool set_mailbox_limit(vd_config *config, const char *value) {
+  return vd__size_parse(value, &config->mailbox_limit);
+}
+
+static bool set_disabled_limit(vd_config *config, const char *value) {
+  return vd__count_parse(value, &config->disabled_limit);
 }
 
 static bool set_summary(vd_config *config, const char *value) {
@@ -62,10 +88,15 @@ static const struct variable {
     {"VEDETTE_THREADS", set_threads, "a number of workers up to 1024"},
     {"VEDETTE_SPEC", set_spec, "a file"},
     {"VEDETTE_TRACE", set_trace, "a file"},
-    {"VEDETTE_TRACE_MAX", set_trace_max, "a size, such as 500000, 64K, 100M or 2G"},
+    {"VEDETTE_TRACE_MAX", set_trace_max, A_SIZE},
     {"VEDETTE_ON_VIOLATION", set_reaction, "log, fail or abort"},
-    {"VEDETTE_SPEC_MEMORY", set_spec_memory, "a size, such as 500000, 64K, 100M or 2G"},
+    {"VEDETTE_SPEC_MEMORY", set_spec_memory, A_SIZE},
     {"VEDETTE_SUMMARY", set_summary, "0 or 1"},
+    {"VEDETTE_SEED", set_seed, "a whole number"},
+    {"VEDETTE_WATCHDOG", set_watchdog, "0, or a time such as 500ms or 2s"},
+    {"VEDETTE_OVERLOAD_MARK", set_overload_mark, A_SIZE},
+    {"VEDETTE_MAILBOX_LIMIT", set_mailbox_limit, A_SIZE},
+    {"VEDETTE_DISABLED_LIMIT", set_disabled_limit, "a number of messages"},
 };
 
 static bool read_environment(vd_config *config, struct text *error) {
@@ -81,21 +112,44 @@ static bool read_environment(vd_config *config, struct text *error) {
   return true;
 }
 
-bool vd__config_resolve(vd_config *config, struct text *error) {
-  if (!config->ignore_environment && !read_environment(config, error))
-    return false;
-  if (config->threads > WORKER_LIMIT) {
+static bool validate(const vd_config *config, struct text *error) {
+  if (config->threads > WORKER_LIMIT)
     vd__text_printf(error, "vd_config.threads is %u, but must be at most %d", config->threads,
                     WORKER_LIMIT);
-    return false;
-  }
-  if (config->on_violation > VD_ON_VIOLATION_ABORT) {
+  else if (config->on_violation > VD_ON_VIOLATION_ABORT)
     vd__text_add(error, "vd_config.on_violation is not a vd_reaction");
-    return false;
-  }
-  if (config->threads == 0) {
+  else if (config->watchdog < 0)
+    vd__text_add(error, "vd_config.watchdog is negative");
+  else if (config->mailbox_limit > LARGEST_MAILBOX_LIMIT)
+    vd__text_add(error, "the mailbox limit must be at most 128G");
+  else if (config->overload_mark >
+           (config->mailbox_limit ? config->mailbox_limit : USUAL_MAILBOX_LIMIT))
+    vd__text_add(error, "the overload mark must be at most the mailbox limit");
+  else
+    return true;
+  return false;
+}
+
+static void apply_defaults(vd_config *config) {
+  if (config->manual) {
+    config->threads = 0;
+  } else if (config->threads == 0) {
     const unsigned cpus = vd__usable_cpus();
     config->threads = MIN(cpus, WORKER_LIMIT);
   }
+  if (config->seed == 0 && !config->manual)
+    (void)uv_random(NULL, NULL, &config->seed, sizeof config->seed, 0, NULL);
+  if (config->mailbox_limit == 0)
+    config->mailbox_limit = USUAL_MAILBOX_LIMIT;
+  if (config->overload_mark == 0)
+    config->overload_mark = MIN(USUAL_OVERLOAD_MARK, config->mailbox_limit / 2 + 1);
+  if (config->disabled_limit == 0)
+    config->disabled_limit = USUAL_DISABLED_LIMIT;
+}
+
+bool vd__config_resolve(vd_config *config, struct text *error) {
+  if ((!config->ignore_environment && !read_environment(config, error)) || !validate(config, error))
+    return false;
+  apply_defaults(config);
   return true;
 }

@@ -5,25 +5,24 @@
 #include "monitor/observer.h"
 #include "runtime/actor/call.h"
 #include "runtime/actor/names.h"
-#include "runtime/actor/stop.h"
 #include "runtime/classes.h"
 
 struct observation {
   struct program program;
   struct observer *observer;
   size_t probes_stride;
-  char *probes;            /* room for each worker to collect any class's */
+  char *probes;            /* room for each runner to collect any class's */
   struct spinlock failing; /* held while a deadline fails a component */
   bool is_finishing;       /* under that lock */
 };
 
-static bool make_room_for_probes(struct observation *observation, size_t worker_count) {
+static bool make_room_for_probes(struct observation *observation, size_t runners) {
   const struct schema *schema = observation->program.unit->schema;
   size_t largest = 1;
   for (size_t i = 0; i < schema->protocol_count; i++)
     largest = MAX(largest, schema->protocols[i]->probes.size);
   observation->probes_stride = align_up(largest, CACHE_LINE);
-  observation->probes = aligned_alloc(CACHE_LINE, observation->probes_stride * worker_count);
+  observation->probes = aligned_alloc(CACHE_LINE, observation->probes_stride * runners);
   return observation->probes != NULL;
 }
 
@@ -31,8 +30,9 @@ static void fail_component(vd_ref component, void *data) {
   struct runtime *runtime = data;
   struct observation *observation = runtime->observation;
   spin_lock(&observation->failing);
-  if (!observation->is_finishing)
-    vd__stop_from_outside(runtime, component);
+  struct actor *actor = directory_find(&runtime->directory, component);
+  if (!observation->is_finishing && actor && actor_raise(actor, component, SIGNAL_VIOLATION))
+    vd__runtime_schedule(runtime, actor);
   spin_unlock(&observation->failing);
 }
 
@@ -48,7 +48,8 @@ static int open_observer(struct runtime *runtime, const vd_config *config) {
   const struct observer_options options = {
       .schema = observation->program.unit->schema,
       .reporter = runtime->reporter,
-      .lane_count = runtime->worker_count + 1,
+      .lane_count = runner_count(runtime) + 1,
+      .has_virtual_time = runtime->is_manual,
       .fail = fail_component,
       .data = runtime,
   };
@@ -64,11 +65,11 @@ int vd__observation_start(struct runtime *runtime, const vd_config *config) {
   if (error == VD_ESPEC)
     vd__report_error(runtime->reporter, "spec", vd__text_string(&diagnostic));
   vd__text_free(&diagnostic);
-  if (!error && !make_room_for_probes(observation, runtime->worker_count))
+  if (!error && !make_room_for_probes(observation, runner_count(runtime)))
     error = VD_ENOMEM;
   if (!error)
     error = open_observer(runtime, config);
-  for (size_t i = 0; !error && i <= runtime->worker_count; i++) {
+  for (size_t i = 0; !error && i <= runner_count(runtime); i++) {
     runtime->contexts[i].observer_lane = vd__observer_lane(observation->observer, i);
     runtime->contexts[i].posts_directly = false;
   }
@@ -87,6 +88,20 @@ vd_exit_status vd__observation_end(struct runtime *runtime) {
   return verdict;
 }
 
+instant vd__observation_tick(struct runtime *runtime) {
+  vd_ctx *host = first_host_of(runtime);
+  if (!host->observer_lane)
+    return NEVER;
+  const instant due = vd__observer_tick(host->observer_lane, runtime->virtual_time);
+  host->must_settle = true;
+  vd__observe_settle(host);
+  return due;
+}
+
+uint64_t vd__observation_violations(const struct runtime *runtime) {
+  return runtime->observation ? vd__observer_violations(runtime->observation->observer) : 0;
+}
+
 static const struct protocol *protocol_of(const vd_ctx *cx, const vd_protocol *declaration) {
   return program_protocol(&cx->runtime->observation->program, declaration);
 }
@@ -95,16 +110,38 @@ bool vd__observation_knows(const vd_ctx *cx, const vd_protocol *protocol) {
   return protocol_of(cx, protocol) != NULL;
 }
 
+/* Hosts share a lane. */
+
+static inline void lock_lane(const vd_ctx *cx) {
+  if (UNLIKELY(context_is_host(cx)))
+    uv_mutex_lock(&cx->runtime->lane_lock);
+}
+
+static inline void unlock_lane(const vd_ctx *cx) {
+  if (UNLIKELY(context_is_host(cx)))
+    uv_mutex_unlock(&cx->runtime->lane_lock);
+}
+
 static inline void observe(vd_ctx *cx, struct event *event) {
-  event->stamp = MAX(event->stamp, cx->actor->clock);
+  uint64_t *clock = context_clock(cx);
+  event->stamp = MAX(event->stamp, *clock);
+  lock_lane(cx);
   cx->must_settle = vd__observe(cx->observer_lane, event);
-  cx->actor->clock = event->stamp;
+  unlock_lane(cx);
+  *clock = event->stamp;
 }
 
 void vd__observe_settle(vd_ctx *cx) {
-  for (vd_ref failed;
-       cx->must_settle && !vd_ref_is_null(failed = vd__observer_settle(cx->observer_lane));)
-    (void)vd_stop(cx, failed);
+  while (cx->must_settle) {
+    lock_lane(cx);
+    const vd_ref failed = vd__observer_settle(cx->observer_lane);
+    unlock_lane(cx);
+    cx->must_settle = !vd_ref_is_null(failed);
+    if (cx->must_settle) {
+      vd__observe_barrier(cx);
+      context_raise(cx, failed, SIGNAL_VIOLATION);
+    }
+  }
 }
 
 static inline void observe_and_settle(vd_ctx *cx, struct event *event) {
@@ -119,7 +156,9 @@ void vd__observe_gated(vd_ctx *cx, struct actor *target, struct event *event) {
 }
 
 void vd__observe_barrier(vd_ctx *cx) {
+  lock_lane(cx);
   vd__observer_barrier(cx->observer_lane);
+  unlock_lane(cx);
 }
 
 static inline void describe(struct event *event, enum verb verb, vd_ref to,
@@ -136,9 +175,9 @@ static inline void describe(struct event *event, enum verb verb, vd_ref to,
 
 static int take_snapshot(struct envelope *letter) {
   const vd_layout *layout = &letter->message->arguments;
-  size_t extra = 0;
-  const int error = vd__payload_measure(layout, envelope_payload(letter), BUFFERS_COPY, &extra);
-  void *snapshot = error ? NULL : malloc(payload_size(layout, extra));
+  struct payload_extent extent = {0};
+  const int error = vd__payload_measure(layout, envelope_payload(letter), &extent);
+  void *snapshot = error ? NULL : malloc(payload_size(layout, extent.pieces + extent.buffers));
   if (!snapshot)
     return VD_ENOMEM;
   payload_copy(layout, snapshot, envelope_payload(letter), BUFFERS_COPY);
@@ -160,15 +199,16 @@ int vd__prepare_emit(vd_ctx *cx, vd_ref to, struct envelope *letter, struct even
   return error;
 }
 
-void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters) {
+void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters, bool is_stub) {
   struct event event = {
       .verb = VERB_CREATE,
       .from = actor_ref(cx->actor),
       .to = actor_ref(child),
       .protocol = protocol_of(cx, child->implementation->protocol),
       .arguments = parameters,
-      .name = child->name ? child->name->text : NULL,
-      .ordinal = child->ordinal,
+      .name = child->is_named ? child->name->text : NULL,
+      .ordinal = child->is_named ? 0 : child->ordinal,
+      .is_stub = is_stub,
   };
   vd__observe_gated(cx, child, &event);
 }
@@ -176,6 +216,26 @@ void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters)
 void vd__observe_stop(vd_ctx *cx) {
   struct event event = {.verb = VERB_STOP, .to = actor_ref(cx->actor)};
   vd__observe_gated(cx, cx->actor, &event);
+}
+
+void vd__observe_naming(vd_ctx *cx, enum verb verb, vd_ref actor, const char *name) {
+  struct event event = {.verb = verb, .from = actor_ref(cx->actor), .to = actor, .name = name};
+  observe(cx, &event);
+  vd__observe_barrier(cx);
+}
+
+void vd__observe_restart(vd_ctx *cx, const void *parameters) {
+  struct event event = {.verb = VERB_RESTART,
+                        .to = actor_ref(cx->actor),
+                        .protocol = protocol_of(cx, cx->actor->implementation->protocol),
+                        .arguments = parameters};
+  observe_and_settle(cx, &event);
+}
+
+void vd__observe_notice(vd_ctx *cx, vd_ref stopped, enum notice_kind kind) {
+  struct event event = {
+      .verb = VERB_NOTICE, .from = stopped, .to = actor_ref(cx->actor), .status = (int)kind};
+  observe_and_settle(cx, &event);
 }
 
 void vd__observe_react(vd_ctx *cx, struct envelope *letter) {
@@ -218,7 +278,9 @@ void vd__observe_done(vd_ctx *cx) {
   const vd_class *implementation = cx->actor->implementation;
   void *probes = observation->probes + cx->worker.index * observation->probes_stride;
   if (implementation->probe)
-    implementation->probe(cx->actor->state, probes);
+    implementation->probe(actor_state(cx->actor), probes);
+  else if (implementation->protocol->probes_size > 0) /* a stub's */
+    memset(probes, 0, implementation->protocol->probes_size);
   struct event event;
   event_begin(&event, VERB_DONE, actor_ref(cx->actor));
   event.protocol = protocol_of(cx, implementation->protocol);

@@ -8,7 +8,13 @@
 /* Gives every context a lane. A failure is reported. */
 int vd__observation_start(struct runtime *runtime, const vd_config *config);
 
-/* Once this returns, no deadline wakes an actor to stop it, so workers at rest stay so. Deadlines
+/* With virtual time, for the first host: tells the monitor the time, and returns when its next
+ * deadline is due, or NEVER. It takes a runtime that is not observed too, as does the next. */
+instant vd__observation_tick(struct runtime *runtime);
+
+uint64_t vd__observation_violations(const struct runtime *runtime);
+
+/* Once this returns, no deadline wakes an actor to fail it, so workers at rest stay so. Deadlines
  * are still reported. The scheduler must not be held. */
 void vd__observation_cease_failing(struct runtime *runtime);
 
@@ -24,14 +30,21 @@ int vd__prepare_emit(vd_ctx *cx, vd_ref to, struct envelope *letter, struct even
 /* These three are called with the gate of the event's target held, and are followed by
  * vd__observe_settle once it is released. */
 void vd__observe_gated(vd_ctx *cx, struct actor *target, struct event *event);
-void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters);
+void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters, bool is_stub);
 void vd__observe_stop(vd_ctx *cx);
+
+/* A publish or a lookup, with the registry's lock held. It is settled in the same way. */
+void vd__observe_naming(vd_ctx *cx, enum verb verb, vd_ref actor, const char *name);
+
+/* This one takes a context with no lane too. */
 void vd__observe_settle(vd_ctx *cx);
 
 void vd__observe_react(vd_ctx *cx, struct envelope *letter);
 void vd__observe_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason);
 void vd__observe_answer(vd_ctx *cx, struct envelope *request, enum verb verb, const void *results);
 void vd__observe_resume(vd_ctx *cx, const struct call *call, int status);
+void vd__observe_restart(vd_ctx *cx, const void *parameters);
+void vd__observe_notice(vd_ctx *cx, vd_ref stopped, enum notice_kind kind);
 void vd__observe_done(vd_ctx *cx);
 
 /* Orders the context's events so far before all that follow. */

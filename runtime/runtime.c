@@ -1,59 +1,113 @@
-/* Starting and finishing a runtime. */
+/* Making and freeing a runtime. */
 #include "runtime/runtime.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "runtime/actor/spawn.h"
-#include "runtime/actor/stop.h"
-#include "runtime/actor/wait.h"
 #include "runtime/config.h"
+#include "runtime/host/attach.h"
+#include "runtime/host/stub.h"
 #include "runtime/observe.h"
+#include "runtime/operations/watchdog.h"
+#include "runtime/poller.h"
 
 /* The parts that need undoing, in the order that they are made. */
-enum progress { MADE_NOTHING, MADE_PAGES, MADE_DIRECTORY, MADE_WAITER, MADE_CYCLE_LOCK };
+enum progress { MADE_NOTHING, MADE_PAGES, MADE_DIRECTORY, MADE_WAITER };
 
-/* The runtime and its contexts are one mapping, of which only the pages in use cost anything. */
+enum { LOCK_COUNT = 5 };
+
+static uv_mutex_t *lock_at(struct runtime *runtime, size_t index) {
+  uv_mutex_t *const locks[LOCK_COUNT] = {&runtime->cycle_lock, &runtime->lane_lock,
+                                         &runtime->root_lock, &runtime->setup_lock,
+                                         &runtime->registry_lock};
+  return locks[index];
+}
+
+/* The runtime, its contexts and a last page that a fork zeroes are one mapping, of which only the
+ * pages in use cost anything. */
 static size_t runtime_size(size_t worker_count) {
   const size_t each = sizeof(vd_ctx) + sizeof(struct worker *);
-  return align_up(sizeof(struct runtime) + (worker_count + 1) * each, HUGE_PAGE_BYTES);
+  return align_up(sizeof(struct runtime) + (worker_count + 2) * each + PAGE_BYTES, HUGE_PAGE_BYTES);
 }
 
-static vd_ctx *host_of(struct runtime *runtime) {
-  return &runtime->contexts[runtime->worker_count];
+static const bool *mark_process(struct runtime *runtime) {
+  bool *page = (bool *)runtime + runtime_size(runtime->worker_count) - PAGE_BYTES;
+  (void)madvise(page, PAGE_BYTES, MADV_WIPEONFORK);
+  *page = true;
+  return page;
 }
 
-static struct runtime *allocate(size_t worker_count) {
-  struct runtime *runtime = vd__map(runtime_size(worker_count));
+/* SplitMix64. */
+static uint64_t next_random(uint64_t *state) {
+  uint64_t bits = *state += UINT64_C(0x9E3779B97F4A7C15);
+  bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+  bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
+  return bits ^ bits >> 31;
+}
+
+void vd__context_init(vd_ctx *cx, struct runtime *runtime) {
+  cx->runtime = runtime;
+  cx->heap.heap = &runtime->heap;
+  cx->outbox.mark = runtime->limits.overload_mark;
+  cx->random_state = next_random(&runtime->random_state);
+}
+
+static uint32_t weight_of(uint64_t bytes) {
+  return (uint32_t)((bytes + WEIGHT_UNIT - 1) / WEIGHT_UNIT);
+}
+
+static void configure(struct runtime *runtime, const vd_config *config) {
+  runtime->worker_count = config->threads;
+  runtime->limits = (struct limits){.overload_mark = weight_of(config->overload_mark),
+                                    .most_weight = weight_of(config->mailbox_limit),
+                                    .most_disabled = config->disabled_limit};
+  runtime->is_manual = config->manual;
+  runtime->searches_at_once = config->manual;
+  runtime->dead_letter = config->dead_letter;
+  runtime->dead_letter_data = config->dead_letter_data;
+  runtime->random_state = config->seed;
+  runtime->start = runtime_now(runtime);
+}
+
+static struct runtime *allocate(const vd_config *config) {
+  struct runtime *runtime = vd__map(runtime_size(config->threads));
   if (!runtime)
     return NULL;
-  runtime->worker_count = worker_count;
-  runtime->workers = (void *)&runtime->contexts[worker_count + 1];
+  configure(runtime, config);
+  runtime->is_own_process = mark_process(runtime);
+  runtime->workers = (void *)(first_host_of(runtime) + 1);
+  runtime->inbox.descriptor = -1;
   atomic_init(&runtime->alarms.next_due, NEVER);
-  for (size_t i = 0; i <= worker_count; i++) {
+  for (size_t i = 0; i <= runner_count(runtime); i++) {
     vd_ctx *cx = &runtime->contexts[i];
-    cx->runtime = runtime;
-    cx->posts_directly = i < worker_count;
-    cx->heap.heap = &runtime->heap;
-    cx->promise.id = i; /* each worker then counts in steps of worker_count */
+    vd__context_init(cx, runtime);
+    cx->is_worker = cx->posts_directly = i < runtime->worker_count;
+    cx->worker.index = i;
+    cx->promise.id = i; /* each then counts in steps of runner_count */
     runtime->workers[i] = &cx->worker;
   }
-  host_of(runtime)->waiter = &runtime->waiter;
+  first_host_of(runtime)->waiter = &runtime->waiter;
   return runtime;
 }
 
-static enum progress make_parts(struct runtime *runtime) {
+/* Beyond MADE_WAITER, it counts the locks. */
+static size_t make_parts(struct runtime *runtime) {
   if (vd__page_pool_init(&runtime->heap.pages) != 0)
     return MADE_NOTHING;
   if (vd__directory_init(&runtime->directory, &runtime->heap.pages) != 0)
     return MADE_PAGES;
   if (vd__waiter_init(&runtime->waiter) != 0)
     return MADE_DIRECTORY;
-  return uv_mutex_init(&runtime->cycle_lock) != 0 ? MADE_WAITER : MADE_CYCLE_LOCK;
+  size_t locks = 0;
+  while (locks < LOCK_COUNT && uv_mutex_init(lock_at(runtime, locks)) == 0)
+    locks++;
+  return MADE_WAITER + locks;
 }
 
-static vd_exit_status dismantle(struct runtime *runtime, enum progress progress) {
-  const vd_exit_status verdict = vd__observation_end(runtime);
-  vd__reporter_close(runtime->reporter);
-  if (progress >= MADE_CYCLE_LOCK)
-    uv_mutex_destroy(&runtime->cycle_lock);
+static void free_parts(struct runtime *runtime, size_t progress) {
+  for (; progress > MADE_WAITER; progress--)
+    uv_mutex_destroy(lock_at(runtime, progress - MADE_WAITER - 1));
   if (progress >= MADE_WAITER)
     vd__waiter_destroy(&runtime->waiter);
   if (progress >= MADE_DIRECTORY)
@@ -61,6 +115,23 @@ static vd_exit_status dismantle(struct runtime *runtime, enum progress progress)
   if (progress >= MADE_PAGES)
     vd__page_pool_destroy(&runtime->heap.pages);
   vd__unmap(runtime, runtime_size(runtime->worker_count));
+}
+
+vd_exit_status vd__runtime_destroy(struct runtime *runtime) {
+  struct poller *poller = runtime_poller(runtime);
+  if (poller)
+    poller->close(poller);
+  vd__watchdog_stop(runtime->watchdog);
+  const vd_exit_status verdict = vd__observation_end(runtime);
+  vd__reporter_close(runtime->reporter);
+  if (runtime->root)
+    vd__root_destroy(first_host_of(runtime));
+  if (runtime->inbox.descriptor >= 0)
+    (void)close(runtime->inbox.descriptor);
+  vd__attachments_free(runtime);
+  vd__stub_classes_free(runtime);
+  vd__table_free(&runtime->registry);
+  free_parts(runtime, MADE_WAITER + LOCK_COUNT);
   return verdict;
 }
 
@@ -78,12 +149,14 @@ static int resolve(vd_config *config) {
 
 static int launch(struct runtime *runtime, const vd_config *config) {
   const bool is_observed = config->spec || config->trace;
-  if (is_observed || config->report) {
+  if (is_observed || config->report || config->watchdog) {
     runtime->reporter = vd__reporter_open(config->report, config->report_data, stderr);
     if (!runtime->reporter)
       return VD_ENOMEM;
   }
-  int error = vd__root_create(host_of(runtime));
+  int error = vd__root_create(first_host_of(runtime));
+  if (!error && config->watchdog)
+    error = vd__watchdog_start(runtime, config->watchdog);
   if (!error && is_observed)
     error = vd__observation_start(runtime, config);
   return error ? error
@@ -100,30 +173,39 @@ int vd_start_sized(const vd_config *config, size_t config_size, vd_ctx **host) {
   int error = resolve(&resolved);
   if (error)
     return error;
-  struct runtime *runtime = allocate(resolved.threads);
+  struct runtime *runtime = allocate(&resolved);
   if (!runtime)
     return VD_ENOMEM;
-  const enum progress progress = make_parts(runtime);
-  error = progress == MADE_CYCLE_LOCK ? launch(runtime, &resolved) : VD_ESYSTEM;
+  const size_t progress = make_parts(runtime);
+  if (progress < MADE_WAITER + LOCK_COUNT) {
+    free_parts(runtime, progress);
+    return VD_ESYSTEM;
+  }
+  error = launch(runtime, &resolved);
   if (error)
-    (void)dismantle(runtime, progress);
+    (void)vd__runtime_destroy(runtime);
   else
-    *host = host_of(runtime);
+    *host = first_host_of(runtime);
   return error;
 }
 
-int vd_finish(vd_ctx *host) {
-  if (!host || !context_is_host(host))
-    return VD_ECONTEXT;
-  struct runtime *runtime = host->runtime;
-  vd__wait_forget(host);
-  vd__stop_everything(host);
-  vd__scheduler_stop(&runtime->scheduler);
-  return (int)dismantle(runtime, MADE_CYCLE_LOCK);
+void vd__runtime_schedule(struct runtime *runtime, struct actor *actor) {
+  if (runtime->is_manual)
+    vd__inbox_put(runtime, &actor->task);
+  else
+    vd__scheduler_submit(&runtime->scheduler, &actor->task);
 }
 
 vd_ref vd_self(const vd_ctx *cx) {
   return context_is_host(cx) ? (vd_ref){0} : actor_ref(cx->actor);
+}
+
+vd_duration vd_now(const vd_ctx *cx) {
+  return runtime_now(cx->runtime) - cx->runtime->start;
+}
+
+uint64_t vd_random(vd_ctx *cx) {
+  return next_random(&cx->random_state);
 }
 
 const char *vd_version(void) {

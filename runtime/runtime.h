@@ -6,59 +6,132 @@
 #define RUNTIME_RUNTIME_H
 
 #include "base/clock.h"
+#include "base/table.h"
 #include "monitor/reporter.h"
 #include "runtime/actor/alarms.h"
 #include "runtime/actor/directory.h"
 #include "runtime/actor/outbox.h"
 #include "runtime/control/driver.h"
+#include "runtime/host/inbox.h"
+#include "runtime/host/waiter.h"
+#include "runtime/operations/activity.h"
 #include "runtime/sched/scheduler.h"
 
-/* Where a host thread sleeps until the outcome of its call arrives. */
-struct waiter {
-  uv_mutex_t lock;
-  uv_cond_t answered;
-  atomic_bool has_outcome;
-  struct call *last_call; /* keeps the results of the last wait alive */
-};
-
+/* A context is a worker's, a host thread's, or the guest's. The guest is the context in which the
+ * first host runs turns: those of hosted actors, or in a manual runtime, all. */
 struct vd_ctx {
-  struct worker worker; /* unused by the host */
+  struct worker worker; /* the guest uses only its fuel and index, and a host nothing */
   alignas(CACHE_LINE) struct runtime *runtime;
-  struct actor *actor;                 /* that is running, or the root for the host */
-  struct waiter *waiter;               /* NULL unless it is the host */
+  struct actor *actor;                 /* that is running, or the root for a host */
+  struct waiter *waiter;               /* NULL unless it is a host */
   struct observer_lane *observer_lane; /* NULL unless the run is observed */
   bool must_settle;                    /* after the last event that it observed */
-  bool posts_directly;                 /* it is a worker, and there is no observer or driver */
+  bool is_worker;
+  bool posts_directly; /* it is a worker, and there is no observer or driver */
 
   /* The letter being handled, while it still needs a reply, and the promise that stands for it. */
   struct envelope *request;
   vd_promise promise;
 
   struct slot_cache slots;
+  struct activity activity;
+  uint64_t root_clock; /* in place of the root's own, which several threads would share */
+  uint64_t random_state;
   alignas(CACHE_LINE) struct outbox outbox;
   alignas(CACHE_LINE) struct heap_cache heap;
+};
+
+/* From vd_config, with weights in units of WEIGHT_UNIT. */
+struct limits {
+  uint32_t overload_mark;
+  uint32_t most_weight;
+  uint64_t most_disabled;
 };
 
 struct runtime {
   size_t worker_count;
   struct worker **workers;
+  struct actor *root;
+  struct limits limits;
+  bool is_manual;
   struct driver *driver;           /* or NULL */
   struct observation *observation; /* or NULL */
   struct reporter *reporter;       /* NULL if nobody asked for reports */
+  struct watchdog *watchdog;       /* or NULL */
+  _Atomic(struct poller *) poller; /* or NULL */
+  vd_dead_letter_callback *dead_letter;
+  void *dead_letter_data;
+  const volatile bool *is_own_process; /* in a page that a fork zeroes */
+  instant start;
+  instant virtual_time; /* if it is manual */
+
+  /* Only the first host sets these. See finish.c. */
+  atomic_bool is_finishing;
+  atomic_bool lifts_pauses;
+  bool is_cut_short;
+  bool searches_at_once; /* for cycles; changes only with the workers asleep */
+
   struct directory directory;
   struct scheduler scheduler;
   struct alarms alarms;
   struct heap heap;
-  struct waiter waiter;
-  uv_mutex_t cycle_lock;           /* held to confirm a cycle and choose the call that fails */
-  bool searches_at_once;           /* for cycles; changes only with the workers asleep */
+  struct waiter waiter; /* the first host's */
+  struct inbox inbox;
   atomic_bool has_deferred_search; /* for a cycle, left to an alarm */
-  struct vd_ctx contexts[];        /* the workers', and then the host's */
+  struct table stub_classes;       /* from a protocol */
+
+  uv_mutex_t cycle_lock; /* held to confirm a cycle and choose the call that fails */
+  uv_mutex_t lane_lock;  /* guards the observer lane that hosts share */
+  uv_mutex_t root_lock;  /* guards the root's agenda, which has the hosts' timers */
+  uv_mutex_t setup_lock; /* held to make the poller, and guards the next two */
+  struct list attachments;
+  uint64_t random_state;    /* which seeds each context's */
+  uv_mutex_t registry_lock; /* guards `registry`, and is taken before any gate */
+  struct table registry;    /* of published names */
+
+  struct vd_ctx contexts[]; /* the workers', the guest's, and the first host's */
 };
 
-static inline instant runtime_now(const struct runtime *runtime) {
-  return runtime->driver ? runtime->driver->now(runtime->driver) : real_time();
+static inline size_t runner_count(const struct runtime *runtime) {
+  return runtime->worker_count + 1;
 }
+
+static inline vd_ctx *guest_of(struct runtime *runtime) {
+  return &runtime->contexts[runtime->worker_count];
+}
+
+static inline vd_ctx *first_host_of(struct runtime *runtime) {
+  return &runtime->contexts[runner_count(runtime)];
+}
+
+/* Sets up a zeroed context for no particular role, at the start or with setup_lock held. */
+void vd__context_init(vd_ctx *cx, struct runtime *runtime);
+
+/* Frees a runtime whose actors have stopped, and whose workers have ended or never began. */
+vd_exit_status vd__runtime_destroy(struct runtime *runtime);
+
+static inline bool has_virtual_time(const struct runtime *runtime) {
+  return runtime->is_manual || runtime->driver;
+}
+
+static inline instant runtime_now(const struct runtime *runtime) {
+  if (runtime->driver)
+    return runtime->driver->now(runtime->driver);
+  return runtime->is_manual ? runtime->virtual_time : real_time();
+}
+
+static inline bool runtime_is_finishing(const struct runtime *runtime) {
+  /* Relaxed: whoever must not miss it is signalled afterwards. */
+  return atomic_load_explicit(&runtime->is_finishing, memory_order_relaxed);
+}
+
+static inline struct poller *runtime_poller(const struct runtime *runtime) {
+  /* Acquire: pairs with vd__poller_obtain. */
+  return atomic_load_explicit(&runtime->poller, memory_order_acquire);
+}
+
+/* Makes runnable, from any thread, an actor that the caller has come to own. */
+void vd__runtime_schedule(struct runtime *runtime, struct actor *actor);
 
 static inline vd_ctx *context_of(struct worker *worker) {
   return CONTAINER_OF(worker, vd_ctx, worker);
@@ -68,28 +141,70 @@ static inline bool context_is_host(const vd_ctx *cx) {
   return cx->waiter != NULL;
 }
 
-/* Makes runnable an actor that the caller has come to own. */
-static inline void context_schedule(vd_ctx *cx, struct actor *actor) {
+/* A child of a fork has none of the runtime's threads, and may have its locks held for ever. */
+static inline bool context_is_forked(const vd_ctx *cx) {
+  return UNLIKELY(context_is_host(cx)) && !*cx->runtime->is_own_process;
+}
+
+/* These three give 0 if `cx` is of the kind that a function is for, and otherwise its error. */
+
+static inline int require_host(const vd_ctx *cx) {
+  if (!cx || !context_is_host(cx))
+    return VD_ECONTEXT;
+  return context_is_forked(cx) ? VD_EFORKED : 0;
+}
+
+/* Outside the turns that it runs. */
+static inline int require_first_host(const vd_ctx *cx) {
+  const int error = require_host(cx);
+  return error || (cx == first_host_of(cx->runtime) && !cx->runtime->inbox.is_running)
+             ? error
+             : VD_ECONTEXT;
+}
+
+static inline int require_running_actor(const vd_ctx *cx) {
   if (UNLIKELY(context_is_host(cx)))
-    vd__scheduler_submit(&cx->runtime->scheduler, &actor->task);
-  else
+    return VD_ECONTEXT;
+  return LIKELY(cx->actor->stage == STAGE_RUNNING) ? 0 : VD_ECANCELED;
+}
+
+/* The stamp of the acting actor's last event. */
+static inline uint64_t *context_clock(vd_ctx *cx) {
+  return LIKELY(cx->actor->parent) ? &cx->actor->clock : &cx->root_clock;
+}
+
+static inline void context_schedule(vd_ctx *cx, struct actor *actor) {
+  if (LIKELY(cx->is_worker))
     worker_wake(&cx->worker, &actor->task);
+  else
+    vd__runtime_schedule(cx->runtime, actor);
 }
 
 /* Does nothing if `ref` is null or has stopped. */
 static inline void context_raise(vd_ctx *cx, vd_ref ref, unsigned bits) {
-  struct actor *actor = directory_find(&cx->runtime->directory, ref);
+  struct actor *actor = directory_slot(&cx->runtime->directory, ref_slot(ref));
   if (actor && actor_raise(actor, ref, bits))
     context_schedule(cx, actor);
 }
 
+/* Locks the gate of `ref` and returns its actor, if that is alive. */
+static inline struct actor *lock_living(const struct runtime *runtime, vd_ref ref) {
+  struct actor *actor = directory_slot(&runtime->directory, ref_slot(ref));
+  if (!actor)
+    return NULL;
+  spin_lock(&actor->gate);
+  if (status_is_of(actor_status(actor), ref))
+    return actor;
+  spin_unlock(&actor->gate);
+  return NULL;
+}
+
+void vd__context_flush(vd_ctx *cx);
+
 /* Posts the letters gathered so far. It comes before any other effect that leaves the actor. */
 static inline void context_flush(vd_ctx *cx) {
-  if (UNLIKELY(outbox_count(&cx->outbox) > 0)) {
-    struct actor *woken = vd__outbox_flush(&cx->outbox, &cx->heap);
-    if (woken)
-      context_schedule(cx, woken);
-  }
+  if (UNLIKELY(outbox_count(&cx->outbox) > 0))
+    vd__context_flush(cx);
 }
 
 /* Puts an envelope in a mailbox, or in the driver's hands. True if the caller must schedule. */

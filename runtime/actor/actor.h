@@ -8,7 +8,6 @@
 #define RUNTIME_ACTOR_ACTOR_H
 
 #include "base/ref.h"
-#include "base/table.h"
 #include "runtime/actor/mailbox.h"
 #include "runtime/sched/deque.h"
 
@@ -16,18 +15,51 @@
 enum status_bit {
   /* Signals ask the owner to do something between turns, ahead of any mail. */
   SIGNAL_STOP = 1 << 0,
-  SIGNAL_CHILDLESS = 1 << 1, /* the last child of a closed actor has gone */
-  SIGNAL_ALARM = 1 << 2,     /* some of its calls may have timed out, or be doomed */
-  SIGNAL_REVIEW = 1 << 3,    /* a call to it was withdrawn */
-  ALL_SIGNALS = SIGNAL_STOP | SIGNAL_CHILDLESS | SIGNAL_ALARM | SIGNAL_REVIEW,
+  SIGNAL_UNBURDENED = 1 << 1, /* the last dependant that it was waiting for has gone */
+  SIGNAL_ALARM = 1 << 2,      /* something may be due, or one of its calls doomed */
+  SIGNAL_REVIEW = 1 << 3,     /* a letter to it was withdrawn */
+  SIGNAL_FAIL = 1 << 4,
+  SIGNAL_VIOLATION = 1 << 5, /* a failure that the monitor asks for */
+  SIGNAL_RESTART = 1 << 6,   /* a sibling failed */
+  SIGNAL_READY = 1 << 7,     /* its pause may be over, or it is a handle that was rung */
+  ALL_SIGNALS = (SIGNAL_READY << 1) - 1,
 
-  STATUS_ALIVE = 1 << 4,    /* from the spawn until it has stopped; changes under the gate */
-  STATUS_STOPPING = 1 << 5, /* a stop has been asked for */
-  STATUS_CLOSED = 1 << 6,   /* it takes no more mail; changes under the gate */
-  STATUS_LIMITED = 1 << 7,  /* its class has a capacity */
+  STATUS_ALIVE = 1 << 8,    /* from the spawn until it has stopped; changes under the gate */
+  STATUS_STOPPING = 1 << 9, /* a stop has been asked for */
+  STATUS_CLOSED = 1 << 10,  /* it takes no more mail; changes under the gate */
+  STATUS_FAILED = 1 << 11,  /* that is why it is stopping */
+  STATUS_HOSTED = 1 << 12,  /* its turns run on the host's thread */
+
+  /* See overload.h. */
+  STATUS_LIMITED = 1 << 13, /* its class has a capacity */
+  STATUS_CROWDED = 1 << 14, /* its senders are to pause; cleared under the gate */
+  STATUS_CLOGGED = 1 << 15, /* it has as many disabled letters as it may */
+  STATUS_PAUSED = 1 << 16,
+  STATUS_PARKED = 1 << 17, /* it has mail but no owner, and the next signal gives it one */
+
+  STATUS_PUBLISHED = 1 << 18, /* it may have a name in the registry; set under the gate */
+
+  STOP_REQUEST = SIGNAL_STOP | STATUS_STOPPING,
 };
 
-enum __attribute__((packed)) stage { STAGE_VACANT, STAGE_RUNNING, STAGE_CLOSED };
+/* ending.h says how an actor goes through the last four. */
+enum __attribute__((packed)) stage {
+  STAGE_VACANT,
+  STAGE_RUNNING,
+  STAGE_UNWINDING, /* restarting, before its fini */
+  STAGE_DORMANT,   /* restarting, after it */
+  STAGE_CLOSED,    /* stopping, before its fini */
+  STAGE_ENDED,     /* stopping, after it */
+};
+
+/* Why an actor does not simply take its next letter. */
+enum hold {
+  HOLD_CALL = 1 << 0,
+  HOLD_SUSPENSION = 1 << 1, /* of a handle */
+  HOLD_FAILURE = 1 << 2,    /* from vd_fail until it has restarted */
+  HOLDS_THAT_DEFER = HOLD_CALL | HOLD_SUSPENSION | HOLD_FAILURE, /* mail goes to the backlog */
+  HOLD_OVERLOAD = 1 << 3, /* it has sent to a crowded actor, and may have to pause */
+};
 
 enum { INLINE_STATE_SIZE = 32 };
 
@@ -35,47 +67,58 @@ struct actor {
   alignas(CACHE_LINE) struct mailbox mailbox;
   _Atomic(uint64_t) status;
 
+  /* Running sums of load; see overload.h. They run on across occupants, as their mail does. */
+  _Atomic(uint64_t) entered;
+  _Atomic(uint64_t) taken; /* only the owner changes it */
+
   /* The owner's. */
-  uint32_t generation; /* whose mail it takes: its own while running, and otherwise 0 */
+  uint32_t generation; /* whose mail it takes: its own until it closes, and otherwise 0 */
   enum stage stage;
-  bool is_held;      /* by a call, so that other mail goes to the backlog */
+  uint8_t holds;     /* a set of enum hold */
   bool needs_review; /* its agenda may have mail that can now be taken */
 
   /* Set by the spawn, and then the owner's. A vacant slot's owner does not read them. */
+  bool has_outlying_state;
+  alignas(CACHE_LINE) union {
+    char inline_state[INLINE_STATE_SIZE];
+    void *outlying_state;
+  };
   const vd_class *implementation;
-  void *state;
-  alignas(CACHE_LINE) char inline_state[INLINE_STATE_SIZE];
-  struct agenda *agenda; /* NULL until it needs one */
-  uint64_t clock;        /* the stamp of its last event */
-
-  struct task task;
+  struct agenda *agenda;     /* NULL until it needs one */
+  _Atomic(uint64_t) crowded; /* with HOLD_OVERLOAD: the reference that it sent to */
   uint32_t slot;
+  bool is_named;
 
   /* The gate guards the fields that say so, and orders the events that the checker asks it to. */
   struct spinlock gate;
   atomic_bool waits_are_published; /* see cycle.c */
 
-  struct actor *parent;    /* outlives it */
-  struct link sibling;     /* under the parent's gate; while vacant, it links the free slots */
-  struct family *family;   /* NULL until it spawns */
-  struct actor_name *name; /* NULL if it is unnamed */
-  uint64_t ordinal;        /* among its parent's unnamed children */
-  uint64_t gate_clock;     /* under the gate: the stamp of the last event that held it */
-
-  /* With STATUS_LIMITED. The depth runs on across occupants, as their mail does. */
-  _Atomic(uint32_t) capacity;
-  _Atomic(uint32_t) depth;
+  alignas(CACHE_LINE) struct task task;
+  struct actor *parent; /* outlives it */
+  struct link sibling;  /* under the parent's gate; while vacant, it links the free slots */
+  struct ties *ties;    /* under the gate; NULL until it needs them */
+  union {
+    struct actor_name *name;
+    uint64_t ordinal; /* among its parent's unnamed children */
+  };
+  uint64_t clock;      /* the owner's: the stamp of its last event */
+  uint64_t gate_clock; /* under the gate: the stamp of the last event that held it */
 };
 
 _Static_assert(sizeof(struct actor) <= 3 * (size_t)CACHE_LINE,
                "an idle actor costs only its header");
 
-/* What an actor has once it is a parent. Its gate guards `children` and `names`. */
-struct family {
-  struct list children;
-  struct table names; /* from a hash to a chain of struct actor_name */
-  uint64_t unnamed_count;
-};
+static inline void *actor_state(struct actor *actor) {
+  return actor->has_outlying_state ? actor->outlying_state : actor->inline_state;
+}
+
+static inline bool actor_defers(const struct actor *actor) {
+  return actor->holds & HOLDS_THAT_DEFER;
+}
+
+static inline void actor_set_hold(struct actor *actor, enum hold hold, bool is_held) {
+  actor->holds = (uint8_t)(is_held ? actor->holds | hold : actor->holds & ~(unsigned)hold);
+}
 
 static inline uint64_t actor_status(const struct actor *actor) {
   /* Sequentially consistent: see actor_raise. */
@@ -91,9 +134,34 @@ static inline bool status_is_of(uint64_t status, vd_ref ref) {
   return status_generation(status) == ref_generation(ref) && (status & STATUS_ALIVE);
 }
 
+/* The same, and it still takes mail. */
+static inline bool status_is_open(uint64_t status, vd_ref ref) {
+  return status_is_of(status, ref) && !(status & STATUS_CLOSED);
+}
+
 /* For an actor that cannot finish stopping meanwhile. */
 static inline vd_ref actor_ref(const struct actor *actor) {
   return ref_make(actor->slot, status_generation(actor_status(actor)));
+}
+
+/* These two are for an actor that cannot finish stopping meanwhile, and wake nobody. They return
+ * the status before. */
+
+static inline uint64_t actor_set_status(struct actor *actor, unsigned bits) {
+  /* Sequentially consistent: see actor_raise. */
+  return atomic_fetch_or_explicit(&actor->status, bits, memory_order_seq_cst);
+}
+
+static inline uint64_t actor_clear_status(struct actor *actor, unsigned bits) {
+  /* Sequentially consistent: see actor_raise. */
+  return atomic_fetch_and_explicit(&actor->status, ~(uint64_t)bits, memory_order_seq_cst);
+}
+
+/* Like a weak compare-and-exchange, it updates `status` when it fails. */
+static inline bool actor_try_change_status(struct actor *actor, uint64_t *status, uint64_t next) {
+  /* Sequentially consistent: see actor_raise. It also passes on a parked actor. */
+  return atomic_compare_exchange_weak_explicit(&actor->status, status, next, memory_order_seq_cst,
+                                               memory_order_seq_cst);
 }
 
 /* Sets `bits` if `ref` is still alive. True if the caller now owns the actor, and must schedule it.
@@ -105,9 +173,20 @@ static inline bool actor_raise(struct actor *actor, vd_ref ref, unsigned bits) {
   do {
     if (!status_is_of(status, ref))
       return false;
-  } while (!atomic_compare_exchange_weak_explicit(&actor->status, &status, status | bits,
-                                                  memory_order_seq_cst, memory_order_seq_cst));
-  return mailbox_try_wake(&actor->mailbox);
+  } while (!actor_try_change_status(actor, &status, (status | bits) & ~(uint64_t)STATUS_PARKED));
+  return (status & STATUS_PARKED) || mailbox_try_wake(&actor->mailbox);
+}
+
+/* These two give up ownership, unless the actor has something to do after all. */
+
+static inline bool actor_try_idle(struct actor *actor) {
+  return mailbox_try_idle(&actor->mailbox) &&
+         !(UNLIKELY(actor_status(actor) & ALL_SIGNALS) && mailbox_try_wake(&actor->mailbox));
+}
+
+static inline bool actor_try_park(struct actor *actor) {
+  uint64_t status = actor_status(actor);
+  return !(status & ALL_SIGNALS) && actor_try_change_status(actor, &status, status | STATUS_PARKED);
 }
 
 #endif

@@ -27,7 +27,7 @@ static void sweep_queue(vd_ctx *cx, struct mail_queue *queue) {
   struct envelope *previous = NULL;
   for (struct envelope *mail; (mail = mail_queue_after(queue, previous));) {
     if (mail->kind == ENVELOPE_LETTER && letter_is_withdrawn(mail))
-      vd__letter_drop(cx, agenda_dequeue(cx->actor->agenda, queue, previous), DROP_WITHDRAWN);
+      vd__letter_drop(cx, agenda_dequeue(cx, queue, previous), DROP_WITHDRAWN);
     else
       previous = mail;
   }
@@ -48,7 +48,7 @@ void vd__agenda_sweep(vd_ctx *cx) {
 
 static void drop_queue(vd_ctx *cx, struct mail_queue *queue) {
   while (queue->last)
-    vd__discard(cx, agenda_dequeue(cx->actor->agenda, queue, NULL));
+    vd__discard(cx, agenda_dequeue(cx, queue, NULL));
 }
 
 void vd__agenda_drop_mail(vd_ctx *cx) {
@@ -58,9 +58,25 @@ void vd__agenda_drop_mail(vd_ctx *cx) {
   drop_queue(cx, &agenda->backlog);
 }
 
-void vd__agenda_free(vd_ctx *cx, struct agenda *agenda) {
+void vd__agenda_ring_by(vd_ctx *cx, instant due) {
+  struct agenda *agenda = cx->actor->agenda;
+  struct runtime *runtime = cx->runtime;
+  if (due >= agenda->alarm_due)
+    return;
+  agenda->alarm_due = due;
+  vd__alarm_set(&runtime->alarms, &agenda->alarm, actor_ref(cx->actor), due);
+  if (!cx->is_worker && alarms_next_due(&runtime->alarms) == due)
+    vd__scheduler_nudge(&runtime->scheduler);
+}
+
+void vd__agenda_clear_alarm(vd_ctx *cx, struct agenda *agenda) {
   if (agenda->alarm_due != NEVER)
     vd__alarm_set(&cx->runtime->alarms, &agenda->alarm, (vd_ref){0}, NEVER);
+  agenda->alarm_due = NEVER;
+}
+
+void vd__agenda_free(vd_ctx *cx, struct agenda *agenda) {
+  vd__agenda_clear_alarm(cx, agenda);
   vd__table_free(&agenda->promises);
   heap_free(&cx->heap, agenda, size_class_of(agenda_size(agenda->queue_count)));
 }

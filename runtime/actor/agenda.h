@@ -1,10 +1,11 @@
-/* An actor's unfinished business: mail that it cannot take yet, calls that it has made, and calls
- * that it has still to answer. Most actors have none, and no agenda. Only the owner uses it, except
- * as cycle.c says. */
+/* An actor's unfinished business: mail that it cannot take yet, calls that it has made, calls that
+ * it has still to answer, and all else that it has set going. Most actors have none, and no agenda.
+ * Only the owner uses it, except as cycle.c says. */
 #ifndef RUNTIME_ACTOR_AGENDA_H
 #define RUNTIME_ACTOR_AGENDA_H
 
 #include "runtime/actor/call.h"
+#include "runtime/actor/overload.h"
 
 struct agenda {
   struct list held_calls; /* in the order that they were made */
@@ -18,19 +19,30 @@ struct agenda {
 
   size_t waiting_count;        /* in the backlog and the lines of disabled letters */
   size_t swept_count;          /* the same, when the withdrawn were last swept out */
-  struct mail_queue backlog;   /* came while it was held */
+  struct mail_queue backlog;   /* came while a hold deferred it */
   struct envelope *unfinished; /* a call with no results, answered when the hold ends */
   struct table promises;       /* from a promise's id to its request */
 
   /* See timeouts.c. */
   bool is_dating;
-  instant alarm_due;
   struct deadlines timeouts;
+
+  /* One alarm stands for all that will fall due. */
+  instant alarm_due;
   struct alarm alarm;
+
+  struct timers *timers; /* or NULL */
+  uint64_t timer_serial; /* of the latest */
+  struct charge *charge; /* NULL unless it was spawned under a policy */
+  struct handle *handle; /* NULL unless its class is builtin */
+  struct table watches;  /* from the reference that is watched */
+  struct list jobs;
+  struct pause pause;
 
   /* Disabled letters, in a queue for each handler if its class has constraints. */
   bool has_news; /* something happened since they were last found disabled */
   uint64_t next_place;
+  size_t disabled_count;
   size_t queue_count;
   struct mail_queue disabled[];
 };
@@ -44,6 +56,11 @@ void vd__agenda_sweep(vd_ctx *cx);
 
 /* Drops all the letters that wait, for an actor that is closing. */
 void vd__agenda_drop_mail(vd_ctx *cx);
+
+/* Makes sure that the running actor, which has an agenda, gets SIGNAL_ALARM by `due`. That clears
+ * the alarm, so whatever is not due by then must ask again. */
+void vd__agenda_ring_by(vd_ctx *cx, instant due);
+void vd__agenda_clear_alarm(vd_ctx *cx, struct agenda *agenda);
 
 /* For an agenda with no mail or calls left. */
 void vd__agenda_free(vd_ctx *cx, struct agenda *agenda);
@@ -69,19 +86,45 @@ static inline struct envelope *agenda_dismiss(struct agenda *agenda, struct enve
   return envelope;
 }
 
-/* Puts an envelope at the end of the backlog, or of a line of disabled letters. */
-static inline void agenda_enqueue(struct agenda *agenda, struct mail_queue *queue,
-                                  struct envelope *envelope) {
+/* Puts an envelope at the end of the running actor's backlog, or of a line of disabled letters. */
+static inline void agenda_enqueue(vd_ctx *cx, struct mail_queue *queue, struct envelope *envelope) {
+  struct agenda *agenda = cx->actor->agenda;
+  if (envelope->kind == ENVELOPE_LETTER && !envelope->is_counted)
+    letter_count(cx->actor, envelope, cx->runtime->limits.overload_mark);
   mail_queue_append(queue, envelope);
   agenda->waiting_count++;
   agenda_admit(agenda, envelope);
+  if (queue != &agenda->backlog && ++agenda->disabled_count == cx->runtime->limits.most_disabled)
+    actor_set_status(cx->actor, STATUS_CLOGGED);
 }
 
 /* Takes out the envelope after `previous`, or the first after NULL. */
-static inline struct envelope *agenda_dequeue(struct agenda *agenda, struct mail_queue *queue,
+static inline struct envelope *agenda_dequeue(vd_ctx *cx, struct mail_queue *queue,
                                               struct envelope *previous) {
+  struct agenda *agenda = cx->actor->agenda;
   agenda->waiting_count--;
+  if (queue != &agenda->backlog && agenda->disabled_count-- == cx->runtime->limits.most_disabled)
+    actor_clear_status(cx->actor, STATUS_CLOGGED);
   return agenda_dismiss(agenda, mail_queue_remove(queue, previous));
+}
+
+/* Follows anything that may have let an actor with an agenda take mail that waited. */
+static inline void agenda_reconsider(struct actor *actor) {
+  actor->agenda->has_news = true;
+  actor->needs_review = !actor_defers(actor) && actor->agenda->waiting_count > 0;
+}
+
+/* These two bracket a use of the acting actor's agenda that may be the root's, which hosts share.
+ */
+
+static inline void agenda_lock(vd_ctx *cx) {
+  if (!cx->actor->parent)
+    uv_mutex_lock(&cx->runtime->root_lock);
+}
+
+static inline void agenda_unlock(vd_ctx *cx) {
+  if (!cx->actor->parent)
+    uv_mutex_unlock(&cx->runtime->root_lock);
 }
 
 /* The agenda of the running actor, made if need be. NULL if memory ran out. */

@@ -30,6 +30,7 @@ struct envelope *vd__bundle_pack(struct heap_cache *cache, struct envelope *cons
     return letters[0];
   *bundle = (struct bundle){.envelope = {.message = letters[0]->message,
                                          .generation = letters[0]->generation,
+                                         .weight = letters[0]->weight,
                                          .grains = size_class_of(size),
                                          .kind = ENVELOPE_BUNDLE},
                             .count = (uint32_t)run};
@@ -50,5 +51,6 @@ struct envelope *vd__bundle_unpack_one(struct heap_cache *cache, struct bundle *
   }
   letter->message = message;
   letter->generation = bundle->envelope.generation;
+  letter->is_counted = true;
   return letter;
 }

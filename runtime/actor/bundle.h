@@ -1,5 +1,6 @@
 /* A run of like letters packed into one envelope, so that a long backlog takes little more memory
- * than its payloads. Only plain letters with flat payloads are packed. */
+ * than its payloads. Only plain letters with flat payloads are packed, and
+ * they always count in their target's load. */
 #ifndef RUNTIME_ACTOR_BUNDLE_H
 #define RUNTIME_ACTOR_BUNDLE_H
 

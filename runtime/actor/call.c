@@ -2,7 +2,6 @@
 #include "runtime/actor/call.h"
 
 #include "runtime/actor/letter.h"
-#include "runtime/actor/wait.h"
 
 static void call_free(vd_ctx *cx, struct call *call) {
   free(call->result_extra);
@@ -40,7 +39,10 @@ int vd__call_begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void 
   call->was_given_up = false;
   call->is_half_dismissed = false;
   call->was_reviewed = false;
-  call->caller = cx->actor;
+  if (mode == SEND_WAIT)
+    call->waiter = cx->waiter;
+  else
+    call->caller = cx->actor;
   call->callee = to;
   call->cause = 0;
   call->result_extra = NULL;
@@ -81,11 +83,12 @@ void vd__call_settle(vd_ctx *cx, struct call *call, int status) {
     return;
   }
   call->status = status;
-  call->cause = cx->actor->clock;
+  if (cx->observer_lane)
+    call->cause = *context_clock(cx);
   context_flush(cx);
   struct actor *caller = call->caller;
   if (call->envelope.mode == SEND_WAIT)
-    vd__waiter_notify(&cx->runtime->waiter);
+    vd__waiter_notify(call->waiter);
   else if (context_post(cx, caller, &call->envelope))
     context_schedule(cx, caller);
 }

@@ -9,7 +9,7 @@
  * A request that finds its callee already closed goes straight from QUEUED to SETTLED. One that is
  * chosen to break a cycle is DOOMED on its way to WITHDRAWN, and its callee sees no difference.
  *
- * caller.c and wait.c are the caller's side, and callee.c the callee's. */
+ * caller.c and host/wait.c are the caller's side, and callee.c the callee's. */
 #ifndef RUNTIME_ACTOR_CALL_H
 #define RUNTIME_ACTOR_CALL_H
 
@@ -31,7 +31,10 @@ struct call {
   bool was_given_up;         /* the caller's: it moved the call to WITHDRAWN or ABANDONED */
   bool is_half_dismissed;    /* the caller's: see vd__call_dismiss */
   bool was_reviewed;         /* the caller's: see timeouts.c */
-  struct actor *caller;
+  union {
+    struct actor *caller;
+    struct waiter *waiter; /* with SEND_WAIT */
+  };
   vd_ref callee;
 
   /* Written by the side that ends the call. */
@@ -67,7 +70,7 @@ static inline bool call_try_start(struct call *call) {
 /* For a letter that has not been taken. */
 static inline bool letter_is_withdrawn(struct envelope *letter) {
   const struct call *call = envelope_call(letter);
-  return call && call_phase(call) != CALL_QUEUED;
+  return call ? call_phase(call) != CALL_QUEUED : envelope_timer(letter) == TIMER_REVOKED;
 }
 
 /* Makes a call and sends its request. */

@@ -32,7 +32,9 @@ void vd__callee_keep(vd_ctx *cx, struct envelope *request) {
       break_promise(cx, request);
     else
       agenda_admit(agenda, request);
-  } else if (cx->actor->is_held) {
+  } else if (cx->actor->holds & HOLD_FAILURE) {
+    break_promise(cx, request);
+  } else if (cx->actor->holds & HOLD_CALL) {
     agenda_admit(cx->actor->agenda, request);
     cx->actor->agenda->unfinished = request;
   } else {
@@ -52,14 +54,13 @@ void vd__callee_break_all(vd_ctx *cx) {
 
 /* Checks the results, and copies them into `call` if there is one. */
 static int store_results(struct call *call, const vd_layout *layout, const void *results) {
-  size_t extra_size = 0;
-  const int error =
-      layout->part_count > 0 ? vd__payload_measure(layout, results, BUFFERS_MOVE, &extra_size) : 0;
+  struct payload_extent extent = {0};
+  const int error = layout->part_count > 0 ? vd__payload_measure(layout, results, &extent) : 0;
   if (error || !call)
     return error;
   payload_copy_shallow(call->results, results, layout->size);
   if (layout->part_count > 0) {
-    char *extra = call->result_extra = malloc(extra_size + 1);
+    char *extra = call->result_extra = malloc(extent.pieces + 1);
     if (!extra)
       return VD_ENOMEM;
     vd__payload_deepen(layout, call->results, BUFFERS_MOVE, &extra);

@@ -10,7 +10,7 @@ void vd__callee_keep(vd_ctx *cx, struct envelope *request);
 /* Answers and frees a request that has no results. */
 void vd__callee_complete(vd_ctx *cx, struct envelope *request);
 
-/* Fails every call that a closing actor has taken and not answered. */
+/* Fails every call that an ending actor has taken and not answered. */
 void vd__callee_break_all(vd_ctx *cx);
 
 #endif

@@ -13,15 +13,12 @@ static struct list *list_for(struct agenda *agenda, enum send_mode mode) {
 static int begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
                  vd_duration timeout, const vd_continuation *continuation, enum send_mode mode) {
   struct actor *actor = cx->actor;
-  if (UNLIKELY(context_is_host(cx)))
-    return VD_ECONTEXT;
-  if (UNLIKELY(timeout < 0))
-    return VD_EINVAL;
-  if (UNLIKELY(actor->stage != STAGE_RUNNING))
-    return VD_ECANCELED;
+  int error = require_running_actor(cx);
+  if (error || UNLIKELY(timeout < 0))
+    return error ? error : VD_EINVAL;
   struct agenda *agenda = own_agenda(cx);
   struct call *call;
-  const int error = agenda ? vd__call_begin(cx, to, message, arguments, mode, &call) : VD_ENOMEM;
+  error = agenda ? vd__call_begin(cx, to, message, arguments, mode, &call) : VD_ENOMEM;
   if (error)
     return error;
 
@@ -29,7 +26,7 @@ static int begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *a
   list_append(list_for(agenda, mode), &call->link);
   if (mode == SEND_CALL) {
     agenda->held_count++;
-    actor->is_held = true;
+    actor_set_hold(actor, HOLD_CALL, true);
   }
   timeout_start(cx, call, timeout);
   return 0;
@@ -52,21 +49,27 @@ static ALWAYS_INLINE void run_continuation(vd_ctx *cx, struct call *call, int st
   timeout_end(agenda, call);
   list_remove(list_for(agenda, call->envelope.mode), &call->link);
   if (call->envelope.mode == SEND_CALL)
-    actor->is_held = --agenda->held_count > 0;
+    actor_set_hold(actor, HOLD_CALL, --agenda->held_count > 0);
   if (UNLIKELY(cx->observer_lane))
     vd__observe_resume(cx, call, status);
 
   const vd_continuation *continuation = &call->continuation;
   const vd_layout *layout = &call->envelope.message->results;
   const void *results = status == 0 && layout->size > 0 ? call->results : NULL;
+  activity_begin_turn(&cx->activity, &vd__chores[CHORE_CONTINUATION]);
   if (continuation->done)
-    continuation->invoke(continuation->done, cx, actor->state, status, results, continuation->tag);
+    continuation->invoke(continuation->done, cx, actor_state(actor), status, results,
+                         continuation->tag);
   else if (results)
     vd__payload_free_buffers(layout, results);
   turn_end(cx, actor);
 }
 
 void vd__caller_resume(vd_ctx *cx, struct call *call) {
+  if (UNLIKELY(call->is_half_dismissed)) {
+    vd__call_dismiss(cx, call); /* It was cancelled by a restart. */
+    return;
+  }
   run_continuation(cx, call, call->status);
   call_release(cx, call);
 }

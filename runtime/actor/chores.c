@@ -1,4 +1,5 @@
 /* What workers do for the runtime between turns. */
+#include "runtime/poller.h"
 #include "runtime/runtime.h"
 
 void vd__worker_relieve(struct worker *worker, struct worker *stuck) {
@@ -18,6 +19,14 @@ void vd__worker_do_chores(struct worker *worker, instant now) {
     vd__alarms_ring(cx, now);
   if (page_pool_trim_due(&cx->runtime->heap.pages) <= now)
     vd__page_pool_trim(&cx->runtime->heap.pages, now);
+}
+
+bool vd__worker_poll(struct worker *worker) {
+  vd_ctx *cx = context_of(worker);
+  struct poller *poller = runtime_poller(cx->runtime);
+  if (poller)
+    poller->poll(poller, cx);
+  return poller != NULL;
 }
 
 int64_t vd__worker_time_to_chores(struct worker *worker) {

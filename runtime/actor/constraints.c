@@ -5,8 +5,8 @@
 #include "runtime/actor/call.h"
 #include "runtime/actor/letter.h"
 
-static bool is_disabled(const struct actor *actor, uint32_t handler, struct envelope *letter) {
-  return actor->implementation->disabled(actor->state, handler, envelope_payload(letter));
+static bool is_disabled(struct actor *actor, uint32_t handler, struct envelope *letter) {
+  return actor->implementation->disabled(actor_state(actor), handler, envelope_payload(letter));
 }
 
 static bool is_in_order(const struct actor *actor, uint32_t handler) {
@@ -17,15 +17,19 @@ static uint64_t place_of(const struct envelope *letter) {
   return (uint64_t)letter->place_high << 32 | letter->place_low;
 }
 
-bool vd__constraints_detain(struct actor *actor, uint32_t handler, struct envelope *letter) {
+bool vd__constraints_detain(vd_ctx *cx, uint32_t handler, struct envelope *letter) {
+  struct actor *actor = cx->actor;
   struct agenda *agenda = actor->agenda;
   struct mail_queue *line = &agenda->disabled[handler];
   const bool is_behind = line->last && is_in_order(actor, handler);
   if (letter_is_withdrawn(letter) || (!is_behind && !is_disabled(actor, handler, letter)))
     return false;
+  if (letter->is_counted)
+    actor_unload(actor, letter->weight);
+  letter->has_place = true;
   letter->place_low = (uint32_t)agenda->next_place;
   letter->place_high = (uint16_t)(agenda->next_place++ >> 32);
-  agenda_enqueue(agenda, line, letter);
+  agenda_enqueue(cx, line, letter);
   return true;
 }
 
@@ -37,7 +41,7 @@ struct candidate {
 
 /* Replaces `best` if this handler's line has an older letter that is enabled. */
 static void search_line(vd_ctx *cx, uint32_t handler, struct candidate *best) {
-  const struct actor *actor = cx->actor;
+  struct actor *actor = cx->actor;
   struct mail_queue *line = &actor->agenda->disabled[handler];
   struct envelope *previous = NULL;
   for (;;) {
@@ -45,7 +49,7 @@ static void search_line(vd_ctx *cx, uint32_t handler, struct candidate *best) {
     if (!letter || place_of(letter) > best->place)
       return;
     if (letter_is_withdrawn(letter)) {
-      vd__letter_drop(cx, agenda_dequeue(actor->agenda, line, previous), DROP_WITHDRAWN);
+      vd__letter_drop(cx, agenda_dequeue(cx, line, previous), DROP_WITHDRAWN);
     } else if (!is_disabled(actor, handler, letter)) {
       *best = (struct candidate){place_of(letter), handler, previous};
       return;
@@ -65,5 +69,5 @@ struct envelope *vd__constraints_release(vd_ctx *cx, uint32_t *handler) {
   *handler = best.handler;
   if (best.place == UINT64_MAX)
     return NULL;
-  return agenda_dequeue(agenda, &agenda->disabled[best.handler], best.previous);
+  return agenda_dequeue(cx, &agenda->disabled[best.handler], best.previous);
 }

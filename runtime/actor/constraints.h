@@ -6,7 +6,7 @@
 
 /* Makes a newly arrived letter for a constrained handler wait, if it must. Every letter that is
  * already waiting has been found disabled since the last turn. */
-bool vd__constraints_detain(struct actor *actor, uint32_t handler, struct envelope *letter);
+bool vd__constraints_detain(vd_ctx *cx, uint32_t handler, struct envelope *letter);
 
 /* Removes and returns the oldest waiting letter that is enabled, or NULL. Drops the withdrawn ones
  * that it meets. */

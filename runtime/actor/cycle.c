@@ -160,11 +160,11 @@ static const struct waiting_actor *find_victim(const struct graph *graph) {
 static void describe(vd_ctx *cx, struct text *out, const struct graph *graph,
                      const struct waiting_actor *victim) {
   vd__text_add(out, "call cycle: ");
-  vd__path_print(cx, out, victim->ref);
+  vd__path_print(cx->runtime, out, victim->ref);
   const struct waiting_actor *actor = victim;
   do {
     vd__text_add(out, " -> ");
-    vd__path_print(cx, out, actor->followed->callee);
+    vd__path_print(cx->runtime, out, actor->followed->callee);
     vd__text_printf(out, ".%s", actor->followed->message->name);
     actor = next_in_cycle(graph, actor);
   } while (actor != victim);

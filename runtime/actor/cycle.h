@@ -12,7 +12,7 @@
 void vd__waits_publish(vd_ctx *cx);
 void vd__waits_withhold(struct actor *actor);
 
-/* For a held actor that has just put off a held call from `caller`. */
+/* For an actor with waits that has just put off a held call from `caller`. */
 void vd__waits_note_caller(vd_ctx *cx, const struct actor *caller);
 
 /* With the workers asleep: leaves no more searches to alarms, and says whether it ever did. */
@@ -27,9 +27,12 @@ static inline bool waits_are_published(const struct actor *actor) {
   return atomic_load_explicit(&actor->waits_are_published, memory_order_seq_cst);
 }
 
+static inline bool has_waits(const struct actor *actor) {
+  return (actor->holds & HOLD_CALL) && actor->stage == STAGE_RUNNING;
+}
+
 static inline void waits_publish(vd_ctx *cx, const struct actor *actor) {
-  if (actor->is_held && actor->agenda->held_caller_count > 0 && actor->stage == STAGE_RUNNING &&
-      !waits_are_published(actor))
+  if (has_waits(actor) && actor->agenda->held_caller_count > 0 && !waits_are_published(actor))
     vd__waits_publish(cx);
 }
 

@@ -48,6 +48,13 @@ static struct link *take_batch(struct directory *directory) {
   return is_fresh ? chain_fresh_slots(directory, first) : spare;
 }
 
+uint32_t vd__slot_count(struct directory *directory) {
+  uv_mutex_lock(&directory->lock);
+  const uint32_t count = directory->slot_count;
+  uv_mutex_unlock(&directory->lock);
+  return count;
+}
+
 struct actor *vd__slot_take(struct directory *directory, struct slot_cache *cache) {
   if (!cache->loose) {
     cache->loose = cache->full_batch ? cache->full_batch : take_batch(directory);

@@ -29,6 +29,9 @@ void vd__directory_destroy(struct directory *directory);
 struct actor *vd__slot_take(struct directory *directory, struct slot_cache *cache);
 void vd__slot_return(struct directory *directory, struct slot_cache *cache, struct actor *actor);
 
+/* How many slots exist by now. */
+uint32_t vd__slot_count(struct directory *directory);
+
 /* NULL if the slot does not exist. */
 static inline struct actor *directory_slot(const struct directory *directory, uint32_t slot) {
   if (UNLIKELY(slot >= REF_SLOT_LIMIT))

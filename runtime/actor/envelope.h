@@ -12,7 +12,11 @@ enum envelope_kind {
   ENVELOPE_OUTCOME, /* the end of a call, for its continuation; heads a struct call */
   ENVELOPE_BUNDLE,  /* several letters; heads a struct bundle */
   ENVELOPE_BIRTH,   /* the parameters of init */
+  ENVELOPE_ERRAND,  /* something of the runtime's own that keeps its place among the mail */
 };
+
+/* A letter weighs one unit, and one more for each that its payload fills. */
+enum { WEIGHT_UNIT = 64, MOST_WEIGHT = UINT16_MAX };
 
 /* The link in a mailbox or a queue. */
 struct mail_link {
@@ -21,24 +25,36 @@ struct mail_link {
 
 struct envelope {
   struct mail_link link;
-  const vd_message *message; /* NULL for a birth */
+  const vd_message *message; /* NULL for a birth or an errand */
 
+  /* A letter that waits disabled is known to be its actor's, and weighs nothing. These then hold
+   * its place in line. */
   union {
     uint32_t generation; /* of the actor that it is for */
-    uint32_t
-        place_low; /* once it waits disabled, and is known to be that actor's: its place in line */
+    uint32_t place_low;
   };
-  uint16_t place_high;
+  union {
+    uint16_t weight; /* of each letter, in a bundle */
+    uint16_t place_high;
+  };
   size_class grains;
-  enum envelope_kind kind : 2;
+  enum envelope_kind kind : 3;
   enum send_mode mode : 2;
   bool is_postmarked : 1;
-  bool is_counted : 1; /* against its target's capacity */
+  bool is_counted : 1; /* in its target's load */
+  bool has_place : 1;
 };
 
-/* Precedes a letter that expects a reply, and every letter of an observed run. */
+/* In place of the timer of a letter, once that has been cancelled. */
+#define TIMER_REVOKED UINT64_MAX
+
+/* Precedes a letter that expects a reply or can be withdrawn, and every letter of an observed run.
+ */
 struct postmark {
-  struct call *call; /* NULL if nobody waits for the reply */
+  union {
+    struct call *call;
+    uint64_t timer; /* with SEND_PLAIN: the id of the target's own timer that sent it, or 0 */
+  };
 
   /* For the monitor. */
   const struct message *message;
@@ -63,26 +79,33 @@ static inline struct call *envelope_call(struct envelope *letter) {
   return letter->mode == SEND_PLAIN ? NULL : envelope_postmark(letter)->call;
 }
 
+static inline uint64_t envelope_timer(struct envelope *letter) {
+  return letter->is_postmarked && letter->mode == SEND_PLAIN ? envelope_postmark(letter)->timer : 0;
+}
+
 /* Makes a plain letter with a copy of `payload`, and a zeroed postmark if it is to have one. The
  * caller addresses it. */
 static ALWAYS_INLINE int envelope_create(struct heap_cache *cache, const vd_layout *layout,
                                          const void *payload, bool is_postmarked,
                                          struct envelope **created) {
-  size_t extra = 0;
+  struct payload_extent extent = {0};
   if (layout->part_count > 0) {
-    const int error = vd__payload_measure(layout, payload, BUFFERS_MOVE, &extra);
+    const int error = vd__payload_measure(layout, payload, &extent);
     if (error)
       return error;
   }
   const size_t lead = is_postmarked ? sizeof(struct postmark) : 0;
-  const size_t size = lead + sizeof(struct envelope) + payload_size(layout, extra);
+  const size_t size = lead + sizeof(struct envelope) + payload_size(layout, extent.pieces);
   char *block = heap_allocate(cache, size);
   if (UNLIKELY(!block))
     return VD_ENOMEM;
   if (is_postmarked)
     memset(block, 0, sizeof(struct postmark));
   struct envelope *envelope = (void *)(block + lead);
-  *envelope = (struct envelope){.grains = size_class_of(size), .is_postmarked = is_postmarked};
+  const size_t weight = 1 + (layout->size + extent.pieces + extent.buffers) / WEIGHT_UNIT;
+  *envelope = (struct envelope){.weight = (uint16_t)MIN(weight, MOST_WEIGHT),
+                                .grains = size_class_of(size),
+                                .is_postmarked = is_postmarked};
   payload_copy(layout, envelope_payload(envelope), payload, BUFFERS_MOVE);
   *created = envelope;
   return 0;
@@ -98,6 +121,29 @@ static inline void envelope_free(struct heap_cache *cache, struct envelope *enve
     block = postmark;
   }
   heap_free(cache, block, envelope->grains);
+}
+
+/* For a letter or a birth whose payload no handler will get. */
+static inline void envelope_destroy(struct heap_cache *cache, const vd_layout *layout,
+                                    struct envelope *envelope) {
+  vd__payload_free_buffers(layout, envelope_payload(envelope));
+  envelope_free(cache, envelope);
+}
+
+/* As envelope_create, but with buffers of its own, so that `payload` keeps those that it has. */
+static inline int envelope_duplicate(struct heap_cache *cache, const vd_layout *layout,
+                                     const void *payload, bool is_postmarked,
+                                     struct envelope **created) {
+  struct envelope *envelope;
+  const int error = envelope_create(cache, layout, payload, is_postmarked, &envelope);
+  if (error)
+    return error;
+  if (!vd__payload_duplicate_buffers(layout, envelope_payload(envelope))) {
+    envelope_destroy(cache, layout, envelope);
+    return VD_ENOMEM;
+  }
+  *created = envelope;
+  return 0;
 }
 
 /* Links for envelopes that one thread owns. */

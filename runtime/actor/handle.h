@@ -55,4 +55,18 @@ bool vd__handle_ring_after_mail(vd_ctx *cx);
  * for it. Its stop ends that. */
 void vd__handle_set_busy(vd_ctx *cx, bool is_busy);
 
+/* These are for the rest of runtime/actor. */
+
+/* Before a new handle is alive. After a failure too, it is for vd__handle_unequip. */
+int vd__handle_equip(vd_ctx *cx, struct actor *actor, vd_ref ref, vd_ref owner);
+
+/* Pushes its birth, as mailbox_push would, and ties it to its owner. */
+bool vd__handle_bear(vd_ctx *cx, struct actor *actor, struct envelope *birth);
+
+/* Answers SIGNAL_READY and SIGNAL_ALARM. */
+void vd__handle_attend(vd_ctx *cx);
+
+/* After its fini, or a spawn that failed. Does nothing for an actor that is no handle. */
+void vd__handle_unequip(vd_ctx *cx, struct actor *actor);
+
 #endif

@@ -1,92 +1,105 @@
-/* Sending letters, and disposing of those that no handler takes. */
+/* Sending letters. */
 #include "runtime/actor/letter.h"
 
-#include "runtime/actor/caller.h"
+#include "runtime/actor/overload.h"
 #include "runtime/observe.h"
 
-/* Takes room for a letter if its target has a capacity. False if there is none left. */
-static bool try_take_room(struct actor *target, vd_ref to, struct envelope *letter) {
-  const uint64_t status = actor_status(target);
-  if (!(status & STATUS_LIMITED) || !status_is_of(status, to))
-    return true;
-  /* Relaxed: counts, which guard no data. The status above acquired the capacity. */
-  const uint32_t capacity = atomic_load_explicit(&target->capacity, memory_order_relaxed);
-  uint32_t depth = atomic_load_explicit(&target->depth, memory_order_relaxed);
-  do {
-    if (depth >= capacity)
-      return false;
-  } while (!atomic_compare_exchange_weak_explicit(&target->depth, &depth, depth + 1,
-                                                  memory_order_relaxed, memory_order_relaxed));
-  letter->is_counted = true;
-  return true;
+enum {
+  /* A sender must look closer at a target with any of these, and hold its gate for the first. */
+  STATUS_GATED = STATUS_LIMITED | STATUS_CLOGGED,
+  STATUS_GUARDED = STATUS_GATED | STATUS_CROWDED,
+
+  /* A heavier letter is never gathered, so that an outbox hides little load. */
+  MOST_GATHERED_WEIGHT = 16,
+};
+
+static bool is_too_heavy(const vd_ctx *cx, const struct actor *target) {
+  return load_weight(actor_load(target)) >= cx->runtime->limits.most_weight;
 }
 
-static void dispose(vd_ctx *cx, struct envelope *letter, enum drop_reason reason) {
-  struct call *call = envelope_call(letter);
-  vd__payload_free_buffers(&letter->message->arguments, envelope_payload(letter));
-  envelope_free(&cx->heap, letter);
-  if (call)
-    vd__call_settle(cx, call, reason == DROP_REFUSED ? VD_EREFUSED : VD_EDEAD);
+/* With the gate of a living target held. */
+static bool has_room(const vd_ctx *cx, const struct actor *target, uint64_t status,
+                     const vd_message *message) {
+  const vd_class *implementation = target->implementation;
+  uint32_t handler;
+  if ((status & STATUS_CLOGGED) && find_handler(implementation->protocol, message, &handler) &&
+      is_constrained(implementation->protocol, handler))
+    return false;
+  if (status & STATUS_LIMITED)
+    return load_letters(actor_load(target)) < implementation->capacity;
+  return !(status & STATUS_CROWDED) || !is_too_heavy(cx, target);
 }
 
-void vd__letter_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason) {
-  struct call *call = envelope_call(letter);
-  if (call && !call_try_start(call))
-    reason = DROP_WITHDRAWN;
-  letter_uncount(cx->actor, letter);
-  if (cx->observer_lane)
-    vd__observe_drop(cx, letter, reason);
-  dispose(cx, letter, reason);
-}
-
-void vd__discard(vd_ctx *cx, struct envelope *envelope) {
-  if (envelope->kind == ENVELOPE_OUTCOME)
-    vd__call_dismiss(cx, CONTAINER_OF(envelope, struct call, envelope));
-  else if (envelope->kind == ENVELOPE_BUNDLE)
-    envelope_free(&cx->heap, envelope);
-  else
-    vd__letter_drop(cx, envelope, DROP_DEAD);
+/* True if the caller must schedule the target. */
+static bool deliver(vd_ctx *cx, struct actor *target, struct envelope *letter) {
+  letter_count(target, letter, cx->runtime->limits.overload_mark);
+  return context_post(cx, target, letter);
 }
 
 /* The emit and the push are one step under the gate, so that specs see the mailbox's own order, and
  * no letter gets in after its target has closed. */
-static int post_observed(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter) {
+static int post_gated(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
+                      enum admission admission) {
   struct event emit;
-  int error = vd__prepare_emit(cx, to, letter, &emit);
+  const int error = cx->observer_lane ? vd__prepare_emit(cx, to, letter, &emit) : 0;
   if (error)
     return error;
 
   spin_lock(&target->gate);
   const uint64_t status = actor_status(target);
-  const bool is_open = status_is_of(status, to) && !(status & STATUS_CLOSED);
-  const bool is_admitted = is_open && try_take_room(target, to, letter);
-  emit.is_dropped = !is_admitted;
-  emit.reason = is_open ? DROP_REFUSED : DROP_DEAD;
-  vd__observe_gated(cx, target, &emit);
-  const bool woke = is_admitted && context_post(cx, target, letter);
+  const bool is_open = status_is_open(status, to);
+  const bool is_admitted = is_open && (!(status & STATUS_GUARDED) || admission == ADMIT_ALWAYS ||
+                                       has_room(cx, target, status, letter->message));
+  if (cx->observer_lane) {
+    emit.is_dropped = !is_admitted;
+    emit.reason = is_open ? DROP_REFUSED : DROP_DEAD;
+    vd__observe_gated(cx, target, &emit);
+  }
+  const bool is_handed_over = is_admitted && !(status & STATUS_LIMITED) && !cx->runtime->driver &&
+                              mailbox_try_hand_over(&target->mailbox, letter, letter);
+  const bool woke = is_handed_over || (is_admitted && deliver(cx, target, letter));
   spin_unlock(&target->gate);
 
   vd__observe_settle(cx);
   if (woke)
     context_schedule(cx, target);
   if (!is_open)
-    dispose(cx, letter, DROP_DEAD);
+    vd__letter_dispose(cx, to, letter, DROP_DEAD);
   return is_open && !is_admitted ? VD_EFULL : 0;
 }
 
-static int post(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter) {
-  if (!try_take_room(target, to, letter))
-    return VD_EFULL;
-  if (context_post(cx, target, letter))
+int vd__letter_post(vd_ctx *cx, vd_ref to, struct envelope *letter, enum admission admission) {
+  struct actor *target = directory_slot(&cx->runtime->directory, ref_slot(to));
+  letter->generation = ref_generation(to);
+  context_flush(cx);
+  const uint64_t status = actor_status(target);
+  if (cx->observer_lane || (status & STATUS_GATED) ||
+      ((status & STATUS_CROWDED) && is_too_heavy(cx, target)))
+    return post_gated(cx, target, to, letter, admission);
+  if (deliver(cx, target, letter))
     context_schedule(cx, target);
   return 0;
+}
+
+void vd__context_flush(vd_ctx *cx) {
+  struct outbox *outbox = &cx->outbox;
+  struct actor *woken = vd__outbox_flush(outbox, &cx->heap);
+  if (woken)
+    context_schedule(cx, woken);
+  const uint64_t status = actor_status(outbox->target);
+  if (LIKELY(!(status & STATUS_GUARDED)))
+    return;
+  if (status & STATUS_CROWDED)
+    vd__overload_note(cx, outbox->to);
+  if ((status & STATUS_GATED) || is_too_heavy(cx, outbox->target))
+    outbox->to = (vd_ref){0};
 }
 
 /* From here on, what cannot fail returns 0, so that its caller can end by jumping to it, and needs
  * no stack frame. That is a quarter of the cost of a send. */
 
 static NOINLINE int flush(vd_ctx *cx) {
-  context_flush(cx);
+  vd__context_flush(cx);
   return 0;
 }
 
@@ -95,10 +108,15 @@ static NOINLINE int queue_up(vd_ctx *cx, struct actor *target) {
   return 0;
 }
 
-/* These two are for a worker that posts directly, and a target with no capacity. */
+/* These three are for a worker that posts directly, and a target that is not guarded. */
 
 static ALWAYS_INLINE int post_again(vd_ctx *cx, struct envelope *letter) {
   return UNLIKELY(outbox_add(&cx->outbox, letter)) ? flush(cx) : 0;
+}
+
+static NOINLINE int post_behind(vd_ctx *cx, struct actor *target, struct envelope *letter) {
+  letter_count(target, letter, cx->outbox.mark);
+  return mailbox_append(&target->mailbox, letter, letter) ? queue_up(cx, target) : 0;
 }
 
 /* The outbox is empty. */
@@ -106,22 +124,45 @@ static ALWAYS_INLINE int post_first(vd_ctx *cx, struct actor *target, vd_ref to,
                                     struct envelope *letter) {
   cx->outbox.to = to;
   cx->outbox.target = target;
-  const bool woke = mailbox_push(&target->mailbox, letter, letter);
-  return woke && !worker_try_run_next(&cx->worker, &target->task) ? queue_up(cx, target) : 0;
+  if (!mailbox_try_hand_over(&target->mailbox, letter, letter))
+    return post_behind(cx, target, letter);
+  return worker_try_run_next(&cx->worker, &target->task) ? 0 : queue_up(cx, target);
 }
 
-static bool is_unlimited(const struct actor *target) {
-  return !(actor_status(target) & STATUS_LIMITED);
+static bool is_guarded(const struct actor *target) {
+  return actor_status(target) & STATUS_GUARDED;
+}
+
+static NOINLINE int post_with_care(vd_ctx *cx, struct actor *target, vd_ref to,
+                                   struct envelope *letter) {
+  const bool awaits_reply = letter->mode == SEND_CALL || letter->mode == SEND_WAIT;
+  const int error = vd__letter_post(
+      cx, to, letter, cx->actor->implementation->builtin ? ADMIT_ALWAYS : ADMIT_IF_ROOM);
+  if (error == VD_EFULL)
+    activity_add(&cx->activity, COUNTER_REFUSALS);
+  if (error)
+    envelope_free(&cx->heap, letter);
+  const uint64_t status = actor_status(target);
+  if (LIKELY(!(status & STATUS_CROWDED)) || awaits_reply)
+    return error;
+  vd__overload_note(cx, to);
+  if (cx->posts_directly && !error && !(status & STATUS_GATED)) {
+    cx->outbox.to = to;
+    cx->outbox.target = target;
+  }
+  return error;
 }
 
 int vd__letter_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
                     enum send_mode mode, struct call *call) {
+  if (context_is_forked(cx))
+    return VD_EFORKED;
   struct actor *target = directory_find(&cx->runtime->directory, to);
   if (!target)
     return VD_EINVAL;
-  const bool is_postmarked = call || message->has_results || cx->observer_lane;
   struct envelope *letter;
-  int error = envelope_create(&cx->heap, &message->arguments, arguments, is_postmarked, &letter);
+  const int error = envelope_create(&cx->heap, &message->arguments, arguments,
+                                    call || needs_postmark(cx, message), &letter);
   if (error)
     return error;
   letter->message = message;
@@ -131,15 +172,12 @@ int vd__letter_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void
     envelope_postmark(letter)->call = call;
 
   /* A request is never gathered, since its timeout is already running. */
-  if (cx->posts_directly && !call && vd_ref_equal(to, cx->outbox.to))
+  if (cx->posts_directly && !call && vd_ref_equal(to, cx->outbox.to) &&
+      letter->weight <= MOST_GATHERED_WEIGHT)
     return post_again(cx, letter);
   context_flush(cx);
-  if (cx->posts_directly && is_unlimited(target))
-    return post_first(cx, target, to, letter);
-  error = cx->observer_lane ? post_observed(cx, target, to, letter) : post(cx, target, to, letter);
-  if (error)
-    envelope_free(&cx->heap, letter);
-  return error;
+  return cx->posts_directly && !is_guarded(target) ? post_first(cx, target, to, letter)
+                                                   : post_with_care(cx, target, to, letter);
 }
 
 static ALWAYS_INLINE struct envelope *write_short_letter(struct magazine *magazine, vd_ref to,
@@ -149,6 +187,7 @@ static ALWAYS_INLINE struct envelope *write_short_letter(struct magazine *magazi
   const size_t size = message->arguments.size;
   *letter = (struct envelope){.message = message,
                               .generation = ref_generation(to),
+                              .weight = 1,
                               .grains = size_class_of(sizeof *letter + size)};
   payload_copy_words(envelope_payload(letter), arguments, size);
   return letter;
@@ -164,7 +203,7 @@ int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
       return post_again(cx, write_short_letter(magazine, to, message, arguments));
     struct actor *target = directory_find(&cx->runtime->directory, to);
     if (LIKELY(magazine->count > 0 && target && outbox_count(&cx->outbox) == 0 &&
-               is_unlimited(target)))
+               !is_guarded(target)))
       return post_first(cx, target, to, write_short_letter(magazine, to, message, arguments));
   }
   return vd__letter_send(cx, to, message, arguments, SEND_PLAIN, NULL);

@@ -4,22 +4,48 @@
 
 #include "runtime/runtime.h"
 
+/* False if the class does not take the message, which needs a reference of the wrong type. */
+static inline bool find_handler(const vd_protocol *protocol, const vd_message *message,
+                                uint32_t *handler) {
+  *handler = message->index;
+  if (LIKELY(message->protocol == protocol))
+    return true;
+  *handler += (uint32_t)protocol->message_count;
+  for (size_t i = 0; i < protocol->interface_count; i++) {
+    if (protocol->interfaces[i] == message->protocol)
+      return true;
+    *handler += (uint32_t)protocol->interfaces[i]->message_count;
+  }
+  return false;
+}
+
+static inline bool is_constrained(const vd_protocol *protocol, uint32_t handler) {
+  return UNLIKELY(protocol->constraints) && protocol->constraints[handler] != VD_UNCONSTRAINED;
+}
+
+/* Whether a plain letter has a postmark for any reason but a timer. */
+static inline bool needs_postmark(const vd_ctx *cx, const vd_message *message) {
+  return message->has_results || cx->observer_lane;
+}
+
 /* Sends a message as part of `call`, which is NULL for SEND_PLAIN. After 0 the callee's side of the
  * call will be seen to, even if the target has stopped. */
 int vd__letter_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
                     enum send_mode mode, struct call *call);
 
+enum admission { ADMIT_IF_ROOM, ADMIT_ALWAYS };
+
+/* Sends a letter that has its message, to a slot that exists, and pauses nobody. After an error it
+ * is still the caller's. */
+int vd__letter_post(vd_ctx *cx, vd_ref to, struct envelope *letter, enum admission admission);
+
 /* For the owner of the letter's target: ends it without a react, and fails its call. */
 void vd__letter_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason);
 
+/* The same for a letter that entered no mailbox, and whose drop has been observed. */
+void vd__letter_dispose(vd_ctx *cx, vd_ref to, struct envelope *letter, enum drop_reason reason);
+
 /* Disposes of an envelope that came for an actor that has closed or gone. */
 void vd__discard(vd_ctx *cx, struct envelope *envelope);
-
-/* Gives back the room that a letter took, when it is taken or dropped. */
-static inline void letter_uncount(struct actor *target, const struct envelope *letter) {
-  /* Relaxed: a count, which guards no data. */
-  if (UNLIKELY(letter->is_counted))
-    atomic_fetch_sub_explicit(&target->depth, 1, memory_order_relaxed);
-}
 
 #endif

@@ -35,14 +35,21 @@ static inline bool mailbox_try_wake(struct mailbox *mailbox) {
                                                  memory_order_seq_cst, memory_order_relaxed);
 }
 
-/* Appends a chain whose last link is NULL. True if the caller now owns the actor. */
-static inline bool mailbox_push(struct mailbox *mailbox, struct envelope *first,
-                                struct envelope *last) {
-  if (mailbox_try_wake(mailbox)) {
-    mailbox->first = first;
-    mailbox->last = last;
-    return true;
-  }
+/* These three take a chain whose last link is NULL, and are true if the caller now owns the actor.
+ */
+
+/* Does nothing unless the actor is idle. */
+static inline bool mailbox_try_hand_over(struct mailbox *mailbox, struct envelope *first,
+                                         struct envelope *last) {
+  if (!mailbox_try_wake(mailbox))
+    return false;
+  mailbox->first = first;
+  mailbox->last = last;
+  return true;
+}
+
+static inline bool mailbox_append(struct mailbox *mailbox, struct envelope *first,
+                                  struct envelope *last) {
   /* Acquire and release: pairs with the pushes before and after it, and with the owner's exchange
    * in mailbox_peek or mailbox_try_idle. */
   struct mail_link *previous =
@@ -52,10 +59,15 @@ static inline bool mailbox_push(struct mailbox *mailbox, struct envelope *first,
   return previous == NULL;
 }
 
+static inline bool mailbox_push(struct mailbox *mailbox, struct envelope *first,
+                                struct envelope *last) {
+  return mailbox_try_hand_over(mailbox, first, last) || mailbox_append(mailbox, first, last);
+}
+
 /* The rest is for the owner. */
 
 static inline struct envelope *mailbox_follow(const struct mail_link *link) {
-  /* Acquire: pairs with the linking in mailbox_push. */
+  /* Acquire: pairs with the linking in mailbox_append. */
   return atomic_load_explicit(&link->next, memory_order_acquire);
 }
 
@@ -68,7 +80,7 @@ static inline enum mail_state mailbox_peek(struct mailbox *mailbox) {
     if (!mailbox->first)
       return MAIL_STALLED;
     link_set(&mailbox->stub, NULL);
-    /* Acquire and release: pairs with the exchange in mailbox_push. */
+    /* Acquire and release: pairs with the exchange in mailbox_append. */
     struct mail_link *last =
         atomic_exchange_explicit(&mailbox->tail, &mailbox->stub, memory_order_acq_rel);
     mailbox->last = CONTAINER_OF(last, struct envelope, link);

@@ -6,47 +6,58 @@
 #include <stdio.h>
 #include <xxhash.h>
 
-int vd__name_create(const char *text, struct actor_name **created) {
-  const size_t length = strnlen(text, LONGEST_NAME + 1);
-  if (length == 0 || length > LONGEST_NAME || text[0] == '#' || strchr(text, '/'))
-    return VD_EINVAL;
-  struct actor_name *name = malloc(sizeof *name + length + 1);
-  if (!name)
-    return VD_ENOMEM;
-  *name = (struct actor_name){.hash = XXH3_64bits(text, length) | 1};
-  memcpy(name->text, text, length + 1);
-  *created = name;
-  return 0;
+static uint64_t hash_of(const char *text) {
+  return XXH3_64bits(text, strlen(text)) | 1;
 }
 
-int vd__name_claim(struct family *family, struct actor_name *name, const struct actor *owner) {
-  name->owner = owner;
-  name->next = table_get(&family->names, name->hash);
-  for (const struct actor_name *other = name->next; other; other = other->next) {
-    if (strcmp(other->text, name->text) != 0)
-      continue;
-    /* Only the latest of a name can still hold it. */
-    const uint64_t status = actor_status(other->owner);
-    if ((status & STATUS_ALIVE) && !(status & STATUS_STOPPING))
-      return VD_EEXIST;
-    break;
+bool vd__name_is_valid(const char *text) {
+  const size_t length = strnlen(text, LONGEST_NAME + 1);
+  return length > 0 && length <= LONGEST_NAME && text[0] != '#' && !strchr(text, '/');
+}
+
+struct actor_name *vd__name_create(const char *text) {
+  const size_t size = strlen(text) + 1;
+  struct actor_name *name = malloc(sizeof *name + size);
+  if (name) {
+    *name = (struct actor_name){.hash = hash_of(text)};
+    memcpy(name->text, text, size);
   }
-  if (!vd__table_put(&family->names, name->hash, name))
+  return name;
+}
+
+/* Only the latest of a name can still hold it. */
+static struct actor_name *find_in_chain(struct actor_name *name, const char *text) {
+  while (name && strcmp(name->text, text) != 0)
+    name = name->next;
+  const uint64_t status = name ? actor_status(name->owner) : 0;
+  return (status & STATUS_ALIVE) && !(status & STATUS_STOPPING) ? name : NULL;
+}
+
+struct actor_name *vd__name_find(const struct table *names, const char *text) {
+  return find_in_chain(table_get(names, hash_of(text)), text);
+}
+
+int vd__name_claim(struct table *names, struct actor_name *name, struct actor *owner) {
+  name->owner = owner;
+  name->next = table_get(names, name->hash);
+  if (find_in_chain(name->next, name->text))
+    return VD_EEXIST;
+  if (!vd__table_put(names, name->hash, name))
     return VD_ENOMEM;
   if (name->next)
     name->next->previous = name;
   return 0;
 }
 
-void vd__name_release(struct family *family, const struct actor_name *name) {
+void vd__name_release(struct table *names, const struct actor_name *name) {
   if (name->next)
     name->next->previous = name->previous;
   if (name->previous)
     name->previous->next = name->next;
   else if (name->next)
-    table_find(&family->names, name->hash)->value = name->next;
+    table_find(names, name->hash)->value = name->next;
   else
-    (void)vd__table_remove(&family->names, name->hash);
+    (void)vd__table_remove(names, name->hash);
 }
 
 struct step {
@@ -56,9 +67,9 @@ struct step {
 };
 
 static void spell_step(const struct actor *actor, struct step *step) {
-  if (!actor->name)
+  if (!actor->is_named)
     (void)snprintf(step->digits, sizeof step->digits, "#%" PRIu64, actor->ordinal);
-  step->text = actor->name ? actor->name->text : step->digits;
+  step->text = actor->is_named ? actor->name->text : step->digits;
   step->length = strlen(step->text);
 }
 
@@ -89,31 +100,30 @@ static size_t write_path(const struct actor *actor, const struct actor *top, cha
 }
 
 int vd_path(vd_ctx *cx, vd_ref actor, char *buffer, size_t size) {
-  struct actor *found = directory_find(&cx->runtime->directory, actor);
-  if (!found || (!buffer && size > 0))
+  if (context_is_forked(cx))
+    return VD_EFORKED;
+  if (!directory_find(&cx->runtime->directory, actor) || (!buffer && size > 0))
     return VD_EINVAL;
   /* The gate keeps the actor alive, and with it all its ancestors. */
-  spin_lock(&found->gate);
-  const size_t length =
-      status_is_of(actor_status(found), actor) ? write_path(found, NULL, buffer, size) : 0;
+  struct actor *found = lock_living(cx->runtime, actor);
+  if (!found)
+    return VD_EDEAD;
+  const size_t length = write_path(found, NULL, buffer, size);
   spin_unlock(&found->gate);
-  if (length > INT_MAX)
-    return VD_ERANGE;
-  return length > 0 ? (int)length : VD_EDEAD;
+  return length > INT_MAX ? VD_ERANGE : (int)length;
 }
 
-void vd__path_print(vd_ctx *cx, struct text *out, vd_ref ref) {
+void vd__path_print(const struct runtime *runtime, struct text *out, vd_ref ref) {
   enum { MOST_STEPS = 16 };
   char path[MOST_STEPS * (1 + LONGEST_NAME) + 1] = "(a stopped actor)";
-  struct actor *actor = directory_find(&cx->runtime->directory, ref);
-  spin_lock(&actor->gate);
-  if (status_is_of(actor_status(actor), ref)) {
+  struct actor *actor = lock_living(runtime, ref);
+  if (actor) {
     const struct actor *top = actor;
     for (int i = 0; i < MOST_STEPS && top->parent; i++)
       top = top->parent;
     vd__text_add(out, top->parent ? "/…" : "");
     (void)write_path(actor, top, path, sizeof path);
+    spin_unlock(&actor->gate);
   }
-  spin_unlock(&actor->gate);
   vd__text_escape(out, path, strlen(path));
 }

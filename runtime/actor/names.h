@@ -3,26 +3,36 @@
 #ifndef RUNTIME_ACTOR_NAMES_H
 #define RUNTIME_ACTOR_NAMES_H
 
+#include "base/text.h"
 #include "runtime/runtime.h"
 
 enum { LONGEST_NAME = 255 };
 
 struct actor_name {
   struct actor_name *previous;
-  struct actor_name *next; /* an older one with the same hash, in the same family */
-  const struct actor *owner;
+  struct actor_name *next; /* an older one with the same hash, in the same table */
+  struct link published;   /* among its owner's, if the table is the registry */
+  struct actor *owner;
   uint64_t hash;
   char text[];
 };
 
-/* Checks `text` and makes a name of it, which free() takes. */
-int vd__name_create(const char *text, struct actor_name **created);
+/* Whether a child may be given that name. */
+bool vd__name_is_valid(const char *text);
 
-/* With the parent's gate held. A child that has been asked to stop no longer holds its name. */
-int vd__name_claim(struct family *family, struct actor_name *name, const struct actor *owner);
-void vd__name_release(struct family *family, const struct actor_name *name);
+/* A name that free() takes, or NULL. */
+struct actor_name *vd__name_create(const char *text);
+
+/* A table leads from a hash to a chain of names. An actor that has been asked to stop no longer
+ * holds those that it has there. */
+
+/* The name if it is held, and otherwise NULL. */
+struct actor_name *vd__name_find(const struct table *names, const char *text);
+
+int vd__name_claim(struct table *names, struct actor_name *name, struct actor *owner);
+void vd__name_release(struct table *names, const struct actor_name *name);
 
 /* Appends the path of a spawned actor, ready for a terminal. Of a deep one it gives the end. */
-void vd__path_print(vd_ctx *cx, struct text *out, vd_ref ref);
+void vd__path_print(const struct runtime *runtime, struct text *out, vd_ref ref);
 
 #endif

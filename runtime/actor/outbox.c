@@ -5,14 +5,21 @@
 
 /* With the lock held. */
 static struct actor *post(struct outbox *outbox, struct heap_cache *cache) {
+  const size_t count = outbox_count(outbox);
+  if (outbox->posted == count)
+    return NULL;
   struct mail_queue chain = {.last = NULL};
-  for (const size_t count = outbox_count(outbox); outbox->posted < count;) {
+  uint64_t load = 0;
+  while (outbox->posted < count) {
     size_t run = count - outbox->posted;
-    mail_queue_append(&chain, vd__bundle_pack(cache, &outbox->letters[outbox->posted], &run));
+    struct envelope *envelope = vd__bundle_pack(cache, &outbox->letters[outbox->posted], &run);
+    envelope->is_counted = true;
+    load += run * letter_load(envelope);
+    mail_queue_append(&chain, envelope);
     outbox->posted += run;
   }
-  const bool woke =
-      chain.last && mailbox_push(&outbox->target->mailbox, link_get(&chain.first), chain.last);
+  actor_load_up(outbox->target, load, outbox->mark);
+  const bool woke = mailbox_push(&outbox->target->mailbox, link_get(&chain.first), chain.last);
   return woke ? outbox->target : NULL;
 }
 

@@ -5,12 +5,13 @@
 #ifndef RUNTIME_ACTOR_OUTBOX_H
 #define RUNTIME_ACTOR_OUTBOX_H
 
-#include "runtime/actor/actor.h"
+#include "runtime/actor/load.h"
 
 enum { OUTBOX_LETTERS = 60 }; /* as many one-word payloads as a bundle holds */
 
-/* All zeroes is an empty outbox. */
+/* Set `mark`, and zero the rest. */
 struct outbox {
+  uint32_t mark;        /* the weight that makes a target crowded */
   vd_ref to;            /* of the last send, or null; only its own worker reads it */
   struct actor *target; /* changes only while `count` is 0 */
   _Atomic(size_t) count;

@@ -29,11 +29,10 @@ static int measure_piece(const void *data, size_t count, size_t item_size, size_
   return 0;
 }
 
-static int measure_list(const vd_layout *item, vd_list list, enum buffer_handling buffers,
-                        size_t *extra) {
-  int error = measure_piece(list.items, list.count, item->size, extra);
+static int measure_list(const vd_layout *item, vd_list list, struct payload_extent *extent) {
+  int error = measure_piece(list.items, list.count, item->size, &extent->pieces);
   for (size_t i = 0; !error && item->part_count > 0 && i < list.count; i++)
-    error = vd__payload_measure(item, (const char *)list.items + i * item->size, buffers, extra);
+    error = vd__payload_measure(item, (const char *)list.items + i * item->size, extent);
   return error;
 }
 
@@ -41,23 +40,22 @@ static int check_range(const vd_part *part, int64_t value) {
   return value >= part->low && value <= part->high ? 0 : VD_ERANGE;
 }
 
-static int measure_part(const vd_part *part, const void *field, enum buffer_handling buffers,
-                        size_t *extra) {
+static int measure_part(const vd_part *part, const void *field, struct payload_extent *extent) {
   switch (part->kind) {
   case VD_PART_STRING:
-    return measure_piece(read_string(field), strlen(read_string(field)) + 1, 1, extra);
+    return measure_piece(read_string(field), strlen(read_string(field)) + 1, 1, &extent->pieces);
   case VD_PART_BYTES: {
     const vd_bytes *bytes = field;
-    return measure_piece(bytes->data, bytes->size, 1, extra);
+    return measure_piece(bytes->data, bytes->size, 1, &extent->pieces);
   }
   case VD_PART_BUFFER: {
     const vd_buffer *buffer = field;
-    return measure_piece(buffer->data, buffer->size, buffers == BUFFERS_COPY, extra);
+    return measure_piece(buffer->data, buffer->size, 1, &extent->buffers);
   }
   case VD_PART_LIST:
-    return measure_list(part->inner, read_list(field), buffers, extra);
+    return measure_list(part->inner, read_list(field), extent);
   case VD_PART_RECORD:
-    return vd__payload_measure(part->inner, field, buffers, extra);
+    return vd__payload_measure(part->inner, field, extent);
   case VD_PART_RANGE:
     return check_range(part, *(const int64_t *)field);
   case VD_PART_ENUM:
@@ -66,12 +64,11 @@ static int measure_part(const vd_part *part, const void *field, enum buffer_hand
   return VD_EINVAL;
 }
 
-int vd__payload_measure(const vd_layout *layout, const void *value, enum buffer_handling buffers,
-                        size_t *extra) {
+int vd__payload_measure(const vd_layout *layout, const void *value, struct payload_extent *extent) {
   int error = 0;
   for (size_t i = 0; !error && i < layout->part_count; i++) {
     const vd_part *part = &layout->parts[i];
-    error = measure_part(part, (const char *)value + part->offset, buffers, extra);
+    error = measure_part(part, (const char *)value + part->offset, extent);
   }
   return error;
 }
@@ -116,27 +113,53 @@ void vd__payload_deepen(const vd_layout *layout, void *value, enum buffer_handli
   }
 }
 
-void vd__payload_free_buffers(const vd_layout *layout, const void *value) {
+static bool has_buffers(const vd_layout *layout) {
   for (size_t i = 0; i < layout->part_count; i++) {
     const vd_part *part = &layout->parts[i];
-    const void *field = (const char *)value + part->offset;
-    if (part->kind == VD_PART_BUFFER) {
-      free(((const vd_buffer *)field)->data);
-    } else if (part->kind == VD_PART_RECORD) {
-      vd__payload_free_buffers(part->inner, field);
-    } else if (part->kind == VD_PART_LIST && vd__payload_has_buffers(part->inner)) {
-      const vd_list list = read_list(field);
-      for (size_t j = 0; j < list.count; j++)
-        vd__payload_free_buffers(part->inner, (const char *)list.items + j * part->inner->size);
-    }
-  }
-}
-
-bool vd__payload_has_buffers(const vd_layout *layout) {
-  for (size_t i = 0; i < layout->part_count; i++) {
-    const vd_part *part = &layout->parts[i];
-    if (part->kind == VD_PART_BUFFER || (part->inner && vd__payload_has_buffers(part->inner)))
+    if (part->kind == VD_PART_BUFFER || (part->inner && has_buffers(part->inner)))
       return true;
   }
   return false;
+}
+
+/* `visit` may change a buffer only if the payload is a deep copy. True if it was for all. */
+static bool each_buffer(const vd_layout *layout, uintptr_t value,
+                        bool (*visit)(vd_buffer *buffer)) {
+  bool is_whole = true;
+  for (size_t i = 0; i < layout->part_count; i++) {
+    const vd_part *part = &layout->parts[i];
+    const uintptr_t field = value + part->offset;
+    if (part->kind == VD_PART_BUFFER) {
+      is_whole &= visit((vd_buffer *)field);
+    } else if (part->kind == VD_PART_RECORD) {
+      is_whole &= each_buffer(part->inner, field, visit);
+    } else if (part->kind == VD_PART_LIST && has_buffers(part->inner)) {
+      const vd_list list = read_list((const void *)field);
+      for (size_t j = 0; j < list.count; j++)
+        is_whole &= each_buffer(part->inner, (uintptr_t)list.items + j * part->inner->size, visit);
+    }
+  }
+  return is_whole;
+}
+
+static bool free_buffer(vd_buffer *buffer) {
+  free(buffer->data);
+  return true;
+}
+
+void vd__payload_free_buffers(const vd_layout *layout, const void *value) {
+  (void)each_buffer(layout, (uintptr_t)value, free_buffer);
+}
+
+static bool duplicate_buffer(vd_buffer *buffer) {
+  if (!buffer->data)
+    return true;
+  void *copy = malloc(MAX(buffer->size, 1));
+  *buffer =
+      copy ? (vd_buffer){memcpy(copy, buffer->data, buffer->size), buffer->size} : (vd_buffer){0};
+  return copy != NULL;
+}
+
+bool vd__payload_duplicate_buffers(const vd_layout *layout, void *value) {
+  return each_buffer(layout, (uintptr_t)value, duplicate_buffer);
 }

@@ -9,10 +9,15 @@
 
 enum buffer_handling { BUFFERS_MOVE, BUFFERS_COPY };
 
-/* Checks `value` and adds the bytes that it points to onto `*extra`. Fails with VD_ERANGE, with
+/* The bytes that a payload points to. */
+struct payload_extent {
+  size_t pieces; /* strings, bytes and lists */
+  size_t buffers;
+};
+
+/* Checks `value` and adds what it points to onto `extent`. Fails with VD_ERANGE, with
  * VD_EINVAL for a NULL that has a length, or with VD_ENOMEM for an impossible size. */
-int vd__payload_measure(const vd_layout *layout, const void *value, enum buffer_handling buffers,
-                        size_t *extra);
+int vd__payload_measure(const vd_layout *layout, const void *value, struct payload_extent *extent);
 
 /* Makes the shallow copy `value` deep, with the measured room at `*extra`, which advances. */
 void vd__payload_deepen(const vd_layout *layout, void *value, enum buffer_handling buffers,
@@ -21,7 +26,9 @@ void vd__payload_deepen(const vd_layout *layout, void *value, enum buffer_handli
 /* Frees the buffers of a payload that no handler will get. */
 void vd__payload_free_buffers(const vd_layout *layout, const void *value);
 
-bool vd__payload_has_buffers(const vd_layout *layout);
+/* Replaces each buffer of a deep copy with a copy from malloc. If memory runs out, some are left
+ * empty, and the result is false. */
+bool vd__payload_duplicate_buffers(const vd_layout *layout, void *value);
 
 enum { WORD = sizeof(uint64_t) };
 

@@ -1,8 +1,13 @@
 /* The birth of actors, and the memory that comes with it. */
 #include "runtime/actor/spawn.h"
 
-#include "runtime/actor/agenda.h"
+#include <inttypes.h>
+
+#include "runtime/actor/handle.h"
 #include "runtime/actor/names.h"
+#include "runtime/actor/supervision.h"
+#include "runtime/actor/ties.h"
+#include "runtime/actor/timers.h"
 #include "runtime/observe.h"
 
 /* Whole cache lines, so that actors on different workers share none. */
@@ -14,129 +19,190 @@ static bool is_over_aligned(const vd_class *implementation) {
   return implementation->state_alignment > alignof(max_align_t);
 }
 
-static void *create_state(vd_ctx *cx, struct actor *actor, const vd_class *implementation) {
-  if (implementation->state_size <= INLINE_STATE_SIZE)
-    return memset(actor->inline_state, 0, INLINE_STATE_SIZE);
+static bool create_state(vd_ctx *cx, struct actor *actor) {
+  const vd_class *implementation = actor->implementation;
+  memset(actor->inline_state, 0, INLINE_STATE_SIZE);
+  actor->has_outlying_state = implementation->state_size > INLINE_STATE_SIZE;
+  if (!actor->has_outlying_state)
+    return true;
   const size_t size = outlying_state_size(implementation);
   void *state = is_over_aligned(implementation)
                     ? aligned_alloc(implementation->state_alignment, size)
                     : heap_allocate(&cx->heap, size);
-  return state ? memset(state, 0, size) : NULL;
+  actor->outlying_state = state ? memset(state, 0, size) : NULL;
+  return state != NULL;
 }
 
 static void free_state(vd_ctx *cx, struct actor *actor) {
   const vd_class *implementation = actor->implementation;
-  if (actor->state && actor->state != actor->inline_state)
-    heap_free(&cx->heap, actor->state,
+  if (actor->has_outlying_state && actor->outlying_state)
+    heap_free(&cx->heap, actor->outlying_state,
               is_over_aligned(implementation) ? SIZE_CLASS_MALLOC
                                               : size_class_of(outlying_state_size(implementation)));
 }
 
+static void free_ties(vd_ctx *cx, struct ties *ties) {
+  vd__table_free(&ties->names);
+  if (ties->failure)
+    free(ties->failure);
+  heap_free(&cx->heap, ties, size_class_of(sizeof *ties));
+}
+
 void vd__actor_dismantle(vd_ctx *cx, struct actor *actor) {
   free_state(cx, actor);
-  if (actor->agenda)
+  if (actor->agenda) {
+    vd__charge_free(cx, actor);
     vd__agenda_free(cx, actor->agenda);
-  if (actor->family) {
-    vd__table_free(&actor->family->names);
-    heap_free(&cx->heap, actor->family, size_class_of(sizeof *actor->family));
   }
-  if (actor->name)
+  if (actor->ties)
+    free_ties(cx, actor->ties);
+  if (actor->is_named)
     free(actor->name);
   vd__slot_return(&cx->runtime->directory, &cx->slots, actor);
 }
 
-/* After a failure too, the actor is fit to be dismantled. */
-static int equip(vd_ctx *cx, struct actor *actor, const vd_class *implementation,
-                 const char *name) {
-  const vd_protocol *protocol = implementation->protocol;
-  actor->implementation = implementation;
-  actor->parent = cx->actor;
-  actor->family = NULL;
-  actor->name = NULL;
-  actor->state = create_state(cx, actor, implementation);
-  /* Made now, because there would be nobody to tell if it failed when a letter had to wait. */
-  actor->agenda = protocol->constraints ? vd__agenda_create(cx, protocol) : NULL;
-  if (!actor->state || (protocol->constraints && !actor->agenda))
-    return VD_ENOMEM;
-  /* Relaxed: senders read it after the status, which come_alive stores. */
-  atomic_store_explicit(&actor->capacity, implementation->capacity, memory_order_relaxed);
-  return name ? vd__name_create(name, &actor->name) : 0;
+/* A handle is named after its class and its reference, as in "#Socket12.3". */
+static struct actor_name *name_handle(const struct actor *actor, uint32_t generation) {
+  char text[LONGEST_NAME + 1];
+  (void)snprintf(text, sizeof text, "#%s%" PRIu32 ".%" PRIu32,
+                 actor->implementation->protocol->name, actor->slot, generation);
+  return vd__name_create(text);
 }
 
-static int join_family(vd_ctx *cx, struct actor *child) {
-  struct actor *parent = cx->actor;
-  if (!parent->family) {
-    parent->family = heap_allocate(&cx->heap, sizeof *parent->family);
-    if (!parent->family)
-      return VD_ENOMEM;
-    *parent->family = (struct family){0};
-  }
-  struct family *family = parent->family;
-  spin_lock(&parent->gate);
-  const int error = child->name ? vd__name_claim(family, child->name, child) : 0;
-  if (!error)
-    list_append(&family->children, &child->sibling);
-  spin_unlock(&parent->gate);
-  child->ordinal = child->name ? 0 : ++family->unnamed_count;
-  return error;
+/* After a failure too, the actor is fit to be dismantled. */
+static bool equip(vd_ctx *cx, struct actor *actor, const struct spawning *spawning,
+                  uint32_t generation) {
+  const vd_class *implementation = spawning->implementation;
+  const vd_protocol *protocol = implementation->protocol;
+  const bool is_handle = implementation->builtin;
+  actor->implementation = implementation;
+  actor->parent = is_handle ? cx->runtime->root : cx->actor;
+  actor->ties = NULL;
+  actor->is_named = is_handle || spawning->name;
+  if (actor->is_named)
+    actor->name = is_handle ? name_handle(actor, generation) : vd__name_create(spawning->name);
+  /* Made now, because there would be nobody to tell if it failed when a letter had to wait. */
+  const bool needs_agenda = protocol->constraints || is_handle;
+  actor->agenda = needs_agenda ? vd__agenda_create(cx, protocol) : NULL;
+  return create_state(cx, actor) && (!needs_agenda || actor->agenda) &&
+         (!actor->is_named || actor->name);
 }
 
 static void come_alive(struct actor *actor, uint32_t generation) {
-  const unsigned bits = STATUS_ALIVE | (actor->implementation->capacity ? STATUS_LIMITED : 0);
+  const vd_class *implementation = actor->implementation;
+  const unsigned bits = STATUS_ALIVE | (implementation->capacity ? STATUS_LIMITED : 0) |
+                        (implementation->is_hosted ? STATUS_HOSTED : 0);
   /* Release: pairs with actor_status, so that whoever sees it alive sees it equipped. Nobody else
    * changes the status of a vacant slot. */
   atomic_store_explicit(&actor->status, (uint64_t)generation << 32 | bits, memory_order_release);
 }
 
-static void launch(vd_ctx *cx, struct actor *actor, struct envelope *birth) {
-  if (cx->observer_lane) {
-    spin_lock(&actor->gate);
-    come_alive(actor, birth->generation);
-    vd__observe_create(cx, actor, envelope_payload(birth));
-    spin_unlock(&actor->gate);
-    vd__observe_settle(cx);
-  } else {
-    come_alive(actor, birth->generation);
-  }
-  context_flush(cx);
-  if (!mailbox_push(&actor->mailbox, birth, birth))
-    return;
-  if (context_is_host(cx))
-    context_schedule(cx, actor);
-  else
-    worker_push(&cx->worker, cx->worker.nursery, &actor->task);
+/* With the parent's gate held. */
+static int join_ties(vd_ctx *cx, struct ties *ties, struct actor *child,
+                     const struct spawning *spawning) {
+  const bool is_charge = ties->group && !spawning->is_stub && !spawning->implementation->builtin;
+  int error = is_charge ? vd__charge_create(cx, child, spawning->parameters) : 0;
+  if (!error && child->is_named)
+    error = vd__name_claim(&ties->names, child->name, child);
+  if (error)
+    return error;
+  if (is_charge)
+    vd__charge_enrol(child);
+  if (!child->is_named)
+    child->ordinal = ++ties->unnamed_count;
+  list_append(&ties->children, &child->sibling);
+  return 0;
 }
 
-int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name, const void *parameters,
-             vd_ref *child) {
+/* It comes alive under its parent's gate, so that whoever finds it there can signal it. Observed,
+ * it keeps its own gate until its creation has been. */
+static int join_family(vd_ctx *cx, struct actor *child, const struct spawning *spawning,
+                       uint32_t generation) {
+  struct actor *parent = child->parent;
+  spin_lock(&parent->gate);
+  const int error = ties_of(cx, parent) ? join_ties(cx, parent->ties, child, spawning) : VD_ENOMEM;
+  if (!error && cx->observer_lane)
+    spin_lock(&child->gate);
+  if (!error)
+    come_alive(child, generation);
+  spin_unlock(&parent->gate);
+  return error;
+}
+
+static void launch(vd_ctx *cx, struct actor *actor, const struct spawning *spawning,
+                   struct envelope *birth) {
+  if (cx->observer_lane) {
+    vd__observe_create(cx, actor, spawning->parameters, spawning->is_stub);
+    spin_unlock(&actor->gate);
+    vd__observe_settle(cx);
+  }
+  activity_add(&cx->activity, COUNTER_SPAWNS);
+  context_flush(cx);
+  const bool woke = spawning->implementation->builtin ? vd__handle_bear(cx, actor, birth)
+                                                      : mailbox_push(&actor->mailbox, birth, birth);
+  if (woke && cx->is_worker)
+    worker_push(&cx->worker, cx->worker.nursery, &actor->task);
+  else if (woke)
+    context_schedule(cx, actor);
+}
+
+static int check(const vd_ctx *cx, const struct spawning *spawning) {
+  if (context_is_forked(cx))
+    return VD_EFORKED;
   if (cx->actor->stage != STAGE_RUNNING)
     return VD_ECANCELED;
-  if (cx->observer_lane && !vd__observation_knows(cx, implementation->protocol))
-    return VD_ESPEC;
-  struct actor *actor = vd__slot_take(&cx->runtime->directory, &cx->slots);
+  if (spawning->name && !vd__name_is_valid(spawning->name))
+    return VD_EINVAL;
+  return cx->observer_lane && !vd__observation_knows(cx, spawning->implementation->protocol)
+             ? VD_ESPEC
+             : 0;
+}
+
+static ALWAYS_INLINE int spawn(vd_ctx *cx, const struct spawning *spawning, vd_ref *child) {
+  static const vd_layout nothing = {0};
+  int error = check(cx, spawning);
+  struct actor *actor = error ? NULL : vd__slot_take(&cx->runtime->directory, &cx->slots);
   if (!actor)
-    return VD_ENOMEM;
-  const uint32_t generation = status_generation(actor_status(actor)) + 1;
-  const vd_layout *layout = &implementation->protocol->parameters;
+    return error ? error : VD_ENOMEM;
+  const vd_ref ref = ref_make(actor->slot, status_generation(actor_status(actor)) + 1);
+  const vd_class *implementation = spawning->implementation;
+  const vd_layout *layout = spawning->is_stub ? &nothing : &implementation->protocol->parameters;
   struct envelope *birth = NULL;
-  int error = equip(cx, actor, implementation, name);
+  error = equip(cx, actor, spawning, ref_generation(ref)) ? 0 : VD_ENOMEM;
+  if (!error && implementation->builtin)
+    error = vd__handle_equip(cx, actor, ref, spawning->owner);
   if (!error)
-    error = envelope_create(&cx->heap, layout, parameters, false, &birth);
+    error = envelope_create(&cx->heap, layout, spawning->parameters, false, &birth);
   if (!error)
-    error = join_family(cx, actor);
+    error = join_family(cx, actor, spawning, ref_generation(ref));
   if (error) {
     if (birth)
       envelope_free(&cx->heap, birth);
+    vd__handle_unequip(cx, actor);
     vd__actor_dismantle(cx, actor);
     return error;
   }
   birth->kind = ENVELOPE_BIRTH;
-  birth->generation = generation;
+  birth->generation = ref_generation(ref);
   /* Before the child can run, since it may be told where to look. */
   if (child)
-    *child = ref_make(actor->slot, generation);
-  launch(cx, actor, birth);
+    *child = ref;
+  launch(cx, actor, spawning, birth);
   return 0;
+}
+
+int vd__spawn(vd_ctx *cx, const struct spawning *spawning, vd_ref *child) {
+  return spawn(cx, spawning, child);
+}
+
+int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name, const void *parameters,
+             vd_ref *child) {
+  if (UNLIKELY(implementation->builtin))
+    return vd__handle_create(cx, implementation, vd_self(cx), parameters, child);
+  return spawn(
+      cx,
+      &(struct spawning){.implementation = implementation, .name = name, .parameters = parameters},
+      child);
 }
 
 int vd__root_create(vd_ctx *host) {
@@ -149,6 +215,14 @@ int vd__root_create(vd_ctx *host) {
   root->generation = ref_generation(REF_HOST);
   root->stage = STAGE_RUNNING;
   come_alive(root, root->generation);
-  host->actor = root;
-  return 0;
+  host->runtime->root = host->actor = root;
+  return ties_of(host, root) && own_agenda(host) ? 0 : VD_ENOMEM;
+}
+
+void vd__root_destroy(vd_ctx *host) {
+  if (host->actor->ties)
+    vd__supervision_end(host);
+  if (host->actor->agenda)
+    vd__timers_end(host);
+  vd__actor_dismantle(host, host->actor);
 }

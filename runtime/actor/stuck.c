@@ -22,18 +22,23 @@ static void describe(struct text *out, const struct mail_queue *queue, const cha
                     is_mixed ? " and others" : "", state);
 }
 
+void vd__describe_disabled(struct text *out, const struct agenda *agenda) {
+  for (size_t i = 0; i < agenda->queue_count; i++)
+    describe(out, &agenda->disabled[i], "disabled");
+}
+
 void vd__report_stuck(vd_ctx *host, const struct actor *actor) {
   const struct agenda *agenda = actor->agenda;
   if (!host->runtime->reporter || !agenda)
     return;
   struct text mail = {0};
-  for (size_t i = 0; i < agenda->queue_count; i++)
-    describe(&mail, &agenda->disabled[i], "disabled");
-  describe(&mail, &agenda->backlog, "behind an unanswered call");
+  vd__describe_disabled(&mail, agenda);
+  describe(&mail, &agenda->backlog,
+           actor->holds & HOLD_FAILURE ? "behind its restart" : "behind an unanswered call");
   if (mail.length > 0) {
     struct text message = {0};
     vd__text_add(&message, "the run ended with messages stuck at ");
-    vd__path_print(host, &message, actor_ref(actor));
+    vd__path_print(host->runtime, &message, actor_ref(actor));
     vd__text_printf(&message, ": %s", vd__text_string(&mail));
     vd__report_line(host->runtime->reporter, VD_REPORT_NOTICE, "stuck", vd__text_string(&message));
     vd__text_free(&message);

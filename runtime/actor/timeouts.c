@@ -3,14 +3,6 @@
 
 #include "runtime/actor/cycle.h"
 
-static void ring_by(vd_ctx *cx, instant due) {
-  struct agenda *agenda = cx->actor->agenda;
-  if (due < agenda->alarm_due) {
-    agenda->alarm_due = due;
-    vd__alarm_set(&cx->runtime->alarms, &agenda->alarm, actor_ref(cx->actor), due);
-  }
-}
-
 static void date(struct agenda *agenda, struct call *call, instant now) {
   if (call->timeout != VD_FOREVER)
     vd__deadlines_add(&agenda->timeouts, &call->deadline, instant_after(now, call->timeout));
@@ -21,14 +13,14 @@ void vd__timeout_date(vd_ctx *cx, struct call *call) {
   struct agenda *agenda = cx->actor->agenda;
   const instant now = runtime_now(cx->runtime);
   date(agenda, call, now);
-  /* Virtual time is free to read, and a driver expects exact deadlines. */
-  agenda->is_dating = !cx->runtime->driver;
-  ring_by(cx, MIN(call->deadline.due, agenda->is_dating ? now + TIMEOUT_GRAIN : NEVER));
+  /* Virtual time is free to read, and its users expect exact deadlines. */
+  agenda->is_dating = !has_virtual_time(cx->runtime);
+  vd__agenda_ring_by(cx, MIN(call->deadline.due, agenda->is_dating ? now + TIMEOUT_GRAIN : NEVER));
 }
 
 void vd__timeouts_ring_soon(vd_ctx *cx) {
   if (!cx->actor->agenda->is_dating)
-    ring_by(cx, runtime_now(cx->runtime) + TIMEOUT_GRAIN);
+    vd__agenda_ring_by(cx, runtime_now(cx->runtime) + TIMEOUT_GRAIN);
 }
 
 /* Visits only the calls that were made since the last review. */
@@ -55,9 +47,8 @@ static void fail_doomed(vd_ctx *cx, const struct list *held_calls) {
   }
 }
 
-void vd__timeouts_review(vd_ctx *cx) {
+void vd__timeouts_review(vd_ctx *cx, instant now) {
   struct agenda *agenda = cx->actor->agenda;
-  const instant now = runtime_now(cx->runtime);
   fail_doomed(cx, &agenda->held_calls);
   date_recent(agenda, &agenda->held_calls, now);
   date_recent(agenda, &agenda->asks, now);
@@ -68,8 +59,7 @@ void vd__timeouts_review(vd_ctx *cx) {
     if (vd__call_give_up(cx, call))
       post_outcome(cx, call);
   }
-  agenda->alarm_due = deadlines_next(&agenda->timeouts);
-  vd__alarm_set(&cx->runtime->alarms, &agenda->alarm, actor_ref(cx->actor), agenda->alarm_due);
+  vd__agenda_ring_by(cx, deadlines_next(&agenda->timeouts));
   if (waits_are_published(cx->actor))
     vd__cycles_break(cx);
 }

@@ -22,7 +22,7 @@ void vd__timeout_date(vd_ctx *cx, struct call *call);
 void vd__timeouts_ring_soon(vd_ctx *cx);
 
 /* Answers SIGNAL_ALARM: ends the calls that have timed out or are doomed, and sets the alarm. */
-void vd__timeouts_review(vd_ctx *cx);
+void vd__timeouts_review(vd_ctx *cx, instant now);
 
 static inline void timeout_start(vd_ctx *cx, struct call *call, vd_duration timeout) {
   call->timeout = timeout;

@@ -7,20 +7,19 @@
 #include "runtime/actor/caller.h"
 #include "runtime/actor/constraints.h"
 #include "runtime/actor/cycle.h"
+#include "runtime/actor/errand.h"
 #include "runtime/actor/letter.h"
-#include "runtime/actor/stop.h"
-#include "runtime/actor/timeouts.h"
+#include "runtime/actor/timers.h"
 #include "runtime/observe.h"
 
 void vd__turn_wind_up(vd_ctx *cx, struct actor *actor) {
   struct agenda *agenda = actor->agenda;
-  if (agenda && !actor->is_held) {
-    if (agenda->unfinished)
-      vd__callee_complete(cx, agenda_dismiss(agenda, agenda->unfinished));
+  if (agenda && agenda->unfinished && !(actor->holds & (HOLD_CALL | HOLD_FAILURE))) {
+    vd__callee_complete(cx, agenda_dismiss(agenda, agenda->unfinished));
     agenda->unfinished = NULL;
-    agenda->has_news = true;
   }
-  actor->needs_review = agenda && !actor->is_held && agenda->waiting_count > 0;
+  if (agenda)
+    agenda_reconsider(actor);
   if (cx->observer_lane)
     vd__observe_done(cx);
   waits_publish(cx, actor);
@@ -29,22 +28,23 @@ void vd__turn_wind_up(vd_ctx *cx, struct actor *actor) {
 static inline void handle(vd_ctx *cx, struct actor *actor, uint32_t handler,
                           struct envelope *letter) {
   letter_uncount(actor, letter);
-  actor->implementation->handle(cx, actor->state, handler, envelope_payload(letter), cx->promise);
+  activity_begin_turn(&cx->activity, letter->message);
+  actor->implementation->handle(cx, actor_state(actor), handler, envelope_payload(letter),
+                                cx->promise);
 }
 
-/* A letter that is called, has results or is observed. */
+/* A letter that is called, has results, comes from a timer or is observed. */
 static void react_to_postmarked(vd_ctx *cx, struct actor *actor, uint32_t handler,
                                 struct envelope *letter) {
-  struct call *call = envelope_call(letter);
-  if (call && !call_try_start(call)) {
+  if (!letter_try_claim(cx, letter)) {
     vd__letter_drop(cx, letter, DROP_WITHDRAWN);
     return;
   }
   if (cx->observer_lane)
     vd__observe_react(cx, letter);
-  if (call || letter->message->has_results) {
+  if (envelope_call(letter) || letter->message->has_results) {
     cx->request = letter;
-    cx->promise.id += cx->runtime->worker_count;
+    cx->promise.id += runner_count(cx->runtime);
   }
   handle(cx, actor, handler, letter);
   if (cx->request)
@@ -66,42 +66,30 @@ static ALWAYS_INLINE void react(vd_ctx *cx, struct actor *actor, uint32_t handle
   turn_end(cx, actor);
 }
 
-/* False if the class does not take the message, which needs a reference of the wrong type. */
-static inline bool find_handler(const vd_protocol *protocol, const vd_message *message,
-                                uint32_t *handler) {
-  *handler = message->index;
-  if (LIKELY(message->protocol == protocol))
-    return true;
-  *handler += (uint32_t)protocol->message_count;
-  for (size_t i = 0; i < protocol->interface_count; i++) {
-    if (protocol->interfaces[i] == message->protocol)
-      return true;
-    *handler += (uint32_t)protocol->interfaces[i]->message_count;
-  }
-  return false;
-}
-
-static inline bool is_constrained(const vd_protocol *protocol, uint32_t handler) {
-  return UNLIKELY(protocol->constraints) && protocol->constraints[handler] != VD_UNCONSTRAINED;
-}
-
 static ALWAYS_INLINE void admit(vd_ctx *cx, struct actor *actor, struct envelope *letter) {
   const vd_protocol *protocol = actor->implementation->protocol;
   uint32_t handler;
   if (UNLIKELY(!find_handler(protocol, letter->message, &handler)))
     vd__letter_drop(cx, letter, DROP_REFUSED);
-  else if (!is_constrained(protocol, handler) || !vd__constraints_detain(actor, handler, letter))
+  else if (!is_constrained(protocol, handler) || !vd__constraints_detain(cx, handler, letter))
     react(cx, actor, handler, letter);
+}
+
+void vd__turn_of_init(vd_ctx *cx, struct envelope *birth) {
+  struct actor *actor = cx->actor;
+  actor->stage = STAGE_RUNNING;
+  actor->holds = 0;
+  activity_begin_turn(&cx->activity, &vd__chores[CHORE_INIT]);
+  if (actor->implementation->init)
+    actor->implementation->init(cx, actor_state(actor), envelope_payload(birth));
+  envelope_free(&cx->heap, birth);
+  turn_end(cx, actor);
 }
 
 static void begin_life(vd_ctx *cx, struct actor *actor, struct envelope *birth) {
   actor->generation = birth->generation;
-  actor->stage = STAGE_RUNNING;
   worker_note_newborn(&cx->worker);
-  if (actor->implementation->init)
-    actor->implementation->init(cx, actor->state, envelope_payload(birth));
-  envelope_free(&cx->heap, birth);
-  turn_end(cx, actor);
+  vd__turn_of_init(cx, birth);
 }
 
 static void defer(vd_ctx *cx, struct actor *actor, struct envelope *envelope) {
@@ -109,21 +97,28 @@ static void defer(vd_ctx *cx, struct actor *actor, struct envelope *envelope) {
     vd__letter_drop(cx, envelope, DROP_WITHDRAWN);
     return;
   }
-  agenda_enqueue(actor->agenda, &actor->agenda->backlog, envelope);
-  if (is_held_request(envelope))
+  agenda_enqueue(cx, &actor->agenda->backlog, envelope);
+  if (is_held_request(envelope) && has_waits(actor))
     vd__waits_note_caller(cx, envelope_call(envelope)->caller);
 }
 
+/* What a hold is waiting for gets past it. */
+static bool must_wait(const struct actor *actor, const struct envelope *envelope) {
+  const bool is_awaited = envelope->kind != ENVELOPE_LETTER && envelope->mode == SEND_CALL;
+  return actor->holds & (is_awaited ? HOLD_FAILURE : HOLDS_THAT_DEFER);
+}
+
 static NOINLINE void receive_any(vd_ctx *cx, struct actor *actor, struct envelope *envelope) {
-  const bool is_outcome = envelope->kind == ENVELOPE_OUTCOME;
   if (envelope->kind == ENVELOPE_BIRTH)
     begin_life(cx, actor, envelope);
   else if (envelope->generation != actor->generation)
     vd__discard(cx, envelope);
-  else if (actor->is_held && !(is_outcome && envelope->mode == SEND_CALL))
+  else if (must_wait(actor, envelope))
     defer(cx, actor, envelope);
-  else if (is_outcome)
+  else if (envelope->kind == ENVELOPE_OUTCOME)
     vd__caller_resume(cx, CONTAINER_OF(envelope, struct call, envelope));
+  else if (envelope->kind == ENVELOPE_ERRAND)
+    errand_run(cx, envelope, ERRAND_TAKEN);
   else
     admit(cx, actor, envelope);
 }
@@ -131,17 +126,20 @@ static NOINLINE void receive_any(vd_ctx *cx, struct actor *actor, struct envelop
 /* Takes letters from the bundle that heads the mailbox, while nothing else comes first. */
 static NOINLINE void receive_bundle(vd_ctx *cx, struct actor *actor, struct bundle *bundle) {
   const vd_class *implementation = actor->implementation;
+  const vd_message *message = bundle->envelope.message;
   uint32_t handler;
-  if (!actor->is_held &&
-      find_handler(implementation->protocol, bundle->envelope.message, &handler) &&
+  if (!actor->holds && find_handler(implementation->protocol, message, &handler) &&
       !is_constrained(implementation->protocol, handler)) {
-    for (;; cx->worker.fuel--) {
-      implementation->handle(cx, actor->state, handler, bundle_take(bundle), cx->promise);
+    const uint32_t first = bundle->taken;
+    for (void *state = actor_state(actor);; cx->worker.fuel--) {
+      activity_begin_turn(&cx->activity, message);
+      implementation->handle(cx, state, handler, bundle_take(bundle), cx->promise);
       turn_end(cx, actor);
-      if (bundle->taken == bundle->count || cx->worker.fuel <= 1 || actor->is_held ||
+      if (bundle->taken == bundle->count || cx->worker.fuel <= 1 || actor->holds ||
           actor->needs_review || (actor_status(actor) & ALL_SIGNALS))
         break;
     }
+    actor_unload(actor, (bundle->taken - first) * letter_load(&bundle->envelope));
   } else {
     struct envelope *letter = vd__bundle_unpack_one(&cx->heap, bundle);
     if (letter)
@@ -155,7 +153,7 @@ static NOINLINE void receive_bundle(vd_ctx *cx, struct actor *actor, struct bund
 static ALWAYS_INLINE void receive_mail(vd_ctx *cx, struct actor *actor) {
   struct envelope *first = actor->mailbox.first;
   const bool is_own = first->generation == actor->generation;
-  if (LIKELY(is_own && first->kind == ENVELOPE_LETTER && !actor->is_held))
+  if (LIKELY(is_own && first->kind == ENVELOPE_LETTER && !actor->holds))
     admit(cx, actor, mailbox_pop(&actor->mailbox));
   else if (is_own && first->kind == ENVELOPE_BUNDLE)
     receive_bundle(cx, actor, CONTAINER_OF(first, struct bundle, envelope));
@@ -172,35 +170,58 @@ static NOINLINE void review(vd_ctx *cx, struct actor *actor) {
   if (enabled)
     react(cx, actor, handler, enabled);
   else if (agenda->backlog.last)
-    receive_any(cx, actor, agenda_dequeue(agenda, &agenda->backlog, NULL));
+    receive_any(cx, actor, agenda_dequeue(cx, &agenda->backlog, NULL));
   else
     actor->needs_review = false;
 }
 
-static NOINLINE void attend_to_signals(vd_ctx *cx, struct actor *actor) {
-  /* Sequentially consistent: see actor_raise. */
-  const uint64_t signals =
-      atomic_fetch_and_explicit(&actor->status, ~(uint64_t)ALL_SIGNALS, memory_order_seq_cst);
-  if (actor->stage == STAGE_CLOSED) {
-    if (signals & SIGNAL_CHILDLESS)
-      vd__stop_finish(cx);
-  } else if (signals & SIGNAL_STOP) {
-    vd__stop_close(cx);
-  } else if (actor->agenda) {
-    if (signals & SIGNAL_ALARM)
-      vd__timeouts_review(cx);
-    if (signals & SIGNAL_REVIEW) {
-      vd__agenda_sweep(cx);
-      actor->agenda->has_news = true;
-      actor->needs_review = !actor->is_held;
-    }
+/* What became of an actor, or is to, after one step of its task. */
+enum step { STEP_ON, STEP_YIELD, STEP_AWAY, STEP_TO_MAIL };
+
+static NOINLINE enum step heed_status(vd_ctx *cx, struct actor *actor, uint64_t status) {
+  if ((status & STATUS_HOSTED) && cx->is_worker) {
+    vd__inbox_put(cx->runtime, &actor->task);
+    return STEP_AWAY;
   }
+  if (status & STATUS_CROWDED)
+    overload_review(cx, actor);
+  if (!(status & ALL_SIGNALS) || actor->stage == STAGE_VACANT)
+    return STEP_TO_MAIL;
+  if (cx->worker.fuel < 0)
+    return STEP_YIELD;
+  vd__attend_to_signals(cx);
+  cx->worker.fuel--;
+  return STEP_ON;
 }
 
-/* False if the actor has something to do after all, and is still owned by the caller. */
-static inline bool go_idle(struct actor *actor) {
-  return mailbox_try_idle(&actor->mailbox) &&
-         !(UNLIKELY(actor_status(actor) & ALL_SIGNALS) && mailbox_try_wake(&actor->mailbox));
+static NOINLINE enum step pause_if_need_be(vd_ctx *cx, struct actor *actor) {
+  context_flush(cx);
+  return vd__overload_must_pause(cx) && actor_try_park(actor) ? STEP_AWAY : STEP_ON;
+}
+
+static ALWAYS_INLINE enum step take_step(vd_ctx *cx, struct actor *actor) {
+  /* The status is read second, so that a stop is seen before any mail that followed it. */
+  const enum mail_state mail = mailbox_peek(&actor->mailbox);
+  const uint64_t status = actor_status(actor);
+  if (UNLIKELY(status & (ALL_SIGNALS | STATUS_HOSTED | STATUS_CROWDED))) {
+    const enum step step = heed_status(cx, actor, status);
+    if (step != STEP_TO_MAIL)
+      return step;
+  }
+  if (mail == MAIL_NONE && !actor->needs_review) {
+    context_flush(cx);
+    return actor_try_idle(actor) ? STEP_AWAY : STEP_ON;
+  }
+  if (cx->worker.fuel <= 0 || (mail == MAIL_STALLED && !actor->needs_review))
+    return STEP_YIELD;
+  if (UNLIKELY(actor->holds & HOLD_OVERLOAD))
+    return pause_if_need_be(cx, actor);
+  if (UNLIKELY(actor->needs_review))
+    review(cx, actor);
+  else
+    receive_mail(cx, actor);
+  cx->worker.fuel--;
+  return STEP_ON;
 }
 
 bool vd__task_run(struct worker *worker, struct task *task) {
@@ -208,25 +229,13 @@ bool vd__task_run(struct worker *worker, struct task *task) {
   struct actor *actor = CONTAINER_OF(task, struct actor, task);
   cx->actor = actor;
   cx->outbox.to = (vd_ref){0};
-  for (;;) {
-    /* The status is read second, so that a stop is seen before any mail that followed it. */
-    const enum mail_state mail = mailbox_peek(&actor->mailbox);
-    const bool is_signalled = (actor_status(actor) & ALL_SIGNALS) && actor->stage != STAGE_VACANT;
-    if (UNLIKELY(is_signalled)) {
-      attend_to_signals(cx, actor);
-    } else if (mail == MAIL_NONE && !actor->needs_review) {
-      context_flush(cx);
-      if (go_idle(actor))
-        return false;
-      continue;
-    } else if (worker->fuel <= 0 || (mail == MAIL_STALLED && !actor->needs_review)) {
-      context_flush(cx);
-      return true;
-    } else if (UNLIKELY(actor->needs_review)) {
-      review(cx, actor);
-    } else {
-      receive_mail(cx, actor);
-    }
-    worker->fuel--;
-  }
+  activity_set_actor(&cx->activity, actor);
+  enum step step;
+  do
+    step = take_step(cx, actor);
+  while (step == STEP_ON);
+  if (step == STEP_YIELD)
+    context_flush(cx);
+  activity_set_actor(&cx->activity, NULL);
+  return step == STEP_YIELD;
 }

@@ -4,12 +4,18 @@
 
 #include "runtime/runtime.h"
 
+/* Runs init as a turn, and frees `birth`. */
+void vd__turn_of_init(vd_ctx *cx, struct envelope *birth);
+
 void vd__turn_wind_up(vd_ctx *cx, struct actor *actor);
 
-/* Follows init, each handler and each continuation. */
+/* Follows init, each handler, each continuation and each notice. */
 static inline void turn_end(vd_ctx *cx, struct actor *actor) {
   if (UNLIKELY(actor->agenda || cx->observer_lane))
     vd__turn_wind_up(cx, actor);
 }
+
+/* signals.c: takes the running actor's signals, and does what they ask. */
+void vd__attend_to_signals(vd_ctx *cx);
 
 #endif

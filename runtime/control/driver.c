@@ -5,10 +5,11 @@
 
 void vd__drive(vd_ctx *host, struct driver *driver) {
   struct runtime *runtime = host->runtime;
-  vd__scheduler_hold_at_rest(&runtime->scheduler);
+  (void)vd__scheduler_hold_at_rest(&runtime->scheduler, NEVER);
   runtime->driver = driver;
+  runtime->start = driver->now(driver);
   runtime->searches_at_once = true;
-  for (size_t i = 0; i <= runtime->worker_count; i++)
+  for (size_t i = 0; i < runtime->worker_count; i++)
     runtime->contexts[i].posts_directly = false;
   vd__scheduler_release(&runtime->scheduler);
 }
@@ -21,6 +22,6 @@ void vd__driver_deliver(vd_ctx *host, struct actor *target, struct envelope *env
 void vd__driver_settle(vd_ctx *host) {
   struct runtime *runtime = host->runtime;
   vd__alarms_ring(host, runtime_now(runtime));
-  vd__scheduler_hold_at_rest(&runtime->scheduler);
+  (void)vd__scheduler_hold_at_rest(&runtime->scheduler, NEVER);
   vd__scheduler_release(&runtime->scheduler);
 }

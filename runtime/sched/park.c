@@ -3,7 +3,11 @@
  * Two things hold whenever the lock is free, unless a wake-up is already on its way:
  *   - if the shared queue has a task, some worker is busy or searching, and none is left asleep
  *     unless one is searching;
- *   - if one worker is busy and another is not, then one is searching or keeping watch. */
+ *   - if one worker is busy and another is not, then one is searching or keeping watch;
+ *   - if there is I/O and every worker is asleep, then one is listening or keeping watch. */
+#include <poll.h>
+#include <sys/eventfd.h>
+
 #include "runtime/sched/internal.h"
 
 enum {
@@ -18,16 +22,28 @@ static void publish_shared(struct scheduler *scheduler) {
   atomic_store_explicit(&scheduler->has_shared, scheduler->shared != NULL, memory_order_relaxed);
 }
 
+/* Unlocks, and then wakes one worker if asked to: the listener only if there is no other. */
+static void unlock_and_wake(struct scheduler *scheduler, bool needs_waking) {
+  const bool rings_bell = needs_waking && scheduler->sleeping == 0 && scheduler->has_listener;
+  uv_mutex_unlock(&scheduler->lock);
+  if (rings_bell)
+    (void)eventfd_write(scheduler->bell, 1);
+  else if (needs_waking)
+    uv_cond_signal(&scheduler->work_arrived);
+}
+
+void vd__scheduler_nudge(struct scheduler *scheduler) {
+  uv_mutex_lock(&scheduler->lock);
+  unlock_and_wake(scheduler, scheduler->searching == 0);
+}
+
 void vd__scheduler_submit(struct scheduler *scheduler, struct task *task) {
   task->next = NULL;
   uv_mutex_lock(&scheduler->lock);
   *scheduler->shared_end = task;
   scheduler->shared_end = &task->next;
   publish_shared(scheduler);
-  const bool needs_waking = scheduler->searching == 0;
-  uv_mutex_unlock(&scheduler->lock);
-  if (needs_waking)
-    uv_cond_signal(&scheduler->work_arrived);
+  unlock_and_wake(scheduler, scheduler->searching == 0);
 }
 
 /* The run-next slot needs no memory, so a worker makes progress even when its queue cannot grow. */
@@ -61,18 +77,50 @@ void vd__worker_take_shared(struct worker *worker) {
 static void search(struct worker *worker, int looks) {
   instant now = real_time();
   vd__worker_do_chores(worker, now);
+  const bool has_input = vd__worker_poll(worker);
   while (!worker_has_work(worker) && !scheduler_has_shared(worker->scheduler) && looks > 0) {
     if (now - worker->last_look >= PATIENCE) {
       vd__worker_look_around(worker, THEFT_OF_WAITING, now);
       looks--;
     }
+    if (has_input)
+      (void)vd__worker_poll(worker);
     cpu_relax();
     now = real_time();
   }
 }
 
 static bool is_at_rest(const struct scheduler *scheduler) {
-  return scheduler->busy == 0 && scheduler->searching == 0 && !scheduler->shared;
+  return scheduler->busy == 0 && scheduler->searching == 0 && !scheduler->shared &&
+         !scheduler_expects(scheduler, EXPECTED_JOB) &&
+         !scheduler_expects(scheduler, EXPECTED_PEER);
+}
+
+/* These two are called with the lock held. `delay` may be NEVER. */
+
+/* False if the time ran out. */
+static bool await_signal(struct scheduler *scheduler, int64_t delay) {
+  int result = 0;
+  scheduler->sleeping++;
+  if (delay == NEVER)
+    uv_cond_wait(&scheduler->work_arrived, &scheduler->lock);
+  else
+    result = uv_cond_timedwait(&scheduler->work_arrived, &scheduler->lock,
+                               (uint64_t)MIN(delay, LONGEST_SLEEP));
+  scheduler->sleeping--;
+  return result == 0;
+}
+
+static void await_input(struct scheduler *scheduler, int64_t delay) {
+  struct pollfd descriptors[] = {{scheduler->bell, POLLIN, 0}, {scheduler->input, POLLIN, 0}};
+  const struct timespec timeout = {delay / VD_SECONDS(1), delay % VD_SECONDS(1)};
+  scheduler->has_listener = true;
+  uv_mutex_unlock(&scheduler->lock);
+  (void)ppoll(descriptors, COUNT_OF(descriptors), delay == NEVER ? NULL : &timeout, NULL);
+  if (descriptors[0].revents)
+    (void)eventfd_read(descriptors[0].fd, &(eventfd_t){0});
+  uv_mutex_lock(&scheduler->lock);
+  scheduler->has_listener = false;
 }
 
 /* With the lock held. Returns how many looks the worker should take on waking. */
@@ -83,18 +131,18 @@ static int sleep_once(struct worker *worker) {
 
   if (scheduler->busy > 0 && !scheduler->has_watcher) {
     scheduler->has_watcher = true;
-    const int result = uv_cond_timedwait(&scheduler->work_arrived, &scheduler->lock, WATCH_PERIOD);
+    const bool was_signalled = await_signal(scheduler, WATCH_PERIOD);
     scheduler->has_watcher = false;
-    return result == UV_ETIMEDOUT ? LOOKS_ON_WATCH : LOOKS_AFTER_WORK;
+    return was_signalled ? LOOKS_AFTER_WORK : LOOKS_ON_WATCH;
   }
 
-  /* Only a worker that is awake sets alarms, so the last to fall asleep knows when the next is due.
-   * A trim that the host plans later waits for the next wake-up. */
+  /* Whoever else sets an alarm nudges a worker, so the last to fall asleep knows when the next is
+   * due. A trim that a host plans later waits for the next wake-up. */
   const int64_t delay = scheduler->busy > 0 ? NEVER : vd__worker_time_to_chores(worker);
-  if (delay == NEVER)
-    uv_cond_wait(&scheduler->work_arrived, &scheduler->lock);
+  if (scheduler->input >= 0 && scheduler->busy == 0 && !scheduler->has_listener)
+    await_input(scheduler, MAX(delay, 0));
   else
-    (void)uv_cond_timedwait(&scheduler->work_arrived, &scheduler->lock, (uint64_t)MAX(delay, 0));
+    (void)await_signal(scheduler, MAX(delay, 0));
   return LOOKS_AFTER_WORK;
 }
 
@@ -132,16 +180,22 @@ bool vd__worker_await_work(struct worker *worker) {
       scheduler->shared || !deque_is_empty(&worker->ready) || !deque_is_empty(&worker->spawned);
   const bool needs_successor =
       scheduler->searching == 0 && (has_surplus || !scheduler->has_watcher);
-  uv_mutex_unlock(&scheduler->lock);
-  if (needs_successor)
-    uv_cond_signal(&scheduler->work_arrived);
+  unlock_and_wake(scheduler, needs_successor);
   return !is_stopping;
 }
 
-void vd__scheduler_hold_at_rest(struct scheduler *scheduler) {
+bool vd__scheduler_hold_at_rest(struct scheduler *scheduler, instant deadline) {
   uv_mutex_lock(&scheduler->lock);
-  while (!is_at_rest(scheduler))
-    uv_cond_wait(&scheduler->came_to_rest, &scheduler->lock);
+  while (!is_at_rest(scheduler)) {
+    const instant now = real_time();
+    if (now >= deadline) {
+      uv_mutex_unlock(&scheduler->lock);
+      return false;
+    }
+    (void)uv_cond_timedwait(&scheduler->came_to_rest, &scheduler->lock,
+                            (uint64_t)MIN(deadline - now, LONGEST_SLEEP));
+  }
+  return true;
 }
 
 void vd__scheduler_release(struct scheduler *scheduler) {

@@ -1,6 +1,8 @@
 /* Starting and ending the workers' threads. */
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "runtime/sched/internal.h"
 #include "vedette/error.h"
@@ -32,6 +34,8 @@ static void end_workers(struct scheduler *scheduler, size_t started) {
   uv_mutex_lock(&scheduler->lock);
   scheduler->is_stopping = true;
   uv_cond_broadcast(&scheduler->work_arrived);
+  if (scheduler->has_listener)
+    (void)eventfd_write(scheduler->bell, 1);
   uv_mutex_unlock(&scheduler->lock);
   for (size_t i = 0; i < started; i++)
     uv_thread_join(&scheduler->workers[i]->thread);
@@ -41,6 +45,8 @@ static void end_workers(struct scheduler *scheduler, size_t started) {
     vd__deque_shrink(&worker->spawned, 0);
     free(worker->glimpses);
   }
+  if (scheduler->input >= 0)
+    (void)close(scheduler->bell);
   uv_cond_destroy(&scheduler->came_to_rest);
   uv_cond_destroy(&scheduler->work_arrived);
   uv_mutex_destroy(&scheduler->lock);
@@ -49,7 +55,6 @@ static void end_workers(struct scheduler *scheduler, size_t started) {
 static int start_worker(struct scheduler *scheduler, size_t index) {
   struct worker *worker = scheduler->workers[index];
   worker->scheduler = scheduler;
-  worker->index = index;
   worker->glimpses = calloc(scheduler->worker_count, sizeof *worker->glimpses);
   if (!worker->glimpses)
     return VD_ENOMEM;
@@ -67,6 +72,7 @@ int vd__scheduler_start(struct scheduler *scheduler, struct worker **workers, si
       .search_limit = MAX(MIN(cores, worker_count) / 2, 1),
       .shared_end = &scheduler->shared,
       .busy = worker_count,
+      .input = -1,
   };
   int error = init_synchronisation(scheduler);
   if (error)
@@ -81,6 +87,18 @@ int vd__scheduler_start(struct scheduler *scheduler, struct worker **workers, si
   if (error)
     end_workers(scheduler, started);
   return error;
+}
+
+int vd__scheduler_listen_to(struct scheduler *scheduler, int descriptor) {
+  const int bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+  if (bell < 0)
+    return VD_ERRNO(errno);
+  uv_mutex_lock(&scheduler->lock);
+  scheduler->input = descriptor;
+  scheduler->bell = bell;
+  uv_mutex_unlock(&scheduler->lock);
+  vd__scheduler_nudge(scheduler);
+  return 0;
 }
 
 void vd__scheduler_stop(struct scheduler *scheduler) {

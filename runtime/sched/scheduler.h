@@ -2,7 +2,8 @@
  *
  * A task runs where it was woken, because its message is in that core's cache. Nobody is told about
  * new work. Instead, while any worker is busy, one idle worker keeps watch, and takes what it has
- * seen waiting on two looks in a row. When no worker is busy, all sleep.
+ * seen waiting on two looks in a row. When no worker is busy, all sleep, and if there is I/O, one
+ * of them listens for it.
  *
  * worker.c is the loop of a busy worker, steal.c the looking and taking, and park.c the protocol of
  * idle workers, which tests/spin/parking.pml models. */
@@ -36,6 +37,7 @@ struct worker {
   int lap_turns;     /* between two readings of the clock */
   instant lap_start; /* the last reading */
   instant last_look;
+  instant last_poll;
   instant last_oldest;      /* when it last took the oldest of `spawned` */
   bool took_spawned;        /* for this round */
   uint64_t spawns_owed;     /* rounds for `spawned` before `ready` has another */
@@ -44,6 +46,9 @@ struct worker {
   size_t index;
   uv_thread_t thread;
 };
+
+/* What the outside world has yet to answer. */
+enum expectation { EXPECTED_JOB, EXPECTED_PEER, EXPECTATION_COUNT };
 
 struct scheduler {
   struct worker **workers;
@@ -61,9 +66,30 @@ struct scheduler {
   size_t searching;
   bool has_watcher; /* one of the sleepers will wake within the watch period */
   bool is_stopping;
+  size_t sleeping;   /* on `work_arrived` */
+  bool has_listener; /* one more sleeps on the next two */
+  int input;         /* a descriptor that is readable when there is I/O, or -1 */
+  int bell;          /* with that, an eventfd that wakes the listener */
+
+  /* The scheduler is not at rest until these are 0. Only a thread that it would wait for anyway, or
+   * the one that is waiting, changes them. */
+  _Atomic(int64_t) expected[EXPECTATION_COUNT];
 };
 
-/* Starts a thread for each of `workers`, which are zeroed and outlive the scheduler. */
+static inline void scheduler_expect(struct scheduler *scheduler, enum expectation expectation,
+                                    int change) {
+  /* Relaxed: the lock, which a worker takes before it rests, orders it before scheduler_expects. */
+  atomic_fetch_add_explicit(&scheduler->expected[expectation], change, memory_order_relaxed);
+}
+
+static inline bool scheduler_expects(const struct scheduler *scheduler,
+                                     enum expectation expectation) {
+  /* Relaxed: see scheduler_expect. */
+  return atomic_load_explicit(&scheduler->expected[expectation], memory_order_relaxed) > 0;
+}
+
+/* Starts a thread for each of `workers`, which are zeroed but for their index, and outlive the
+ * scheduler. */
 int vd__scheduler_start(struct scheduler *scheduler, struct worker **workers, size_t worker_count);
 
 /* Ends the threads, which must be at rest, and frees what starting made. */
@@ -72,8 +98,16 @@ void vd__scheduler_stop(struct scheduler *scheduler);
 /* Makes a task runnable from any thread. */
 void vd__scheduler_submit(struct scheduler *scheduler, struct task *task);
 
-/* Waits until nothing is runnable, and keeps every worker asleep until vd__scheduler_release. */
-void vd__scheduler_hold_at_rest(struct scheduler *scheduler);
+/* Has a sleeper look again at when chores are due, after a thread that is no worker changed that.
+ */
+void vd__scheduler_nudge(struct scheduler *scheduler);
+
+/* From now on an idle worker wakes when `descriptor` is readable. */
+int vd__scheduler_listen_to(struct scheduler *scheduler, int descriptor);
+
+/* Waits until nothing is runnable or expected, and keeps every worker asleep until
+ * vd__scheduler_release. False, with nothing to release, if the deadline came first. */
+bool vd__scheduler_hold_at_rest(struct scheduler *scheduler, instant deadline);
 void vd__scheduler_release(struct scheduler *scheduler);
 
 /* The rest is for a worker's own thread. */
@@ -124,6 +158,9 @@ void vd__worker_relieve(struct worker *worker, struct worker *stuck);
 
 /* Does the timed work that is due, which may wake tasks on `worker`. */
 void vd__worker_do_chores(struct worker *worker, instant now);
+
+/* Wakes on `worker` the tasks that I/O is ready for. False if the runtime does none. */
+bool vd__worker_poll(struct worker *worker);
 
 /* How long until more is due, or NEVER. Called with the scheduler's lock held. */
 int64_t vd__worker_time_to_chores(struct worker *worker);

@@ -76,8 +76,18 @@ static void end_lap(struct worker *worker) {
   worker->lap_start = now;
 
   vd__worker_do_chores(worker, now);
+  if (now - worker->last_poll >= LAP_TIME) {
+    worker->last_poll = now;
+    (void)vd__worker_poll(worker);
+  }
   if (now - worker->last_look >= WATCH_PERIOD)
     vd__worker_look_around(worker, THEFT_OF_STUCK, now);
+}
+
+/* A worker that serves requests stays busy from one batch of them to the next. */
+static bool find_input(struct worker *worker) {
+  worker->last_poll = worker->lap_start;
+  return vd__worker_poll(worker) && worker_has_work(worker);
 }
 
 void vd__worker_main(void *argument) {
@@ -86,7 +96,7 @@ void vd__worker_main(void *argument) {
     /* Nothing is known about the turns to come, so the first lap is short. */
     worker->lap_turns = 1;
     worker->lap_start = real_time();
-    while (run_lap(worker))
+    while (run_lap(worker) || find_input(worker))
       end_lap(worker);
   }
 }

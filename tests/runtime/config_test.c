@@ -3,8 +3,8 @@
 
 #include <limits.h>
 
+#include "base/cpus.h"
 #include "puppet.h"
-#include "runtime/sched/cpus.h"
 
 static vd_config resolve(vd_config config) {
   struct text error = {0};

@@ -5,7 +5,7 @@
 #include <stdalign.h>
 #include <stdlib.h>
 
-#include "runtime/sched/cpus.h"
+#include "base/cpus.h"
 #include "tools/logs/lines.h"
 
 enum {

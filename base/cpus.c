@@ -1,5 +1,5 @@
 /* How many cores the process may really use. */
-#include "runtime/sched/cpus.h"
+#include "base/cpus.h"
 
 #include <limits.h>
 #include <stdio.h>

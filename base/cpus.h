@@ -1,6 +1,6 @@
 /* How many cores the process may really use. libuv knows the affinity mask but not the quota. */
-#ifndef RUNTIME_SCHED_CPUS_H
-#define RUNTIME_SCHED_CPUS_H
+#ifndef BASE_CPUS_H
+#define BASE_CPUS_H
 
 /* The tightest CPU quota on the process's cgroup and its ancestors, in whole cores rounded up, or
  * UINT_MAX if there is none. `root` is where /proc and /sys are found, normally "". */

@@ -1,0 +1,53 @@
+/* Backpressure.
+ *
+ * An actor is crowded from when its load reaches the mark until that has fallen to half. Whoever
+ * sends to it meanwhile pauses: an actor before its next turn, a host at once, and a handle before
+ * its next read. A paused actor is parked with its mail untouched, so it becomes crowded in turn.
+ *
+ * No pause may last for ever. One that would close a cycle of pauses does not begin. And a target
+ * that takes nothing may be waiting for its sender, so each period of such a stall ends the pauses
+ * on it, and lets its load grow further. */
+#ifndef RUNTIME_ACTOR_OVERLOAD_H
+#define RUNTIME_ACTOR_OVERLOAD_H
+
+#include "runtime/runtime.h"
+
+/* All zeroes is no pause. */
+struct pause {
+  struct link link;
+  bool is_listed; /* in the target's ties, under its gate */
+  vd_ref target;
+  vd_ref sender;
+  struct waiter *waiter; /* NULL unless the sender is a host */
+  instant review_due;
+};
+
+/* Follows a send to an actor that is crowded. A host blocks here. */
+void vd__overload_note(vd_ctx *cx, vd_ref to);
+
+/* The rest is for the running actor. */
+
+/* With HOLD_OVERLOAD, before a turn. If it need not pause, or no longer, that hold ends. */
+bool vd__overload_must_pause(vd_ctx *cx);
+
+/* For a handle. True if `to` is crowded, so that SIGNAL_READY will come. */
+bool vd__overload_await(vd_ctx *cx, vd_ref to);
+
+/* Ends its own pause, if it has one. */
+void vd__overload_resume(vd_ctx *cx);
+
+/* Ends its crowding, and the pauses on it. */
+void vd__overload_relieve(vd_ctx *cx);
+
+static inline void overload_review(vd_ctx *cx, const struct actor *actor) {
+  if (load_weight(actor_load(actor)) <= cx->runtime->limits.overload_mark / 2)
+    vd__overload_relieve(cx);
+}
+
+/* Whom an actor with STATUS_PAUSED waits for. */
+static inline vd_ref pause_target(const struct actor *actor) {
+  /* Relaxed: the status that says so acquired it. */
+  return (vd_ref){atomic_load_explicit(&actor->crowded, memory_order_relaxed)};
+}
+
+#endif

@@ -1,0 +1,46 @@
+/* What an actor does for its signals, between turns. */
+#include "runtime/actor/ending.h"
+#include "runtime/actor/handle.h"
+#include "runtime/actor/supervision.h"
+#include "runtime/actor/timeouts.h"
+#include "runtime/actor/timers.h"
+#include "runtime/actor/turn.h"
+
+enum { FAILURE_SIGNALS = SIGNAL_FAIL | SIGNAL_VIOLATION | SIGNAL_RESTART };
+
+/* A pause is reviewed before the next turn, and so needs nothing here. */
+static void answer_alarm(vd_ctx *cx) {
+  const instant now = runtime_now(cx->runtime);
+  agenda_lock(cx);
+  vd__agenda_clear_alarm(cx, cx->actor->agenda);
+  vd__timeouts_review(cx, now);
+  vd__timers_fire(cx, now);
+  agenda_unlock(cx);
+}
+
+static void attend_while_running(vd_ctx *cx, uint64_t signals) {
+  struct actor *actor = cx->actor;
+  if (signals & SIGNAL_ALARM)
+    answer_alarm(cx);
+  if (actor->implementation->builtin && (signals & (SIGNAL_ALARM | SIGNAL_READY)))
+    vd__handle_attend(cx);
+}
+
+void vd__attend_to_signals(vd_ctx *cx) {
+  struct actor *actor = cx->actor;
+  const uint64_t signals = actor_clear_status(actor, ALL_SIGNALS);
+  if ((signals & SIGNAL_STOP) && actor->stage < STAGE_CLOSED) {
+    vd__ending_stop(cx);
+    return;
+  }
+  if ((signals & SIGNAL_REVIEW) && actor->agenda) {
+    vd__agenda_sweep(cx);
+    agenda_reconsider(actor);
+  }
+  if (actor->stage != STAGE_RUNNING)
+    vd__ending_proceed(cx);
+  else if (signals & FAILURE_SIGNALS)
+    vd__supervision_act(cx, signals);
+  else if (actor->agenda)
+    attend_while_running(cx, signals);
+}

@@ -1,0 +1,240 @@
+/* Delayed and periodic sends. */
+#include "runtime/actor/timers.h"
+
+#include "base/timetable.h"
+#include "runtime/actor/letter.h"
+#include "runtime/observe.h"
+
+/* An id is a serial number, and below it the timer's place in the array. So of timers that are due
+ * together, the one that was set first has the least. */
+enum { PLACE_BITS = 26, PLACE_LIMIT = 1 << PLACE_BITS, MOST_AT_ONCE = 256 };
+
+struct timer {
+  uint64_t id; /* 0 while its place is free */
+  union {
+    vd_ref to;
+    size_t next_free; /* a place, counted from 1, or 0 */
+  };
+  vd_duration period;       /* 0 if it sends once */
+  struct envelope *letter;  /* to send, or to send copies of; NULL once it is sent */
+  struct envelope *waiting; /* in its own actor's mail, or NULL */
+};
+
+struct timers {
+  ARRAY(struct timer) places;
+  size_t first_free; /* as `next_free` */
+  size_t count;
+  struct timetable timetable; /* of ids, some of which have been cancelled */
+};
+
+static struct timer *find(const struct timers *timers, uint64_t id) {
+  const size_t place = id % PLACE_LIMIT;
+  const bool is_there = timers && place < timers->places.count && id != 0;
+  return is_there && timers->places.items[place].id == id ? &timers->places.items[place] : NULL;
+}
+
+static void free_timers(struct agenda *agenda) {
+  free(agenda->timers->places.items);
+  vd__timetable_free(&agenda->timers->timetable);
+  free(agenda->timers);
+  agenda->timers = NULL;
+}
+
+static bool is_set(uint64_t id, const void *timers) {
+  return find(timers, id) != NULL;
+}
+
+/* Keeps the memory in proportion to the timers that are left. Pointers to them do not survive it.
+ */
+static void tidy(vd_ctx *cx) {
+  enum { FEW = 64, MANY = 4096 };
+  struct timers *timers = cx->actor->agenda->timers;
+  if (timers->count == 0 && timers->places.capacity > MANY) {
+    free_timers(cx->actor->agenda);
+    vd__page_pool_trim_malloc_too(&cx->runtime->heap.pages);
+  } else if (timers->timetable.count > FEW + 2 * timers->count) {
+    vd__timetable_keep(&timers->timetable, is_set, timers);
+  }
+}
+
+static void release(vd_ctx *cx, struct timer *timer) {
+  struct timers *timers = cx->actor->agenda->timers;
+  if (timer->letter)
+    envelope_destroy(&cx->heap, &timer->letter->message->arguments, timer->letter);
+  if (timer->waiting) {
+    envelope_postmark(timer->waiting)->timer = TIMER_REVOKED;
+    actor_set_status(cx->actor, SIGNAL_REVIEW);
+  }
+  *timer = (struct timer){.next_free = timers->first_free};
+  timers->first_free = (size_t)(timer - timers->places.items) + 1;
+  timers->count--;
+}
+
+void vd__timers_end(vd_ctx *cx) {
+  struct agenda *agenda = cx->actor->agenda;
+  if (!agenda->timers)
+    return;
+  for (size_t i = 0; i < agenda->timers->places.count; i++)
+    if (agenda->timers->places.items[i].id != 0)
+      release(cx, &agenda->timers->places.items[i]);
+  free_timers(agenda);
+}
+
+void vd__timer_note_taken(vd_ctx *cx, struct envelope *letter) {
+  struct timer *timer = find(cx->actor->agenda->timers, envelope_timer(letter));
+  timer->waiting = NULL;
+  if (!timer->letter) {
+    release(cx, timer);
+    tidy(cx);
+  }
+}
+
+/* A letter that has been made takes no more memory in a mailbox, so only copies can be refused. */
+static void send_letter(vd_ctx *cx, struct timer *timer, struct envelope *letter) {
+  const bool is_own = vd_ref_equal(timer->to, actor_ref(cx->actor));
+  if (is_own) {
+    envelope_postmark(letter)->timer = timer->id;
+    timer->waiting = letter;
+  }
+  if (vd__letter_post(cx, timer->to, letter,
+                      is_own || !timer->period ? ADMIT_ALWAYS : ADMIT_IF_ROOM) == 0) {
+    activity_add(&cx->activity, COUNTER_TIMERS_FIRED);
+    return;
+  }
+  timer->waiting = NULL;
+  envelope_destroy(&cx->heap, &letter->message->arguments, letter);
+}
+
+static void fire_once(vd_ctx *cx, struct timer *timer) {
+  struct envelope *letter = timer->letter;
+  timer->letter = NULL;
+  send_letter(cx, timer, letter);
+  if (!timer->waiting)
+    release(cx, timer);
+}
+
+/* It keeps to its beat, and skips those that it has missed. It ends with its target. */
+static void fire_again(vd_ctx *cx, struct timer *timer, instant due, instant now) {
+  const struct actor *target = directory_slot(&cx->runtime->directory, ref_slot(timer->to));
+  if (!status_is_open(actor_status(target), timer->to)) {
+    release(cx, timer);
+    return;
+  }
+  const vd_message *message = timer->letter->message;
+  struct envelope *copy;
+  if (!timer->waiting &&
+      envelope_duplicate(&cx->heap, &message->arguments, envelope_payload(timer->letter),
+                         timer->letter->is_postmarked, &copy) == 0) {
+    copy->message = message;
+    send_letter(cx, timer, copy);
+  }
+  const instant next = instant_after(now - (now - due) % timer->period, timer->period);
+  vd__timetable_add(&cx->actor->agenda->timers->timetable, (struct appointment){next, timer->id});
+}
+
+void vd__timers_fire(vd_ctx *cx, instant now) {
+  struct timers *timers = cx->actor->agenda->timers;
+  if (!timers || runtime_is_finishing(cx->runtime))
+    return;
+  for (int i = 0; i < MOST_AT_ONCE && timetable_next(&timers->timetable) <= now; i++) {
+    const struct appointment appointment = vd__timetable_take(&timers->timetable);
+    struct timer *timer = find(timers, appointment.id);
+    if (timer && timer->period)
+      fire_again(cx, timer, appointment.due, now);
+    else if (timer)
+      fire_once(cx, timer);
+  }
+  vd__agenda_ring_by(cx, timetable_next(&timers->timetable));
+  tidy(cx);
+}
+
+/* A free place, with room in the timetable, or NULL. */
+static struct timer *take_place(struct agenda *agenda) {
+  if (!agenda->timers)
+    agenda->timers = calloc(1, sizeof *agenda->timers);
+  struct timers *timers = agenda->timers;
+  if (!timers || !vd__timetable_reserve(&timers->timetable))
+    return NULL;
+  if (timers->first_free == 0) {
+    if (timers->places.count == PLACE_LIMIT || !ARRAY_PUSH(&timers->places, (struct timer){0}))
+      return NULL;
+    timers->first_free = timers->places.count;
+  }
+  struct timer *timer = &timers->places.items[timers->first_free - 1];
+  timers->first_free = timer->next_free;
+  timers->count++;
+  return timer;
+}
+
+/* Takes over `setting.letter`, unless memory ran out, when it gives 0. */
+static uint64_t add(vd_ctx *cx, struct timer setting, vd_duration delay) {
+  struct agenda *agenda = own_agenda(cx);
+  struct timer *timer = agenda ? take_place(agenda) : NULL;
+  if (!timer)
+    return 0;
+  /* Serial numbers stop short of the id that is TIMER_REVOKED. */
+  agenda->timer_serial = agenda->timer_serial % ((TIMER_REVOKED >> PLACE_BITS) - 1) + 1;
+  setting.id = agenda->timer_serial << PLACE_BITS | (size_t)(timer - agenda->timers->places.items);
+  *timer = setting;
+  const instant due = instant_after(runtime_now(cx->runtime), delay);
+  vd__timetable_add(&agenda->timers->timetable, (struct appointment){due, timer->id});
+  vd__agenda_ring_by(cx, due);
+  return timer->id;
+}
+
+static int set(vd_ctx *cx, struct timer setting, const vd_message *message, const void *arguments,
+               vd_duration delay, vd_timer *timer) {
+  if (context_is_forked(cx))
+    return VD_EFORKED;
+  if (delay < 0 || !directory_find(&cx->runtime->directory, setting.to))
+    return VD_EINVAL;
+  if (cx->actor->stage != STAGE_RUNNING)
+    return VD_ECANCELED;
+  if (cx->observer_lane && !vd__observation_knows(cx, message->protocol))
+    return VD_ESPEC;
+  const vd_ref owner = actor_ref(cx->actor);
+  const int error = envelope_create(&cx->heap, &message->arguments, arguments,
+                                    needs_postmark(cx, message) || vd_ref_equal(setting.to, owner),
+                                    &setting.letter);
+  if (error)
+    return error;
+  setting.letter->message = message;
+  agenda_lock(cx);
+  const uint64_t id = add(cx, setting, delay);
+  agenda_unlock(cx);
+  if (id == 0) {
+    envelope_free(&cx->heap, setting.letter);
+    return VD_ENOMEM;
+  }
+  if (timer)
+    *timer = (vd_timer){owner, id};
+  return 0;
+}
+
+int vd_send_after(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                  vd_duration delay, vd_timer *timer) {
+  return set(cx, (struct timer){.to = to}, message, arguments, delay, timer);
+}
+
+int vd_send_every(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                  vd_duration period, vd_timer *timer) {
+  if (period == 0)
+    return VD_EINVAL;
+  return set(cx, (struct timer){.to = to, .period = period}, message, arguments, period, timer);
+}
+
+int vd_cancel(vd_ctx *cx, vd_timer timer) {
+  if (context_is_forked(cx))
+    return VD_EFORKED;
+  if (!vd_ref_equal(timer.owner, actor_ref(cx->actor)))
+    return timer.id == 0 ? VD_ENOENT : VD_ECONTEXT;
+  agenda_lock(cx);
+  struct timer *found = cx->actor->agenda ? find(cx->actor->agenda->timers, timer.id) : NULL;
+  const int error = found ? 0 : VD_ENOENT;
+  if (found) {
+    release(cx, found);
+    tidy(cx);
+  }
+  agenda_unlock(cx);
+  return error;
+}

@@ -1,0 +1,158 @@
+/* The end of a run: draining it, and then stopping every actor. */
+#include "runtime/actor/cycle.h"
+#include "runtime/actor/stuck.h"
+#include "runtime/actor/ties.h"
+#include "runtime/actor/timeouts.h"
+#include "runtime/host/attach.h"
+#include "runtime/host/manual.h"
+#include "runtime/host/wait.h"
+#include "runtime/observe.h"
+#include "runtime/operations/watchdog.h"
+
+/* A hosted actor may be what keeps the workers from resting. */
+enum { INBOX_PERIOD = VD_MILLISECONDS(1) };
+
+/* For each of the two rounds of stopping, once the limit has passed. */
+#define GRACE VD_MILLISECONDS(500)
+
+/* Waits until nothing is runnable or expected, and then keeps the workers asleep. False if the
+ * deadline, which is in real time, came first. */
+static bool hold_at_rest(struct runtime *runtime, instant deadline) {
+  struct scheduler *scheduler = &runtime->scheduler;
+  for (;;) {
+    const bool has_more = vd__inbox_run(runtime);
+    const instant now = real_time();
+    const instant until = has_more || runtime->is_manual ? now : MIN(now + INBOX_PERIOD, deadline);
+    if (vd__scheduler_hold_at_rest(scheduler, until)) {
+      if (vd__inbox_is_empty(runtime))
+        return true;
+      vd__scheduler_release(scheduler);
+    } else if (runtime->is_manual && !has_more) {
+      vd__manual_wait_for_outside(runtime);
+    }
+    if (real_time() >= deadline)
+      return false;
+  }
+}
+
+static bool come_to_rest(struct runtime *runtime, instant deadline) {
+  const bool is_at_rest = hold_at_rest(runtime, deadline);
+  if (is_at_rest)
+    vd__scheduler_release(&runtime->scheduler);
+  return is_at_rest;
+}
+
+enum children { CHILDREN_HANDLES, CHILDREN_OTHERS, CHILDREN_ALL };
+
+static void signal_top_level(vd_ctx *host, enum children which, unsigned bits) {
+  struct actor *root = host->actor;
+  spin_lock(&root->gate);
+  for (struct link *link = root->ties->children.first; link; link = link->next) {
+    const struct actor *child = CONTAINER_OF(link, struct actor, sibling);
+    if (which != (child->implementation->builtin ? CHILDREN_OTHERS : CHILDREN_HANDLES))
+      context_raise(host, actor_ref(child), bits);
+  }
+  spin_unlock(&root->gate);
+}
+
+/* At rest, an actor that is still paused waits for one that is stuck. */
+static bool lift_pauses(vd_ctx *host, instant deadline) {
+  struct runtime *runtime = host->runtime;
+  vd_counters counters;
+  if (vd_count(host, &counters) != 0 || counters.pauses == 0)
+    return true;
+  /* Relaxed: see vd__overload_must_pause. */
+  atomic_store_explicit(&runtime->lifts_pauses, true, memory_order_relaxed);
+  for (uint32_t slot = 0, count = vd__slot_count(&runtime->directory); slot < count; slot++) {
+    const struct actor *actor = directory_slot(&runtime->directory, slot);
+    if (actor_status(actor) & STATUS_PAUSED)
+      context_raise(host, actor_ref(actor), SIGNAL_READY);
+  }
+  return come_to_rest(runtime, deadline);
+}
+
+static bool break_last_cycles(vd_ctx *host, instant deadline) {
+  struct runtime *runtime = host->runtime;
+  if (!hold_at_rest(runtime, deadline))
+    return false;
+  const bool has_deferred = vd__cycles_stop_deferring(runtime);
+  vd__scheduler_release(&runtime->scheduler);
+  if (has_deferred) {
+    uv_sleep(TIMEOUT_GRAIN / VD_MILLISECONDS(1) + 1);
+    vd__alarms_ring(host, runtime_now(runtime));
+  }
+  return come_to_rest(runtime, deadline);
+}
+
+/* With the workers asleep. Every actor is asked before any runs, so none takes another turn. */
+static void ask_all_to_stop(vd_ctx *host) {
+  struct runtime *runtime = host->runtime;
+  for (size_t i = 0; host->observer_lane && i <= runner_count(runtime); i++)
+    vd__observe_barrier(&runtime->contexts[i]);
+  for (uint32_t slot = 1, count = vd__slot_count(&runtime->directory); slot < count; slot++) {
+    struct actor *actor = directory_slot(&runtime->directory, slot);
+    if ((actor_status(actor) & STATUS_ALIVE) && !actor->implementation->builtin) {
+      vd__report_stuck(host, actor);
+      actor_set_status(actor, STOP_REQUEST);
+    }
+  }
+}
+
+/* False if the deadline came first. */
+static bool drain(vd_ctx *host, instant deadline) {
+  struct runtime *runtime = host->runtime;
+  /* Relaxed: see runtime_is_finishing. */
+  atomic_store_explicit(&runtime->is_finishing, true, memory_order_relaxed);
+  if (runtime_poller(runtime))
+    signal_top_level(host, CHILDREN_HANDLES, SIGNAL_READY);
+  const bool is_drained = come_to_rest(runtime, deadline) && lift_pauses(host, deadline) &&
+                          break_last_cycles(host, deadline);
+  if (host->observer_lane)
+    vd__observation_cease_failing(runtime);
+  if (!is_drained || !hold_at_rest(runtime, deadline))
+    return false;
+  ask_all_to_stop(host);
+  vd__scheduler_release(&runtime->scheduler);
+  return true;
+}
+
+/* Handles go last, so that they can see to what the others sent them as they stopped. */
+static bool stop_all(vd_ctx *host, enum children which, instant deadline) {
+  if (host->observer_lane)
+    vd__observe_barrier(host);
+  signal_top_level(host, which, STOP_REQUEST);
+  return come_to_rest(host->runtime, MAX(deadline, real_time() + GRACE));
+}
+
+static void report(const struct runtime *runtime, const char *message) {
+  if (runtime->reporter)
+    vd__report_line(runtime->reporter, VD_REPORT_NOTICE, "finish", message);
+}
+
+int vd_finish_within(vd_ctx *host, vd_duration limit) {
+  const int error = require_first_host(host);
+  if (error || limit < 0)
+    return error ? error : VD_EINVAL;
+  struct runtime *runtime = host->runtime;
+  if (vd__is_any_attached(runtime))
+    return VD_EBUSY;
+  vd__wait_forget(host);
+  const instant deadline = instant_after(real_time(), limit);
+  const bool is_drained = drain(host, deadline);
+  if (!is_drained)
+    report(runtime, "the time to finish has passed, so the mail that is left is dropped");
+  runtime->is_cut_short |= !stop_all(host, CHILDREN_OTHERS, deadline) || !is_drained;
+  if (!stop_all(host, CHILDREN_ALL, deadline)) {
+    vd__report_running_turns(runtime);
+    report(runtime, "the run cannot finish, since a handler or blocking work has not returned");
+    return VD_ETIMEDOUT;
+  }
+  vd__scheduler_stop(&runtime->scheduler);
+  const bool is_cut_short = runtime->is_cut_short;
+  const vd_exit_status verdict = vd__runtime_destroy(runtime);
+  return (int)(verdict == VD_EXIT_PASS && is_cut_short ? VD_EXIT_INCONCLUSIVE : verdict);
+}
+
+int vd_finish(vd_ctx *host) {
+  return vd_finish_within(host, VD_FOREVER);
+}

@@ -1,0 +1,84 @@
+/* A runtime with no workers. */
+#include "runtime/host/manual.h"
+
+#include <poll.h>
+
+#include "runtime/observe.h"
+#include "runtime/poller.h"
+
+enum { WITHOUT_END = -1, PEER_PATIENCE_MS = 100 };
+
+/* False if there is no I/O, or none within the time. */
+static bool await_input(struct runtime *runtime, int milliseconds) {
+  struct poller *poller = runtime_poller(runtime);
+  if (!poller)
+    return false;
+  const int ready = poll(&(struct pollfd){poller->descriptor, POLLIN, 0}, 1, milliseconds);
+  poller->poll(poller, guest_of(runtime));
+  return ready != 0;
+}
+
+/* Does one thing that needs no time to pass, as blocking work does not. False if there is none. */
+static bool step(struct runtime *runtime) {
+  if (vd__inbox_step(runtime))
+    return true;
+  vd__alarms_ring(guest_of(runtime), runtime->virtual_time);
+  const bool has_jobs = scheduler_expects(&runtime->scheduler, EXPECTED_JOB);
+  if (vd__inbox_is_empty(runtime))
+    (void)await_input(runtime, has_jobs ? WITHOUT_END : 0);
+  return has_jobs || !vd__inbox_is_empty(runtime);
+}
+
+/* Moves to what is due next, or to `limit` if that is sooner. False if it is there already, or both
+ * are NEVER. A deadline may fail an actor, which then takes its turn first. */
+static bool move_on(struct runtime *runtime, instant limit) {
+  const instant deadline = vd__observation_tick(runtime);
+  if (!vd__inbox_is_empty(runtime))
+    return true;
+  const instant next = MIN(MIN(deadline, alarms_next_due(&runtime->alarms)), limit);
+  if (next == NEVER || next <= runtime->virtual_time)
+    return false;
+  runtime->virtual_time = next;
+  return true;
+}
+
+bool vd__manual_await(struct runtime *runtime, instant deadline) {
+  while (!waiter_is_done(&runtime->waiter)) {
+    const bool waits_for_peer = scheduler_expects(&runtime->scheduler, EXPECTED_PEER);
+    if (!step(runtime) && !(waits_for_peer && await_input(runtime, PEER_PATIENCE_MS)) &&
+        !move_on(runtime, deadline))
+      break;
+  }
+  return waiter_is_done(&runtime->waiter);
+}
+
+void vd__manual_wait_for_outside(struct runtime *runtime) {
+  vd__alarms_ring(guest_of(runtime), runtime->virtual_time);
+  if (vd__inbox_is_empty(runtime) && !await_input(runtime, PEER_PATIENCE_MS) &&
+      !scheduler_expects(&runtime->scheduler, EXPECTED_JOB))
+    (void)move_on(runtime, NEVER);
+}
+
+int vd_advance(vd_ctx *host, vd_duration duration) {
+  const int error = require_manual_host(host);
+  if (error)
+    return error;
+  struct runtime *runtime = host->runtime;
+  if (duration < 0 || instant_after(runtime->virtual_time, duration) == NEVER)
+    return VD_EINVAL;
+  for (const instant end = runtime->virtual_time + duration;
+       step(runtime) || move_on(runtime, end);)
+    continue;
+  vd__page_pool_trim(&runtime->heap.pages, real_time());
+  return 0;
+}
+
+int vd_run_until_idle(vd_ctx *host) {
+  return vd_advance(host, 0);
+}
+
+void *vd_state(vd_ctx *host, vd_ref actor) {
+  struct actor *found =
+      require_manual_host(host) == 0 ? directory_find(&host->runtime->directory, actor) : NULL;
+  return found && status_is_of(actor_status(found), actor) ? actor_state(found) : NULL;
+}

@@ -1,0 +1,176 @@
+/* Counters and queue depths, as numbers and as Prometheus text. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "runtime/host/attach.h"
+#include "runtime/observe.h"
+
+static const struct metric {
+  size_t offset; /* in vd_counters */
+  const char *name;
+  const char *help;
+} metrics[] = {
+#define METRIC(field, help) \
+  { offsetof(vd_counters, field), #field, help }
+    [COUNTER_TURNS] = METRIC(turns, "Turns that actors have begun."),
+    [COUNTER_SPAWNS] = METRIC(spawns, "Actors and handles created."),
+    [COUNTER_STOPS] = METRIC(stops, "Actors and handles that have stopped."),
+    [COUNTER_FAILURES] = METRIC(failures, "Failures of actors."),
+    [COUNTER_RESTARTS] = METRIC(restarts, "Restarts of actors."),
+    [COUNTER_DEAD_LETTERS] = METRIC(dead_letters, "Messages that reached no handler."),
+    [COUNTER_REFUSALS] = METRIC(refusals, "Sends that found a mailbox full."),
+    [COUNTER_PAUSES] = METRIC(pauses, "Pauses of senders by overload."),
+    [COUNTER_TIMERS_FIRED] = METRIC(timers_fired, "Messages that timers have sent."),
+    [COUNTER_COUNT] = METRIC(violations, "Violations that the monitor has reported."),
+#undef METRIC
+};
+
+static uint64_t *field_of(vd_counters *counters, const struct metric *metric) {
+  return (uint64_t *)(void *)((char *)counters + metric->offset);
+}
+
+static void add_activity(vd_counters *counters, const vd_ctx *cx) {
+  for (enum counter i = 0; i < COUNTER_COUNT; i++)
+    *field_of(counters, &metrics[i]) += activity_count(&cx->activity, i);
+}
+
+/* A program that was built for another version has a struct of another size. */
+static void copy_out(void *to, size_t room, const void *from, size_t size) {
+  memset(to, 0, room);
+  memcpy(to, from, MIN(room, size));
+}
+
+int vd_count_sized(vd_ctx *cx, vd_counters *counters, size_t size) {
+  if (context_is_forked(cx) || !counters)
+    return counters ? VD_EFORKED : VD_EINVAL;
+  struct runtime *runtime = cx->runtime;
+  vd_counters sums = {.violations = vd__observation_violations(runtime)};
+  for (size_t i = 0; i <= runner_count(runtime); i++)
+    add_activity(&sums, &runtime->contexts[i]);
+  uv_mutex_lock(&runtime->setup_lock);
+  for (struct link *link = runtime->attachments.first; link; link = link->next)
+    add_activity(&sums, &CONTAINER_OF(link, struct attachment, link)->context);
+  uv_mutex_unlock(&runtime->setup_lock);
+  copy_out(counters, size, &sums, sizeof sums);
+  return 0;
+}
+
+static bool inspect(const struct runtime *runtime, vd_ref ref, vd_actor_info *info) {
+  struct actor *actor = lock_living(runtime, ref);
+  if (!actor)
+    return false;
+  const uint64_t status = actor_status(actor);
+  *info = (vd_actor_info){.class_name = actor->implementation->protocol->name,
+                          .waiting = load_letters(actor_load(actor)),
+                          .is_overloaded = status & STATUS_CROWDED,
+                          .is_paused = status & STATUS_PAUSED};
+  spin_unlock(&actor->gate);
+  return true;
+}
+
+int vd_inspect_sized(vd_ctx *cx, vd_ref actor, vd_actor_info *info, size_t size) {
+  if (context_is_forked(cx))
+    return VD_EFORKED;
+  if (!info || !directory_find(&cx->runtime->directory, actor))
+    return VD_EINVAL;
+  context_flush(cx);
+  vd_actor_info found;
+  if (!inspect(cx->runtime, actor, &found))
+    return VD_EDEAD;
+  copy_out(info, size, &found, sizeof found);
+  return 0;
+}
+
+enum gauge {
+  GAUGE_ACTORS,
+  GAUGE_WAITING,
+  GAUGE_LONGEST,
+  GAUGE_OVERLOADED,
+  GAUGE_PAUSED,
+  GAUGE_COUNT
+};
+
+struct class_census {
+  const char *name;
+  uint64_t gauges[GAUGE_COUNT];
+};
+
+struct census {
+  ARRAY(struct class_census) classes;
+  struct table places; /* from the address of a name to its index */
+};
+
+static bool add_actor(struct census *census, const vd_actor_info *info) {
+  const struct table_entry *known = table_find(&census->places, (uintptr_t)info->class_name);
+  const size_t place = known ? known->number : census->classes.count;
+  if (!known && !(vd__table_put_number(&census->places, (uintptr_t)info->class_name, place) &&
+                  ARRAY_PUSH(&census->classes, (struct class_census){.name = info->class_name})))
+    return false;
+  uint64_t *gauges = census->classes.items[place].gauges;
+  gauges[GAUGE_ACTORS]++;
+  gauges[GAUGE_WAITING] += info->waiting;
+  gauges[GAUGE_LONGEST] = MAX(gauges[GAUGE_LONGEST], info->waiting);
+  gauges[GAUGE_OVERLOADED] += info->is_overloaded;
+  gauges[GAUGE_PAUSED] += info->is_paused;
+  return true;
+}
+
+static bool take_census(struct runtime *runtime, struct census *census) {
+  bool has_memory = true;
+  for (uint32_t slot = 1, count = vd__slot_count(&runtime->directory); slot < count; slot++) {
+    const uint64_t status = actor_status(directory_slot(&runtime->directory, slot));
+    vd_actor_info info;
+    if (has_memory && (status & STATUS_ALIVE) &&
+        inspect(runtime, ref_make(slot, status_generation(status)), &info))
+      has_memory = add_actor(census, &info);
+  }
+  return has_memory;
+}
+
+static void print_heading(struct text *out, const char *name, bool is_counter, const char *help) {
+  const char *suffix = is_counter ? "_total" : "";
+  vd__text_printf(out, "# HELP vedette_%s%s %s\n# TYPE vedette_%s%s %s\n", name, suffix, help, name,
+                  suffix, is_counter ? "counter" : "gauge");
+}
+
+/* A class's name is an identifier, and so needs no escape. */
+static void print_gauges(struct text *out, const struct census *census) {
+  static const struct {
+    const char *name;
+    const char *help;
+  } gauges[GAUGE_COUNT] = {
+      [GAUGE_ACTORS] = {"actors", "Living actors."},
+      [GAUGE_WAITING] = {"waiting_messages", "Messages that wait, disabled ones included."},
+      [GAUGE_LONGEST] = {"longest_queue", "The most messages that wait for one actor."},
+      [GAUGE_OVERLOADED] = {"overloaded_actors", "Actors whose senders are to pause."},
+      [GAUGE_PAUSED] = {"paused_actors", "Actors that overload has paused."},
+  };
+  for (enum gauge i = 0; i < GAUGE_COUNT; i++) {
+    print_heading(out, gauges[i].name, false, gauges[i].help);
+    for (size_t j = 0; j < census->classes.count; j++)
+      vd__text_printf(out, "vedette_%s{class=\"%s\"} %" PRIu64 "\n", gauges[i].name,
+                      census->classes.items[j].name, census->classes.items[j].gauges[i]);
+  }
+}
+
+int vd_metrics(vd_ctx *cx, char **text) {
+  vd_counters counters;
+  const int error = text ? vd_count(cx, &counters) : VD_EINVAL;
+  if (error)
+    return error;
+  struct text out = {0};
+  for (size_t i = 0; i < COUNT_OF(metrics); i++) {
+    print_heading(&out, metrics[i].name, true, metrics[i].help);
+    vd__text_printf(&out, "vedette_%s_total %" PRIu64 "\n", metrics[i].name,
+                    *field_of(&counters, &metrics[i]));
+  }
+  print_heading(&out, "workers", false, "Threads that run turns.");
+  vd__text_printf(&out, "vedette_workers %zu\n", cx->runtime->worker_count);
+  struct census census = {0};
+  out.failed |= !take_census(cx->runtime, &census);
+  print_gauges(&out, &census);
+  free(census.classes.items);
+  vd__table_free(&census.places);
+  *text = vd__text_release(&out);
+  return *text ? 0 : VD_ENOMEM;
+}
