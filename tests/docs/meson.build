@@ -13,13 +13,18 @@ endif
 foreach page : [
   'command',
   'generated',
+  'hosting',
   'language',
   'lint',
   'logs',
   'monitoring',
+  'operations',
   'patterns',
   'reports',
   'runtime',
+  'supervision',
+  'testing',
+  'timers',
   'traces',
   'tutorial',
 ]
