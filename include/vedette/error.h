@@ -32,13 +32,20 @@ VD_BEGIN_DECLARATIONS
 /* The code of an error from the system, as in VD_ERRNO(ECONNREFUSED). */
 #define VD_ERRNO(number) (-1000 - (number))
 
+/* Why a host's name gave no address. The numbers are libuv's. */
+#define VD_EAI_AGAIN VD_ERRNO(3001)  /* the resolver failed for now */
+#define VD_EAI_FAIL VD_ERRNO(3004)   /* it failed for good */
+#define VD_EAI_NODATA VD_ERRNO(3007) /* the name has no address */
+#define VD_EAI_NONAME VD_ERRNO(3008) /* there is no such name */
+
 typedef enum vd_error {
 #define VD_ERROR_CONSTANT(name, value, message) name = (value),
   VD_ERRORS(VD_ERROR_CONSTANT)
 #undef VD_ERROR_CONSTANT
 } vd_error;
 
-/* A static description of `error`, and its name, such as "VD_EDEAD". Any thread; never NULL. */
+/* A static description of `error`, and its name, such as "VD_EDEAD" or "ECONNREFUSED". Any thread;
+ * never NULL. */
 VD_API const char *vd_strerror(int error);
 VD_API const char *vd_error_name(int error);
 

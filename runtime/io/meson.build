@@ -5,3 +5,23 @@ io_generated = custom_target(
   command: [vedette_command, 'gen', '--library', '@INPUT@', '-o', '@OUTDIR@'],
 )
 library_sources += io_generated
+
+library_sources += files(
+  'actions.c',
+  'address.c',
+  'connect.c',
+  'file.c',
+  'linger.c',
+  'listener.c',
+  'lookup.c',
+  'loop.c',
+  'offload.c',
+  'output.c',
+  'port.c',
+  'resolver.c',
+  'signals.c',
+  'socket.c',
+  'udp.c',
+  'unsent.c',
+  'watch.c',
+)

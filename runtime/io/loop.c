@@ -1,0 +1,85 @@
+/* Making, polling and closing a runtime's libuv loop. */
+#include "runtime/io/loop.h"
+
+#include <stdlib.h>
+
+#include "base/macros.h"
+
+static void run(struct loop *loop, vd_ctx *cx) {
+  loop->cx = cx;
+  (void)uv_run(&loop->uv, UV_RUN_NOWAIT);
+  loop->cx = NULL;
+}
+
+static void poll_loop(struct poller *poller, vd_ctx *cx) {
+  struct loop *loop = CONTAINER_OF(poller, struct loop, poller);
+  /* What the holder misses keeps the descriptor readable. */
+  if (uv_mutex_trylock(&loop->lock) != 0)
+    return;
+  run(loop, cx);
+  uv_mutex_unlock(&loop->lock);
+}
+
+static void close_loop(struct poller *poller) {
+  struct loop *loop = CONTAINER_OF(poller, struct loop, poller);
+  uv_close((uv_handle_t *)&loop->anchor, NULL);
+  /* Only handles that are closing are left, so this does not block. */
+  (void)uv_run(&loop->uv, UV_RUN_DEFAULT);
+  (void)uv_loop_close(&loop->uv);
+  uv_mutex_destroy(&loop->lock);
+  free(loop);
+}
+
+static int open_loop(struct loop *loop) {
+  int status = uv_loop_init(&loop->uv);
+  if (status < 0)
+    return status;
+  status = uv_async_init(&loop->uv, &loop->anchor, NULL);
+  if (status < 0) {
+    (void)uv_loop_close(&loop->uv);
+    return status;
+  }
+  /* Registers libuv's own descriptors. Nothing can be ready yet, so it needs no context. */
+  run(loop, NULL);
+  return 0;
+}
+
+static int create_loop(struct poller **created) {
+  struct loop *loop = calloc(1, sizeof *loop);
+  if (!loop || uv_mutex_init(&loop->lock) < 0) {
+    free(loop);
+    return VD_ENOMEM;
+  }
+  const int error = error_from_libuv(open_loop(loop));
+  if (error) {
+    uv_mutex_destroy(&loop->lock);
+    free(loop);
+    return error;
+  }
+  loop->poller = (struct poller){
+      .descriptor = uv_backend_fd(&loop->uv), .poll = poll_loop, .close = close_loop};
+  *created = &loop->poller;
+  return 0;
+}
+
+int vd__loop_obtain(vd_ctx *cx, struct loop **loop) {
+  struct poller *poller;
+  const int error = vd__poller_obtain(cx, create_loop, &poller);
+  if (!error)
+    *loop = CONTAINER_OF(poller, struct loop, poller);
+  return error;
+}
+
+void vd__loop_begin_change(struct loop *loop) {
+  uv_mutex_lock(&loop->lock);
+}
+
+void vd__loop_end_change(struct loop *loop, vd_ctx *cx) {
+  /* libuv tells epoll of a change, and frees a closed handle, only while it runs. */
+  run(loop, cx);
+  uv_mutex_unlock(&loop->lock);
+}
+
+void vd__loop_free_handle(uv_handle_t *handle) {
+  free(handle);
+}

@@ -1,0 +1,80 @@
+/* Blocking work, on libuv's pool of threads, which the whole process shares. */
+#include "runtime/io/offload.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+#include "runtime/actor/handle.h"
+#include "runtime/actor/job.h"
+#include "runtime/io/loop.h"
+
+struct errand {
+  uv_work_t request;
+  struct job *job;
+};
+
+/* `original` may be NULL. */
+static void block_signals(sigset_t *original) {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, original);
+}
+
+static void perform(uv_work_t *request) {
+  /* For a pool that the host started. It is not undone, since that would deliver the SIGPIPE or
+   * SIGXFSZ of a failed write. */
+  block_signals(NULL);
+  vd__job_work(CONTAINER_OF(request, struct errand, request)->job);
+}
+
+static void conclude(uv_work_t *request, int status) {
+  (void)status;
+  struct errand *errand = CONTAINER_OF(request, struct errand, request);
+  vd__job_end(CONTAINER_OF(request->loop, struct loop, uv)->cx, errand->job);
+  free(errand);
+}
+
+static void submit(struct loop *loop, struct errand *errand) {
+  uv_mutex_lock(&loop->lock);
+  /* The first request may start the pool, whose threads inherit this thread's mask. */
+  const bool is_first = !loop->has_used_pool;
+  sigset_t original;
+  if (is_first)
+    block_signals(&original);
+  /* It fails only without a function to run. */
+  (void)uv_queue_work(&loop->uv, &errand->request, perform, conclude);
+  if (is_first)
+    pthread_sigmask(SIG_SETMASK, &original, NULL);
+  loop->has_used_pool = true;
+  uv_mutex_unlock(&loop->lock);
+}
+
+int vd_offload(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data) {
+  if (context_is_host(cx))
+    return VD_ECONTEXT;
+  if (!work)
+    return VD_EINVAL;
+  struct loop *loop;
+  int error = vd__loop_obtain(cx, &loop);
+  if (error)
+    return error;
+  struct errand *errand = malloc(sizeof *errand);
+  error = errand ? vd__job_begin(cx, work, done, data, &errand->job) : VD_ENOMEM;
+  if (error)
+    free(errand);
+  else
+    submit(loop, errand);
+  return error;
+}
+
+int vd__offload_engaged(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data) {
+  const int error = vd_offload(cx, work, done, data);
+  if (!error)
+    vd__set_engaged(cx, true);
+  return error;
+}
+
+void vd__set_engaged(vd_ctx *cx, bool is_engaged) {
+  vd__handle_suspend(cx, is_engaged);
+  vd__handle_set_busy(cx, is_engaged);
+}
