@@ -48,8 +48,9 @@ static void try_the_rest(vd_ctx *cx, Socket *self, int error) {
 }
 
 /* VD_ERRNO(EINPROGRESS) if it is not known yet. */
-static int outcome_of_attempt(Socket *self, unsigned events) {
-  if (!self->watch || !events)
+static int outcome_of_attempt(Socket *self) {
+  const unsigned events = self->watch ? watch_events(self->watch) : 0;
+  if (!events)
     return VD_ERRNO(EINPROGRESS);
   watch_acknowledge(self->watch, events);
   int number = 0;
@@ -59,8 +60,8 @@ static int outcome_of_attempt(Socket *self, unsigned events) {
   return number ? VD_ERRNO(number) : 0;
 }
 
-void vd__socket_dial(vd_ctx *cx, Socket *self, unsigned events) {
-  const int error = outcome_of_attempt(self, events);
+void vd__socket_dial(vd_ctx *cx, Socket *self) {
+  const int error = outcome_of_attempt(self);
   if (!error)
     succeed(cx, self);
   else if (error != VD_ERRNO(EINPROGRESS))

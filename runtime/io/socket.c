@@ -17,7 +17,7 @@ static bool tell_reader(vd_ctx *cx, Socket *self, int error) {
 
 /* A peer must not take output that was cut short for the whole of it, so then it gets a reset. */
 static void release(vd_ctx *cx, Socket *self) {
-  if (self->unsent.size > 0) {
+  if (self->watch && self->unsent.size > 0) {
     const struct linger reset = {.l_onoff = 1};
     (void)setsockopt(self->watch->descriptor, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
   }
@@ -109,7 +109,8 @@ static int take_input(vd_ctx *cx, Socket *self, unsigned events) {
   return wants_input(self) && (events & UV_READABLE || self->is_held_back) ? receive(cx, self) : 0;
 }
 
-static void exchange(vd_ctx *cx, Socket *self, unsigned events) {
+static void exchange(vd_ctx *cx, Socket *self) {
+  const unsigned events = watch_events(self->watch);
   const int error = take_input(cx, self, events);
   watch_acknowledge(self->watch, events);
   /* The system reports room only once it has much, so a slow peer shows just by trying. */
@@ -123,18 +124,17 @@ static void exchange(vd_ctx *cx, Socket *self, unsigned events) {
 
 static void ready(vd_ctx *cx, void *state) {
   Socket *self = state;
-  const unsigned events = self->watch ? watch_events(self->watch) : 0;
   switch (self->stage) {
   case SOCKET_OPEN:
   case SOCKET_DRAINING:
-    exchange(cx, self, events);
+    exchange(cx, self);
     break;
   case SOCKET_RESOLVING:
   case SOCKET_CONNECTING:
-    vd__socket_dial(cx, self, events);
+    vd__socket_dial(cx, self);
     break;
   case SOCKET_LINGERING:
-    watch_acknowledge(self->watch, events);
+    watch_acknowledge(self->watch, watch_events(self->watch));
     vd__socket_linger(cx, self);
     break;
   case SOCKET_FRESH:

@@ -81,7 +81,7 @@ void vd__socket_settle(vd_ctx *cx, Socket *self);
 void vd__socket_lose(vd_ctx *cx, Socket *self, int error);
 
 /* In connect.c: the `ready` of a socket that resolves or connects. */
-void vd__socket_dial(vd_ctx *cx, Socket *self, unsigned events);
+void vd__socket_dial(vd_ctx *cx, Socket *self);
 
 /* In output.c: sends what the system will take, and does what waited for that. */
 void vd__socket_transmit(vd_ctx *cx, Socket *self);

@@ -14,6 +14,7 @@ foreach page : [
   'command',
   'generated',
   'hosting',
+  'io',
   'language',
   'lint',
   'logs',
