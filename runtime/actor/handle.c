@@ -39,10 +39,10 @@ static struct watch *create_tenure(vd_ctx *cx, const struct actor *actor, vd_ref
                           take_tenure);
 }
 
-int vd__handle_create(vd_ctx *cx, const vd_class *implementation, vd_ref owner,
-                      const void *parameters, vd_ref *handle) {
+int vd__handle_create(vd_ctx *cx, const vd_class *implementation, vd_ref owner, const void *state,
+                      vd_ref *handle) {
   const struct spawning spawning = {
-      .implementation = implementation, .parameters = parameters, .owner = owner};
+      .implementation = implementation, .state = state, .owner = owner};
   return vd__spawn(cx, &spawning, handle);
 }
 

@@ -26,9 +26,10 @@ struct vd_builtin {
 /* From any context, and while another actor is running in it: has `ready` run soon. */
 void vd__handle_ring(vd_ctx *cx, vd_ref handle);
 
-/* Like vd_spawn, for a handle that belongs to `owner` from the start. */
-int vd__handle_create(vd_ctx *cx, const vd_class *implementation, vd_ref owner,
-                      const void *parameters, vd_ref *handle);
+/* Like vd_spawn, for a handle that belongs to `owner` from the start. It has no parameters, and
+ * starts with a copy of `state`, which the monitor does not see. After 0, its fini will run. */
+int vd__handle_create(vd_ctx *cx, const vd_class *implementation, vd_ref owner, const void *state,
+                      vd_ref *handle);
 
 /* The rest is for the running handle. */
 

@@ -169,6 +169,8 @@ static ALWAYS_INLINE int spawn(vd_ctx *cx, const struct spawning *spawning, vd_r
   const vd_layout *layout = spawning->is_stub ? &nothing : &implementation->protocol->parameters;
   struct envelope *birth = NULL;
   error = equip(cx, actor, spawning, ref_generation(ref)) ? 0 : VD_ENOMEM;
+  if (!error && spawning->state)
+    memcpy(actor_state(actor), spawning->state, implementation->state_size);
   if (!error && implementation->builtin)
     error = vd__handle_equip(cx, actor, ref, spawning->owner);
   if (!error)
@@ -198,7 +200,11 @@ int vd__spawn(vd_ctx *cx, const struct spawning *spawning, vd_ref *child) {
 int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name, const void *parameters,
              vd_ref *child) {
   if (UNLIKELY(implementation->builtin))
-    return vd__handle_create(cx, implementation, vd_self(cx), parameters, child);
+    return vd__spawn(cx,
+                     &(struct spawning){.implementation = implementation,
+                                        .parameters = parameters,
+                                        .owner = vd_self(cx)},
+                     child);
   return spawn(
       cx,
       &(struct spawning){.implementation = implementation, .name = name, .parameters = parameters},

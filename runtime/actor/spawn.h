@@ -8,8 +8,9 @@ struct spawning {
   const vd_class *implementation;
   const char *name; /* or NULL */
   const void *parameters;
-  vd_ref owner; /* of a handle */
-  bool is_stub; /* so its parameters are only for the monitor */
+  vd_ref owner;      /* of a handle */
+  const void *state; /* that a handle starts with, or NULL */
+  bool is_stub;      /* so its parameters are only for the monitor */
 };
 
 /* As vd_spawn. */
