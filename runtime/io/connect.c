@@ -52,7 +52,7 @@ static int outcome_of_attempt(Socket *self) {
   const unsigned events = self->watch ? watch_events(self->watch) : 0;
   if (!events)
     return VD_ERRNO(EINPROGRESS);
-  watch_acknowledge(self->watch, events);
+  vd__watch_acknowledge(self->watch, events);
   int number = 0;
   socklen_t size = sizeof number;
   if (getsockopt(self->watch->descriptor, SOL_SOCKET, SO_ERROR, &number, &size) < 0)

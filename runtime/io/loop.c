@@ -5,6 +5,15 @@
 
 #include "base/macros.h"
 
+enum { MOST_UNSERVED = 32 };
+
+/* A run takes time for each descriptor that is ready, including those that the last run reported.
+ * So while many of them wait for their turns, it is put off. */
+static bool is_behind(const struct loop *loop) {
+  /* Relaxed: a count, which guards no data. */
+  return atomic_load_explicit(&loop->unserved, memory_order_relaxed) > MOST_UNSERVED;
+}
+
 static void run(struct loop *loop, vd_ctx *cx) {
   loop->cx = cx;
   (void)uv_run(&loop->uv, UV_RUN_NOWAIT);
@@ -13,8 +22,8 @@ static void run(struct loop *loop, vd_ctx *cx) {
 
 static void poll_loop(struct poller *poller, vd_ctx *cx) {
   struct loop *loop = CONTAINER_OF(poller, struct loop, poller);
-  /* What the holder misses keeps the descriptor readable. */
-  if (uv_mutex_trylock(&loop->lock) != 0)
+  /* Whatever is left for later keeps the descriptor readable. */
+  if (is_behind(loop) || uv_mutex_trylock(&loop->lock) != 0)
     return;
   run(loop, cx);
   uv_mutex_unlock(&loop->lock);
@@ -75,8 +84,12 @@ void vd__loop_begin_change(struct loop *loop) {
 }
 
 void vd__loop_end_change(struct loop *loop, vd_ctx *cx) {
-  /* libuv tells epoll of a change, and frees a closed handle, only while it runs. */
-  run(loop, cx);
+  /* libuv tells epoll of a change, and frees a closed handle, only while it runs. If that is put
+   * off, the descriptor must say that it is due. */
+  if (is_behind(loop))
+    (void)uv_async_send(&loop->anchor);
+  else
+    run(loop, cx);
   uv_mutex_unlock(&loop->lock);
 }
 

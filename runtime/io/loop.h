@@ -6,6 +6,7 @@
 #define RUNTIME_IO_LOOP_H
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <uv.h>
 
 #include "runtime/poller.h"
@@ -13,7 +14,8 @@
 
 struct loop {
   struct poller poller;
-  uv_mutex_t lock; /* guards the rest, and every libuv handle of the loop */
+  atomic_int unserved; /* watches whose handles have been rung, and have yet to acknowledge */
+  uv_mutex_t lock;     /* guards the rest, and every libuv handle of the loop */
   uv_loop_t uv;
   uv_async_t anchor; /* libuv does not poll a loop with no active handle, even if it is readable */
   vd_ctx *cx;        /* of whoever is running it, for its callbacks */

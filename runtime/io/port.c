@@ -108,7 +108,7 @@ static bool take_batch(vd_ctx *cx, int descriptor, vd_ref to, port_take *take, v
 void vd__port_serve(vd_ctx *cx, struct port *port, vd_ref to, port_take *take, void *self) {
   const unsigned events = watch_events(port->watch);
   const bool wants_more = take_batch(cx, port->watch->descriptor, to, take, self);
-  watch_acknowledge(port->watch, events);
+  vd__watch_acknowledge(port->watch, events);
   /* Only the first arming can fail. */
   (void)watch_arm(cx, port->watch, wants_more ? UV_READABLE : 0);
 }

@@ -112,7 +112,7 @@ static int take_input(vd_ctx *cx, Socket *self, unsigned events) {
 static void exchange(vd_ctx *cx, Socket *self) {
   const unsigned events = watch_events(self->watch);
   const int error = take_input(cx, self, events);
-  watch_acknowledge(self->watch, events);
+  vd__watch_acknowledge(self->watch, events);
   /* The system reports room only once it has much, so a slow peer shows just by trying. */
   const bool should_send = self->is_blocked ? events & UV_WRITABLE || socket_is_overdue(cx, self)
                                             : self->unsent.size > 0;
@@ -134,7 +134,7 @@ static void ready(vd_ctx *cx, void *state) {
     vd__socket_dial(cx, self);
     break;
   case SOCKET_LINGERING:
-    watch_acknowledge(self->watch, watch_events(self->watch));
+    vd__watch_acknowledge(self->watch, watch_events(self->watch));
     vd__socket_linger(cx, self);
     break;
   case SOCKET_FRESH:

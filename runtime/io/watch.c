@@ -26,6 +26,21 @@ int vd__watch_open(int family, int type, struct watch **watch) {
   return vd__watch_adopt(descriptor, watch);
 }
 
+static void count_unserved(struct loop *loop, int change) {
+  /* Relaxed: see is_behind. */
+  atomic_fetch_add_explicit(&loop->unserved, change, memory_order_relaxed);
+}
+
+void vd__watch_acknowledge(struct watch *watch, unsigned events) {
+  if (!events)
+    return;
+  if (events & WATCH_DISARMED)
+    watch->armed = 0;
+  /* Relaxed: see watch_events. */
+  if (atomic_fetch_and_explicit(&watch->events, ~events, memory_order_relaxed) == events)
+    count_unserved(watch->loop, -1);
+}
+
 void vd__watch_close(vd_ctx *cx, struct watch **watch) {
   if (!*watch)
     return;
@@ -33,6 +48,7 @@ void vd__watch_close(vd_ctx *cx, struct watch **watch) {
   const int descriptor = (*watch)->descriptor;
   if (loop) {
     vd__loop_begin_change(loop);
+    vd__watch_acknowledge(*watch, watch_events(*watch));
     uv_close((uv_handle_t *)&(*watch)->poll, vd__loop_free_handle);
     vd__loop_end_change(loop, cx);
   } else {
@@ -50,7 +66,8 @@ static void notice(uv_poll_t *poll, int status, int noticed) {
   if (!(events & ~watch_events(watch)))
     return;
   /* Relaxed: see watch_events. */
-  atomic_fetch_or_explicit(&watch->events, events, memory_order_relaxed);
+  if (atomic_fetch_or_explicit(&watch->events, events, memory_order_relaxed) == 0)
+    count_unserved(watch->loop, 1);
   vd__handle_ring(watch->loop->cx, watch->handle);
 }
 

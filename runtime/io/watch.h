@@ -45,12 +45,6 @@ static inline unsigned watch_events(const struct watch *watch) {
 
 /* Coming after the system calls, it also forgets a second report of what they consumed. Whatever
  * still holds is reported again. */
-static inline void watch_acknowledge(struct watch *watch, unsigned events) {
-  if (events & WATCH_DISARMED)
-    watch->armed = 0;
-  /* Relaxed: see watch_events. */
-  if (events)
-    atomic_fetch_and_explicit(&watch->events, ~events, memory_order_relaxed);
-}
+void vd__watch_acknowledge(struct watch *watch, unsigned events);
 
 #endif

@@ -213,7 +213,7 @@ Test(flow, a_deadline_ends_a_finish_with_unsent_output) {
   shared_socket = connect_pair(&peer);
   fill(spawn("writer", NULL));
   const vd_duration since = now();
-  cr_assert_eq(vd_finish_within(host, VD_MILLISECONDS(200)), VD_EXIT_PASS);
+  cr_assert_eq(vd_finish_within(host, VD_MILLISECONDS(200)), VD_EXIT_INCONCLUSIVE);
   cr_assert_geq(now() - since, VD_MILLISECONDS(200));
   IS(peer_drain(peer), ECONNRESET);
 }
