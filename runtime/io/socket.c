@@ -209,7 +209,7 @@ static void fini(vd_ctx *cx, void *state) {
   Socket *self = state;
   if (self->stage == SOCKET_CONNECTING)
     free(self->dialling.addresses.items);
-  else if (self->watch)
+  else if (self->watch && !self->is_blocked)
     vd__socket_salvage(self);
   release(cx, self);
   free(self->flushes.items);
