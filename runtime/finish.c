@@ -1,5 +1,6 @@
 /* The end of a run: draining it, and then stopping every actor. */
 #include "runtime/actor/cycle.h"
+#include "runtime/actor/handle.h"
 #include "runtime/actor/stuck.h"
 #include "runtime/actor/ties.h"
 #include "runtime/actor/timeouts.h"
@@ -124,6 +125,21 @@ static bool stop_all(vd_ctx *host, enum children which, instant deadline) {
   return come_to_rest(host->runtime, MAX(deadline, real_time() + GRACE));
 }
 
+/* The hosts' handles close as gently as those of the actors that have stopped. */
+static bool orphan_the_rest(vd_ctx *host, instant deadline) {
+  if (!runtime_poller(host->runtime))
+    return true;
+  struct actor *root = host->actor;
+  spin_lock(&root->gate);
+  for (struct link *link = root->ties->children.first; link; link = link->next) {
+    const struct actor *child = CONTAINER_OF(link, struct actor, sibling);
+    if (child->implementation->builtin)
+      vd__handle_bid_farewell(host, actor_ref(child));
+  }
+  spin_unlock(&root->gate);
+  return come_to_rest(host->runtime, MAX(deadline, real_time() + GRACE));
+}
+
 static void report(const struct runtime *runtime, const char *message) {
   if (runtime->reporter)
     vd__report_line(runtime->reporter, VD_REPORT_NOTICE, "finish", message);
@@ -141,7 +157,8 @@ int vd_finish_within(vd_ctx *host, vd_duration limit) {
   const bool is_drained = drain(host, deadline);
   if (!is_drained)
     report(runtime, "the time to finish has passed, so the mail that is left is dropped");
-  runtime->is_cut_short |= !stop_all(host, CHILDREN_OTHERS, deadline) || !is_drained;
+  runtime->is_cut_short |=
+      !stop_all(host, CHILDREN_OTHERS, deadline) || !is_drained || !orphan_the_rest(host, deadline);
   if (!stop_all(host, CHILDREN_ALL, deadline)) {
     vd__report_running_turns(runtime);
     report(runtime, "the run cannot finish, since a handler or blocking work has not returned");

@@ -22,14 +22,31 @@ static void run_hook(vd_ctx *cx, void (*hook)(vd_ctx *cx, void *self)) {
   hook(cx, actor_state(cx->actor));
 }
 
+static void orphan(vd_ctx *cx) {
+  if (cx->actor->implementation->builtin->orphaned)
+    run_hook(cx, cx->actor->implementation->builtin->orphaned);
+  else
+    (void)vd_stop(cx, actor_ref(cx->actor));
+}
+
 static void take_tenure(vd_ctx *cx, struct errand *errand, enum errand_fate fate) {
   struct watch *tenure = CONTAINER_OF(errand, struct watch, errand);
   const bool is_orphaned = fate == ERRAND_TAKEN && !tenure->is_half_dismissed;
   vd__watch_dismiss(cx, tenure);
-  if (is_orphaned && cx->actor->implementation->builtin->orphaned)
-    run_hook(cx, cx->actor->implementation->builtin->orphaned);
-  else if (is_orphaned)
-    (void)vd_stop(cx, actor_ref(cx->actor));
+  if (is_orphaned)
+    orphan(cx);
+}
+
+static void take_farewell(vd_ctx *cx, struct errand *errand, enum errand_fate fate) {
+  errand_free(cx, errand);
+  if (fate == ERRAND_TAKEN && !cx->actor->agenda->handle->tenure)
+    orphan(cx);
+}
+
+void vd__handle_bid_farewell(vd_ctx *host, vd_ref handle) {
+  struct errand *farewell = errand_create(host, sizeof *farewell, take_farewell);
+  if (farewell)
+    errand_post(host, handle, farewell);
 }
 
 static struct watch *create_tenure(vd_ctx *cx, const struct actor *actor, vd_ref ref,

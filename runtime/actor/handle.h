@@ -67,6 +67,9 @@ bool vd__handle_bear(vd_ctx *cx, struct actor *actor, struct envelope *birth);
 /* Answers SIGNAL_READY and SIGNAL_ALARM. */
 void vd__handle_attend(vd_ctx *cx);
 
+/* As the run finishes: orphans it if a host owns it, unless memory has run out. */
+void vd__handle_bid_farewell(vd_ctx *host, vd_ref handle);
+
 /* After its fini, or a spawn that failed. Does nothing for an actor that is no handle. */
 void vd__handle_unequip(vd_ctx *cx, struct actor *actor);
 
