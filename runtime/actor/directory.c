@@ -1,7 +1,7 @@
 /* The slots that actors live in. Threads trade vacant ones in batches. */
 #include "runtime/actor/directory.h"
 
-enum { BATCH_SLOTS = 64, CHUNK_BYTES = CHUNK_SLOTS * sizeof(struct actor) };
+enum { CHUNK_BYTES = CHUNK_SLOTS * sizeof(struct actor) };
 
 _Static_assert(CHUNK_BYTES % HUGE_PAGE_BYTES == 0, "chunks are mapped in whole huge pages");
 
@@ -55,34 +55,19 @@ uint32_t vd__slot_count(struct directory *directory) {
   return count;
 }
 
-struct actor *vd__slot_take(struct directory *directory, struct slot_cache *cache) {
-  if (!cache->loose) {
-    cache->loose = cache->full_batch ? cache->full_batch : take_batch(directory);
-    cache->full_batch = NULL;
-    if (!cache->loose)
-      return NULL;
-    cache->loose_count = BATCH_SLOTS;
-  }
-  struct actor *actor = CONTAINER_OF(cache->loose, struct actor, sibling);
-  cache->loose = cache->loose->next;
-  cache->loose_count--;
-  return actor;
+bool vd__slots_refill(struct directory *directory, struct slot_cache *cache) {
+  cache->loose = cache->full_batch ? cache->full_batch : take_batch(directory);
+  cache->full_batch = NULL;
+  cache->loose_count = cache->loose ? BATCH_SLOTS : 0;
+  return cache->loose != NULL;
 }
 
-void vd__slot_return(struct directory *directory, struct slot_cache *cache, struct actor *actor) {
-  /* A slot retires before its generation wraps, so that no reference ever names two actors. */
-  if (status_generation(actor_status(actor)) == UINT32_MAX)
-    return;
-  if (cache->loose_count == BATCH_SLOTS) {
-    if (cache->full_batch) {
-      uv_mutex_lock(&directory->lock);
-      cache->full_batch->previous = directory->spare_batches;
-      directory->spare_batches = cache->full_batch;
-      uv_mutex_unlock(&directory->lock);
-    }
-    *cache = (struct slot_cache){.full_batch = cache->loose};
+void vd__slots_spill(struct directory *directory, struct slot_cache *cache) {
+  if (cache->full_batch) {
+    uv_mutex_lock(&directory->lock);
+    cache->full_batch->previous = directory->spare_batches;
+    directory->spare_batches = cache->full_batch;
+    uv_mutex_unlock(&directory->lock);
   }
-  actor->sibling.next = cache->loose;
-  cache->loose = &actor->sibling;
-  cache->loose_count++;
+  *cache = (struct slot_cache){.full_batch = cache->loose};
 }

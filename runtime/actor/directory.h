@@ -4,7 +4,7 @@
 
 #include "runtime/actor/actor.h"
 
-enum { CHUNK_SLOTS = 1 << 15, CHUNK_LIMIT = REF_SLOT_LIMIT / CHUNK_SLOTS };
+enum { BATCH_SLOTS = 64, CHUNK_SLOTS = 1 << 15, CHUNK_LIMIT = REF_SLOT_LIMIT / CHUNK_SLOTS };
 
 struct directory {
   _Atomic(struct actor *) chunks[CHUNK_LIMIT];
@@ -25,9 +25,31 @@ struct slot_cache {
 int vd__directory_init(struct directory *directory, struct page_pool *pages);
 void vd__directory_destroy(struct directory *directory);
 
+/* For a cache with no loose slot, and one with a whole batch of them. */
+bool vd__slots_refill(struct directory *directory, struct slot_cache *cache);
+void vd__slots_spill(struct directory *directory, struct slot_cache *cache);
+
 /* A vacant slot, or NULL if memory or slots ran out. The first that is ever taken is slot 0. */
-struct actor *vd__slot_take(struct directory *directory, struct slot_cache *cache);
-void vd__slot_return(struct directory *directory, struct slot_cache *cache, struct actor *actor);
+static inline struct actor *slot_take(struct directory *directory, struct slot_cache *cache) {
+  if (UNLIKELY(!cache->loose) && !vd__slots_refill(directory, cache))
+    return NULL;
+  struct actor *actor = CONTAINER_OF(cache->loose, struct actor, sibling);
+  cache->loose = cache->loose->next;
+  cache->loose_count--;
+  return actor;
+}
+
+static inline void slot_return(struct directory *directory, struct slot_cache *cache,
+                               struct actor *actor) {
+  /* A slot retires before its generation wraps, so that no reference ever names two actors. */
+  if (UNLIKELY(status_generation(actor_status(actor)) == UINT32_MAX))
+    return;
+  if (UNLIKELY(cache->loose_count == BATCH_SLOTS))
+    vd__slots_spill(directory, cache);
+  actor->sibling.next = cache->loose;
+  cache->loose = &actor->sibling;
+  cache->loose_count++;
+}
 
 /* How many slots exist by now. */
 uint32_t vd__slot_count(struct directory *directory);

@@ -16,7 +16,7 @@
 #include "runtime/actor/timers.h"
 #include "runtime/observe.h"
 
-int vd_stop(vd_ctx *cx, vd_ref actor) {
+FLATTEN int vd_stop(vd_ctx *cx, vd_ref actor) {
   if (context_is_forked(cx))
     return VD_EFORKED;
   if (!directory_find(&cx->runtime->directory, actor))
@@ -40,7 +40,7 @@ static void stop_children(vd_ctx *cx, const struct ties *ties) {
     context_raise(cx, actor_ref(CONTAINER_OF(link, struct actor, sibling)), STOP_REQUEST);
 }
 
-static void give_up_business(vd_ctx *cx) {
+static NOINLINE void give_up_business(vd_ctx *cx) {
   vd__overload_resume(cx);
   if (!cx->actor->agenda)
     return;
@@ -179,13 +179,16 @@ void vd__ending_proceed(vd_ctx *cx) {
     go_on(cx, cx->actor, outlook.has_ties);
 }
 
-void vd__ending_stop(vd_ctx *cx) {
+FLATTEN void vd__ending_stop(vd_ctx *cx) {
   struct actor *actor = cx->actor;
   context_flush(cx);
   actor->stage = actor->stage == STAGE_DORMANT ? STAGE_ENDED : STAGE_CLOSED;
   actor->generation = 0;
   spin_lock(&actor->gate);
-  const uint64_t status = actor_set_status(actor, STATUS_CLOSED);
+  uint64_t status = actor_status(actor);
+  while (
+      !actor_try_change_status(actor, &status, (status | STATUS_CLOSED) & ~(uint64_t)ALL_SIGNALS))
+    continue;
   stop_children(cx, actor->ties);
   const struct outlook outlook = look_and_unlock(actor);
   if (actor->agenda || actor->holds)

@@ -12,7 +12,7 @@
 
 #include "runtime/runtime.h"
 
-/* A stop may overtake a restart at any step. */
+/* A stop may overtake a restart at any step, and takes all the actor's signals. */
 void vd__ending_stop(vd_ctx *cx);
 void vd__ending_restart(vd_ctx *cx);
 

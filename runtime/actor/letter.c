@@ -31,15 +31,15 @@ static bool has_room(const vd_ctx *cx, const struct actor *target, uint64_t stat
 }
 
 /* True if the caller must schedule the target. */
-static bool deliver(vd_ctx *cx, struct actor *target, struct envelope *letter) {
+static inline bool deliver(vd_ctx *cx, struct actor *target, struct envelope *letter) {
   letter_count(target, letter, cx->runtime->limits.overload_mark);
   return context_post(cx, target, letter);
 }
 
 /* The emit and the push are one step under the gate, so that specs see the mailbox's own order, and
  * no letter gets in after its target has closed. */
-static int post_gated(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
-                      enum admission admission) {
+static NOINLINE int post_gated(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
+                               enum admission admission) {
   struct event emit;
   const int error = cx->observer_lane ? vd__prepare_emit(cx, to, letter, &emit) : 0;
   if (error)
@@ -68,10 +68,9 @@ static int post_gated(vd_ctx *cx, struct actor *target, vd_ref to, struct envelo
   return is_open && !is_admitted ? VD_EFULL : 0;
 }
 
-int vd__letter_post(vd_ctx *cx, vd_ref to, struct envelope *letter, enum admission admission) {
-  struct actor *target = directory_slot(&cx->runtime->directory, ref_slot(to));
-  letter->generation = ref_generation(to);
-  context_flush(cx);
+/* The outbox is empty. */
+static ALWAYS_INLINE int post(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
+                              enum admission admission) {
   const uint64_t status = actor_status(target);
   if (cx->observer_lane || (status & STATUS_GATED) ||
       ((status & STATUS_CROWDED) && is_too_heavy(cx, target)))
@@ -79,6 +78,12 @@ int vd__letter_post(vd_ctx *cx, vd_ref to, struct envelope *letter, enum admissi
   if (deliver(cx, target, letter))
     context_schedule(cx, target);
   return 0;
+}
+
+int vd__letter_post(vd_ctx *cx, vd_ref to, struct envelope *letter, enum admission admission) {
+  letter->generation = ref_generation(to);
+  context_flush(cx);
+  return post(cx, directory_slot(&cx->runtime->directory, ref_slot(to)), to, letter, admission);
 }
 
 void vd__context_flush(vd_ctx *cx) {
@@ -108,7 +113,28 @@ static NOINLINE int queue_up(vd_ctx *cx, struct actor *target) {
   return 0;
 }
 
-/* These three are for a worker that posts directly, and a target that is not guarded. */
+static NOINLINE int post_with_care(vd_ctx *cx, struct actor *target, vd_ref to,
+                                   struct envelope *letter) {
+  const bool awaits_reply = letter->mode == SEND_CALL || letter->mode == SEND_WAIT;
+  const int error = post(cx, target, to, letter,
+                         cx->actor->implementation->builtin ? ADMIT_ALWAYS : ADMIT_IF_ROOM);
+  if (UNLIKELY(error)) {
+    if (error == VD_EFULL)
+      activity_add(&cx->activity, COUNTER_REFUSALS);
+    envelope_free(&cx->heap, letter);
+  }
+  const uint64_t status = actor_status(target);
+  if (!(status & STATUS_CROWDED) || awaits_reply)
+    return error;
+  vd__overload_note(cx, to);
+  if (cx->posts_directly && !error && !(status & STATUS_GATED)) {
+    cx->outbox.to = to;
+    cx->outbox.target = target;
+  }
+  return error;
+}
+
+/* These three are for a worker that posts directly. */
 
 static ALWAYS_INLINE int post_again(vd_ctx *cx, struct envelope *letter) {
   return UNLIKELY(outbox_add(&cx->outbox, letter)) ? flush(cx) : 0;
@@ -122,35 +148,13 @@ static NOINLINE int post_behind(vd_ctx *cx, struct actor *target, struct envelop
 /* The outbox is empty. */
 static ALWAYS_INLINE int post_first(vd_ctx *cx, struct actor *target, vd_ref to,
                                     struct envelope *letter) {
+  if (UNLIKELY(actor_status(target) & STATUS_GUARDED))
+    return post_with_care(cx, target, to, letter);
   cx->outbox.to = to;
   cx->outbox.target = target;
   if (!mailbox_try_hand_over(&target->mailbox, letter, letter))
     return post_behind(cx, target, letter);
   return worker_try_run_next(&cx->worker, &target->task) ? 0 : queue_up(cx, target);
-}
-
-static bool is_guarded(const struct actor *target) {
-  return actor_status(target) & STATUS_GUARDED;
-}
-
-static NOINLINE int post_with_care(vd_ctx *cx, struct actor *target, vd_ref to,
-                                   struct envelope *letter) {
-  const bool awaits_reply = letter->mode == SEND_CALL || letter->mode == SEND_WAIT;
-  const int error = vd__letter_post(
-      cx, to, letter, cx->actor->implementation->builtin ? ADMIT_ALWAYS : ADMIT_IF_ROOM);
-  if (error == VD_EFULL)
-    activity_add(&cx->activity, COUNTER_REFUSALS);
-  if (error)
-    envelope_free(&cx->heap, letter);
-  const uint64_t status = actor_status(target);
-  if (LIKELY(!(status & STATUS_CROWDED)) || awaits_reply)
-    return error;
-  vd__overload_note(cx, to);
-  if (cx->posts_directly && !error && !(status & STATUS_GATED)) {
-    cx->outbox.to = to;
-    cx->outbox.target = target;
-  }
-  return error;
 }
 
 int vd__letter_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
@@ -176,8 +180,8 @@ int vd__letter_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void
       letter->weight <= MOST_GATHERED_WEIGHT)
     return post_again(cx, letter);
   context_flush(cx);
-  return cx->posts_directly && !is_guarded(target) ? post_first(cx, target, to, letter)
-                                                   : post_with_care(cx, target, to, letter);
+  return cx->posts_directly ? post_first(cx, target, to, letter)
+                            : post_with_care(cx, target, to, letter);
 }
 
 static ALWAYS_INLINE struct envelope *write_short_letter(struct magazine *magazine, vd_ref to,
@@ -193,7 +197,7 @@ static ALWAYS_INLINE struct envelope *write_short_letter(struct magazine *magazi
   return letter;
 }
 
-/* Takes a short cut through vd__letter_send when a few plain words go to an ordinary target. */
+/* Takes a short cut through vd__letter_send when a few plain words are sent. */
 int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments) {
   const size_t size = message->arguments.size;
   if (LIKELY(cx->posts_directly && !message->has_results && message->arguments.part_count == 0 &&
@@ -202,8 +206,7 @@ int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
     if (magazine->count > 0 && vd_ref_equal(to, cx->outbox.to) && !vd_ref_is_null(to))
       return post_again(cx, write_short_letter(magazine, to, message, arguments));
     struct actor *target = directory_find(&cx->runtime->directory, to);
-    if (LIKELY(magazine->count > 0 && target && outbox_count(&cx->outbox) == 0 &&
-               !is_guarded(target)))
+    if (LIKELY(magazine->count > 0 && target && outbox_count(&cx->outbox) == 0))
       return post_first(cx, target, to, write_short_letter(magazine, to, message, arguments));
   }
   return vd__letter_send(cx, to, message, arguments, SEND_PLAIN, NULL);

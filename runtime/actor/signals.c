@@ -29,7 +29,7 @@ static void attend_while_running(vd_ctx *cx, uint64_t signals) {
 void vd__attend_to_signals(vd_ctx *cx) {
   struct actor *actor = cx->actor;
   const uint64_t signals = actor_clear_status(actor, ALL_SIGNALS);
-  if ((signals & SIGNAL_STOP) && actor->stage < STAGE_CLOSED) {
+  if (must_stop(actor, signals)) {
     vd__ending_stop(cx);
     return;
   }

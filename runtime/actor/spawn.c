@@ -58,11 +58,11 @@ void vd__actor_dismantle(vd_ctx *cx, struct actor *actor) {
     free_ties(cx, actor->ties);
   if (actor->is_named)
     free(actor->name);
-  vd__slot_return(&cx->runtime->directory, &cx->slots, actor);
+  slot_return(&cx->runtime->directory, &cx->slots, actor);
 }
 
 /* A handle is named after its class and its reference, as in "#Socket12.3". */
-static struct actor_name *name_handle(const struct actor *actor, uint32_t generation) {
+static NOINLINE struct actor_name *name_handle(const struct actor *actor, uint32_t generation) {
   char text[LONGEST_NAME + 1];
   (void)snprintf(text, sizeof text, "#%s%" PRIu32 ".%" PRIu32,
                  actor->implementation->protocol->name, actor->slot, generation);
@@ -158,10 +158,10 @@ static int check(const vd_ctx *cx, const struct spawning *spawning) {
              : 0;
 }
 
-static ALWAYS_INLINE int spawn(vd_ctx *cx, const struct spawning *spawning, vd_ref *child) {
+static int spawn(vd_ctx *cx, const struct spawning *spawning, vd_ref *child) {
   static const vd_layout nothing = {0};
   int error = check(cx, spawning);
-  struct actor *actor = error ? NULL : vd__slot_take(&cx->runtime->directory, &cx->slots);
+  struct actor *actor = error ? NULL : slot_take(&cx->runtime->directory, &cx->slots);
   if (!actor)
     return error ? error : VD_ENOMEM;
   const vd_ref ref = ref_make(actor->slot, status_generation(actor_status(actor)) + 1);
@@ -197,8 +197,8 @@ int vd__spawn(vd_ctx *cx, const struct spawning *spawning, vd_ref *child) {
   return spawn(cx, spawning, child);
 }
 
-int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name, const void *parameters,
-             vd_ref *child) {
+FLATTEN int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name,
+                     const void *parameters, vd_ref *child) {
   if (UNLIKELY(implementation->builtin))
     return vd__spawn(cx,
                      &(struct spawning){.implementation = implementation,
@@ -214,7 +214,7 @@ int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name, const
 int vd__root_create(vd_ctx *host) {
   static const vd_protocol protocol = {.name = "host"};
   static const vd_class implementation = {.protocol = &protocol};
-  struct actor *root = vd__slot_take(&host->runtime->directory, &host->slots);
+  struct actor *root = slot_take(&host->runtime->directory, &host->slots);
   if (!root)
     return VD_ENOMEM;
   root->implementation = &implementation;

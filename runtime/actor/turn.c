@@ -7,6 +7,7 @@
 #include "runtime/actor/caller.h"
 #include "runtime/actor/constraints.h"
 #include "runtime/actor/cycle.h"
+#include "runtime/actor/ending.h"
 #include "runtime/actor/errand.h"
 #include "runtime/actor/letter.h"
 #include "runtime/actor/timers.h"
@@ -75,8 +76,7 @@ static ALWAYS_INLINE void admit(vd_ctx *cx, struct actor *actor, struct envelope
     react(cx, actor, handler, letter);
 }
 
-void vd__turn_of_init(vd_ctx *cx, struct envelope *birth) {
-  struct actor *actor = cx->actor;
+static ALWAYS_INLINE void run_init(vd_ctx *cx, struct actor *actor, struct envelope *birth) {
   actor->stage = STAGE_RUNNING;
   actor->holds = 0;
   activity_begin_turn(&cx->activity, &vd__chores[CHORE_INIT]);
@@ -86,10 +86,14 @@ void vd__turn_of_init(vd_ctx *cx, struct envelope *birth) {
   turn_end(cx, actor);
 }
 
-static void begin_life(vd_ctx *cx, struct actor *actor, struct envelope *birth) {
+void vd__turn_of_init(vd_ctx *cx, struct envelope *birth) {
+  run_init(cx, cx->actor, birth);
+}
+
+static NOINLINE void begin_life(vd_ctx *cx, struct actor *actor, struct envelope *birth) {
   actor->generation = birth->generation;
   worker_note_newborn(&cx->worker);
-  vd__turn_of_init(cx, birth);
+  run_init(cx, actor, birth);
 }
 
 static void defer(vd_ctx *cx, struct actor *actor, struct envelope *envelope) {
@@ -109,9 +113,7 @@ static bool must_wait(const struct actor *actor, const struct envelope *envelope
 }
 
 static NOINLINE void receive_any(vd_ctx *cx, struct actor *actor, struct envelope *envelope) {
-  if (envelope->kind == ENVELOPE_BIRTH)
-    begin_life(cx, actor, envelope);
-  else if (envelope->generation != actor->generation)
+  if (envelope->generation != actor->generation)
     vd__discard(cx, envelope);
   else if (must_wait(actor, envelope))
     defer(cx, actor, envelope);
@@ -157,6 +159,8 @@ static ALWAYS_INLINE void receive_mail(vd_ctx *cx, struct actor *actor) {
     admit(cx, actor, mailbox_pop(&actor->mailbox));
   else if (is_own && first->kind == ENVELOPE_BUNDLE)
     receive_bundle(cx, actor, CONTAINER_OF(first, struct bundle, envelope));
+  else if (first->kind == ENVELOPE_BIRTH)
+    begin_life(cx, actor, mailbox_pop(&actor->mailbox));
   else
     receive_any(cx, actor, mailbox_pop(&actor->mailbox));
 }
@@ -178,7 +182,7 @@ static NOINLINE void review(vd_ctx *cx, struct actor *actor) {
 /* What became of an actor, or is to, after one step of its task. */
 enum step { STEP_ON, STEP_YIELD, STEP_AWAY, STEP_TO_MAIL };
 
-static NOINLINE enum step heed_status(vd_ctx *cx, struct actor *actor, uint64_t status) {
+static ALWAYS_INLINE enum step heed_status(vd_ctx *cx, struct actor *actor, uint64_t status) {
   if ((status & STATUS_HOSTED) && cx->is_worker) {
     vd__inbox_put(cx->runtime, &actor->task);
     return STEP_AWAY;
@@ -189,7 +193,10 @@ static NOINLINE enum step heed_status(vd_ctx *cx, struct actor *actor, uint64_t 
     return STEP_TO_MAIL;
   if (cx->worker.fuel < 0)
     return STEP_YIELD;
-  vd__attend_to_signals(cx);
+  if (must_stop(actor, status))
+    vd__ending_stop(cx);
+  else
+    vd__attend_to_signals(cx);
   cx->worker.fuel--;
   return STEP_ON;
 }

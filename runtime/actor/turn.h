@@ -15,6 +15,10 @@ static inline void turn_end(vd_ctx *cx, struct actor *actor) {
     vd__turn_wind_up(cx, actor);
 }
 
+static inline bool must_stop(const struct actor *actor, uint64_t status) {
+  return (status & SIGNAL_STOP) && actor->stage < STAGE_CLOSED;
+}
+
 /* signals.c: takes the running actor's signals, and does what they ask. */
 void vd__attend_to_signals(vd_ctx *cx);
 
