@@ -48,7 +48,7 @@ static uint64_t next_random(uint64_t *state) {
 
 void vd__context_init(vd_ctx *cx, struct runtime *runtime) {
   cx->runtime = runtime;
-  cx->heap.heap = &runtime->heap;
+  vd__heap_cache_init(&cx->heap, &runtime->heap, cx->magazines);
   cx->outbox.mark = runtime->limits.overload_mark;
   cx->random_state = next_random(&runtime->random_state);
 }

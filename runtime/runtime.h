@@ -39,6 +39,7 @@ struct vd_ctx {
   uint64_t random_state;
   alignas(CACHE_LINE) struct outbox outbox;
   alignas(CACHE_LINE) struct heap_cache heap;
+  struct magazine magazines[SIZE_CLASS_COUNT];
 };
 
 /* From vd_config, with weights in units of WEIGHT_UNIT. */

@@ -35,9 +35,14 @@ struct envelope *vd__bundle_pack(struct heap_cache *cache, struct envelope *cons
                                          .kind = ENVELOPE_BUNDLE},
                             .count = (uint32_t)run};
   const size_class grains = letters[0]->grains;
-  for (size_t i = 0; i < run; i++) {
-    payload_copy_shallow(bundle->payloads + i * each, envelope_payload(letters[i]), each);
-    heap_free(cache, letters[i], grains);
+  char *payload = bundle->payloads;
+  for (struct envelope *const *letter = letters; letter < letters + run; letter++) {
+    if (each == WORD)
+      memcpy(payload, envelope_payload(*letter), WORD);
+    else
+      payload_copy_shallow(payload, envelope_payload(*letter), each);
+    payload += each;
+    heap_free(cache, *letter, grains);
   }
   return &bundle->envelope;
 }

@@ -184,15 +184,13 @@ int vd__letter_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void
                             : post_with_care(cx, target, to, letter);
 }
 
-static ALWAYS_INLINE struct envelope *write_short_letter(struct magazine *magazine, vd_ref to,
+static ALWAYS_INLINE struct envelope *write_short_letter(vd_ctx *cx, size_class grains, vd_ref to,
                                                          const vd_message *message,
                                                          const void *arguments) {
-  struct envelope *letter = magazine_take(magazine);
+  struct envelope *letter = heap_take_block(&cx->heap, grains);
   const size_t size = message->arguments.size;
-  *letter = (struct envelope){.message = message,
-                              .generation = ref_generation(to),
-                              .weight = 1,
-                              .grains = size_class_of(sizeof *letter + size)};
+  *letter = (struct envelope){
+      .message = message, .generation = ref_generation(to), .weight = 1, .grains = grains};
   payload_copy_words(envelope_payload(letter), arguments, size);
   return letter;
 }
@@ -202,12 +200,13 @@ int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
   const size_t size = message->arguments.size;
   if (LIKELY(cx->posts_directly && !message->has_results && message->arguments.part_count == 0 &&
              payload_is_few_words(size))) {
-    struct magazine *magazine = &cx->heap.magazines[size_class_of(sizeof(struct envelope) + size)];
-    if (magazine->count > 0 && vd_ref_equal(to, cx->outbox.to) && !vd_ref_is_null(to))
-      return post_again(cx, write_short_letter(magazine, to, message, arguments));
+    const size_class grains = size_class_of(sizeof(struct envelope) + size);
+    const bool has_block = heap_has_block(&cx->heap, grains);
+    if (has_block && vd_ref_equal(to, cx->outbox.to) && !vd_ref_is_null(to))
+      return post_again(cx, write_short_letter(cx, grains, to, message, arguments));
     struct actor *target = directory_find(&cx->runtime->directory, to);
-    if (LIKELY(magazine->count > 0 && target && outbox_count(&cx->outbox) == 0))
-      return post_first(cx, target, to, write_short_letter(magazine, to, message, arguments));
+    if (LIKELY(has_block && target && outbox_count(&cx->outbox) == 0))
+      return post_first(cx, target, to, write_short_letter(cx, grains, to, message, arguments));
   }
   return vd__letter_send(cx, to, message, arguments, SEND_PLAIN, NULL);
 }

@@ -4,7 +4,7 @@
 #include <malloc.h>
 #include <string.h>
 
-enum { BATCH = MAGAZINE_BLOCKS / 2, LARGE_BYTES_PER_TRIM = 8 << 20 };
+enum { BATCH = MAGAZINE_PLACES / 2 - 1, LARGE_BYTES_PER_TRIM = 8 << 20 };
 
 struct free_block {
   struct free_block *next;
@@ -24,8 +24,20 @@ static struct slab *slab_of(void *block) {
   return (void *)((char *)block - (uintptr_t)block % PAGE_BYTES);
 }
 
-/* Fills an empty magazine so that it hands out fresh blocks in rising order, which prefetches. */
-static void unload(struct slab *slab, size_t block_size, struct magazine *magazine) {
+void vd__heap_cache_init(struct heap_cache *cache, struct heap *heap, struct magazine *magazines) {
+  cache->heap = heap;
+  cache->magazines = magazines;
+  for (size_t grains = 0; grains < SIZE_CLASS_COUNT; grains++)
+    cache->tops[grains] = magazines[grains].blocks;
+}
+
+static size_t block_count(const struct heap_cache *cache, size_class grains) {
+  return (size_t)(cache->tops[grains] - cache->magazines[grains].blocks);
+}
+
+/* Fills an empty magazine so that it hands out fresh blocks in rising order, which prefetches.
+ * Returns how many it has. */
+static size_t unload(struct slab *slab, size_t block_size, struct magazine *magazine) {
   const size_t count = MIN(BATCH, slab->capacity - slab->used);
   size_t left = count;
   for (; left > 0 && slab->returned; slab->returned = slab->returned->next)
@@ -35,7 +47,7 @@ static void unload(struct slab *slab, size_t block_size, struct magazine *magazi
   for (; left > 0; fresh += block_size)
     magazine->blocks[--left] = fresh;
   slab->used += count;
-  magazine->count = count;
+  return count;
 }
 
 bool vd__heap_refill(struct heap_cache *cache, size_class grains) {
@@ -53,7 +65,7 @@ bool vd__heap_refill(struct heap_cache *cache, size_class grains) {
   }
   /* The oldest slab first, which gives the younger ones time to empty. */
   struct slab *slab = CONTAINER_OF(shelf->slabs.first, struct slab, link);
-  unload(slab, block_size, &cache->magazines[grains]);
+  cache->tops[grains] += unload(slab, block_size, &cache->magazines[grains]);
   if (slab->used == slab->capacity)
     list_remove(&shelf->slabs, &slab->link);
   spin_unlock(&shelf->lock);
@@ -90,8 +102,8 @@ static void spill(struct heap_cache *cache, size_class grains, size_t count) {
     }
     reload(cache->heap, &cache->heap->shelves[grains], first, last, end - start);
   }
-  magazine->count -= count;
-  memmove(magazine->blocks, magazine->blocks + count, magazine->count * sizeof(void *));
+  cache->tops[grains] -= count;
+  memmove(magazine->blocks, magazine->blocks + count, block_count(cache, grains) * sizeof(void *));
 }
 
 void vd__heap_spill(struct heap_cache *cache, size_class grains) {
@@ -108,7 +120,7 @@ void vd__heap_free_large(struct heap_cache *cache, void *block) {
 }
 
 void vd__heap_flush(struct heap_cache *cache) {
-  for (size_t grains = 1; grains < SIZE_CLASS_COUNT; grains++)
-    if (cache->magazines[grains].count > 0)
-      spill(cache, (size_class)grains, cache->magazines[grains].count);
+  for (size_class grains = 1; grains < SIZE_CLASS_COUNT; grains++)
+    if (heap_has_block(cache, grains))
+      spill(cache, grains, block_count(cache, grains));
 }

@@ -12,7 +12,7 @@
 #include "base/spinlock.h"
 #include "runtime/memory/pages.h"
 
-enum { BLOCK_GRAIN = 16, SIZE_CLASS_COUNT = 33, MAGAZINE_BLOCKS = 255 };
+enum { BLOCK_GRAIN = 16, SIZE_CLASS_COUNT = 33, MAGAZINE_PLACES = 256 };
 
 /* AddressSanitizer can only watch the blocks that come from malloc. */
 #ifdef __SANITIZE_ADDRESS__
@@ -35,17 +35,22 @@ struct heap {
   struct page_pool pages;
 };
 
+/* A stack of free blocks. It is aligned to its size, so that a pointer to its top tells whether it
+ * is empty or full. Its last place is never used. */
 struct magazine {
-  size_t count;
-  void *blocks[MAGAZINE_BLOCKS];
+  alignas(MAGAZINE_PLACES * sizeof(void *)) void *blocks[MAGAZINE_PLACES];
 };
 
-/* One thread's access to a heap. Set `heap`, and zero the rest. */
+/* One thread's access to a heap. */
 struct heap_cache {
+  void **tops[SIZE_CLASS_COUNT]; /* the first free place in each magazine */
   struct heap *heap;
   size_t large_bytes_freed; /* since it last asked for a trim */
-  struct magazine magazines[SIZE_CLASS_COUNT];
+  struct magazine *magazines;
 };
+
+/* `cache` is zeroed. `magazines` has one for each size class, and outlives it. */
+void vd__heap_cache_init(struct heap_cache *cache, struct heap *heap, struct magazine *magazines);
 
 bool vd__heap_refill(struct heap_cache *cache, size_class grains);
 void vd__heap_spill(struct heap_cache *cache, size_class grains);
@@ -60,9 +65,17 @@ static inline size_class size_class_of(size_t size) {
                                : SIZE_CLASS_MALLOC;
 }
 
-/* From a magazine that is not empty. */
-static inline void *magazine_take(struct magazine *magazine) {
-  return magazine->blocks[--magazine->count];
+static inline bool is_magazine_start(void *const *place) {
+  return (uintptr_t)place % sizeof(struct magazine) == 0;
+}
+
+static inline bool heap_has_block(const struct heap_cache *cache, size_class grains) {
+  return !is_magazine_start(cache->tops[grains]);
+}
+
+/* After heap_has_block. */
+static inline void *heap_take_block(struct heap_cache *cache, size_class grains) {
+  return *--cache->tops[grains];
 }
 
 /* Uninitialised memory with malloc's alignment, or NULL. */
@@ -70,10 +83,9 @@ static inline void *heap_allocate(struct heap_cache *cache, size_t size) {
   const size_class grains = size_class_of(size);
   if (UNLIKELY(grains == SIZE_CLASS_MALLOC))
     return malloc(size);
-  struct magazine *magazine = &cache->magazines[grains];
-  if (UNLIKELY(magazine->count == 0) && !vd__heap_refill(cache, grains))
+  if (UNLIKELY(!heap_has_block(cache, grains)) && !vd__heap_refill(cache, grains))
     return NULL;
-  return magazine_take(magazine);
+  return heap_take_block(cache, grains);
 }
 
 /* `grains` is the class of the size that was asked for, through any cache of the same heap. */
@@ -82,10 +94,9 @@ static inline void heap_free(struct heap_cache *cache, void *block, size_class g
     vd__heap_free_large(cache, block);
     return;
   }
-  struct magazine *magazine = &cache->magazines[grains];
-  if (UNLIKELY(magazine->count == MAGAZINE_BLOCKS))
+  if (UNLIKELY(is_magazine_start(cache->tops[grains] + 1)))
     vd__heap_spill(cache, grains);
-  magazine->blocks[magazine->count++] = block;
+  *cache->tops[grains]++ = block;
 }
 
 #endif
