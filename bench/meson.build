@@ -19,3 +19,12 @@ foreach name : ['ping-pong', 'ring', 'counting', 'fan-in', 'fork-join', 'skynet'
 endforeach
 
 subdir('checking')
+
+test(
+  'kv',
+  find_program('kv/run'),
+  args: ['-r', '1', '-s', '0.005', meson.project_build_root()],
+  depends: kv_example,
+  suite: 'bench',
+  timeout: 120,
+)

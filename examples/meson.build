@@ -6,4 +6,5 @@ example_dep = declare_dependency(
 )
 
 subdir('bank')
+subdir('kv')
 subdir('server')

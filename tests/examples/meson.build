@@ -29,3 +29,5 @@ foreach row : [
     timeout: 120,
   )
 endforeach
+
+subdir('kv')

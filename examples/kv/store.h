@@ -1,0 +1,27 @@
+/* A hash table from keys to values, both of which it copies. */
+#ifndef STORE_H
+#define STORE_H
+
+#include "kv.vd.h"
+
+/* All zeroes is empty. Give it a `seed` that clients cannot guess, or they can choose keys that
+ * share a bucket. */
+struct store {
+  uint64_t seed;
+  struct entry **buckets;
+  size_t bucket_count; /* 0, or a power of two */
+  size_t count;
+};
+
+/* Nil if the key is missing. The text is valid until the store next changes. */
+Value store_get(const struct store *store, vd_bytes key);
+
+/* Fails with VD_ENOMEM, and then changes nothing. */
+int store_set(struct store *store, vd_bytes key, Value value);
+
+/* Whether the key was there. */
+bool store_delete(struct store *store, vd_bytes key);
+
+void store_free(struct store *store);
+
+#endif
