@@ -32,3 +32,28 @@ test(
   suite: 'slow',
   timeout: 300,
 )
+
+rehearsals = executable(
+  'rehearsal_test',
+  files(
+    'manual_test.c',
+    'notices_test.c',
+    'offload_test.c',
+    'registry_test.c',
+    'rehearsal.c',
+    'restart_test.c',
+    'specs_test.c',
+    'stubs_test.c',
+    'supervision_test.c',
+    'timers_test.c',
+  ),
+  vd_generator.process('depot.vd'),
+  c_args: [
+    '-DSPECS="@0@/"'.format(meson.current_source_dir()),
+    '-DVEDETTE_COMMAND="@0@"'.format(vedette_command.full_path()),
+  ],
+  dependencies: puppet_dep,
+)
+foreach name, variables : {'rehearsals': [], 'rehearsals observed': ['OBSERVED=1']}
+  test(name, rehearsals, depends: vedette_command, env: variables, timeout: 300)
+endforeach

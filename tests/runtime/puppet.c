@@ -133,7 +133,12 @@ static void Puppet_fini(vd_ctx *cx, Puppet *self) {
     self->at_fini(cx, self, 0);
 }
 
-VD_CLASS(Puppet, .fini = Puppet_fini);
+static void Puppet_stopped(vd_ctx *cx, Puppet *self, const vd_notice *notice) {
+  if (self->at_notice)
+    self->at_notice(cx, self, notice);
+}
+
+VD_CLASS(Puppet, .fini = Puppet_fini, .stopped = Puppet_stopped);
 
 void Puppet_init(vd_ctx *cx, Puppet *self, void *action, int64_t value) {
   Puppet_on_run(cx, self, action, value);

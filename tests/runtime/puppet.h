@@ -15,6 +15,7 @@ struct Puppet {
   int64_t count; /* for a test's own use */
   Puppet_stall_promise promise;
   act *at_fini;
+  void (*at_notice)(vd_ctx *cx, Puppet *self, const vd_notice *notice);
   bool is_quiet; /* keeps out of the journal */
 };
 
