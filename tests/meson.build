@@ -22,6 +22,9 @@ subdir('spin')
 subdir('stress')
 subdir('trace')
 
+# This uses the support code of runtime.
+subdir('host')
+
 # These use the support code of trace.
 subdir('check')
 subdir('cli')

@@ -1,0 +1,98 @@
+/* Running out of memory: each allocation of a function fails in turn. The linker sends the
+ * library's allocations here. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "scene.h"
+
+/* This thread's allocations fail once that many have not. Negative for never. */
+static _Thread_local long allowance = -1;
+
+static bool is_allowed(void) {
+  return allowance < 0 || (allowance > 0 && allowance--);
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+#define WRAP(name, parameters, arguments)                 \
+  void *__real_##name parameters;                         \
+  void *__wrap_##name parameters;                         \
+  void *__wrap_##name parameters {                        \
+    return is_allowed() ? __real_##name arguments : NULL; \
+  }
+WRAP(malloc, (size_t size), (size))
+WRAP(calloc, (size_t count, size_t size), (count, size))
+WRAP(realloc, (void *block, size_t size), (block, size))
+WRAP(reallocarray, (void *block, size_t count, size_t size), (block, count, size))
+WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+WRAP(strdup, (const char *text), (text))
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+TestSuite(memory, .timeout = 120);
+
+static vd_ctx *host;
+static char *text;
+
+static void fail_each_allocation(int (*attempt)(void)) {
+  for (long allowed = 0;; allowed++) {
+    allowance = allowed;
+    const int error = attempt();
+    allowance = -1;
+    if (!error) {
+      cr_assert_gt(allowed, 0);
+      return;
+    }
+    FAILS(error, VD_ENOMEM);
+  }
+}
+
+static int start_with_watchdog(void) {
+  return vd_start(&(vd_config){.threads = 3, .watchdog = PATIENTLY, .ignore_environment = true},
+                  &host);
+}
+
+static int attach_and_detach(void) {
+  vd_ctx *cx;
+  const int error = vd_attach(host, "thread", &cx);
+  return error ? error : vd_detach(cx);
+}
+
+static int send_large(void) {
+  static const char cargo[100000];
+  Pipe_ref pipe;
+  const int error = Pipe_spawn(host, NULL, &pipe);
+  return error ? error : Pipe_send_load(host, pipe, (vd_bytes){cargo, sizeof cargo});
+}
+
+Test(memory, starting_attaching_and_sending_fail_cleanly) {
+  fail_each_allocation(start_with_watchdog);
+  fail_each_allocation(attach_and_detach);
+  fail_each_allocation(send_large);
+  finish(host);
+  cr_assert_eq(dripped, 1);
+}
+
+static int dump(void) {
+  return vd_dump(host, &text);
+}
+
+static int metrics(void) {
+  return vd_metrics(host, &text);
+}
+
+Test(memory, a_dump_or_metrics_is_whole_or_fails) {
+  host = open_scene((vd_config){.manual = true});
+  shut_valve(host, lay_end(host, "end"));
+  for (int i = 0; i < 100; i++)
+    OK(Puppet_send_draw(host, spawn(host, NULL, NULL), 1));
+  OK(vd_run_until_idle(host));
+  fail_each_allocation(dump);
+  cr_assert_str_eq(text, text_of(host, vd_dump));
+  free(text);
+  fail_each_allocation(metrics);
+  cr_assert_str_eq(text, text_of(host, vd_metrics));
+  free(text);
+  allowance = 0;
+  const int status = vd_finish(host);
+  allowance = -1;
+  cr_assert_eq(status, VD_EXIT_PASS);
+}

@@ -1,0 +1,36 @@
+scene_dep = declare_dependency(
+  dependencies: puppet_dep,
+  sources: [files('scene.c'), vd_generator.process('scene.vd')],
+)
+
+wrapped = []
+foreach name : ['aligned_alloc', 'calloc', 'malloc', 'realloc', 'reallocarray', 'strdup']
+  wrapped += '-Wl,--wrap=' + name
+endforeach
+
+test(
+  'host',
+  executable(
+    'host_test',
+    files(
+      'finish_test.c',
+      'hosted_test.c',
+      'limits_test.c',
+      'memory_test.c',
+      'operations_test.c',
+      'pauses_test.c',
+      'threads_test.c',
+    ),
+    dependencies: scene_dep,
+    link_args: wrapped,
+  ),
+  timeout: 300,
+)
+test(
+  'footprint',
+  executable('footprint_test', 'footprint_test.c', dependencies: scene_dep),
+  args: ['--jobs', '1', '--verbose'],
+  is_parallel: false,
+  suite: 'slow',
+  timeout: 600,
+)
