@@ -59,11 +59,14 @@ static void signal_top_level(vd_ctx *host, enum children which, unsigned bits) {
 /* At rest, an actor that is still paused waits for one that is stuck. */
 static bool lift_pauses(vd_ctx *host, instant deadline) {
   struct runtime *runtime = host->runtime;
+  if (!hold_at_rest(runtime, deadline))
+    return false;
+  /* Relaxed: see vd__overload_must_pause. No pause is half begun, since the workers are asleep. */
+  atomic_store_explicit(&runtime->lifts_pauses, true, memory_order_relaxed);
+  vd__scheduler_release(&runtime->scheduler);
   vd_counters counters;
   if (vd_count(host, &counters) != 0 || counters.pauses == 0)
     return true;
-  /* Relaxed: see vd__overload_must_pause. */
-  atomic_store_explicit(&runtime->lifts_pauses, true, memory_order_relaxed);
   for (uint32_t slot = 0, count = vd__slot_count(&runtime->directory); slot < count; slot++) {
     const struct actor *actor = directory_slot(&runtime->directory, slot);
     if (actor_status(actor) & STATUS_PAUSED)
@@ -106,8 +109,7 @@ static bool drain(vd_ctx *host, instant deadline) {
   atomic_store_explicit(&runtime->is_finishing, true, memory_order_relaxed);
   if (runtime_poller(runtime))
     signal_top_level(host, CHILDREN_HANDLES, SIGNAL_READY);
-  const bool is_drained = come_to_rest(runtime, deadline) && lift_pauses(host, deadline) &&
-                          break_last_cycles(host, deadline);
+  const bool is_drained = lift_pauses(host, deadline) && break_last_cycles(host, deadline);
   if (host->observer_lane)
     vd__observation_cease_failing(runtime);
   if (!is_drained || !hold_at_rest(runtime, deadline))

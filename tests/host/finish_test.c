@@ -49,6 +49,39 @@ Test(finish, senders_that_a_stuck_actor_has_paused_run_to_their_end) {
   cr_assert(strstr(journal(), "stuck at /end: 40000 drip behind an unanswered call"));
 }
 
+static Pipe_ref source;
+
+static void pour_after_cycle(vd_ctx *cx, void *self, int status, const Puppet_echo_result *result,
+                             uint64_t tag) {
+  if (status == VD_ECYCLE)
+    OK(Pipe_send_pour(cx, source, 10L * MARK, 1));
+}
+
+static Puppet_ref ring[2];
+
+/* The search for a cycle through so wide a hold is put off, and so left to the end of the run. */
+static void call_widely(vd_ctx *cx, Puppet *self, int64_t other) {
+  for (int i = 0; i < 200; i++)
+    OK(Puppet_call_echo(cx, ring[other], 0, VD_FOREVER, i == 0 ? pour_after_cycle : NULL, 0));
+}
+
+static void start_cycle(vd_ctx *cx, Puppet *self, int64_t value) {
+  run(cx, ring[0], call_widely, 1);
+  run(cx, ring[1], call_widely, 0);
+}
+
+Test(finish, so_does_one_that_is_first_paused_when_the_last_cycles_are_broken) {
+  host = open_scene((vd_config){.threads = 1, .overload_mark = MARK_BYTES});
+  const Pipe_ref end = lay_end(host, "end");
+  shut_valve(host, end);
+  source = lay_pipe(host, "source", end);
+  ring[0] = spawn(host, NULL, NULL);
+  ring[1] = spawn(host, NULL, NULL);
+  spawn(host, NULL, start_cycle);
+  finish(host);
+  cr_assert(poured > 0 && poured % (10L * MARK) == 0, "%ld", (long)poured);
+}
+
 Test(finish, timers_fire_no_more) {
   host = open_scene((vd_config){.threads = 2});
   const Puppet_ref puppet = spawn(host, NULL, NULL);
