@@ -147,6 +147,11 @@ static inline bool context_is_forked(const vd_ctx *cx) {
   return UNLIKELY(context_is_host(cx)) && !*cx->runtime->is_own_process;
 }
 
+/* Whether a hosted handler is using the first host's context, whose waiter may then be taken. */
+static inline bool host_is_in_a_turn(const vd_ctx *cx) {
+  return cx == first_host_of(cx->runtime) && cx->runtime->inbox.is_running;
+}
+
 /* These three give 0 if `cx` is of the kind that a function is for, and otherwise its error. */
 
 static inline int require_host(const vd_ctx *cx) {

@@ -104,7 +104,7 @@ void vd__overload_note(vd_ctx *cx, vd_ref to) {
   struct actor *actor = cx->actor;
   if (context_is_host(cx)) {
     /* With virtual time, only the host could let anything happen. */
-    if (!has_virtual_time(cx->runtime))
+    if (!has_virtual_time(cx->runtime) && !host_is_in_a_turn(cx))
       block(cx, to);
   } else if (ref_slot(to) != actor->slot && actor->stage == STAGE_RUNNING &&
              !actor->implementation->builtin) {

@@ -37,7 +37,7 @@ static int begin_wait(vd_ctx *host, vd_duration timeout, instant *deadline) {
   const int error = require_host(host);
   if (error || timeout < 0)
     return error ? error : VD_EINVAL;
-  if (host == first_host_of(host->runtime) && host->runtime->inbox.is_running)
+  if (host_is_in_a_turn(host))
     return VD_ECONTEXT;
   *deadline = instant_after(runtime_now(host->runtime), timeout);
   waiter_set(host->waiter, false);

@@ -149,3 +149,16 @@ Test(hosted, through_the_hosts_context_it_cannot_wait_poll_or_finish) {
   OK(Screen_wait_run(host, screen, misuse_the_host, 0, PATIENTLY));
   finish(host);
 }
+
+static void pour_as_the_host(vd_ctx *cx, Puppet *self, int64_t value) {
+  pour_into(host, end, 10L * MARK);
+}
+
+Test(hosted, a_send_through_the_hosts_context_leaves_the_hosts_wait_alone) {
+  end = lay_end(host, NULL);
+  drip_time = VD_MICROSECONDS(100);
+  const Puppet_ref puppet = spawn(host, NULL, NULL);
+  OK(Screen_after_run(host, screen, pour_as_the_host, 0, VD_MILLISECONDS(10), NULL));
+  FAILS(vd_join(host, puppet.any, VD_MILLISECONDS(300)), VD_ETIMEDOUT);
+  finish(host);
+}
