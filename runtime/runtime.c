@@ -190,7 +190,7 @@ int vd_start_sized(const vd_config *config, size_t config_size, vd_ctx **host) {
 }
 
 void vd__runtime_schedule(struct runtime *runtime, struct actor *actor) {
-  if (runtime->is_manual)
+  if (runtime->is_manual || (actor_status(actor) & STATUS_HOSTED))
     vd__inbox_put(runtime, &actor->task);
   else
     vd__scheduler_submit(&runtime->scheduler, &actor->task);

@@ -55,6 +55,20 @@ Test(hosted, it_tells_of_turns_that_came_before_it_was_asked_for) {
   cr_assert_str_eq(journal(), "host");
 }
 
+Test(hosted, what_the_host_sends_needs_no_worker) {
+  spawn(host, NULL, block);
+  await_entry("blocked");
+  Screen_ref other;
+  OK(Screen_spawn(host, NULL, &other));
+  OK(Screen_send_run(host, other, say_where, 0));
+  const int descriptor = vd_descriptor(host);
+  while (is_readable(descriptor, 0))
+    OK(vd_poll(host));
+  cr_expect_str_eq(journal(), "blocked, host");
+  unblock();
+  finish(host);
+}
+
 static void go_on_for_ever(vd_ctx *cx, Puppet *self, int64_t value) {
   dripped++;
   OK(Screen_send_run(cx, screen, go_on_for_ever, 0));
