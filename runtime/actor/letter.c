@@ -25,8 +25,8 @@ static bool has_room(const vd_ctx *cx, const struct actor *target, uint64_t stat
   if ((status & STATUS_CLOGGED) && find_handler(implementation->protocol, message, &handler) &&
       is_constrained(implementation->protocol, handler))
     return false;
-  if (status & STATUS_LIMITED)
-    return load_letters(actor_load(target)) < implementation->capacity;
+  if ((status & STATUS_LIMITED) && load_letters(actor_load(target)) >= implementation->capacity)
+    return false;
   return !(status & STATUS_CROWDED) || !is_too_heavy(cx, target);
 }
 

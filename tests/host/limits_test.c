@@ -58,6 +58,14 @@ static long fill(vd_ctx *cx, Roomy_ref roomy) {
   return count;
 }
 
+Test(limits, a_capacity_does_not_lift_the_weight_limit) {
+  host = open_scene((vd_config){.manual = true, .mailbox_limit = MARK_BYTES});
+  Roomy_ref roomy;
+  OK(Roomy_spawn(host, NULL, &roomy));
+  cr_assert_eq(fill(host, roomy), MARK);
+  finish(host);
+}
+
 static void fill_roomy(vd_ctx *cx, Puppet *self, int64_t id) {
   poured += fill(cx, (Roomy_ref){{(uint64_t)id}});
 }
