@@ -24,6 +24,9 @@ static void attend_while_running(vd_ctx *cx, uint64_t signals) {
     answer_alarm(cx);
   if (actor->implementation->builtin && (signals & (SIGNAL_ALARM | SIGNAL_READY)))
     vd__handle_attend(cx);
+  /* It may have no next turn, if the mail that it paused with was withdrawn. */
+  if ((signals & SIGNAL_READY) && (signals & STATUS_PAUSED))
+    (void)vd__overload_must_pause(cx);
 }
 
 void vd__attend_to_signals(vd_ctx *cx) {

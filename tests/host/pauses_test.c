@@ -242,6 +242,21 @@ Test(pauses, stopping_the_receiver_ends_them_and_leaves_no_load_in_its_slot) {
   finish(host);
 }
 
+static void flood_end(vd_ctx *cx, Puppet *self, int64_t value) {
+  pour_into(cx, end, MARK);
+}
+
+Test(pauses, one_whose_only_mail_is_withdrawn_does_not_stay_paused) {
+  open_shut(MARK_BYTES);
+  const Puppet_ref sender = spawn(host, NULL, NULL);
+  OK(Puppet_after_run(host, sender, flood_end, 0, 1, NULL));
+  FAILS(Puppet_wait_draw(host, sender, 1, VD_MILLISECONDS(1)), VD_EWITHDRAWN);
+  open_valve(host, valve);
+  settle();
+  cr_assert_not(info_of(host, sender.any).is_paused);
+  finish(host);
+}
+
 Test(pauses, a_fast_host_is_held_to_the_pace_of_a_slow_consumer) {
   enum { COUNT = 50000 };
   open_with_end((vd_config){.threads = 2, .overload_mark = MARK_BYTES});
