@@ -238,3 +238,27 @@ Test(listener, a_socket_closes_if_its_reader_has_stopped) {
   peer_expect_end(peer);
   finish();
 }
+
+Test(listener, serves_a_crowd_that_speaks_at_once) {
+  int peers[300];
+  char bound[PATH_SIZE];
+  listen_at(spawn("server", start_echoing), "127.0.0.1:0", bound);
+  for (size_t i = 0; i < COUNT_OF(peers); i++) {
+    peers[i] = peer_connect(bound);
+    expect_echo(peers[i]);
+  }
+  /* With both workers kept, all that follows is ready at the same poll. */
+  spawn("one", block);
+  spawn("other", block);
+  await_entry("blocked, blocked");
+  for (size_t i = 0; i < COUNT_OF(peers); i++) {
+    peer_send(peers[i], pattern(i, 10));
+    OK(shutdown(peers[i], SHUT_WR));
+  }
+  unblock();
+  for (size_t i = 0; i < COUNT_OF(peers); i++) {
+    peer_expect(peers[i], pattern(i, 10));
+    peer_expect_end(peers[i]);
+  }
+  finish();
+}
