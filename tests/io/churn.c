@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,11 +16,15 @@ enum { CLIENTS = 8, PERIOD = 251, LARGEST = 400 * 1024, ACCEPTS_IN_A_LIFE = 40 }
 
 static unsigned char pattern[LARGEST + PERIOD];
 static char directory[] = "/tmp/vedette-churn-XXXXXX";
+static char log_path[64];
 static long round_count;
 static atomic_long whole_echoes;
 
 struct Server {
   int accepts;
+  File_ref log;
+  Udp_ref udp;
+  char udp_address[64];
 };
 VD_CLASS(Server);
 
@@ -28,7 +33,37 @@ static void check_listening(vd_ctx *cx, void *self, int status,
   CHECK(status == VD_ECANCELED || (status == 0 && result->error == 0));
 }
 
+static void note_binding(vd_ctx *cx, void *state, int status, const Udp_bind_result *result,
+                         uint64_t tag) {
+  Server *self = state;
+  CHECK(status == VD_ECANCELED || (status == 0 && result->error == 0));
+  if (status == 0)
+    snprintf(self->udp_address, sizeof self->udp_address, "%s", result->bound);
+}
+
+static void open_other_handles(vd_ctx *cx, Server *self) {
+  const Server_ref me = Server_self(cx);
+  Signals_ref signals;
+  CHECK(Signals_create(cx, &signals) == 0);
+  /* By default it is ignored, so it does no harm between two lives. */
+  CHECK(Signals_send_catch(cx, signals, SIGWINCH, Server_as_SignalHandler(me)) == 0);
+  CHECK(File_create(cx, &self->log) == 0);
+  CHECK(File_send_open(cx, self->log, log_path, FileMode_Write) == 0);
+  CHECK(Udp_create(cx, &self->udp) == 0);
+  CHECK(Udp_call_bind(cx, self->udp, "127.0.0.1:0", Server_as_Receiver(me), VD_FOREVER,
+                      note_binding, 0) == 0);
+}
+
+void Server_on_datagram(vd_ctx *cx, Server *self, Udp_ref udp, const char *peer, vd_bytes data) {
+  CHECK(File_send_write(cx, self->log, data) == 0);
+}
+
+void Server_on_signalled(vd_ctx *cx, Server *self, int64_t number) {
+  CHECK(number == SIGWINCH);
+}
+
 void Server_init(vd_ctx *cx, Server *self, const char *address) {
+  open_other_handles(cx, self);
   Listener_ref listener;
   CHECK(Listener_create(cx, &listener) == 0);
   CHECK(Listener_call_listen(cx, listener, address, Server_as_Acceptor(Server_self(cx)), VD_FOREVER,
@@ -40,6 +75,7 @@ void Server_on_accepted(vd_ctx *cx, Server *self, Listener_ref listener, Socket_
   Echo_ref echo;
   CHECK(Echo_spawn(cx, NULL, &echo) == 0);
   CHECK(Socket_send_read(cx, socket, Echo_as_Reader(echo)) == 0);
+  CHECK(Udp_send_send(cx, self->udp, self->udp_address, (vd_bytes){pattern, PERIOD}) == 0);
   if (++self->accepts == ACCEPTS_IN_A_LIFE)
     CHECK(vd_fail(cx, "its time has come") == 0);
 }
@@ -163,8 +199,10 @@ static void *run(void *name) {
     usleep(1000);
   for (int i = 0; i < CLIENTS; i++)
     CHECK(Client_spawn(host, NULL, address, round_count, i, &clients[i]) == 0);
-  for (int i = 0; i < CLIENTS; i++)
-    CHECK(vd_join(host, clients[i].any, VD_SECONDS(600)) == 0);
+  for (int i = 0; i < CLIENTS; i++) {
+    while (vd_join(host, clients[i].any, VD_MILLISECONDS(2)) == VD_ETIMEDOUT)
+      CHECK(raise(SIGWINCH) == 0);
+  }
   CHECK(vd_finish(host) == VD_EXIT_PASS);
   return NULL;
 }
@@ -183,6 +221,7 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < sizeof pattern; i++)
     pattern[i] = (unsigned char)(i % PERIOD);
   CHECK(mkdtemp(directory));
+  snprintf(log_path, sizeof log_path, "%s/log", directory);
   /* libuv keeps a pipe for the process from its first loop on. */
   run("first");
   const int descriptors = open_descriptors();
@@ -195,6 +234,6 @@ int main(int argc, char **argv) {
   printf("%ld whole echoes\n", (long)whole_echoes);
   CHECK(whole_echoes > 0);
   CHECK(open_descriptors() == descriptors);
-  CHECK(rmdir(directory) == 0);
+  CHECK(unlink(log_path) == 0 && rmdir(directory) == 0);
   return 0;
 }
