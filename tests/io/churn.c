@@ -54,7 +54,7 @@ static void open_other_handles(vd_ctx *cx, Server *self) {
                       note_binding, 0) == 0);
 }
 
-void Server_on_datagram(vd_ctx *cx, Server *self, Udp_ref udp, const char *peer, vd_bytes data) {
+void Server_on_datagram(vd_ctx *cx, Server *self, Udp_ref socket, const char *peer, vd_bytes data) {
   CHECK(File_send_write(cx, self->log, data) == 0);
 }
 
@@ -181,6 +181,8 @@ void Client_on_ended(vd_ctx *cx, Client *self, Socket_ref socket, int64_t error)
   if (!vd_ref_equal(socket.any, self->socket.any))
     return;
   CHECK(error != VD_ERRNO(ETIMEDOUT));
+  /* A round that found the server between two lives does not count. */
+  self->rounds += error == VD_ERRNO(ENOENT) || error == VD_ERRNO(ECONNREFUSED);
   whole_echoes += self->received == self->sent;
   CHECK(Socket_send_close(cx, socket) == 0);
   go_on(cx, self);
