@@ -40,6 +40,7 @@ enum status_bit {
   STATUS_PUBLISHED = 1 << 18, /* it may have a name in the registry; set under the gate */
 
   STOP_REQUEST = SIGNAL_STOP | STATUS_STOPPING,
+  OWN_FAILURE = SIGNAL_FAIL | SIGNAL_VIOLATION,
 };
 
 /* ending.h says how an actor goes through the last four. */

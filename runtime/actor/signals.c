@@ -6,8 +6,6 @@
 #include "runtime/actor/timers.h"
 #include "runtime/actor/turn.h"
 
-enum { FAILURE_SIGNALS = SIGNAL_FAIL | SIGNAL_VIOLATION | SIGNAL_RESTART };
-
 /* A pause is reviewed before the next turn, and so needs nothing here. */
 static void answer_alarm(vd_ctx *cx) {
   const instant now = runtime_now(cx->runtime);
@@ -42,7 +40,7 @@ void vd__attend_to_signals(vd_ctx *cx) {
   }
   if (actor->stage != STAGE_RUNNING)
     vd__ending_proceed(cx);
-  else if (signals & FAILURE_SIGNALS)
+  else if (signals & (OWN_FAILURE | SIGNAL_RESTART))
     vd__supervision_act(cx, signals);
   else if (actor->agenda)
     attend_while_running(cx, signals);

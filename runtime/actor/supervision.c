@@ -242,16 +242,17 @@ static void announce(vd_ctx *cx, struct verdict verdict) {
 
 void vd__supervision_act(vd_ctx *cx, uint64_t signals) {
   struct charge *charge = charge_of(cx->actor);
-  struct verdict verdict = {signals & SIGNAL_RESTART ? VD_RESTART : VD_STOP, false};
+  /* A stop, or a restart that a sibling began, is the answer to its own failure too. */
+  const uint64_t answers = signals & (SIGNAL_STOP | SIGNAL_RESTART);
+  struct verdict verdict = {answers == SIGNAL_RESTART ? VD_RESTART : VD_STOP, false};
   context_flush(cx);
   if (signals & SIGNAL_VIOLATION)
     give_reason(cx, actor_ref(cx->actor), "it violated a spec");
-  if (signals & (SIGNAL_FAIL | SIGNAL_VIOLATION)) {
+  if (signals & OWN_FAILURE) {
     activity_add(&cx->activity, COUNTER_FAILURES);
     if (cx->observer_lane)
       vd__observe_barrier(cx);
-    /* A restart that a sibling began is the answer to this failure too. */
-    if (charge && !(signals & SIGNAL_RESTART))
+    if (charge && !answers)
       verdict = judge(cx, charge);
     announce(cx, verdict);
   }
@@ -266,7 +267,7 @@ void vd__supervision_act(vd_ctx *cx, uint64_t signals) {
 /* What failed, or was found open at the restart, is the last incarnation's affair. */
 static void forget_failure(struct actor *actor) {
   spin_lock(&actor->gate);
-  actor_clear_status(actor, SIGNAL_FAIL | SIGNAL_VIOLATION);
+  actor_clear_status(actor, OWN_FAILURE);
   if (actor->ties) {
     free(actor->ties->failure);
     actor->ties->failure = NULL;

@@ -16,7 +16,9 @@ static inline void turn_end(vd_ctx *cx, struct actor *actor) {
 }
 
 static inline bool must_stop(const struct actor *actor, uint64_t status) {
-  return (status & SIGNAL_STOP) && actor->stage < STAGE_CLOSED;
+  /* A failure that is due as well is for vd__supervision_act, which then stops it. */
+  return (status & SIGNAL_STOP) && actor->stage < STAGE_CLOSED &&
+         !((status & OWN_FAILURE) && actor->stage == STAGE_RUNNING);
 }
 
 /* signals.c: takes the running actor's signals, and does what they ask. */

@@ -265,3 +265,17 @@ Test(supervision, dead_letters_are_counted_and_named_whether_they_waited_or_came
   cr_assert_eq(counters().dead_letters, 3);
   end();
 }
+
+static void fail_and_stop(vd_ctx *cx, Puppet *self, int64_t value) {
+  break_down(cx, self, 0);
+  OK(vd_stop(cx, vd_self(cx)));
+}
+
+Test(supervision, a_stop_in_the_same_turn_overrules_the_policy_but_does_not_hide_the_failure) {
+  begin_family((vd_policy){.on_failure = VD_RESTART, .one_for_all = true});
+  hears_failures = true;
+  run(host, children[0], fail_and_stop, 0);
+  EXPECT("/p/a failed: oops; it stops, fini /p/a, /p hears failed: oops");
+  cr_assert_eq(counters().failures, 1);
+  end();
+}
