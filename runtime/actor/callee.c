@@ -32,13 +32,14 @@ void vd__callee_keep(vd_ctx *cx, struct envelope *request) {
       break_promise(cx, request);
     else
       agenda_admit(agenda, request);
-  } else if (cx->actor->holds & HOLD_FAILURE) {
-    break_promise(cx, request);
-  } else if (cx->actor->holds & HOLD_CALL) {
+  } else if (!(cx->actor->holds & (HOLD_CALL | HOLD_FAILURE))) {
+    vd__callee_complete(cx, request);
+  } else if (own_agenda(cx)) {
+    /* After a failure it waits too, so that the policy has acted when its caller tries again. */
     agenda_admit(cx->actor->agenda, request);
     cx->actor->agenda->unfinished = request;
   } else {
-    vd__callee_complete(cx, request);
+    break_promise(cx, request);
   }
 }
 

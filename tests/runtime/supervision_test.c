@@ -279,3 +279,16 @@ Test(supervision, a_stop_in_the_same_turn_overrules_the_policy_but_does_not_hide
   cr_assert_eq(counters().failures, 1);
   end();
 }
+
+static void record_slowly(const vd_report *report, void *data) {
+  sleep_for(VD_MILLISECONDS(20));
+  record("%s", report->kind);
+}
+
+Test(supervision, the_caller_of_a_failing_turn_hears_only_once_the_policy_has_acted) {
+  begin_with((vd_config){.threads = 2, .report = record_slowly});
+  FAILS(Puppet_wait_run(host, spawn(host, "a", NULL), break_down, 0, PATIENTLY), VD_EUNKNOWN);
+  EXPECT_NEWS("failure");
+  spawn(host, "a", NULL);
+  end();
+}
