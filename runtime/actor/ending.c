@@ -156,7 +156,7 @@ static void go_on(vd_ctx *cx, struct actor *actor, bool has_ties) {
   }
   if (actor->stage == STAGE_ENDED)
     die(cx, actor);
-  else
+  else if (!(actor_status(actor) & SIGNAL_STOP))
     vd__supervision_revive(cx);
 }
 

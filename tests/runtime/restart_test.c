@@ -292,3 +292,12 @@ Test(restart, failing_in_a_continuation_fails_the_call_that_it_was_serving) {
   EXPECT("fini /a, init /a");
   end();
 }
+
+Test(restart, a_stop_during_its_fini_spares_it_another_init) {
+  elder = begin_under(at_once);
+  run(host, elder, stop_elder_at_fini, 0);
+  run(host, elder, break_down, 0);
+  EXPECT("");
+  cr_assert_null(state_of(elder));
+  end();
+}
