@@ -282,6 +282,7 @@ void vd__supervision_revive(vd_ctx *cx) {
   struct charge *charge = actor->agenda->charge;
   spin_lock(&actor->parent->gate);
   const instant due = record_of(charge)->restart_due;
+  actor_clear_status(actor, SIGNAL_RESTART); /* the coming init answers those so far */
   spin_unlock(&actor->parent->gate);
   const instant now = runtime_now(cx->runtime);
   vd__agenda_clear_alarm(cx, actor->agenda);

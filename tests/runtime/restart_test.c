@@ -301,3 +301,23 @@ Test(restart, a_stop_during_its_fini_spares_it_another_init) {
   cr_assert_null(state_of(elder));
   end();
 }
+
+static void block_at_fini(vd_ctx *cx, Puppet *self, int64_t value) {
+  self->at_fini = block;
+}
+
+Test(restart, a_sibling_that_fails_during_its_fini_does_not_make_it_restart_twice) {
+  begin_with((vd_config){.threads = 2});
+  OK(vd_supervise(host, &(vd_policy){.on_failure = VD_RESTART, .one_for_all = true}));
+  const Puppet_ref slow = spawn(host, NULL, NULL);
+  const Puppet_ref quick = spawn(host, NULL, NULL);
+  run_now(host, slow, block_at_fini, 0);
+  run(host, quick, break_down, 0);
+  await_entry("blocked");
+  run(host, quick, break_down, 0);
+  run_now(host, quick, NULL, 0);
+  unblock();
+  run_now(host, slow, NULL, 0);
+  cr_assert_eq(counters().restarts, 3);
+  end();
+}
