@@ -91,6 +91,8 @@ static void finalise(vd_ctx *cx, struct actor *actor) {
   context_flush(cx);
   if (actor->agenda)
     vd__handle_unequip(cx, actor);
+  if (actor->stage == STAGE_UNWINDING)
+    memset(actor_state(actor), 0, actor->implementation->state_size);
   actor->stage = actor->stage == STAGE_CLOSED ? STAGE_ENDED : STAGE_DORMANT;
 }
 

@@ -296,7 +296,6 @@ void vd__supervision_revive(vd_ctx *cx) {
   if (cx->observer_lane)
     vd__observe_restart(cx, envelope_payload(birth));
   forget_failure(actor);
-  memset(actor_state(actor), 0, implementation->state_size);
   actor->agenda->is_dating = false;
   vd__turn_of_init(cx, birth);
 }

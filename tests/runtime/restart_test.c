@@ -321,3 +321,12 @@ Test(restart, a_sibling_that_fails_during_its_fini_does_not_make_it_restart_twic
   cr_assert_eq(counters().restarts, 3);
   end();
 }
+
+Test(restart, no_state_is_left_to_see_during_the_back_off) {
+  const Puppet_ref puppet = begin_under(in_a_second);
+  OK(Puppet_send_fund(host, puppet, 5));
+  run(host, puppet, break_down, 0);
+  EXPECT("fini /a");
+  cr_assert_eq(state_of(puppet)->funds, 0);
+  end();
+}
