@@ -39,6 +39,7 @@ static bool move_on(struct runtime *runtime, instant limit) {
   if (next == NEVER || next <= runtime->virtual_time)
     return false;
   runtime->virtual_time = next;
+  (void)vd__observation_tick(runtime); /* before a timer that is due too can meet the deadline */
   return true;
 }
 

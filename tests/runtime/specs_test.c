@@ -156,3 +156,10 @@ Test(specs, what_is_open_at_a_restart_is_reported_and_does_not_fail_it_again) {
   cr_assert_eq(counters().failures, 1);
   end_with(1);
 }
+
+Test(specs, an_answer_one_nanosecond_past_the_deadline_is_late) {
+  open_depot(VD_ON_VIOLATION_LOG);
+  order(1, 5 * SECOND + 1);
+  EXPECT_IN(60 * SECOND, "ShipsInTime: obligation, ships 1");
+  end_with(1);
+}
