@@ -96,8 +96,16 @@ static void finalise(vd_ctx *cx, struct actor *actor) {
   actor->stage = actor->stage == STAGE_CLOSED ? STAGE_ENDED : STAGE_DORMANT;
 }
 
-/* Returns its last status, and the watches on it in `fired`. */
-static uint64_t pass_away(vd_ctx *cx, struct actor *actor, struct list *fired) {
+/* Why it is stopping, or NULL if it has not failed. */
+static const char *reason_of(const struct actor *actor, uint64_t status) {
+  if (LIKELY(!(status & STATUS_FAILED)))
+    return NULL;
+  return actor->ties && actor->ties->failure ? actor->ties->failure : "";
+}
+
+/* Its names are free from here on. Its watchers hear before its parent can end. */
+static void pass_away(vd_ctx *cx, struct actor *actor) {
+  struct list fired = {0};
   spin_lock(&actor->gate);
   if (cx->observer_lane)
     vd__observe_stop(cx);
@@ -107,15 +115,17 @@ static uint64_t pass_away(vd_ctx *cx, struct actor *actor, struct list *fired) {
   atomic_store_explicit(&actor->status, (uint64_t)status_generation(status) << 32,
                         memory_order_release);
   if (actor->ties)
-    vd__watches_fire(actor, FIRE_ALL, fired);
+    vd__watches_fire(actor, FIRE_ALL, &fired);
+  if (UNLIKELY(status & STATUS_FAILED))
+    vd__notify_parent(cx, &fired, reason_of(actor, status));
   spin_unlock(&actor->gate);
   if (cx->observer_lane)
     vd__observe_settle(cx);
-  return status;
+  if (fired.first)
+    vd__watches_post(cx, &fired, reason_of(actor, status));
 }
 
-/* A parent that cannot be told of the failure fails itself. */
-static void leave_family(vd_ctx *cx, struct actor *actor, bool has_failed, struct list *fired) {
+static void leave_family(vd_ctx *cx, struct actor *actor) {
   struct actor *parent = actor->parent;
   spin_lock(&parent->gate);
   list_remove(&parent->ties->children, &actor->sibling);
@@ -123,23 +133,15 @@ static void leave_family(vd_ctx *cx, struct actor *actor, bool has_failed, struc
     vd__name_release(&parent->ties->names, actor->name);
   if (actor->agenda)
     vd__charge_resign(actor);
-  if (has_failed && !vd__notice_for_parent(cx, fired, actor_ref(actor)))
-    context_raise(cx, actor_ref(parent), SIGNAL_FAIL);
   unlock_unburdened(cx, parent);
 }
 
-/* Its watchers hear last, by when its names are free. */
 static void die(vd_ctx *cx, struct actor *actor) {
   if (actor_status(actor) & STATUS_PUBLISHED)
     vd__registry_withdraw(cx);
-  struct list fired = {0};
-  const bool has_failed = pass_away(cx, actor, &fired) & STATUS_FAILED;
   activity_add(&cx->activity, COUNTER_STOPS);
-  leave_family(cx, actor, has_failed, &fired);
-  if (fired.first) {
-    const char *reason = actor->ties && actor->ties->failure ? actor->ties->failure : "";
-    vd__watches_post(cx, &fired, has_failed ? reason : NULL);
-  }
+  pass_away(cx, actor);
+  leave_family(cx, actor);
   actor->stage = STAGE_VACANT;
   actor->holds = 0;
   actor->needs_review = false;

@@ -40,21 +40,23 @@ static void take_unasked(vd_ctx *cx, struct errand *errand, enum errand_fate fat
   vd__watch_dismiss(cx, watch);
 }
 
-bool vd__notice_for_parent(vd_ctx *cx, struct list *fired, vd_ref child) {
+void vd__notify_parent(vd_ctx *cx, const struct list *fired, const char *reason) {
   const struct actor *parent = cx->actor->parent;
   if (!parent->implementation->stopped)
-    return true;
+    return;
   const vd_ref watcher = actor_ref(parent);
   for (struct link *link = fired->first; link; link = link->next)
     if (vd_ref_equal(CONTAINER_OF(link, struct watch, link)->watcher, watcher))
-      return true;
-  struct watch *watch = vd__watch_create(cx, WATCH_NOTICE, watcher, child, take_unasked);
-  if (watch) {
-    watch->incarnation = parent->ties->incarnation;
-    watch->is_half_dismissed = true;
-    list_append(fired, &watch->link);
+      return;
+  struct watch *watch =
+      vd__watch_create(cx, WATCH_NOTICE, watcher, actor_ref(cx->actor), take_unasked);
+  if (!watch) {
+    context_raise(cx, watcher, SIGNAL_FAIL);
+    return;
   }
-  return watch != NULL;
+  watch->incarnation = parent->ties->incarnation; /* which stands still while it has a child */
+  watch->is_half_dismissed = true;
+  vd__watch_post(cx, watch, reason);
 }
 
 int vd_watch(vd_ctx *cx, vd_ref actor) {

@@ -4,9 +4,11 @@
 
 #include "runtime/actor/watch.h"
 
-/* For a running actor that has failed and is leaving its parent, whose gate is held: adds the
- * parent's notice to `fired`, unless it wants none or has one there. False if memory ran out. */
-bool vd__notice_for_parent(vd_ctx *cx, struct list *fired, vd_ref child);
+/* For a running actor that has failed and has just died: sends its parent a notice, unless that
+ * wants none or has one in `fired`. A parent that there is no memory to tell fails itself.
+ *
+ * The actor's own gate is still held, so that a watch that finds it dead comes after this. */
+void vd__notify_parent(vd_ctx *cx, const struct list *fired, const char *reason);
 
 /* Ends all the watches of the running actor, which has an agenda. */
 void vd__notices_end(vd_ctx *cx);

@@ -77,16 +77,19 @@ void vd__watches_fire(struct actor *actor, enum firing firing, struct list *fire
   }
 }
 
+void vd__watch_post(vd_ctx *cx, struct watch *watch, const char *reason) {
+  if (watch->kind == WATCH_JOIN) {
+    vd__waiter_notify(watch->waiter);
+    return;
+  }
+  watch->cause = reason ? VD_CAUSE_FAILED : VD_CAUSE_STOPPED;
+  watch->reason = reason && watch->kind == WATCH_NOTICE ? strdup(reason) : NULL;
+  errand_post(cx, watch->watcher, &watch->errand);
+}
+
 void vd__watches_post(vd_ctx *cx, const struct list *fired, const char *reason) {
   for (struct link *link = fired->first, *next; link; link = next) {
-    struct watch *watch = CONTAINER_OF(link, struct watch, link);
     next = link->next;
-    if (watch->kind == WATCH_JOIN) {
-      vd__waiter_notify(watch->waiter);
-      continue;
-    }
-    watch->cause = reason ? VD_CAUSE_FAILED : VD_CAUSE_STOPPED;
-    watch->reason = reason && watch->kind == WATCH_NOTICE ? strdup(reason) : NULL;
-    errand_post(cx, watch->watcher, &watch->errand);
+    vd__watch_post(cx, CONTAINER_OF(link, struct watch, link), reason);
   }
 }

@@ -62,7 +62,8 @@ enum firing { FIRE_TENURES, FIRE_ALL };
 /* With the running actor's gate held: moves watches from its ties to `fired`. */
 void vd__watches_fire(struct actor *actor, enum firing firing, struct list *fired);
 
-/* Then, with no gate held. `reason` is that of the actor's failure, or NULL if it did not fail. */
+/* These tell the watchers. `reason` is that of the actor's failure, or NULL if it did not fail. */
+void vd__watch_post(vd_ctx *cx, struct watch *watch, const char *reason);
 void vd__watches_post(vd_ctx *cx, const struct list *fired, const char *reason);
 
 #endif

@@ -226,3 +226,31 @@ Test(notices, a_join_blocks_until_after_fini_or_times_out) {
   OK(vd_join(host, target.any, 0));
   end();
 }
+
+enum { RACES = 30 };
+
+static void race_with_child(vd_ctx *cx, Puppet *self, int64_t value);
+
+static void count_notice(vd_ctx *cx, Puppet *self, const vd_notice *notice) {
+  if (notice->cause != VD_CAUSE_FAILED)
+    record("cause %d", notice->cause);
+  else if (++self->count < RACES)
+    race_with_child(cx, self, 0);
+  else
+    record("raced");
+}
+
+static void race_with_child(vd_ctx *cx, Puppet *self, int64_t value) {
+  self->at_notice = count_notice;
+  const Puppet_ref child = spawn(cx, NULL, break_down);
+  while (vd_path(cx, child.any, NULL, 0) != VD_EDEAD)
+    continue;
+  watch(cx, self, value_of(child));
+}
+
+Test(notices, a_parent_that_begins_to_watch_just_as_its_child_fails_hears_once) {
+  begin_with((vd_config){.threads = 2});
+  spawn(host, NULL, race_with_child);
+  end();
+  EXPECT_NEWS("raced");
+}
