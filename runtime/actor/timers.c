@@ -89,6 +89,13 @@ void vd__timer_note_taken(vd_ctx *cx, struct envelope *letter) {
   }
 }
 
+/* The root has no clock of its own to carry a trace's order from a host to the worker that fires
+ * its timer, or from that worker to the next. */
+static void keep_order(vd_ctx *cx) {
+  if (cx->observer_lane && !cx->actor->parent)
+    vd__observe_barrier(cx);
+}
+
 /* A letter that has been made takes no more memory in a mailbox, so only copies can be refused. */
 static void send_letter(vd_ctx *cx, struct timer *timer, struct envelope *letter) {
   const bool is_own = vd_ref_equal(timer->to, actor_ref(cx->actor));
@@ -144,6 +151,7 @@ void vd__timers_fire(vd_ctx *cx, instant now) {
     else if (timer)
       fire_once(cx, timer);
   }
+  keep_order(cx);
   vd__agenda_ring_by(cx, timetable_next(&timers->timetable));
   tidy(cx);
 }
@@ -199,6 +207,7 @@ static int set(vd_ctx *cx, struct timer setting, const vd_message *message, cons
   if (error)
     return error;
   setting.letter->message = message;
+  keep_order(cx);
   agenda_lock(cx);
   const uint64_t id = add(cx, setting, delay);
   agenda_unlock(cx);

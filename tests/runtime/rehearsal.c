@@ -10,6 +10,7 @@
 
 vd_ctx *host;
 bool hears_failures;
+bool checks_only_trace;
 
 static char directory[] = "/tmp/vedette-rehearsal-XXXXXX";
 static char trace[sizeof directory + sizeof "/run.vdt"];
@@ -34,6 +35,7 @@ void begin_with(vd_config config) {
     (void)snprintf(trace, sizeof trace, "%s/run.vdt", directory);
     config.trace = trace;
   }
+  config.spec = checks_only_trace ? NULL : spec;
   config.manual = config.threads == 0;
   config.ignore_environment = true;
   config.report = config.report ? config.report : hear;

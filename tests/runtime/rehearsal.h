@@ -10,6 +10,9 @@ extern vd_ctx *host;
 /* Whether the reports of failures go to the journal, as violations always do. */
 extern bool hears_failures;
 
+/* Whether the spec is checked only from the trace, whose order its locks then do not help. */
+extern bool checks_only_trace;
+
 /* Starts `host`. It is manual unless `config` has threads. With a spec it is always recorded. */
 void begin_with(vd_config config);
 void begin(void);

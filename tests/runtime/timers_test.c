@@ -266,3 +266,23 @@ Test(timers, none_fires_once_finishing_has_begun) {
   end();
   EXPECT_NEWS("set");
 }
+
+static void arrive(vd_ctx *cx, Puppet *self, int64_t value) {
+  OK(Puppet_send_note(cx, Puppet_self(cx), value));
+  OK(vd_stop(cx, vd_self(cx)));
+}
+
+Test(timers, a_trace_has_what_the_host_did_before_the_message_of_its_timer) {
+  checks_only_trace = true;
+  begin_with((vd_config){.threads = 2, .spec = SPECS "rising.vd"});
+  const Puppet_ref gone = spawn(host, NULL, break_down);
+  OK(vd_join(host, gone.any, PATIENTLY));
+  for (int64_t round = 0, number = 0; round < 20; round++) {
+    puppet = spawn(host, NULL, NULL);
+    for (int i = 0; i < 10; i++)
+      OK(Puppet_send_note(host, gone, ++number));
+    OK(Puppet_after_run(host, puppet, arrive, ++number, 0, NULL));
+    OK(vd_join(host, puppet.any, PATIENTLY));
+  }
+  end();
+}
