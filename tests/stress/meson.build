@@ -1,12 +1,12 @@
 stress = {}
-foreach name : ['chaos', 'flood']
+foreach name : ['chaos', 'crowd', 'flood']
   stress += {
     name: executable(
       name,
       name + '.c',
       vd_generator.process(name + '.vd'),
       c_args: '-Wno-unused-parameter',
-      dependencies: vedette_dep,
+      dependencies: [vedette_dep, dependency('threads')],
     ),
   }
 endforeach
@@ -14,11 +14,19 @@ endforeach
 foreach suite, scale : {'stress': 1, 'slow': 50}
   test('flood', stress['flood'], args: scale.to_string(), suite: suite, timeout: 900)
   test('chaos', stress['chaos'], args: (100 * scale).to_string(), suite: suite, timeout: 900)
-  test(
-    'chaos observed',
-    find_program('chaos.sh'),
-    args: [stress['chaos'], vedette_command, (16 * scale).to_string()],
-    suite: suite,
-    timeout: 900,
-  )
+  test('crowd', stress['crowd'], args: (20 * scale).to_string(), suite: suite, timeout: 900)
+  foreach name, observed : {'chaos': ['fussy', 16], 'crowd': ['picky', 3]}
+    test(
+      name + ' observed',
+      find_program('observed.sh'),
+      args: [
+        stress[name],
+        files(name + '.vd', observed[0] + '.vd'),
+        vedette_command,
+        (observed[1] * scale).to_string(),
+      ],
+      suite: suite,
+      timeout: 900,
+    )
+  endforeach
 endforeach
