@@ -5,6 +5,10 @@
  * keep its worker until the second has run, as a long turn does. Timed sleeps may end early a few
  * times, and otherwise end when nothing else can move; each such stall must get a task moving. So a
  * lost wake-up or a missing watcher is a deadlock, and a watcher that never helps fails an assertion.
+ *
+ * The runtime may do I/O, and the host's last task then comes as input instead. That wakes only
+ * the listener, which hears of all else by its bell.
+ *
  * Memory is sequentially consistent here. Each FAULT_ macro plants a mistake that must be found. */
 #define WORKERS 3
 #define TASKS 2
@@ -19,6 +23,10 @@ byte early_wakings, stalls;
 
 /* The two condition variables. */
 bool asleep[WORKERS + 1];
+byte sleeping; /* as the lock shows it: one that is signalled counts until it has the lock again */
+
+bool does_io, has_listener;
+bool input, bell; /* whether each descriptor is readable */
 
 #define has_work(w) (parents[w] + children[w] > 0)
 #define is_at_rest (busy == 0 && searching == 0 && shared == 0)
@@ -38,10 +46,32 @@ inline signal() {
   }
 }
 
-inline sleep_for_a_time() {
+inline unlock_and_wake(needs_waking) {
+  atomic {
+    must_signal = needs_waking;
+#ifndef FAULT_NO_BELL
+    must_ring = must_signal && sleeping == 0 && has_listener;
+#endif
+    unlock()
+  }
   atomic {
     if
-    :: !asleep[me]
+    :: must_ring -> bell = true
+    :: !must_ring && must_signal -> signal()
+    :: else
+    fi;
+    must_ring = false;
+    must_signal = false
+  }
+}
+
+inline fall_asleep() { atomic { sleeping++; asleep[me] = true; unlock() } }
+inline wake_up() { atomic { lock(); sleeping--; may_look = true } }
+
+inline sleep_for_a_time(is_woken) {
+  atomic {
+    if
+    :: is_woken
     :: early_wakings < 1 -> early_wakings++
     :: timeout -> stalls++; has_waited = true; assert(stalls <= 3 * TASKS)
     fi;
@@ -52,6 +82,10 @@ inline sleep_for_a_time() {
 /* A look may come back empty-handed, since thieves are patient, unless the work has waited. */
 inline search() {
   atomic {
+    if
+    :: input -> input = false; parents[me]++
+    :: else
+    fi;
     if
     :: alarms > 0 -> alarms--; children[me]++
 #ifndef FAULT_NO_STEALING
@@ -69,37 +103,47 @@ inline search() {
   }
 }
 
-inline sleep_once() {
+inline await_input() {
+  atomic { has_listener = true; is_timed = alarms > 0; unlock() };
   if
-  :: is_at_rest -> asleep[HOST] = false
-  :: else
+  :: is_timed -> sleep_for_a_time(bell || input)
+  :: else -> bell || input
   fi;
+  atomic { bell = false; is_timed = false };
+  atomic { lock(); has_listener = false; may_look = true }
+}
+
+#ifdef FAULT_NO_LISTENER
+#define must_listen false
+#else
+#define must_listen (does_io && busy == 0 && !has_listener)
+#endif
+
+inline sleep_once() {
+  asleep[HOST] = asleep[HOST] && !is_at_rest;
   if
-  :: busy > 0 && !has_watcher ->
-    atomic { has_watcher = true; asleep[me] = true; unlock() };
-    sleep_for_a_time();
-    lock();
-    has_watcher = false
+  :: atomic { busy > 0 && !has_watcher -> has_watcher = true; fall_asleep() };
+    sleep_for_a_time(!asleep[me]);
+    atomic { wake_up(); has_watcher = false }
+  :: must_listen -> await_input()
 #ifndef FAULT_NO_ALARM_CLOCK
-  :: busy == 0 && alarms > 0 ->
-    atomic { asleep[me] = true; unlock() };
-    sleep_for_a_time();
-    lock()
+  :: busy == 0 && alarms > 0 && !must_listen ->
+    fall_asleep();
+    sleep_for_a_time(!asleep[me]);
+    wake_up()
 #endif
   :: else ->
-    atomic { asleep[me] = true; unlock() };
+    fall_asleep();
     !asleep[me];
-    lock()
+    wake_up()
   fi
 }
 
 inline await_work() {
-  lock();
-  busy--;
-  may_look = true;
+  atomic { lock(); busy--; may_look = true };
   do
   :: if
-     :: shared > 0 -> shared--; parents[me]++
+     :: atomic { shared > 0 -> shared--; parents[me]++ }
      :: else
      fi;
      if
@@ -107,38 +151,28 @@ inline await_work() {
      :: else
      fi;
      if
-     :: may_look ->
-       searching++;
-       unlock();
+     :: atomic { may_look -> may_look = false; searching++; unlock() };
        search();
-       may_look = false;
-       lock();
-       searching--
+       atomic { lock(); searching-- }
 #ifdef FAULT_NO_SECOND_LOOK_AT_SHARED
        ; if
-       :: !has_work(me) && !is_stopping -> sleep_once(); may_look = true
+       :: !has_work(me) && !is_stopping -> sleep_once()
        :: else
        fi
 #endif
-     :: else -> sleep_once(); may_look = true
+     :: else -> sleep_once()
      fi
   od;
-  busy++;
-  may_look = false;
-  must_stop = is_stopping;
-#ifndef FAULT_NO_SUCCESSOR
-  must_signal = searching == 0 && (shared > 0 || parents[me] + children[me] > 1 || !has_watcher);
+  atomic { busy++; may_look = false; must_stop = is_stopping };
+#ifdef FAULT_NO_SUCCESSOR
+  unlock()
+#else
+  unlock_and_wake(searching == 0 && (shared > 0 || parents[me] + children[me] > 1 || !has_watcher))
 #endif
-  unlock();
-  if
-  :: must_signal -> signal(); must_signal = false
-  :: else
-  fi
 }
 
-active [WORKERS] proctype worker() {
-  byte me = _pid;
-  bool has_waited, may_look, must_signal, must_stop;
+proctype worker(byte me) {
+  bool has_waited, is_timed, may_look, must_ring, must_signal, must_stop;
   do
   :: await_work();
      if
@@ -162,15 +196,18 @@ active [WORKERS] proctype worker() {
 
 active proctype host() {
   byte i;
-  bool must_signal;
-  for (i : 1 .. TASKS) {
-    lock();
-    shared++;
-    must_signal = searching == 0;
-    unlock();
+  bool must_ring, must_signal;
+  atomic {
     if
-    :: must_signal -> signal(); must_signal = false
-    :: else
+    :: does_io = true
+    :: skip
+    fi;
+    for (i : 0 .. WORKERS - 1) { run worker(i) }
+  }
+  for (i : 1 .. TASKS) {
+    if
+    :: atomic { does_io && i == TASKS -> input = true }
+    :: atomic { !locked && !(does_io && i == TASKS) -> locked = true; shared++ }; unlock_and_wake(searching == 0)
     fi
   }
   finished == 2 * TASKS;
@@ -181,5 +218,6 @@ active proctype host() {
   od;
   is_stopping = true;
   d_step { for (i : 0 .. WORKERS - 1) { asleep[i] = false }; i = 0 };
+  bell = bell || has_listener;
   unlock()
 }
