@@ -92,6 +92,11 @@ static size_t count_alike(struct reporter *reporter, const vd_report *report) {
   return 1;
 }
 
+/* Each of these is about another turn, and they cannot come quickly. */
+static bool is_always_news(const vd_report *report) {
+  return strcmp(report->kind, "watchdog") == 0;
+}
+
 /* A blank line sets a long report apart from what follows. Nothing follows an error. */
 static void print_report(FILE *stream, const vd_report *report) {
   const bool is_long = strchr(report->text, '\n') != strrchr(report->text, '\n');
@@ -104,7 +109,7 @@ void vd__report(struct reporter *reporter, const vd_report *report) {
   uv_mutex_lock(&reporter->lock);
   if (reporter->callback)
     reporter->callback(report, reporter->data);
-  else if (count_alike(reporter, report) <= REPEATS_PRINTED)
+  else if (is_always_news(report) || count_alike(reporter, report) <= REPEATS_PRINTED)
     print_report(reporter->stream, report);
   uv_mutex_unlock(&reporter->lock);
 }

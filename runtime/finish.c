@@ -10,9 +10,6 @@
 #include "runtime/observe.h"
 #include "runtime/operations/watchdog.h"
 
-/* A hosted actor may be what keeps the workers from resting. */
-enum { INBOX_PERIOD = VD_MILLISECONDS(1) };
-
 /* For each of the two rounds of stopping, once the limit has passed. */
 #define GRACE VD_MILLISECONDS(500)
 
@@ -22,9 +19,7 @@ static bool hold_at_rest(struct runtime *runtime, instant deadline) {
   struct scheduler *scheduler = &runtime->scheduler;
   for (;;) {
     const bool has_more = vd__inbox_run(runtime);
-    const instant now = real_time();
-    const instant until = has_more || runtime->is_manual ? now : MIN(now + INBOX_PERIOD, deadline);
-    if (vd__scheduler_hold_at_rest(scheduler, until)) {
+    if (vd__scheduler_hold_at_rest(scheduler, has_more || runtime->is_manual ? 0 : deadline)) {
       if (vd__inbox_is_empty(runtime))
         return true;
       vd__scheduler_release(scheduler);

@@ -17,6 +17,9 @@ void vd__inbox_put(struct runtime *runtime, struct task *task) {
   inbox->last = task;
   uv_mutex_unlock(&runtime->waiter.lock);
   uv_cond_signal(&runtime->waiter.changed);
+  /* A hosted actor may be what keeps the workers from resting. */
+  if (runtime_is_finishing(runtime) && !runtime->is_manual)
+    vd__scheduler_interrupt(&runtime->scheduler);
 }
 
 static struct task *take(struct runtime *runtime) {

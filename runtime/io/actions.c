@@ -3,16 +3,6 @@
 
 #include <stdbool.h>
 
-struct action {
-  size_t catchers;
-  struct sigaction previous;
-  struct sigaction installed; /* by libuv */
-};
-
-/* Global, as signals are: the last catcher to go may be in another runtime than the first. */
-static struct action actions[NSIG];
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
 static struct sigaction current_action(int number) {
   struct sigaction current = {0};
   (void)sigaction(number, NULL, &current);
@@ -23,23 +13,19 @@ static bool is_installed(const struct action *action, const struct sigaction *ot
   return other->sa_handler == action->installed.sa_handler;
 }
 
-int vd__action_replace(uv_signal_t *handle, uv_signal_cb callback, int number) {
-  struct action *action = &actions[number];
-  pthread_mutex_lock(&lock);
+int vd__action_replace(struct action *action, uv_signal_t *handle, uv_signal_cb callback,
+                       int number) {
   const struct sigaction previous = current_action(number);
   const int status = uv_signal_start(handle, callback, number);
   if (status == 0 && action->catchers++ == 0) {
     action->previous = previous;
     action->installed = current_action(number);
   }
-  pthread_mutex_unlock(&lock);
   return status;
 }
 
-void vd__action_restore(uv_signal_t *handle) {
+void vd__action_restore(struct action *action, uv_signal_t *handle) {
   const int number = handle->signum;
-  struct action *action = &actions[number];
-  pthread_mutex_lock(&lock);
   /* An action that the host has set since is the one that it wants. */
   const struct sigaction latest = current_action(number);
   if (!is_installed(action, &latest))
@@ -49,5 +35,4 @@ void vd__action_restore(uv_signal_t *handle) {
   if (--action->catchers == 0 && current_action(number).sa_handler == SIG_DFL &&
       !is_installed(action, &action->previous))
     (void)sigaction(number, &action->previous, NULL);
-  pthread_mutex_unlock(&lock);
 }

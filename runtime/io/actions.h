@@ -5,10 +5,18 @@
 
 #include <uv.h>
 
+/* What a loop knows of one signal. It starts as zeroes. */
+struct action {
+  size_t catchers;
+  struct sigaction previous;
+  struct sigaction installed; /* by libuv */
+};
+
 /* `number` is between 1 and NSIG - 1. Returns 0 or a libuv error. */
-int vd__action_replace(uv_signal_t *handle, uv_signal_cb callback, int number);
+int vd__action_replace(struct action *action, uv_signal_t *handle, uv_signal_cb callback,
+                       int number);
 
 /* For a handle that vd__action_replace started. */
-void vd__action_restore(uv_signal_t *handle);
+void vd__action_restore(struct action *action, uv_signal_t *handle);
 
 #endif

@@ -17,9 +17,9 @@ static int try_address(vd_ctx *cx, Socket *self, instant now) {
   struct dialling *dialling = &self->dialling;
   const int64_t left = (int64_t)(dialling->addresses.count - dialling->next);
   const struct address *address = &dialling->addresses.items[dialling->next++];
-  int error = vd__watch_open(address->any.sa_family, SOCK_STREAM, &self->watch);
+  int error = vd__channel_open(address->any.sa_family, SOCK_STREAM, &self->channel);
   if (!error)
-    error = error_from_system(connect(self->watch->descriptor, &address->any, address->size));
+    error = error_from_system(connect(self->channel->descriptor, &address->any, address->size));
   if (!error) {
     succeed(cx, self);
     return 0;
@@ -28,7 +28,7 @@ static int try_address(vd_ctx *cx, Socket *self, instant now) {
     self->deadline = now + (dialling->limit - now) / left;
     return 0;
   }
-  vd__watch_close(cx, &self->watch);
+  vd__channel_close(cx, &self->channel);
   if (error != VD_ERRNO(EAGAIN) || address->any.sa_family != AF_UNIX)
     return error;
   dialling->next--;
@@ -39,7 +39,7 @@ static int try_address(vd_ctx *cx, Socket *self, instant now) {
 /* `error` is why the last attempt ended. */
 static void try_the_rest(vd_ctx *cx, Socket *self, int error) {
   const instant now = runtime_now(cx->runtime);
-  vd__watch_close(cx, &self->watch);
+  vd__channel_close(cx, &self->channel);
   while (error && now < self->dialling.limit &&
          self->dialling.next < self->dialling.addresses.count)
     error = try_address(cx, self, now);
@@ -49,13 +49,13 @@ static void try_the_rest(vd_ctx *cx, Socket *self, int error) {
 
 /* VD_ERRNO(EINPROGRESS) if it is not known yet. */
 static int outcome_of_attempt(Socket *self) {
-  const unsigned events = self->watch ? watch_events(self->watch) : 0;
+  const unsigned events = self->channel ? channel_events(self->channel) : 0;
   if (!events)
     return VD_ERRNO(EINPROGRESS);
-  vd__watch_acknowledge(self->watch, events);
+  vd__channel_acknowledge(self->channel, events);
   int number = 0;
   socklen_t size = sizeof number;
-  if (getsockopt(self->watch->descriptor, SOL_SOCKET, SO_ERROR, &number, &size) < 0)
+  if (getsockopt(self->channel->descriptor, SOL_SOCKET, SO_ERROR, &number, &size) < 0)
     number = errno;
   return number ? VD_ERRNO(number) : 0;
 }

@@ -19,7 +19,7 @@ ssize_t vd__socket_discard_input(Socket *self) {
   char buffer[READ_SIZE];
   ssize_t total = 0;
   for (int count = 0; count < MOST_DISCARDS && !self->is_input_over; count++) {
-    const ssize_t size = recv(self->watch->descriptor, buffer, sizeof buffer, 0);
+    const ssize_t size = recv(self->channel->descriptor, buffer, sizeof buffer, 0);
     if (size < 0)
       return errno == EAGAIN ? total : VD_ERRNO(errno);
     self->is_input_over = size == 0;
@@ -32,7 +32,7 @@ static void begin(Socket *self, int unacknowledged, instant now) {
   self->stage = SOCKET_LINGERING;
   self->linger.unacknowledged = unacknowledged;
   self->linger.since = now;
-  (void)shutdown(self->watch->descriptor, SHUT_WR);
+  (void)shutdown(self->channel->descriptor, SHUT_WR);
 }
 
 /* False if there is no reason to stay. */
@@ -40,7 +40,7 @@ static bool plan_next_look(vd_ctx *cx, Socket *self) {
   const ssize_t discarded = vd__socket_discard_input(self);
   int unacknowledged;
   if (discarded < 0 || self->is_input_over ||
-      ioctl(self->watch->descriptor, SIOCOUTQ, &unacknowledged) < 0 ||
+      ioctl(self->channel->descriptor, SIOCOUTQ, &unacknowledged) < 0 ||
       (unacknowledged == 0 && discarded == 0))
     return false;
   const instant now = runtime_now(cx->runtime);

@@ -19,7 +19,7 @@ static void open_port(vd_ctx *cx, void *state, int error, struct addresses found
 
 void Listener_on_listen(vd_ctx *cx, Listener *self, const char *address, Acceptor_ref acceptor,
                         Listener_listen_promise promise) {
-  const int error = self->port.watch ? VD_ERRNO(EBUSY) : vd__handle_move(cx, acceptor.any);
+  const int error = self->port.channel ? VD_ERRNO(EBUSY) : vd__handle_move(cx, acceptor.any);
   if (error) {
     (void)Listener_reply_listen(cx, promise, error, "");
     return;
@@ -61,7 +61,7 @@ static int accept_one(vd_ctx *cx, void *state, int listening) {
 
 static void ready(vd_ctx *cx, void *state) {
   Listener *self = state;
-  if (self->port.watch)
+  if (self->port.channel)
     vd__port_serve(cx, &self->port, self->acceptor.any, accept_one, self);
 }
 

@@ -9,17 +9,19 @@
 #include <stdatomic.h>
 #include <uv.h>
 
+#include "runtime/io/actions.h"
 #include "runtime/poller.h"
 #include "vedette/error.h"
 
 struct loop {
   struct poller poller;
-  atomic_int unserved; /* watches whose handles have been rung, and have yet to acknowledge */
+  atomic_int unserved; /* channels whose handles have been rung, and have yet to acknowledge */
   uv_mutex_t lock;     /* guards the rest, and every libuv handle of the loop */
   uv_loop_t uv;
   uv_async_t anchor; /* libuv does not poll a loop with no active handle, even if it is readable */
   vd_ctx *cx;        /* of whoever is running it, for its callbacks */
   bool has_used_pool;
+  struct action actions[NSIG];
 };
 
 /* The runtime's loop, which the first call makes. */

@@ -9,6 +9,7 @@ library_sources += io_generated
 library_sources += files(
   'actions.c',
   'address.c',
+  'channel.c',
   'connect.c',
   'file.c',
   'linger.c',
@@ -23,5 +24,4 @@ library_sources += files(
   'socket.c',
   'udp.c',
   'unsent.c',
-  'watch.c',
 )

@@ -8,7 +8,7 @@
 #include "runtime/actor/job.h"
 #include "runtime/io/loop.h"
 
-struct errand {
+struct submission {
   uv_work_t request;
   struct job *job;
 };
@@ -24,17 +24,17 @@ static void perform(uv_work_t *request) {
   /* For a pool that the host started. It is not undone, since that would deliver the SIGPIPE or
    * SIGXFSZ of a failed write. */
   block_signals(NULL);
-  vd__job_work(CONTAINER_OF(request, struct errand, request)->job);
+  vd__job_work(CONTAINER_OF(request, struct submission, request)->job);
 }
 
 static void conclude(uv_work_t *request, int status) {
   (void)status;
-  struct errand *errand = CONTAINER_OF(request, struct errand, request);
-  vd__job_end(CONTAINER_OF(request->loop, struct loop, uv)->cx, errand->job);
-  free(errand);
+  struct submission *submission = CONTAINER_OF(request, struct submission, request);
+  vd__job_end(CONTAINER_OF(request->loop, struct loop, uv)->cx, submission->job);
+  free(submission);
 }
 
-static void submit(struct loop *loop, struct errand *errand) {
+static void submit(struct loop *loop, struct submission *submission) {
   uv_mutex_lock(&loop->lock);
   /* The first request may start the pool, whose threads inherit this thread's mask. */
   const bool is_first = !loop->has_used_pool;
@@ -42,7 +42,7 @@ static void submit(struct loop *loop, struct errand *errand) {
   if (is_first)
     block_signals(&original);
   /* It fails only without a function to run. */
-  (void)uv_queue_work(&loop->uv, &errand->request, perform, conclude);
+  (void)uv_queue_work(&loop->uv, &submission->request, perform, conclude);
   if (is_first)
     pthread_sigmask(SIG_SETMASK, &original, NULL);
   loop->has_used_pool = true;
@@ -58,12 +58,12 @@ int vd_offload(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data) {
   int error = vd__loop_obtain(cx, &loop);
   if (error)
     return error;
-  struct errand *errand = malloc(sizeof *errand);
-  error = errand ? vd__job_begin(cx, work, done, data, &errand->job) : VD_ENOMEM;
+  struct submission *submission = malloc(sizeof *submission);
+  error = submission ? vd__job_begin(cx, work, done, data, &submission->job) : VD_ENOMEM;
   if (error)
-    free(errand);
+    free(submission);
   else
-    submit(loop, errand);
+    submit(loop, submission);
   return error;
 }
 

@@ -36,7 +36,7 @@ void vd__socket_await_output(vd_ctx *cx, Socket *self, vd_promise promise, bool 
 
 /* How much the system took, or an error. */
 static ssize_t send_some(Socket *self, vd_bytes data) {
-  const ssize_t size = send(self->watch->descriptor, data.data, data.size, MSG_NOSIGNAL);
+  const ssize_t size = send(self->channel->descriptor, data.data, data.size, MSG_NOSIGNAL);
   if (size < 0)
     return errno == EAGAIN ? 0 : VD_ERRNO(errno);
   self->sent += (size_t)size;
@@ -61,7 +61,7 @@ static void conclude_output(vd_ctx *cx, Socket *self) {
     vd__socket_answer_flushes(cx, self, VD_ERRNO(EPIPE));
   /* If this fails, the connection is lost, and the next read or write says why. */
   if (self->is_shut)
-    (void)shutdown(self->watch->descriptor, SHUT_WR);
+    (void)shutdown(self->channel->descriptor, SHUT_WR);
   if (self->stage == SOCKET_DRAINING)
     vd__socket_linger(cx, self);
   else if (self->has_late_write)

@@ -26,7 +26,7 @@ static bool is_stale(const struct address *address) {
 }
 
 static int bind_to(const struct port *port, const struct address *address) {
-  return error_from_system(bind(port->watch->descriptor, &address->any, address->size));
+  return error_from_system(bind(port->channel->descriptor, &address->any, address->size));
 }
 
 static int bind_file(struct port *port, const struct address *address) {
@@ -54,10 +54,10 @@ static int open_at(vd_ctx *cx, struct port *port, int type, const struct address
   const bool is_local = address->any.sa_family == AF_UNIX;
   if (is_local && type != SOCK_STREAM)
     return VD_ERRNO(EAFNOSUPPORT);
-  int error = vd__watch_open(address->any.sa_family, type, &port->watch);
+  int error = vd__channel_open(address->any.sa_family, type, &port->channel);
   if (error)
     return error;
-  const int descriptor = port->watch->descriptor;
+  const int descriptor = port->channel->descriptor;
   /* For datagrams it would let two sockets share the port. */
   if (type == SOCK_STREAM)
     (void)setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
@@ -67,7 +67,7 @@ static int open_at(vd_ctx *cx, struct port *port, int type, const struct address
   if (!error)
     error = error_from_system(getsockname(descriptor, &bound->any, &bound->size));
   if (!error)
-    error = watch_arm(cx, port->watch, UV_READABLE);
+    error = channel_arm(cx, port->channel, UV_READABLE);
   if (error)
     vd__port_close(cx, port);
   return error;
@@ -106,11 +106,11 @@ static bool take_batch(vd_ctx *cx, int descriptor, vd_ref to, port_take *take, v
 }
 
 void vd__port_serve(vd_ctx *cx, struct port *port, vd_ref to, port_take *take, void *self) {
-  const unsigned events = watch_events(port->watch);
-  const bool wants_more = take_batch(cx, port->watch->descriptor, to, take, self);
-  vd__watch_acknowledge(port->watch, events);
+  const unsigned events = channel_events(port->channel);
+  const bool wants_more = take_batch(cx, port->channel->descriptor, to, take, self);
+  vd__channel_acknowledge(port->channel, events);
   /* Only the first arming can fail. */
-  (void)watch_arm(cx, port->watch, wants_more ? UV_READABLE : 0);
+  (void)channel_arm(cx, port->channel, wants_more ? UV_READABLE : 0);
 }
 
 void vd__port_close(vd_ctx *cx, struct port *port) {
@@ -121,5 +121,5 @@ void vd__port_close(vd_ctx *cx, struct port *port) {
     (void)unlink(port->path);
   free(port->path);
   port->path = NULL;
-  vd__watch_close(cx, &port->watch);
+  vd__channel_close(cx, &port->channel);
 }

@@ -2,12 +2,12 @@
 #ifndef RUNTIME_IO_PORT_H
 #define RUNTIME_IO_PORT_H
 
+#include "runtime/io/channel.h"
 #include "runtime/io/lookup.h"
-#include "runtime/io/watch.h"
 
 /* All zeroes is a port that is not open. */
 struct port {
-  struct watch *watch;
+  struct channel *channel;
   char *path; /* of the socket file that it made, or NULL */
   dev_t device;
   ino_t inode;

@@ -39,7 +39,7 @@ static int set_trap(vd_ctx *cx, struct loop *loop, struct trap *trap) {
   if (status < 0) {
     free(trap);
   } else {
-    status = vd__action_replace(&trap->signal, notice, trap->number);
+    status = vd__action_replace(&loop->actions[trap->number], &trap->signal, notice, trap->number);
     if (status < 0)
       uv_close((uv_handle_t *)&trap->signal, vd__loop_free_handle);
   }
@@ -100,7 +100,7 @@ static void fini(vd_ctx *cx, void *state) {
     return;
   vd__loop_begin_change(self->loop);
   for (; self->traps; self->traps = self->traps->next) {
-    vd__action_restore(&self->traps->signal);
+    vd__action_restore(&self->loop->actions[self->traps->number], &self->traps->signal);
     uv_close((uv_handle_t *)&self->traps->signal, vd__loop_free_handle);
   }
   vd__loop_end_change(self->loop, cx);

@@ -17,12 +17,12 @@ static bool tell_reader(vd_ctx *cx, Socket *self, int error) {
 
 /* A peer must not take output that was cut short for the whole of it, so then it gets a reset. */
 static void release(vd_ctx *cx, Socket *self) {
-  if (self->watch && self->unsent.size > 0) {
+  if (self->channel && self->unsent.size > 0) {
     const struct linger reset = {.l_onoff = 1};
-    (void)setsockopt(self->watch->descriptor, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+    (void)setsockopt(self->channel->descriptor, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
   }
   vd__unsent_drop(&self->unsent, self->unsent.size);
-  vd__watch_close(cx, &self->watch);
+  vd__channel_close(cx, &self->channel);
 }
 
 void vd__socket_lose(vd_ctx *cx, Socket *self, int error) {
@@ -79,7 +79,7 @@ static void depart(vd_ctx *cx, Socket *self) {
 }
 
 void vd__socket_settle(vd_ctx *cx, Socket *self) {
-  const int error = self->watch ? watch_arm(cx, self->watch, wanted_events(self)) : 0;
+  const int error = self->channel ? channel_arm(cx, self->channel, wanted_events(self)) : 0;
   if (error)
     vd__socket_lose(cx, self, error);
   update_runtime(cx, self);
@@ -92,7 +92,7 @@ static int receive(vd_ctx *cx, Socket *self) {
   if (self->is_held_back)
     return 0;
   char buffer[READ_SIZE];
-  const ssize_t size = recv(self->watch->descriptor, buffer, sizeof buffer, 0);
+  const ssize_t size = recv(self->channel->descriptor, buffer, sizeof buffer, 0);
   if (size < 0)
     return errno == EAGAIN ? 0 : VD_ERRNO(errno);
   if (size > 0)
@@ -110,9 +110,9 @@ static int take_input(vd_ctx *cx, Socket *self, unsigned events) {
 }
 
 static void exchange(vd_ctx *cx, Socket *self) {
-  const unsigned events = watch_events(self->watch);
+  const unsigned events = channel_events(self->channel);
   const int error = take_input(cx, self, events);
-  vd__watch_acknowledge(self->watch, events);
+  vd__channel_acknowledge(self->channel, events);
   /* The system reports room only once it has much, so a slow peer shows just by trying. */
   const bool should_send = self->is_blocked ? events & UV_WRITABLE || socket_is_overdue(cx, self)
                                             : self->unsent.size > 0;
@@ -134,7 +134,7 @@ static void ready(vd_ctx *cx, void *state) {
     vd__socket_dial(cx, self);
     break;
   case SOCKET_LINGERING:
-    vd__watch_acknowledge(self->watch, watch_events(self->watch));
+    vd__channel_acknowledge(self->channel, channel_events(self->channel));
     vd__socket_linger(cx, self);
     break;
   case SOCKET_FRESH:
@@ -209,7 +209,7 @@ static void fini(vd_ctx *cx, void *state) {
   Socket *self = state;
   if (self->stage == SOCKET_CONNECTING)
     free(self->dialling.addresses.items);
-  else if (self->watch && !self->is_blocked)
+  else if (self->channel && !self->is_blocked)
     vd__socket_salvage(self);
   release(cx, self);
   free(self->flushes.items);
@@ -221,10 +221,10 @@ vd_class Socket_vd_class = {BUILTIN_CLASS(Socket), .fini = fini, .builtin = &bui
 
 int vd__socket_adopt(vd_ctx *cx, int descriptor, vd_ref owner, Socket_ref *socket) {
   Socket state = {.stage = SOCKET_OPEN};
-  int error = vd__watch_adopt(descriptor, &state.watch);
+  int error = vd__channel_adopt(descriptor, &state.channel);
   if (!error)
     error = vd__handle_create(cx, &Socket_vd_class, owner, &state, &socket->any);
   if (error)
-    vd__watch_close(cx, &state.watch);
+    vd__channel_close(cx, &state.channel);
   return error;
 }

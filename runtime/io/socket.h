@@ -7,9 +7,9 @@
 
 #include "base/array.h"
 #include "runtime/io/builtin.h"
+#include "runtime/io/channel.h"
 #include "runtime/io/lookup.h"
 #include "runtime/io/unsent.h"
-#include "runtime/io/watch.h"
 
 enum socket_stage {
   SOCKET_FRESH,
@@ -40,7 +40,7 @@ struct dialling {
 struct Socket {
   enum socket_stage stage;
   int error;
-  struct watch *watch;
+  struct channel *channel;
   vd_duration timeout; /* 0 for the default */
   instant deadline;    /* of the stage, or of a blocked write; 0 for none */
 

@@ -4,7 +4,7 @@
 
 struct Udp {
   struct port port;
-  struct watch *unbound; /* what it sends from while it has no port */
+  struct channel *unbound; /* what it sends from while it has no port */
   Receiver_ref receiver;
   Udp_bind_promise promise; /* while its address is looked up */
 };
@@ -15,14 +15,14 @@ static void open_port(vd_ctx *cx, void *state, int error, struct addresses found
   if (!error)
     error = vd__port_open(cx, &self->port, SOCK_DGRAM, &found, bound);
   if (!error)
-    vd__watch_close(cx, &self->unbound);
+    vd__channel_close(cx, &self->unbound);
   free(found.items);
   (void)Udp_reply_bind(cx, self->promise, error, bound);
 }
 
 void Udp_on_bind(vd_ctx *cx, Udp *self, const char *address, Receiver_ref receiver,
                  Udp_bind_promise promise) {
-  const int error = self->port.watch ? VD_ERRNO(EBUSY) : vd__handle_move(cx, receiver.any);
+  const int error = self->port.channel ? VD_ERRNO(EBUSY) : vd__handle_move(cx, receiver.any);
   if (error) {
     (void)Udp_reply_bind(cx, promise, error, "");
     return;
@@ -42,11 +42,11 @@ static int send_datagram(Udp *self, const char *text, vd_bytes data) {
     return VD_ERRNO(EINVAL);
   if (to->any.sa_family == AF_UNIX)
     return VD_ERRNO(EAFNOSUPPORT);
-  if (!self->port.watch && !self->unbound)
-    error = vd__watch_open(to->any.sa_family, SOCK_DGRAM, &self->unbound);
+  if (!self->port.channel && !self->unbound)
+    error = vd__channel_open(to->any.sa_family, SOCK_DGRAM, &self->unbound);
   if (error)
     return error;
-  const int descriptor = (self->port.watch ? self->port.watch : self->unbound)->descriptor;
+  const int descriptor = (self->port.channel ? self->port.channel : self->unbound)->descriptor;
   return error_from_system(
       sendto(descriptor, data.data, data.size, MSG_NOSIGNAL, &to->any, to->size));
 }
@@ -71,14 +71,14 @@ static int receive_one(vd_ctx *cx, void *state, int descriptor) {
 
 static void ready(vd_ctx *cx, void *state) {
   Udp *self = state;
-  if (self->port.watch)
+  if (self->port.channel)
     vd__port_serve(cx, &self->port, self->receiver.any, receive_one, self);
 }
 
 static void fini(vd_ctx *cx, void *state) {
   Udp *self = state;
   vd__port_close(cx, &self->port);
-  vd__watch_close(cx, &self->unbound);
+  vd__channel_close(cx, &self->unbound);
 }
 
 void Udp_on_close(vd_ctx *cx, Udp *self, Udp_close_promise promise) {

@@ -188,7 +188,8 @@ bool vd__scheduler_hold_at_rest(struct scheduler *scheduler, instant deadline) {
   uv_mutex_lock(&scheduler->lock);
   while (!is_at_rest(scheduler)) {
     const instant now = real_time();
-    if (now >= deadline) {
+    if (now >= deadline || scheduler->is_interrupted) {
+      scheduler->is_interrupted = false;
       uv_mutex_unlock(&scheduler->lock);
       return false;
     }
@@ -196,6 +197,13 @@ bool vd__scheduler_hold_at_rest(struct scheduler *scheduler, instant deadline) {
                             (uint64_t)MIN(deadline - now, LONGEST_SLEEP));
   }
   return true;
+}
+
+void vd__scheduler_interrupt(struct scheduler *scheduler) {
+  uv_mutex_lock(&scheduler->lock);
+  scheduler->is_interrupted = true;
+  uv_mutex_unlock(&scheduler->lock);
+  uv_cond_broadcast(&scheduler->came_to_rest);
 }
 
 void vd__scheduler_release(struct scheduler *scheduler) {

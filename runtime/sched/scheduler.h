@@ -64,12 +64,13 @@ struct scheduler {
   struct task **shared_end;
   size_t busy;
   size_t searching;
-  bool has_watcher; /* one of the sleepers will wake within the watch period */
+  size_t sleeping;     /* on `work_arrived` */
+  int input;           /* a descriptor that is readable when there is I/O, or -1 */
+  int bell;            /* with that, an eventfd that wakes the listener */
+  bool has_listener;   /* one more worker sleeps on those two */
+  bool has_watcher;    /* one of the sleepers will wake within the watch period */
+  bool is_interrupted; /* see vd__scheduler_interrupt */
   bool is_stopping;
-  size_t sleeping;   /* on `work_arrived` */
-  bool has_listener; /* one more sleeps on the next two */
-  int input;         /* a descriptor that is readable when there is I/O, or -1 */
-  int bell;          /* with that, an eventfd that wakes the listener */
 
   /* The scheduler is not at rest until these are 0. Only a thread that it would wait for anyway, or
    * the one that is waiting, changes them. */
@@ -106,9 +107,13 @@ void vd__scheduler_nudge(struct scheduler *scheduler);
 int vd__scheduler_listen_to(struct scheduler *scheduler, int descriptor);
 
 /* Waits until nothing is runnable or expected, and keeps every worker asleep until
- * vd__scheduler_release. False, with nothing to release, if the deadline came first. */
+ * vd__scheduler_release. False, with nothing to release, if the deadline or an interruption came
+ * first. */
 bool vd__scheduler_hold_at_rest(struct scheduler *scheduler, instant deadline);
 void vd__scheduler_release(struct scheduler *scheduler);
+
+/* Ends the wait for rest that is going on, or else the next. */
+void vd__scheduler_interrupt(struct scheduler *scheduler);
 
 /* The rest is for a worker's own thread. */
 

@@ -47,15 +47,15 @@ Test(signals, are_delivered_until_the_owner_stops) {
   JOURNAL_IS("ann caught USR1, ann caught USR1, ann caught another");
 }
 
-Test(signals, the_last_runtime_to_let_go_restores_the_action) {
+Test(signals, runtimes_share_a_signal_and_the_first_restores_the_action) {
   signal(SIGUSR1, count_in_host);
   vd_ctx *other;
   Agent_ref bob;
   OK(vd_start(&(vd_config){.threads = 1, .ignore_environment = true}, &other));
   OK(Agent_spawn(other, NULL, "bob", NULL, &bob));
-  const Signals_ref first = catch_in(host, spawn("ann", NULL), SIGUSR1);
   catch_in(other, bob, SIGUSR1);
-  IS(ANSWER(Signals, close, first), OK);
+  const Signals_ref second = catch_in(host, spawn("ann", NULL), SIGUSR1);
+  IS(ANSWER(Signals, close, second), OK);
   OK(raise(SIGUSR1));
   await_entry("bob caught USR1");
   cr_assert_eq(vd_finish(other), VD_EXIT_PASS);
