@@ -1,5 +1,5 @@
 stress = {}
-foreach name : ['chaos', 'crowd', 'flood']
+foreach name : ['chaos', 'crowd', 'flood', 'turmoil']
   stress += {
     name: executable(
       name,
@@ -15,7 +15,8 @@ foreach suite, scale : {'stress': 1, 'slow': 50}
   test('flood', stress['flood'], args: scale.to_string(), suite: suite, timeout: 900)
   test('chaos', stress['chaos'], args: (100 * scale).to_string(), suite: suite, timeout: 900)
   test('crowd', stress['crowd'], args: (20 * scale).to_string(), suite: suite, timeout: 900)
-  foreach name, observed : {'chaos': ['fussy', 16], 'crowd': ['picky', 3]}
+  test('turmoil', stress['turmoil'], args: (48 * scale).to_string(), suite: suite, timeout: 900)
+  foreach name, observed : {'chaos': ['fussy', 16], 'crowd': ['picky', 3], 'turmoil': ['touchy', 16]}
     test(
       name + ' observed',
       find_program('observed.sh'),
