@@ -100,6 +100,17 @@ static void block(vd_ctx *host, vd_ref to) {
   while (goes_on(host, &pause, runtime_now(host->runtime)));
 }
 
+static uint32_t weight_at(const vd_ctx *cx, vd_ref ref) {
+  return load_weight(actor_load(directory_slot(&cx->runtime->directory, ref_slot(ref))));
+}
+
+/* An actor pauses for one target at a time, so of several it is the heaviest that must count. */
+static bool has_heavier_target(const vd_ctx *cx, vd_ref to) {
+  const vd_ref noted = pause_target(cx->actor);
+  return (cx->actor->holds & HOLD_OVERLOAD) &&
+         (vd_ref_equal(noted, to) || weight_at(cx, noted) > weight_at(cx, to));
+}
+
 void vd__overload_note(vd_ctx *cx, vd_ref to) {
   struct actor *actor = cx->actor;
   if (context_is_host(cx)) {
@@ -107,7 +118,7 @@ void vd__overload_note(vd_ctx *cx, vd_ref to) {
     if (!has_virtual_time(cx->runtime) && !host_is_in_a_turn(cx))
       block(cx, to);
   } else if (ref_slot(to) != actor->slot && actor->stage == STAGE_RUNNING &&
-             !actor->implementation->builtin) {
+             !actor->implementation->builtin && !has_heavier_target(cx, to)) {
     actor_set_hold(actor, HOLD_OVERLOAD, true);
     /* Relaxed: see pause_target. */
     atomic_store_explicit(&actor->crowded, to.id, memory_order_relaxed);

@@ -102,6 +102,28 @@ Test(pauses, a_pause_passes_up_a_chain) {
   drain_and_expect(1000);
 }
 
+static Pipe_ref other_end;
+
+static void pour_into_both(vd_ctx *cx, Puppet *self, int64_t value) {
+  pour_into(cx, end, 1);
+  pour_into(cx, other_end, 1);
+  run(cx, Puppet_self(cx), NULL, 0);
+}
+
+/* Otherwise it would keep to the pace of the last, however far behind the first fell. */
+Test(pauses, a_sender_to_several_waits_for_the_most_overloaded) {
+  open_shut(MARK_BYTES);
+  other_end = lay_end(host, "other");
+  OK(Pipe_send_run(host, other_end, call_valve, (int64_t)spawn(host, NULL, NULL).any.id));
+  settle();
+  pour_into(host, end, 2L * MARK);
+  pour_into(host, other_end, MARK);
+  spawn(host, "source", pour_into_both);
+  settle();
+  cr_assert(strstr(text_of(host, vd_dump), "/source (Puppet): paused by /end"));
+  drain_and_expect(2L * MARK + 1);
+}
+
 Test(pauses, a_stall_lets_the_mail_grow_with_the_square_of_its_length) {
   open_shut(MARK_BYTES);
   pour_from("source", end, 2000, 1);
