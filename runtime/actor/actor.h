@@ -26,7 +26,7 @@ enum status_bit {
 
   STATUS_ALIVE = 1 << 8,    /* from the spawn until it has stopped; changes under the gate */
   STATUS_STOPPING = 1 << 9, /* a stop has been asked for */
-  STATUS_CLOSED = 1 << 10,  /* it takes no more mail; changes under the gate */
+  STATUS_CLOSED = 1 << 10,  /* it takes no more mail, or has gone; changes under the gate */
   STATUS_FAILED = 1 << 11,  /* that is why it is stopping */
   STATUS_HOSTED = 1 << 12,  /* its turns run on the host's thread */
 

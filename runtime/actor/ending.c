@@ -112,7 +112,7 @@ static void pass_away(vd_ctx *cx, struct actor *actor) {
   const uint64_t status = actor_status(actor);
   /* Release: pairs with actor_status. It raises no signal, so it needs no place in their order, and
    * one that it overwrites no longer matters. */
-  atomic_store_explicit(&actor->status, (uint64_t)status_generation(status) << 32,
+  atomic_store_explicit(&actor->status, (uint64_t)status_generation(status) << 32 | STATUS_CLOSED,
                         memory_order_release);
   if (actor->ties)
     vd__watches_fire(actor, FIRE_ALL, &fired);

@@ -6,12 +6,17 @@
 
 enum {
   /* A sender must look closer at a target with any of these, and hold its gate for the first. */
-  STATUS_GATED = STATUS_LIMITED | STATUS_CLOGGED,
+  STATUS_GATED = STATUS_LIMITED | STATUS_CLOGGED | STATUS_CLOSED,
   STATUS_GUARDED = STATUS_GATED | STATUS_CROWDED,
 
   /* A heavier letter is never gathered, so that an outbox hides little load. */
   MOST_GATHERED_WEIGHT = 16,
 };
+
+/* A dead letter pauses nobody, so its sender disposes of it. Otherwise they could pile up. */
+static bool needs_gate(uint64_t status, vd_ref to) {
+  return (status & STATUS_GATED) || !status_is_of(status, to);
+}
 
 static bool is_too_heavy(const vd_ctx *cx, const struct actor *target) {
   return load_weight(actor_load(target)) >= cx->runtime->limits.most_weight;
@@ -72,7 +77,7 @@ static NOINLINE int post_gated(vd_ctx *cx, struct actor *target, vd_ref to, stru
 static ALWAYS_INLINE int post(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
                               enum admission admission) {
   const uint64_t status = actor_status(target);
-  if (cx->observer_lane || (status & STATUS_GATED) ||
+  if (cx->observer_lane || needs_gate(status, to) ||
       ((status & STATUS_CROWDED) && is_too_heavy(cx, target)))
     return post_gated(cx, target, to, letter, admission);
   if (deliver(cx, target, letter))
@@ -96,7 +101,7 @@ void vd__context_flush(vd_ctx *cx) {
     return;
   if (status & STATUS_CROWDED)
     vd__overload_note(cx, outbox->to);
-  if ((status & STATUS_GATED) || is_too_heavy(cx, outbox->target))
+  if (needs_gate(status, outbox->to) || is_too_heavy(cx, outbox->target))
     outbox->to = (vd_ref){0};
 }
 
@@ -127,7 +132,7 @@ static NOINLINE int post_with_care(vd_ctx *cx, struct actor *target, vd_ref to,
   if (!(status & STATUS_CROWDED) || awaits_reply)
     return error;
   vd__overload_note(cx, to);
-  if (cx->posts_directly && !error && !(status & STATUS_GATED)) {
+  if (cx->posts_directly && !error && !needs_gate(status, to)) {
     cx->outbox.to = to;
     cx->outbox.target = target;
   }

@@ -51,6 +51,38 @@ Test(limits, one_endless_turn_is_refused_little_past_the_limit) {
   cr_assert_eq(dripped, poured);
 }
 
+static void flood_the_dead(vd_ctx *cx, Puppet *self, int64_t count) {
+  const uint64_t before = counters_of(cx).dead_letters;
+  pour_into(cx, end, count);
+  cr_assert_geq(counters_of(cx).dead_letters - before, (uint64_t)count - 4UL * MARK);
+}
+
+static void stop_end(void) {
+  end = lay_end(host, NULL);
+  OK(vd_stop(host, end.any));
+  OK(vd_join(host, end.any, PATIENTLY));
+}
+
+static void spawn_heirs(vd_ctx *cx, Puppet *self, int64_t count) {
+  for (int64_t i = 0; i < count; i++)
+    lay_end(cx, NULL);
+}
+
+/* No other worker is there to discard them meanwhile. */
+Test(limits, dead_letters_do_not_pile_up_in_a_vacant_slot_or_at_its_next_occupant) {
+  host = open_scene((vd_config){.threads = 1, .overload_mark = MARK_BYTES});
+  const Puppet_ref sender = spawn(host, NULL, NULL);
+  stop_end();
+  run_now(host, sender, flood_the_dead, 10000);
+  run_now(host, sender, spawn_heirs, 100);
+  run_now(host, sender, flood_the_dead, 10000);
+  run(host, sender, block, 0);
+  await_entry("blocked");
+  flood_the_dead(host, NULL, 10000);
+  unblock();
+  finish(host);
+}
+
 static long fill(vd_ctx *cx, Roomy_ref roomy) {
   long count = 0;
   while (Roomy_send_run(cx, roomy, count_drip, 0) == 0)
