@@ -96,3 +96,53 @@ Test(memory, a_dump_or_metrics_is_whole_or_fails) {
   allowance = -1;
   cr_assert_eq(status, VD_EXIT_PASS);
 }
+
+static long incarnations;
+
+/* False if memory ran out, which is all that may go wrong. */
+static bool went_well(int error) {
+  if (error != 0 && error != VD_ENOMEM)
+    record("%s", vd_error_name(error));
+  return error == 0;
+}
+
+static void end_incarnation(vd_ctx *cx, Puppet *self, int64_t value) {
+  incarnations--;
+}
+
+static void give_up(vd_ctx *cx, Puppet *self, int64_t value) {
+  (void)went_well(vd_fail(cx, "on purpose"));
+}
+
+static void live_briefly(vd_ctx *cx, Puppet *self, int64_t depth) {
+  incarnations++;
+  self->at_fini = end_incarnation;
+  const vd_policy policy = {.on_failure = VD_RESTART, .max_restarts = 1, .backoff = 1};
+  Puppet_ref child;
+  (void)went_well(vd_publish(cx, vd_self(cx), NULL));
+  (void)went_well(Puppet_every_fund(cx, Puppet_self(cx), 1, VD_MILLISECONDS(300), NULL));
+  (void)went_well(
+      Puppet_after_run(cx, Puppet_self(cx), give_up, 0, VD_SECONDS(1 + 2 * depth), NULL));
+  if (depth > 0 && went_well(vd_supervise(cx, &policy)) &&
+      went_well(Puppet_spawn(cx, "child", live_briefly, depth - 1, &child)) && depth > 1)
+    (void)went_well(vd_watch(cx, child.any));
+}
+
+Test(memory, supervision_goes_on_wherever_it_runs_out_for_a_while) {
+  bool ran_out = true;
+  for (long allowed = 0; ran_out; allowed++) {
+    OK(vd_start(&(vd_config){.manual = true, .ignore_environment = true}, &host));
+    OK(vd_supervise(host, &(vd_policy){.on_failure = VD_RESTART, .backoff = 1}));
+    Puppet_ref top;
+    OK(Puppet_spawn(host, "top", live_briefly, 2, &top));
+    allowance = allowed;
+    const int error = vd_advance(host, VD_SECONDS(6));
+    ran_out = allowance == 0;
+    allowance = -1;
+    OK(error);
+    OK(Puppet_wait_fund(host, top, 1, VD_SECONDS(1)));
+    finish(host);
+    cr_assert_eq(incarnations, 0);
+  }
+  cr_assert_str_eq(journal(), "");
+}
