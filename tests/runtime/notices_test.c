@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/ref.h"
+#include "depot.vd.h"
 #include "rehearsal.h"
 
 static Puppet_ref watcher;
@@ -123,6 +124,64 @@ Test(notices, one_in_the_mailbox_is_not_for_the_next_incarnation) {
   OK(vd_stop(host, target.any));
   run(host, watcher, break_down, 0);
   EXPECT("fini /w, init /w");
+  end();
+}
+
+struct Booth {
+  int unused;
+};
+
+static void Booth_stopped(vd_ctx *cx, Booth *self, const vd_notice *notice) {
+  record("notice");
+}
+
+VD_CLASS(Booth, .capacity = 2, .stopped = Booth_stopped);
+
+void Booth_init(vd_ctx *cx, Booth *self, Carrier_ref carrier) {
+  OK(vd_watch(cx, carrier.any));
+  OK(Carrier_ask_rest(cx, carrier, VD_FOREVER, record_status, 1));
+}
+
+bool Booth_queue_disabled(const Booth *self) {
+  return true;
+}
+
+void Booth_on_queue(vd_ctx *cx, Booth *self) {}
+
+Test(notices, a_mailbox_at_its_capacity_still_takes_replies_and_notices) {
+  begin();
+  Carrier_ref carrier;
+  Booth_ref booth;
+  OK(Carrier_stub(host, NULL, &carrier));
+  OK(Booth_spawn(host, NULL, carrier, &booth));
+  OK(Booth_send_queue(host, booth));
+  OK(Booth_send_queue(host, booth));
+  EXPECT("1: OK");
+  FAILS(Booth_send_queue(host, booth), VD_EFULL);
+  OK(vd_stop(host, carrier.any));
+  EXPECT("notice");
+  end();
+}
+
+static void ask_and_hold(vd_ctx *cx, Puppet *self, int64_t value) {
+  OK(Puppet_ask_draw(cx, target, 1, VD_FOREVER, record_status, 2));
+  hold_for_a_second(cx, self, 0);
+}
+
+Test(notices, a_mailbox_at_the_limit_still_takes_replies_and_notices_in_order) {
+  begin_with((vd_config){.overload_mark = 1024, .mailbox_limit = 4096});
+  watcher = spawn(host, "w", listen_for_notices);
+  target = spawn(host, "t", NULL);
+  run(host, watcher, watch, value_of(target));
+  run(host, watcher, ask_and_hold, 0);
+  settle();
+  OK(Puppet_send_note(host, watcher, 1));
+  int error = 0;
+  for (int i = 0; !error && i < 1000; i++)
+    error = Puppet_send_fund(host, watcher, 1);
+  FAILS(error, VD_EFULL);
+  OK(vd_stop(host, target.any));
+  EXPECT_AFTER(VD_SECONDS(1), "1: VD_EWITHDRAWN, note 1, 2: VD_EDEAD, /w hears stopped");
   end();
 }
 

@@ -104,3 +104,15 @@ Test(stubs, one_of_an_actor_ignores_constraints_and_only_outer_specs_see_it) {
   EXPECT("StubsAreZero: require");
   end_with(1);
 }
+
+Test(stubs, one_can_stand_in_for_a_socket) {
+  begin_with((vd_config){.spec = SPECS "depot.vd"});
+  Socket_ref socket;
+  Socket_write_arguments written;
+  OK(Socket_stub(host, "socket", &socket));
+  OK(Socket_send_write(host, socket, (vd_bytes){"hello", 6}));
+  EXPECT("");
+  OK(Socket_took_write(host, socket, &written));
+  cr_assert_str_eq(written.data.data, "hello");
+  end();
+}

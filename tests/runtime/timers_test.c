@@ -241,6 +241,22 @@ Test(timers, in_real_time_a_sooner_one_wakes_sleeping_workers_and_finishing_wait
   EXPECT_NEWS("fired");
 }
 
+static void beat_and_dawdle(vd_ctx *cx, Puppet *self, int64_t duration) {
+  OK(Puppet_every_note(cx, puppet, 1, VD_MILLISECONDS(1), NULL));
+  sleep_for(duration);
+}
+
+Test(timers, a_periodic_one_does_not_make_up_for_the_beats_that_a_long_turn_missed) {
+  begin_with((vd_config){.threads = 2});
+  const vd_duration dawdling = VD_MILLISECONDS(100);
+  puppet = spawn(host, NULL, NULL);
+  run(host, spawn(host, NULL, NULL), beat_and_dawdle, dawdling);
+  await_entry("note 1, note 1");
+  const vd_duration fired = (vd_duration)counters().timers_fired;
+  cr_assert_leq(fired, (vd_now(host) - dawdling) / VD_MILLISECONDS(1) + 2);
+  end();
+}
+
 static void remind_and_block(vd_ctx *cx, Puppet *self, int64_t blocker) {
   remind(cx, self, VD_MILLISECONDS(10));
   run(cx, puppet_of(blocker), block, 0);
