@@ -99,6 +99,13 @@ Test(finish, a_limit_that_is_not_reached_changes_nothing) {
   cr_assert_eq(dripped, 1000);
 }
 
+Test(finish, a_limit_of_zero_is_no_fault_of_a_run_that_is_at_rest) {
+  host = open_scene((vd_config){.manual = true});
+  run_now(host, spawn(host, NULL, NULL), NULL, 0);
+  OK(vd_run_until_idle(host));
+  cr_assert_eq(vd_finish_within(host, 0), VD_EXIT_PASS);
+}
+
 static void say_fini(vd_ctx *cx, Puppet *self, int64_t value) {
   record("fini");
 }

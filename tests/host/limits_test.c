@@ -98,6 +98,41 @@ Test(limits, a_capacity_does_not_lift_the_weight_limit) {
   finish(host);
 }
 
+static void watch_and_call(vd_ctx *cx, Puppet *self, int64_t id) {
+  const Puppet_ref callee = {{(uint64_t)id}};
+  OK(vd_watch(cx, callee.any));
+  OK(Puppet_call_stall(cx, callee, VD_FOREVER, record_stall, 1));
+}
+
+static void answer_and_stop(vd_ctx *cx, Puppet *self, int64_t value) {
+  OK(Puppet_reply_stall(cx, self->promise, value));
+  OK(vd_stop(cx, vd_self(cx)));
+}
+
+Test(limits, a_full_mailbox_still_takes_replies_and_stop_notices) {
+  host = open_scene((vd_config){.threads = 1});
+  const Puppet_ref callee = spawn(host, NULL, NULL);
+  Roomy_ref roomy;
+  OK(Roomy_spawn(host, NULL, &roomy));
+  OK(Roomy_send_run(host, roomy, watch_and_call, (int64_t)callee.any.id));
+  await_entry("stalled");
+  cr_assert_eq(fill(host, roomy), 1000);
+  run(host, callee, answer_and_stop, 7);
+  finish(host);
+  cr_assert_str_eq(journal(), "stalled, 1: 7, notice after 1000");
+}
+
+Test(limits, a_spec_sees_a_refusal_as_a_drop_and_its_violation_is_counted) {
+  host = open_scene((vd_config){.manual = true, .spec = SCENE});
+  Roomy_ref roomy;
+  OK(Roomy_spawn(host, NULL, &roomy));
+  cr_assert_eq(fill(host, roomy), 1000);
+  const vd_counters counters = counters_of(host);
+  cr_assert(counters.refusals == 1 && counters.violations == 1 && counters.dead_letters == 0);
+  cr_assert_eq(vd_finish(host), VD_EXIT_VIOLATION);
+  cr_assert_eq(dripped, 1000);
+}
+
 static void fill_roomy(vd_ctx *cx, Puppet *self, int64_t id) {
   poured += fill(cx, (Roomy_ref){{(uint64_t)id}});
 }

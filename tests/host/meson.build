@@ -21,6 +21,7 @@ test(
       'pauses_test.c',
       'threads_test.c',
     ),
+    c_args: '-DSCENE="@0@"'.format(meson.current_source_dir() / 'scene.vd'),
     dependencies: scene_dep,
     link_args: wrapped,
   ),

@@ -144,7 +144,12 @@ void Screen_on_run(vd_ctx *cx, Screen *self, void *action, int64_t value) {
 }
 
 struct Roomy {};
-VD_CLASS(Roomy, .capacity = 1000);
+
+static void Roomy_stopped(vd_ctx *cx, Roomy *self, const vd_notice *notice) {
+  record("notice after %ld", (long)dripped);
+}
+
+VD_CLASS(Roomy, .capacity = 1000, .stopped = Roomy_stopped);
 
 void Roomy_on_run(vd_ctx *cx, Roomy *self, void *action, int64_t value) {
   Puppet_on_run(cx, NULL, action, value);
