@@ -1,58 +1,89 @@
-/* A hash table with chains, where a key and its value share one allocation. */
+/* A hash table with linear probing. A lookup's time goes on cache misses, so an entry is one cache
+ * line, and holds its key and value itself if they are short. */
 #include "store.h"
 
+#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
-enum { FEWEST_BUCKETS = 16 };
+enum { FEWEST_ENTRIES = 16, CACHE_LINE = 64, LONGEST_NEAR = 40 };
 
 struct entry {
-  struct entry *next;
-  uint64_t hash;
-  int64_t number;
-  Kind kind;
+  alignas(CACHE_LINE) uint32_t hash;
+  Kind kind; /* Nil if the entry is vacant */
   uint32_t key_size;
   uint32_t text_size;
-  char bytes[]; /* the key, and then the value's text */
+  int64_t number;
+  union { /* the key, and then the value's text */
+    char near[LONGEST_NEAR];
+    char *far;
+  };
 };
 
-static uint64_t hash_of(const struct store *store, vd_bytes key) {
-  return XXH3_64bits_withSeed(key.data, key.size, store->seed);
+static bool is_far(const struct entry *entry) {
+  return entry->key_size + entry->text_size > LONGEST_NEAR;
 }
 
-static struct entry **bucket_of(const struct store *store, uint64_t hash) {
-  return &store->buckets[hash & (store->bucket_count - 1)];
+static char *bytes_of(struct entry *entry) {
+  return is_far(entry) ? entry->far : entry->near;
 }
 
-static bool has_key(const struct entry *entry, vd_bytes key, uint64_t hash) {
+static void vacate(struct entry *entry) {
+  if (is_far(entry))
+    free(entry->far);
+  *entry = (struct entry){.kind = Kind_Nil};
+}
+
+static uint32_t hash_of(const struct store *store, vd_bytes key) {
+  return (uint32_t)XXH3_64bits_withSeed(key.data, key.size, store->seed);
+}
+
+static struct entry *entry_at(const struct store *store, size_t place) {
+  return &store->entries[place & (store->capacity - 1)];
+}
+
+static bool has_key(struct entry *entry, vd_bytes key, uint32_t hash) {
   return entry->hash == hash && entry->key_size == key.size &&
-         (key.size == 0 || memcmp(entry->bytes, key.data, key.size) == 0);
+         (key.size == 0 || memcmp(bytes_of(entry), key.data, key.size) == 0);
 }
 
-/* The link to the key's entry, or else the null link that ends its chain. There must be buckets. */
-static struct entry **find(const struct store *store, vd_bytes key, uint64_t hash) {
-  struct entry **link = bucket_of(store, hash);
-  while (*link && !has_key(*link, key, hash))
-    link = &(*link)->next;
-  return link;
+/* The key's entry, or else the vacant one where it belongs. There must be one. */
+static struct entry *find(const struct store *store, vd_bytes key, uint32_t hash) {
+  for (size_t place = hash;; place++) {
+    struct entry *entry = entry_at(store, place);
+    if (entry->kind == Kind_Nil || has_key(entry, key, hash))
+      return entry;
+  }
+}
+
+static struct entry *find_present(const struct store *store, vd_bytes key) {
+  struct entry *entry = store->count > 0 ? find(store, key, hash_of(store, key)) : NULL;
+  return entry && entry->kind != Kind_Nil ? entry : NULL;
+}
+
+/* Moves an entry to the first vacancy from where its hash points. */
+static void settle(struct store *store, struct entry *from) {
+  const struct entry moving = *from;
+  *from = (struct entry){.kind = Kind_Nil};
+  size_t place = moving.hash;
+  while (entry_at(store, place)->kind != Kind_Nil)
+    place++;
+  *entry_at(store, place) = moving;
 }
 
 static int grow(struct store *store) {
   struct store grown = *store;
-  grown.bucket_count = store->bucket_count > 0 ? 2 * store->bucket_count : FEWEST_BUCKETS;
-  grown.buckets = calloc(grown.bucket_count, sizeof(struct entry *));
-  if (!grown.buckets)
+  grown.capacity = store->capacity > 0 ? 2 * store->capacity : FEWEST_ENTRIES;
+  grown.entries = aligned_alloc(CACHE_LINE, grown.capacity * sizeof *grown.entries);
+  if (!grown.entries)
     return VD_ENOMEM;
-  for (size_t i = 0; i < store->bucket_count; i++) {
-    for (struct entry *entry = store->buckets[i], *next; entry; entry = next) {
-      struct entry **bucket = bucket_of(&grown, entry->hash);
-      next = entry->next;
-      entry->next = *bucket;
-      *bucket = entry;
-    }
+  memset(grown.entries, 0, grown.capacity * sizeof *grown.entries);
+  for (size_t i = 0; i < store->capacity; i++) {
+    if (store->entries[i].kind != Kind_Nil)
+      settle(&grown, &store->entries[i]);
   }
-  free(store->buckets);
+  free(store->entries);
   *store = grown;
   return 0;
 }
@@ -63,56 +94,48 @@ static void copy(char *to, vd_bytes from) {
 }
 
 Value store_get(const struct store *store, vd_bytes key) {
-  const struct entry *entry = store->buckets ? *find(store, key, hash_of(store, key)) : NULL;
+  struct entry *entry = find_present(store, key);
   if (!entry)
     return (Value){.kind = Kind_Nil};
-  return (Value){entry->kind, entry->number, {entry->bytes + entry->key_size, entry->text_size}};
+  return (Value){entry->kind, entry->number, {bytes_of(entry) + key.size, entry->text_size}};
 }
 
 int store_set(struct store *store, vd_bytes key, Value value) {
-  if (store->count >= store->bucket_count / 2 && grow(store) < 0)
+  if (store->count >= store->capacity / 4 * 3 && grow(store) < 0)
     return VD_ENOMEM;
-  const uint64_t hash = hash_of(store, key);
-  struct entry **link = find(store, key, hash);
-  struct entry *entry = *link;
-  const bool is_new = !entry;
-  if (is_new || entry->text_size != value.text.size) {
-    entry = realloc(entry, sizeof *entry + key.size + value.text.size);
-    if (!entry)
-      return VD_ENOMEM;
-    *link = entry;
-  }
-  if (is_new) {
-    *entry = (struct entry){.hash = hash, .key_size = (uint32_t)key.size};
-    copy(entry->bytes, key);
-    store->count++;
-  }
-  entry->kind = value.kind;
-  entry->number = value.number;
-  entry->text_size = (uint32_t)value.text.size;
-  copy(entry->bytes + key.size, value.text);
+  struct entry fresh = {.hash = hash_of(store, key),
+                        .kind = value.kind,
+                        .key_size = (uint32_t)key.size,
+                        .text_size = (uint32_t)value.text.size,
+                        .number = value.number};
+  if (is_far(&fresh))
+    fresh.far = malloc(key.size + value.text.size);
+  char *bytes = bytes_of(&fresh);
+  if (!bytes)
+    return VD_ENOMEM;
+  copy(bytes, key);
+  copy(bytes + key.size, value.text);
+  struct entry *entry = find(store, key, fresh.hash);
+  store->count += entry->kind == Kind_Nil;
+  vacate(entry);
+  *entry = fresh;
   return 0;
 }
 
 bool store_delete(struct store *store, vd_bytes key) {
-  if (!store->buckets)
-    return false;
-  struct entry **link = find(store, key, hash_of(store, key));
-  struct entry *entry = *link;
+  struct entry *entry = find_present(store, key);
   if (!entry)
     return false;
-  *link = entry->next;
-  free(entry);
+  vacate(entry);
   store->count--;
+  /* A search ends at a vacancy, so those that follow may have to move up. */
+  for (size_t i = (size_t)(entry - store->entries) + 1; entry_at(store, i)->kind != Kind_Nil; i++)
+    settle(store, entry_at(store, i));
   return true;
 }
 
 void store_free(struct store *store) {
-  for (size_t i = 0; i < store->bucket_count; i++) {
-    for (struct entry *entry = store->buckets[i], *next; entry; entry = next) {
-      next = entry->next;
-      free(entry);
-    }
-  }
-  free(store->buckets);
+  for (size_t i = 0; i < store->capacity; i++)
+    vacate(&store->entries[i]);
+  free(store->entries);
 }

@@ -5,18 +5,18 @@
 #include "kv.vd.h"
 
 /* All zeroes is empty. Give it a `seed` that clients cannot guess, or they can choose keys that
- * share a bucket. */
+ * collide. */
 struct store {
   uint64_t seed;
-  struct entry **buckets;
-  size_t bucket_count; /* 0, or a power of two */
+  struct entry *entries;
+  size_t capacity; /* 0, or a power of two */
   size_t count;
 };
 
 /* Nil if the key is missing. The text is valid until the store next changes. */
 Value store_get(const struct store *store, vd_bytes key);
 
-/* Fails with VD_ENOMEM, and then changes nothing. */
+/* `value` is not Nil. Fails with VD_ENOMEM, and then changes nothing. */
 int store_set(struct store *store, vd_bytes key, Value value);
 
 /* Whether the key was there. */
