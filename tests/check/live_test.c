@@ -98,7 +98,8 @@ Test(live, fail_stops_the_component_after_the_turn) {
       .spec = TILL_SPEC, .report = hear, .on_violation = VD_ON_VIOLATION_FAIL};
   cr_assert_eq(overdraw(config, 3, VD_EXIT_VIOLATION), VD_EDEAD);
   cr_assert_str_eq(vd__text_string(&heard),
-                   "require Solvent: require n <= left failed (n = 7, left = 5)\n");
+                   "require Solvent: require n <= left failed (n = 7, left = 5)\n"
+                   "failure -: /till failed: it violated a spec; it stops\n");
 }
 
 struct summary {
