@@ -47,6 +47,7 @@ library_sources += files(
   'operations/watchdog.c',
   'poller.c',
   'runtime.c',
+  'sched/cores.c',
   'sched/deque.c',
   'sched/park.c',
   'sched/scheduler.c',

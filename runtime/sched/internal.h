@@ -11,6 +11,8 @@ enum {
   PATIENCE = VD_MICROSECONDS(10),
   /* How often somebody looks for work that is stuck behind a long turn. */
   WATCH_PERIOD = VD_MICROSECONDS(250),
+  /* The same, for a worker that must take a core from another thread to do so. */
+  SPARE_WATCH_PERIOD = VD_MILLISECONDS(2),
 };
 
 /* A worker's thread. */
@@ -21,8 +23,9 @@ enum theft {
   THEFT_OF_STUCK,   /* the same, but only from a worker that has started nothing since */
 };
 
-/* Looks at the other workers, and moves work to `thief` if `theft` allows. */
-void vd__worker_look_around(struct worker *thief, enum theft theft, instant now);
+/* Looks at the other workers, and moves work to `thief` if `theft` allows. True if one of them
+ * has started a task since the last look. */
+bool vd__worker_look_around(struct worker *thief, enum theft theft, instant now);
 
 /* Goes idle until the worker has work again. False when the scheduler is stopping. */
 bool vd__worker_await_work(struct worker *worker);

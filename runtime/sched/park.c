@@ -80,7 +80,7 @@ static void search(struct worker *worker, int looks) {
   const bool has_input = vd__worker_poll(worker);
   while (!worker_has_work(worker) && !scheduler_has_shared(worker->scheduler) && looks > 0) {
     if (now - worker->last_look >= PATIENCE) {
-      vd__worker_look_around(worker, THEFT_OF_WAITING, now);
+      (void)vd__worker_look_around(worker, THEFT_OF_WAITING, now);
       looks--;
     }
     if (has_input)
@@ -88,6 +88,44 @@ static void search(struct worker *worker, int looks) {
     cpu_relax();
     now = real_time();
   }
+}
+
+/* A spare worker's search. It leaves I/O to the others, unless all of them are stuck. */
+static void glance(struct worker *worker) {
+  const instant now = real_time();
+  vd__worker_do_chores(worker, now);
+  if (now - worker->last_look >= SPARE_WATCH_PERIOD / 2 &&
+      !vd__worker_look_around(worker, THEFT_OF_WAITING, now))
+    (void)vd__worker_poll(worker);
+}
+
+static void tidy(struct worker *worker) {
+  vd__deque_shrink(&worker->ready, KEPT_DEQUE_CAPACITY);
+  vd__deque_shrink(&worker->spawned, KEPT_DEQUE_CAPACITY);
+  vd__worker_tidy(worker);
+}
+
+/* With the lock held: whether the next worker to wake, or one that is about to sleep, is spare. */
+static bool is_next_spare(const struct scheduler *scheduler) {
+  return !cores_suffice(&scheduler->cores, scheduler->busy + scheduler->searching + 1);
+}
+
+/* Called with the lock held, which it gives up meanwhile. */
+static void search_once(struct worker *worker, int looks) {
+  struct scheduler *scheduler = worker->scheduler;
+  if (cores_are_counted(&scheduler->cores))
+    vd__cores_recount(&scheduler->cores, scheduler->busy + scheduler->searching + 1, real_time());
+  const bool is_spare = is_next_spare(scheduler);
+  const bool is_crowded = scheduler->searching++ >= scheduler->search_limit;
+  uv_mutex_unlock(&scheduler->lock);
+  if (is_spare)
+    glance(worker);
+  else
+    search(worker, is_crowded ? 0 : looks);
+  if (!worker_has_work(worker) && !scheduler_has_shared(scheduler))
+    tidy(worker);
+  uv_mutex_lock(&scheduler->lock);
+  scheduler->searching--;
 }
 
 static bool is_at_rest(const struct scheduler *scheduler) {
@@ -129,9 +167,12 @@ static int sleep_once(struct worker *worker) {
   if (is_at_rest(scheduler))
     uv_cond_broadcast(&scheduler->came_to_rest);
 
-  if (scheduler->busy > 0 && !scheduler->has_watcher) {
+  /* A spare worker keeps watch over a searcher too, which would otherwise soon have to wake it. */
+  const bool is_spare = is_next_spare(scheduler);
+  if (!scheduler->has_watcher && (scheduler->busy > 0 || is_spare)) {
     scheduler->has_watcher = true;
-    const bool was_signalled = await_signal(scheduler, WATCH_PERIOD);
+    const bool was_signalled =
+        await_signal(scheduler, is_spare ? SPARE_WATCH_PERIOD : WATCH_PERIOD);
     scheduler->has_watcher = false;
     return was_signalled ? LOOKS_AFTER_WORK : LOOKS_ON_WATCH;
   }
@@ -146,12 +187,6 @@ static int sleep_once(struct worker *worker) {
   return LOOKS_AFTER_WORK;
 }
 
-static void tidy(struct worker *worker) {
-  vd__deque_shrink(&worker->ready, KEPT_DEQUE_CAPACITY);
-  vd__deque_shrink(&worker->spawned, KEPT_DEQUE_CAPACITY);
-  vd__worker_tidy(worker);
-}
-
 bool vd__worker_await_work(struct worker *worker) {
   struct scheduler *scheduler = worker->scheduler;
   uv_mutex_lock(&scheduler->lock);
@@ -162,22 +197,16 @@ bool vd__worker_await_work(struct worker *worker) {
     if (worker_has_work(worker) || scheduler->is_stopping)
       break;
     if (looks > 0) {
-      const bool is_crowded = scheduler->searching++ >= scheduler->search_limit;
-      uv_mutex_unlock(&scheduler->lock);
-      search(worker, is_crowded ? 0 : looks);
-      if (!worker_has_work(worker) && !scheduler_has_shared(scheduler))
-        tidy(worker);
+      search_once(worker, looks);
       looks = 0;
-      uv_mutex_lock(&scheduler->lock);
-      scheduler->searching--;
     } else {
       looks = sleep_once(worker);
     }
   }
   scheduler->busy++;
   const bool is_stopping = scheduler->is_stopping;
-  const bool has_surplus =
-      scheduler->shared || !deque_is_empty(&worker->ready) || !deque_is_empty(&worker->spawned);
+  const bool has_queued = !deque_is_empty(&worker->ready) || !deque_is_empty(&worker->spawned);
+  const bool has_surplus = scheduler->shared || (has_queued && !is_next_spare(scheduler));
   const bool needs_successor =
       scheduler->searching == 0 && (has_surplus || !scheduler->has_watcher);
   unlock_and_wake(scheduler, needs_successor);

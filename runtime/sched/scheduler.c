@@ -47,6 +47,7 @@ static void end_workers(struct scheduler *scheduler, size_t started) {
   }
   if (scheduler->input >= 0)
     (void)close(scheduler->bell);
+  vd__cores_close(&scheduler->cores);
   uv_cond_destroy(&scheduler->came_to_rest);
   uv_cond_destroy(&scheduler->work_arrived);
   uv_mutex_destroy(&scheduler->lock);
@@ -96,6 +97,7 @@ int vd__scheduler_listen_to(struct scheduler *scheduler, int descriptor) {
   uv_mutex_lock(&scheduler->lock);
   scheduler->input = descriptor;
   scheduler->bell = bell;
+  vd__cores_open(&scheduler->cores, "/proc/loadavg", (size_t)sysconf(_SC_NPROCESSORS_ONLN));
   uv_mutex_unlock(&scheduler->lock);
   vd__scheduler_nudge(scheduler);
   return 0;

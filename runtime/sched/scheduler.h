@@ -3,7 +3,8 @@
  * A task runs where it was woken, because its message is in that core's cache. Nobody is told about
  * new work. Instead, while any worker is busy, one idle worker keeps watch, and takes what it has
  * seen waiting on two looks in a row. When no worker is busy, all sleep, and if there is I/O, one
- * of them listens for it.
+ * of them listens for it. With I/O, a worker that other threads leave no core for is spare: it
+ * keeps a slower watch, and takes only what has waited from one watch to the next.
  *
  * worker.c is the loop of a busy worker, steal.c the looking and taking, and park.c the protocol of
  * idle workers, which tests/spin/parking.pml models. */
@@ -14,6 +15,7 @@
 #include <uv.h>
 
 #include "base/deadlines.h"
+#include "runtime/sched/cores.h"
 #include "runtime/sched/deque.h"
 
 enum { WORKER_LIMIT = 1024 };
@@ -67,6 +69,7 @@ struct scheduler {
   size_t sleeping;     /* on `work_arrived` */
   int input;           /* a descriptor that is readable when there is I/O, or -1 */
   int bell;            /* with that, an eventfd that wakes the listener */
+  struct cores cores;  /* counted once there is I/O */
   bool has_listener;   /* one more worker sleeps on those two */
   bool has_watcher;    /* one of the sleepers will wake within the watch period */
   bool is_interrupted; /* see vd__scheduler_interrupt */

@@ -22,9 +22,10 @@ static void rob(struct worker *thief, struct worker *victim, struct glimpse last
     worker_wake(thief, next);
 }
 
-void vd__worker_look_around(struct worker *thief, enum theft theft, instant now) {
+bool vd__worker_look_around(struct worker *thief, enum theft theft, instant now) {
   const struct scheduler *scheduler = thief->scheduler;
   thief->last_look = now;
+  bool is_any_moving = false;
   for (size_t step = 1; step < scheduler->worker_count; step++) {
     const size_t index = (thief->index + step) % scheduler->worker_count;
     struct worker *victim = scheduler->workers[index];
@@ -36,7 +37,9 @@ void vd__worker_look_around(struct worker *thief, enum theft theft, instant now)
     };
     thief->glimpses[index] = current;
     const bool is_stuck = current.runs == last.runs;
+    is_any_moving |= !is_stuck;
     if (theft == THEFT_OF_STUCK ? is_stuck : !worker_has_work(thief))
       rob(thief, victim, last, is_stuck);
   }
+  return is_any_moving;
 }

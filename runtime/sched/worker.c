@@ -81,7 +81,7 @@ static void end_lap(struct worker *worker) {
     (void)vd__worker_poll(worker);
   }
   if (now - worker->last_look >= WATCH_PERIOD)
-    vd__worker_look_around(worker, THEFT_OF_STUCK, now);
+    (void)vd__worker_look_around(worker, THEFT_OF_STUCK, now);
 }
 
 /* A worker that serves requests stays busy from one batch of them to the next. */

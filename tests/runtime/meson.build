@@ -12,6 +12,7 @@ test(
       'calls_test.c',
       'config_test.c',
       'constraints_test.c',
+      'cores_test.c',
       'cycles_test.c',
       'driver_test.c',
       'messages_test.c',

@@ -7,7 +7,8 @@
  * lost wake-up or a missing watcher is a deadlock, and a watcher that never helps fails an assertion.
  *
  * The runtime may do I/O, and the host's last task then comes as input instead. That wakes only
- * the listener, which hears of all else by its bell.
+ * the listener, which hears of all else by its bell. The machine may then have just one core to
+ * give, which makes a second worker spare.
  *
  * Memory is sequentially consistent here. Each FAULT_ macro plants a mistake that must be found. */
 #define WORKERS 3
@@ -25,10 +26,11 @@ byte early_wakings, stalls;
 bool asleep[WORKERS + 1];
 byte sleeping; /* as the lock shows it: one that is signalled counts until it has the lock again */
 
-bool does_io, has_listener;
+bool does_io, has_one_core, has_listener;
 bool input, bell; /* whether each descriptor is readable */
 
 #define has_work(w) (parents[w] + children[w] > 0)
+#define is_next_spare (has_one_core && busy + searching > 0)
 #define is_at_rest (busy == 0 && searching == 0 && shared == 0)
 
 inline lock() { atomic { !locked -> locked = true } }
@@ -83,7 +85,7 @@ inline sleep_for_a_time(is_woken) {
 inline search() {
   atomic {
     if
-    :: input -> input = false; parents[me]++
+    :: input && (!is_spare || has_waited) -> input = false; parents[me]++
     :: else
     fi;
     if
@@ -99,7 +101,8 @@ inline search() {
     :: !has_waited
     :: else
     fi;
-    has_waited = false
+    has_waited = false;
+    is_spare = false
   }
 }
 
@@ -122,7 +125,7 @@ inline await_input() {
 inline sleep_once() {
   asleep[HOST] = asleep[HOST] && !is_at_rest;
   if
-  :: atomic { busy > 0 && !has_watcher -> has_watcher = true; fall_asleep() };
+  :: atomic { (busy > 0 || is_next_spare) && !has_watcher -> has_watcher = true; fall_asleep() };
     sleep_for_a_time(!asleep[me]);
     atomic { wake_up(); has_watcher = false }
   :: must_listen -> await_input()
@@ -151,7 +154,7 @@ inline await_work() {
      :: else
      fi;
      if
-     :: atomic { may_look -> may_look = false; searching++; unlock() };
+     :: atomic { may_look -> may_look = false; is_spare = is_next_spare; searching++; unlock() };
        search();
        atomic { lock(); searching-- }
 #ifdef FAULT_NO_SECOND_LOOK_AT_SHARED
@@ -167,12 +170,13 @@ inline await_work() {
 #ifdef FAULT_NO_SUCCESSOR
   unlock()
 #else
-  unlock_and_wake(searching == 0 && (shared > 0 || parents[me] + children[me] > 1 || !has_watcher))
+  unlock_and_wake(searching == 0 &&
+                  (shared > 0 || (parents[me] + children[me] > 1 && !is_next_spare) || !has_watcher))
 #endif
 }
 
 proctype worker(byte me) {
-  bool has_waited, is_timed, may_look, must_ring, must_signal, must_stop;
+  bool has_waited, is_spare, is_timed, may_look, must_ring, must_signal, must_stop;
   do
   :: await_work();
      if
@@ -200,6 +204,7 @@ active proctype host() {
   atomic {
     if
     :: does_io = true
+    :: does_io = true; has_one_core = true
     :: skip
     fi;
     for (i : 0 .. WORKERS - 1) { run worker(i) }
