@@ -8,7 +8,7 @@ const char *vd__verb_name(enum verb verb) {
       [VERB_STOP] = "stop",       [VERB_RESUME] = "resume",   [VERB_BREAK] = "break",
       [VERB_ARRIVE] = "arrive",   [VERB_TICK] = "tick",       [VERB_LOG] = "event",
       [VERB_RESTART] = "restart", [VERB_PUBLISH] = "publish", [VERB_LOOKUP] = "lookup",
-      [VERB_NOTICE] = "notice",
+      [VERB_NOTICE] = "notice",   [VERB_CUE] = "cue",
   };
   return names[verb];
 }

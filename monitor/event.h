@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/deadlines.h"
+#include "monitor/cue.h"
 #include "monitor/schema.h"
 
 /* Traces store these numbers. */
@@ -26,6 +27,7 @@ enum verb {
   VERB_PUBLISH = 13,
   VERB_LOOKUP = 14,
   VERB_NOTICE = 15, /* begins a turn that no message caused; specs do not see it */
+  VERB_CUE = 16,    /* no event: see cue.h */
   VERB_COUNT
 };
 
@@ -68,12 +70,14 @@ struct passage {
  *   emit, react, drop    sender   target  message, arguments, mode, passage; reason for a drop
  *   reply                sender   target  message, arguments, mode, passage, results
  *   break                sender   target  message, arguments, mode, passage
- *   resume               sender   target  message, status; results if status is 0
+ *   resume               sender   target  message, mode, status, origin; results if status is 0
  *   done                          actor   protocol; results are the probes
  *   stop                          actor
  *   restart                       actor   protocol, and the arguments of its create
  *   publish, lookup      actor    named   name; `to` is null if a lookup found nobody
- *   notice               stopped  actor   status is an enum notice_kind; `from` is null for work
+ *   notice               stopped  actor   status is an enum notice_kind; name is why it failed
+ *   notice of work                actor   status, job, has_worked
+ *   cue                  actor            cue, and what cue.h says
  *   tick                                  time
  *   log                                   message, arguments; time, or UNTIMED
  *
@@ -90,14 +94,26 @@ struct event {
   const void *results;
   struct passage *passage;
   const char *name; /* NULL for an unnamed child */
-  uint64_t ordinal; /* of an unnamed child among its parent's, from 1 */
+  union {
+    uint64_t ordinal;  /* of an unnamed child among its parent's, from 1 */
+    uint64_t origin;   /* the stamp of the call's emit; 0 if that is not known */
+    uint64_t job;      /* as its CUE_OFFLOAD gave it */
+    uint64_t argument; /* of a cue */
+  };
   enum drop_reason reason;
   bool is_dropped; /* a live emit that also stands for its drop, so that nothing comes between */
   bool is_stub;    /* no spec is about this child, and its protocol may be an interface */
-  int status;
+  bool has_worked; /* as work that was cancelled may have */
+  union {
+    int status;
+    enum cue_kind cue;
+  };
   uint64_t stamp;  /* logical time, while recording: before it is stamped, that of its causes */
   uint64_t number; /* its place in a trace or its line in a log, from 1; 0 in a live run */
-  instant time;    /* in nanoseconds, or in the ticks of a log that has no unit */
+  union {
+    instant time;  /* in nanoseconds, or in the ticks of a log that has no unit */
+    int64_t value; /* of a cue */
+  };
   struct groundwork *groundwork; /* or NULL; only for a log's */
 };
 

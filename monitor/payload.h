@@ -22,6 +22,8 @@ static inline const struct fields *event_argument_fields(const struct event *eve
   case VERB_PUBLISH:
   case VERB_LOOKUP:
     return &vd__directory_fields;
+  case VERB_CUE:
+    return event->message ? &event->message->parameters : NULL;
   case VERB_NOTICE:
   case VERB_DONE:
   case VERB_STOP:

@@ -35,6 +35,7 @@ struct field {
   const char *name;
   const struct type *type;
   size_t offset;
+  bool is_secret;      /* so that a trace or a report has only a keyed hash of it */
   uint32_t first_word; /* like `offset`, in the form that specs compute with */
   struct span span;
 
@@ -52,6 +53,7 @@ struct fields {
   bool has_names;  /* a reference at some depth */
   bool has_buffer; /* a buffer at some depth */
   bool has_opaque; /* an `opaque` at some depth */
+  bool has_secret; /* a `secret` at some depth */
 };
 
 struct type {

@@ -267,6 +267,7 @@ void vd__observe_resume(vd_ctx *cx, const struct call *call, int status) {
       .to = call->callee,
       .message = &protocol_of(cx, message->protocol)->messages[message->index],
       .results = status == 0 ? call->results : NULL,
+      .origin = call->origin,
       .status = status,
       .stamp = status == VD_ECANCELED ? 0 : call->cause,
   };

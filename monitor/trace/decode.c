@@ -60,6 +60,10 @@ static inline bool has_services(const struct record *record) {
   return record->decoder->version >= FIRST_VERSION_WITH_SERVICES;
 }
 
+static inline bool has_cues(const struct record *record) {
+  return record->decoder->version >= FIRST_VERSION_WITH_CUES;
+}
+
 /* A stub's may be an interface. Only its create says that it is one, and the checker holds its
  * later events to the same class. */
 static inline bool take_class(const struct record *record, struct event *event) {
@@ -75,15 +79,19 @@ static inline bool take_class(const struct record *record, struct event *event) 
   return true;
 }
 
-static inline bool take_route(const struct record *record, struct event *event) {
+static inline bool take_message(const struct record *record, struct event *event) {
   const struct schema *schema = record->decoder->schema;
-  event->mode = record->detail;
-  take_ends(record, event);
   const uint64_t id = cursor_varint(record->cursor);
   if (!insist(record, id < schema->message_count, "names a message that is not declared"))
     return false;
   event->message = schema->messages[id];
   return true;
+}
+
+static inline bool take_route(const struct record *record, struct event *event) {
+  event->mode = record->detail;
+  take_ends(record, event);
+  return take_message(record, event);
 }
 
 static void take_create(const struct record *record, struct event *event) {
@@ -205,6 +213,8 @@ static void take_reply(const struct record *record, struct event *event) {
 static void take_resume(const struct record *record, struct event *event) {
   if (!take_route(record, event))
     return;
+  if (has_cues(record))
+    event->origin = take_emit_stamp(record, event);
   event->status = -(int)cursor_at_most(record->cursor, INT8_MAX, "has a status out of range");
   if (event->status == 0)
     event->results = take_payload(record, &event->message->results);
@@ -229,6 +239,26 @@ static void take_notice(const struct record *record, struct event *event) {
   event->from = cursor_reference(record->cursor, record->baseline->slot);
   event->status =
       (int)cursor_at_most(record->cursor, NOTICE_WORK_CANCELED, "has a status out of range");
+  event->has_worked = record->detail;
+  if (!has_cues(record))
+    insist(record, !event->has_worked, UNKNOWN_KIND);
+  else if (event->status >= NOTICE_WORK_DONE)
+    event->job = cursor_varint(record->cursor);
+  else
+    event->name = take_name(record);
+}
+
+static void take_cue(const struct record *record, struct event *event) {
+  insist(record, has_cues(record), UNKNOWN_KIND);
+  event->cue = (enum cue_kind)cursor_at_most(record->cursor, CUE_KIND_COUNT - 1, UNKNOWN_KIND);
+  event->from = take_actor(record);
+  event->to = cursor_reference(record->cursor, 0);
+  event->argument = cursor_varint(record->cursor);
+  event->value = unzigzag(cursor_varint(record->cursor));
+  if (record->detail & CUE_HAS_NAME)
+    event->name = take_name(record);
+  if ((record->detail & CUE_HAS_MESSAGE) && take_message(record, event))
+    event->arguments = take_payload(record, &event->message->parameters);
 }
 
 static void take_publish_or_lookup(const struct record *record, struct event *event) {
@@ -264,7 +294,8 @@ static inline bool take_tag(struct record *record, struct event *event) {
       [VERB_RESTART] = 1,
       [VERB_PUBLISH] = 1,
       [VERB_LOOKUP] = 1,
-      [VERB_NOTICE] = 1,
+      [VERB_NOTICE] = 2,
+      [VERB_CUE] = (CUE_HAS_NAME | CUE_HAS_MESSAGE) + 1,
   };
   const unsigned tag = (unsigned)cursor_at_most(record->cursor, INT8_MAX, UNKNOWN_KIND);
   event->verb = tag % COUNT_OF(detail_counts);
@@ -301,6 +332,9 @@ static void take_record(const struct record *record, struct event *event) {
   case VERB_NOTICE:
     take_service_record(record, event);
     break;
+  case VERB_CUE:
+    take_cue(record, event);
+    break;
   default: /* react, drop and break, of which only a drop has a detail */
     event->reason = record->detail;
     take_sequel(record, event);
@@ -320,7 +354,7 @@ static bool take_event(struct record *record, uint64_t stamp, struct event *even
   if (UNLIKELY(record->cursor->problem))
     return false;
   decoder->last_stamp = stamp;
-  if (LIKELY(event->verb != VERB_TICK))
+  if (LIKELY(event->verb != VERB_TICK && event->verb != VERB_CUE))
     event->number = ++decoder->event_count;
   return true;
 }
@@ -335,7 +369,7 @@ FLATTEN enum halt vd__decode(struct decoder *decoder, struct block **heap, size_
     struct cursor cursor = {.at = block->cursor.at, .end = block->cursor.end};
     struct record record = {decoder, &cursor, &block->baseline, &batch->scratch, 0};
     if (LIKELY(take_event(&record, block->stamp, event))) {
-      event++;
+      event += event->verb != VERB_CUE || decoder->keeps_cues;
       if (UNLIKELY(cursor.at == cursor.end)) {
         halt = HALT_SPENT;
         break;

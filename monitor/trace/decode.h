@@ -6,10 +6,11 @@
 #include "monitor/trace/blocks.h"
 #include "monitor/trace/flights.h"
 
-/* All zeroes but for the first two is a new decoder. Its owner frees the flights. */
+/* All zeroes but for the first three is a new decoder. Its owner frees the flights. */
 struct decoder {
   const struct schema *schema;
   uint32_t version;
+  bool keeps_cues;
   uint64_t event_count;
   uint64_t last_stamp;
   uint64_t referred; /* the stamp of the last emit that a record referred to */

@@ -5,8 +5,8 @@
 #include "monitor/payload.h"
 
 enum {
-  /* A record apart from its payload and its name: a tag, two references and three more numbers. */
-  ENVELOPE_SIZE_BOUND = 1 + 5 * VARINT_SIZE_LIMIT,
+  /* A record apart from its payload and its name: a tag, two references and five more numbers. */
+  ENVELOPE_SIZE_BOUND = 1 + 7 * VARINT_SIZE_LIMIT,
   /* No value takes more than this many times its C size, apart from what it points to. */
   EXPANSION_BOUND = 2,
 };
@@ -48,13 +48,13 @@ static inline size_t payload_bound(const struct fields *fields, const void *payl
 }
 
 static NOINLINE size_t name_and_arguments_bound(const struct event *event) {
-  const size_t name = event->verb == VERB_CREATE && event->name ? strlen(event->name) : 0;
+  const size_t name = event->name ? strlen(event->name) : 0;
   return name + payload_bound(event_argument_fields(event), event_arguments(event));
 }
 
 size_t vd__record_size_bound(const struct event *event) {
   const uint32_t rare = verb_bit(VERB_CREATE) | verb_bit(VERB_RESTART) | verb_bit(VERB_PUBLISH) |
-                        verb_bit(VERB_LOOKUP);
+                        verb_bit(VERB_LOOKUP) | verb_bit(VERB_NOTICE) | verb_bit(VERB_CUE);
   if (event->verb == VERB_EMIT)
     return ENVELOPE_SIZE_BOUND + payload_bound(&event->message->parameters, event->arguments);
   if (UNLIKELY(verb_bit(event->verb) & rare))
@@ -149,15 +149,20 @@ static inline uint8_t *put_ends(uint8_t *at, struct baseline *baseline, const st
   return put_reference(at, event->to, baseline->slot);
 }
 
-/* Stands for the ends, message, mode and arguments, by pointing back to the emit that has them. */
-static inline uint8_t *put_passage(uint8_t *at, struct baseline *baseline,
-                                   const struct event *event) {
-  const uint64_t emit = stamp_clock(event->passage->stamp);
+static inline uint8_t *put_emit_stamp(uint8_t *at, struct baseline *baseline,
+                                      const struct event *event, uint64_t stamp) {
+  const uint64_t emit = stamp_clock(stamp);
   const uint64_t age = stamp_clock(event->stamp) - emit;
   const uint64_t step = emit - baseline->emit; /* huge if it goes back */
   baseline->emit = emit;
   at = put_varint(at, step < age ? step << 1 | POINTING_BY_STEP : age << 1 | POINTING_BY_AGE);
-  return put_varint(at, stamp_lane(event->passage->stamp));
+  return put_varint(at, stamp_lane(stamp));
+}
+
+/* Stands for the ends, message, mode and arguments, by pointing back to the emit that has them. */
+static inline uint8_t *put_passage(uint8_t *at, struct baseline *baseline,
+                                   const struct event *event) {
+  return put_emit_stamp(at, baseline, event, event->passage->stamp);
 }
 
 static uint8_t *put_create(uint8_t *at, struct baseline *baseline, const struct event *event) {
@@ -177,9 +182,27 @@ static NOINLINE uint8_t *put_restart(uint8_t *at, struct baseline *baseline,
 }
 
 static uint8_t *put_notice(uint8_t *at, struct baseline *baseline, const struct event *event) {
-  at = put_actor(put_tag(at, VERB_NOTICE, 0), baseline, event->to);
+  at = put_actor(put_tag(at, VERB_NOTICE, event->has_worked), baseline, event->to);
   at = put_reference(at, event->from, baseline->slot);
-  return put_varint(at, (unsigned)event->status);
+  at = put_varint(at, (unsigned)event->status);
+  return event->status >= NOTICE_WORK_DONE ? put_varint(at, event->job)
+                                           : put_string(at, event->name);
+}
+
+static NOINLINE uint8_t *put_cue(uint8_t *at, struct baseline *baseline,
+                                 const struct event *event) {
+  at = put_tag(at, VERB_CUE,
+               (event->name ? CUE_HAS_NAME : 0) | (event->message ? CUE_HAS_MESSAGE : 0));
+  at = put_actor(put_varint(at, event->cue), baseline, event->from);
+  /* Most have no subject, and null takes the same bytes each time only from slot 0. */
+  at = put_reference(at, event->to, 0);
+  at = put_varint(put_varint(at, event->argument), zigzag(event->value));
+  if (event->name)
+    at = put_string(at, event->name);
+  if (!event->message)
+    return at;
+  at = put_varint(at, event->message->id);
+  return put_fields(at, &event->message->parameters, event->arguments, baseline->slot);
 }
 
 static inline uint8_t *put_route(uint8_t *at, struct baseline *baseline,
@@ -190,7 +213,7 @@ static inline uint8_t *put_route(uint8_t *at, struct baseline *baseline,
 }
 
 static uint8_t *put_resume(uint8_t *at, struct baseline *baseline, const struct event *event) {
-  at = put_route(at, baseline, event);
+  at = put_emit_stamp(put_route(at, baseline, event), baseline, event, event->origin);
   at = put_varint(at, (unsigned)-event->status);
   if (event->status != 0)
     return at;
@@ -229,6 +252,8 @@ uint8_t *vd__record_encode(uint8_t *at, struct baseline *baseline, const struct 
     return put_string(put_ends(put_tag(at, event->verb, 0), baseline, event), event->name);
   case VERB_NOTICE:
     return put_notice(at, baseline, event);
+  case VERB_CUE:
+    return put_cue(at, baseline, event);
   default: /* react and break */
     return put_passage(put_tag(at, event->verb, 0), baseline, event);
   }

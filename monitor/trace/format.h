@@ -13,10 +13,11 @@
 #define TRACE_MAGIC "\x89VDT\r\n\x1a\n"
 
 enum {
-  TRACE_VERSION = 3,
+  TRACE_VERSION = 4,
   FIRST_VERSION_WITH_TICKS = 2,
   FIRST_VERSION_WITH_STEPS = 2,
   FIRST_VERSION_WITH_SERVICES = 3, /* restarts, published names, notices and stubs */
+  FIRST_VERSION_WITH_CUES = 4,     /* and with origins, reasons and jobs */
   ROUND_SIZE_LIMIT = 256 << 20,    /* of the blocks between two watermarks, uncompressed */
   DECLARATIONS_SIZE_LIMIT = 16 << 20,
 };
@@ -92,6 +93,9 @@ enum { TAG_VERB_BITS = 5 };
 
 /* The bits of a create's detail. */
 enum creation_bit { CREATION_NAMED = 1, CREATION_STUB = 2 };
+
+/* The bits of a cue's. */
+enum cue_bit { CUE_HAS_NAME = 1, CUE_HAS_MESSAGE = 2 };
 
 /* What a record's numbers are relative to. It starts each block as zeroes, so that a block can be
  * parsed alone. */

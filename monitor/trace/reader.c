@@ -95,13 +95,15 @@ static bool read_header(struct reader *reader, int descriptor, const char *name)
   return is_parsed;
 }
 
-struct reader *vd__reader_open(int descriptor, const char *name, struct text *error) {
+struct reader *vd__reader_open_with(int descriptor, const char *name, struct reader_options options,
+                                    struct text *error) {
   struct reader *reader = malloc(sizeof *reader);
   if (!reader) {
     vd__text_add(error, "out of memory\n");
     return NULL;
   }
   *reader = (struct reader){.status = READER_EVENT, .error = error};
+  reader->merger.decoder.keeps_cues = options.wants_cues;
   if (read_header(reader, descriptor, name)) {
     reader->relay = vd__relay_create(&reader->merger);
     if (reader->relay)

@@ -20,15 +20,25 @@ enum reader_status {
   READER_FAILED,   /* the trace is damaged or unreadable, though not in the events so far */
 };
 
+struct reader_options {
+  bool wants_cues; /* see monitor/cue.h */
+};
+
 /* Reads up to the first event, or returns NULL. The other arguments must outlive the reader: now
  * or later, a failure appends to `error` a diagnostic that calls the trace `name`. */
-struct reader *vd__reader_open(int descriptor, const char *name, struct text *error);
+struct reader *vd__reader_open_with(int descriptor, const char *name, struct reader_options options,
+                                    struct text *error);
+
+static inline struct reader *vd__reader_open(int descriptor, const char *name, struct text *error) {
+  return vd__reader_open_with(descriptor, name, (struct reader_options){0}, error);
+}
 
 /* The declarations of the recorded program. The unit has no specs, and belongs to the reader. */
 const struct unit *vd__reader_declarations(const struct reader *reader);
 
-/* Fills in the next event, numbered from 1, or a tick, which has no number. What it points to lasts
- * until the next call. After any other status than READER_EVENT, that is all that it returns. */
+/* Fills in the next event, numbered from 1, or a tick or a cue, which has no number. What it points
+ * to lasts until the next call. After any other status than READER_EVENT, that is all that it
+ * returns. */
 enum reader_status vd__reader_next(struct reader *reader, struct event *event);
 
 /* After READER_CUT, a static clause such as "the recording reached its size limit". */

@@ -43,6 +43,7 @@ struct call {
   char *result_extra; /* from malloc: what the results point to, or NULL */
 
   /* The caller's. */
+  uint64_t origin; /* if it is observed: the stamp of its emit */
   vd_continuation continuation;
   struct link link;    /* in its agenda */
   vd_duration timeout; /* VD_FOREVER once it has a deadline */

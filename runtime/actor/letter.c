@@ -1,6 +1,7 @@
 /* Sending letters. */
 #include "runtime/actor/letter.h"
 
+#include "runtime/actor/call.h"
 #include "runtime/actor/overload.h"
 #include "runtime/observe.h"
 
@@ -59,6 +60,8 @@ static NOINLINE int post_gated(vd_ctx *cx, struct actor *target, vd_ref to, stru
     emit.is_dropped = !is_admitted;
     emit.reason = is_open ? DROP_REFUSED : DROP_DEAD;
     vd__observe_gated(cx, target, &emit);
+    if (envelope_call(letter))
+      envelope_call(letter)->origin = emit.stamp;
   }
   const bool is_handed_over = is_admitted && !(status & STATUS_LIMITED) && !cx->runtime->driver &&
                               mailbox_try_hand_over(&target->mailbox, letter, letter);

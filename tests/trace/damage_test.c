@@ -133,7 +133,7 @@ Test(damage, records_with_impossible_values) {
   expect_error(RECORDS(EMIT("blobs"), 0, HUGE, 0), "incomplete");
   expect_error(RECORDS(EMIT("count"), 0xFF, HUGE), "more than 64 bits");
   expect_error(RECORDS(1, VERB_EMIT, ENDS, 100), "message that is not declared");
-  expect_error(RECORDS(1, VERB_RESUME, ENDS, ID("shut"), HUGE), "status");
+  expect_error(RECORDS(1, VERB_RESUME, ENDS, ID("shut"), 0, 0, HUGE), "status");
   expect_error(RECORDS(1, VERB_ARRIVE), "no known kind");
   expect_error(RECORDS(1, VERB_DROP | 3 << TAG_VERB_BITS), "no known kind");
   expect_error(RECORDS(1, VERB_STOP, HUGE, 1), "reference");
@@ -179,7 +179,7 @@ Test(damage, version_2_has_no_events_of_a_service) {
   expect_unknown_to_version_2(RECORDS(1, VERB_RESTART, 2, 1, CLASS("Till"), 0));
   expect_unknown_to_version_2(RECORDS(1, VERB_PUBLISH, ENDS, 'a', 0));
   expect_unknown_to_version_2(RECORDS(1, VERB_LOOKUP, ENDS, 'a', 0));
-  expect_unknown_to_version_2(RECORDS(1, VERB_NOTICE, ENDS, NOTICE_STOPPED));
+  expect_unknown_to_version_2(RECORDS(1, VERB_NOTICE, ENDS, NOTICE_STOPPED, 0));
   expect_unknown_to_version_2(
       RECORDS(1, VERB_CREATE | CREATION_STUB << TAG_VERB_BITS, ENDS, CLASS("Counter"), 1));
 }
