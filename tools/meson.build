@@ -1,4 +1,4 @@
-tool_sources = files('replace.c')
+tool_sources = files('progress.c', 'replace.c')
 subdir('cli')
 subdir('gen')
 subdir('lint')

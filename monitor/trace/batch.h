@@ -18,6 +18,8 @@ struct batch {
   enum reader_status status; /* READER_EVENT if another batch follows */
   struct block *spent;       /* those whose last record is among the events */
   size_t weight;             /* the bytes that it keeps alive outside itself */
+  uint64_t offset;           /* how far the file had been read when it was filled */
+  uint64_t event_count;      /* up to its end */
   struct scratch scratch;
 };
 

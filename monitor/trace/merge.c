@@ -135,6 +135,8 @@ void vd__merger_fill(struct merger *merger, struct batch *batch) {
   if (batch->status == READER_EVENT)
     batch->status = release_events(merger, batch);
   batch->weight += batch->scratch.spilled;
+  batch->offset = merger->input.offset;
+  batch->event_count = merger->decoder.event_count;
 }
 
 void vd__merger_free(struct merger *merger) {

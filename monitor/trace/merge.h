@@ -14,6 +14,7 @@ struct merger {
   uint64_t watermark;
   vd_duration longest; /* the time of the last watermark */
   const char *why_cut;
+  bool lacks_beginning;
 };
 
 /* Fills an empty batch, and waits for input only before its first event. No batch follows one whose

@@ -17,6 +17,7 @@ struct reader {
   struct relay *relay;
   struct unit *declarations;
   struct text *error;
+  struct reader_options options;
 
   /* The decoding thread's. What it fails on is told only after the events before that. The merger
    * lies more than a cache line from `next`, since both change with every event. */
@@ -35,6 +36,8 @@ static NOINLINE enum reader_status next_from_new_batch(struct reader *reader, st
     reader->next = batch->events;
     reader->end = batch->events + batch->count;
     reader->status = batch->status;
+    if (reader->options.progress)
+      reader->options.progress(batch->offset, batch->event_count, batch->status != READER_EVENT);
   }
   if (reader->next != reader->end)
     return vd__reader_next(reader, event);
@@ -102,7 +105,7 @@ struct reader *vd__reader_open_with(int descriptor, const char *name, struct rea
     vd__text_add(error, "out of memory\n");
     return NULL;
   }
-  *reader = (struct reader){.status = READER_EVENT, .error = error};
+  *reader = (struct reader){.status = READER_EVENT, .error = error, .options = options};
   reader->merger.decoder.keeps_cues = options.wants_cues;
   if (read_header(reader, descriptor, name)) {
     reader->relay = vd__relay_create(&reader->merger);
@@ -117,6 +120,10 @@ struct reader *vd__reader_open_with(int descriptor, const char *name, struct rea
 
 const struct unit *vd__reader_declarations(const struct reader *reader) {
   return reader->declarations;
+}
+
+bool vd__reader_has_beginning(const struct reader *reader) {
+  return !reader->merger.lacks_beginning;
 }
 
 const char *vd__reader_why_cut(const struct reader *reader) {

@@ -22,6 +22,10 @@ enum reader_status {
 
 struct reader_options {
   bool wants_cues; /* see monitor/cue.h */
+
+  /* Unless it is NULL, vd__reader_next calls this every thousand events or so with how much it has
+   * read, and once more with `is_over` before it first returns another status. */
+  void (*progress)(uint64_t bytes, uint64_t events, bool is_over);
 };
 
 /* Reads up to the first event, or returns NULL. The other arguments must outlive the reader: now
@@ -35,6 +39,9 @@ static inline struct reader *vd__reader_open(int descriptor, const char *name, s
 
 /* The declarations of the recorded program. The unit has no specs, and belongs to the reader. */
 const struct unit *vd__reader_declarations(const struct reader *reader);
+
+/* False for the last part of a run, as a flight recorder writes it. */
+bool vd__reader_has_beginning(const struct reader *reader);
 
 /* Fills in the next event, numbered from 1, or a tick or a cue, which has no number. What it points
  * to lasts until the next call. After any other status than READER_EVENT, that is all that it

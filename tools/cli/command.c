@@ -7,11 +7,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tools/progress.h"
+
 PRINTF_LIKE(1, 0) static void say(const char *format, va_list arguments) {
   struct text raw = {0};
   struct text line = {0};
   vd__text_vprintf(&raw, format, arguments);
   vd__text_escape(&line, vd__text_string(&raw), raw.length);
+  progress_make_way(stderr);
   fflush(stdout); /* so that the two streams stay in order when they share a file */
   fprintf(stderr, "vedette: %s\n", vd__text_string(&line));
   vd__text_free(&raw);
@@ -39,6 +42,7 @@ vd_exit_status complain_of_usage(const struct command *command, const char *form
 vd_exit_status complain_with(struct text *diagnostic) {
   const char *string = vd__text_string(diagnostic);
   const size_t length = strlen(string);
+  progress_make_way(stderr);
   fflush(stdout);
   fprintf(stderr, "%s%s", string, length > 0 && string[length - 1] == '\n' ? "" : "\n");
   vd__text_free(diagnostic);

@@ -6,6 +6,7 @@
 #include "monitor/check/checker.h"
 #include "tools/cli/command.h"
 #include "tools/cli/trace_file.h"
+#include "tools/progress.h"
 
 static struct {
   int wants_declarations;
@@ -16,6 +17,7 @@ static struct {
 static bool print_text(struct text *text) {
   if (text->failed)
     return false;
+  progress_make_way(stdout);
   fputs(vd__text_string(text), stdout);
   vd__text_clear(text);
   return true;

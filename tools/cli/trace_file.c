@@ -2,15 +2,32 @@
 #include "tools/cli/trace_file.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tools/cli/command.h"
+#include "tools/progress.h"
+
+static void show_progress(uint64_t bytes, uint64_t events, bool is_over) {
+  if (is_over)
+    progress_end();
+  else
+    progress_advance(bytes, events);
+}
+
+/* 0 if it is not known. */
+static uint64_t size_of(int descriptor) {
+  struct stat status;
+  return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+}
 
 bool trace_file_open(struct trace_file *trace, const char *path, const char *advice) {
   *trace = (struct trace_file){.descriptor = input_open(path)};
   if (trace->descriptor < 0)
     return false;
-  trace->reader = vd__reader_open(trace->descriptor, input_name(path), &trace->error);
+  const struct reader_options options = {
+      .progress = progress_begin(size_of(trace->descriptor)) ? show_progress : NULL};
+  trace->reader = vd__reader_open_with(trace->descriptor, input_name(path), options, &trace->error);
   if (trace->reader)
     return true;
   const char *reason = vd__text_string(&trace->error);
@@ -45,6 +62,7 @@ enum reader_status trace_file_check(struct trace_file *trace, struct checker_lan
 }
 
 void trace_file_close(struct trace_file *trace) {
+  progress_end();
   vd__reader_free(trace->reader);
   vd__text_free(&trace->error);
   close(trace->descriptor);

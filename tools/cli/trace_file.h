@@ -1,4 +1,5 @@
-/* Opens the trace that a command line names, and runs a checker over it. */
+/* Opens the trace that a command line names, and runs a checker over it. While a long one is read,
+ * a terminal shows a progress bar: whoever prints meanwhile first calls progress_make_way. */
 #ifndef TOOLS_CLI_TRACE_FILE_H
 #define TOOLS_CLI_TRACE_FILE_H
 

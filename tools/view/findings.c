@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "tools/out_of_memory.h"
+#include "tools/progress.h"
 #include "tools/replace.h"
 #include "tools/view/words.h"
 
@@ -25,10 +26,13 @@ void findings_collect(struct findings *findings, struct checker_lane *lane) {
     findings->violation_count += finding->report.level == VD_REPORT_VIOLATION;
     if (findings->junit)
       junit_add(findings->junit, finding);
-    if (findings->presentation.is_json)
+    if (findings->presentation.is_json) {
       json_report_add(&findings->json, finding);
-    else
-      vd__report(findings->reporter, &finding->report);
+      continue;
+    }
+    if (finding->report.text[0]) /* a repeat that is only counted has none */
+      progress_make_way(stdout);
+    vd__report(findings->reporter, &finding->report);
   }
 }
 
