@@ -3,6 +3,7 @@ subdir('cli')
 subdir('gen')
 subdir('lint')
 subdir('logs')
+subdir('show')
 subdir('view')
 
 vedette_command = executable(

@@ -54,12 +54,15 @@ void draft_discard(const char *path, size_t serial) {
   unlink(draft_of(path, serial).path);
 }
 
+static bool is_replaceable(const char *path, struct text *error) {
+  struct stat status;
+  return lstat(path, &status) != 0 || S_ISREG(status.st_mode) ||
+         fail_to_write(error, path, "it exists, and is not a regular file");
+}
+
 static bool draft_over_regular_file(const char *path, const struct text *contents,
                                     struct text *error) {
-  struct stat status;
-  if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-    return fail_to_write(error, path, "it exists, and is not a regular file");
-  return draft_write(path, 0, contents, error);
+  return is_replaceable(path, error) && draft_write(path, 0, contents, error);
 }
 
 bool can_replace_file(const char *path, struct text *error) {
@@ -71,4 +74,24 @@ bool can_replace_file(const char *path, struct text *error) {
 
 bool replace_file(const char *path, const struct text *contents, struct text *error) {
   return draft_over_regular_file(path, contents, error) && draft_commit(path, 0, error);
+}
+
+FILE *replacement_open(const char *path, struct text *error) {
+  if (!is_replaceable(path, error))
+    return NULL;
+  FILE *file = fopen(draft_of(path, 0).path, "wx");
+  if (!file)
+    fail_to_write(error, path, strerror(errno));
+  return file;
+}
+
+bool replacement_close(FILE *file, const char *path, bool is_wanted, struct text *error) {
+  const bool was_sound = !ferror(file);
+  const bool is_written = fclose(file) == 0 && was_sound;
+  if (is_written && is_wanted)
+    return draft_commit(path, 0, error);
+  if (!is_written)
+    fail_to_write(error, path, strerror(errno));
+  draft_discard(path, 0);
+  return is_written;
 }

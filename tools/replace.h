@@ -2,6 +2,8 @@
 #ifndef TOOLS_REPLACE_H
 #define TOOLS_REPLACE_H
 
+#include <stdio.h>
+
 #include "base/text.h"
 
 /* Each of these returns false, with the reason appended to `error`, if it fails. */
@@ -21,5 +23,10 @@ bool can_replace_file(const char *path, struct text *error);
 
 /* Writes one file, whole or not at all, over any regular file of that name. */
 bool replace_file(const char *path, const struct text *contents, struct text *error);
+
+/* The same for contents of any length: a stream, or NULL. Closing it replaces the file if it
+ * `is_wanted`, and otherwise changes nothing. */
+FILE *replacement_open(const char *path, struct text *error);
+bool replacement_close(FILE *file, const char *path, bool is_wanted, struct text *error);
 
 #endif

@@ -6,5 +6,6 @@ tool_sources += files(
   'lint.c',
   'main.c',
   'show.c',
+  'show_pass.c',
   'trace_file.c',
 )

@@ -1,103 +1,132 @@
-/* `vedette show`: lists the events of a recorded trace, or its declarations. */
-#include <inttypes.h>
-#include <stdio.h>
+/* `vedette show`: presents the events of a recorded trace, or some of them, through a view. */
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-#include "monitor/check/checker.h"
 #include "tools/cli/command.h"
-#include "tools/cli/trace_file.h"
-#include "tools/progress.h"
+#include "tools/cli/show_pass.h"
+#include "tools/out_of_memory.h"
+#include "tools/replace.h"
+#include "tools/show/causes.h"
+#include "tools/show/listing.h"
 
 static struct {
+  const char **actors;
+  const char **components;
+  const char **messages;
+  const char *range;
+  const char *causes;
+  const char *output;
   int wants_declarations;
   int wants_times;
 } options;
 
-/* Prints a text and empties it. False if it is not whole, because memory ran out. */
-static bool print_text(struct text *text) {
-  if (text->failed)
+/* One run of the command. */
+struct job {
+  const char *path;
+  struct show_view *view;
+  struct selection selection;
+  uint64_t effect; /* the event whose causes are wanted, or 0 */
+  struct event_set causes;
+  struct text error;
+};
+
+/* A function here that returns false has said why, or has appended that to the job's `error`. */
+
+static bool choose_view(struct job *job) {
+  if (options.wants_declarations)
+    job->view = declarations_view();
+  else
+    job->view = listing_view(options.wants_times);
+  return job->view || fail_for_memory(&job->error);
+}
+
+static bool choose_events(struct job *job) {
+  struct selection *selection = &job->selection;
+  selection->message_names = options.messages;
+  if (options.causes && !parse_event_number(options.causes, &job->effect)) {
+    complain("--causes takes the number of an event, from 1, not `%s`", options.causes);
     return false;
-  progress_make_way(stdout);
-  fputs(vd__text_string(text), stdout);
-  vd__text_clear(text);
-  return true;
-}
-
-static vd_exit_status show_declarations(const struct trace_file *trace) {
-  struct text text = {0};
-  vd__schema_print(&text, vd__reader_declarations(trace->reader)->schema, NULL);
-  const bool is_printed = print_text(&text);
-  vd__text_free(&text);
-  return is_printed ? VD_EXIT_PASS : complain("out of memory");
-}
-
-/* The checker has no specs here, and only learns the actors' paths. */
-static void learn_names(struct checker *checker, struct event *event) {
-  struct checker_lane *lane = vd__checker_lane(checker, 0);
-  (void)vd__check_event(lane, event);
-  for (struct finding *finding; (finding = vd__checker_take_finding(lane)); free(finding))
-    complain("warning: later actors may lack their paths: %s", finding->report.message);
-}
-
-static void describe_event(struct text *line, struct checker *checker, struct event *event) {
-  learn_names(checker, event);
-  vd__text_printf(line, "%6" PRIu64 "  ", event->number);
-  vd__print_event(line, event, vd__checker_namer(checker));
-  vd__text_add(line, "\n");
-}
-
-static void describe_tick(struct text *line, instant time) {
-  vd__text_printf(line, "%6s  tick %" PRId64 ".%06" PRId64 "s\n", "", time / VD_SECONDS(1),
-                  time % VD_SECONDS(1) / VD_MICROSECONDS(1));
-}
-
-static vd_exit_status list_events(struct trace_file *trace, struct checker *checker,
-                                  struct text *line) {
-  enum reader_status status;
-  for (struct event event; (status = vd__reader_next(trace->reader, &event)) == READER_EVENT;) {
-    if (event.verb != VERB_TICK)
-      describe_event(line, checker, &event);
-    else if (options.wants_times)
-      describe_tick(line, event.time);
-    if (!print_text(line))
-      return complain("out of memory");
-    if (ferror(stdout))
-      return VD_EXIT_BAD_INPUT; /* main says why */
   }
-  if (status == READER_CUT)
-    printf("the trace is cut: %s\n", vd__reader_why_cut(trace->reader));
-  return status == READER_FAILED ? complain_with(&trace->error) : VD_EXIT_PASS;
+  return selection_add_paths(selection, options.actors, false, &job->error) &&
+         selection_add_paths(selection, options.components, true, &job->error) &&
+         (!options.range || selection_set_range(selection, options.range, &job->error));
 }
 
-static vd_exit_status show_events(struct trace_file *trace) {
-  struct checker *checker = vd__checker_create(vd__reader_declarations(trace->reader),
-                                               (struct checker_options){.lane_count = 1});
-  if (!checker)
-    return complain("out of memory");
-  struct text line = {0};
-  const vd_exit_status status = list_events(trace, checker, &line);
-  vd__text_free(&line);
-  vd__checker_free(checker);
-  return status;
+static bool find_causes(struct job *job, FILE *out) {
+  struct show_view *view = causes_view(job->effect, &job->causes);
+  if (!view)
+    return fail_for_memory(&job->error);
+  const bool is_found = show_pass(job->path, NULL, view, out, &job->error);
+  view->free(view);
+  job->selection.among = &job->causes;
+  job->selection.last = MIN(job->selection.last, job->effect);
+  return is_found;
+}
+
+static bool show(struct job *job, FILE *out) {
+  struct show_view *survey = job->view->survey;
+  if ((survey || job->effect) && !make_rereadable(&job->path, &job->error))
+    return false;
+  return (!job->effect || find_causes(job, out)) &&
+         (!survey || show_pass(job->path, NULL, survey, out, &job->error)) &&
+         show_pass(job->path, &job->selection, job->view, out, &job->error);
+}
+
+static bool is_input(const char *path, const char *input_path) {
+  struct stat file;
+  struct stat input;
+  const bool is_piped = strcmp(input_path, "-") == 0;
+  return stat(path, &file) == 0 &&
+         (is_piped ? fstat(STDIN_FILENO, &input) : stat(input_path, &input)) == 0 &&
+         file.st_dev == input.st_dev && file.st_ino == input.st_ino;
+}
+
+static bool show_in_file(struct job *job, const char *path) {
+  if (is_input(path, job->path))
+    return fail_to_write(&job->error, path, "it is the trace");
+  FILE *out = replacement_open(path, &job->error);
+  if (!out)
+    return false;
+  const bool is_shown = show(job, out);
+  return replacement_close(out, path, is_shown, &job->error) && is_shown;
 }
 
 static vd_exit_status run(const char *const *operands) {
-  struct trace_file trace;
-  if (!trace_file_open(&trace, operands[0], NULL))
-    return VD_EXIT_BAD_INPUT;
-  const vd_exit_status status =
-      options.wants_declarations ? show_declarations(&trace) : show_events(&trace);
-  trace_file_close(&trace);
-  return status;
+  struct job job = {.path = operands[0], .selection.last = UINT64_MAX};
+  const bool is_to_file = options.output && strcmp(options.output, "-") != 0;
+  const bool is_shown = choose_events(&job) && choose_view(&job) &&
+                        (is_to_file ? show_in_file(&job, options.output) : show(&job, stdout));
+  if (job.error.length > 0)
+    complain_with(&job.error);
+  if (job.view)
+    job.view->free(job.view);
+  selection_free(&job.selection);
+  free(job.causes.words);
+  return is_shown ? VD_EXIT_PASS : VD_EXIT_BAD_INPUT;
 }
 
 const struct command show_command = {
     .name = "show",
-    .synopsis = "[--times] [--declarations] TRACE",
-    .summary = "list the events of a recorded run; a TRACE of - is standard input",
+    .synopsis = "[OPTION]... TRACE",
+    .summary = "list, filter or export a recorded run; a TRACE of - is standard input",
     .example = "vedette show run.vdt",
+    .further_examples = "  vedette show run.vdt --component /bank --message withdraw\n"
+                        "  vedette show run.vdt --causes 1042\n",
     .options =
         (struct poptOption[]){
+            {"actor", '\0', POPT_ARG_ARGV, &options.actors, 0,
+             "only events from or to this actor; may be repeated", "PATH"},
+            {"component", '\0', POPT_ARG_ARGV, &options.components, 0,
+             "the same for an actor and all below it", "PATH"},
+            {"message", '\0', POPT_ARG_ARGV, &options.messages, 0,
+             "only events of this message, or CLASS.NAME; may be repeated", "NAME"},
+            {"range", '\0', POPT_ARG_STRING, &options.range, 0,
+             "only events with these numbers; either end may be left out", "FIRST..LAST"},
+            {"causes", '\0', POPT_ARG_STRING, &options.causes, 0,
+             "only this event and its causal past", "EVENT"},
+            {"output", 'o', POPT_ARG_STRING, &options.output, 0,
+             "write to this file instead of standard output", "FILE"},
             {"times", '\0', POPT_ARG_NONE, &options.wants_times, 0,
              "also list the ticks of the clock between the events", NULL},
             {"declarations", '\0', POPT_ARG_NONE, &options.wants_declarations, 0,

@@ -2,6 +2,7 @@
 #ifndef TOOLS_VIEW_SPOOL_H
 #define TOOLS_VIEW_SPOOL_H
 
+#include <stdint.h>
 #include <stdio.h>
 
 #include "base/text.h"
@@ -10,8 +11,12 @@
 struct spool {
   struct text tail;
   FILE *file; /* what precedes the tail, or NULL */
-  int error;  /* the errno of the first failure, or 0 */
+  uint64_t file_size;
+  int error; /* the errno of the first failure, or 0 */
 };
+
+/* A new file in $TMPDIR, to write and read; or NULL, with errno set. */
+FILE *open_nameless_file(void);
 
 static inline bool spool_is_empty(const struct spool *spool) {
   return !spool->file && spool->tail.length == 0;
@@ -21,6 +26,9 @@ void spool_append(struct spool *spool, const char *bytes, size_t length);
 
 /* Copies it all to standard output, or sets `error`. */
 void spool_print(struct spool *spool);
+
+/* Copies out bytes that one call appended, or sets `error`. */
+void spool_read(struct spool *spool, uint64_t offset, void *bytes, size_t length);
 
 void spool_free(struct spool *spool);
 

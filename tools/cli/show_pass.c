@@ -1,0 +1,160 @@
+/* Reads a trace once, and hands the selected events to a view. */
+#include "tools/cli/show_pass.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tools/cli/command.h"
+#include "tools/cli/trace_file.h"
+#include "tools/out_of_memory.h"
+#include "tools/view/spool.h"
+
+struct pass {
+  struct trace_file trace;
+  struct cast cast;
+  struct showing showing;
+  struct selection *selection;
+  struct show_view *view;
+  uint64_t shown_count;
+  bool wants_tick; /* an event has been shown since the last */
+  bool owes_tick;  /* the last was not shown */
+};
+
+static bool hand_over(struct pass *pass, struct event *event) {
+  return pass->view->event(pass->view, &pass->showing, event) &&
+         !ferror_unlocked(pass->showing.out);
+}
+
+/* Under a filter, only the ticks on either side of a selected event are shown. */
+static bool take_tick(struct pass *pass, struct event *tick) {
+  pass->showing.time = tick->time;
+  pass->owes_tick = pass->showing.is_filtered && !pass->wants_tick;
+  pass->wants_tick = false;
+  return pass->owes_tick || hand_over(pass, tick);
+}
+
+static bool show_event(struct pass *pass, struct event *event) {
+  if (pass->owes_tick &&
+      !hand_over(pass, &(struct event){.verb = VERB_TICK, .time = pass->showing.time}))
+    return false;
+  pass->owes_tick = false;
+  pass->wants_tick = true;
+  pass->shown_count++;
+  return hand_over(pass, event);
+}
+
+static bool follow_life(struct pass *pass, const struct event *event) {
+  if (!cast_follow(&pass->cast, event))
+    return fail_for_memory(pass->showing.error);
+  return event->verb != VERB_CREATE ||
+         selection_meet(pass->selection, cast_find(&pass->cast, event->to), pass->showing.error);
+}
+
+static bool take_event(struct pass *pass, struct event *event) {
+  if (UNLIKELY(event->verb == VERB_TICK))
+    return take_tick(pass, event);
+  pass->showing.event_count++;
+  if (UNLIKELY(event->verb == VERB_CREATE || event->verb == VERB_STOP) && !follow_life(pass, event))
+    return false;
+  return !selection_has(pass->selection, &pass->cast, event) || show_event(pass, event);
+}
+
+static bool take_events(struct pass *pass) {
+  struct showing *showing = &pass->showing;
+  struct event event;
+  while (!pass->view->has_enough && showing->event_count < pass->selection->last &&
+         (showing->status = vd__reader_next(pass->trace.reader, &event)) == READER_EVENT)
+    if (!take_event(pass, &event))
+      return false;
+  if (showing->status == READER_FAILED)
+    vd__text_add(showing->error, vd__text_string(&pass->trace.error));
+  return showing->status != READER_FAILED;
+}
+
+/* A path that the whole trace lacks is a mistake. In a part of it, the actor may be yet to come. */
+static bool account_for_filters(const struct pass *pass) {
+  const struct showing *showing = &pass->showing;
+  for (size_t i = 0; i < pass->selection->paths.count; i++) {
+    const struct path_filter *filter = &pass->selection->paths.items[i];
+    if (filter->is_found)
+      continue;
+    if (showing->status != READER_EVENT) {
+      complain("no actor in the trace has the path `%s`", filter->path);
+      return false;
+    }
+    complain("note: no actor has the path `%s` by event %" PRIu64, filter->path,
+             showing->event_count);
+  }
+  if (showing->is_filtered && pass->shown_count == 0 && !pass->view->has_enough)
+    complain("note: none of the %" PRIu64 " events read passes the filters", showing->event_count);
+  return true;
+}
+
+static bool run_pass(struct pass *pass) {
+  struct show_view *view = pass->view;
+  const struct showing *showing = &pass->showing;
+  if (!cast_init(&pass->cast))
+    return fail_for_memory(showing->error);
+  return selection_begin(pass->selection, showing->declarations->schema, &pass->cast,
+                         showing->error) &&
+         (!view->begin || view->begin(view, showing)) && take_events(pass) &&
+         account_for_filters(pass) && (!view->end || view->end(view, showing));
+}
+
+static bool is_input_copied;
+
+bool show_pass(const char *path, struct selection *selection, struct show_view *view, FILE *out,
+               struct text *error) {
+  struct selection everything = {.last = UINT64_MAX};
+  struct pass pass = {.selection = selection ? selection : &everything, .view = view};
+  if (is_input_copied)
+    lseek(STDIN_FILENO, 0, SEEK_SET);
+  if (!trace_file_open(&pass.trace, path, NULL))
+    return false;
+  pass.showing = (struct showing){
+      .name = input_name(path),
+      .reader = pass.trace.reader,
+      .declarations = vd__reader_declarations(pass.trace.reader),
+      .cast = &pass.cast,
+      .is_filtered = selection_is_partial(pass.selection),
+      .out = out,
+      .error = error,
+      .time = UNTIMED,
+      .status = READER_EVENT,
+  };
+  const bool is_shown = run_pass(&pass);
+  cast_free(&pass.cast);
+  trace_file_close(&pass.trace);
+  return is_shown;
+}
+
+static bool copy_all(int descriptor, FILE *copy) {
+  char block[64 * 1024];
+  ssize_t size;
+  while ((size = read(descriptor, block, sizeof block)) > 0)
+    if (fwrite(block, 1, (size_t)size, copy) != (size_t)size)
+      return false;
+  return size == 0 && fflush(copy) == 0;
+}
+
+bool make_rereadable(const char **path, struct text *error) {
+  struct stat status;
+  if (strcmp(*path, "-") != 0 &&
+      (stat(*path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+    return true;
+  const int descriptor = input_open(*path);
+  if (descriptor < 0)
+    return false;
+  FILE *copy = open_nameless_file();
+  is_input_copied = copy && copy_all(descriptor, copy) && dup2(fileno(copy), STDIN_FILENO) >= 0;
+  if (!is_input_copied)
+    vd__text_printf(error, "vedette: cannot copy the trace to a temporary file: %s",
+                    strerror(errno));
+  if (copy)
+    fclose(copy);
+  close(descriptor);
+  *path = "-";
+  return is_input_copied;
+}
