@@ -4,10 +4,16 @@
 
 struct Udp {
   struct port port;
-  struct channel *unbound; /* what it sends from while it has no port */
+  struct channel *unbound_v4; /* these two are what it sends from while it has no port */
+  struct channel *unbound_v6;
   Receiver_ref receiver;
   Udp_bind_promise promise; /* while its address is looked up */
 };
+
+static void close_unbound(vd_ctx *cx, Udp *self) {
+  vd__channel_close(cx, &self->unbound_v4);
+  vd__channel_close(cx, &self->unbound_v6);
+}
 
 static void open_port(vd_ctx *cx, void *state, int error, struct addresses found) {
   Udp *self = state;
@@ -15,7 +21,7 @@ static void open_port(vd_ctx *cx, void *state, int error, struct addresses found
   if (!error)
     error = vd__port_open(cx, &self->port, SOCK_DGRAM, &found, bound);
   if (!error)
-    vd__channel_close(cx, &self->unbound);
+    close_unbound(cx, self);
   free(found.items);
   (void)Udp_reply_bind(cx, self->promise, error, bound);
 }
@@ -42,11 +48,12 @@ static int send_datagram(Udp *self, const char *text, vd_bytes data) {
     return VD_ERRNO(EINVAL);
   if (to->any.sa_family == AF_UNIX)
     return VD_ERRNO(EAFNOSUPPORT);
-  if (!self->port.channel && !self->unbound)
-    error = vd__channel_open(to->any.sa_family, SOCK_DGRAM, &self->unbound);
+  struct channel **unbound = to->any.sa_family == AF_INET ? &self->unbound_v4 : &self->unbound_v6;
+  if (!self->port.channel && !*unbound)
+    error = vd__channel_open(to->any.sa_family, SOCK_DGRAM, unbound);
   if (error)
     return error;
-  const int descriptor = (self->port.channel ? self->port.channel : self->unbound)->descriptor;
+  const int descriptor = (self->port.channel ? self->port.channel : *unbound)->descriptor;
   return error_from_system(
       sendto(descriptor, data.data, data.size, MSG_NOSIGNAL, &to->any, to->size));
 }
@@ -78,7 +85,7 @@ static void ready(vd_ctx *cx, void *state) {
 static void fini(vd_ctx *cx, void *state) {
   Udp *self = state;
   vd__port_close(cx, &self->port);
-  vd__channel_close(cx, &self->unbound);
+  close_unbound(cx, self);
 }
 
 void Udp_on_close(vd_ctx *cx, Udp *self, Udp_close_promise promise) {

@@ -46,6 +46,23 @@ Test(udp, sends_without_a_bind) {
   finish();
 }
 
+Test(udp, sends_to_both_families_without_a_bind) {
+  if (!has_ipv6())
+    cr_skip_test("no IPv6");
+  char v4[PATH_SIZE];
+  char v6[PATH_SIZE];
+  const Agent_ref agent = spawn("ann", NULL);
+  bind_at(agent, "127.0.0.1:0", v4);
+  bind_at(agent, "[::1]:0", v6);
+  Udp_ref udp;
+  OK(Udp_create(host, &udp));
+  IS(ANSWER(Udp, send, udp, v4, text("four")), OK);
+  IS(ANSWER(Udp, send, udp, v6, text("six")), OK);
+  await_entry("ann took 'four' from 127.0.0.1:");
+  await_entry("ann took 'six' from [::1]:");
+  finish();
+}
+
 Test(udp, refuses_what_it_cannot_do) {
   char bound[PATH_SIZE];
   const Agent_ref agent = spawn("ann", NULL);
