@@ -39,13 +39,19 @@ void vd__socket_lose(vd_ctx *cx, Socket *self, int error) {
   vd__socket_answer_flushes(cx, self, error);
 }
 
-static unsigned wanted_events(const Socket *self) {
+/* Input that nobody will take must not hold up the output: the peer may not read until it has
+ * written. */
+static bool drops_input(const vd_ctx *cx, const Socket *self) {
+  return self->stage > SOCKET_OPEN || (self->is_blocked && runtime_is_finishing(cx->runtime));
+}
+
+static unsigned wanted_events(const vd_ctx *cx, const Socket *self) {
   const unsigned writable = self->is_blocked ? UV_WRITABLE : 0;
   if (self->stage == SOCKET_CONNECTING)
     return UV_WRITABLE;
-  if (self->stage == SOCKET_OPEN)
-    return writable | (wants_input(self) && !self->is_held_back ? UV_READABLE : 0);
-  return writable | (self->is_input_over ? 0 : UV_READABLE);
+  if (drops_input(cx, self))
+    return writable | (self->is_input_over ? 0 : UV_READABLE);
+  return writable | (wants_input(self) && !self->is_held_back ? UV_READABLE : 0);
 }
 
 static void update_runtime(vd_ctx *cx, Socket *self) {
@@ -79,7 +85,7 @@ static void depart(vd_ctx *cx, Socket *self) {
 }
 
 void vd__socket_settle(vd_ctx *cx, Socket *self) {
-  const int error = self->channel ? channel_arm(cx, self->channel, wanted_events(self)) : 0;
+  const int error = self->channel ? channel_arm(cx, self->channel, wanted_events(cx, self)) : 0;
   if (error)
     vd__socket_lose(cx, self, error);
   update_runtime(cx, self);
@@ -102,9 +108,8 @@ static int receive(vd_ctx *cx, Socket *self) {
   return tell_reader(cx, self, 0) ? 0 : VD_ENOMEM;
 }
 
-/* One that is draining drops its input, since the peer may not read until it has written. */
 static int take_input(vd_ctx *cx, Socket *self, unsigned events) {
-  if (self->stage == SOCKET_DRAINING)
+  if (drops_input(cx, self))
     return events & UV_READABLE ? (int)MIN(vd__socket_discard_input(self), 0) : 0;
   return wants_input(self) && (events & UV_READABLE || self->is_held_back) ? receive(cx, self) : 0;
 }

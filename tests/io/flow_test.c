@@ -197,6 +197,25 @@ Test(flow, finishing_sends_everything_despite_unread_input) {
   deliver_everything(write_much, false);
 }
 
+static void *write_before_reading(void *data) {
+  const int peer = *(int *)data;
+  for (size_t offset = 0; offset < MUCH; offset += MEGABYTE)
+    peer_send(peer, pattern(offset, MEGABYTE));
+  peer_expect_pattern(peer, 0, MUCH);
+  return NULL;
+}
+
+Test(flow, finishing_frees_a_peer_that_writes_before_it_reads) {
+  int peer;
+  shared_socket = connect_pair(&peer);
+  fill(spawn("writer", NULL));
+  expect_rest();
+  pthread_t thread;
+  OK(pthread_create(&thread, NULL, write_before_reading, &peer));
+  finish();
+  OK(pthread_join(thread, NULL));
+}
+
 Test(flow, the_linger_is_bounded) {
   int peer;
   const Socket_ref socket = connect_pair(&peer);
