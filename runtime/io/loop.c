@@ -2,10 +2,15 @@
 #include "runtime/io/loop.h"
 
 #include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "base/macros.h"
 
-enum { MOST_UNSERVED = 32 };
+enum {
+  MOST_UNSERVED = 32,
+  LOOP_DESCRIPTORS = 6, /* epoll, an eventfd, a pipe of its own and one for the process */
+};
 
 /* A run takes time for each descriptor that is ready, including those that the last run reported.
  * So while many of them wait for their turns, it is put off. */
@@ -39,8 +44,23 @@ static void close_loop(struct poller *poller) {
   free(loop);
 }
 
+/* libuv aborts if the process's first loop runs out of descriptors halfway. This leaves only the
+ * case in which another thread takes the last ones in between. */
+static int check_spare_descriptors(void) {
+  int descriptors[LOOP_DESCRIPTORS];
+  int count = 0;
+  while (count < LOOP_DESCRIPTORS && (descriptors[count] = eventfd(0, EFD_CLOEXEC)) >= 0)
+    count++;
+  const int status = count < LOOP_DESCRIPTORS ? uv_translate_sys_error(errno) : 0;
+  while (count > 0)
+    (void)close(descriptors[--count]);
+  return status;
+}
+
 static int open_loop(struct loop *loop) {
-  int status = uv_loop_init(&loop->uv);
+  int status = check_spare_descriptors();
+  if (status == 0)
+    status = uv_loop_init(&loop->uv);
   if (status < 0)
     return status;
   status = uv_async_init(&loop->uv, &loop->anchor, NULL);

@@ -2,6 +2,7 @@
 #include <dirent.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -61,6 +62,27 @@ Test(manual, timeouts_follow_virtual_time) {
 Test(manual, finishes_though_a_peer_never_reads) {
   overfill();
   finish();
+}
+
+/* It does not use `start`, since this must be the process's first libuv loop. */
+Test(first_loop, too_few_descriptors_are_an_error) {
+  OK(vd_start(&(vd_config){.threads = 1, .ignore_environment = true}, &host));
+  File_ref file;
+  OK(File_create(host, &file));
+  const int before = open_descriptors();
+  const int lowest = dup(STDERR_FILENO);
+  OK(close(lowest));
+  struct rlimit original;
+  OK(getrlimit(RLIMIT_NOFILE, &original));
+  for (int spare = 0; spare < 6; spare++) {
+    OK(setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)(lowest + spare), original.rlim_max}));
+    const int error = ANSWER(File, open, file, "/dev/null", FileMode_Read);
+    OK(setrlimit(RLIMIT_NOFILE, &original));
+    IS(error, EMFILE);
+    cr_assert_eq(open_descriptors(), before);
+  }
+  IS(ANSWER(File, open, file, "/dev/null", FileMode_Read), OK);
+  cr_assert_eq(vd_finish(host), VD_EXIT_PASS);
 }
 
 static bool blocks_interrupts(const char *thread) {
