@@ -21,6 +21,14 @@ static uint64_t stalled_periods(const struct actor *target, instant now) {
   return (uint64_t)MAX(now - ties->last_progress, 0) / STALL_PERIOD;
 }
 
+void vd__overload_discount(vd_ctx *cx, uint64_t taken_before) {
+  struct actor *actor = cx->actor;
+  spin_lock(&actor->gate);
+  if (actor->ties && actor->ties->last_taken == taken_before)
+    actor->ties->last_taken = actor_taken(actor);
+  spin_unlock(&actor->gate);
+}
+
 /* The room grows with the square of the stall, so a hiccup costs little memory, and a sender that
  * the target needs gets through any backlog soon. */
 static bool stall_leaves_room(const vd_ctx *cx, const struct actor *target, instant now) {

@@ -36,6 +36,9 @@ bool vd__overload_await(vd_ctx *cx, vd_ref to);
 /* Ends its own pause, if it has one. */
 void vd__overload_resume(vd_ctx *cx);
 
+/* What has left its mail since actor_taken gave `taken_before` was withdrawn, and ends no stall. */
+void vd__overload_discount(vd_ctx *cx, uint64_t taken_before);
+
 /* Ends its crowding, and the pauses on it. */
 void vd__overload_relieve(vd_ctx *cx);
 

@@ -16,6 +16,14 @@ static void answer_alarm(vd_ctx *cx) {
   agenda_unlock(cx);
 }
 
+static void answer_review(vd_ctx *cx, uint64_t status) {
+  const uint64_t taken = actor_taken(cx->actor);
+  vd__agenda_sweep(cx);
+  if (status & STATUS_CROWDED)
+    vd__overload_discount(cx, taken);
+  agenda_reconsider(cx->actor);
+}
+
 static void attend_while_running(vd_ctx *cx, uint64_t signals) {
   struct actor *actor = cx->actor;
   if (signals & SIGNAL_ALARM)
@@ -34,10 +42,8 @@ void vd__attend_to_signals(vd_ctx *cx) {
     vd__ending_stop(cx);
     return;
   }
-  if ((signals & SIGNAL_REVIEW) && actor->agenda) {
-    vd__agenda_sweep(cx);
-    agenda_reconsider(actor);
-  }
+  if ((signals & SIGNAL_REVIEW) && actor->agenda)
+    answer_review(cx, signals);
   if (actor->stage != STAGE_RUNNING)
     vd__ending_proceed(cx);
   else if (signals & (OWN_FAILURE | SIGNAL_RESTART))

@@ -162,6 +162,29 @@ Test(pauses, a_receiver_that_waits_for_its_paused_sender_gets_its_answer) {
   finish(host);
 }
 
+static Roomy_ref roomy;
+
+static void flood_roomy_then_answer(vd_ctx *cx, Puppet *self, int64_t value) {
+  for (int i = 0; i < 2 * MARK; i++)
+    OK(Roomy_send_run(cx, roomy, count_drip, 0));
+  open_valve(cx, Puppet_self(cx));
+}
+
+Test(pauses, calls_that_time_out_in_its_queue_do_not_hide_a_stall) {
+  host = open_scene((vd_config){.manual = true, .overload_mark = MARK_BYTES});
+  valve = spawn(host, NULL, NULL);
+  OK(Roomy_spawn(host, NULL, &roomy));
+  OK(Roomy_send_run(host, roomy, call_valve, (int64_t)valve.any.id));
+  settle();
+  run(host, valve, flood_roomy_then_answer, 0);
+  int timeouts = 0;
+  while (timeouts < 100 && Roomy_wait_run(host, roomy, NULL, 0, STALL_PERIOD / 4) != 0)
+    timeouts++;
+  cr_assert_leq(timeouts, 4);
+  cr_assert_eq(dripped, 2L * MARK);
+  finish(host);
+}
+
 static void expect_no_pause(vd_ref actor) {
   settle();
   cr_assert_not(info_of(host, actor).is_paused);
