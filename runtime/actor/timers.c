@@ -9,6 +9,10 @@
  * together, the one that was set first has the least. */
 enum { PLACE_BITS = 26, PLACE_LIMIT = 1 << PLACE_BITS, MOST_AT_ONCE = 256 };
 
+/* A timer cannot move, so the first places are preferred, and the rest can go after a burst. */
+enum { KEPT_PLACES = 4096 };
+enum zone { ZONE_KEPT, ZONE_EXTRA, ZONE_COUNT };
+
 struct timer {
   uint64_t id; /* 0 while its place is free */
   union {
@@ -22,10 +26,14 @@ struct timer {
 
 struct timers {
   ARRAY(struct timer) places;
-  size_t first_free; /* as `next_free` */
-  size_t count;
+  size_t first_free[ZONE_COUNT]; /* as `next_free` */
+  size_t counts[ZONE_COUNT];
   struct timetable timetable; /* of ids, some of which have been cancelled */
 };
+
+static enum zone zone_of(size_t place) {
+  return place < KEPT_PLACES ? ZONE_KEPT : ZONE_EXTRA;
+}
 
 static struct timer *find(const struct timers *timers, uint64_t id) {
   const size_t place = id % PLACE_LIMIT;
@@ -44,15 +52,33 @@ static bool is_set(uint64_t id, const void *timers) {
   return find(timers, id) != NULL;
 }
 
+/* With no timer in the extra places. An array that cannot shrink stays as it is. */
+static void drop_extra_places(struct timers *timers) {
+  timers->places.count = timers->places.capacity = KEPT_PLACES;
+  timers->first_free[ZONE_EXTRA] = 0;
+  struct timer *places = realloc(timers->places.items, KEPT_PLACES * sizeof *places);
+  timers->places.items = places ? places : timers->places.items;
+
+  struct timetable *timetable = &timers->timetable;
+  vd__timetable_keep(timetable, is_set, timers);
+  struct appointment *items = realloc(timetable->items, KEPT_PLACES * sizeof *items);
+  if (items)
+    *timetable = (struct timetable){items, timetable->count, KEPT_PLACES};
+}
+
 /* Keeps the memory in proportion to the timers that are left. Pointers to them do not survive it.
  */
 static void tidy(vd_ctx *cx) {
-  enum { FEW = 64, MANY = 4096 };
+  enum { FEW = 64 };
   struct timers *timers = cx->actor->agenda->timers;
-  if (timers->count == 0 && timers->places.capacity > MANY) {
+  const size_t count = timers->counts[ZONE_KEPT] + timers->counts[ZONE_EXTRA];
+  if (count == 0 && timers->places.capacity >= KEPT_PLACES) {
     free_timers(cx->actor->agenda);
     vd__page_pool_trim_malloc_too(&cx->runtime->heap.pages);
-  } else if (timers->timetable.count > FEW + 2 * timers->count) {
+  } else if (timers->counts[ZONE_EXTRA] == 0 && timers->places.count > 2 * (size_t)KEPT_PLACES) {
+    drop_extra_places(timers);
+    vd__page_pool_trim_malloc_too(&cx->runtime->heap.pages);
+  } else if (timers->timetable.count > FEW + 2 * count) {
     vd__timetable_keep(&timers->timetable, is_set, timers);
   }
 }
@@ -65,9 +91,10 @@ static void release(vd_ctx *cx, struct timer *timer) {
     envelope_postmark(timer->waiting)->timer = TIMER_REVOKED;
     actor_set_status(cx->actor, SIGNAL_REVIEW);
   }
-  *timer = (struct timer){.next_free = timers->first_free};
-  timers->first_free = (size_t)(timer - timers->places.items) + 1;
-  timers->count--;
+  const size_t place = (size_t)(timer - timers->places.items);
+  *timer = (struct timer){.next_free = timers->first_free[zone_of(place)]};
+  timers->first_free[zone_of(place)] = place + 1;
+  timers->counts[zone_of(place)]--;
 }
 
 void vd__timers_end(vd_ctx *cx) {
@@ -163,14 +190,16 @@ static struct timer *take_place(struct agenda *agenda) {
   struct timers *timers = agenda->timers;
   if (!timers || !vd__timetable_reserve(&timers->timetable))
     return NULL;
-  if (timers->first_free == 0) {
+  enum zone zone = timers->first_free[ZONE_KEPT] != 0 ? ZONE_KEPT : ZONE_EXTRA;
+  if (timers->first_free[zone] == 0) {
     if (timers->places.count == PLACE_LIMIT || !ARRAY_PUSH(&timers->places, (struct timer){0}))
       return NULL;
-    timers->first_free = timers->places.count;
+    zone = zone_of(timers->places.count - 1);
+    timers->first_free[zone] = timers->places.count;
   }
-  struct timer *timer = &timers->places.items[timers->first_free - 1];
-  timers->first_free = timer->next_free;
-  timers->count++;
+  struct timer *timer = &timers->places.items[timers->first_free[zone] - 1];
+  timers->first_free[zone] = timer->next_free;
+  timers->counts[zone]++;
   return timer;
 }
 

@@ -232,3 +232,32 @@ Test(messages, memory_goes_back_to_the_system_after_a_burst) {
   finish(host);
   cr_assert_str_eq(journal(), "blocked, flooded");
 }
+
+static void set_burst_of_timers(vd_ctx *cx, Puppet *self, int64_t count) {
+  OK(Puppet_every_fund(cx, sink, 0, VD_SECONDS(3600), NULL));
+  for (int64_t i = 0; i < count; i++)
+    if (Puppet_after_fund(cx, sink, 1, 0, NULL) != 0)
+      record("refused");
+}
+
+static void set_timer_again(vd_ctx *cx, Puppet *self, int64_t count) {
+  if (self->funds == count && self->count++ == 0)
+    record("fired");
+  OK(Puppet_after_run(cx, sink, set_timer_again, count, VD_MILLISECONDS(1), NULL));
+}
+
+Test(messages, so_does_that_of_timers_though_their_owner_keeps_some) {
+#ifdef __SANITIZE_ADDRESS__
+  cr_skip_test("timers come from the sanitizer's own allocator");
+#endif
+  enum { COUNT = 1000000 };
+  vd_ctx *host = start(1);
+  sink = spawn(host, NULL, NULL);
+  const size_t before = resident_bytes();
+  run(host, sink, set_burst_of_timers, COUNT);
+  run(host, sink, set_timer_again, COUNT);
+  await_entry("fired");
+  await_resident_below(before + (20 << 20));
+  finish(host);
+  cr_assert_str_eq(journal(), "fired");
+}

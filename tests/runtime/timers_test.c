@@ -225,6 +225,25 @@ Test(timers, of_very_many_all_but_the_cancelled_fire_on_time) {
   end();
 }
 
+static void set_burst(vd_ctx *cx, Puppet *self, int64_t value) {
+  for (int i = 0; i < MANY; i++)
+    if (Puppet_after_fund(cx, puppet, 1, 1, NULL) != 0)
+      record("refused");
+}
+
+Test(timers, one_outlasts_the_bursts_of_others) {
+  begin_with_puppet();
+  run(host, puppet, tick, 0);
+  for (int burst = 1; burst <= 2; burst++) {
+    run(host, puppet, set_burst, 0);
+    EXPECT_AFTER(SECOND, "note 1");
+    cr_assert_eq(((Puppet *)vd_state(host, puppet.any))->funds, (int64_t)burst * MANY);
+  }
+  run(host, puppet, cancel, 0);
+  EXPECT_IN(SECOND, "cancelled");
+  end();
+}
+
 static void check_not_early(vd_ctx *cx, Puppet *self, int64_t due) {
   record("%s", vd_now(cx) < due ? "early" : "fired");
 }
