@@ -1,9 +1,10 @@
 /* Finds cycles of held calls, and fails one call of each.
  *
- * Between turns, a held actor that keeps a held caller waiting publishes its own waits: its list of
- * held calls then stands still, and anyone may read it under its gate. It searches if a caller and
- * a callee of its have both published. The last member of a cycle to publish sees all the others,
- * so it finds the cycle, then or when it meets its caller's request. */
+ * Between turns, a held actor that keeps a held caller waiting, or is crowded, publishes its own
+ * waits: its list of held calls then stands still, and anyone may read it under its gate. It
+ * searches if a caller and a callee of its have both published. The last member of a cycle to
+ * publish sees all the others, so it finds the cycle, then or when it meets its caller's request.
+ */
 #ifndef RUNTIME_ACTOR_CYCLE_H
 #define RUNTIME_ACTOR_CYCLE_H
 

@@ -2,10 +2,11 @@
 #include "runtime/actor/overload.h"
 
 #include "runtime/actor/agenda.h"
+#include "runtime/actor/cycle.h"
 #include "runtime/actor/ties.h"
 #include "runtime/host/wait.h"
 
-enum { STALL_PERIOD = VD_MILLISECONDS(250), LONGEST_CHAIN = 1 << 16 };
+enum { STALL_PERIOD = VD_MILLISECONDS(250), LONGEST_CHAIN = 1 << 16, MOST_CALLS_REVIEWED = 64 };
 
 /* With the gate held: for how many periods it has been seen to take nothing. One that is paused or
  * is a handle waits for something else, which has its own end. */
@@ -37,6 +38,37 @@ static bool stall_leaves_room(const vd_ctx *cx, const struct actor *target, inst
          load_weight(actor_load(target)) < steps * steps * cx->runtime->limits.overload_mark;
 }
 
+/* The callees of the oldest held calls that have yet to be taken. Returns how many there are. */
+static size_t list_awaited(const struct actor *caller, vd_ref callees[MOST_CALLS_REVIEWED]) {
+  size_t count = 0;
+  struct link *link = caller->agenda->held_calls.first;
+  for (int seen = 0; link && seen < MOST_CALLS_REVIEWED; link = link->next, seen++) {
+    const struct call *call = CONTAINER_OF(link, struct call, link);
+    if (call_phase(call) == CALL_QUEUED)
+      callees[count++] = call->callee;
+  }
+  return count;
+}
+
+/* With the target's gate held. */
+static bool is_awaited_by(const struct actor *target, vd_ref sender) {
+  vd_ref callees[MOST_CALLS_REVIEWED];
+  for (size_t i = waits_are_published(target) ? list_awaited(target, callees) : 0; i-- > 0;)
+    if (vd_ref_equal(callees[i], sender))
+      return true;
+  return false;
+}
+
+/* This publishes and then looks, and a sender sets STATUS_PAUSED and then looks. */
+void vd__overload_wake_callees(vd_ctx *cx) {
+  if (!waits_are_published(cx->actor))
+    vd__waits_publish(cx);
+  vd_ref callees[MOST_CALLS_REVIEWED];
+  for (size_t i = list_awaited(cx->actor, callees); i-- > 0;)
+    if (actor_status(directory_find(&cx->runtime->directory, callees[i])) & STATUS_PAUSED)
+      context_raise(cx, callees[i], SIGNAL_READY);
+}
+
 enum patience { UNTIL_A_STALL, UNTIL_RELIEVED };
 
 /* False if there is no need to pause, or no memory to. */
@@ -45,8 +77,10 @@ static bool enlist(vd_ctx *cx, struct pause *pause, vd_ref to, enum patience pat
   struct actor *target = lock_living(cx->runtime, to);
   if (!target)
     return false;
-  const bool pauses = (actor_status(target) & STATUS_CROWDED) && ties_of(cx, target) &&
-                      (patience == UNTIL_RELIEVED || !stall_leaves_room(cx, target, now));
+  const bool pauses =
+      (actor_status(target) & STATUS_CROWDED) && ties_of(cx, target) &&
+      (patience == UNTIL_RELIEVED ||
+       (!stall_leaves_room(cx, target, now) && !is_awaited_by(target, actor_ref(cx->actor))));
   if (pauses) {
     *pause = (struct pause){.is_listed = true,
                             .target = to,
@@ -65,10 +99,13 @@ static void delist(struct actor *target, struct pause *pause) {
   pause->is_listed = false;
 }
 
-/* Ends a pause if its target has stalled by `now`, or in any case if that is NEVER. */
+/* Ends a pause if its target waits for its sender or has stalled by `now`, or in any case if that
+ * is NEVER. */
 static bool goes_on(const vd_ctx *cx, struct pause *pause, instant now) {
   struct actor *target = directory_slot(&cx->runtime->directory, ref_slot(pause->target));
   spin_lock(&target->gate);
+  if (pause->is_listed && is_awaited_by(target, pause->sender))
+    delist(target, pause);
   if (pause->is_listed && now >= pause->review_due) {
     if (now == NEVER || stalled_periods(target, now) > 0)
       delist(target, pause);

@@ -4,8 +4,9 @@
  * sends to it meanwhile pauses: an actor before its next turn, a host at once, and a handle before
  * its next read. A paused actor is parked with its mail untouched, so it becomes crowded in turn.
  *
- * No pause may last for ever. One that would close a cycle of pauses does not begin. And a target
- * that takes nothing may be waiting for its sender, so each period of such a stall ends the pauses
+ * No pause may be a deadlock. One that would close a cycle of pauses does not begin, and an actor
+ * goes on while its target is held by a call that it has yet to take. A target that takes nothing
+ * may be waiting for its sender in some other way, so each period of such a stall ends the pauses
  * on it, and lets its load grow further. */
 #ifndef RUNTIME_ACTOR_OVERLOAD_H
 #define RUNTIME_ACTOR_OVERLOAD_H
@@ -39,12 +40,17 @@ void vd__overload_resume(vd_ctx *cx);
 /* What has left its mail since actor_taken gave `taken_before` was withdrawn, and ends no stall. */
 void vd__overload_discount(vd_ctx *cx, uint64_t taken_before);
 
+/* While it is crowded and held: has those that it waits for review their pauses. */
+void vd__overload_wake_callees(vd_ctx *cx);
+
 /* Ends its crowding, and the pauses on it. */
 void vd__overload_relieve(vd_ctx *cx);
 
 static inline void overload_review(vd_ctx *cx, const struct actor *actor) {
   if (load_weight(actor_load(actor)) <= cx->runtime->limits.overload_mark / 2)
     vd__overload_relieve(cx);
+  else if ((actor->holds & HOLD_CALL) && actor->stage == STAGE_RUNNING)
+    vd__overload_wake_callees(cx);
 }
 
 /* Whom an actor with STATUS_PAUSED waits for. */

@@ -162,6 +162,28 @@ Test(pauses, a_receiver_that_waits_for_its_paused_sender_gets_its_answer) {
   finish(host);
 }
 
+static Pipe_ref consumer;
+
+static void ring_back(vd_ctx *cx, Puppet *self, int64_t producer) {
+  OK(Pipe_call_run(cx, (Pipe_ref){{(uint64_t)producer}}, count_drip, 0, VD_FOREVER, NULL, 0));
+}
+
+static void flood_with_ringing(vd_ctx *cx, Puppet *self, int64_t rounds) {
+  for (int i = 0; i < 2 * MARK; i++)
+    OK(Pipe_send_run(cx, consumer, ring_back, (int64_t)vd_self(cx).id));
+  if (rounds > 1)
+    OK(Pipe_send_run(cx, (Pipe_ref){vd_self(cx)}, flood_with_ringing, rounds - 1));
+}
+
+Test(pauses, a_receiver_that_calls_its_sender_for_each_message_waits_out_no_stall) {
+  host = open_scene((vd_config){.manual = true, .overload_mark = MARK_BYTES});
+  consumer = lay_end(host, "consumer");
+  OK(Pipe_send_run(host, lay_end(host, "producer"), flood_with_ringing, 5));
+  settle();
+  cr_assert_eq(dripped, 10L * MARK);
+  finish(host);
+}
+
 static Roomy_ref roomy;
 
 static void flood_roomy_then_answer(vd_ctx *cx, Puppet *self, int64_t value) {
