@@ -162,6 +162,51 @@ Test(pauses, a_receiver_that_waits_for_its_paused_sender_gets_its_answer) {
   finish(host);
 }
 
+static Pipe_ref consumer;
+
+static void ring_back(vd_ctx *cx, Puppet *self, int64_t producer) {
+  OK(Pipe_call_run(cx, (Pipe_ref){{(uint64_t)producer}}, count_drip, 0, VD_FOREVER, NULL, 0));
+}
+
+static void flood_with_ringing(vd_ctx *cx, Puppet *self, int64_t rounds) {
+  for (int i = 0; i < 2 * MARK; i++)
+    OK(Pipe_send_run(cx, consumer, ring_back, (int64_t)vd_self(cx).id));
+  if (rounds > 1)
+    OK(Pipe_send_run(cx, (Pipe_ref){vd_self(cx)}, flood_with_ringing, rounds - 1));
+}
+
+Test(pauses, a_receiver_that_calls_its_sender_for_each_message_waits_out_no_stall) {
+  host = open_scene((vd_config){.manual = true, .overload_mark = MARK_BYTES});
+  consumer = lay_end(host, "consumer");
+  OK(Pipe_send_run(host, lay_end(host, "producer"), flood_with_ringing, 5));
+  settle();
+  cr_assert_eq(dripped, 10L * MARK);
+  finish(host);
+}
+
+static Roomy_ref roomy;
+
+static void flood_roomy_then_answer(vd_ctx *cx, Puppet *self, int64_t value) {
+  for (int i = 0; i < 2 * MARK; i++)
+    OK(Roomy_send_run(cx, roomy, count_drip, 0));
+  open_valve(cx, Puppet_self(cx));
+}
+
+Test(pauses, calls_that_time_out_in_its_queue_do_not_hide_a_stall) {
+  host = open_scene((vd_config){.manual = true, .overload_mark = MARK_BYTES});
+  valve = spawn(host, NULL, NULL);
+  OK(Roomy_spawn(host, NULL, &roomy));
+  OK(Roomy_send_run(host, roomy, call_valve, (int64_t)valve.any.id));
+  settle();
+  run(host, valve, flood_roomy_then_answer, 0);
+  int timeouts = 0;
+  while (timeouts < 100 && Roomy_wait_run(host, roomy, NULL, 0, STALL_PERIOD / 4) != 0)
+    timeouts++;
+  cr_assert_leq(timeouts, 4);
+  cr_assert_eq(dripped, 2L * MARK);
+  finish(host);
+}
+
 static void expect_no_pause(vd_ref actor) {
   settle();
   cr_assert_not(info_of(host, actor).is_paused);
