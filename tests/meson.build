@@ -8,6 +8,7 @@ add_test_setup('default', exclude_suites: 'slow', is_default: true)
 
 subdir('base')
 subdir('docs')
+subdir('draw')
 subdir('examples')
 subdir('gen')
 subdir('io')

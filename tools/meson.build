@@ -1,5 +1,6 @@
 tool_sources = files('progress.c', 'replace.c')
 subdir('cli')
+subdir('draw')
 subdir('gen')
 subdir('lint')
 subdir('logs')

@@ -32,7 +32,8 @@ bool draft_write(const char *path, size_t serial, const struct text *contents, s
     return fail_to_write(error, path, strerror(ENOMEM));
   FILE *file = fopen(draft_of(path, serial).path, "wx");
   if (file) {
-    const bool written = fputs(vd__text_string(contents), file) != EOF;
+    const bool written =
+        fwrite(vd__text_string(contents), 1, contents->length, file) == contents->length;
     if (fclose(file) == 0 && written)
       return true;
   }

@@ -21,6 +21,7 @@ foreach page : [
   'monitoring',
   'operations',
   'patterns',
+  'pictures',
   'reports',
   'runtime',
   'supervision',

@@ -2,6 +2,7 @@ tool_sources += files(
   'check.c',
   'check_options.c',
   'command.c',
+  'draw.c',
   'gen.c',
   'lint.c',
   'main.c',

@@ -1,0 +1,116 @@
+/* Turns DOT into a picture, by running Graphviz's `dot` with no shell. Its input and output are
+ * files in memory, so neither side can block the other, and it never sees a name of the user's. */
+#include "tools/draw/graphviz.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tools/replace.h"
+
+static const char *const extensions[] = {
+    [PICTURE_DOT] = "dot", [PICTURE_SVG] = "svg", [PICTURE_PNG] = "png", [PICTURE_PDF] = "pdf"};
+
+enum picture_format picture_format_of(const char *path) {
+  const char *stop = strrchr(path, '.');
+  for (enum picture_format format = PICTURE_DOT; stop && format < COUNT_OF(extensions); format++)
+    if (strcasecmp(stop + 1, extensions[format]) == 0)
+      return format;
+  return PICTURE_UNKNOWN;
+}
+
+static bool fail_to_run(struct text *error, int number) {
+  if (number == ENOENT)
+    vd__text_add(error, "vedette: this format needs Graphviz, but `dot` is not on the PATH\n"
+                        "Install it with `apt install graphviz` or `dnf install graphviz`, or from "
+                        "https://graphviz.org/download/.\nA .dot file needs no Graphviz.");
+  else
+    vd__text_printf(error, "vedette: cannot run Graphviz's `dot`: %s", strerror(number));
+  return false;
+}
+
+/* 0, or an errno. */
+static int start_dot(pid_t *child, enum picture_format format, int input, int output) {
+  char name[] = "dot";
+  char option[sizeof "-Tsvg"];
+  snprintf(option, sizeof option, "-T%s", extensions[format]);
+  posix_spawn_file_actions_t actions;
+  int number = posix_spawn_file_actions_init(&actions);
+  if (number != 0)
+    return number;
+  number = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  if (number == 0)
+    number = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  if (number == 0)
+    number = posix_spawnp(child, name, &actions, NULL, (char *[]){name, option, NULL}, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  return number;
+}
+
+static bool run_dot(enum picture_format format, int input, int output, struct text *error) {
+  pid_t child;
+  int status;
+  const int number = start_dot(&child, format, input, output);
+  if (number != 0)
+    return fail_to_run(error, number);
+  if (waitpid(child, &status, 0) < 0)
+    return fail_to_run(error, errno);
+  if (WIFSIGNALED(status))
+    vd__text_printf(error, "vedette: Graphviz's `dot` died: %s", strsignal(WTERMSIG(status)));
+  else if (status != 0)
+    vd__text_printf(error, "vedette: Graphviz's `dot` failed with status %d", WEXITSTATUS(status));
+  return status == 0;
+}
+
+static bool fill(int descriptor, const struct text *contents) {
+  for (size_t done = 0; done < contents->length;) {
+    const ssize_t count =
+        pwrite(descriptor, contents->bytes + done, contents->length - done, (off_t)done);
+    if (count < 0)
+      return false;
+    done += (size_t)count;
+  }
+  return true;
+}
+
+static bool collect(int descriptor, struct text *picture, struct text *error) {
+  char bytes[BUFSIZ];
+  ssize_t count;
+  for (off_t done = 0; (count = pread(descriptor, bytes, sizeof bytes, done)) > 0; done += count)
+    vd__text_append(picture, bytes, (size_t)count);
+  if (count < 0)
+    return fail_to_run(error, errno);
+  if (picture->length == 0)
+    vd__text_add(error, "vedette: Graphviz's `dot` drew nothing");
+  return picture->length > 0;
+}
+
+static bool render(enum picture_format format, const struct text *graph, struct text *picture,
+                   struct text *error) {
+  const int input = memfd_create("graph", MFD_CLOEXEC);
+  const int output = memfd_create("picture", MFD_CLOEXEC);
+  const bool is_drawn =
+      input >= 0 && output >= 0 && fill(input, graph)
+          ? run_dot(format, input, output, error) && collect(output, picture, error)
+          : fail_to_run(error, errno);
+  if (input >= 0)
+    close(input);
+  if (output >= 0)
+    close(output);
+  return is_drawn;
+}
+
+bool picture_write(const char *path, enum picture_format format, const struct text *graph,
+                   struct text *error) {
+  if (format == PICTURE_DOT)
+    return replace_file(path, graph, error);
+  struct text picture = {0};
+  const bool is_written = can_replace_file(path, error) && render(format, graph, &picture, error) &&
+                          replace_file(path, &picture, error);
+  vd__text_free(&picture);
+  return is_written;
+}
