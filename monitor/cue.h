@@ -10,23 +10,23 @@
  * set, and unless they name a `value`, that is what the function returned. */
 enum cue_kind {
   /* What the runtime does. */
-  CUE_START = 0,    /* argument: how many workers there are */
+  CUE_START = 0,    /* on the hosts' lane, which follows that of hosted turns */
   CUE_HOST = 1,     /* argument: the host that makes its lane's next records, 0 for the first */
   CUE_INIT = 2,     /* the first turn begins */
   CUE_FINI = 3,     /* `fini` begins */
   CUE_FINI_END = 4, /* and returns */
   CUE_FIRING = 5,   /* argument: the timer that makes its lane's next emit */
-  CUE_DISABLED = 6, /* argument: the stamp of the emit of a message that begins to wait */
+  CUE_DISABLED = 6, /* message, arguments: its constraint makes it wait */
 
   /* Calls that failed, and so made no event. */
-  CUE_SEND = 7,
+  CUE_SEND = 7, /* of any kind, or the setting of a timer */
   CUE_SPAWN = 8,
   CUE_REPLY = 9,
   CUE_PUBLISH = 10,
   CUE_LOOKUP = 11, /* this may follow a lookup that found nobody */
 
   /* Other calls. */
-  CUE_AFTER = 12,  /* to, message, arguments; argument: the delay; value: the timer, or an error */
+  CUE_AFTER = 12,  /* to, message, arguments; argument: the delay; value: the timer */
   CUE_EVERY = 13,  /* the same */
   CUE_CANCEL = 14, /* argument: the timer */
   CUE_NOW = 15,
@@ -40,18 +40,18 @@ enum cue_kind {
   CUE_HAND_OVER = 23, /* to: the handle; argument: the reference of its owner */
   CUE_UNPUBLISH = 24, /* name */
   CUE_PATH = 25,      /* to; name: what was written */
-  CUE_INSPECT = 26,   /* to; name: the class. Three of CUE_FIGURE follow, unless it failed */
-  CUE_COUNT = 27,     /* argument: how many of CUE_FIGURE follow, unless it failed */
-  CUE_FIGURE = 28,    /* value: one of the numbers that the call before gave */
-  CUE_METRICS = 29,   /* name: the text */
-  CUE_DUMP = 30,      /* name: the text */
-  CUE_JOIN = 31,      /* to */
-  CUE_ATTACH = 32,    /* name */
-  CUE_DETACH = 33,
-  CUE_POLL = 34,     /* only if it ran a turn */
-  CUE_ADVANCE = 35,  /* argument: the duration */
-  CUE_FINISH = 36,   /* as it begins; value: the error if it cannot */
-  CUE_FINISHED = 37, /* as it returns; value: that, but for the monitor's verdict */
+  CUE_INSPECT =
+      26, /* to; name: the class; value: 4 × waiting + 2 × paused + overloaded, or an error */
+  CUE_COUNT = 27,   /* one for each counter; argument: its place in vd_counters */
+  CUE_METRICS = 28, /* name: the text */
+  CUE_DUMP = 29,    /* name: the text */
+  CUE_JOIN = 30,    /* to */
+  CUE_ATTACH = 31,  /* name */
+  CUE_DETACH = 32,
+  CUE_POLL = 33,     /* value: whether turns were left */
+  CUE_ADVANCE = 34,  /* argument: the duration */
+  CUE_FINISH = 35,   /* as it begins; value: the error if it cannot */
+  CUE_FINISHED = 36, /* as it returns; value: that, but for the monitor's verdict */
   CUE_KIND_COUNT
 };
 

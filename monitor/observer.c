@@ -301,6 +301,18 @@ void vd__observer_barrier(struct observer_lane *lane) {
     vd__recorder_barrier(lane->recorder);
 }
 
+void vd__observer_catch_up(struct observer_lane *lane) {
+  vd__recorder_catch_up(lane->recorder);
+}
+
+void vd__observe_cue(struct observer_lane *lane, struct event *cue) {
+  vd__record(lane->recorder, cue);
+}
+
+void vd__observer_pace(struct observer_lane *lane) {
+  vd__recorder_pace(lane->recorder);
+}
+
 /* Reports the rest of the lane's findings too. No other thread reports a violation from here on, so
  * the trace has all that were reported. */
 static _Noreturn void abort_after(struct observer_lane *lane, struct finding *finding) {

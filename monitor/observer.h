@@ -48,6 +48,17 @@ uint64_t vd__observer_violations(const struct observer *observer);
 /* Orders the lane's events so far before all that follow, for a cause that is no event. */
 void vd__observer_barrier(struct observer_lane *lane);
 
+/* These three are for a run that is recorded. */
+
+/* Orders all events so far, on any lane, before the lane's next. */
+void vd__observer_catch_up(struct observer_lane *lane);
+
+/* As vd__observe, for a cue. */
+void vd__observe_cue(struct observer_lane *lane, struct event *cue);
+
+/* Follows that, and may wait for the disk. Another thread may be using the lane. */
+void vd__observer_pace(struct observer_lane *lane);
+
 /* Follows vd__observe once no lock is held: reports what was found, and reacts to it. Returns a
  * component that must fail, and is then to be called again, or else the null reference. */
 vd_ref vd__observer_settle(struct observer_lane *lane);

@@ -210,7 +210,78 @@ void vd__print_abridged_event(struct text *out, const struct event *event,
     vd__text_add(out, " [stub]");
 }
 
+/* Appends what a call was given, but not what it gave. */
+static void print_cue_arguments(const struct printer *printer, const struct event *cue) {
+  const bool is_name_given =
+      cue->cue == CUE_FAIL || cue->cue == CUE_UNPUBLISH || cue->cue == CUE_ATTACH;
+  if (!vd_ref_is_null(cue->to)) {
+    vd__text_add(printer->out, " ");
+    print_name(printer, cue->to);
+  }
+  if (cue->message) {
+    vd__text_printf(printer->out, "%s%s", vd_ref_is_null(cue->to) ? " " : ".", cue->message->name);
+    print_fields(printer, &cue->message->parameters, cue->arguments, SIZE_MAX);
+  }
+  if (cue->name && is_name_given) {
+    vd__text_add(printer->out, " ");
+    vd__text_quote(printer->out, cue->name, strlen(cue->name));
+  }
+  if (cue->cue == CUE_AFTER || cue->cue == CUE_EVERY || cue->cue == CUE_ADVANCE)
+    vd__text_printf(printer->out, " [%" PRId64 "ns]", (int64_t)cue->argument);
+  else if (cue->cue == CUE_CANCEL || cue->cue == CUE_SUPERVISE || cue->cue == CUE_HAND_OVER)
+    vd__text_printf(printer->out, " [#%" PRIx64 "]", cue->argument);
+}
+
+static void print_cue(const struct printer *printer, const struct event *cue) {
+  static const char *const deeds[CUE_KIND_COUNT] = {
+      [CUE_START] = "calls vd_start",
+      [CUE_HOST] = "changes threads",
+      [CUE_INIT] = "begins its init",
+      [CUE_FINI] = "begins its fini",
+      [CUE_FINI_END] = "ends its fini",
+      [CUE_FIRING] = "has a timer fire",
+      [CUE_DISABLED] = "puts off the disabled message",
+      [CUE_SEND] = "fails to send",
+      [CUE_SPAWN] = "fails to spawn",
+      [CUE_REPLY] = "fails to reply",
+      [CUE_PUBLISH] = "fails to publish",
+      [CUE_LOOKUP] = "fails to look up",
+      [CUE_AFTER] = "sets a timer for",
+      [CUE_EVERY] = "sets a periodic timer for",
+      [CUE_CANCEL] = "calls vd_cancel",
+      [CUE_NOW] = "calls vd_now",
+      [CUE_RANDOM] = "calls vd_random",
+      [CUE_OFFLOAD] = "calls vd_offload",
+      [CUE_STOP] = "calls vd_stop",
+      [CUE_FAIL] = "calls vd_fail",
+      [CUE_SUPERVISE] = "calls vd_supervise",
+      [CUE_WATCH] = "calls vd_watch",
+      [CUE_UNWATCH] = "calls vd_unwatch",
+      [CUE_HAND_OVER] = "calls vd_hand_over",
+      [CUE_UNPUBLISH] = "calls vd_unpublish",
+      [CUE_PATH] = "calls vd_path",
+      [CUE_INSPECT] = "calls vd_inspect",
+      [CUE_COUNT] = "calls vd_count",
+      [CUE_METRICS] = "calls vd_metrics",
+      [CUE_DUMP] = "calls vd_dump",
+      [CUE_JOIN] = "calls vd_join",
+      [CUE_ATTACH] = "calls vd_attach",
+      [CUE_DETACH] = "calls vd_detach",
+      [CUE_POLL] = "calls vd_poll",
+      [CUE_ADVANCE] = "calls vd_advance",
+      [CUE_FINISH] = "calls vd_finish",
+      [CUE_FINISHED] = "returns from vd_finish",
+  };
+  print_name(printer, cue->from);
+  vd__text_printf(printer->out, " %s", deeds[cue->cue]);
+  print_cue_arguments(printer, cue);
+}
+
 void vd__print_event(struct text *out, const struct event *event, struct namer *namer) {
+  if (event->verb == VERB_CUE) {
+    print_cue(&(struct printer){.out = out, .namer = namer}, event);
+    return;
+  }
   struct event plain = *event;
   plain.arguments = event_arguments(event);
   vd__print_abridged_event(out, &plain, &whole, namer);

@@ -54,6 +54,7 @@ static int link_protocol(struct program *program, const vd_protocol *generated,
                     generated->name);
     return VD_ESPEC;
   }
+  program->generated[parsed->id] = generated;
   return vd__table_put_number(&program->protocols, (uintptr_t)generated, parsed->id) ? 0
                                                                                      : VD_ENOMEM;
 }
@@ -76,6 +77,11 @@ int vd__program_load(struct program *program, struct text *error) {
                                    declarations.length, NULL, error);
     status = program->unit ? 0 : VD_ESPEC;
   }
+  if (!status) {
+    program->generated =
+        calloc(program->unit->schema->protocol_count + 1, sizeof(const vd_protocol *));
+    status = program->generated ? 0 : VD_ENOMEM;
+  }
   for (size_t i = 0; !status && i < seen.count; i++)
     status = link_module(program, seen.items[i], error);
   vd__text_free(&declarations);
@@ -86,4 +92,17 @@ int vd__program_load(struct program *program, struct text *error) {
 void vd__program_free(struct program *program) {
   vd__unit_free(program->unit);
   vd__table_free(&program->protocols);
+  free(program->generated);
+}
+
+const vd_protocol *vd__program_generated(const struct program *program, const char *name) {
+  const struct protocol *parsed = vd__schema_protocol(program->unit->schema, name);
+  return parsed ? program->generated[parsed->id] : NULL;
+}
+
+const vd_class *vd__class_of(const vd_protocol *protocol) {
+  const vd_class *each = classes;
+  while (each && each->protocol != protocol)
+    each = each->next;
+  return each;
 }

@@ -8,13 +8,18 @@
 /* The declarations of a program's classes, as the monitor knows them. */
 struct program {
   struct unit *unit;
-  struct table protocols; /* from the address of a vd_protocol to its index in the schema */
+  struct table protocols;        /* from the address of a vd_protocol to its index in the schema */
+  const vd_protocol **generated; /* the other way */
 };
 
 /* Fills a zeroed `program`. VD_ESPEC comes with a diagnostic in `error`. After a failure too, it is
  * for vd__program_free. */
 int vd__program_load(struct program *program, struct text *error);
 void vd__program_free(struct program *program);
+
+/* Each gives NULL if there is none. */
+const vd_protocol *vd__program_generated(const struct program *program, const char *name);
+const vd_class *vd__class_of(const vd_protocol *protocol);
 
 /* NULL unless it is in the file of a class that was registered at the start, or in an import. */
 static inline const struct protocol *program_protocol(const struct program *program,

@@ -4,10 +4,12 @@
 #include "runtime/actor/stuck.h"
 #include "runtime/actor/ties.h"
 #include "runtime/actor/timeouts.h"
+#include "runtime/cues.h"
 #include "runtime/host/attach.h"
 #include "runtime/host/manual.h"
 #include "runtime/host/wait.h"
 #include "runtime/observe.h"
+#include "runtime/operations/metrics.h"
 #include "runtime/operations/watchdog.h"
 
 /* For each of the two rounds of stopping, once the limit has passed. */
@@ -59,8 +61,7 @@ static bool lift_pauses(vd_ctx *host, instant deadline) {
   /* Relaxed: see vd__overload_must_pause. No pause is half begun, since the workers are asleep. */
   atomic_store_explicit(&runtime->lifts_pauses, true, memory_order_relaxed);
   vd__scheduler_release(&runtime->scheduler);
-  vd_counters counters;
-  if (vd_count(host, &counters) != 0 || counters.pauses == 0)
+  if (vd__count(runtime).pauses == 0)
     return true;
   for (uint32_t slot = 0, count = vd__slot_count(&runtime->directory); slot < count; slot++) {
     const struct actor *actor = directory_slot(&runtime->directory, slot);
@@ -142,13 +143,11 @@ static void report(const struct runtime *runtime, const char *message) {
     vd__report_line(runtime->reporter, VD_REPORT_NOTICE, "finish", message);
 }
 
-int vd_finish_within(vd_ctx *host, vd_duration limit) {
-  const int error = require_first_host(host);
-  if (error || limit < 0)
-    return error ? error : VD_EINVAL;
+/* Gives an error, or the verdict but for the monitor's. */
+static int wind_down(vd_ctx *host, vd_duration limit) {
   struct runtime *runtime = host->runtime;
-  if (vd__is_any_attached(runtime))
-    return VD_EBUSY;
+  if (host->observer_lane)
+    vd__observe_barrier(host);
   vd__wait_forget(host);
   const instant deadline = instant_after(real_time(), limit);
   const bool is_drained = drain(host, deadline);
@@ -161,10 +160,22 @@ int vd_finish_within(vd_ctx *host, vd_duration limit) {
     report(runtime, "the run cannot finish, since a handler or blocking work has not returned");
     return VD_ETIMEDOUT;
   }
+  return runtime->is_cut_short ? VD_EXIT_INCONCLUSIVE : VD_EXIT_PASS;
+}
+
+int vd_finish_within(vd_ctx *host, vd_duration limit) {
+  int status = require_first_host(host);
+  if (status || limit < 0)
+    return status ? status : VD_EINVAL;
+  struct runtime *runtime = host->runtime;
+  status = (int)CUED(host, vd__is_any_attached(runtime) ? VD_EBUSY : 0, CUE_FINISH);
+  if (status == 0)
+    status = (int)CUED(host, wind_down(host, limit), CUE_FINISHED);
+  if (status < 0)
+    return status;
   vd__scheduler_stop(&runtime->scheduler);
-  const bool is_cut_short = runtime->is_cut_short;
   const vd_exit_status verdict = vd__runtime_destroy(runtime);
-  return (int)(verdict == VD_EXIT_PASS && is_cut_short ? VD_EXIT_INCONCLUSIVE : verdict);
+  return verdict == VD_EXIT_PASS ? status : (int)verdict;
 }
 
 int vd_finish(vd_ctx *host) {

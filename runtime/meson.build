@@ -56,3 +56,4 @@ library_sources += files(
 )
 
 subdir('io')
+subdir('replay')

@@ -6,6 +6,7 @@
 #include "runtime/actor/call.h"
 #include "runtime/actor/names.h"
 #include "runtime/classes.h"
+#include "runtime/cues.h"
 
 struct observation {
   struct program program;
@@ -13,6 +14,7 @@ struct observation {
   size_t probes_stride;
   char *probes;            /* room for each runner to collect any class's */
   struct spinlock failing; /* held while a deadline fails a component */
+  uint64_t speaker;        /* under the lane lock: the host that made the last record there */
   bool is_finishing;       /* under that lock */
 };
 
@@ -72,7 +74,10 @@ int vd__observation_start(struct runtime *runtime, const vd_config *config) {
   for (size_t i = 0; !error && i <= runner_count(runtime); i++) {
     runtime->contexts[i].observer_lane = vd__observer_lane(observation->observer, i);
     runtime->contexts[i].posts_directly = false;
+    runtime->contexts[i].is_recorded = config->trace != NULL;
   }
+  if (!error && config->trace)
+    vd__write_cue(first_host_of(runtime), &CUE(CUE_START));
   return error;
 }
 
@@ -122,10 +127,49 @@ static inline void unlock_lane(const vd_ctx *cx) {
     uv_mutex_unlock(&cx->runtime->lane_lock);
 }
 
+/* A host may have learned of any turn by means of its own, so a replay needs its records to follow
+ * all that have happened. */
+static NOINLINE void introduce(const vd_ctx *host) {
+  struct observation *observation = host->runtime->observation;
+  vd__observer_catch_up(host->observer_lane);
+  if (observation->speaker != host->host_number)
+    vd__observe_cue(host->observer_lane,
+                    &CUE(CUE_HOST, .from = REF_HOST, .argument = host->host_number));
+  observation->speaker = host->host_number;
+}
+
+static inline void take_lane(const vd_ctx *cx) {
+  lock_lane(cx);
+  if (UNLIKELY(context_is_host(cx)) && cx->is_recorded)
+    introduce(cx);
+}
+
+void vd__write_cue(const vd_ctx *cx, struct event *cue) {
+  cue->from = actor_ref(cx->actor);
+  take_lane(cx);
+  vd__observe_cue(cx->observer_lane, cue);
+  unlock_lane(cx);
+  vd__observer_pace(cx->observer_lane);
+}
+
+void vd__write_step(vd_ctx *cx, enum cue_kind kind, uint64_t argument, struct envelope *letter) {
+  struct event cue = CUE(kind, .argument = argument, .stamp = *context_clock(cx));
+  if (letter) {
+    cue.message = envelope_postmark(letter)->message;
+    cue.arguments = envelope_payload(letter);
+  }
+  vd__write_cue(cx, &cue);
+  *context_clock(cx) = cue.stamp;
+}
+
+const struct message *vd__observed_message(const vd_ctx *cx, const vd_message *message) {
+  return &protocol_of(cx, message->protocol)->messages[message->index];
+}
+
 static inline void observe(vd_ctx *cx, struct event *event) {
   uint64_t *clock = context_clock(cx);
   event->stamp = MAX(event->stamp, *clock);
-  lock_lane(cx);
+  take_lane(cx);
   cx->must_settle = vd__observe(cx->observer_lane, event);
   unlock_lane(cx);
   *clock = event->stamp;
@@ -232,9 +276,21 @@ void vd__observe_restart(vd_ctx *cx, const void *parameters) {
   observe_and_settle(cx, &event);
 }
 
-void vd__observe_notice(vd_ctx *cx, vd_ref stopped, enum notice_kind kind) {
-  struct event event = {
-      .verb = VERB_NOTICE, .from = stopped, .to = actor_ref(cx->actor), .status = (int)kind};
+void vd__observe_notice(vd_ctx *cx, vd_ref stopped, enum notice_kind kind, const char *reason) {
+  struct event event = {.verb = VERB_NOTICE,
+                        .from = stopped,
+                        .to = actor_ref(cx->actor),
+                        .name = reason,
+                        .status = (int)kind};
+  observe_and_settle(cx, &event);
+}
+
+void vd__observe_work(vd_ctx *cx, uint64_t job, enum notice_kind kind, bool has_worked) {
+  struct event event = {.verb = VERB_NOTICE,
+                        .to = actor_ref(cx->actor),
+                        .job = job,
+                        .has_worked = has_worked,
+                        .status = (int)kind};
   observe_and_settle(cx, &event);
 }
 
@@ -259,13 +315,12 @@ void vd__observe_answer(vd_ctx *cx, struct envelope *request, enum verb verb, co
 }
 
 void vd__observe_resume(vd_ctx *cx, const struct call *call, int status) {
-  const vd_message *message = call->envelope.message;
   struct event event = {
       .verb = VERB_RESUME,
       .mode = call->envelope.mode,
       .from = actor_ref(cx->actor),
       .to = call->callee,
-      .message = &protocol_of(cx, message->protocol)->messages[message->index],
+      .message = vd__observed_message(cx, call->envelope.message),
       .results = status == 0 ? call->results : NULL,
       .origin = call->origin,
       .status = status,

@@ -24,6 +24,9 @@ vd_exit_status vd__observation_end(struct runtime *runtime);
 /* False for a class that was loaded after the start, whose events could not be described. */
 bool vd__observation_knows(const vd_ctx *cx, const vd_protocol *protocol);
 
+/* For a message of a protocol that it knows. */
+const struct message *vd__observed_message(const vd_ctx *cx, const vd_message *message);
+
 /* Fills in the letter's postmark, and the event for vd__observe_gated. */
 int vd__prepare_emit(vd_ctx *cx, vd_ref to, struct envelope *letter, struct event *emit);
 
@@ -44,7 +47,8 @@ void vd__observe_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reas
 void vd__observe_answer(vd_ctx *cx, struct envelope *request, enum verb verb, const void *results);
 void vd__observe_resume(vd_ctx *cx, const struct call *call, int status);
 void vd__observe_restart(vd_ctx *cx, const void *parameters);
-void vd__observe_notice(vd_ctx *cx, vd_ref stopped, enum notice_kind kind);
+void vd__observe_notice(vd_ctx *cx, vd_ref stopped, enum notice_kind kind, const char *reason);
+void vd__observe_work(vd_ctx *cx, uint64_t job, enum notice_kind kind, bool has_worked);
 void vd__observe_done(vd_ctx *cx);
 
 /* Orders the context's events so far before all that follow. */

@@ -6,6 +6,7 @@
 
 #include "runtime/actor/spawn.h"
 #include "runtime/config.h"
+#include "runtime/cues.h"
 #include "runtime/host/attach.h"
 #include "runtime/host/stub.h"
 #include "runtime/observe.h"
@@ -121,6 +122,8 @@ vd_exit_status vd__runtime_destroy(struct runtime *runtime) {
   struct poller *poller = runtime_poller(runtime);
   if (poller)
     poller->close(poller);
+  if (runtime->replay)
+    vd__replay_free(runtime->replay);
   vd__watchdog_stop(runtime->watchdog);
   const vd_exit_status verdict = vd__observation_end(runtime);
   vd__reporter_close(runtime->reporter);
@@ -147,7 +150,7 @@ static int resolve(vd_config *config) {
   return is_valid ? 0 : VD_ECONFIG;
 }
 
-static int launch(struct runtime *runtime, const vd_config *config) {
+static int launch(struct runtime *runtime, const vd_config *config, bool is_replayed) {
   const bool is_observed = config->spec || config->trace;
   if (is_observed || config->report || config->watchdog) {
     runtime->reporter = vd__reporter_open(config->report, config->report_data, stderr);
@@ -157,6 +160,8 @@ static int launch(struct runtime *runtime, const vd_config *config) {
   int error = vd__root_create(first_host_of(runtime));
   if (!error && config->watchdog)
     error = vd__watchdog_start(runtime, config->watchdog);
+  if (!error && is_replayed)
+    error = vd__replay_start(runtime);
   if (!error && is_observed)
     error = vd__observation_start(runtime, config);
   return error ? error
@@ -173,6 +178,12 @@ int vd_start_sized(const vd_config *config, size_t config_size, vd_ctx **host) {
   int error = resolve(&resolved);
   if (error)
     return error;
+  const bool is_replayed = vd__replay_is_wanted(&resolved);
+  if (is_replayed) {
+    resolved.threads = 0;
+    resolved.spec = resolved.trace = NULL;
+    resolved.watchdog = 0;
+  }
   struct runtime *runtime = allocate(&resolved);
   if (!runtime)
     return VD_ENOMEM;
@@ -181,7 +192,7 @@ int vd_start_sized(const vd_config *config, size_t config_size, vd_ctx **host) {
     free_parts(runtime, progress);
     return VD_ESYSTEM;
   }
-  error = launch(runtime, &resolved);
+  error = launch(runtime, &resolved, is_replayed);
   if (error)
     (void)vd__runtime_destroy(runtime);
   else
@@ -201,11 +212,11 @@ vd_ref vd_self(const vd_ctx *cx) {
 }
 
 vd_duration vd_now(const vd_ctx *cx) {
-  return runtime_now(cx->runtime) - cx->runtime->start;
+  return CUED(cx, runtime_now(cx->runtime) - cx->runtime->start, CUE_NOW);
 }
 
 uint64_t vd_random(vd_ctx *cx) {
-  return next_random(&cx->random_state);
+  return (uint64_t)CUED(cx, next_random(&cx->random_state), CUE_RANDOM);
 }
 
 const char *vd_version(void) {

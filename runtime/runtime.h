@@ -27,6 +27,8 @@ struct vd_ctx {
   struct observer_lane *observer_lane; /* NULL unless the run is observed */
   bool must_settle;                    /* after the last event that it observed */
   bool is_worker;
+  bool is_recorded;
+  bool is_replayed;    /* so that it does nothing itself; see cues.h */
   bool posts_directly; /* it is a worker, and there is no observer or driver */
 
   /* The letter being handled, while it still needs a reply, and the promise that stands for it. */
@@ -37,6 +39,7 @@ struct vd_ctx {
   struct activity activity;
   uint64_t root_clock; /* in place of the root's own, which several threads would share */
   uint64_t random_state;
+  uint64_t host_number; /* by which a trace tells hosts apart; 0 for the first */
   alignas(CACHE_LINE) struct outbox outbox;
   alignas(CACHE_LINE) struct heap_cache heap;
   struct magazine magazines[SIZE_CLASS_COUNT];
@@ -56,6 +59,7 @@ struct runtime {
   struct limits limits;
   bool is_manual;
   struct driver *driver;           /* or NULL */
+  struct replay *replay;           /* or NULL */
   struct observation *observation; /* or NULL */
   struct reporter *reporter;       /* NULL if nobody asked for reports */
   struct watchdog *watchdog;       /* or NULL */
@@ -84,11 +88,12 @@ struct runtime {
   uv_mutex_t cycle_lock; /* held to confirm a cycle and choose the call that fails */
   uv_mutex_t lane_lock;  /* guards the observer lane that hosts share */
   uv_mutex_t root_lock;  /* guards the root's agenda, which has the hosts' timers */
-  uv_mutex_t setup_lock; /* held to make the poller, and guards the next two */
+  uv_mutex_t setup_lock; /* held to make the poller, and guards the next three */
   struct list attachments;
-  uint64_t random_state;    /* which seeds each context's */
-  uv_mutex_t registry_lock; /* guards `registry`, and is taken before any gate */
-  struct table registry;    /* of published names */
+  uint64_t attachment_count; /* so far */
+  uint64_t random_state;     /* which seeds each context's */
+  uv_mutex_t registry_lock;  /* guards `registry`, and is taken before any gate */
+  struct table registry;     /* of published names */
 
   struct vd_ctx contexts[]; /* the workers', the guest's, and the first host's */
 };

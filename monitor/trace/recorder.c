@@ -188,6 +188,13 @@ void vd__recorder_barrier(struct recorder_lane *lane) {
     ;
 }
 
+void vd__recorder_catch_up(struct recorder_lane *lane) {
+  const uint64_t highest = highest_clock(lane->recorder);
+  spin_lock(&lane->lock);
+  lane->clock = MAX(lane->clock, highest);
+  spin_unlock(&lane->lock);
+}
+
 void vd__record_tick(struct recorder_lane *lane, instant time) {
   struct event tick = {.verb = VERB_TICK, .time = time};
   tick.stamp = stamp_make(highest_clock(lane->recorder), 0);

@@ -39,6 +39,9 @@ void vd__record(struct recorder_lane *lane, struct event *event);
 /* Orders the lane's last event before every event, on any lane, recorded after this call. */
 void vd__recorder_barrier(struct recorder_lane *lane);
 
+/* Orders every event so far, on any lane, before this lane's next. */
+void vd__recorder_catch_up(struct recorder_lane *lane);
+
 /* Appends a tick that follows every event so far and precedes all later ones. No other lane may be
  * at work, and `time` is no less than the last tick's. */
 void vd__record_tick(struct recorder_lane *lane, instant time);

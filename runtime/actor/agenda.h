@@ -37,6 +37,7 @@ struct agenda {
   struct handle *handle; /* NULL unless its class is builtin */
   struct table watches;  /* from the reference that is watched */
   struct list jobs;
+  uint64_t job_count; /* so far */
   struct pause pause;
 
   /* Disabled letters, in a queue for each handler if its class has constraints. */

@@ -2,6 +2,7 @@
 #include "runtime/actor/callee.h"
 
 #include "runtime/actor/call.h"
+#include "runtime/cues.h"
 #include "runtime/observe.h"
 
 /* Ends a request with a reply, or with a break if `status` is not 0. */
@@ -72,16 +73,18 @@ static int store_results(struct call *call, const vd_layout *layout, const void 
 int vd_reply(vd_ctx *cx, vd_promise promise, const vd_message *message, const void *results) {
   if (UNLIKELY(context_is_host(cx)))
     return VD_ECONTEXT;
+  if (context_replays(cx))
+    return vd__replay_reply(cx, promise, message, results);
   struct agenda *agenda = cx->actor->agenda;
   const bool is_current = cx->request && promise.id == cx->promise.id;
   struct envelope *request = cx->request;
   if (!is_current)
     request = agenda ? table_get(&agenda->promises, promise.id) : NULL;
   if (!request || request->message != message)
-    return VD_EPROMISE;
+    return cue_failure(cx, CUE_REPLY, VD_EPROMISE);
   const int error = store_results(envelope_call(request), &message->results, results);
   if (error)
-    return error;
+    return cue_failure(cx, CUE_REPLY, error);
 
   if (is_current) {
     /* The handler still borrows the arguments, so its turn frees the request. */

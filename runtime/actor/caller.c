@@ -4,6 +4,7 @@
 #include "runtime/actor/cycle.h"
 #include "runtime/actor/timeouts.h"
 #include "runtime/actor/turn.h"
+#include "runtime/cues.h"
 #include "runtime/observe.h"
 
 static struct list *list_for(struct agenda *agenda, enum send_mode mode) {
@@ -12,15 +13,17 @@ static struct list *list_for(struct agenda *agenda, enum send_mode mode) {
 
 static int begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
                  vd_duration timeout, const vd_continuation *continuation, enum send_mode mode) {
+  if (context_replays(cx))
+    return vd__replay_send(cx, to, message, arguments, mode, continuation);
   struct actor *actor = cx->actor;
   int error = require_running_actor(cx);
   if (error || UNLIKELY(timeout < 0))
-    return error ? error : VD_EINVAL;
+    return cue_send(cx, error ? error : VD_EINVAL);
   struct agenda *agenda = own_agenda(cx);
   struct call *call;
   error = agenda ? vd__call_begin(cx, to, message, arguments, mode, &call) : VD_ENOMEM;
   if (error)
-    return error;
+    return cue_send(cx, error);
 
   call->continuation = *continuation;
   list_append(list_for(agenda, mode), &call->link);

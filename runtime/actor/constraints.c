@@ -4,6 +4,7 @@
 
 #include "runtime/actor/call.h"
 #include "runtime/actor/letter.h"
+#include "runtime/cues.h"
 
 static bool is_disabled(struct actor *actor, uint32_t handler, struct envelope *letter) {
   return actor->implementation->disabled(actor_state(actor), handler, envelope_payload(letter));
@@ -24,6 +25,8 @@ bool vd__constraints_detain(vd_ctx *cx, uint32_t handler, struct envelope *lette
   const bool is_behind = line->last && is_in_order(actor, handler);
   if (letter_is_withdrawn(letter) || (!is_behind && !is_disabled(actor, handler, letter)))
     return false;
+  if (!is_behind && context_writes_cues(cx))
+    vd__write_step(cx, CUE_DISABLED, 0, letter);
   if (letter->is_counted)
     actor_unload(actor, letter->weight);
   letter->has_place = true;

@@ -14,13 +14,17 @@
 #include "runtime/actor/supervision.h"
 #include "runtime/actor/ties.h"
 #include "runtime/actor/timers.h"
+#include "runtime/cues.h"
 #include "runtime/observe.h"
 
 FLATTEN int vd_stop(vd_ctx *cx, vd_ref actor) {
   if (context_is_forked(cx))
     return VD_EFORKED;
-  if (!directory_find(&cx->runtime->directory, actor))
-    return VD_EINVAL;
+  /* The cue comes first, so that it precedes the stop in a trace. */
+  const int error = (int)CUED(cx, directory_find(&cx->runtime->directory, actor) ? 0 : VD_EINVAL,
+                              CUE_STOP, .to = actor);
+  if (error || cx->is_replayed)
+    return error;
   context_flush(cx);
   if (cx->observer_lane)
     vd__observe_barrier(cx);
@@ -86,7 +90,9 @@ static void finalise(vd_ctx *cx, struct actor *actor) {
   }
   if (actor->implementation->fini) {
     activity_begin_turn(&cx->activity, &vd__chores[CHORE_FINI]);
+    cue_step(cx, CUE_FINI);
     actor->implementation->fini(cx, actor_state(actor));
+    cue_step(cx, CUE_FINI_END);
   }
   context_flush(cx);
   if (actor->agenda)

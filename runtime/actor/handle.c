@@ -5,6 +5,7 @@
 #include "runtime/actor/spawn.h"
 #include "runtime/actor/ties.h"
 #include "runtime/actor/watch.h"
+#include "runtime/cues.h"
 
 /* Nobody is told when there is room under a capacity again. */
 enum { RETRY_PERIOD = VD_MILLISECONDS(1) };
@@ -142,7 +143,7 @@ static void take_transfer(vd_ctx *cx, struct errand *errand, enum errand_fate fa
   errand_free(cx, errand);
 }
 
-int vd_hand_over(vd_ctx *cx, vd_ref handle, vd_ref owner) {
+static int hand_over(vd_ctx *cx, vd_ref handle, vd_ref owner) {
   if (context_is_forked(cx))
     return VD_EFORKED;
   const struct directory *directory = &cx->runtime->directory;
@@ -160,6 +161,11 @@ int vd_hand_over(vd_ctx *cx, vd_ref handle, vd_ref owner) {
   transfer->owner = owner;
   errand_post(cx, handle, &transfer->errand);
   return 0;
+}
+
+int vd_hand_over(vd_ctx *cx, vd_ref handle, vd_ref owner) {
+  return (int)CUED(cx, hand_over(cx, handle, owner), CUE_HAND_OVER, .to = handle,
+                   .argument = owner.id);
 }
 
 void vd__handle_ring(vd_ctx *cx, vd_ref handle) {

@@ -13,7 +13,9 @@ struct job {
   vd_work *work;
   vd_work_done *done;
   void *data;
+  uint64_t number; /* among its actor's, from 1 */
   atomic_bool is_called_off;
+  bool has_worked; /* the pool's, until the job ends */
 
   /* The actor's. Its errand and its cancelling may come in either order, and the second frees it.
    */
@@ -32,7 +34,8 @@ static void conclude(vd_ctx *cx, struct job *job, int status) {
   struct actor *actor = cx->actor;
   list_remove(&actor->agenda->jobs, &job->link);
   if (cx->observer_lane)
-    vd__observe_notice(cx, (vd_ref){0}, status == 0 ? NOTICE_WORK_DONE : NOTICE_WORK_CANCELED);
+    vd__observe_work(cx, job->number, status == 0 ? NOTICE_WORK_DONE : NOTICE_WORK_CANCELED,
+                     job->has_worked);
   activity_begin_turn(&cx->activity, &vd__chores[CHORE_CONTINUATION]);
   if (job->done)
     job->done(cx, actor_state(actor), status, job->data);
@@ -63,6 +66,7 @@ int vd__job_begin(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data, str
     return VD_ENOMEM;
   job->errand.envelope.mode = actor->implementation->builtin ? SEND_CALL : SEND_PLAIN;
   job->actor = actor_ref(actor);
+  job->number = ++actor->agenda->job_count;
   job->work = work;
   job->done = done;
   job->data = data;
@@ -74,7 +78,8 @@ int vd__job_begin(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data, str
 
 void vd__job_work(struct job *job) {
   /* Relaxed: missing it only wastes the work. */
-  if (!atomic_load_explicit(&job->is_called_off, memory_order_relaxed))
+  job->has_worked = !atomic_load_explicit(&job->is_called_off, memory_order_relaxed);
+  if (job->has_worked)
     job->work(job->data);
 }
 

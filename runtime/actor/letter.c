@@ -3,6 +3,7 @@
 
 #include "runtime/actor/call.h"
 #include "runtime/actor/overload.h"
+#include "runtime/cues.h"
 #include "runtime/observe.h"
 
 enum {
@@ -203,6 +204,13 @@ static ALWAYS_INLINE struct envelope *write_short_letter(vd_ctx *cx, size_class 
   return letter;
 }
 
+static NOINLINE int send_with_trace(vd_ctx *cx, vd_ref to, const vd_message *message,
+                                    const void *arguments) {
+  return context_replays(cx)
+             ? vd__replay_send(cx, to, message, arguments, SEND_PLAIN, NULL)
+             : cue_send(cx, vd__letter_send(cx, to, message, arguments, SEND_PLAIN, NULL));
+}
+
 /* Takes a short cut through vd__letter_send when a few plain words are sent. */
 int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments) {
   const size_t size = message->arguments.size;
@@ -216,5 +224,7 @@ int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
     if (LIKELY(has_block && target && outbox_count(&cx->outbox) == 0))
       return post_first(cx, target, to, write_short_letter(cx, grains, to, message, arguments));
   }
-  return vd__letter_send(cx, to, message, arguments, SEND_PLAIN, NULL);
+  return UNLIKELY(cx->is_recorded || cx->is_replayed)
+             ? send_with_trace(cx, to, message, arguments)
+             : vd__letter_send(cx, to, message, arguments, SEND_PLAIN, NULL);
 }

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <xxhash.h>
 
+#include "runtime/cues.h"
+
 static uint64_t hash_of(const char *text) {
   return XXH3_64bits(text, strlen(text)) | 1;
 }
@@ -99,7 +101,7 @@ static size_t write_path(const struct actor *actor, const struct actor *top, cha
   return length;
 }
 
-int vd_path(vd_ctx *cx, vd_ref actor, char *buffer, size_t size) {
+int vd__path(vd_ctx *cx, vd_ref actor, char *buffer, size_t size) {
   if (context_is_forked(cx))
     return VD_EFORKED;
   if (!directory_find(&cx->runtime->directory, actor) || (!buffer && size > 0))
@@ -111,6 +113,23 @@ int vd_path(vd_ctx *cx, vd_ref actor, char *buffer, size_t size) {
   const size_t length = write_path(found, NULL, buffer, size);
   spin_unlock(&found->gate);
   return length > INT_MAX ? VD_ERANGE : (int)length;
+}
+
+int vd_path(vd_ctx *cx, vd_ref actor, char *buffer, size_t size) {
+  struct event cue = CUE(CUE_PATH, .to = actor);
+  if (context_replays(cx)) {
+    char *path;
+    const int length = (int)vd__replay_text(cx, &cue, &path);
+    if (path && buffer)
+      (void)snprintf(buffer, size, "%s", path);
+    free(path);
+    return length;
+  }
+  cue.value = vd__path(cx, actor, buffer, size);
+  cue.name = cue.value >= 0 && size > 0 ? buffer : NULL;
+  if (context_writes_cues(cx))
+    vd__write_cue(cx, &cue);
+  return (int)cue.value;
 }
 
 void vd__path_print(const struct runtime *runtime, struct text *out, vd_ref ref) {

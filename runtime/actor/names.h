@@ -32,6 +32,9 @@ struct actor_name *vd__name_find(const struct table *names, const char *text);
 int vd__name_claim(struct table *names, struct actor_name *name, struct actor *owner);
 void vd__name_release(struct table *names, const struct actor_name *name);
 
+/* As vd_path, with no cue. */
+int vd__path(vd_ctx *cx, vd_ref actor, char *buffer, size_t size);
+
 /* Appends the path of a spawned actor, ready for a terminal. Of a deep one it gives the end. */
 void vd__path_print(const struct runtime *runtime, struct text *out, vd_ref ref);
 

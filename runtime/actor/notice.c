@@ -4,6 +4,7 @@
 #include "runtime/actor/agenda.h"
 #include "runtime/actor/ties.h"
 #include "runtime/actor/turn.h"
+#include "runtime/cues.h"
 #include "runtime/observe.h"
 
 static void give_notice(vd_ctx *cx, const struct watch *watch) {
@@ -12,7 +13,7 @@ static void give_notice(vd_ctx *cx, const struct watch *watch) {
                                            [VD_CAUSE_UNKNOWN] = NOTICE_UNKNOWN};
   struct actor *actor = cx->actor;
   if (cx->observer_lane)
-    vd__observe_notice(cx, watch->target, kinds[watch->cause]);
+    vd__observe_notice(cx, watch->target, kinds[watch->cause], watch->reason);
   activity_begin_turn(&cx->activity, &vd__chores[CHORE_NOTICE]);
   const vd_notice notice = {watch->target, watch->cause, watch->reason ? watch->reason : ""};
   actor->implementation->stopped(cx, actor_state(actor), &notice);
@@ -29,12 +30,22 @@ static void take_watched(vd_ctx *cx, struct errand *errand, enum errand_fate fat
   vd__watch_dismiss(cx, watch);
 }
 
+static int unwatch(vd_ctx *cx, vd_ref actor) {
+  if (context_is_host(cx))
+    return VD_ECONTEXT;
+  struct agenda *agenda = cx->actor->agenda;
+  struct watch *watch = agenda ? vd__table_remove(&agenda->watches, actor.id) : NULL;
+  if (watch)
+    vd__watch_end(cx, watch);
+  return 0;
+}
+
 /* A restart has stopped all the children of the incarnation before, and the next knows of none. A
  * parent that began to watch the child too late gets this notice in place of that one. */
 static void take_unasked(vd_ctx *cx, struct errand *errand, enum errand_fate fate) {
   struct watch *watch = CONTAINER_OF(errand, struct watch, errand);
   if (fate == ERRAND_TAKEN && watch->incarnation == cx->actor->ties->incarnation) {
-    (void)vd_unwatch(cx, watch->target);
+    (void)unwatch(cx, watch->target);
     give_notice(cx, watch);
   }
   vd__watch_dismiss(cx, watch);
@@ -59,7 +70,7 @@ void vd__notify_parent(vd_ctx *cx, const struct list *fired, const char *reason)
   vd__watch_post(cx, watch, reason);
 }
 
-int vd_watch(vd_ctx *cx, vd_ref actor) {
+static int begin_watch(vd_ctx *cx, vd_ref actor) {
   int error = require_running_actor(cx);
   if (error)
     return error;
@@ -83,14 +94,12 @@ int vd_watch(vd_ctx *cx, vd_ref actor) {
   return 0;
 }
 
+int vd_watch(vd_ctx *cx, vd_ref actor) {
+  return (int)CUED(cx, begin_watch(cx, actor), CUE_WATCH, .to = actor);
+}
+
 int vd_unwatch(vd_ctx *cx, vd_ref actor) {
-  if (context_is_host(cx))
-    return VD_ECONTEXT;
-  struct agenda *agenda = cx->actor->agenda;
-  struct watch *watch = agenda ? vd__table_remove(&agenda->watches, actor.id) : NULL;
-  if (watch)
-    vd__watch_end(cx, watch);
-  return 0;
+  return (int)CUED(cx, unwatch(cx, actor), CUE_UNWATCH, .to = actor);
 }
 
 void vd__notices_end(vd_ctx *cx) {

@@ -3,6 +3,7 @@
 
 #include "runtime/actor/names.h"
 #include "runtime/actor/ties.h"
+#include "runtime/cues.h"
 #include "runtime/observe.h"
 
 enum { LONGEST_PUBLISHED_NAME = 4096 };
@@ -61,17 +62,22 @@ static int publish_as(vd_ctx *cx, vd_ref ref, const char *name) {
   return error;
 }
 
-int vd_publish(vd_ctx *cx, vd_ref actor, const char *name) {
+static int publish(vd_ctx *cx, vd_ref actor, const char *name) {
   if (!directory_find(&cx->runtime->directory, actor))
     return VD_EINVAL;
   if (name)
     return publish_as(cx, actor, name);
   char path[LONGEST_PUBLISHED_NAME + 2];
-  const int length = vd_path(cx, actor, path, sizeof path);
+  const int length = vd__path(cx, actor, path, sizeof path);
   return length < 0 ? length : publish_as(cx, actor, path);
 }
 
-int vd_unpublish(vd_ctx *cx, const char *name) {
+int vd_publish(vd_ctx *cx, vd_ref actor, const char *name) {
+  return context_replays(cx) ? vd__replay_publish(cx, actor, name)
+                             : cue_failure(cx, CUE_PUBLISH, publish(cx, actor, name));
+}
+
+static int unpublish(vd_ctx *cx, const char *name) {
   const int error = enter(cx, name);
   if (error)
     return error;
@@ -83,6 +89,10 @@ int vd_unpublish(vd_ctx *cx, const char *name) {
   return is_held ? 0 : VD_ENOENT;
 }
 
+int vd_unpublish(vd_ctx *cx, const char *name) {
+  return (int)CUED(cx, unpublish(cx, name), CUE_UNPUBLISH, .name = name);
+}
+
 static bool conforms(const vd_protocol *protocol, const vd_protocol *wanted) {
   for (size_t i = 0; i < protocol->interface_count; i++)
     if (protocol->interfaces[i] == wanted)
@@ -90,7 +100,7 @@ static bool conforms(const vd_protocol *protocol, const vd_protocol *wanted) {
   return !wanted || protocol == wanted;
 }
 
-int vd_lookup_as(vd_ctx *cx, const char *name, const vd_protocol *protocol, vd_ref *actor) {
+static int look_up(vd_ctx *cx, const char *name, const vd_protocol *protocol, vd_ref *actor) {
   int error = actor ? enter(cx, name) : VD_EINVAL;
   if (error)
     return error;
@@ -104,6 +114,11 @@ int vd_lookup_as(vd_ctx *cx, const char *name, const vd_protocol *protocol, vd_r
     vd__observe_naming(cx, VERB_LOOKUP, *actor, name);
   leave(cx);
   return error;
+}
+
+int vd_lookup_as(vd_ctx *cx, const char *name, const vd_protocol *protocol, vd_ref *actor) {
+  return context_replays(cx) ? vd__replay_lookup(cx, name, actor)
+                             : cue_failure(cx, CUE_LOOKUP, look_up(cx, name, protocol, actor));
 }
 
 int vd_lookup(vd_ctx *cx, const char *name, vd_ref *actor) {

@@ -8,6 +8,7 @@
 #include "runtime/actor/supervision.h"
 #include "runtime/actor/ties.h"
 #include "runtime/actor/timers.h"
+#include "runtime/cues.h"
 #include "runtime/observe.h"
 
 /* Whole cache lines, so that actors on different workers share none. */
@@ -199,16 +200,20 @@ int vd__spawn(vd_ctx *cx, const struct spawning *spawning, vd_ref *child) {
 
 FLATTEN int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name,
                      const void *parameters, vd_ref *child) {
-  if (UNLIKELY(implementation->builtin))
-    return vd__spawn(cx,
-                     &(struct spawning){.implementation = implementation,
-                                        .parameters = parameters,
-                                        .owner = vd_self(cx)},
-                     child);
-  return spawn(
-      cx,
-      &(struct spawning){.implementation = implementation, .name = name, .parameters = parameters},
-      child);
+  if (context_replays(cx))
+    return vd__replay_spawn(cx, implementation, name, parameters, child);
+  const int status =
+      UNLIKELY(implementation->builtin)
+          ? vd__spawn(cx,
+                      &(struct spawning){.implementation = implementation,
+                                         .parameters = parameters,
+                                         .owner = vd_self(cx)},
+                      child)
+          : spawn(cx,
+                  &(struct spawning){
+                      .implementation = implementation, .name = name, .parameters = parameters},
+                  child);
+  return cue_failure(cx, CUE_SPAWN, status);
 }
 
 int vd__root_create(vd_ctx *host) {

@@ -1,11 +1,14 @@
 /* Failure, and the policies that answer it. */
 #include "runtime/actor/supervision.h"
 
+#include <xxhash.h>
+
 #include "runtime/actor/agenda.h"
 #include "runtime/actor/ending.h"
 #include "runtime/actor/names.h"
 #include "runtime/actor/ties.h"
 #include "runtime/actor/turn.h"
+#include "runtime/cues.h"
 #include "runtime/observe.h"
 
 enum { USUAL_RESTARTS = 10, LONGEST_REASON = 1024, RETRY_PERIOD = VD_MILLISECONDS(10) };
@@ -74,7 +77,7 @@ static vd_policy with_defaults(vd_policy policy) {
   return policy;
 }
 
-int vd_supervise(vd_ctx *cx, const vd_policy *policy) {
+static int supervise(vd_ctx *cx, const vd_policy *policy) {
   if (context_is_forked(cx))
     return VD_EFORKED;
   if (cx->actor->stage != STAGE_RUNNING)
@@ -92,6 +95,20 @@ int vd_supervise(vd_ctx *cx, const vd_policy *policy) {
     free(group);
   spin_unlock(&cx->actor->gate);
   return has_memory ? 0 : VD_ENOMEM;
+}
+
+/* Member by member, since it has padding. */
+static uint64_t digest(const vd_policy *policy) {
+  if (!policy)
+    return 0;
+  const int64_t members[] = {policy->on_failure, policy->one_for_all, policy->max_restarts,
+                             policy->period,     policy->past_limit,  policy->backoff,
+                             policy->max_backoff};
+  return (uint32_t)XXH3_64bits(members, sizeof members);
+}
+
+int vd_supervise(vd_ctx *cx, const vd_policy *policy) {
+  return (int)CUED(cx, supervise(cx, policy), CUE_SUPERVISE, .argument = digest(policy));
 }
 
 void vd__supervision_end(vd_ctx *cx) {
@@ -153,13 +170,17 @@ void vd__fail(vd_ctx *cx, vd_ref ref, const char *reason) {
   context_raise(cx, ref, SIGNAL_FAIL);
 }
 
-int vd_fail(vd_ctx *cx, const char *reason) {
+static int fail(vd_ctx *cx, const char *reason) {
   const int error = require_running_actor(cx);
   if (error)
     return error;
   actor_set_hold(cx->actor, HOLD_FAILURE, true);
   vd__fail(cx, actor_ref(cx->actor), reason ? reason : "");
   return 0;
+}
+
+int vd_fail(vd_ctx *cx, const char *reason) {
+  return (int)CUED(cx, fail(cx, reason), CUE_FAIL, .name = reason);
 }
 
 /* False if the limit does not allow another. */

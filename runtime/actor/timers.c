@@ -3,6 +3,7 @@
 
 #include "base/timetable.h"
 #include "runtime/actor/letter.h"
+#include "runtime/cues.h"
 #include "runtime/observe.h"
 
 /* An id is a serial number, and below it the timer's place in the array. So of timers that are due
@@ -130,6 +131,8 @@ static void send_letter(vd_ctx *cx, struct timer *timer, struct envelope *letter
     envelope_postmark(letter)->timer = timer->id;
     timer->waiting = letter;
   }
+  if (context_writes_cues(cx))
+    vd__write_step(cx, CUE_FIRING, timer->id, NULL);
   if (vd__letter_post(cx, timer->to, letter,
                       is_own || !timer->period ? ADMIT_ALWAYS : ADMIT_IF_ROOM) == 0) {
     activity_add(&cx->activity, COUNTER_TIMERS_FIRED);
@@ -219,6 +222,19 @@ static uint64_t add(vd_ctx *cx, struct timer setting, vd_duration delay) {
   return timer->id;
 }
 
+static struct event cue_of(struct timer setting, vd_duration delay) {
+  return CUE(setting.period ? CUE_EVERY : CUE_AFTER, .to = setting.to, .argument = (uint64_t)delay);
+}
+
+/* With the agenda locked, so that the cue comes before the timer fires. */
+static void write_cue(vd_ctx *cx, struct timer setting, vd_duration delay, uint64_t id) {
+  struct event cue = cue_of(setting, delay);
+  cue.message = vd__observed_message(cx, setting.letter->message);
+  cue.arguments = envelope_payload(setting.letter);
+  cue.value = (int64_t)id;
+  vd__write_cue(cx, &cue);
+}
+
 static int set(vd_ctx *cx, struct timer setting, const vd_message *message, const void *arguments,
                vd_duration delay, vd_timer *timer) {
   if (context_is_forked(cx))
@@ -236,9 +252,11 @@ static int set(vd_ctx *cx, struct timer setting, const vd_message *message, cons
   if (error)
     return error;
   setting.letter->message = message;
-  keep_order(cx);
   agenda_lock(cx);
   const uint64_t id = add(cx, setting, delay);
+  if (id != 0 && context_writes_cues(cx))
+    write_cue(cx, setting, delay, id);
+  keep_order(cx);
   agenda_unlock(cx);
   if (id == 0) {
     envelope_free(&cx->heap, setting.letter);
@@ -249,19 +267,28 @@ static int set(vd_ctx *cx, struct timer setting, const vd_message *message, cons
   return 0;
 }
 
+static int send_later(vd_ctx *cx, struct timer setting, const vd_message *message,
+                      const void *arguments, vd_duration delay, vd_timer *timer) {
+  if (!context_replays(cx))
+    return cue_failure(cx, CUE_SEND, set(cx, setting, message, arguments, delay, timer));
+  struct event cue = cue_of(setting, delay);
+  return vd__replay_timer(cx, &cue, message, arguments, timer);
+}
+
 int vd_send_after(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
                   vd_duration delay, vd_timer *timer) {
-  return set(cx, (struct timer){.to = to}, message, arguments, delay, timer);
+  return send_later(cx, (struct timer){.to = to}, message, arguments, delay, timer);
 }
 
 int vd_send_every(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
                   vd_duration period, vd_timer *timer) {
   if (period == 0)
     return VD_EINVAL;
-  return set(cx, (struct timer){.to = to, .period = period}, message, arguments, period, timer);
+  return send_later(cx, (struct timer){.to = to, .period = period}, message, arguments, period,
+                    timer);
 }
 
-int vd_cancel(vd_ctx *cx, vd_timer timer) {
+static int cancel(vd_ctx *cx, vd_timer timer) {
   if (context_is_forked(cx))
     return VD_EFORKED;
   if (!vd_ref_equal(timer.owner, actor_ref(cx->actor)))
@@ -275,4 +302,10 @@ int vd_cancel(vd_ctx *cx, vd_timer timer) {
   }
   agenda_unlock(cx);
   return error;
+}
+
+int vd_cancel(vd_ctx *cx, vd_timer timer) {
+  if (context_replays(cx))
+    return vd__replay_cancel(cx, timer);
+  return (int)CUED(cx, cancel(cx, timer), CUE_CANCEL, .argument = timer.id);
 }

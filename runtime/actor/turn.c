@@ -11,6 +11,7 @@
 #include "runtime/actor/errand.h"
 #include "runtime/actor/letter.h"
 #include "runtime/actor/timers.h"
+#include "runtime/cues.h"
 #include "runtime/observe.h"
 
 void vd__turn_wind_up(vd_ctx *cx, struct actor *actor) {
@@ -93,6 +94,7 @@ void vd__turn_of_init(vd_ctx *cx, struct envelope *birth) {
 static NOINLINE void begin_life(vd_ctx *cx, struct actor *actor, struct envelope *birth) {
   actor->generation = birth->generation;
   worker_note_newborn(&cx->worker);
+  cue_step(cx, CUE_INIT);
   run_init(cx, actor, birth);
 }
 

@@ -1,6 +1,7 @@
 /* The contexts of further host threads. */
 #include "runtime/host/attach.h"
 
+#include "runtime/cues.h"
 #include "runtime/host/wait.h"
 
 static struct attachment *create(struct runtime *runtime) {
@@ -16,6 +17,8 @@ static struct attachment *create(struct runtime *runtime) {
   cx->actor = runtime->root;
   cx->waiter = &attachment->waiter;
   cx->observer_lane = first_host_of(runtime)->observer_lane;
+  cx->is_recorded = first_host_of(runtime)->is_recorded;
+  cx->is_replayed = first_host_of(runtime)->is_replayed;
   list_append(&runtime->attachments, &attachment->link);
   return attachment;
 }
@@ -42,9 +45,17 @@ int vd_attach(vd_ctx *host, const char *name, vd_ctx **attached) {
   if (!attachment)
     attachment = create(runtime);
   const bool has_memory = attachment && (attachment->name = strdup(name));
+  if (has_memory)
+    attachment->context.host_number = ++runtime->attachment_count;
   uv_mutex_unlock(&runtime->setup_lock);
   *attached = has_memory ? &attachment->context : NULL;
-  return has_memory ? 0 : VD_ENOMEM;
+  if (!has_memory)
+    return VD_ENOMEM;
+  if (context_replays(*attached))
+    vd__replay_attach(*attached, name);
+  else if (context_writes_cues(*attached))
+    vd__write_cue(*attached, &CUE(CUE_ATTACH, .name = name));
+  return 0;
 }
 
 int vd_detach(vd_ctx *attached) {
@@ -53,6 +64,10 @@ int vd_detach(vd_ctx *attached) {
     return error ? error : VD_ECONTEXT;
   struct attachment *attachment = CONTAINER_OF(attached, struct attachment, context);
   struct runtime *runtime = attached->runtime;
+  if (context_replays(attached))
+    vd__replay_detach(attached);
+  else if (context_writes_cues(attached))
+    vd__write_cue(attached, &CUE(CUE_DETACH));
   vd__wait_forget(attached);
   vd__heap_flush(&attached->heap);
   uv_mutex_lock(&runtime->setup_lock);

@@ -3,6 +3,8 @@
 
 #include <sys/eventfd.h>
 
+#include "runtime/cues.h"
+#include "runtime/observe.h"
 #include "runtime/runtime.h"
 
 enum { RUN_TIME = VD_MILLISECONDS(1) };
@@ -45,6 +47,9 @@ bool vd__inbox_step(struct runtime *runtime) {
     return true;
   }
   struct worker *guest = &guest_of(runtime)->worker;
+  /* The turn follows what its thread has done as the host. */
+  if (first_host_of(runtime)->is_recorded)
+    vd__observe_barrier(first_host_of(runtime));
   guest->fuel = 1;
   runtime->inbox.is_running = true;
   if (vd__task_run(guest, task))
@@ -70,7 +75,7 @@ bool vd__inbox_is_empty(struct runtime *runtime) {
 int vd_poll(vd_ctx *host) {
   const int error = require_first_host(host);
   if (!error)
-    (void)vd__inbox_run(host->runtime);
+    (void)CUED(host, vd__inbox_run(host->runtime), CUE_POLL);
   return error;
 }
 
@@ -81,7 +86,7 @@ int vd_descriptor(vd_ctx *host) {
   struct inbox *inbox = &host->runtime->inbox;
   uv_mutex_lock(&host->waiter->lock);
   if (inbox->descriptor < 0)
-    inbox->descriptor = eventfd(inbox->first != NULL, EFD_CLOEXEC | EFD_NONBLOCK);
+    inbox->descriptor = eventfd(inbox->first || host->is_replayed, EFD_CLOEXEC | EFD_NONBLOCK);
   uv_mutex_unlock(&host->waiter->lock);
   return inbox->descriptor < 0 ? VD_ESYSTEM : inbox->descriptor;
 }

@@ -3,6 +3,7 @@
 
 #include <poll.h>
 
+#include "runtime/cues.h"
 #include "runtime/observe.h"
 #include "runtime/poller.h"
 
@@ -60,11 +61,7 @@ void vd__manual_wait_for_outside(struct runtime *runtime) {
     (void)move_on(runtime, NEVER);
 }
 
-int vd_advance(vd_ctx *host, vd_duration duration) {
-  const int error = require_manual_host(host);
-  if (error)
-    return error;
-  struct runtime *runtime = host->runtime;
+static int advance(struct runtime *runtime, vd_duration duration) {
   if (duration < 0 || instant_after(runtime->virtual_time, duration) == NEVER)
     return VD_EINVAL;
   for (const instant end = runtime->virtual_time + duration;
@@ -74,12 +71,22 @@ int vd_advance(vd_ctx *host, vd_duration duration) {
   return 0;
 }
 
+int vd_advance(vd_ctx *host, vd_duration duration) {
+  const int error = require_manual_host(host);
+  return error ? error
+               : (int)CUED(host, advance(host->runtime, duration), CUE_ADVANCE,
+                           .argument = (uint64_t)duration);
+}
+
 int vd_run_until_idle(vd_ctx *host) {
   return vd_advance(host, 0);
 }
 
 void *vd_state(vd_ctx *host, vd_ref actor) {
-  struct actor *found =
-      require_manual_host(host) == 0 ? directory_find(&host->runtime->directory, actor) : NULL;
+  if (require_manual_host(host) != 0)
+    return NULL;
+  if (context_replays(host))
+    return vd__replay_state(host, actor);
+  struct actor *found = directory_find(&host->runtime->directory, actor);
   return found && status_is_of(actor_status(found), actor) ? actor_state(found) : NULL;
 }

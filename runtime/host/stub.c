@@ -2,6 +2,7 @@
 #include "runtime/host/stub.h"
 
 #include "runtime/actor/spawn.h"
+#include "runtime/cues.h"
 #include "runtime/host/manual.h"
 
 /* Each queue holds envelopes that have their message. */
@@ -117,6 +118,8 @@ int vd_stub(vd_ctx *host, const vd_protocol *protocol, const char *name, vd_ref 
   int error = require_manual_host(host);
   if (error)
     return error;
+  if (context_replays(host))
+    vd__replay_stub(host);
   void *zeroes = calloc(1, protocol->parameters.size + 1);
   const struct spawning spawning = {.implementation = class_for(host->runtime, protocol),
                                     .name = name,

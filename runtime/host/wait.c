@@ -5,6 +5,7 @@
 
 #include "runtime/actor/call.h"
 #include "runtime/actor/watch.h"
+#include "runtime/cues.h"
 #include "runtime/host/manual.h"
 #include "runtime/observe.h"
 
@@ -32,25 +33,25 @@ bool vd__host_await(vd_ctx *host, instant deadline) {
   return waiter_is_done(waiter);
 }
 
-/* Readies the waiter, and gives the deadline. */
-static int begin_wait(vd_ctx *host, vd_duration timeout, instant *deadline) {
+static int check_wait(const vd_ctx *host, vd_duration timeout) {
   const int error = require_host(host);
   if (error || timeout < 0)
     return error ? error : VD_EINVAL;
-  if (host_is_in_a_turn(host))
-    return VD_ECONTEXT;
-  *deadline = instant_after(runtime_now(host->runtime), timeout);
-  waiter_set(host->waiter, false);
-  return 0;
+  return host_is_in_a_turn(host) ? VD_ECONTEXT : 0;
 }
 
-int vd_join(vd_ctx *host, vd_ref actor, vd_duration timeout) {
-  instant deadline;
-  int error = begin_wait(host, timeout, &deadline);
-  if (error || !directory_find(&host->runtime->directory, actor))
-    return error ? error : VD_EINVAL;
+/* Readies the waiter, and gives the deadline. */
+static instant begin_wait(vd_ctx *host, vd_duration timeout) {
+  waiter_set(host->waiter, false);
+  return instant_after(runtime_now(host->runtime), timeout);
+}
+
+static int join(vd_ctx *host, vd_ref actor, vd_duration timeout) {
+  if (!directory_find(&host->runtime->directory, actor))
+    return VD_EINVAL;
+  const instant deadline = begin_wait(host, timeout);
   struct watch watch = {.kind = WATCH_JOIN, .target = actor, .waiter = host->waiter};
-  error = vd__watch_list(host, &watch);
+  const int error = vd__watch_list(host, &watch);
   if (error)
     return error == VD_EDEAD ? 0 : error;
   if (vd__host_await(host, deadline))
@@ -61,6 +62,11 @@ int vd_join(vd_ctx *host, vd_ref actor, vd_duration timeout) {
   return 0;
 }
 
+int vd_join(vd_ctx *host, vd_ref actor, vd_duration timeout) {
+  const int error = check_wait(host, timeout);
+  return error ? error : (int)CUED(host, join(host, actor, timeout), CUE_JOIN, .to = actor);
+}
+
 void vd__wait_forget(vd_ctx *host) {
   if (host->waiter->last_call)
     call_release(host, host->waiter->last_call);
@@ -69,14 +75,16 @@ void vd__wait_forget(vd_ctx *host) {
 
 int vd_wait(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
             vd_duration timeout, void *results) {
-  instant deadline;
-  struct call *call;
-  int error = begin_wait(cx, timeout, &deadline);
-  if (!error)
-    error = vd__call_begin(cx, to, message, arguments, SEND_WAIT, &call);
+  int error = check_wait(cx, timeout);
   if (error)
     return error;
-
+  if (context_replays(cx))
+    return vd__replay_wait(cx, to, message, arguments, results);
+  const instant deadline = begin_wait(cx, timeout);
+  struct call *call;
+  error = vd__call_begin(cx, to, message, arguments, SEND_WAIT, &call);
+  if (error)
+    return cue_send(cx, error);
   /* Only now, since the arguments may point into the last results. */
   vd__wait_forget(cx);
   cx->waiter->last_call = call;

@@ -4,8 +4,10 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "runtime/actor/agenda.h"
 #include "runtime/actor/handle.h"
 #include "runtime/actor/job.h"
+#include "runtime/cues.h"
 #include "runtime/io/loop.h"
 
 struct submission {
@@ -49,9 +51,7 @@ static void submit(struct loop *loop, struct submission *submission) {
   uv_mutex_unlock(&loop->lock);
 }
 
-int vd_offload(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data) {
-  if (context_is_host(cx))
-    return VD_ECONTEXT;
+static int offload(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data) {
   if (!work)
     return VD_EINVAL;
   struct loop *loop;
@@ -64,6 +64,18 @@ int vd_offload(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data) {
     free(submission);
   else
     submit(loop, submission);
+  return error;
+}
+
+int vd_offload(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data) {
+  if (context_is_host(cx))
+    return VD_ECONTEXT;
+  if (context_replays(cx))
+    return vd__replay_offload(cx, work, done, data);
+  const int error = offload(cx, work, done, data);
+  if (context_writes_cues(cx))
+    vd__write_cue(
+        cx, &CUE(CUE_OFFLOAD, .value = error ? error : (int64_t)cx->actor->agenda->job_count));
   return error;
 }
 

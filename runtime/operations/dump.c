@@ -8,7 +8,9 @@
 #include "runtime/actor/names.h"
 #include "runtime/actor/stuck.h"
 #include "runtime/actor/ties.h"
+#include "runtime/cues.h"
 #include "runtime/host/attach.h"
+#include "runtime/operations/metrics.h"
 
 enum { MOST_INDENTS = 16, MOST_CALLS_SHOWN = 8 };
 
@@ -100,7 +102,7 @@ static void describe(struct dump *dump, vd_ref ref) {
 
 static void write_line(struct dump *dump, struct visit visit) {
   vd_actor_info info;
-  if (vd_inspect(dump->cx, visit.ref, &info) != 0)
+  if (!vd__inspect(dump->cx->runtime, visit.ref, &info))
     return;
   vd__text_clear(&dump->facts);
   describe(dump, visit.ref);
@@ -139,9 +141,8 @@ static void write_hosts(struct text *out, struct runtime *runtime) {
   vd__text_add(out, ")\n");
 }
 
-int vd_dump(vd_ctx *cx, char **text) {
-  if (context_is_forked(cx) || !text)
-    return text ? VD_EFORKED : VD_EINVAL;
+static int print_tree(vd_ctx *cx, char **text) {
+  context_flush(cx);
   struct dump dump = {.cx = cx};
   write_hosts(&dump.out, cx->runtime);
   push_children(&dump, (struct visit){REF_HOST, 0});
@@ -154,4 +155,8 @@ int vd_dump(vd_ctx *cx, char **text) {
   vd__text_free(&dump.facts);
   *text = vd__text_release(&dump.out);
   return *text ? 0 : VD_ENOMEM;
+}
+
+int vd_dump(vd_ctx *cx, char **text) {
+  return cued_text(cx, CUE_DUMP, print_tree, text);
 }

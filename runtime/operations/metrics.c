@@ -1,7 +1,10 @@
 /* Counters and queue depths, as numbers and as Prometheus text. */
+#include "runtime/operations/metrics.h"
+
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "runtime/cues.h"
 #include "runtime/host/attach.h"
 #include "runtime/observe.h"
 
@@ -40,10 +43,7 @@ static void copy_out(void *to, size_t room, const void *from, size_t size) {
   memcpy(to, from, MIN(room, size));
 }
 
-int vd_count_sized(vd_ctx *cx, vd_counters *counters, size_t size) {
-  if (context_is_forked(cx) || !counters)
-    return counters ? VD_EFORKED : VD_EINVAL;
-  struct runtime *runtime = cx->runtime;
+vd_counters vd__count(struct runtime *runtime) {
   vd_counters sums = {.violations = vd__observation_violations(runtime)};
   for (size_t i = 0; i <= runner_count(runtime); i++)
     add_activity(&sums, &runtime->contexts[i]);
@@ -51,11 +51,22 @@ int vd_count_sized(vd_ctx *cx, vd_counters *counters, size_t size) {
   for (struct link *link = runtime->attachments.first; link; link = link->next)
     add_activity(&sums, &CONTAINER_OF(link, struct attachment, link)->context);
   uv_mutex_unlock(&runtime->setup_lock);
+  return sums;
+}
+
+int vd_count_sized(vd_ctx *cx, vd_counters *counters, size_t size) {
+  if (context_is_forked(cx) || !counters)
+    return counters ? VD_EFORKED : VD_EINVAL;
+  vd_counters sums = vd__count(cx->runtime);
+  for (size_t i = 0; i < COUNT_OF(metrics); i++) {
+    uint64_t *field = field_of(&sums, &metrics[i]);
+    *field = (uint64_t)CUED(cx, *field, CUE_COUNT, .argument = i);
+  }
   copy_out(counters, size, &sums, sizeof sums);
   return 0;
 }
 
-static bool inspect(const struct runtime *runtime, vd_ref ref, vd_actor_info *info) {
+bool vd__inspect(const struct runtime *runtime, vd_ref ref, vd_actor_info *info) {
   struct actor *actor = lock_living(runtime, ref);
   if (!actor)
     return false;
@@ -68,17 +79,43 @@ static bool inspect(const struct runtime *runtime, vd_ref ref, vd_actor_info *in
   return true;
 }
 
-int vd_inspect_sized(vd_ctx *cx, vd_ref actor, vd_actor_info *info, size_t size) {
-  if (context_is_forked(cx))
-    return VD_EFORKED;
-  if (!info || !directory_find(&cx->runtime->directory, actor))
-    return VD_EINVAL;
+/* In a cue, the two flags are the low bits of the count. */
+enum { INFO_OVERLOADED = 1, INFO_PAUSED = 2, INFO_FLAG_BITS = 2 };
+
+static int inspect(vd_ctx *cx, vd_ref actor, vd_actor_info *info) {
   context_flush(cx);
-  vd_actor_info found;
-  if (!inspect(cx->runtime, actor, &found))
-    return VD_EDEAD;
-  copy_out(info, size, &found, sizeof found);
-  return 0;
+  const int error = !directory_find(&cx->runtime->directory, actor) ? VD_EINVAL
+                    : vd__inspect(cx->runtime, actor, info)         ? 0
+                                                                    : VD_EDEAD;
+  if (context_writes_cues(cx)) {
+    const int64_t packed = (int64_t)info->waiting << INFO_FLAG_BITS |
+                           (info->is_overloaded ? INFO_OVERLOADED : 0) |
+                           (info->is_paused ? INFO_PAUSED : 0);
+    vd__write_cue(cx, &CUE(CUE_INSPECT, .to = actor, .name = info->class_name,
+                           .value = error ? error : packed));
+  }
+  return error;
+}
+
+static int inspect_again(vd_ctx *cx, vd_ref actor, vd_actor_info *info) {
+  char *name;
+  const int64_t packed = vd__replay_text(cx, &CUE(CUE_INSPECT, .to = actor), &name);
+  *info = (vd_actor_info){.class_name = vd__replay_class_name(cx, name),
+                          .waiting = (uint64_t)packed >> INFO_FLAG_BITS,
+                          .is_overloaded = packed & INFO_OVERLOADED,
+                          .is_paused = packed & INFO_PAUSED};
+  free(name);
+  return (int)MIN(packed, 0);
+}
+
+int vd_inspect_sized(vd_ctx *cx, vd_ref actor, vd_actor_info *info, size_t size) {
+  if (context_is_forked(cx) || !info)
+    return info ? VD_EFORKED : VD_EINVAL;
+  vd_actor_info found = {0};
+  const int error = (context_replays(cx) ? inspect_again : inspect)(cx, actor, &found);
+  if (!error)
+    copy_out(info, size, &found, sizeof found);
+  return error;
 }
 
 enum gauge {
@@ -121,7 +158,7 @@ static bool take_census(struct runtime *runtime, struct census *census) {
     const uint64_t status = actor_status(directory_slot(&runtime->directory, slot));
     vd_actor_info info;
     if (has_memory && (status & STATUS_ALIVE) &&
-        inspect(runtime, ref_make(slot, status_generation(status)), &info))
+        vd__inspect(runtime, ref_make(slot, status_generation(status)), &info))
       has_memory = add_actor(census, &info);
   }
   return has_memory;
@@ -153,11 +190,8 @@ static void print_gauges(struct text *out, const struct census *census) {
   }
 }
 
-int vd_metrics(vd_ctx *cx, char **text) {
-  vd_counters counters;
-  const int error = text ? vd_count(cx, &counters) : VD_EINVAL;
-  if (error)
-    return error;
+static int print_metrics(vd_ctx *cx, char **text) {
+  vd_counters counters = vd__count(cx->runtime);
   struct text out = {0};
   for (size_t i = 0; i < COUNT_OF(metrics); i++) {
     print_heading(&out, metrics[i].name, true, metrics[i].help);
@@ -173,4 +207,8 @@ int vd_metrics(vd_ctx *cx, char **text) {
   vd__table_free(&census.places);
   *text = vd__text_release(&out);
   return *text ? 0 : VD_ENOMEM;
+}
+
+int vd_metrics(vd_ctx *cx, char **text) {
+  return cued_text(cx, CUE_METRICS, print_metrics, text);
 }

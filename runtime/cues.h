@@ -1,0 +1,70 @@
+/* The seam between the public functions and a trace.
+ *
+ * While a run is recorded, each function leaves an event or a cue that holds its answer. While it
+ * is replayed, each takes its answer from there and does nothing else. */
+#ifndef RUNTIME_CUES_H
+#define RUNTIME_CUES_H
+
+#include "runtime/replay/replay.h"
+
+/* A cue of the given kind, with any further members that follow. */
+#define CUE(...) ((struct event){.verb = VERB_CUE, .cue = __VA_ARGS__})
+
+/* The answer to a call that makes no event: `live`, unless it is being replayed. The rest is as for
+ * CUE, and is evaluated only if there is a trace. */
+#define CUED(cx, live, ...)                                         \
+  (context_replays(cx) ? vd__replay_cue(cx, &CUE(__VA_ARGS__)) : ({ \
+    const int64_t answer = (int64_t)(live);                         \
+    if (context_writes_cues(cx))                                    \
+      vd__write_cue(cx, &CUE(__VA_ARGS__, .value = answer));        \
+    answer;                                                         \
+  }))
+
+static inline bool context_replays(const vd_ctx *cx) {
+  return UNLIKELY(cx->is_replayed) && !context_is_forked(cx);
+}
+
+/* A handle is never replayed. */
+static inline bool context_writes_cues(const vd_ctx *cx) {
+  return UNLIKELY(cx->is_recorded) && !context_is_forked(cx) && !cx->actor->implementation->builtin;
+}
+
+/* These two are in observe.c, and are for a context that writes cues, with no spinlock held. */
+
+/* For a call of the program's. */
+void vd__write_cue(const vd_ctx *cx, struct event *cue);
+
+/* For a step of the running actor's, which it orders among its events. `letter` may be NULL. */
+void vd__write_step(vd_ctx *cx, enum cue_kind kind, uint64_t argument, struct envelope *letter);
+
+static inline void cue_step(vd_ctx *cx, enum cue_kind kind) {
+  if (context_writes_cues(cx))
+    vd__write_step(cx, kind, 0, NULL);
+}
+
+/* Passes on the status of a call that makes an event unless it fails. */
+static inline int cue_failure(const vd_ctx *cx, enum cue_kind kind, int status) {
+  if (UNLIKELY(status < 0) && context_writes_cues(cx))
+    vd__write_cue(cx, &CUE(kind, .value = status));
+  return status;
+}
+
+/* A send that found no room has made its events. */
+static inline int cue_send(const vd_ctx *cx, int status) {
+  return status == VD_EFULL ? status : cue_failure(cx, CUE_SEND, status);
+}
+
+/* A call that gives a text, or an error. */
+static inline int cued_text(vd_ctx *cx, enum cue_kind kind, int (*live)(vd_ctx *cx, char **text),
+                            char **text) {
+  if (context_is_forked(cx) || !text)
+    return text ? VD_EFORKED : VD_EINVAL;
+  if (context_replays(cx))
+    return (int)vd__replay_text(cx, &CUE(kind), text);
+  const int error = live(cx, text);
+  if (context_writes_cues(cx))
+    vd__write_cue(cx, &CUE(kind, .value = error, .name = error ? NULL : *text));
+  return error;
+}
+
+#endif

@@ -1,0 +1,10 @@
+library_sources += files(
+  'cast.c',
+  'divergence.c',
+  'match.c',
+  'requests.c',
+  'script.c',
+  'session.c',
+  'turns.c',
+  'values.c',
+)

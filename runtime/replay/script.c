@@ -1,0 +1,200 @@
+/* Reading a trace into lines. */
+#include "runtime/replay/script.h"
+
+#include "monitor/payload.h"
+#include "runtime/replay/values.h"
+
+static bool is_cue(const struct event *event, enum cue_kind kind) {
+  return event->verb == VERB_CUE && event->cue == kind;
+}
+
+static struct line *copy(struct script *script, const struct event *event) {
+  const struct fields *arguments =
+      is_directory_verb(event->verb) ? NULL : event_argument_fields(event);
+  const struct fields *results = event_result_fields(event);
+  const size_t name_size = event->name ? strlen(event->name) + 1 : 0;
+  const size_t size = sizeof(struct line) + vd__values_size(arguments, event->arguments) +
+                      vd__values_size(results, event->results) + name_size;
+  struct line *line = heap_allocate(script->cast->heap, size);
+  if (!line)
+    return NULL;
+  line->event = *event;
+  memset(&line->message, 0, sizeof *line - offsetof(struct line, message));
+  line->message = event->passage ? event->passage->stamp : 0;
+  line->position = script->position;
+  line->time = script->time;
+  line->grains = size_class_of(size);
+  char *room = (char *)(line + 1);
+  line->event.passage = NULL;
+  line->event.arguments = vd__values_copy(arguments, event->arguments, &room);
+  line->event.results = vd__values_copy(results, event->results, &room);
+  if (event->name)
+    line->event.name = memcpy(room, event->name, name_size);
+  return line;
+}
+
+/* `strand` may be NULL. */
+static void keep(struct script *script, struct strand *strand, const struct event *event) {
+  struct line *line = script->line = copy(script, event);
+  script->is_out_of_memory |= !line;
+  if (!line)
+    return;
+  *(script->first ? &script->last->next : &script->first) = line;
+  script->last = line;
+  line->strand = strand;
+  if (!strand)
+    return;
+  *(strand->first ? &strand->last->next_in_strand : &strand->first) = line;
+  strand->last = line;
+}
+
+struct strand *vd__script_host(struct script *script, uint64_t number) {
+  struct strand *host = table_get(&script->hosts, number + 1);
+  if (host)
+    return host;
+  host = malloc(sizeof *host);
+  if (!host || !vd__table_put(&script->hosts, number + 1, host)) {
+    free(host);
+    script->is_out_of_memory = true;
+    return NULL;
+  }
+  *host = (struct strand){.is_host = true, .host_number = number};
+  return host;
+}
+
+static void take_from_host(struct script *script, const struct event *event) {
+  if (script->cast->only)
+    return;
+  if (is_cue(event, CUE_HOST) || is_cue(event, CUE_START))
+    script->speaker = vd__script_host(script, event->argument % UINT64_MAX);
+  else if (script->speaker)
+    keep(script, script->speaker, event);
+}
+
+static void take_in_turn(struct script *script, struct strand *lane, const struct event *event) {
+  /* The runtime makes these two itself. */
+  if (event->verb == VERB_BREAK || (event->verb == VERB_REPLY && !event->message->has_results))
+    return;
+  keep(script, lane, event);
+  if (event->verb == VERB_DONE || is_cue(event, CUE_FINI_END))
+    lane->opening = NULL;
+}
+
+/* The actor whose turn begins with `event`, or the null reference. */
+static vd_ref opener_of(const struct event *event) {
+  if (event->verb == VERB_REACT || event->verb == VERB_NOTICE || event->verb == VERB_RESTART)
+    return event->to;
+  return event->verb == VERB_RESUME || is_cue(event, CUE_INIT) || is_cue(event, CUE_FINI)
+             ? event->from
+             : (vd_ref){0};
+}
+
+static void take_between_turns(struct script *script, struct strand *lane,
+                               const struct event *event) {
+  struct member *player = cast_player(script->cast, opener_of(event));
+  const bool is_fired =
+      event->verb == VERB_EMIT && lane->firing && values_need_original(&event->message->parameters);
+  if (player)
+    keep(script, lane, event);
+  else if (is_fired || event->verb == VERB_STOP || is_cue(event, CUE_DISABLED))
+    keep(script, NULL, event);
+  if (script->line) {
+    script->line->player = player;
+    script->line->timer = lane->firing;
+    lane->opening = player ? script->line : NULL;
+  }
+  lane->firing = is_cue(event, CUE_FIRING) ? event->argument : 0;
+}
+
+/* A drop that has the stamp of its emit was the send's own result. */
+static void take_drop(struct script *script, struct line *previous, bool is_at_once,
+                      const struct event *drop) {
+  const bool is_refusal = is_at_once && drop->reason == DROP_REFUSED;
+  if (is_refusal && previous)
+    previous->was_refused = true;
+  else if (!is_refusal && (script->keeps_drops || values_need_original(&drop->message->parameters)))
+    keep(script, NULL, drop);
+}
+
+/* The goal in a turn is the line that begins it. Elsewhere it is a line of its own. */
+static void mark_goal(struct script *script, struct line *opening, const struct event *event) {
+  if (!opening && !script->line)
+    keep(script, NULL, event);
+  if (opening || script->line)
+    (opening ? opening : script->line)->is_goal = true;
+}
+
+static void take(struct script *script, const struct event *event) {
+  struct strand *lane = &script->lanes[stamp_lane(event->stamp)];
+  struct line *previous = script->line;
+  struct line *opening = lane->opening;
+  const bool shares_stamp = event->stamp == script->stamp;
+  script->line = NULL;
+  script->stamp = event->stamp;
+  script->position = MAX(script->position, event->number);
+  if (is_cue(event, CUE_START) && script->host_lane == 0)
+    script->host_lane = stamp_lane(event->stamp);
+  if (event->verb == VERB_CREATE)
+    script->is_out_of_memory |= !vd__cast_add(script->cast, event);
+
+  if (event->verb == VERB_TICK)
+    script->time = event->time;
+  else if (event->verb == VERB_DROP)
+    take_drop(script, previous, shares_stamp, event);
+  else if (stamp_lane(event->stamp) == script->host_lane)
+    take_from_host(script, event);
+  else if (opening)
+    take_in_turn(script, lane, event);
+  else
+    take_between_turns(script, lane, event);
+  if (UNLIKELY(event->number == script->goal) && script->goal != 0)
+    mark_goal(script, opening, event);
+}
+
+bool vd__script_read(struct script *script) {
+  struct event event;
+  if (script->is_out_of_memory ||
+      (script->status = vd__reader_next(script->reader, &event)) != READER_EVENT)
+    return false;
+  take(script, &event);
+  return !script->is_out_of_memory;
+}
+
+static void retire(struct script *script) {
+  struct line *line = script->first;
+  script->first = line->next;
+  if (line == script->line)
+    script->line = NULL;
+  heap_free(script->cast->heap, line, line->grains);
+}
+
+struct line *vd__script_front(struct script *script) {
+  while (script->first && script->first->is_spent)
+    retire(script);
+  while (!script->first && vd__script_read(script))
+    continue;
+  return script->first;
+}
+
+static void free_host(struct script *script, struct strand *host) {
+  if (host->last_results)
+    envelope_free(script->cast->heap, host->last_results);
+  free(host);
+}
+
+void vd__script_forget_host(struct script *script, struct strand *host) {
+  if (host->first)
+    return;
+  if (script->speaker == host)
+    script->speaker = NULL;
+  free_host(script, vd__table_remove(&script->hosts, host->host_number + 1));
+}
+
+void vd__script_free(struct script *script) {
+  while (script->first)
+    retire(script);
+  TABLE_FOR_EACH (entry, &script->hosts)
+    free_host(script, entry->value);
+  vd__table_free(&script->hosts);
+  vd__reader_free(script->reader);
+}

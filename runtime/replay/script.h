@@ -1,0 +1,99 @@
+/* A trace as a replay takes it.
+ *
+ * Turns that overlapped on several workers are replayed whole, in the order that they began. A turn
+ * has its lane to itself, so its records are the next ones of that lane, and those of other lanes
+ * that are read meanwhile wait here. Records that are of no use to the replay are not kept. */
+#ifndef RUNTIME_REPLAY_SCRIPT_H
+#define RUNTIME_REPLAY_SCRIPT_H
+
+#include "monitor/trace/format.h"
+#include "monitor/trace/reader.h"
+#include "runtime/replay/cast.h"
+
+/* A record, with its own copy of all that it points to but its passage. */
+struct line {
+  struct event event;
+  uint64_t message;  /* the stamp of the emit that it is about, if any */
+  uint64_t position; /* the number of the last event up to it */
+  instant time;      /* of the last tick before it */
+  struct line *next;
+  struct line *next_in_strand;
+  struct strand *strand; /* NULL for what the runtime did between turns */
+  struct member *player; /* if it begins a turn */
+  uint64_t timer;        /* that made it, if it is such an emit */
+  size_class grains;
+  bool was_refused; /* an emit that found no room */
+  bool is_goal;     /* to stop before */
+  bool is_spent;
+};
+
+/* The lines of one lane's turns, or of one host. All zeroes is a lane between turns. */
+struct strand {
+  struct line *first; /* of those that are not spent */
+  struct line *last;
+  bool is_host;
+  uint64_t host_number;
+  struct envelope *last_results; /* of a host's latest wait */
+
+  /* As far as it has been read. */
+  struct line *opening; /* of the replayed turn that it is in, or NULL */
+  uint64_t firing;      /* the timer whose emit comes next, or 0 */
+};
+
+/* All zeroes but for the first four is at the start. */
+struct script {
+  struct reader *reader;
+  struct cast *cast;
+  uint64_t goal;    /* the number of an event, or 0 */
+  bool keeps_drops; /* all, and not just those that have a payload to free */
+
+  enum reader_status status;
+  bool is_out_of_memory;
+  struct line *first;
+  struct line *last;
+
+  /* Of the last record that was read. */
+  uint64_t stamp;
+  uint64_t position;
+  instant time;
+  struct line *line; /* NULL if it was not kept */
+
+  uint32_t host_lane;     /* 0 until the first cue says; the guest's is the one before */
+  struct strand *speaker; /* the host that has that lane */
+  struct table hosts;     /* from a host's number plus 1 to its strand */
+  struct strand lanes[LANE_LIMIT];
+};
+
+/* Reads one more record. False at the end, or if memory ran out. */
+bool vd__script_read(struct script *script);
+
+/* The oldest line that is not spent, or NULL at the end. Those before it are freed. */
+struct line *vd__script_front(struct script *script);
+
+/* NULL if memory ran out. */
+struct strand *vd__script_host(struct script *script, uint64_t number);
+
+/* For a host that has detached. */
+void vd__script_forget_host(struct script *script, struct strand *host);
+
+void vd__script_free(struct script *script);
+
+/* NULL if it has no more. */
+static inline struct line *script_next_of(struct script *script, const struct strand *strand) {
+  while (!strand->first && vd__script_read(script))
+    continue;
+  return strand->first;
+}
+
+/* For the first line of its strand. It lasts until the next vd__script_front. */
+static inline void line_spend(struct line *line) {
+  line->is_spent = true;
+  if (line->strand)
+    line->strand->first = line->next_in_strand;
+}
+
+static inline bool line_is_hosted(const struct script *script, const struct line *line) {
+  return line->strand == &script->lanes[script->host_lane - 1];
+}
+
+#endif
