@@ -4,6 +4,7 @@ subdir('draw')
 subdir('gen')
 subdir('lint')
 subdir('logs')
+subdir('replay')
 subdir('show')
 subdir('view')
 

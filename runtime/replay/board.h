@@ -6,6 +6,7 @@
 #define RUNTIME_REPLAY_BOARD_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "vedette/report.h"
@@ -38,7 +39,7 @@ static inline vd_exit_status replay_exit_status(enum replay_outcome outcome) {
 
 /* All zeroes at first. The command reads the rest of it only once the program has ended. */
 struct board {
-  /* Relaxed, all: they are for a progress bar and a time limit, and guard no data. */
+  /* Relaxed, all: they are for a time limit, and guard no data. */
   _Atomic(uint64_t) steps;  /* moves whenever the replay does */
   _Atomic(uint64_t) events; /* all up to this one have happened again */
   _Atomic(int64_t) pause;   /* how long the recorded run took over the next step, or more */
@@ -46,6 +47,7 @@ struct board {
 
   int32_t process;
   uint64_t turn;      /* the event at which the running turn began, or 0 between turns */
+  bool is_turn_cut;   /* the trace has no more of that turn */
   uint64_t turns;     /* so far */
   uint64_t culprit;   /* the event at which it diverged */
   char message[8192]; /* why it ended early, fit for a terminal */

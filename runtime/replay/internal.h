@@ -98,13 +98,22 @@ static inline void replay_need_memory(struct replay *replay, bool has_memory) {
     vd__replay_end(replay, REPLAY_BLOCKED, "the replay ran out of memory");
 }
 
-/* Tells the command that the replay has come to `line`, and read on to the next of its strand. */
+/* Tells the command how long the recorded run took over the step that comes next. */
+static inline void replay_allow(struct replay *replay, vd_duration pause) {
+  /* Relaxed: see struct board. */
+  atomic_store_explicit(&replay->board->pause, pause, memory_order_relaxed);
+}
+
+/* Tells the command that the replay has spent `line`. In a turn, it first reads on to the next, to
+ * see how long the code took to get there. */
 static inline void replay_note_step(struct replay *replay, const struct line *line) {
   struct board *board = replay->board;
-  /* Relaxed, all: see struct board. */
+  if (replay->turn && line->strand->opening == replay->turn)
+    board->is_turn_cut = !script_next_of(&replay->script, line->strand);
+  /* Relaxed, both: see struct board. */
   const uint64_t steps = atomic_load_explicit(&board->steps, memory_order_relaxed);
   atomic_store_explicit(&board->steps, steps + 1, memory_order_relaxed);
-  atomic_store_explicit(&board->pause, replay->script.time - line->time, memory_order_relaxed);
+  replay_allow(replay, replay->script.time - line->time);
 }
 
 #endif

@@ -118,8 +118,7 @@ const struct line *vd__replay_match(const vd_ctx *cx, struct event *happened) {
   if (line->event.verb == VERB_EMIT && line == script->line)
     (void)vd__script_read(script); /* which may say that it was refused */
   line_spend(line);
-  if (!context_is_host(cx) && line->strand->opening == replay->turn)
-    (void)script_next_of(script, line->strand);
+  line->strand->last_time = line->time;
   replay_note_step(replay, line);
   return line;
 }

@@ -33,6 +33,7 @@ struct strand {
   struct line *last;
   bool is_host;
   uint64_t host_number;
+  instant last_time;             /* of a host's last line that was spent */
   struct envelope *last_results; /* of a host's latest wait */
 
   /* As far as it has been read. */

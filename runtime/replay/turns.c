@@ -208,6 +208,7 @@ static void run(const struct turn *turn) {
 static void leave_turn(struct replay *replay) {
   replay->turn = NULL;
   replay->board->turn = 0;
+  replay->board->is_turn_cut = false;
   replay->runtime->inbox.is_running = false;
 }
 
@@ -217,9 +218,8 @@ static void play_turn(struct replay *replay, struct line *line) {
   while (script->position < script->goal && line->strand->opening == line &&
          vd__script_read(script))
     continue;
-  (void)script_next_of(script, line->strand);
-  replay_note_step(replay, line);
   replay->turn = line;
+  replay_note_step(replay, line);
   replay->board->turn = line->position + (line->event.number == 0);
   replay->board->turns++;
   replay->runtime->inbox.is_running = line_is_hosted(script, line);
@@ -287,6 +287,11 @@ static void play_between_turns(struct replay *replay, const struct line *line) {
     fire(replay, line);
 }
 
+static bool needs_host(const struct script *script, const struct line *line, enum reach reach) {
+  return line->strand &&
+         (line->strand->is_host || (reach == UP_TO_HOSTED_TURNS && line_is_hosted(script, line)));
+}
+
 static struct line *play_on(struct replay *replay, enum reach reach) {
   struct script *script = &replay->script;
   struct line *line;
@@ -294,9 +299,11 @@ static struct line *play_on(struct replay *replay, enum reach reach) {
     /* Relaxed: see struct board. */
     atomic_store_explicit(&replay->board->events, line->position - (line->event.number != 0),
                           memory_order_relaxed);
-    if (line->strand &&
-        (line->strand->is_host || (reach == UP_TO_HOSTED_TURNS && line_is_hosted(script, line))))
+    if (needs_host(script, line, reach)) {
+      const struct strand *host = line->strand->is_host ? line->strand : vd__script_host(script, 0);
+      replay_allow(replay, line->time - (host ? host->last_time : 0));
       return line;
+    }
     line_spend(line);
     if (line->player)
       play_turn(replay, line);

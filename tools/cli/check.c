@@ -195,11 +195,15 @@ static vd_exit_status check_log(const struct check_request *request) {
   return status;
 }
 
+vd_exit_status check_request_run(const struct check_request *request) {
+  return request->is_log ? check_log(request) : check_trace(request);
+}
+
 static vd_exit_status run(const char *const *operands) {
   struct check_request request;
   if (!check_request_make(&request, operands))
     return VD_EXIT_BAD_INPUT;
-  return request.is_log ? check_log(&request) : check_trace(&request);
+  return check_request_run(&request);
 }
 
 const struct command check_command = {

@@ -23,4 +23,7 @@ extern struct poptOption check_options[];
 /* Fills in a request from the parsed options. False, after saying why, if they make no sense. */
 bool check_request_make(struct check_request *request, const char *const *operands);
 
+/* In check.c: does what the command would. */
+vd_exit_status check_request_run(const struct check_request *request);
+
 #endif

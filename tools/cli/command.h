@@ -25,6 +25,7 @@ extern const struct command gen_command;
 extern const struct command lint_command;
 extern const struct command check_command;
 extern const struct command show_command;
+extern const struct command replay_command;
 extern const struct command draw_command;
 
 /* Parses what follows the subcommand's name, which is `arguments[0]`, and runs it. */

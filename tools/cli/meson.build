@@ -6,6 +6,7 @@ tool_sources += files(
   'gen.c',
   'lint.c',
   'main.c',
+  'replay.c',
   'show.c',
   'show_pass.c',
   'trace_file.c',
