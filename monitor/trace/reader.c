@@ -134,6 +134,10 @@ vd_duration vd__reader_longest(const struct reader *reader) {
   return reader->merger.longest;
 }
 
+uint64_t vd__reader_size(const struct reader *reader) {
+  return reader->merger.input.offset;
+}
+
 void vd__reader_free(struct reader *reader) {
   if (!reader)
     return;

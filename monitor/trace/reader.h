@@ -54,6 +54,9 @@ const char *vd__reader_why_cut(const struct reader *reader);
 /* After READER_COMPLETE or READER_CUT, a time from the start by which every event had happened. */
 vd_duration vd__reader_longest(const struct reader *reader);
 
+/* After READER_COMPLETE or READER_CUT, how many bytes the trace has. */
+uint64_t vd__reader_size(const struct reader *reader);
+
 /* Leaves the descriptor open. Takes NULL too. */
 void vd__reader_free(struct reader *reader);
 

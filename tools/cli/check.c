@@ -1,7 +1,8 @@
 /* `vedette check`: runs specs over a recorded trace or a log. */
+#include <stdlib.h>
 #include <unistd.h>
 
-#include "tools/cli/check_options.h"
+#include "tools/cli/check_input.h"
 #include "tools/cli/command.h"
 #include "tools/cli/trace_file.h"
 #include "tools/lint/lint.h"
@@ -90,7 +91,7 @@ static vd_exit_status check_events(struct check *check, struct trace_file *trace
 
   struct text doubt = {0};
   if (status == READER_CUT)
-    vd__text_printf(&doubt, "the trace is cut: %s", vd__reader_why_cut(trace->reader));
+    vd__text_printf(&doubt, "the trace is cut: %s", trace_file_why_cut(trace));
   const vd_exit_status verdict =
       conclude(check, &(struct conclusion){
                           .input_name = name,
@@ -102,17 +103,17 @@ static vd_exit_status check_events(struct check *check, struct trace_file *trace
   return verdict;
 }
 
-static vd_exit_status check_trace(const struct check_request *request) {
+static vd_exit_status check_trace(const struct check_request *request, struct check_input *input) {
   struct trace_file trace;
-  const char *advice =
-      request->is_format_assumed ? "if it is a log, pass --format csv or --format jsonl" : NULL;
-  if (!trace_file_open(&trace, request->input_path, advice))
+  const char *advice = request->is_format_assumed ? LOG_ADVICE : NULL;
+  if (input->kind == INPUT_EXPORT
+          ? !trace_file_import(&trace, &input->lines, input->header, request->input_path)
+          : !trace_file_adopt(&trace, input->lines.descriptor, request->input_path, advice))
     return VD_EXIT_BAD_INPUT;
   struct check check;
-  const vd_exit_status status =
-      check_open(&check, request, vd__reader_declarations(trace.reader)->schema)
-          ? check_events(&check, &trace, input_name(request->input_path))
-          : fail(&check, &check.error);
+  const vd_exit_status status = check_open(&check, request, trace_file_declarations(&trace)->schema)
+                                    ? check_events(&check, &trace, input_name(request->input_path))
+                                    : fail(&check, &check.error);
   check_close(&check);
   trace_file_close(&trace);
   return status;
@@ -177,10 +178,7 @@ static vd_exit_status check_records(struct check *check, struct log *log,
   return verdict;
 }
 
-static vd_exit_status check_log(const struct check_request *request) {
-  const int descriptor = input_open(request->input_path);
-  if (descriptor < 0)
-    return VD_EXIT_BAD_INPUT;
+static vd_exit_status check_log(const struct check_request *request, int descriptor) {
   struct check check;
   struct log *log = check_open(&check, request, NULL)
                         ? log_open(descriptor, input_name(request->input_path), check.unit,
@@ -195,8 +193,15 @@ static vd_exit_status check_log(const struct check_request *request) {
   return status;
 }
 
-vd_exit_status check_request_run(const struct check_request *request) {
-  return request->is_log ? check_log(request) : check_trace(request);
+vd_exit_status check_request_run(const struct check_request *given) {
+  struct check_request request = *given; /* which a look at the input completes */
+  struct check_input input;
+  vd_exit_status status = VD_EXIT_BAD_INPUT;
+  if (check_input_open(&input, &request))
+    status = request.is_log ? check_log(&request, input.lines.descriptor)
+                            : check_trace(&request, &input);
+  free(input.lines.bytes.items);
+  return status;
 }
 
 static vd_exit_status run(const char *const *operands) {

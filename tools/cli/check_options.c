@@ -101,7 +101,7 @@ static bool choose_format(struct check_request *request) {
   return true;
 }
 
-static bool refuse_foreign_options(const struct check_request *request) {
+static bool refuse_foreign_options(struct check_request *request) {
   const struct {
     const char *name;
     bool is_given;
@@ -117,6 +117,8 @@ static bool refuse_foreign_options(const struct check_request *request) {
       {"--decimal-comma", given.has_decimal_comma, true},
   };
   for (size_t i = 0; i < COUNT_OF(options); i++) {
+    if (options[i].is_given)
+      request->log_option = options[i].name;
     if (options[i].is_given && request->is_format_assumed)
       return refuse("is for logs; pass --format csv or --format jsonl too", options[i].name);
     if (options[i].is_given && !request->is_log)
@@ -133,15 +135,6 @@ static bool choose_separator(struct log_options *log, const char *word) {
   log->separator = word[0];
   return (strlen(word) == 1 && isascii(word[0]) && !strchr("\"\r\n", word[0])) ||
          refuse("cannot be the --separator, which is `tab` or one ASCII character", word);
-}
-
-/* `input` is "-" for standard input. */
-static bool is_same_file(const char *output, const char *input) {
-  struct stat a;
-  struct stat b;
-  return stat(output, &a) == 0 &&
-         (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(input, &b)) == 0 &&
-         a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 bool check_request_make(struct check_request *request, const char *const *operands) {

@@ -12,6 +12,7 @@ struct check_request {
   const char *input_path; /* "-" for standard input */
   bool is_log;
   bool is_format_assumed; /* nothing says that it is a trace, but that nothing says otherwise */
+  const char *log_option; /* one that was given, and that only logs take; or NULL */
   bool is_cut;
   uint64_t spec_memory;
   struct log_options log;
@@ -24,6 +25,6 @@ extern struct poptOption check_options[];
 bool check_request_make(struct check_request *request, const char *const *operands);
 
 /* In check.c: does what the command would. */
-vd_exit_status check_request_run(const struct check_request *request);
+vd_exit_status check_request_run(const struct check_request *given);
 
 #endif

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tools/progress.h"
@@ -59,6 +60,14 @@ int input_open(const char *path) {
   if (descriptor < 0)
     complain("cannot open %s: %s", input_name(path), strerror(errno));
   return descriptor;
+}
+
+bool is_same_file(const char *output, const char *input) {
+  struct stat a;
+  struct stat b;
+  return stat(output, &a) == 0 &&
+         (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(input, &b)) == 0 &&
+         a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 static void print_option(const struct poptOption *option) {

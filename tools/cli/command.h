@@ -37,6 +37,9 @@ const char *input_name(const char *path);
 /* A new descriptor that reads that input, or -1 after saying why not. */
 int input_open(const char *path);
 
+/* Whether writing `output` would overwrite that input. */
+bool is_same_file(const char *output, const char *input);
+
 /* Each of these writes to standard error, and returns VD_EXIT_BAD_INPUT. */
 
 /* Says "vedette: " and one line, in which anything that would drive a terminal is escaped. */

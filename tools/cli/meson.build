@@ -1,5 +1,6 @@
 tool_sources += files(
   'check.c',
+  'check_input.c',
   'check_options.c',
   'command.c',
   'draw.c',

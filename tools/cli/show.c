@@ -1,14 +1,16 @@
 /* `vedette show`: presents the events of a recorded trace, or some of them, through a view. */
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "tools/cli/command.h"
 #include "tools/cli/show_pass.h"
 #include "tools/out_of_memory.h"
 #include "tools/replace.h"
 #include "tools/show/causes.h"
+#include "tools/show/export.h"
 #include "tools/show/listing.h"
+#include "tools/show/mermaid.h"
+#include "tools/show/perfetto.h"
+#include "tools/show/statistics.h"
 
 static struct {
   const char **actors;
@@ -17,6 +19,9 @@ static struct {
   const char *range;
   const char *causes;
   const char *output;
+  const char *format;
+  int is_json;
+  int wants_statistics;
   int wants_declarations;
   int wants_times;
 } options;
@@ -33,11 +38,80 @@ struct job {
 
 /* A function here that returns false has said why, or has appended that to the job's `error`. */
 
-static bool choose_view(struct job *job) {
+static struct show_view *make_text_view(const struct job *job) {
+  (void)job;
+  if (options.wants_statistics)
+    return statistics_view(options.is_json);
   if (options.wants_declarations)
-    job->view = declarations_view();
-  else
-    job->view = listing_view(options.wants_times);
+    return options.is_json ? json_declarations_view() : declarations_view();
+  return (options.is_json ? json_listing_view : listing_view)(options.wants_times);
+}
+
+static struct show_view *make_export_view(const struct job *job) {
+  (void)job;
+  return export_view();
+}
+
+static struct show_view *make_mermaid_view(const struct job *job) {
+  (void)job;
+  return mermaid_view();
+}
+
+static struct show_view *make_perfetto_view(const struct job *job) {
+  return perfetto_view(MIN(job->selection.last, job->effect ? job->effect : UINT64_MAX));
+}
+
+#define FORMAT_NAMES "text, jsonl, mermaid or perfetto"
+
+static const struct format {
+  const char *name;
+  const char *extension; /* of an output file that implies it, or NULL */
+  struct show_view *(*make_view)(const struct job *job);
+} formats[] = {
+    {"text", NULL, make_text_view},
+    {"jsonl", ".jsonl", make_export_view},
+    {"mermaid", ".mmd", make_mermaid_view},
+    {"perfetto", NULL, make_perfetto_view},
+};
+
+/* The option that only the text format takes, or NULL. */
+static const char *text_option(void) {
+  return options.wants_statistics     ? "--stats"
+         : options.wants_declarations ? "--declarations"
+         : options.is_json            ? "--json"
+                                      : NULL;
+}
+
+/* NULL if --format names none. */
+static const struct format *chosen_format(void) {
+  const char *extension = options.output && !text_option() ? strrchr(options.output, '.') : NULL;
+  for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++) {
+    const char *given = options.format ? options.format : extension;
+    const char *wanted = options.format ? format->name : format->extension;
+    if (given && wanted && strcasecmp(given, wanted) == 0)
+      return format;
+  }
+  return options.format ? NULL : &formats[0];
+}
+
+static bool refuse_together(const char *one, const char *other) {
+  complain_of_usage(&show_command, "%s cannot be combined with %s", one, other);
+  return false;
+}
+
+static bool choose_view(struct job *job) {
+  const struct format *format = chosen_format();
+  if (!format) {
+    complain_of_usage(&show_command, "--format takes " FORMAT_NAMES ", not `%s`", options.format);
+    return false;
+  }
+  if (format != &formats[0] && text_option())
+    return refuse_together(text_option(), format->name);
+  if (options.wants_declarations && options.wants_statistics)
+    return refuse_together("--declarations", "--stats");
+  if (options.wants_declarations && (job->effect || selection_is_partial(&job->selection)))
+    return refuse_together("--declarations", "a filter");
+  job->view = format->make_view(job);
   return job->view || fail_for_memory(&job->error);
 }
 
@@ -73,17 +147,8 @@ static bool show(struct job *job, FILE *out) {
          show_pass(job->path, &job->selection, job->view, out, &job->error);
 }
 
-static bool is_input(const char *path, const char *input_path) {
-  struct stat file;
-  struct stat input;
-  const bool is_piped = strcmp(input_path, "-") == 0;
-  return stat(path, &file) == 0 &&
-         (is_piped ? fstat(STDIN_FILENO, &input) : stat(input_path, &input)) == 0 &&
-         file.st_dev == input.st_dev && file.st_ino == input.st_ino;
-}
-
 static bool show_in_file(struct job *job, const char *path) {
-  if (is_input(path, job->path))
+  if (is_same_file(path, job->path))
     return fail_to_write(&job->error, path, "it is the trace");
   FILE *out = replacement_open(path, &job->error);
   if (!out)
@@ -112,7 +177,8 @@ const struct command show_command = {
     .summary = "list, filter or export a recorded run; a TRACE of - is standard input",
     .example = "vedette show run.vdt",
     .further_examples = "  vedette show run.vdt --component /bank --message withdraw\n"
-                        "  vedette show run.vdt --causes 1042\n",
+                        "  vedette show run.vdt --causes 1042 --format mermaid\n"
+                        "  vedette show run.vdt --format jsonl -o run.jsonl\n",
     .options =
         (struct poptOption[]){
             {"actor", '\0', POPT_ARG_ARGV, &options.actors, 0,
@@ -125,6 +191,10 @@ const struct command show_command = {
              "only events with these numbers; either end may be left out", "FIRST..LAST"},
             {"causes", '\0', POPT_ARG_STRING, &options.causes, 0,
              "only this event and its causal past", "EVENT"},
+            {"stats", '\0', POPT_ARG_NONE, &options.wants_statistics, 0,
+             "count the events instead of listing them", NULL},
+            {"json", '\0', POPT_ARG_NONE, &options.is_json, 0, "print one JSON object", NULL},
+            {"format", '\0', POPT_ARG_STRING, &options.format, 0, "write " FORMAT_NAMES, "FORMAT"},
             {"output", 'o', POPT_ARG_STRING, &options.output, 0,
              "write to this file instead of standard output", "FILE"},
             {"times", '\0', POPT_ARG_NONE, &options.wants_times, 0,

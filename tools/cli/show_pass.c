@@ -30,6 +30,7 @@ static bool hand_over(struct pass *pass, struct event *event) {
 /* Under a filter, only the ticks on either side of a selected event are shown. */
 static bool take_tick(struct pass *pass, struct event *tick) {
   pass->showing.time = tick->time;
+  pass->showing.events_before_tick = pass->showing.event_count;
   pass->owes_tick = pass->showing.is_filtered && !pass->wants_tick;
   pass->wants_tick = false;
   return pass->owes_tick || hand_over(pass, tick);

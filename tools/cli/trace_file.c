@@ -22,9 +22,13 @@ static uint64_t size_of(int descriptor) {
 }
 
 bool trace_file_open(struct trace_file *trace, const char *path, const char *advice) {
-  *trace = (struct trace_file){.descriptor = input_open(path)};
-  if (trace->descriptor < 0)
-    return false;
+  const int descriptor = input_open(path);
+  return descriptor >= 0 && trace_file_adopt(trace, descriptor, path, advice);
+}
+
+bool trace_file_adopt(struct trace_file *trace, int descriptor, const char *path,
+                      const char *advice) {
+  *trace = (struct trace_file){.descriptor = descriptor};
   const struct reader_options options = {
       .progress = progress_begin(size_of(trace->descriptor)) ? show_progress : NULL};
   trace->reader = vd__reader_open_with(trace->descriptor, input_name(path), options, &trace->error);
@@ -40,6 +44,36 @@ bool trace_file_open(struct trace_file *trace, const char *path, const char *adv
   return false;
 }
 
+bool trace_file_import(struct trace_file *trace, struct line_source *lines, struct extent header,
+                       const char *path) {
+  *trace = (struct trace_file){.descriptor = lines->descriptor};
+  progress_begin(size_of(trace->descriptor));
+  trace->import = import_open(lines, header, input_name(path), &trace->error);
+  if (trace->import)
+    return true;
+  complain_with(&trace->error);
+  trace_file_close(trace);
+  return false;
+}
+
+const struct unit *trace_file_declarations(const struct trace_file *trace) {
+  return trace->import ? import_declarations(trace->import)
+                       : vd__reader_declarations(trace->reader);
+}
+
+const char *trace_file_why_cut(const struct trace_file *trace) {
+  return trace->import ? import_why_cut(trace->import) : vd__reader_why_cut(trace->reader);
+}
+
+static vd_duration longest(const struct trace_file *trace) {
+  return trace->import ? import_longest(trace->import) : vd__reader_longest(trace->reader);
+}
+
+static enum reader_status next(struct trace_file *trace, struct event *event) {
+  return UNLIKELY(trace->import) ? import_next(trace->import, event)
+                                 : vd__reader_next(trace->reader, event);
+}
+
 /* True if the lane has findings. */
 static bool check_event(struct trace_file *trace, struct checker_lane *lane, struct event *event) {
   if (UNLIKELY(event->verb == VERB_TICK))
@@ -50,19 +84,20 @@ static bool check_event(struct trace_file *trace, struct checker_lane *lane, str
 
 enum reader_status trace_file_check(struct trace_file *trace, struct checker_lane *lane) {
   enum reader_status status;
-  for (struct event event; (status = vd__reader_next(trace->reader, &event)) == READER_EVENT;) {
+  for (struct event event; (status = next(trace, &event)) == READER_EVENT;) {
     if (check_event(trace, lane, &event))
       return status;
   }
   if (status != READER_FAILED)
     vd__check_finish(lane, (struct run_end){.last_event = trace->event_count,
                                             .is_complete = status == READER_COMPLETE,
-                                            .longest = vd__reader_longest(trace->reader)});
+                                            .longest = longest(trace)});
   return status;
 }
 
 void trace_file_close(struct trace_file *trace) {
   progress_end();
+  import_free(trace->import);
   vd__reader_free(trace->reader);
   vd__text_free(&trace->error);
   close(trace->descriptor);

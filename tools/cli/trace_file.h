@@ -5,18 +5,30 @@
 
 #include "monitor/check/checker.h"
 #include "monitor/trace/reader.h"
+#include "tools/show/import.h"
 
 /* It must not move while it is open. */
 struct trace_file {
   int descriptor;
   struct reader *reader;
-  uint64_t event_count; /* checked so far */
-  struct text error;    /* the diagnostic, after READER_FAILED */
+  struct import *import; /* in its place, for an export */
+  uint64_t event_count;  /* checked so far */
+  struct text error;     /* the diagnostic, after READER_FAILED */
 };
 
 /* `path` is "-" for standard input. On failure says why on standard error, followed by `advice`
  * unless that is NULL or the file cannot be opened, and returns false. */
 bool trace_file_open(struct trace_file *trace, const char *path, const char *advice);
+
+/* The same for an input that is open, and for an export whose first line has been read. Each takes
+ * over the descriptor, even on failure. */
+bool trace_file_adopt(struct trace_file *trace, int descriptor, const char *path,
+                      const char *advice);
+bool trace_file_import(struct trace_file *trace, struct line_source *lines, struct extent header,
+                       const char *path);
+
+const struct unit *trace_file_declarations(const struct trace_file *trace);
+const char *trace_file_why_cut(const struct trace_file *trace);
 
 /* Checks events until the lane has findings, which gives READER_EVENT, or the trace ends. Unless it
  * is damaged, the check is then finished too. */

@@ -209,11 +209,6 @@ static bool decode_object(const struct catalogue *catalogue, const struct json_l
   return name ? batch_skip(line->batch, name, number) : batch_fail_for_memory(line->batch);
 }
 
-static bool is_blank_or_comment(struct extent line) {
-  const char *first = *line.start == '{' ? line.start : line.start + strspn(line.start, " \t");
-  return first == line.end || *first == '#' || strncmp(first, "//", 2) == 0;
-}
-
 static void decode(struct decoder *decoder, struct batch *batch) {
   const struct catalogue *catalogue =
       CONTAINER_OF(decoder, struct json_decoder, decoder)->catalogue;

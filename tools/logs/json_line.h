@@ -13,6 +13,11 @@ struct json_line {
   bool is_mended; /* so some of its values may be stand-ins */
 };
 
+static inline bool is_blank_or_comment(struct extent line) {
+  const char *first = *line.start == '{' ? line.start : line.start + strspn(line.start, " \t");
+  return first == line.end || *first == '#' || strncmp(first, "//", 2) == 0;
+}
+
 /* Sets `object`, which the caller releases. False, with an error in the batch, unless the line is
  * one JSON object. */
 bool json_line_parse(struct json_line *line);

@@ -26,7 +26,7 @@ static bool await_input(const struct lines *lines, int milliseconds) {
 }
 
 bool lines_are_ready(const struct lines *lines) {
-  return await_input(lines, 0);
+  return lines->start.size > 0 || await_input(lines, 0);
 }
 
 static bool fail(struct batch *batch, const char *problem) {
@@ -77,6 +77,17 @@ static char *cut_after_lines(struct lines *lines, struct batch *batch, char *end
   return cut;
 }
 
+static ssize_t read_some(struct lines *lines, char *room) {
+  const size_t size = MIN(lines->start.size, READ_SIZE);
+  if (size > 0) {
+    memcpy(room, lines->start.data, size);
+    lines->start = (vd_bytes){(const char *)lines->start.data + size, lines->start.size - size};
+    return (ssize_t)size;
+  }
+  await_input(lines, -1); /* since read does not wait on a descriptor that is non-blocking */
+  return TEMP_FAILURE_RETRY(read(lines->descriptor, room, READ_SIZE));
+}
+
 bool lines_read(struct lines *lines, struct batch *batch) {
   batch_clear(batch);
   batch->log_name = lines->name;
@@ -87,8 +98,7 @@ bool lines_read(struct lines *lines, struct batch *batch) {
 
   char *text = batch->text.items;
   char *fresh = mempcpy(text, vd__text_string(&lines->rest), lines->rest.length);
-  await_input(lines, -1); /* since read does not wait on a descriptor that is non-blocking */
-  const ssize_t size = TEMP_FAILURE_RETRY(read(lines->descriptor, fresh, READ_SIZE));
+  const ssize_t size = read_some(lines, fresh);
   if (size < 0) {
     char buffer[128];
     return fail(batch, strerror_r(errno, buffer, sizeof buffer));

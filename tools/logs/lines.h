@@ -8,6 +8,7 @@
 struct lines {
   int descriptor;
   const char *name;
+  vd_bytes start;       /* what is to be read before the descriptor */
   uint64_t count;       /* handed out so far */
   struct text rest;     /* read, and not handed out */
   bool is_after_return; /* the last byte read was \r */

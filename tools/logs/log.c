@@ -33,9 +33,11 @@ struct log {
 static bool start(struct log *log, int descriptor, const char *name) {
   if (log->catalogue.options.format == LOG_JSON_LINES) {
     json_decoder_open(&log->json, &log->catalogue);
-    log->pipeline = pipeline_open(descriptor, name, &log->json.decoder);
+    log->pipeline =
+        pipeline_open(descriptor, name, log->catalogue.options.start, &log->json.decoder);
   } else if (csv_decoder_open(&log->csv, &log->catalogue)) {
-    log->pipeline = pipeline_open(descriptor, name, &log->csv.decoder);
+    log->pipeline =
+        pipeline_open(descriptor, name, log->catalogue.options.start, &log->csv.decoder);
   }
   return log->pipeline || fail_for_memory(log->error);
 }

@@ -97,12 +97,13 @@ static void consider_second_thread(struct pipeline *pipeline, const struct batch
         pthread_create(&pipeline->second_thread, NULL, work_ahead, pipeline) == 0;
 }
 
-struct pipeline *pipeline_open(int descriptor, const char *name, struct decoder *decoder) {
+struct pipeline *pipeline_open(int descriptor, const char *name, vd_bytes start,
+                               struct decoder *decoder) {
   struct pipeline *pipeline = aligned_alloc(alignof(struct pipeline), sizeof *pipeline);
   if (pipeline)
     *pipeline = (struct pipeline){
         .decoder = decoder,
-        .lines = {.descriptor = descriptor, .name = name},
+        .lines = {.descriptor = descriptor, .name = name, .start = start},
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };

@@ -20,7 +20,8 @@ struct decoder {
 struct pipeline;
 
 /* The arguments must outlive the pipeline. NULL if memory ran out. */
-struct pipeline *pipeline_open(int descriptor, const char *name, struct decoder *decoder);
+struct pipeline *pipeline_open(int descriptor, const char *name, vd_bytes start,
+                               struct decoder *decoder);
 
 /* The next batch, which lasts until the next call. None follows one that is last or has failed. */
 const struct batch *pipeline_next(struct pipeline *pipeline);

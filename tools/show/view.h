@@ -14,12 +14,13 @@ struct showing {
   const struct reader *reader;
   const struct unit *declarations;
   struct cast *cast;
-  bool is_filtered; /* so that some events may not be shown */
-  FILE *out;        /* whoever runs the view checks that it could be written */
-  struct text *error;
+  bool is_filtered;   /* so that some events may not be shown */
+  FILE *out;          /* whoever runs the view checks that it could be written */
+  struct text *error; /* a note that is left here is printed too */
 
   uint64_t event_count; /* read so far, whether shown or not */
   instant time;         /* of the last tick, or UNTIMED */
+  uint64_t events_before_tick;
 
   /* For `end`: READER_EVENT if the rest of the trace was not needed. */
   enum reader_status status;

@@ -1,0 +1,300 @@
+/* The view of a trace in the JSON trace event format.
+ *
+ * A top-level component is a process, and an actor a thread. A turn is a slice that is written when
+ * it ends, and any other event is a short one. A flow joins two slices that share a `bind_id`. */
+#include "tools/show/perfetto.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "tools/out_of_memory.h"
+#include "tools/show/timeline.h"
+#include "tools/show/to_json.h"
+
+/* A role's mark is the id of its process, once its track has been named. */
+enum { STRANGERS_PROCESS = 1 << 30 };
+
+/* What a flow carries. With a key, this makes its id. */
+enum flow_kind { FLOW_MESSAGE, FLOW_ANSWER, FLOW_BIRTH, FLOW_KINDS };
+
+struct turn {
+  json_t *slice; /* which is short until the turn is known to end */
+  uint64_t start;
+};
+
+struct perfetto {
+  struct show_view view;
+  struct json_writer writer;
+  struct timeline timeline;
+  struct table turns;             /* the open ones, by actor */
+  struct table flows[FLOW_KINDS]; /* that have begun and not ended: from a key to an id */
+  struct table strangers;         /* the actors with no role whose tracks have been named */
+  bool has_items;
+};
+
+/* One event, while it is being written. */
+struct step {
+  struct perfetto *perfetto;
+  const struct showing *showing;
+  const struct event *event;
+  vd_ref actor;
+  uint64_t process;
+  uint64_t thread;
+  uint64_t time;
+  uint64_t length; /* of a short slice */
+};
+
+static struct perfetto *perfetto_of(struct show_view *view) {
+  return CONTAINER_OF(view, struct perfetto, view);
+}
+
+static bool write_item(struct perfetto *perfetto, const struct showing *showing, json_t *item) {
+  const char *separator = perfetto->has_items ? ",\n" : "\n";
+  perfetto->has_items = true;
+  return json_write(&perfetto->writer, showing, separator, item, "");
+}
+
+static bool write_name(const struct step *step, const char *kind, uint64_t thread, json_t *name) {
+  return write_item(step->perfetto, step->showing,
+                    json_pack("{s:s, s:s, s:I, s:I, s:{s:o}}", "ph", "M", "name", kind, "pid",
+                              (json_int_t)step->process, "tid", (json_int_t)thread, "args", "name",
+                              name));
+}
+
+static bool name_thread(const struct step *step, uint64_t thread, vd_ref actor) {
+  return write_name(step, "thread_name", thread,
+                    path_to_json(&step->perfetto->writer, step->showing->cast, actor));
+}
+
+static bool find_stranger_track(struct step *step) {
+  struct table *strangers = &step->perfetto->strangers;
+  const struct table_entry *known = table_find(strangers, step->actor.id);
+  step->process = STRANGERS_PROCESS;
+  step->thread = known ? known->number : STRANGERS_PROCESS + 1 + strangers->count;
+  if (known || vd_ref_is_null(step->actor))
+    return true;
+  if (!vd__table_put_number(strangers, step->actor.id, step->thread))
+    return fail_for_memory(step->showing->error);
+  return (strangers->count > 1 ||
+          write_name(step, "process_name", step->process, json_string("actors with no path"))) &&
+         name_thread(step, step->thread, step->actor);
+}
+
+static bool name_process(const struct step *step, struct role *top) {
+  struct text path = {0};
+  role_print_path(&path, top);
+  json_t *name = path.failed ? NULL : json_string(vd__text_string(&path));
+  vd__text_free(&path);
+  top->mark = step->process;
+  json_incref(name);
+  const bool is_process_named = write_name(step, "process_name", step->process, name);
+  return write_name(step, "thread_name", step->process, name) && is_process_named;
+}
+
+static bool find_track(struct step *step) {
+  struct role *role = cast_find(step->showing->cast, step->actor);
+  if (!role)
+    return find_stranger_track(step);
+  struct role *ancestor = role;
+  while (ancestor->depth > 1 && !ancestor->mark)
+    ancestor = ancestor->parent;
+  step->process = ancestor->mark ? ancestor->mark : ancestor->serial + 1;
+  step->thread = role->serial + 1;
+  if (!ancestor->mark && !name_process(step, ancestor))
+    return false;
+  if (role->mark)
+    return true;
+  role->mark = step->process;
+  return name_thread(step, step->thread, step->actor);
+}
+
+static json_t *microseconds(uint64_t nanoseconds) {
+  return json_real((double)nanoseconds / 1000);
+}
+
+/* It takes over `name` and `details`. */
+static json_t *make_slice(const struct step *step, const char *category, json_t *name,
+                          json_t *details) {
+  return json_pack("{s:s, s:s, s:o, s:I, s:I, s:o, s:o, s:o}", "ph", "X", "cat", category, "name",
+                   name, "pid", (json_int_t)step->process, "tid", (json_int_t)step->thread, "ts",
+                   microseconds(step->time), "dur", microseconds(step->length), "args", details);
+}
+
+static json_t *name_of(const struct event *event) {
+  const char *verb = vd__verb_name(event->verb);
+  if (event->verb == VERB_REACT)
+    return json_string(event->message->name);
+  if (event->message)
+    return json_sprintf("%s %s", verb, event->message->name);
+  return event->verb == VERB_CREATE ? json_sprintf("%s %s", verb, event->protocol->name)
+                                    : json_string(verb);
+}
+
+static void bind_flow(json_t **slice, const char *direction, uint64_t id) {
+  json_add(slice, "bind_id", json_sprintf("0x%" PRIx64, id));
+  json_add(slice, direction, json_true());
+}
+
+static void begin_flow(const struct step *step, json_t **slice, enum flow_kind kind, uint64_t key) {
+  const uint64_t id = step->event->number;
+  bind_flow(slice, "flow_out", id);
+  if (!vd__table_put_number(&step->perfetto->flows[kind], key, id))
+    json_add(slice, "flow_out", NULL);
+}
+
+/* A flow whose beginning was not selected is left out. */
+static void end_flow(const struct step *step, json_t **slice, enum flow_kind kind, uint64_t key) {
+  struct table *flows = &step->perfetto->flows[kind];
+  const struct table_entry *flow = table_find(flows, key);
+  if (!flow)
+    return;
+  bind_flow(slice, "flow_in", flow->number);
+  vd__table_remove(flows, key);
+}
+
+static json_t *slice_of_event(const struct step *step, const char *category) {
+  const struct event *event = step->event;
+  json_t *slice = make_slice(step, category, name_of(event),
+                             event_to_json(&step->perfetto->writer, step->showing, event));
+  const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
+  if (event->verb == VERB_EMIT)
+    begin_flow(step, &slice, FLOW_MESSAGE, event->passage->stamp);
+  else if (event->verb == VERB_REACT || event->verb == VERB_DROP)
+    end_flow(step, &slice, FLOW_MESSAGE, event->passage->stamp);
+  else if (is_answer && event->mode != SEND_PLAIN)
+    begin_flow(step, &slice, FLOW_ANSWER, event->passage->stamp);
+  else if (event->verb == VERB_RESUME)
+    end_flow(step, &slice, FLOW_ANSWER, event->origin);
+  else if (event->verb == VERB_CREATE && !event->protocol->is_builtin)
+    begin_flow(step, &slice, FLOW_BIRTH, event->to.id);
+  return slice;
+}
+
+/* Takes NULL too. */
+static bool write_turn(struct perfetto *perfetto, const struct showing *showing,
+                       struct turn *turn) {
+  json_t *slice = turn ? turn->slice : NULL;
+  const bool is_written = !turn || write_item(perfetto, showing, slice);
+  free(turn);
+  return is_written;
+}
+
+static struct turn *take_turn(const struct step *step) {
+  return vd__table_remove(&step->perfetto->turns, step->actor.id);
+}
+
+static bool begin_turn(const struct step *step, json_t *slice) {
+  struct turn *turn = slice ? malloc(sizeof *turn) : NULL;
+  struct turn *unfinished = take_turn(step);
+  if (turn && vd__table_put(&step->perfetto->turns, step->actor.id, turn)) {
+    *turn = (struct turn){slice, step->time};
+    return write_turn(step->perfetto, step->showing, unfinished);
+  }
+  free(turn);
+  json_decref(slice);
+  write_turn(step->perfetto, step->showing, unfinished);
+  return fail_for_memory(step->showing->error);
+}
+
+/* No event marks the start of `init`, so it begins just before the first that is in it. */
+static bool begin_init(const struct step *step) {
+  struct step earlier = *step;
+  earlier.time--;
+  earlier.length = 1;
+  json_t *slice = make_slice(&earlier, "turn", json_string("init"), json_object());
+  end_flow(step, &slice, FLOW_BIRTH, step->actor.id);
+  return begin_turn(&earlier, slice);
+}
+
+static bool end_turn(const struct step *step, struct turn *turn) {
+  const struct event *done = step->event;
+  json_add(&turn->slice, "dur", microseconds(step->time + step->length - turn->start));
+  if (done->results) {
+    json_t *details = event_to_json(&step->perfetto->writer, step->showing, done);
+    if (json_object_set(json_object_get(turn->slice, "args"), "probes",
+                        json_object_get(details, "probes")) != 0)
+      json_add(&turn->slice, "args", NULL);
+    json_decref(details);
+  }
+  return write_turn(step->perfetto, step->showing, turn);
+}
+
+static bool begins_turn(const struct step *step) {
+  const uint32_t verbs =
+      verb_bit(VERB_REACT) | verb_bit(VERB_RESUME) | verb_bit(VERB_NOTICE) | verb_bit(VERB_RESTART);
+  return (verb_bit(step->event->verb) & verbs) && ref_slot(step->actor) != ref_slot(REF_HOST);
+}
+
+static bool write_step(const struct step *step) {
+  struct perfetto *perfetto = step->perfetto;
+  const enum verb verb = step->event->verb;
+  const bool is_newborn = table_find(&perfetto->flows[FLOW_BIRTH], step->actor.id) != NULL;
+  if (is_newborn && verb != VERB_DROP && !begin_init(step))
+    return false;
+  if (begins_turn(step))
+    return begin_turn(step, slice_of_event(step, "turn"));
+  struct turn *turn = verb == VERB_DONE || verb == VERB_STOP ? take_turn(step) : NULL;
+  if (turn && verb == VERB_DONE)
+    return end_turn(step, turn);
+  return write_turn(perfetto, step->showing, turn) &&
+         write_item(perfetto, step->showing, slice_of_event(step, "event"));
+}
+
+static bool write_event(struct show_view *view, const struct showing *showing,
+                        struct event *event) {
+  if (event->verb == VERB_TICK)
+    return true;
+  struct perfetto *perfetto = perfetto_of(view);
+  struct step step = {perfetto, showing, event, .actor = event_actor(event)};
+  if (!timeline_place(&perfetto->timeline, event->number, &step.time, showing->error))
+    return false;
+  step.length = perfetto->timeline.stretch.step / 2;
+  return find_track(&step) && write_step(&step);
+}
+
+/* A trace may not fit in memory, so the object around its items is written piece by piece. */
+static bool begin(struct show_view *view, const struct showing *showing) {
+  struct text *output = &perfetto_of(view)->writer.output;
+  vd__text_add(output, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
+  return showing_write(showing, output);
+}
+
+static bool end(struct show_view *view, const struct showing *showing) {
+  struct perfetto *perfetto = perfetto_of(view);
+  TABLE_FOR_EACH (entry, &perfetto->turns) {
+    const struct turn *turn = entry->value;
+    if (!write_item(perfetto, showing, json_incref(turn->slice)))
+      return false;
+  }
+  vd__text_add(&perfetto->writer.output, "\n]}\n");
+  return showing_write(showing, &perfetto->writer.output);
+}
+
+static void free_perfetto(struct show_view *view) {
+  struct perfetto *perfetto = perfetto_of(view);
+  TABLE_FOR_EACH (entry, &perfetto->turns) {
+    struct turn *turn = entry->value;
+    json_decref(turn->slice);
+    free(turn);
+  }
+  vd__table_free(&perfetto->turns);
+  for (size_t i = 0; i < FLOW_KINDS; i++)
+    vd__table_free(&perfetto->flows[i]);
+  vd__table_free(&perfetto->strangers);
+  timeline_free(&perfetto->timeline);
+  json_writer_free(&perfetto->writer);
+  free(perfetto);
+}
+
+struct show_view *perfetto_view(uint64_t last_wanted) {
+  struct perfetto *perfetto = calloc(1, sizeof *perfetto);
+  if (!perfetto)
+    return NULL;
+  timeline_init(&perfetto->timeline, last_wanted);
+  perfetto->view = (struct show_view){.survey = &perfetto->timeline.survey,
+                                      .begin = begin,
+                                      .event = write_event,
+                                      .end = end,
+                                      .free = free_perfetto};
+  return &perfetto->view;
+}

@@ -1,0 +1,254 @@
+/* Turns events into JSON without loss. */
+#include "tools/show/to_json.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "monitor/payload.h"
+#include "tools/out_of_memory.h"
+#include "tools/show/vocabulary.h"
+#include "tools/view/json.h"
+#include "tools/view/words.h"
+
+#define LARGEST_EXACT ((INT64_C(1) << DBL_MANT_DIG) - 1)
+
+struct conversion {
+  struct json_writer *writer;
+  const struct cast *cast;
+};
+
+void json_add(json_t **object, const char *key, json_t *value) {
+  if (json_object_set_new_nocheck(*object, key, value) == 0)
+    return;
+  json_decref(*object);
+  *object = NULL;
+}
+
+json_t *integer_to_json(int64_t integer) {
+  const bool is_exact = integer >= -LARGEST_EXACT && integer <= LARGEST_EXACT;
+  return is_exact ? json_integer(integer) : json_sprintf("%" PRId64, integer);
+}
+
+static bool reads_back(double number, int precision) {
+  char digits[32];
+  snprintf(digits, sizeof digits, "%.*g", precision, number);
+  return strtod(digits, NULL) == number;
+}
+
+static uint64_t bits_of(double number) {
+  uint64_t bits;
+  memcpy(&bits, &number, sizeof bits);
+  return bits;
+}
+
+static json_t *nan_to_json(double number) {
+  if (bits_of(fabs(number)) != bits_of(NAN))
+    return json_sprintf("0x%" PRIx64, bits_of(number));
+  return json_string(signbit(number) ? "-NaN" : "NaN");
+}
+
+static json_t *float_to_json(struct json_writer *writer, double number) {
+  if (isinf(number))
+    return json_string(number > 0 ? "Infinity" : "-Infinity");
+  if (isnan(number))
+    return nan_to_json(number);
+  if (!reads_back(number, DBL_DIG))
+    writer->precision = DBL_DECIMAL_DIG;
+  return json_real(number);
+}
+
+static json_t *text_to_json(vd_list text) {
+  const unsigned char *bytes = text.count > 0 ? text.items : "";
+  json_t *string = json_stringn((const char *)bytes, text.count);
+  char *hex = string ? NULL : malloc(2 * text.count + 1);
+  if (!hex)
+    return string;
+  for (size_t i = 0; i < 2 * text.count; i++)
+    hex[i] = "0123456789abcdef"[i % 2 ? bytes[i / 2] % 16 : bytes[i / 2] / 16];
+  json_t *object = json_pack("{s:s%}", "hex", hex, 2 * text.count);
+  free(hex);
+  return object;
+}
+
+static json_t *string_to_json(const char *string) {
+  return text_to_json((vd_list){string, strlen(string)});
+}
+
+json_t *path_to_json(struct json_writer *writer, const struct cast *cast, vd_ref actor) {
+  if (vd_ref_is_null(actor))
+    return json_null();
+  vd__text_clear(&writer->path);
+  cast_print_path(cast, &writer->path, actor);
+  return writer->path.failed ? NULL : json_stringn(writer->path.bytes, writer->path.length);
+}
+
+static json_t *id_to_json(vd_ref actor) {
+  char id[sizeof "4294967295.4294967295"];
+  snprintf(id, sizeof id, "%" PRIu32 ".%" PRIu32, ref_slot(actor), ref_generation(actor));
+  return vd_ref_is_null(actor) ? json_null() : json_string_nocheck(id);
+}
+
+static json_t *reference_to_json(const struct conversion *conversion, vd_ref actor) {
+  if (vd_ref_is_null(actor))
+    return json_null();
+  json_t *object = json_object();
+  json_add(&object, "path", path_to_json(conversion->writer, conversion->cast, actor));
+  json_add(&object, "id", id_to_json(actor));
+  return object;
+}
+
+static json_t *opaque_to_json(const void *pointer) {
+  return pointer ? json_sprintf("0x%" PRIxPTR, (uintptr_t)pointer) : json_null();
+}
+
+static json_t *enum_to_json(const struct type *type, int number) {
+  return number >= 0 && number <= type->high ? json_string(type->enumerators[number])
+                                             : json_integer(number);
+}
+
+static json_t *value_to_json(const struct conversion *conversion, const struct type *type,
+                             const void *value);
+
+static json_t *fields_to_json(const struct conversion *conversion, const struct fields *fields,
+                              const void *payload) {
+  json_t *object = json_object();
+  for (size_t i = 0; i < fields->count; i++) {
+    const struct field *field = &fields->items[i];
+    json_add(&object, field->name,
+             value_to_json(conversion, field->type, field_value(field, payload)));
+  }
+  return object;
+}
+
+static json_t *list_to_json(const struct conversion *conversion, const struct type *type,
+                            vd_list list) {
+  json_t *array = json_array();
+  for (size_t i = 0; i < list.count; i++) {
+    json_t *item = value_to_json(conversion, type->element, list_item(type, list, i));
+    if (json_array_append_new(array, item) != 0) {
+      json_decref(array);
+      return NULL;
+    }
+  }
+  return array;
+}
+
+static json_t *value_to_json(const struct conversion *conversion, const struct type *type,
+                             const void *value) {
+  switch (type->kind) {
+  case TYPE_INT:
+  case TYPE_RANGE:
+    return integer_to_json(*(const int64_t *)value);
+  case TYPE_BOOL:
+    return json_boolean(*(const bool *)value);
+  case TYPE_FLOAT:
+    return float_to_json(conversion->writer, *(const double *)value);
+  case TYPE_OPAQUE:
+    return opaque_to_json(*(void *const *)value);
+  case TYPE_ENUM:
+    return enum_to_json(type, *(const int *)value);
+  case TYPE_REFERENCE:
+    return reference_to_json(conversion, *(const vd_ref *)value);
+  case TYPE_RECORD:
+    return fields_to_json(conversion, &type->fields, value);
+  case TYPE_LIST:
+    return list_to_json(conversion, type, value_contents(type, value));
+  default:
+    return text_to_json(value_contents(type, value));
+  }
+}
+
+static void add_subject(json_t **object, const struct event *event) {
+  if (has_message(event->verb)) {
+    json_add(object, "class", json_string(event->message->protocol->name));
+    json_add(object, "message", json_string(event->message->name));
+    json_add(object, "mode", json_string(mode_words[event->mode]));
+  } else if (has_class(event->verb)) {
+    json_add(object, "class", json_string(event->protocol->name));
+  }
+}
+
+static void add_payloads(json_t **object, const struct conversion *conversion,
+                         const struct event *event) {
+  const struct fields *arguments = event_argument_fields(event);
+  const struct fields *results = event_result_fields(event);
+  if (arguments && !is_directory_verb(event->verb))
+    json_add(object, "arguments", fields_to_json(conversion, arguments, event->arguments));
+  if (results)
+    json_add(object, event->verb == VERB_DONE ? "probes" : "results",
+             fields_to_json(conversion, results, event->results));
+}
+
+static void add_details(json_t **object, const struct event *event) {
+  if (event->name)
+    json_add(object, event->verb == VERB_NOTICE ? "reason" : "name", string_to_json(event->name));
+  else if (event->verb == VERB_CREATE)
+    json_add(object, "ordinal", integer_to_json((int64_t)event->ordinal));
+  if (event->is_stub)
+    json_add(object, "stub", json_true());
+  if (event->verb == VERB_DROP)
+    json_add(object, "reason", json_string(drop_words[event->reason]));
+  else if (event->verb == VERB_RESUME)
+    json_add(object, "status", json_string(vd_error_name(event->status)));
+  else if (event->verb == VERB_NOTICE)
+    json_add(object, "kind", json_string(notice_words[event->status]));
+}
+
+static void add_ids(json_t **object, const struct event *event) {
+  if (has_origin(event->verb))
+    json_add(object, "from_id", id_to_json(event->from));
+  json_add(object, "to_id", id_to_json(event->to));
+  if (event->passage)
+    json_add(object, "message_id", integer_to_json((int64_t)event->passage->stamp));
+  else if (event->verb == VERB_RESUME && event->origin != 0)
+    json_add(object, "message_id", integer_to_json((int64_t)event->origin));
+}
+
+json_t *event_to_json(struct json_writer *writer, const struct showing *showing,
+                      const struct event *event) {
+  if (event->verb == VERB_TICK)
+    return json_pack("{s:s, s:o, s:I}", "verb", "tick", "time", integer_to_json(event->time),
+                     "after", (json_int_t)showing->events_before_tick);
+  json_t *object = json_object();
+  json_add(&object, "event", json_integer((json_int_t)event->number));
+  json_add(&object, "verb", json_string(vd__verb_name(event->verb)));
+  if (has_origin(event->verb))
+    json_add(&object, "from", path_to_json(writer, showing->cast, event->from));
+  json_add(&object, "to", path_to_json(writer, showing->cast, event->to));
+  add_subject(&object, event);
+  add_payloads(&object, &(struct conversion){writer, showing->cast}, event);
+  add_details(&object, event);
+  add_ids(&object, event);
+  return object;
+}
+
+json_t *summary_to_json(const struct showing *showing, uint64_t event_count) {
+  const char *why_cut = showing->status == READER_CUT ? vd__reader_why_cut(showing->reader) : NULL;
+  return json_pack("{s:s, s:I, s:s*}", "verdict",
+                   verdict_name(why_cut ? VD_EXIT_INCONCLUSIVE : VD_EXIT_PASS), "events",
+                   (json_int_t)event_count, "cut", why_cut);
+}
+
+static int append_piece(const char *bytes, size_t length, void *output) {
+  vd__text_append(output, bytes, length);
+  return 0;
+}
+
+bool json_write(struct json_writer *writer, const struct showing *showing, const char *before,
+                json_t *value, const char *after) {
+  const size_t flags = JSON_OUTPUT_FLAGS | JSON_COMPACT | (writer->is_embedding ? JSON_EMBED : 0) |
+                       JSON_REAL_PRECISION(MAX(writer->precision, DBL_DIG));
+  writer->precision = 0;
+  vd__text_add(&writer->output, before);
+  const bool is_made = json_dump_callback(value, append_piece, &writer->output, flags) == 0;
+  json_decref(value);
+  vd__text_add(&writer->output, after);
+  return is_made ? showing_write(showing, &writer->output) : fail_for_memory(showing->error);
+}
+
+void json_writer_free(struct json_writer *writer) {
+  vd__text_free(&writer->output);
+  vd__text_free(&writer->path);
+}

@@ -1,0 +1,38 @@
+/* Turns events into JSON without loss, in forms that survive tools whose numbers are doubles. */
+#ifndef TOOLS_SHOW_TO_JSON_H
+#define TOOLS_SHOW_TO_JSON_H
+
+#include <jansson.h>
+
+#include "tools/show/view.h"
+
+/* All zeroes is a new one. */
+struct json_writer {
+  struct text output;
+  struct text path;
+  int precision;     /* the digits that the floats made since the last write need */
+  bool is_embedding; /* an object is written without its braces */
+};
+
+/* Those that make JSON return NULL if memory ran out, and those that take it accept that. */
+
+json_t *integer_to_json(int64_t integer);
+json_t *path_to_json(struct json_writer *writer, const struct cast *cast, vd_ref actor);
+
+/* An event or a tick, as a line of an export. */
+json_t *event_to_json(struct json_writer *writer, const struct showing *showing,
+                      const struct event *event);
+
+/* What every object of `--json` has, at the end of a pass that showed so many events. */
+json_t *summary_to_json(const struct showing *showing, uint64_t event_count);
+
+/* Adds a member, or else releases the object and makes it NULL. It takes over `value`. */
+void json_add(json_t **object, const char *key, json_t *value);
+
+/* Writes `value` on one line between two strings, and releases it. */
+bool json_write(struct json_writer *writer, const struct showing *showing, const char *before,
+                json_t *value, const char *after);
+
+void json_writer_free(struct json_writer *writer);
+
+#endif
