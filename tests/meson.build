@@ -29,3 +29,4 @@ subdir('host')
 # These use the support code of trace.
 subdir('check')
 subdir('cli')
+subdir('show')

@@ -1,4 +1,5 @@
-tool_sources = files('progress.c', 'replace.c')
+progress_source = files('progress.c')
+tool_sources = progress_source + files('replace.c')
 subdir('cli')
 subdir('draw')
 subdir('gen')

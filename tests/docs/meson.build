@@ -24,6 +24,7 @@ foreach page : [
   'pictures',
   'reports',
   'runtime',
+  'show',
   'supervision',
   'testing',
   'timers',

@@ -1,6 +1,7 @@
 /* `vedette show`: presents the events of a recorded trace, or some of them, through a view. */
 #include <stdlib.h>
 
+#include "base/size.h"
 #include "tools/cli/command.h"
 #include "tools/cli/show_pass.h"
 #include "tools/out_of_memory.h"
@@ -118,7 +119,7 @@ static bool choose_view(struct job *job) {
 static bool choose_events(struct job *job) {
   struct selection *selection = &job->selection;
   selection->message_names = options.messages;
-  if (options.causes && !parse_event_number(options.causes, &job->effect)) {
+  if (options.causes && (!vd__count_parse(options.causes, &job->effect) || job->effect == 0)) {
     complain("--causes takes the number of an event, from 1, not `%s`", options.causes);
     return false;
   }

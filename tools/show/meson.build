@@ -1,11 +1,15 @@
-tool_sources += files(
-  'cast.c',
-  'causes.c',
-  'export.c',
+import_sources = files(
   'from_json.c',
   'import.c',
   'import_event.c',
   'line_source.c',
+  'vocabulary.c',
+)
+tool_sources += import_sources
+tool_sources += files(
+  'cast.c',
+  'causes.c',
+  'export.c',
   'listing.c',
   'mermaid.c',
   'past.c',
@@ -16,5 +20,4 @@ tool_sources += files(
   'timeline.c',
   'to_json.c',
   'view.c',
-  'vocabulary.c',
 )

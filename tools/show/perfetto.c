@@ -20,6 +20,7 @@ enum flow_kind { FLOW_MESSAGE, FLOW_ANSWER, FLOW_BIRTH, FLOW_KINDS };
 struct turn {
   json_t *slice; /* which is short until the turn is known to end */
   uint64_t start;
+  int precision; /* that the floats in it need */
 };
 
 struct perfetto {
@@ -170,12 +171,23 @@ static json_t *slice_of_event(const struct step *step, const char *category) {
   return slice;
 }
 
-/* Takes NULL too. */
+static void free_turn(struct turn *turn) {
+  if (turn)
+    json_decref(turn->slice);
+  free(turn);
+}
+
+static bool write_slice_of(struct perfetto *perfetto, const struct showing *showing,
+                           const struct turn *turn) {
+  perfetto->writer.precision = MAX(perfetto->writer.precision, turn->precision);
+  return write_item(perfetto, showing, json_incref(turn->slice));
+}
+
+/* Frees it too. Takes NULL. */
 static bool write_turn(struct perfetto *perfetto, const struct showing *showing,
                        struct turn *turn) {
-  json_t *slice = turn ? turn->slice : NULL;
-  const bool is_written = !turn || write_item(perfetto, showing, slice);
-  free(turn);
+  const bool is_written = !turn || write_slice_of(perfetto, showing, turn);
+  free_turn(turn);
   return is_written;
 }
 
@@ -187,12 +199,12 @@ static bool begin_turn(const struct step *step, json_t *slice) {
   struct turn *turn = slice ? malloc(sizeof *turn) : NULL;
   struct turn *unfinished = take_turn(step);
   if (turn && vd__table_put(&step->perfetto->turns, step->actor.id, turn)) {
-    *turn = (struct turn){slice, step->time};
+    *turn = (struct turn){slice, step->time, step->perfetto->writer.precision};
     return write_turn(step->perfetto, step->showing, unfinished);
   }
   free(turn);
   json_decref(slice);
-  write_turn(step->perfetto, step->showing, unfinished);
+  free_turn(unfinished);
   return fail_for_memory(step->showing->error);
 }
 
@@ -261,22 +273,17 @@ static bool begin(struct show_view *view, const struct showing *showing) {
 
 static bool end(struct show_view *view, const struct showing *showing) {
   struct perfetto *perfetto = perfetto_of(view);
-  TABLE_FOR_EACH (entry, &perfetto->turns) {
-    const struct turn *turn = entry->value;
-    if (!write_item(perfetto, showing, json_incref(turn->slice)))
+  TABLE_FOR_EACH (entry, &perfetto->turns)
+    if (!write_slice_of(perfetto, showing, entry->value))
       return false;
-  }
   vd__text_add(&perfetto->writer.output, "\n]}\n");
   return showing_write(showing, &perfetto->writer.output);
 }
 
 static void free_perfetto(struct show_view *view) {
   struct perfetto *perfetto = perfetto_of(view);
-  TABLE_FOR_EACH (entry, &perfetto->turns) {
-    struct turn *turn = entry->value;
-    json_decref(turn->slice);
-    free(turn);
-  }
+  TABLE_FOR_EACH (entry, &perfetto->turns)
+    free_turn(entry->value);
   vd__table_free(&perfetto->turns);
   for (size_t i = 0; i < FLOW_KINDS; i++)
     vd__table_free(&perfetto->flows[i]);

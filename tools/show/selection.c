@@ -41,10 +41,6 @@ static const char *take_number(const char *text, uint64_t *number) {
   return errno == 0 && *number > 0 ? end : text;
 }
 
-bool parse_event_number(const char *text, uint64_t *number) {
-  return *text && !*take_number(text, number);
-}
-
 bool selection_set_range(struct selection *selection, const char *range, struct text *error) {
   const char *rest = take_number(range, &selection->first);
   if (*rest == '-' || strncmp(rest, "..", 2) == 0)

@@ -35,9 +35,6 @@ bool selection_add_paths(struct selection *selection, const char *const *paths, 
 /* Reads `7`, `10..20`, `10..` or `..20`. A hyphen will do for the dots. */
 bool selection_set_range(struct selection *selection, const char *range, struct text *error);
 
-/* Reads a whole event number, from 1. */
-bool parse_event_number(const char *text, uint64_t *number);
-
 bool selection_begin(struct selection *selection, const struct schema *schema, struct cast *cast,
                      struct text *error);
 
