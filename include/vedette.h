@@ -43,6 +43,8 @@ typedef struct vd_config {
   uint64_t disabled_limit; /* VEDETTE_DISABLED_LIMIT: messages, in one actor; 0 for 2^24 */
   vd_dead_letter_callback *dead_letter;
   void *dead_letter_data;
+
+  uint64_t trace_last; /* VEDETTE_TRACE_LAST: keep only so many bytes of `trace`, in memory */
 } vd_config;
 
 VD_API int vd_start_sized(const vd_config *config, size_t config_size, vd_ctx **host);

@@ -52,6 +52,9 @@ enum cue_kind {
   CUE_ADVANCE = 34,  /* argument: the duration */
   CUE_FINISH = 35,   /* as it begins; value: the error if it cannot */
   CUE_FINISHED = 36, /* as it returns; value: that, but for the monitor's verdict */
+
+  /* A flight recorder's, which a reader takes for itself. Its `from` is the sender. */
+  CUE_REMINDER = 37, /* to, message, arguments; argument: the stamp of the emit; value: the mode */
   CUE_KIND_COUNT
 };
 

@@ -57,6 +57,11 @@ static inline bool holds_names(const struct type *type) {
   return inner->kind == TYPE_REFERENCE || inner->fields.has_names;
 }
 
+static inline bool holds_secret(const struct type *type) {
+  const struct type *inner = innermost_type(type);
+  return inner->is_secret || inner->fields.has_secret;
+}
+
 static inline bool holds_buffer(const struct type *type) {
   const struct type *inner = innermost_type(type);
   return inner->kind == TYPE_BUFFER || inner->fields.has_buffer;

@@ -7,6 +7,7 @@ library_sources += files(
   'reporter.c',
   'schema.c',
   'schema_print.c',
+  'secret.c',
   'ticker.c',
 )
 

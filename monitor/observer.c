@@ -6,6 +6,8 @@
 #include "base/spinlock.h"
 #include "monitor/check/checker.h"
 #include "monitor/lang/ir.h"
+#include "monitor/payload.h"
+#include "monitor/secret.h"
 #include "monitor/ticker.h"
 #include "monitor/trace/recorder.h"
 
@@ -27,6 +29,11 @@ struct observer {
   struct observer_options options;
   vd_reaction reaction;
   bool wants_summary;
+  bool is_flight_recorder;
+  bool has_run_ended;
+  bool has_secrets;
+  struct siphash_key key;    /* for those, which never leaves this memory */
+  observe_function *plainly; /* observes an event that needs nothing of the two */
   bool takes_ticks;    /* time is virtual, and a deadline or a trace needs it */
   instant virtual_now; /* of the last of those ticks */
   _Atomic(uint64_t) violations;
@@ -61,17 +68,24 @@ static void report_end_of_recording(const char *reason, void *data) {
   vd__report_line(data, VD_REPORT_NOTICE, "trace", reason);
 }
 
+static void report_save(const char *outcome, void *data) {
+  vd__report_line(data, VD_REPORT_NOTICE, "save", outcome);
+}
+
 static int open_recorder(struct observer *observer, const vd_config *config) {
   const struct recorder_options options = {
       .path = config->trace,
       .size_limit = config->trace_max,
+      .window_size = config->trace_last,
       .schema = observer->options.schema,
       .lane_count = observer->options.lane_count + 1,
       .ended = report_end_of_recording,
+      .saved = report_save,
       .data = observer->options.reporter,
   };
   struct text error = {0};
   observer->recorder = vd__recorder_open(&options, &error);
+  observer->is_flight_recorder = config->trace_last > 0;
   if (!observer->recorder)
     vd__report_error(observer->options.reporter, "trace", vd__text_string(&error));
   vd__text_free(&error);
@@ -157,10 +171,54 @@ static bool observe_between_ticks(struct observer_lane *lane, struct event *even
   return must_settle;
 }
 
-static observe_function *choose_way(const struct observer *observer) {
-  if (observer->ticker)
-    return observe_between_ticks;
-  return observer->recorder ? record_in_virtual_time : only_check;
+static bool observe_in_flight(struct observer_lane *lane, struct event *event) {
+  vd__recorder_remind(lane->recorder, event);
+  const bool must_settle = lane->observer->plainly(lane, event);
+  vd__recorder_enrol(lane->recorder, event);
+  return must_settle;
+}
+
+/* Without memory to hide a secret, nothing may look at the event. */
+static void seal(struct observer_lane *lane, struct event *event, struct arena *arena) {
+  const struct siphash_key *key = &lane->observer->key;
+  if (vd__seal_copy(key, event_argument_fields(event), &event->arguments, arena) &&
+      vd__seal_copy(key, event_result_fields(event), &event->results, arena))
+    return;
+  if (lane->checker)
+    vd__checker_give_up(lane->checker);
+  if (lane->recorder)
+    vd__recorder_give_up(lane->recorder);
+}
+
+static bool with_secrets_sealed(observe_function *observe, struct observer_lane *lane,
+                                struct event *event) {
+  enum { USUAL_SIZE = 512 };
+  _Alignas(max_align_t) char room[USUAL_SIZE];
+  struct arena arena = {.next = room, .left = sizeof room};
+  const void *arguments = event->arguments;
+  const void *results = event->results;
+  seal(lane, event, &arena);
+  const bool must_settle = observe(lane, event);
+  event->arguments = arguments;
+  event->results = results;
+  vd__arena_free(&arena);
+  return must_settle;
+}
+
+static observe_function *way_of_sealed(const struct observer *observer) {
+  return observer->is_flight_recorder ? observe_in_flight : observer->plainly;
+}
+
+static bool observe_sealed(struct observer_lane *lane, struct event *event) {
+  return with_secrets_sealed(way_of_sealed(lane->observer), lane, event);
+}
+
+static void choose_way(struct observer *observer) {
+  observer->plainly = observer->ticker     ? observe_between_ticks
+                      : observer->recorder ? record_in_virtual_time
+                                           : only_check;
+  for (size_t i = 0; i < observer->options.lane_count; i++)
+    observer->lanes[i].observe = observer->has_secrets ? observe_sealed : way_of_sealed(observer);
 }
 
 /* What is owed from the start runs from this first tick, however late the first event is. */
@@ -191,7 +249,10 @@ int vd__observer_open(const vd_config *config, const struct observer_options *op
   for (size_t i = 0; i <= options->lane_count; i++)
     observer->lanes[i].observer = observer;
   /* The trace comes last, so that no other failure leaves its file behind. */
-  int error = config->spec ? open_checker(observer, config) : 0;
+  observer->has_secrets = vd__schema_has_secret(options->schema);
+  int error = !observer->has_secrets || vd__secret_key_draw(&observer->key) ? 0 : VD_ESYSTEM;
+  if (!error && config->spec)
+    error = open_checker(observer, config);
   const bool needs_time = config->trace || has_deadline(observer->unit);
   observer->takes_ticks = needs_time && options->has_virtual_time;
   if (!error && needs_time && !options->has_virtual_time)
@@ -199,8 +260,7 @@ int vd__observer_open(const vd_config *config, const struct observer_options *op
   if (!error && config->trace)
     error = open_recorder(observer, config);
   if (!error) {
-    for (size_t i = 0; i < options->lane_count; i++)
-      observer->lanes[i].observe = choose_way(observer);
+    choose_way(observer);
     start_clock(observer);
     *opened = observer;
     return 0;
@@ -244,9 +304,12 @@ static void report_if_unused(const struct observer *observer, size_t index) {
 
 static vd_exit_status conclude(struct observer *observer) {
   struct observer_lane *lane = &observer->lanes[0];
+  const uint64_t earlier = vd__observer_violations(observer);
   vd__check_finish(lane->checker, (struct run_end){.is_complete = true});
   while (!vd_ref_is_null(vd__observer_settle(lane)))
     continue;
+  if (observer->is_flight_recorder && vd__observer_violations(observer) > earlier)
+    (void)vd__recorder_save(observer->recorder, SAVE_FOR_VIOLATION);
   if (observer->wants_summary)
     report_summary(observer);
   for (size_t i = 0; i < observer->unit->spec_count; i++)
@@ -254,16 +317,25 @@ static vd_exit_status conclude(struct observer *observer) {
   return vd__checker_verdict(observer->checker);
 }
 
-vd_exit_status vd__observer_close(struct observer *observer) {
-  if (observer->ticker)
-    vd__ticker_stop(observer->ticker);
-  (void)vd__observer_tick(&observer->lanes[0], observer->virtual_now);
-  /* The trace is whole before a last violation can abort. */
+static void close_recorder(struct observer *observer) {
   if (observer->recorder)
     vd__recorder_close(observer->recorder);
   observer->recorder = NULL;
   observer->lanes[0].recorder = NULL;
+}
+
+vd_exit_status vd__observer_close(struct observer *observer) {
+  if (observer->ticker)
+    vd__ticker_stop(observer->ticker);
+  (void)vd__observer_tick(&observer->lanes[0], observer->virtual_now);
+  observer->has_run_ended = true;
+  /* The trace is whole before a last violation can abort, or have it saved. */
+  if (observer->is_flight_recorder)
+    vd__recorder_end_run(observer->recorder);
+  else
+    close_recorder(observer);
   const vd_exit_status verdict = observer->checker ? conclude(observer) : VD_EXIT_PASS;
+  close_recorder(observer);
   observer_free(observer);
   return verdict;
 }
@@ -305,12 +377,38 @@ void vd__observer_catch_up(struct observer_lane *lane) {
   vd__recorder_catch_up(lane->recorder);
 }
 
-void vd__observe_cue(struct observer_lane *lane, struct event *cue) {
+static bool record_cue(struct observer_lane *lane, struct event *cue) {
   vd__record(lane->recorder, cue);
+  return false;
+}
+
+void vd__observe_cue(struct observer_lane *lane, struct event *cue) {
+  if (UNLIKELY(cue->message && cue->message->parameters.has_secret))
+    (void)with_secrets_sealed(record_cue, lane, cue);
+  else
+    (void)record_cue(lane, cue);
 }
 
 void vd__observer_pace(struct observer_lane *lane) {
   vd__recorder_pace(lane->recorder);
+}
+
+/* What is found at the end of the run is saved once, after the last of it. */
+static void save_soon(struct observer *observer, enum save_cause cause) {
+  if (observer->is_flight_recorder && !observer->has_run_ended)
+    (void)vd__recorder_save_soon(observer->recorder, cause);
+}
+
+void vd__observer_note_failure(struct observer *observer) {
+  save_soon(observer, SAVE_FOR_FAILURE);
+}
+
+int vd__observer_save(struct observer *observer, bool may_wait) {
+  if (!observer->is_flight_recorder)
+    return VD_ENOENT;
+  if (may_wait)
+    return vd__recorder_save(observer->recorder, SAVE_FOR_REQUEST) ? 0 : VD_ETRACE;
+  return vd__recorder_save_soon(observer->recorder, SAVE_FOR_REQUEST) ? 0 : VD_EBUSY;
 }
 
 /* Reports the rest of the lane's findings too. No other thread reports a violation from here on, so
@@ -320,7 +418,9 @@ static _Noreturn void abort_after(struct observer_lane *lane, struct finding *fi
   spin_lock(&observer->last_word);
   for (; finding; finding = vd__checker_take_finding(lane->checker))
     report(observer, finding);
-  if (observer->recorder)
+  if (observer->is_flight_recorder)
+    (void)vd__recorder_save(observer->recorder, SAVE_FOR_VIOLATION);
+  else if (observer->recorder)
     vd__recorder_flush(observer->recorder);
   abort();
 }
@@ -334,6 +434,8 @@ vd_ref vd__observer_settle(struct observer_lane *lane) {
     const bool is_violation = finding->report.level == VD_REPORT_VIOLATION;
     if (is_violation && observer->reaction == VD_ON_VIOLATION_ABORT)
       abort_after(lane, finding);
+    if (is_violation) /* first, since other threads go on while it is reported */
+      save_soon(observer, SAVE_FOR_VIOLATION);
     report(observer, finding);
     const vd_ref subject = finding->is_at_restart ? (vd_ref){0} : finding->subject;
     free(finding);

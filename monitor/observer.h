@@ -48,6 +48,12 @@ uint64_t vd__observer_violations(const struct observer *observer);
 /* Orders the lane's events so far before all that follow, for a cause that is no event. */
 void vd__observer_barrier(struct observer_lane *lane);
 
+/* Has a flight recorder save its events for an actor's failure, and does not wait. */
+void vd__observer_note_failure(struct observer *observer);
+
+/* What vd_save_trace does and returns, with no lock held. */
+int vd__observer_save(struct observer *observer, bool may_wait);
+
 /* These three are for a run that is recorded. */
 
 /* Orders all events so far, on any lane, before the lane's next. */

@@ -88,6 +88,12 @@ static void print_list(const struct printer *printer, const struct type *type, v
   vd__text_add(printer->out, "]");
 }
 
+void vd__print_sealed_text(struct text *out, vd_list digits, bool is_cut) {
+  vd__text_add(out, "secret(");
+  vd__text_escape(out, digits.items, digits.count);
+  vd__text_add(out, is_cut ? ELLIPSIS ")" : ")");
+}
+
 static void print_contents(const struct printer *printer, const struct type *type,
                            const void *value) {
   struct piece piece = {0};
@@ -101,6 +107,8 @@ static void print_contents(const struct printer *printer, const struct type *typ
 
   if (type->kind == TYPE_LIST) {
     print_list(printer, type, contents, piece.is_cut);
+  } else if (type->is_secret) {
+    vd__print_sealed_text(printer->out, contents, piece.is_cut);
   } else {
     vd__text_quote(printer->out, contents.items, contents.count);
     vd__text_add(printer->out, piece.is_cut ? ELLIPSIS : "");
@@ -112,7 +120,10 @@ static void print_value(const struct printer *printer, const struct type *type, 
   switch (type->kind) {
   case TYPE_INT:
   case TYPE_RANGE:
-    vd__text_printf(printer->out, "%" PRId64, *(const int64_t *)value);
+    if (type->is_secret)
+      vd__text_printf(printer->out, "secret(%016" PRIx64 ")", *(const uint64_t *)value);
+    else
+      vd__text_printf(printer->out, "%" PRId64, *(const int64_t *)value);
     break;
   case TYPE_BOOL:
     vd__text_add(printer->out, *(const unsigned char *)value ? "true" : "false");
@@ -271,6 +282,7 @@ static void print_cue(const struct printer *printer, const struct event *cue) {
       [CUE_ADVANCE] = "calls vd_advance",
       [CUE_FINISH] = "calls vd_finish",
       [CUE_FINISHED] = "returns from vd_finish",
+      [CUE_REMINDER] = "had sent",
   };
   print_name(printer, cue->from);
   vd__text_printf(printer->out, " %s", deeds[cue->cue]);

@@ -13,6 +13,9 @@ struct namer {
 void vd__print_value(struct text *out, const struct type *type, const void *value,
                      struct namer *namer);
 
+/* Appends the hash that stands for a secret string, bytes or buffer. */
+void vd__print_sealed_text(struct text *out, vd_list digits, bool is_cut);
+
 /* Appends one line, with no number and no newline: `emit /client -> /server.reqSess(client: …)`. */
 void vd__print_event(struct text *out, const struct event *event, struct namer *namer);
 

@@ -35,7 +35,7 @@ struct field {
   const char *name;
   const struct type *type;
   size_t offset;
-  bool is_secret;      /* so that a trace or a report has only a keyed hash of it */
+  bool is_secret;      /* its type is, or that of the items of its lists */
   uint32_t first_word; /* like `offset`, in the form that specs compute with */
   struct span span;
 
@@ -58,6 +58,7 @@ struct fields {
 
 struct type {
   enum type_kind kind;
+  bool is_secret; /* an integer or text, which the monitor sees only sealed: see secret.h */
   size_t size;
   size_t alignment;
   const char *name;                /* enum, record */

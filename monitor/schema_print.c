@@ -10,6 +10,7 @@ void vd__type_print(struct text *out, const struct type *type) {
       [TYPE_OPAQUE] = "opaque", [TYPE_LIST] = "list",   [TYPE_SET] = "set",
       [TYPE_BAG] = "bag",       [TYPE_MAP] = "map",     [TYPE_QUEUE] = "queue",
   };
+  vd__text_add(out, type->is_secret ? "secret " : "");
   if (type->name)
     vd__text_add(out, type->name);
   else if (type->kind == TYPE_REFERENCE)

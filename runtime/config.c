@@ -36,6 +36,10 @@ static bool set_trace_max(vd_config *config, const char *value) {
   return vd__size_parse(value, &config->trace_max);
 }
 
+static bool set_trace_last(vd_config *config, const char *value) {
+  return vd__size_parse(value, &config->trace_last);
+}
+
 static bool set_spec_memory(vd_config *config, const char *value) {
   return vd__size_parse(value, &config->spec_memory);
 }
@@ -89,6 +93,7 @@ static const struct variable {
     {"VEDETTE_SPEC", set_spec, "a file"},
     {"VEDETTE_TRACE", set_trace, "a file"},
     {"VEDETTE_TRACE_MAX", set_trace_max, A_SIZE},
+    {"VEDETTE_TRACE_LAST", set_trace_last, A_SIZE},
     {"VEDETTE_ON_VIOLATION", set_reaction, "log, fail or abort"},
     {"VEDETTE_SPEC_MEMORY", set_spec_memory, A_SIZE},
     {"VEDETTE_SUMMARY", set_summary, "0 or 1"},
@@ -118,6 +123,8 @@ static bool validate(const vd_config *config, struct text *error) {
                     WORKER_LIMIT);
   else if (config->on_violation > VD_ON_VIOLATION_ABORT)
     vd__text_add(error, "vd_config.on_violation is not a vd_reaction");
+  else if (config->trace_last && !config->trace)
+    vd__text_add(error, "VEDETTE_TRACE_LAST needs VEDETTE_TRACE, to name the files that it saves");
   else if (config->watchdog < 0)
     vd__text_add(error, "vd_config.watchdog is negative");
   else if (config->mailbox_limit > LARGEST_MAILBOX_LIMIT)

@@ -205,6 +205,18 @@ void vd__observe_barrier(vd_ctx *cx) {
   unlock_lane(cx);
 }
 
+void vd__observe_failure(vd_ctx *cx) {
+  vd__observe_barrier(cx);
+  vd__observer_note_failure(cx->runtime->observation->observer);
+}
+
+int vd_save_trace(vd_ctx *cx) {
+  const struct observation *observation = cx->runtime->observation;
+  if (context_is_forked(cx))
+    return VD_EFORKED;
+  return observation ? vd__observer_save(observation->observer, context_is_host(cx)) : VD_ENOENT;
+}
+
 static inline void describe(struct event *event, enum verb verb, vd_ref to,
                             struct envelope *letter) {
   struct postmark *postmark = envelope_postmark(letter);

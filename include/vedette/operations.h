@@ -47,6 +47,11 @@ VD_API int vd_metrics(vd_ctx *cx, char **text);
 /* The tree of actors, with a line for each that says what it is doing or waiting for. */
 VD_API int vd_dump(vd_ctx *cx, char **text);
 
+/* Has the flight recorder write what it holds to a new file, whose name it reports. A host waits,
+ * and gets VD_ETRACE if that failed. An actor does not, and gets VD_EBUSY if actors have asked too
+ * often lately. Without vd_config.trace_last it fails with VD_ENOENT. */
+VD_API int vd_save_trace(vd_ctx *cx);
+
 /* A message that reached no handler, since its target had stopped or does not take it. */
 typedef struct vd_dead_letter {
   vd_ref to;

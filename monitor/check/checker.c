@@ -42,6 +42,16 @@ static bool group_specs(struct checker *checker, bool is_log) {
   return true;
 }
 
+/* A boundary and its laws depend on what was exposed and learned in the past. */
+static bool group_specs_of_past(struct checker *checker) {
+  const size_t count = checker->unit->schema->protocol_count;
+  flag_raise(&checker->has_doubt);
+  checker->classes_of_past = vd__arena_allocate(&checker->arena, count * sizeof *checker->classes);
+  for (size_t i = 0; checker->classes_of_past && i < count; i++)
+    checker->classes_of_past[i].own = checker->classes[i].own;
+  return checker->classes_of_past != NULL;
+}
+
 static bool create_lanes(struct checker *checker, size_t count) {
   checker->lanes = aligned_alloc(CACHE_LINE, count * sizeof *checker->lanes);
   if (!checker->lanes)
@@ -92,7 +102,7 @@ struct checker *vd__checker_create(const struct unit *unit, struct checker_optio
   }
   checker->unit = unit;
   checker->options = options;
-  if (group_specs(checker, options.is_log) && create_lanes(checker, options.lane_count) &&
+  if (group_specs(checker, options.is_log) && (!options.lacks_beginning || group_specs_of_past(checker)) && create_lanes(checker, options.lane_count) &&
       create_budgets(checker, options.spec_memory) && seat_host(checker))
     return checker;
   vd__checker_free(checker);
@@ -119,6 +129,10 @@ void vd__checker_free(struct checker *checker) {
 
 struct checker_lane *vd__checker_lane(struct checker *checker, size_t index) {
   return &checker->lanes[index];
+}
+
+void vd__checker_give_up(struct checker_lane *lane) {
+  give_up_for_memory(lane);
 }
 
 vd_exit_status vd__checker_verdict(const struct checker *checker) {

@@ -42,6 +42,10 @@ struct finding {
 struct checker_options {
   size_t lane_count;
   bool is_log; /* rather than a run; specs about the other get no instances */
+
+  /* The events are those of a trace with no beginning, so the creates and stops that come first are
+   * from a past with gaps. About those actors and the run, only specs with no memory are checked. */
+  bool lacks_beginning;
   uint64_t
       spec_memory; /* the most bytes that one spec may hold; 0 for a quarter of what there is */
 
@@ -91,6 +95,9 @@ bool vd__check_wants_foresight(const struct checker_lane *lane);
 void vd__check_foresee(struct checker_lane *lane, const struct event *record);
 
 enum { CHECK_LOOKAHEAD = FORESIGHT_DISTANCE };
+
+/* Stops all checking, since memory ran out for the lane's next event. */
+void vd__checker_give_up(struct checker_lane *lane);
 
 struct run_end {
   uint64_t last_event; /* its number */

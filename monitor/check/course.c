@@ -17,8 +17,9 @@ static NOINLINE bool make_child(struct checker_lane *lane, const struct event *e
     return refuse(lane, "an actor was created under a name that was used before");
   }
   static const struct class_specs none;
-  const struct class_specs *specs =
-      event->is_stub ? &none : &lane->checker->classes[event->protocol->id];
+  const struct class_specs *classes =
+      is_in_past(lane) ? lane->checker->classes_of_past : lane->checker->classes;
+  const struct class_specs *specs = event->is_stub ? &none : &classes[event->protocol->id];
   struct member *parent = event->protocol->is_builtin ? lane->checker->host : lane->actor;
   lane->target = seat ? vd__member_with_scopes(parent, event, specs) : NULL;
   lane->living_target = lane->target;
@@ -128,6 +129,8 @@ static ALWAYS_INLINE bool begin(struct checker_lane *lane, struct event *event, 
   struct checker *checker = lane->checker;
   lane->event = event;
   lane->event_number = event->number;
+  if ((verb == VERB_CREATE || verb == VERB_STOP) && event->number == checker->past_count + 1)
+    checker->past_count++;
   if (UNLIKELY(flag_is_raised(&checker->has_given_up) || !take_ends(lane, event, verb, ends))) {
     lane->event = NULL;
     return false;

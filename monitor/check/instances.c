@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "monitor/check/lane.h"
+#include "monitor/lang/ir.h"
 
 static struct checker_lane *lane_of(struct witness *witness) {
   return CONTAINER_OF(witness, struct checker_lane, witness);
@@ -63,12 +64,23 @@ void vd__lose_instance(struct checker_lane *lane, struct instance **instance) {
     vd__add_doubt(lane, lane->scope, "memory", "checking stopped, since memory ran out");
 }
 
+/* Whether what it makes of an event can depend on earlier ones. */
+static bool has_memory(const struct spec *spec) {
+  const struct automaton *automaton = spec->automaton;
+  for (size_t i = 0; i < automaton->variables.count; i++)
+    if (automaton->variables.items[i]->is_mutable)
+      return true;
+  return automaton->states.count > 1 || automaton->obligations.count > 0 || spec->uses_fresh;
+}
+
 /* Takes NULL too. */
 static void populate(struct checker_lane *lane, struct scope *scope, const struct event *creation) {
   struct checker *checker = lane->checker;
   lane->scope = scope;
   for (size_t i = 0; scope && i < scope->group->count; i++) {
     lane_turn_to(lane, scope->group->specs[i]);
+    if (is_in_past(lane) && has_memory(lane->spec))
+      continue;
     scope->instances[i] = vd__instance_create(lane->spec, creation,
                                               &checker->budgets[lane->spec->index], &lane->witness);
     if (!scope->instances[i])

@@ -87,6 +87,8 @@ struct checker {
   const struct unit *unit;
   struct arena arena;
   struct class_specs *classes; /* by protocol id */
+  struct class_specs *classes_of_past; /* the same with no components, if it lacks its beginning */
+  uint64_t past_count;                 /* of the events so far, those from that past */
   struct class_specs run;
   struct member *host;
   struct budget *budgets; /* for each spec */
@@ -103,6 +105,11 @@ struct checker {
   struct spinlock agenda_lock;
   struct deadlines agenda;
 };
+
+/* Whether all events so far, with the one in hand, are from before a trace's horizon. */
+static inline bool is_in_past(const struct checker_lane *lane) {
+  return lane->checker->options.lacks_beginning && lane->event_number == lane->checker->past_count;
+}
 
 /* Makes the lane speak for `spec`. */
 static inline void lane_turn_to(struct checker_lane *lane, const struct spec *spec) {

@@ -48,6 +48,7 @@ static const struct expression *only_argument(struct typing *typing, const struc
 static const struct expression *infer_size(struct typing *typing, const struct node *node) {
   static const char wanted[] = "one collection, string or bytes";
   const struct expression *operand = only_argument(typing, node, wanted);
+  vd__refuse_secret(typing, operand);
   if (!is_collection(operand->type) && !is_text(operand->type))
     reject_arguments(typing, node, wanted);
   return EXPRESSION(typing, EXPRESSION_SIZE, &vd__int_type, node->span, .left = operand);
@@ -73,9 +74,10 @@ static const struct expression *infer_extreme_member(struct typing *typing, cons
   vd__note_quantifier(typing, node->span);
   const struct type *type = member_type(domain->type);
   const struct variable *member = vd__new_variable(typing, node->span, AREA_FRAME, type);
+  const struct expression *body = vd__read_variable(typing, member, node->span);
+  vd__refuse_secret(typing, body);
   return EXPRESSION(typing, EXPRESSION_QUANTIFIER, type, node->span, .operation = operation,
-                    .variable = member, .left = domain,
-                    .right = vd__read_variable(typing, member, node->span));
+                    .variable = member, .left = domain, .right = body);
 }
 
 /* Of `count` arguments from `first`. Halving them keeps the tree shallow. */
@@ -109,6 +111,7 @@ static const struct expression *infer_text_test(struct typing *typing, const str
   const struct expression *whole = vd__infer(typing, node->items.items[0], NO_HINT);
   if (is_collection(whole->type) && operation == OPERATOR_CONTAINS)
     reject_arguments(typing, node, "strings: test a collection with `x in c`");
+  vd__refuse_secret(typing, whole);
   if (!is_text(whole->type))
     reject_arguments(typing, node, wanted);
   return EXPRESSION(typing, EXPRESSION_TEXT_TEST, &vd__bool_type, node->span,

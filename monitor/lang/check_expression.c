@@ -69,11 +69,31 @@ static const struct expression *convert_parts(struct typing *typing, const struc
   return make_tuple(typing, tuple->span, items);
 }
 
+void vd__refuse_secret(struct typing *typing, const struct expression *operand) {
+  if (operand->type->is_secret)
+    vd__reject(typing->compiler, operand->span,
+               "this is `%s`, so a spec has only its hash, and can only compare it with another "
+               "secret by `==` or `!=`",
+               vd__spell_type(typing->compiler, operand->type));
+}
+
+static _Noreturn void reject_type(struct typing *typing, const struct expression *expression,
+                                  const struct type *wanted) {
+  const struct type *type = expression->type;
+  vd__reject(typing->compiler, expression->span, "expected `%s`, but this is `%s`%s",
+             vd__spell_type(typing->compiler, wanted), vd__spell_type(typing->compiler, type),
+             type->is_secret == wanted->is_secret
+                 ? ""
+                 : ": a spec has only the hash of a secret, which goes only with other secrets");
+}
+
 const struct expression *vd__convert(struct typing *typing, const struct expression *expression,
                                      struct hint hint) {
   const struct type *type = expression->type;
   if (vd__types_relate(type, hint.type, hint.relation))
     return expression;
+  if (type->is_secret || hint.type->is_secret)
+    reject_type(typing, expression, hint.type);
   if (is_integer(type) && hint.type->kind == TYPE_FLOAT)
     return EXPRESSION(typing, EXPRESSION_TO_FLOAT, hint.type, expression->span, .left = expression);
   if (is_integer(type) && hint.type->kind == TYPE_RANGE)
@@ -81,8 +101,7 @@ const struct expression *vd__convert(struct typing *typing, const struct express
   if (type->kind == TYPE_TUPLE && expression->kind == EXPRESSION_STRUCT &&
       hint_for_part(hint, expression->items.count, 0).type)
     return convert_parts(typing, expression, hint);
-  vd__reject(typing->compiler, expression->span, "expected `%s`, but this is `%s`",
-             vd__spell_type(typing->compiler, hint.type), vd__spell_type(typing->compiler, type));
+  reject_type(typing, expression, hint.type);
 }
 
 const struct expression *vd__check(struct typing *typing, const struct node *node,
@@ -148,8 +167,8 @@ static const struct expression *infer_string(struct typing *typing, const struct
   union word string;
   if (!vd__string_create(&constants, node->literal.string.data, node->literal.string.size, &string))
     vd__reject_out_of_memory(typing->compiler);
-  const struct type *type = hint.type && is_binary(hint.type) ? hint.type : &vd__string_type;
-  return vd__word_constant(typing, type, node->span, string);
+  const bool is_bytes = hint.type && is_binary(hint.type) && !hint.type->is_secret;
+  return vd__word_constant(typing, is_bytes ? hint.type : &vd__string_type, node->span, string);
 }
 
 static const struct expression *infer_tuple(struct typing *typing, const struct node *node,
@@ -183,7 +202,7 @@ static const struct expression *infer_collection(struct typing *typing, const st
     const struct type *first = items.items[0]->type;
     hint = stored_as(vd__collection_type(typing->compiler, node->span,
                                          node->kind == NODE_SET ? TYPE_SET : TYPE_LIST, NULL,
-                                         is_integer(first) ? &vd__int_type : first));
+                                         computed_type(first)));
   }
   const struct hint element = {hint.type->element, hint.relation};
   while (items.count < count)
@@ -252,11 +271,12 @@ static const struct expression *infer_quantifier(struct typing *typing, const st
   const struct expression *body =
       is_sum ? vd__infer(typing, node->right, NO_HINT) : vd__check_condition(typing, node->right);
   vd__leave_scope(typing->compiler, mark);
+  vd__refuse_secret(typing, body);
   if (is_sum && !is_number(body->type))
     vd__reject(typing->compiler, body->span, "`sum` adds numbers, but this is `%s`",
                vd__spell_type(typing->compiler, body->type));
   return EXPRESSION(typing, EXPRESSION_QUANTIFIER,
-                    is_integer(body->type) ? &vd__int_type : body->type, node->span,
+                    computed_type(body->type), node->span,
                     .operation = node->operation, .variable = variable, .left = domain,
                     .right = body);
 }

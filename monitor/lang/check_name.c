@@ -117,8 +117,7 @@ static const struct expression *infer_probe(struct typing *typing, const struct 
 
   /* Nothing holds a probe to its range, so storing it in a range must check it. */
   struct field unchecked = *probe;
-  if (is_integer(probe->type))
-    unchecked.type = &vd__int_type;
+  unchecked.type = computed_type(probe->type);
   struct scoped *value = vd__name_event_part(typing, ORIGIN_RESULTS, &unchecked);
   vd__text_printf(&typing->compiler->scratch, "%s.%s", actor->variable->name, probe->name);
   value->variable->name = vd__keep_scratch(typing->compiler);

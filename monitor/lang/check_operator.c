@@ -21,7 +21,7 @@ static void promote(struct typing *typing, const struct expression **left,
 
 /* One of the two that holds the values of both, or NULL. */
 static const struct type *wider(const struct type *a, const struct type *b) {
-  if (is_integer(a) && is_integer(b))
+  if (computed_type(a) == &vd__int_type && computed_type(b) == &vd__int_type)
     return &vd__int_type;
   return vd__types_relate(b, a, TYPES_WIDEN) ? a : vd__types_relate(a, b, TYPES_WIDEN) ? b : NULL;
 }
@@ -67,6 +67,11 @@ const struct expression *vd__apply_operator(struct typing *typing, enum operatio
                                             const struct expression *right) {
   const struct type *left_type = left->type;
   const struct type *right_type = right->type;
+  if ((operation != OPERATOR_EQUAL && operation != OPERATOR_UNEQUAL) ||
+      left_type->is_secret != right_type->is_secret) {
+    vd__refuse_secret(typing, left);
+    vd__refuse_secret(typing, right);
+  }
   promote(typing, &left, &right);
   struct expression *result = (is_comparison(operation) ? make_comparison : make_arithmetic)(
       typing, operation, span, left->type, right->type);
@@ -183,6 +188,7 @@ const struct expression *vd__infer_unary(struct typing *typing, const struct nod
     return vd__word_constant(typing, &vd__int_type, node->span,
                              (union word){.bits = -node->left->literal.magnitude});
   const struct expression *operand = vd__infer(typing, node->left, NO_HINT);
+  vd__refuse_secret(typing, operand);
   if (!(is_negation ? is_number : is_integer)(operand->type))
     vd__reject(typing->compiler, node->span, "`%s` does not apply to `%s`", is_negation ? "-" : "~",
                vd__spell_type(typing->compiler, operand->type));

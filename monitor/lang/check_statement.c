@@ -96,6 +96,7 @@ static void check_assignment(struct typing *typing, const struct statement_synta
   const struct expression *place = check_place(typing, syntax->target);
   const struct hint hint = stored_as(place->type);
   if (!syntax->value) {
+    vd__refuse_secret(typing, place);
     if (!is_number(place->type))
       vd__reject(typing->compiler, syntax->name.span, "`%s` does not apply to `%s`",
                  syntax->name.symbol->text, vd__spell_type(typing->compiler, place->type));

@@ -32,6 +32,7 @@ static void parse_type_arguments(struct parser *parser, struct type_syntax *type
 const struct type_syntax *vd__parse_type(struct parser *parser) {
   struct type_syntax *type = NEW(parser->compiler, struct type_syntax, .span = parser->token.span);
   vd__descend(parser->compiler, type->span);
+  type->is_secret = vd__accept(parser, "secret");
   if (at_range(parser)) {
     type->low = vd__parse_sum(parser);
     vd__expect(parser, "..");
@@ -39,7 +40,6 @@ const struct type_syntax *vd__parse_type(struct parser *parser) {
   } else if (vd__accept(parser, "(")) {
     parse_type_arguments(parser, type, ")");
   } else {
-    vd__refuse_unsupported(parser, (const char *const[]){"secret", NULL});
     type->name = vd__expect_name(parser, "a type");
     if (vd__accept(parser, "<"))
       parse_type_arguments(parser, type, ">");

@@ -46,9 +46,16 @@ static void print_collection(const struct printer *printer, const struct type *t
   vd__text_add(printer->out, is_sequence(type) ? "]" : "}");
 }
 
-static void print_string(struct text *out, const struct string *string) {
-  vd__text_quote(out, string ? string->bytes : "", MIN(string_length(string), SHOWN_STRING_BYTES));
-  vd__text_add(out, string_length(string) > SHOWN_STRING_BYTES ? "…" : "");
+static void print_string(struct text *out, const struct type *type, const struct string *string) {
+  const vd_list shown = {string ? string->bytes : "",
+                         MIN(string_length(string), SHOWN_STRING_BYTES)};
+  const bool is_cut = shown.count < string_length(string);
+  if (type->is_secret) {
+    vd__print_sealed_text(out, shown, is_cut);
+    return;
+  }
+  vd__text_quote(out, shown.items, shown.count);
+  vd__text_add(out, is_cut ? "…" : "");
 }
 
 static void print(const struct printer *printer, const struct type *type, const union word *value) {
@@ -57,7 +64,7 @@ static void print(const struct printer *printer, const struct type *type, const 
   else if (is_collection(type))
     print_collection(printer, type, value->collection);
   else if (is_text(type))
-    print_string(printer->out, value->string);
+    print_string(printer->out, type, value->string);
   else if (type->kind == TYPE_BOOL)
     vd__print_value(printer->out, type, &(bool){value->integer != 0}, printer->namer);
   else if (type->kind == TYPE_ENUM)

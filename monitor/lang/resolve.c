@@ -124,9 +124,21 @@ vd_duration vd__resolve_time_scale(struct compiler *compiler, const struct type_
   return scale;
 }
 
+static const struct type *make_secret(struct compiler *compiler, struct span span,
+                                      const struct type *type) {
+  if (is_integer(type) || is_text(type))
+    return vd__secret_type(compiler, type);
+  vd__reject(compiler, span, "only an integer, a string, bytes or a buffer can be `secret`%s",
+             is_collection(type) ? ": mark the items, as in `list<secret string>`"
+             : is_struct(type)   ? ": mark its fields"
+                                 : "");
+}
+
 const struct type *vd__resolve_type(struct compiler *compiler, const struct type_syntax *syntax,
                                     enum type_use use) {
   if (vd__resolve_time_scale(compiler, syntax) > 0) {
+    if (syntax->is_secret)
+      vd__reject(compiler, syntax->span, "a `time` sets a log's clock, so it cannot be `secret`");
     if (use == USE_IN_PAYLOAD)
       vd__reject(compiler, syntax->span,
                  "a `time` sets a log's clock, so only an `event` has one, as a field of its own: "
@@ -146,7 +158,7 @@ const struct type *vd__resolve_type(struct compiler *compiler, const struct type
   if (symbol && !keyword && syntax->arguments.count > 0)
     vd__reject(compiler, syntax->span, "`%s` takes no types in `<>`", symbol->text);
   ascend(compiler);
-  return type;
+  return syntax->is_secret ? make_secret(compiler, syntax->span, type) : type;
 }
 
 struct type *vd__resolve_fields(struct compiler *compiler, struct span span,

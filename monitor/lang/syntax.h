@@ -61,6 +61,7 @@ struct type_syntax {
   ARRAY(const struct type_syntax *) arguments;
   const struct node *low;
   const struct node *high;
+  bool is_secret;
 };
 
 struct field_syntax {

@@ -44,6 +44,13 @@ const struct type *vd__range_type(struct compiler *compiler, int64_t low, int64_
   return NEW(compiler, struct type, TYPE_RANGE, PLAIN(int64_t), .low = low, .high = high);
 }
 
+const struct type *vd__secret_type(struct compiler *compiler, const struct type *plain) {
+  struct type *type = NEW_ARRAY(compiler, struct type, 1);
+  *type = *plain;
+  type->is_secret = true;
+  return type;
+}
+
 const struct type *vd__reference_type(struct compiler *compiler, const struct protocol *protocol) {
   return NEW(compiler, struct type, TYPE_REFERENCE, PLAIN(vd_ref), .protocol = protocol);
 }
@@ -102,6 +109,8 @@ struct type *vd__struct_type(struct compiler *compiler, struct span span, enum t
     type->fields.has_names |= holds_names(field->type);
     type->fields.has_buffer |= holds_buffer(field->type);
     type->fields.has_opaque |= holds_opaque(field->type);
+    type->fields.has_secret |= holds_secret(field->type);
+    field->is_secret = innermost_type(field->type)->is_secret;
   }
   type->size = align_up(type->size, type->alignment);
   type->fields.size = type->size;
@@ -133,9 +142,21 @@ static bool tuples_relate(const struct fields *from, const struct fields *to,
   return true;
 }
 
+/* A hash lies in no range, so any two secret integers have the same values. */
+static bool secrets_relate(const struct type *from, const struct type *to,
+                           enum type_relation relation) {
+  if (from->is_secret != to->is_secret)
+    return false;
+  if (relation == TYPES_EQUAL)
+    return from->kind == to->kind && from->low == to->low && from->high == to->high;
+  return is_integer(from) == is_integer(to) && is_binary(from) == is_binary(to);
+}
+
 bool vd__types_relate(const struct type *from, const struct type *to, enum type_relation relation) {
   if (from == to)
     return true;
+  if (from->is_secret || to->is_secret)
+    return secrets_relate(from, to, relation);
   if (relation != TYPES_EQUAL && is_integer(from) && is_integer(to))
     return relation == TYPES_COMPARE || (from->low >= to->low && from->high <= to->high);
   if (relation != TYPES_EQUAL && is_binary(from) && is_binary(to))

@@ -20,6 +20,7 @@ const struct type *vd__builtin_type(const char *word);
 void vd__consider_builtin_types(struct suggestion *suggestion);
 
 const struct type *vd__range_type(struct compiler *compiler, int64_t low, int64_t high);
+const struct type *vd__secret_type(struct compiler *compiler, const struct type *plain);
 const struct type *vd__reference_type(struct compiler *compiler, const struct protocol *protocol);
 
 /* `key` is NULL unless the kind is TYPE_MAP. */
@@ -29,6 +30,11 @@ struct type *vd__collection_type(struct compiler *compiler, struct span span, en
 /* A record or a tuple. Fills in the places of the fields, and keeps them. */
 struct type *vd__struct_type(struct compiler *compiler, struct span span, enum type_kind kind,
                              struct field *fields, size_t count);
+
+/* What a value is to a spec where nothing holds it to its range. */
+static inline const struct type *computed_type(const struct type *type) {
+  return is_integer(type) && !type->is_secret ? &vd__int_type : type;
+}
 
 static inline bool holds_opaque(const struct type *type) {
   const struct type *inner = innermost_type(type);

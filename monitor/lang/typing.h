@@ -130,6 +130,9 @@ const struct expression *vd__check_value(struct typing *typing, const struct nod
 /* Rejects a quantifier in a constant, and keeps constants from calling a function with one. */
 void vd__note_quantifier(struct typing *typing, struct span span);
 
+/* Rejects an operand whose value is needed, if it is a secret. */
+void vd__refuse_secret(struct typing *typing, const struct expression *operand);
+
 const struct expression *vd__check_condition(struct typing *typing, const struct node *node);
 
 /* A collection or an interval. `member` is set to the type of what it holds. */

@@ -120,20 +120,17 @@ static void take_done(const struct record *record, struct event *event) {
 }
 
 /* A flight keeps flat arguments decoded. It keeps others as they were stored, which is in one
- * piece, and they are decoded anew for each event. */
-static void take_emit(const struct record *record, struct event *event) {
-  if (!take_route(record, event))
-    return;
+ * piece from `stored` to the cursor, and they are decoded anew for each event. */
+static inline void add_flight(const struct record *record, struct event *event, uint64_t stamp,
+                              const uint8_t *stored) {
   const struct fields *parameters = &event->message->parameters;
-  const uint8_t *stored = record->cursor->at;
-  event->arguments = take_payload(record, parameters);
   if (UNLIKELY(record->cursor->problem))
     return;
   struct flights *flights = &record->decoder->flights;
   const uint32_t number =
       event->arguments && parameters->is_flat
-          ? vd__flights_add(flights, event->stamp, event->arguments, parameters->size)
-          : vd__flights_add(flights, event->stamp, stored, (size_t)(record->cursor->at - stored));
+          ? vd__flights_add(flights, stamp, event->arguments, parameters->size)
+          : vd__flights_add(flights, stamp, stored, (size_t)(record->cursor->at - stored));
   if (!insist(record, number != 0, CURSOR_NO_MEMORY))
     return;
   event->passage = flights_passage(flights, number);
@@ -143,6 +140,14 @@ static void take_emit(const struct record *record, struct event *event) {
   flight->message_id = event->message->id;
   flight->mode = (uint8_t)event->mode;
   flight->is_taken = false;
+}
+
+static void take_emit(const struct record *record, struct event *event) {
+  if (!take_route(record, event))
+    return;
+  const uint8_t *stored = record->cursor->at;
+  event->arguments = take_payload(record, &event->message->parameters);
+  add_flight(record, event, event->stamp, stored);
 }
 
 /* They must outlast the flight, so they are a copy, or point into one. */
@@ -178,19 +183,45 @@ static inline uint64_t take_emit_stamp(const struct record *record, const struct
                     (uint32_t)cursor_at_most(record->cursor, LANE_LIMIT - 1, NO_SUCH_MESSAGE));
 }
 
-/* Takes a react, drop, reply or break as far as they are alike. */
+static inline bool is_before_horizon(const struct decoder *decoder, uint64_t stamp) {
+  return stamp <= decoder->horizon && decoder->horizon > 0;
+}
+
+/* Nothing is known of the message, so the event is left out, as a reminder is. */
+static inline bool lose_sequel(const struct record *record, struct event *event) {
+  if (event->verb == VERB_REPLY && take_message(record, event))
+    (void)take_payload(record, &event->message->results);
+  event->verb = VERB_CUE;
+  event->cue = CUE_REMINDER;
+  return false;
+}
+
+/* The reader clears a passage at its emit, which it will not see. */
+static inline struct passage *lend_passage(const struct record *record, uint64_t stamp) {
+  struct passage *passage = scratch_allocate(record->scratch, sizeof *passage);
+  if (insist(record, passage, CURSOR_NO_MEMORY))
+    *passage = (struct passage){.stamp = stamp};
+  return passage;
+}
+
+/* Takes a react, drop, reply or break as far as they are alike. False if it is left out, too. */
 static inline bool take_sequel(const struct record *record, struct event *event) {
   struct decoder *decoder = record->decoder;
   decoder->referred = take_emit_stamp(record, event);
   uint32_t *link = flights_find(&decoder->flights, decoder->referred);
   const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
-  if (UNLIKELY(!link || decoder->flights.items[*link].is_taken != is_answer)) {
+  if (UNLIKELY(is_before_horizon(decoder, decoder->referred))) {
+    if (!link)
+      return lose_sequel(record, event);
+    event->passage = lend_passage(record, decoder->referred);
+  } else if (LIKELY(link && decoder->flights.items[*link].is_taken == is_answer)) {
+    event->passage = flights_passage(&decoder->flights, *link);
+  } else {
     cursor_fail(record->cursor, NO_SUCH_MESSAGE);
     return false;
   }
 
   struct flight *flight = &decoder->flights.items[*link];
-  event->passage = flights_passage(&decoder->flights, *link);
   event->from = flight->from;
   event->to = flight->to;
   event->message = decoder->schema->messages[flight->message_id];
@@ -248,6 +279,17 @@ static void take_notice(const struct record *record, struct event *event) {
     event->name = take_name(record);
 }
 
+/* Stands in for an emit that the trace lacks. */
+static void take_reminder(const struct record *record, struct event *event, const uint8_t *stored) {
+  struct decoder *decoder = record->decoder;
+  if (!insist(record, (uint64_t)event->value <= SEND_WAIT, UNKNOWN_KIND) ||
+      !is_before_horizon(decoder, event->argument) ||
+      flights_find(&decoder->flights, event->argument))
+    return;
+  event->mode = (enum send_mode)event->value;
+  add_flight(record, event, event->argument, stored);
+}
+
 static void take_cue(const struct record *record, struct event *event) {
   insist(record, has_cues(record), UNKNOWN_KIND);
   event->cue = (enum cue_kind)cursor_at_most(record->cursor, CUE_KIND_COUNT - 1, UNKNOWN_KIND);
@@ -257,8 +299,12 @@ static void take_cue(const struct record *record, struct event *event) {
   event->value = unzigzag(cursor_varint(record->cursor));
   if (record->detail & CUE_HAS_NAME)
     event->name = take_name(record);
-  if ((record->detail & CUE_HAS_MESSAGE) && take_message(record, event))
-    event->arguments = take_payload(record, &event->message->parameters);
+  if (!(record->detail & CUE_HAS_MESSAGE) || !take_message(record, event))
+    return;
+  const uint8_t *stored = record->cursor->at;
+  event->arguments = take_payload(record, &event->message->parameters);
+  if (event->cue == CUE_REMINDER)
+    take_reminder(record, event, stored);
 }
 
 static void take_publish_or_lookup(const struct record *record, struct event *event) {
@@ -369,7 +415,7 @@ FLATTEN enum halt vd__decode(struct decoder *decoder, struct block **heap, size_
     struct cursor cursor = {.at = block->cursor.at, .end = block->cursor.end};
     struct record record = {decoder, &cursor, &block->baseline, &batch->scratch, 0};
     if (LIKELY(take_event(&record, block->stamp, event))) {
-      event += event->verb != VERB_CUE || decoder->keeps_cues;
+      event += event->verb != VERB_CUE || (decoder->keeps_cues && event->cue != CUE_REMINDER);
       if (UNLIKELY(cursor.at == cursor.end)) {
         halt = HALT_SPENT;
         break;

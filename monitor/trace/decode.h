@@ -13,6 +13,7 @@ struct decoder {
   bool keeps_cues;
   uint64_t event_count;
   uint64_t last_stamp;
+  uint64_t horizon;  /* the highest stamp that the trace may lack, or 0 */
   uint64_t referred; /* the stamp of the last emit that a record referred to */
   instant time;      /* of the last tick */
   struct flights flights;

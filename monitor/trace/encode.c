@@ -4,12 +4,8 @@
 #include "base/ref.h"
 #include "monitor/payload.h"
 
-enum {
-  /* A record apart from its payload and its name: a tag, two references and five more numbers. */
-  ENVELOPE_SIZE_BOUND = 1 + 7 * VARINT_SIZE_LIMIT,
-  /* No value takes more than this many times its C size, apart from what it points to. */
-  EXPANSION_BOUND = 2,
-};
+/* No value takes more than this many times its C size, apart from what it points to. */
+enum { EXPANSION_BOUND = 2 };
 
 static size_t fields_contents_bound(const struct fields *fields, const void *payload);
 
@@ -257,4 +253,16 @@ uint8_t *vd__record_encode(uint8_t *at, struct baseline *baseline, const struct 
   default: /* react and break */
     return put_passage(put_tag(at, event->verb, 0), baseline, event);
   }
+}
+
+uint8_t *vd__record_rebase(uint8_t *at, struct baseline *baseline, uint64_t stamp, vd_ref parent,
+                           const uint8_t *create, size_t size) {
+  /* From its own baseline, its clock and its parent's slot each took one byte. */
+  enum { TAG_OFFSET = 1, GENERATION_OFFSET = 3 };
+  at = put_varint(at, stamp_clock(stamp) - baseline->clock);
+  *at++ = create[TAG_OFFSET];
+  at = put_varint(at, zigzag((int32_t)(ref_slot(parent) - baseline->slot)));
+  baseline->clock = stamp_clock(stamp);
+  baseline->slot = ref_slot(parent);
+  return mempcpy(at, create + GENERATION_OFFSET, size - GENERATION_OFFSET);
 }

@@ -17,7 +17,7 @@ enum {
   FIRST_VERSION_WITH_TICKS = 2,
   FIRST_VERSION_WITH_STEPS = 2,
   FIRST_VERSION_WITH_SERVICES = 3, /* restarts, published names, notices and stubs */
-  FIRST_VERSION_WITH_CUES = 4,     /* and with origins, reasons and jobs */
+  FIRST_VERSION_WITH_CUES = 4,     /* and origins, reasons, jobs, secrets and horizons */
   ROUND_SIZE_LIMIT = 256 << 20,    /* of the blocks between two watermarks, uncompressed */
   DECLARATIONS_SIZE_LIMIT = 16 << 20,
 };
@@ -34,6 +34,10 @@ enum frame_kind {
   FRAME_BLOCK = 2,        /* compressed records of one lane */
   FRAME_WATERMARK = 3,    /* a struct watermark */
   FRAME_END = 4,          /* one byte, an enum ending; the last frame */
+
+  /* Only a trace that lacks its beginning has these. */
+  FRAME_LATE_DECLARATIONS = 5, /* in place of FRAME_DECLARATIONS */
+  FRAME_HORIZON = 6,           /* empty; what follows is left out up to the watermark before it */
 };
 
 struct frame_header {
@@ -60,6 +64,7 @@ enum ending {
   ENDING_SIZE_LIMIT = 1,
   ENDING_NO_MEMORY = 2,
   ENDING_OVERRUN = 3,      /* a round outgrew ROUND_SIZE_LIMIT */
+  ENDING_SAVED = 4,        /* a flight recorder wrote it out while the run went on */
   ENDING_WRITE_ERROR = -1, /* never stored */
 };
 

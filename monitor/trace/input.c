@@ -28,7 +28,7 @@ bool vd__input_reject(struct input *input, const struct frame *frame, const char
 
 static enum input_status read_exactly(struct input *input, void *destination, size_t size) {
   for (size_t done = 0; done < size;) {
-    const ssize_t got = read(input->descriptor, (char *)destination + done, size - done);
+    const ssize_t got = input->read(input->descriptor, (char *)destination + done, size - done);
     if (got == 0)
       return INPUT_EXHAUSTED;
     if (got > 0) {
@@ -55,9 +55,10 @@ static bool accept_version(struct input *input, uint32_t version) {
   return true;
 }
 
-enum input_status vd__input_open(struct input *input, int descriptor, const char *name,
-                                 struct text *error) {
-  *input = (struct input){.descriptor = descriptor, .name = name, .error = error};
+enum input_status vd__input_open(struct input *input, int descriptor, read_function *source,
+                                 const char *name, struct text *error) {
+  *input = (struct input){
+      .descriptor = descriptor, .read = source ? source : read, .name = name, .error = error};
   struct preamble preamble;
   const enum input_status status = read_exactly(input, &preamble, sizeof preamble);
   if (status == INPUT_FAILED)
@@ -117,6 +118,7 @@ enum input_status vd__input_frame(struct input *input, struct frame *frame) {
 bool vd__input_finish(struct input *input) {
   const uint64_t end = input->offset;
   char extra;
+  input->read = read; /* nothing more is worth waiting for */
   const enum input_status status = read_exactly(input, &extra, sizeof extra);
   if (status == INPUT_READ)
     vd__input_fail(input, "the trace is damaged: it goes on after its end, at byte %" PRIu64, end);

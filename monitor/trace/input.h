@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "monitor/trace/format.h"
+#include "monitor/trace/reader.h"
 
 enum input_status {
   INPUT_READ,
@@ -15,6 +16,7 @@ enum input_status {
 
 struct input {
   int descriptor;
+  read_function *read;
   const char *name;
   struct text *error;
   uint32_t version;
@@ -33,8 +35,8 @@ struct frame {
 };
 
 /* Reads the preamble. Whatever comes of that, the input must be freed. */
-enum input_status vd__input_open(struct input *input, int descriptor, const char *name,
-                                 struct text *error);
+enum input_status vd__input_open(struct input *input, int descriptor, read_function *source,
+                                 const char *name, struct text *error);
 
 enum input_status vd__input_frame(struct input *input, struct frame *frame);
 

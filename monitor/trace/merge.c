@@ -57,8 +57,11 @@ static bool reach_end(struct merger *merger, const struct frame *frame,
       [ENDING_SIZE_LIMIT] = "the recording reached its size limit",
       [ENDING_NO_MEMORY] = "the recording ran out of memory",
       [ENDING_OVERRUN] = "the recording was given too much at once",
+      [ENDING_SAVED] = "the flight recorder saved it while the run went on",
   };
-  if (frame->body_size != 1 || frame->body[0] >= COUNT_OF(reasons))
+  const size_t known =
+      merger->input.version >= FIRST_VERSION_WITH_CUES ? COUNT_OF(reasons) : ENDING_SAVED;
+  if (frame->body_size != 1 || frame->body[0] >= known)
     return vd__input_reject(&merger->input, frame, "is no known end marker");
   const enum ending ending = frame->body[0];
   if (ending == ENDING_COMPLETE && merger->heap.count > 0)
@@ -68,6 +71,17 @@ static bool reach_end(struct merger *merger, const struct frame *frame,
   return vd__input_finish(&merger->input);
 }
 
+/* The rounds that follow were recorded before the horizon was chosen, so they start afresh. */
+static bool pass_horizon(struct merger *merger, const struct frame *frame) {
+  if (!merger->lacks_beginning || merger->decoder.horizon > 0 || merger->heap.count > 0 ||
+      frame->body_size > 0 || merger->watermark > CLOCK_MAX)
+    return vd__input_reject(&merger->input, frame, "is a horizon that cannot stand there");
+  merger->decoder.horizon = stamp_make(merger->watermark, LANE_LIMIT - 1);
+  merger->decoder.last_stamp = 0;
+  merger->watermark = 0;
+  return true;
+}
+
 static bool take_frame(struct merger *merger, const struct frame *frame,
                        enum reader_status *status) {
   switch (frame->kind) {
@@ -75,6 +89,8 @@ static bool take_frame(struct merger *merger, const struct frame *frame,
     return open_block(merger, frame);
   case FRAME_WATERMARK:
     return raise_watermark(merger, frame);
+  case FRAME_HORIZON:
+    return pass_horizon(merger, frame);
   case FRAME_END:
     return reach_end(merger, frame, status);
   default:
@@ -82,14 +98,14 @@ static bool take_frame(struct merger *merger, const struct frame *frame,
   }
 }
 
-static inline bool has_covered_event(const struct merger *merger) {
-  return merger->heap.count > 0 && stamp_clock(merger->heap.items[0]->stamp) <= merger->watermark;
+static inline bool has_event_by(const struct merger *merger, uint64_t clock) {
+  return merger->heap.count > 0 && stamp_clock(merger->heap.items[0]->stamp) <= clock;
 }
 
 /* Reads frames until an event can be released, or the status says why none will be. */
 static enum reader_status read_on(struct merger *merger) {
   enum reader_status status = READER_EVENT;
-  while (status == READER_EVENT && !has_covered_event(merger)) {
+  while (status == READER_EVENT && !has_event_by(merger, merger->watermark)) {
     struct frame frame;
     const enum input_status outcome = vd__input_frame(&merger->input, &frame);
     if (outcome == INPUT_EXHAUSTED) {
@@ -113,10 +129,10 @@ static void retire_first_block(struct merger *merger, struct batch *batch) {
   batch->weight += block->size;
 }
 
-static enum reader_status release_events(struct merger *merger, struct batch *batch) {
-  while (has_covered_event(merger)) {
+static enum reader_status release_events(struct merger *merger, uint64_t clock, struct batch *batch) {
+  while (has_event_by(merger, clock)) {
     const enum halt halt = vd__decode(&merger->decoder, merger->heap.items, merger->heap.count,
-                                      merger->watermark, batch);
+                                      clock, batch);
     if (halt == HALT_ENOUGH)
       break;
     if (halt == HALT_PROBLEM) {
@@ -130,10 +146,21 @@ static enum reader_status release_events(struct merger *merger, struct batch *ba
   return READER_EVENT;
 }
 
+/* What comes before the horizon has gaps, and is decoded only for the messages that it sends. */
+static enum reader_status skip_events(struct merger *merger, uint64_t horizon, struct batch *batch) {
+  const uint64_t event_count = merger->decoder.event_count;
+  const enum reader_status status = release_events(merger, MIN(horizon, merger->watermark), batch);
+  merger->decoder.event_count = event_count;
+  batch->count = 0;
+  return status;
+}
+
 void vd__merger_fill(struct merger *merger, struct batch *batch) {
   batch->status = read_on(merger);
+  const uint64_t horizon = stamp_clock(merger->decoder.horizon);
   if (batch->status == READER_EVENT)
-    batch->status = release_events(merger, batch);
+    batch->status = has_event_by(merger, horizon) ? skip_events(merger, horizon, batch)
+                                                  : release_events(merger, merger->watermark, batch);
   batch->weight += batch->scratch.spilled;
   batch->offset = merger->input.offset;
   batch->event_count = merger->decoder.event_count;

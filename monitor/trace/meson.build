@@ -1,4 +1,5 @@
 library_sources += files(
+  'census.c',
   'cursor.c',
   'decode.c',
   'encode.c',
@@ -9,4 +10,6 @@ library_sources += files(
   'reader.c',
   'recorder.c',
   'relay.c',
+  'saver.c',
+  'window.c',
 )

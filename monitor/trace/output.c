@@ -86,12 +86,7 @@ static void stage_compressed(struct output *output, enum frame_kind kind, uint32
     end_frame(output, kind, lane, body_size);
 }
 
-/* Always leaves room under the limit for the end marker. */
-static void write_staged(struct output *output) {
-  if (output->size + output->staged.count + END_MARKER_SIZE > output->size_limit)
-    vd__output_fail(output, ENDING_SIZE_LIMIT);
-  if (output->ending == ENDING_COMPLETE)
-    write_all(output, output->staged.items, output->staged.count);
+void vd__output_unstage(struct output *output) {
   output->staged.count = 0;
   if (output->staged.capacity > KEPT_CAPACITY) {
     free(output->staged.items);
@@ -99,25 +94,60 @@ static void write_staged(struct output *output) {
   }
 }
 
+/* Always leaves room under the limit for the end marker. */
+static void write_staged(struct output *output) {
+  if (output->size + output->staged.count + END_MARKER_SIZE > output->size_limit)
+    vd__output_fail(output, ENDING_SIZE_LIMIT);
+  if (output->ending == ENDING_COMPLETE)
+    write_all(output, output->staged.items, output->staged.count);
+  vd__output_unstage(output);
+}
+
 void vd__output_stage_block(struct output *output, uint32_t lane, const uint8_t *records,
                             size_t size) {
   stage_compressed(output, FRAME_BLOCK, lane, records, size);
 }
 
-void vd__output_commit(struct output *output, struct watermark watermark) {
-  const struct watermark stored = {htole64(watermark.clock), htole64(watermark.nanoseconds)};
-  uint8_t *body = begin_frame(output, sizeof stored);
+static void stage_plain(struct output *output, enum frame_kind kind, uint32_t lane,
+                        const void *bytes, size_t size) {
+  uint8_t *body = begin_frame(output, size);
   if (body) {
-    memcpy(body, &stored, sizeof stored);
-    end_frame(output, FRAME_WATERMARK, 0, sizeof stored);
+    memcpy(body, bytes, size);
+    end_frame(output, kind, lane, size);
   }
+}
+
+void vd__output_stage_watermark(struct output *output, struct watermark watermark) {
+  const struct watermark stored = {htole64(watermark.clock), htole64(watermark.nanoseconds)};
+  stage_plain(output, FRAME_WATERMARK, 0, &stored, sizeof stored);
+}
+
+void vd__output_commit(struct output *output, struct watermark watermark) {
+  vd__output_stage_watermark(output, watermark);
+  write_staged(output);
+}
+
+/* Their checksums depend on their places, so they are sealed anew. */
+void vd__output_copy(struct output *output, const uint8_t *frames, size_t size) {
+  struct frame_header header;
+  for (size_t at = 0; at < size; at += sizeof header + le32toh(header.body_size)) {
+    memcpy(&header, frames + at, sizeof header);
+    stage_plain(output, le16toh(header.kind), le16toh(header.lane), frames + at + sizeof header,
+                le32toh(header.body_size));
+  }
+  write_staged(output);
+}
+
+void vd__output_mark_horizon(struct output *output) {
+  stage_plain(output, FRAME_HORIZON, 0, "", 0);
   write_staged(output);
 }
 
 void vd__output_end(struct output *output) {
   /* A failed write may have left half a frame, and a marker after that would read as damage. */
   if (output->ending != ENDING_WRITE_ERROR) {
-    uint8_t marker[END_MARKER_SIZE] = {[sizeof(struct frame_header)] = (uint8_t)output->ending};
+    const enum ending ending = output->ending == ENDING_COMPLETE ? output->marker : output->ending;
+    uint8_t marker[END_MARKER_SIZE] = {[sizeof(struct frame_header)] = (uint8_t)ending};
     seal_frame(marker, output->size, FRAME_END, 0, 1);
     write_all(output, marker, sizeof marker);
   }
@@ -147,18 +177,14 @@ static void append_cause(const struct output *output, struct text *out) {
   }
 }
 
-static void describe_failure(const struct output *output, const char *lead, struct text *out) {
+void vd__output_explain(const struct output *output, const char *lead, struct text *out) {
   vd__text_add(out, lead);
   vd__text_quote(out, vd__text_string(&output->path), output->path.length);
   vd__text_add(out, ": ");
   append_cause(output, out);
 }
 
-void vd__output_explain(const struct output *output, struct text *out) {
-  describe_failure(output, "stopped recording the trace ", out);
-}
-
-static void expand_pattern(struct text *path, const char *pattern) {
+void vd__output_expand(struct text *path, const char *pattern) {
   for (const char *at = pattern; *at; at++) {
     const bool is_directive = at[0] == '%' && (at[1] == 'p' || at[1] == '%');
     at += is_directive;
@@ -178,17 +204,16 @@ static uint64_t effective_limit(uint64_t size_limit) {
   return MIN(limit, allowed.rlim_cur);
 }
 
-static void stage_beginning(struct output *output, const struct schema *schema) {
+static void stage_beginning(struct output *output, const struct schema *schema, enum frame_kind first) {
   const struct preamble preamble = {TRACE_MAGIC, htole32(TRACE_VERSION)};
   struct text declarations = {0};
   vd__schema_print(&declarations, schema, NULL);
-  if (!output->compressor || output->path.failed || declarations.failed ||
-      !ARRAY_RESERVE(&output->staged, sizeof preamble)) {
+  if (declarations.failed || !ARRAY_RESERVE(&output->staged, sizeof preamble)) {
     vd__output_fail(output, ENDING_NO_MEMORY);
   } else {
     memcpy(output->staged.items, &preamble, sizeof preamble);
     output->staged.count = sizeof preamble;
-    stage_compressed(output, FRAME_DECLARATIONS, 0, vd__text_string(&declarations),
+    stage_compressed(output, first, 0, vd__text_string(&declarations),
                      declarations.length);
   }
   vd__text_free(&declarations);
@@ -201,24 +226,31 @@ static void create_file(struct output *output) {
     fail_to_write(output, errno);
     return;
   }
+  /* A follower tells by this that the writer lives. A forked child does not inherit it. */
+  (void)fcntl(output->descriptor, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
   write_staged(output);
   if (output->ending != ENDING_COMPLETE)
     vd__output_discard(output);
 }
 
-bool vd__output_open(struct output *output, const char *pattern, uint64_t size_limit,
-                     const struct schema *schema, struct text *error) {
-  *output = (struct output){
-      .size_limit = effective_limit(size_limit),
-      .compressor = ZSTD_createCCtx(),
-  };
-  expand_pattern(&output->path, pattern);
-  stage_beginning(output, schema);
+bool vd__output_open_in_memory(struct output *output, const char *pattern) {
+  *output = (struct output){.descriptor = -1, .compressor = ZSTD_createCCtx()};
+  vd__output_expand(&output->path, pattern);
+  if (!output->compressor || output->path.failed)
+    vd__output_fail(output, ENDING_NO_MEMORY);
+  return output->ending == ENDING_COMPLETE;
+}
+
+bool vd__output_open_as(struct output *output, const char *pattern, uint64_t size_limit,
+                        const struct schema *schema, enum frame_kind first, struct text *error) {
+  if (vd__output_open_in_memory(output, pattern))
+    stage_beginning(output, schema, first);
+  output->size_limit = effective_limit(size_limit);
   if (output->ending == ENDING_COMPLETE)
     create_file(output);
   if (output->ending == ENDING_COMPLETE)
     return true;
-  describe_failure(output, "cannot create the trace ", error);
+  vd__output_explain(output, "cannot create the trace ", error);
   vd__output_free(output);
   return false;
 }

@@ -80,7 +80,7 @@ static bool parse_declarations(struct reader *reader, const char *bytes, size_t 
 static bool read_header(struct reader *reader, int descriptor, const char *name) {
   struct input *input = &reader->merger.input;
   struct frame frame;
-  enum input_status status = vd__input_open(input, descriptor, name, &reader->failure);
+  enum input_status status = vd__input_open(input, descriptor, reader->options.read, name, &reader->failure);
   if (status == INPUT_READ)
     status = vd__input_frame(input, &frame);
   if (status == INPUT_EXHAUSTED)
@@ -88,7 +88,9 @@ static bool read_header(struct reader *reader, int descriptor, const char *name)
                           input->offset);
   if (status != INPUT_READ)
     return false;
-  if (frame.kind != FRAME_DECLARATIONS)
+  reader->merger.lacks_beginning =
+      frame.kind == FRAME_LATE_DECLARATIONS && input->version >= FIRST_VERSION_WITH_CUES;
+  if (frame.kind != FRAME_DECLARATIONS && !reader->merger.lacks_beginning)
     return vd__input_reject(input, &frame, "should hold the declarations");
 
   size_t size;

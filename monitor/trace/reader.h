@@ -9,6 +9,8 @@
 #ifndef MONITOR_TRACE_READER_H
 #define MONITOR_TRACE_READER_H
 
+#include <sys/types.h>
+
 #include "monitor/lang/unit.h"
 
 struct reader;
@@ -20,8 +22,11 @@ enum reader_status {
   READER_FAILED,   /* the trace is damaged or unreadable, though not in the events so far */
 };
 
+typedef ssize_t read_function(int descriptor, void *bytes, size_t size);
+
 struct reader_options {
   bool wants_cues; /* see monitor/cue.h */
+  read_function *read; /* to use in place of read, on the caller's thread; or NULL */
 
   /* Unless it is NULL, vd__reader_next calls this every thousand events or so with how much it has
    * read, and once more with `is_over` before it first returns another status. */
@@ -40,7 +45,9 @@ static inline struct reader *vd__reader_open(int descriptor, const char *name, s
 /* The declarations of the recorded program. The unit has no specs, and belongs to the reader. */
 const struct unit *vd__reader_declarations(const struct reader *reader);
 
-/* False for the last part of a run, as a flight recorder writes it. */
+/* False for the last part of a run, as a flight recorder writes it. That opens with the earlier
+ * creates and stops of the actors that it may name. The other events then have no gaps, but that a
+ * message's emit, or its emit and its react, may be missing. */
 bool vd__reader_has_beginning(const struct reader *reader);
 
 /* Fills in the next event, numbered from 1, or a tick or a cue, which has no number. What it points

@@ -13,7 +13,7 @@
 #include "base/spinlock.h"
 #include "base/thread.h"
 #include "monitor/trace/encode.h"
-#include "monitor/trace/output.h"
+#include "monitor/trace/saver.h"
 
 _Static_assert((int)RECORDER_LANE_LIMIT == LANE_LIMIT, "a stamp has room for any lane");
 
@@ -55,6 +55,8 @@ struct recorder_lane {
 struct recorder {
   /* Read by every event, and rarely or never written. */
   alignas(CACHE_LINE) _Atomic(uint64_t) barrier_clock;
+  _Atomic(uint64_t) aged_clock; /* a flight recorder's last watermark */
+  struct saver *saver;          /* NULL unless it is one */
   size_t batch_size;   /* a lane with this many bytes starts a round */
   size_t backlog_size; /* and with this many, its thread waits for one */
   size_t lane_count;
@@ -68,12 +70,15 @@ struct recorder {
   enum demand demand;
   uint64_t rounds_begun;
   uint64_t rounds_finished;
+  unsigned save_causes; /* a bit for each that the next round is to be saved for */
+  bool has_run_ended;
 
   /* The writer's. */
   uv_thread_t writer;
   struct output output;
   uint64_t start_time;
   uint64_t watermark;
+  struct window window; /* but any thread uses its census */
 
   struct recorder_lane lanes[];
 };
@@ -202,6 +207,67 @@ void vd__record_tick(struct recorder_lane *lane, instant time) {
   vd__recorder_barrier(lane);
 }
 
+void vd__recorder_give_up(struct recorder_lane *lane) {
+  spin_lock(&lane->lock);
+  const bool was_closed = lane->is_closed;
+  if (!was_closed) {
+    lane->clock++;
+    (void)lose_event(lane, ENDING_NO_MEMORY);
+  }
+  spin_unlock(&lane->lock);
+  if (!was_closed)
+    raise_demand(lane->recorder, DEMAND_NOW);
+}
+
+/* An emit from this round is lost only with all but the first round or two of what follows it. */
+void vd__recorder_remind(struct recorder_lane *lane, const struct event *event) {
+  /* Relaxed: pairs with keep_round. A stale clock only leaves out a reminder. */
+  const uint64_t aged = atomic_load_explicit(&lane->recorder->aged_clock, memory_order_relaxed);
+  if (!event->passage || event->verb == VERB_EMIT || stamp_clock(event->passage->stamp) > aged)
+    return;
+  vd__record(lane, &(struct event){.verb = VERB_CUE,
+                                   .cue = CUE_REMINDER,
+                                   .from = event->from,
+                                   .to = event->to,
+                                   .message = event->message,
+                                   .arguments = event->arguments,
+                                   .argument = event->passage->stamp,
+                                   .value = event->mode,
+                                   .stamp = MAX(event->stamp, event->passage->stamp)});
+}
+
+void vd__recorder_enrol(struct recorder_lane *lane, const struct event *event) {
+  if ((event->verb == VERB_CREATE || event->verb == VERB_STOP) &&
+      !vd__census_note(&lane->recorder->window.census, event))
+    vd__recorder_give_up(lane);
+}
+
+static void ask_for_save(struct recorder *recorder, enum save_cause cause) {
+  uv_mutex_lock(&recorder->mutex);
+  recorder->save_causes |= 1U << cause;
+  raise_demand_locked(recorder, DEMAND_NOW);
+  uv_mutex_unlock(&recorder->mutex);
+}
+
+bool vd__recorder_save_soon(struct recorder *recorder, enum save_cause cause) {
+  const bool is_admitted = vd__saver_admit(recorder->saver, cause);
+  if (is_admitted)
+    ask_for_save(recorder, cause);
+  return is_admitted;
+}
+
+bool vd__recorder_save(struct recorder *recorder, enum save_cause cause) {
+  ask_for_save(recorder, cause);
+  vd__recorder_flush(recorder);
+  return vd__saver_drain(recorder->saver);
+}
+
+void vd__recorder_end_run(struct recorder *recorder) {
+  uv_mutex_lock(&recorder->mutex);
+  recorder->has_run_ended = true;
+  uv_mutex_unlock(&recorder->mutex);
+}
+
 void vd__recorder_pace(struct recorder_lane *lane) {
   /* Relaxed: see set_behind. */
   if (UNLIKELY(atomic_load_explicit(&lane->is_behind, memory_order_relaxed)))
@@ -222,7 +288,7 @@ void vd__recorder_flush(struct recorder *recorder) {
 struct round {
   uint64_t watermark;
   size_t size;
-  bool has_later_events; /* than the watermark, so that they need another round */
+  uint64_t highest; /* of the lanes' clocks; events above the watermark need another round */
   enum ending failure;
 };
 
@@ -235,7 +301,7 @@ static void take_records(struct recorder_lane *lane, struct round *round) {
   lane->checkpoint = 0; /* so that the next event asks for a round */
   set_behind(lane, false);
   round->size += full.size;
-  round->has_later_events |= lane->clock > round->watermark;
+  round->highest = MAX(round->highest, lane->clock);
   lane->clock = MAX(lane->clock, round->watermark);
   if (lane->failure != ENDING_COMPLETE) {
     round->failure = lane->failure;
@@ -247,6 +313,21 @@ static void take_records(struct recorder_lane *lane, struct round *round) {
 static void free_records(struct records *records) {
   free(records->bytes);
   *records = (struct records){0};
+}
+
+static void keep_round(struct recorder *recorder, const struct round *round, struct watermark mark) {
+  vd__output_stage_watermark(&recorder->output, mark);
+  vd__window_keep(&recorder->window, &recorder->output, round->highest);
+  /* Relaxed: see vd__recorder_remind. */
+  atomic_store_explicit(&recorder->aged_clock, round->watermark, memory_order_relaxed);
+}
+
+static void commit_round(struct recorder *recorder, const struct round *round) {
+  const struct watermark mark = {round->watermark, uv_hrtime() - recorder->start_time};
+  if (recorder->saver)
+    keep_round(recorder, round, mark);
+  else
+    vd__output_commit(&recorder->output, mark);
 }
 
 static void write_round(struct recorder *recorder) {
@@ -265,12 +346,11 @@ static void write_round(struct recorder *recorder) {
       free_records(taken);
   }
   if (round.size > 0 || round.watermark > recorder->watermark)
-    vd__output_commit(&recorder->output,
-                      (struct watermark){round.watermark, uv_hrtime() - recorder->start_time});
+    commit_round(recorder, &round);
   recorder->watermark = round.watermark;
   if (round.failure != ENDING_COMPLETE)
     vd__output_fail(&recorder->output, round.failure);
-  if (round.has_later_events)
+  if (round.highest > round.watermark)
     raise_demand(recorder, DEMAND_SOON);
 }
 
@@ -284,27 +364,44 @@ static void end_recording(struct recorder *recorder) {
     spin_unlock(&lane->lock);
     free_records(&lane->taken);
   }
-  vd__output_end(&recorder->output);
+  if (!recorder->saver)
+    vd__output_end(&recorder->output);
   if (recorder->output.ending != ENDING_COMPLETE && recorder->ended) {
     struct text reason = {0};
-    vd__output_explain(&recorder->output, &reason);
+    vd__output_explain(&recorder->output, "stopped recording the trace ", &reason);
     recorder->ended(vd__text_string(&reason), recorder->data);
     vd__text_free(&reason);
   }
 }
 
-/* Sleeps until a round is due, and returns the demand that it will meet. */
-static enum demand begin_round(struct recorder *recorder) {
+/* What one round is to do. */
+struct errand {
+  bool is_last;
+  unsigned save_causes;
+  bool has_run_ended;
+};
+
+/* Sleeps until a round is due. */
+static struct errand begin_round(struct recorder *recorder) {
   uv_mutex_lock(&recorder->mutex);
   while (recorder->demand == DEMAND_NONE)
     uv_cond_wait(&recorder->demand_rose, &recorder->mutex);
   if (recorder->demand == DEMAND_SOON)
     uv_cond_timedwait(&recorder->demand_rose, &recorder->mutex, ROUND_DELAY);
-  const enum demand demand = recorder->demand;
+  const struct errand errand = {recorder->demand == DEMAND_LAST, recorder->save_causes,
+                                recorder->has_run_ended};
   recorder->demand = DEMAND_NONE;
+  recorder->save_causes = 0;
   recorder->rounds_begun++;
   uv_mutex_unlock(&recorder->mutex);
-  return demand;
+  return errand;
+}
+
+static void queue_save(struct recorder *recorder, struct errand errand) {
+  const enum ending failure = recorder->output.ending;
+  const enum ending usual = errand.has_run_ended ? ENDING_COMPLETE : ENDING_SAVED;
+  vd__saver_queue(recorder->saver, vd__window_snapshot(&recorder->window), errand.save_causes,
+                  failure == ENDING_COMPLETE ? usual : failure);
 }
 
 static void finish_round(struct recorder *recorder) {
@@ -317,13 +414,15 @@ static void finish_round(struct recorder *recorder) {
 /* After an early end the rounds go on empty, so that a flush still returns. */
 static void run_writer(void *data) {
   struct recorder *recorder = data;
-  for (bool is_last = false; !is_last; finish_round(recorder)) {
-    is_last = begin_round(recorder) == DEMAND_LAST;
-    if (recorder->output.ending != ENDING_COMPLETE)
-      continue;
-    write_round(recorder);
-    if (is_last || recorder->output.ending != ENDING_COMPLETE)
-      end_recording(recorder);
+  for (struct errand errand = {0}; !errand.is_last; finish_round(recorder)) {
+    errand = begin_round(recorder);
+    if (recorder->output.ending == ENDING_COMPLETE) {
+      write_round(recorder);
+      if (errand.is_last || recorder->output.ending != ENDING_COMPLETE)
+        end_recording(recorder);
+    }
+    if (errand.save_causes)
+      queue_save(recorder, errand);
   }
 }
 
@@ -366,10 +465,25 @@ static struct recorder *allocate(const struct recorder_options *options) {
       .ended = options->ended,
       .data = options->data,
       .start_time = uv_hrtime(),
+      .window.size_limit = options->window_size,
   };
   for (uint32_t i = 0; i < options->lane_count; i++)
     recorder->lanes[i] = (struct recorder_lane){.index = i, .recorder = recorder};
   return recorder;
+}
+
+static bool open_output(struct recorder *recorder, const struct recorder_options *options,
+                        struct text *error) {
+  struct output *output = &recorder->output;
+  if (options->window_size == 0)
+    return vd__output_open(output, options->path, options->size_limit, options->schema, error);
+  if (vd__output_open_in_memory(output, options->path))
+    recorder->saver = vd__saver_open(options, error);
+  else
+    vd__output_explain(output, "cannot create the trace ", error);
+  if (!recorder->saver)
+    vd__output_free(output);
+  return recorder->saver != NULL;
 }
 
 struct recorder *vd__recorder_open(const struct recorder_options *options, struct text *error) {
@@ -383,15 +497,19 @@ struct recorder *vd__recorder_open(const struct recorder_options *options, struc
     return NULL;
   }
   struct output *output = &recorder->output;
-  if (vd__output_open(output, options->path, options->size_limit, options->schema, error)) {
-    recorder->backlog_size = choose_backlog_size(output->size_limit, recorder->lane_count);
+  if (open_output(recorder, options, error)) {
+    recorder->backlog_size = choose_backlog_size(
+        recorder->saver ? options->window_size : output->size_limit, recorder->lane_count);
     recorder->batch_size = recorder->backlog_size / BATCHES_PER_BACKLOG;
     const int status = start_writer(recorder);
     if (status == 0)
       return recorder;
     vd__text_printf(error, "cannot start the thread that writes the trace: %s",
                     uv_strerror(status));
-    vd__output_discard(output);
+    if (recorder->saver)
+      vd__saver_close(recorder->saver);
+    else
+      vd__output_discard(output);
     vd__output_free(output);
   }
   free(recorder);
@@ -405,6 +523,8 @@ struct recorder_lane *vd__recorder_lane(struct recorder *recorder, size_t index)
 void vd__recorder_close(struct recorder *recorder) {
   raise_demand(recorder, DEMAND_LAST);
   uv_thread_join(&recorder->writer);
+  vd__saver_close(recorder->saver);
+  vd__window_free(&recorder->window);
   uv_cond_destroy(&recorder->round_finished);
   uv_cond_destroy(&recorder->demand_rose);
   uv_mutex_destroy(&recorder->mutex);

@@ -1,7 +1,9 @@
 /* Records a run as a .vdt file.
  *
  * Each thread appends to a lane of its own, and a background thread compresses and writes. Events
- * carry logical stamps, by which a reader merges the lanes into one causal order. */
+ * carry logical stamps, by which a reader merges the lanes into one causal order.
+ *
+ * A flight recorder keeps only the latest events, in memory, and saves them when it is told to. */
 #ifndef MONITOR_TRACE_RECORDER_H
 #define MONITOR_TRACE_RECORDER_H
 
@@ -12,20 +14,26 @@ enum { RECORDER_LANE_LIMIT = 4096 };
 struct recorder;
 struct recorder_lane;
 
+enum save_cause { SAVE_FOR_VIOLATION, SAVE_FOR_FAILURE, SAVE_FOR_REQUEST, SAVE_CAUSE_COUNT };
+
 struct recorder_options {
   const char *path;            /* must not exist; %p is the process id, and %% a percent sign */
-  uint64_t size_limit;         /* in bytes, or 0 */
+  uint64_t size_limit;         /* in bytes, of all its files together; or 0 */
+  uint64_t window_size;        /* how many bytes a flight recorder keeps; 0 for any other */
   const struct schema *schema; /* must outlive the recorder */
   size_t lane_count;
 
   /* Called once, with a line of text and no lock held, if the recording ends before the run.
    * It runs on the background thread, and must not call the recorder. */
   void (*ended)(const char *reason, void *data);
+
+  /* The same, for what came of each save. */
+  void (*saved)(const char *outcome, void *data);
   void *data;
 };
 
-/* Creates the file with mode 0600 and writes its header. On failure returns NULL and appends a line
- * to `error`. */
+/* Creates the file with mode 0600 and writes its header, unless it is a flight recorder. On failure
+ * returns NULL and appends a line to `error`. */
 struct recorder *vd__recorder_open(const struct recorder_options *options, struct text *error);
 
 /* One thread at a time may use a lane. */
@@ -51,6 +59,25 @@ void vd__recorder_pace(struct recorder_lane *lane);
 
 /* Writes every event recorded so far, so that a reader gets them all. Any thread, no lock held. */
 void vd__recorder_flush(struct recorder *recorder);
+
+/* Ends the recording before the lane's next event, which needed more memory than there was. */
+void vd__recorder_give_up(struct recorder_lane *lane);
+
+/* The next five are only for a flight recorder. */
+
+/* Each event is shown to the first just before vd__record, and to the second just after. They keep
+ * what a reader will need if the event's emit, or the creation of its actors, is lost. */
+void vd__recorder_remind(struct recorder_lane *lane, const struct event *event);
+void vd__recorder_enrol(struct recorder_lane *lane, const struct event *event);
+
+/* Has the events so far saved, and does not wait. False if that cause has come too often lately. */
+bool vd__recorder_save_soon(struct recorder *recorder, enum save_cause cause);
+
+/* Saves them however often it has, and waits. False if that failed. No lock may be held. */
+bool vd__recorder_save(struct recorder *recorder, enum save_cause cause);
+
+/* Says that no event will follow, so that a later save ends as the run did. */
+void vd__recorder_end_run(struct recorder *recorder);
 
 /* Writes the rest and the end marker, and frees the recorder. No lane may be in use. */
 void vd__recorder_close(struct recorder *recorder);

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/thread.h"
 
@@ -118,7 +119,7 @@ struct relay *vd__relay_create(struct merger *merger) {
     return NULL;
   }
   relay->merger = merger;
-  relay->may_start_thread =
+  relay->may_start_thread = merger->input.read == read &&
       is_regular_file(merger->input.descriptor) && uv_available_parallelism() > 1;
   return relay;
 }

@@ -272,7 +272,7 @@ void vd__supervision_act(vd_ctx *cx, uint64_t signals) {
   if (signals & OWN_FAILURE) {
     activity_add(&cx->activity, COUNTER_FAILURES);
     if (cx->observer_lane)
-      vd__observe_barrier(cx);
+      vd__observe_failure(cx);
     if (charge && !answers)
       verdict = judge(cx, charge);
     announce(cx, verdict);

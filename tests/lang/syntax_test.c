@@ -46,7 +46,6 @@ Test(syntax, what_is_to_come_says_so) {
   static const char *const cases[][2] = {
       {"network N {}", "1:1: `network`"},
       {"property P of N = true", "1:1: `property`"},
-      {"actor A(s: secret string)", "1:12: `secret`"},
       {"spec S { on tick }", "1:13: `tick`"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)

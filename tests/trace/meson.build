@@ -25,3 +25,23 @@ test(
   suite: 'stress',
   timeout: 300,
 )
+
+depot = [
+  vedette_command,
+  executable(
+    'depot',
+    'depot.c',
+    vd_generator.process('depot.vd'),
+    c_args: '-Wno-unused-parameter',
+    dependencies: vedette_dep,
+    include_directories: all_headers,
+  ),
+  files('depot.vd'),
+]
+foreach name : ['flight', 'follow', 'limits', 'secrets']
+  test('trace ' + name, find_program(name + '.sh'), args: depot, timeout: 300)
+endforeach
+killed = find_program('killed.sh')
+test('killed runs', killed, args: [depot, '4'], timeout: 300)
+test('killed runs at length', killed, args: [depot, '200'], suite: 'slow', timeout: 1800)
+test('huge trace', find_program('huge.sh'), args: depot, suite: 'slow', timeout: 1800)

@@ -1,9 +1,11 @@
 /* `vedette check`: runs specs over a recorded trace or a log. */
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "tools/cli/check_input.h"
 #include "tools/cli/command.h"
+#include "tools/cli/follow.h"
 #include "tools/cli/trace_file.h"
 #include "tools/lint/lint.h"
 #include "tools/logs/log.h"
@@ -36,16 +38,11 @@ static void warn_of_specs(const struct unit *unit, const char *path) {
   free_warnings(&warnings);
 }
 
-/* False, with a diagnostic, on failure. Either way, check_close follows. */
-static bool check_open(struct check *check, const struct check_request *request,
-                       const struct schema *program) {
-  *check = (struct check){0};
-  check->unit = vd__unit_load(request->spec_path, program, &check->error);
-  if (!check->unit)
-    return false;
-  warn_of_specs(check->unit, request->spec_path);
+static bool start_checker(struct check *check, const struct check_request *request,
+                          bool lacks_beginning) {
   const struct checker_options options = {.lane_count = 1,
                                           .is_log = request->is_log,
+                                          .lacks_beginning = lacks_beginning,
                                           .spec_memory = request->spec_memory,
                                           .omits_texts = request->presentation.is_json &&
                                                          !request->presentation.junit_path,
@@ -58,6 +55,18 @@ static bool check_open(struct check *check, const struct check_request *request,
     return fail_for_memory(&check->error);
   check->lane = vd__checker_lane(check->checker, 0);
   return true;
+}
+
+/* `trace` is NULL for a log. False, with a diagnostic, on failure. Either way, check_close follows. */
+static bool check_open(struct check *check, const struct check_request *request,
+                       const struct trace_file *trace) {
+  *check = (struct check){0};
+  const struct schema *program = trace ? trace_file_declarations(trace)->schema : NULL;
+  check->unit = vd__unit_load(request->spec_path, program, &check->error);
+  if (!check->unit)
+    return false;
+  warn_of_specs(check->unit, request->spec_path);
+  return start_checker(check, request, trace && !trace_file_has_beginning(trace));
 }
 
 static void check_close(struct check *check) {
@@ -79,28 +88,73 @@ static vd_exit_status conclude(struct check *check, struct conclusion *conclusio
              : fail(check, &check->error);
 }
 
+/* Appends why the trace cannot pass, if it cannot. */
+static void doubt_trace(const struct trace_file *trace, bool is_cut, struct text *doubt) {
+  if (!trace_file_has_beginning(trace))
+    vd__text_printf(doubt, "the trace lacks its beginning, so what depends on that is not checked%s",
+                    is_cut ? "; " : "");
+  if (is_cut)
+    vd__text_printf(doubt, "the trace is cut: %s", trace_file_why_cut(trace));
+}
+
 static vd_exit_status check_events(struct check *check, struct trace_file *trace,
                                    const char *name) {
   enum reader_status status;
   do {
     status = trace_file_check(trace, check->lane);
     findings_collect(&check->findings, check->lane);
-  } while (status == READER_EVENT);
+  } while (status == READER_EVENT && !ferror(stdout));
+  if (status == READER_EVENT)
+    return VD_EXIT_BAD_INPUT; /* main says why; a run that is followed might never end */
   if (status == READER_FAILED)
     return fail(check, &trace->error);
 
   struct text doubt = {0};
-  if (status == READER_CUT)
-    vd__text_printf(&doubt, "the trace is cut: %s", trace_file_why_cut(trace));
+  doubt_trace(trace, status == READER_CUT, &doubt);
+  const bool is_partial = status == READER_CUT || !trace_file_has_beginning(trace);
   const vd_exit_status verdict =
       conclude(check, &(struct conclusion){
                           .input_name = name,
                           .event_count = trace->event_count,
-                          .is_cut = status == READER_CUT,
-                          .doubt = status == READER_CUT ? vd__text_string(&doubt) : NULL,
+                          .is_cut = is_partial,
+                          .doubt = is_partial ? vd__text_string(&doubt) : NULL,
                       });
   vd__text_free(&doubt);
   return verdict;
+}
+
+/* Closes the trace. */
+static vd_exit_status check_opened(const struct check_request *request, struct trace_file *trace) {
+  struct check check;
+  const vd_exit_status status = check_open(&check, request, trace)
+                                    ? check_events(&check, trace, input_name(request->input_path))
+                                    : fail(&check, &check.error);
+  check_close(&check);
+  trace_file_close(trace);
+  return status;
+}
+
+/* The specs are not loaded, since they may need the trace's declarations. */
+static vd_exit_status conclude_with_no_trace(const struct check_request *request) {
+  struct check check = {0};
+  check.unit = vd__unit_parse(request->spec_path, "", 0, NULL, &check.error);
+  struct conclusion conclusion = {.input_name = input_name(request->input_path),
+                                  .is_cut = true,
+                                  .doubt = "the check was interrupted before the trace began"};
+  const vd_exit_status status = check.unit && start_checker(&check, request, false)
+                                    ? conclude(&check, &conclusion)
+                                    : fail(&check, &check.error);
+  check_close(&check);
+  return status;
+}
+
+static vd_exit_status follow_trace(const struct check_request *request) {
+  if (access(request->spec_path, R_OK) != 0) /* which should not show only after the wait */
+    return complain("cannot open %s: %s", request->spec_path, strerror(errno));
+  struct trace_file trace;
+  if (trace_file_follow(&trace, request->input_path))
+    return check_opened(request, &trace);
+  return follow_was_interrupted() ? conclude_with_no_trace(request) : VD_EXIT_BAD_INPUT;
 }
 
 static vd_exit_status check_trace(const struct check_request *request, struct check_input *input) {
@@ -110,13 +164,7 @@ static vd_exit_status check_trace(const struct check_request *request, struct ch
           ? !trace_file_import(&trace, &input->lines, input->header, request->input_path)
           : !trace_file_adopt(&trace, input->lines.descriptor, request->input_path, advice))
     return VD_EXIT_BAD_INPUT;
-  struct check check;
-  const vd_exit_status status = check_open(&check, request, trace_file_declarations(&trace)->schema)
-                                    ? check_events(&check, &trace, input_name(request->input_path))
-                                    : fail(&check, &check.error);
-  check_close(&check);
-  trace_file_close(&trace);
-  return status;
+  return check_opened(request, &trace);
 }
 
 /* NULL if the log can pass. The clause may be in `buffer`. */
@@ -208,7 +256,7 @@ static vd_exit_status run(const char *const *operands) {
   struct check_request request;
   if (!check_request_make(&request, operands))
     return VD_EXIT_BAD_INPUT;
-  return check_request_run(&request);
+  return request.follows ? follow_trace(&request) : check_request_run(&request);
 }
 
 const struct command check_command = {
@@ -217,6 +265,7 @@ const struct command check_command = {
     .summary = "check a trace or a log against specs; an INPUT of - is standard input",
     .example = "vedette check bank.vd run.vdt",
     .further_examples = "  vedette check --junit report.xml files.vd app.csv\n"
+                        "  vedette check --follow bank.vd run.vdt\n"
                         "  tail -f app.log | vedette check --format jsonl files.vd -\n"
                         "  vedette check --event reading --sort-by time rising.vd meter.csv\n",
     .options = check_options,

@@ -16,6 +16,7 @@ static struct {
   char *junit;
   char *format;
   char *max_memory;
+  int follows;
   int is_cut;
   char *event;
   char *name_from;
@@ -34,6 +35,8 @@ struct poptOption check_options[] = {
      "FORMAT"},
     {"max-memory", '\0', POPT_ARG_STRING, &given.max_memory, 0,
      "the most that one spec may hold, such as 500M", "SIZE"},
+    {"follow", 'f', POPT_ARG_NONE, &given.follows, 0, "trace: check it while it is being written",
+     NULL},
     {"cut", '\0', POPT_ARG_NONE, &given.is_cut, 0, "log: it ends before the run did", NULL},
     {"event", '\0', POPT_ARG_STRING, &given.event, 0, "log: every record is this event", "NAME"},
     {"name-from", '\0', POPT_ARG_STRING, &given.name_from, 0,
@@ -95,8 +98,10 @@ static bool choose_format(struct check_request *request) {
   if (given.format && !format)
     return refuse("is no format; there are vdt, csv, tsv and jsonl", given.format);
   const bool is_trace = !given.format && is_trace_file(request->input_path);
-  request->is_format_assumed = !format && !is_trace;
+  request->is_format_assumed = !format && !is_trace && !request->follows;
   request->is_log = format && format->is_log && !is_trace;
+  if (request->is_log && request->follows)
+    return refuse("is for .vdt traces; to follow a log, pipe it in from `tail -f`", "--follow");
   request->log.format = format ? format->log_format : LOG_CSV;
   return true;
 }
@@ -142,6 +147,7 @@ bool check_request_make(struct check_request *request, const char *const *operan
       .spec_path = operands[0],
       .input_path = operands[1],
       .is_cut = given.is_cut,
+      .follows = given.follows,
       .log = {.event = given.event,
               .name_from = given.name_from,
               .sort_by = given.sort_by,

@@ -14,6 +14,7 @@ struct check_request {
   bool is_format_assumed; /* nothing says that it is a trace, but that nothing says otherwise */
   const char *log_option; /* one that was given, and that only logs take; or NULL */
   bool is_cut;
+  bool follows;
   uint64_t spec_memory;
   struct log_options log;
   struct presentation presentation;

@@ -4,6 +4,7 @@ tool_sources += files(
   'check_options.c',
   'command.c',
   'draw.c',
+  'follow.c',
   'gen.c',
   'lint.c',
   'main.c',

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "tools/cli/command.h"
+#include "tools/cli/follow.h"
 #include "tools/progress.h"
 
 static void show_progress(uint64_t bytes, uint64_t events, bool is_over) {
@@ -44,6 +45,21 @@ bool trace_file_adopt(struct trace_file *trace, int descriptor, const char *path
   return false;
 }
 
+bool trace_file_follow(struct trace_file *trace, const char *path) {
+  follow_begin(path);
+  *trace = (struct trace_file){.descriptor = follow_was_interrupted() ? -1 : input_open(path)};
+  if (trace->descriptor < 0)
+    return false;
+  trace->reader = vd__reader_open_with(trace->descriptor, input_name(path),
+                                       (struct reader_options){.read = follow_read}, &trace->error);
+  if (trace->reader)
+    return true;
+  if (!follow_was_interrupted())
+    complain_with(&trace->error);
+  trace_file_close(trace);
+  return false;
+}
+
 bool trace_file_import(struct trace_file *trace, struct line_source *lines, struct extent header,
                        const char *path) {
   *trace = (struct trace_file){.descriptor = lines->descriptor};
@@ -56,12 +72,19 @@ bool trace_file_import(struct trace_file *trace, struct line_source *lines, stru
   return false;
 }
 
+bool trace_file_has_beginning(const struct trace_file *trace) {
+  return trace->import ? import_has_beginning(trace->import)
+                       : vd__reader_has_beginning(trace->reader);
+}
+
 const struct unit *trace_file_declarations(const struct trace_file *trace) {
   return trace->import ? import_declarations(trace->import)
                        : vd__reader_declarations(trace->reader);
 }
 
 const char *trace_file_why_cut(const struct trace_file *trace) {
+  if (follow_was_interrupted())
+    return "the check was interrupted";
   return trace->import ? import_why_cut(trace->import) : vd__reader_why_cut(trace->reader);
 }
 

@@ -27,6 +27,11 @@ bool trace_file_adopt(struct trace_file *trace, int descriptor, const char *path
 bool trace_file_import(struct trace_file *trace, struct line_source *lines, struct extent header,
                        const char *path);
 
+/* The same for a trace that is still being written, or yet to be created. It also fails, and says
+ * nothing, if follow_was_interrupted before the declarations came. */
+bool trace_file_follow(struct trace_file *trace, const char *path);
+
+bool trace_file_has_beginning(const struct trace_file *trace);
 const struct unit *trace_file_declarations(const struct trace_file *trace);
 const char *trace_file_why_cut(const struct trace_file *trace);
 

@@ -50,7 +50,12 @@ bool batch_fail_with(struct batch *batch, const char *place, size_t length, stru
       .length = (uint32_t)length,
       .line = (uint32_t)count_lines(source.bytes, place) + 1,
   };
-  vd__diagnose(&batch->error, span, vd__text_string(message));
+  if (batch->has_secrets) {
+    vd__span_locate(&batch->error, span);
+    vd__text_printf(&batch->error, ": error: %s\n", vd__text_string(message));
+  } else {
+    vd__diagnose(&batch->error, span, vd__text_string(message));
+  }
   vd__text_free(message);
   return false;
 }

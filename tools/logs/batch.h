@@ -27,6 +27,7 @@ struct record {
 
 struct batch {
   const char *log_name;
+  bool has_secrets;      /* so that an error must not quote it */
   ARRAY(char) text;      /* terminated; each line ends in one \n */
   const char *first_nul; /* in `text`, or its end */
   uint64_t first_line;
@@ -60,6 +61,9 @@ static inline const char *batch_end(const struct batch *batch) {
 
 /* Appends the start of what a log says to a message, escaped and in quotes. */
 void quote_briefly(struct text *message, const char *text, size_t length);
+
+/* What an error says in place of a value, in a log that has secrets. */
+#define WITHHELD "something else"
 
 /* Prints a warning about a line on standard error, and frees the message. */
 void batch_warn(const struct batch *batch, uint64_t line, struct text *message);

@@ -67,7 +67,9 @@ static bool choose_sort_field(struct catalogue *catalogue, const char *name, str
     const struct field *field = find_field(&catalogue->unit->events[i].parameters, name);
     if (!field || !catalogue_reads(catalogue, event->message))
       continue;
-    if (!is_number(field->type) && field->type->kind != TYPE_STRING)
+    if (field->is_secret)
+      problem = "a secret cannot order a log";
+    else if (!is_number(field->type) && field->type->kind != TYPE_STRING)
       problem = "only a time, a number or a string can order a log";
     else if (catalogue->sort_field && !compare_alike(catalogue->sort_field, field))
       problem = "the events give this field different types";
@@ -87,6 +89,7 @@ static void add_event(struct catalogue *catalogue, const struct message *message
   *event = (struct log_event){.message = message, .label_length = strlen(message->label)};
   for (size_t i = 0; i < message->parameters.count; i++)
     event->owns_name_key |= strcmp(message->parameters.items[i].label, catalogue->name_key) == 0;
+  catalogue->has_secrets |= message->parameters.has_secret;
   const size_t bucket = catalogue_bucket(message->label, event->label_length);
   event->next = catalogue->buckets[bucket];
   catalogue->buckets[bucket] = event;
@@ -102,6 +105,10 @@ bool catalogue_open(struct catalogue *catalogue, const struct unit *unit,
     return fail_for_memory(error);
   for (size_t i = 0; i < unit->event_count; i++)
     add_event(catalogue, &unit->events[i]);
+  if (catalogue->has_secrets && !vd__secret_key_draw(&catalogue->key)) {
+    vd__text_add(error, "vedette: the system has no random numbers to hash the secrets with");
+    return false;
+  }
   return (!options->event || choose_only_event(catalogue, options->event, error)) &&
          (!options->sort_by || choose_sort_field(catalogue, options->sort_by, error));
 }

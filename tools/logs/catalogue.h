@@ -4,6 +4,7 @@
 
 #include "monitor/kinds.h"
 #include "monitor/lang/unit.h"
+#include "monitor/secret.h"
 #include "tools/logs/batch.h"
 #include "tools/logs/options.h"
 
@@ -24,6 +25,8 @@ struct catalogue {
   struct log_event *events; /* as unit->events */
   const struct log_event *only_event; /* with --event */
   const struct field *sort_field;     /* one of the events', which all compare alike; or NULL */
+  bool has_secrets;
+  struct siphash_key key; /* for those */
   const struct log_event *buckets[CATALOGUE_BUCKETS];
 };
 
@@ -31,6 +34,15 @@ struct catalogue {
 bool catalogue_open(struct catalogue *catalogue, const struct unit *unit,
                     const struct log_options *options, struct text *error);
 void catalogue_free(struct catalogue *catalogue);
+
+/* Seals the secrets of a record that is filled in. False, with an error, if memory ran out. */
+static inline bool catalogue_seal(const struct catalogue *catalogue, struct record *record,
+                                  struct batch *batch) {
+  const struct fields *fields = &record->message->parameters;
+  return LIKELY(!fields->has_secret) ||
+         vd__seal(&catalogue->key, fields, record->payload, &batch->values) ||
+         batch_fail_for_memory(batch);
+}
 
 /* Whether the log can hold the event. */
 static inline bool catalogue_reads(const struct catalogue *catalogue, const struct message *event) {

@@ -55,10 +55,10 @@ static NOINLINE bool fail_for_misfit(const struct target *target, enum misfit mi
   struct text message = {0};
   vd__text_printf(&message, "the field `%s` of `%s` is ", target->field->name,
                   target->event->message->name);
-  if (cell.length > 0)
+  if (cell.length > 0 && !row->batch->has_secrets)
     quote_briefly(&message, cell.text, cell.length);
   else
-    vd__text_add(&message, "empty");
+    vd__text_add(&message, cell.length > 0 ? WITHHELD : "empty");
   misfit_explain(&message, target, misfit);
   if (target->type->kind == TYPE_LIST || target->type->kind == TYPE_RECORD)
     vd__text_add(&message, ", so its log must be JSON Lines");
@@ -113,6 +113,8 @@ static bool decode_event(const struct columns *columns, const struct log_event *
     if (UNLIKELY(misfit != FITS))
       return fail_for_misfit(&target, misfit, row, places->of_field[i]);
   }
+  if (!catalogue_seal(columns->catalogue, target.record, row->batch))
+    return false;
   if (deserves_groundwork(message) && !columns->catalogue->sort_field)
     record_lay_groundwork(target.record);
   batch_keep_record(row->batch, target.record);

@@ -316,7 +316,7 @@ static bool is_independent(struct decoder *decoder, const struct batch *batch) {
 }
 
 bool csv_decoder_open(struct csv_decoder *csv, const struct catalogue *catalogue) {
-  *csv = (struct csv_decoder){.decoder = {is_independent, decode},
+  *csv = (struct csv_decoder){.decoder = {.is_independent = is_independent, .decode = decode},
                               .separator = catalogue->options.separator};
   if (!csv->separator && catalogue->options.format == LOG_TSV)
     csv->separator = '\t';

@@ -47,7 +47,9 @@ static bool fail_for_misfit(const struct json_line *line, const struct target *t
   };
   struct text message = begin_error(target, path);
   vd__text_add(&message, "is ");
-  if (json_is_string(value))
+  if (line->batch->has_secrets && (json_is_string(value) || json_is_number(value)))
+    vd__text_add(&message, WITHHELD);
+  else if (json_is_string(value))
     quote_briefly(&message, json_string_value(value), json_string_length(value));
   else if (json_is_integer(value))
     vd__text_printf(&message, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
@@ -177,6 +179,8 @@ static bool decode_event(const struct catalogue *catalogue, const struct log_eve
     if (!decode_member(line, &target, &(struct path){.key = target.field->label}, line->object))
       return false;
   }
+  if (!catalogue_seal(catalogue, target.record, line->batch))
+    return false;
   batch_keep_record(line->batch, target.record);
   return true;
 }
@@ -236,5 +240,5 @@ static bool is_independent(struct decoder *decoder, const struct batch *batch) {
 
 void json_decoder_open(struct json_decoder *json, const struct catalogue *catalogue) {
   json_object_seed(0); /* before two threads can race to do it */
-  *json = (struct json_decoder){{is_independent, decode}, catalogue};
+  *json = (struct json_decoder){{.is_independent = is_independent, .decode = decode}, catalogue};
 }

@@ -78,8 +78,11 @@ static bool fail_to_parse(const struct json_line *line, const json_error_t *erro
   if (json_error_code(error) == json_error_stack_overflow) {
     vd__text_printf(&message, "the record nests deeper than %d levels", JSON_PARSER_MAX_DEPTH);
   } else {
+    /* jansson ends its reason with the token at fault. */
+    const char *quote = line->batch->has_secrets ? strstr(error->text, " near '") : NULL;
     vd__text_add(&message, "invalid JSON: ");
-    vd__text_escape(&message, error->text, strlen(error->text));
+    vd__text_escape(&message, error->text,
+                    quote ? (size_t)(quote - error->text) : strlen(error->text));
   }
   if (is_unfinished)
     vd__text_add(&message, "; each record must be whole on one line, as `jq -c .` writes it");

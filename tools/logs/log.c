@@ -31,14 +31,14 @@ struct log {
 };
 
 static bool start(struct log *log, int descriptor, const char *name) {
-  if (log->catalogue.options.format == LOG_JSON_LINES) {
+  const bool is_json = log->catalogue.options.format == LOG_JSON_LINES;
+  struct decoder *decoder = is_json ? &log->json.decoder : &log->csv.decoder;
+  if (is_json)
     json_decoder_open(&log->json, &log->catalogue);
-    log->pipeline =
-        pipeline_open(descriptor, name, log->catalogue.options.start, &log->json.decoder);
-  } else if (csv_decoder_open(&log->csv, &log->catalogue)) {
-    log->pipeline =
-        pipeline_open(descriptor, name, log->catalogue.options.start, &log->csv.decoder);
-  }
+  else if (!csv_decoder_open(&log->csv, &log->catalogue))
+    return fail_for_memory(log->error);
+  decoder->has_secrets = log->catalogue.has_secrets;
+  log->pipeline = pipeline_open(descriptor, name, log->catalogue.options.start, decoder);
   return log->pipeline || fail_for_memory(log->error);
 }
 

@@ -55,6 +55,7 @@ static void produce(struct pipeline *pipeline) {
   pipeline->is_turn_taken = true;
   pthread_mutex_unlock(&pipeline->lock);
 
+  slot->batch.has_secrets = decoder->has_secrets;
   const bool is_read = lines_read(&pipeline->lines, &slot->batch);
   const bool is_independent = is_read && decoder->is_independent(decoder, &slot->batch);
   if (is_independent) {

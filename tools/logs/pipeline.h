@@ -15,6 +15,7 @@ struct decoder {
    * asked with the turn held. */
   bool (*is_independent)(struct decoder *decoder, const struct batch *batch);
   void (*decode)(struct decoder *decoder, struct batch *batch);
+  bool has_secrets; /* as each batch is told */
 };
 
 struct pipeline;

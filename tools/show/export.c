@@ -38,9 +38,11 @@ static void count(struct export *export, const struct event *event) {
 }
 
 static bool write_header(struct show_view *view, const struct showing *showing) {
-  return write_line(view, showing,
-                    json_pack("{s:i, s:o}", EXPORT_KEY, EXPORT_VERSION, "declarations",
-                              declarations_to_json(showing)));
+  json_t *line = json_pack("{s:i, s:o}", EXPORT_KEY, EXPORT_VERSION, "declarations",
+                           declarations_to_json(showing));
+  if (!vd__reader_has_beginning(showing->reader))
+    json_add(&line, "lacks_beginning", json_true());
+  return write_line(view, showing, line);
 }
 
 static bool write_event(struct show_view *view, const struct showing *showing,

@@ -84,7 +84,8 @@ static bool take_header(struct import *import) {
     return false;
   if (version != EXPORT_VERSION)
     return extraction_fail(from, "this release reads exports of version %d", EXPORT_VERSION);
-  if (!take_string(from, "declarations", &text))
+  if (!take_flag(from, "lacks_beginning", &import->events.lacks_beginning) ||
+      !take_string(from, "declarations", &text))
     return false;
   struct text diagnostic = {0};
   import->declarations = vd__unit_parse("(declarations)", text, strlen(text), NULL, &diagnostic);
@@ -240,6 +241,10 @@ enum reader_status import_next(struct import *import, struct event *event) {
 
 const struct unit *import_declarations(const struct import *import) {
   return import->declarations;
+}
+
+bool import_has_beginning(const struct import *import) {
+  return !import->events.lacks_beginning;
 }
 
 const char *import_why_cut(const struct import *import) {

@@ -21,6 +21,7 @@ struct import *import_open(struct line_source *source, struct extent header, con
 /* These are as for a reader, but that the clause lasts only as long as the import. */
 const struct unit *import_declarations(const struct import *import);
 enum reader_status import_next(struct import *import, struct event *event);
+bool import_has_beginning(const struct import *import);
 const char *import_why_cut(const struct import *import);
 vd_duration import_longest(const struct import *import);
 void import_free(struct import *import);

@@ -126,8 +126,13 @@ static bool post(struct event_importer *importer, struct extraction *from, uint6
 
 static bool follow(struct event_importer *importer, struct extraction *from, uint64_t id,
                    struct event *event) {
-  struct letter *letter = table_get(&importer->letters, id);
   const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
+  const bool lacks_emit = importer->lacks_beginning && !table_find(&importer->letters, id);
+  if (lacks_emit && !post(importer, from, id, event))
+    return false;
+  struct letter *letter = table_get(&importer->letters, id);
+  if (lacks_emit)
+    letter->is_taken = is_answer;
   if (!letter || letter->is_taken != is_answer)
     return extraction_fail(from, "no message with this id awaits a %s", vd__verb_name(event->verb));
   if (!vd_ref_equal(letter->from, event->from) || !vd_ref_equal(letter->to, event->to) ||

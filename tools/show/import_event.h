@@ -9,6 +9,7 @@
 /* All zeroes but for the schema is a new one. */
 struct event_importer {
   const struct schema *schema;
+  bool lacks_beginning; /* so that a message may first appear after its emit */
   struct table letters; /* the messages in flight, by id */
   struct letter *spent; /* by the last event, which points into it */
 };

@@ -1,0 +1,89 @@
+/* Reads a trace that another process is still writing. It polls, which works on any file system. */
+#include "tools/cli/follow.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tools/cli/command.h"
+
+enum {
+  POLL_MILLISECONDS = 20,
+  /* A recorder locks its file. Without a lock, the writer may be dead, or about to take it, or a
+   * program that copies the trace, so the file gets this many polls to grow. */
+  PATIENCE = 2000 / POLL_MILLISECONDS,
+};
+
+static volatile sig_atomic_t is_interrupted;
+static bool has_seen_lock;
+
+static void interrupt(int number) {
+  (void)number;
+  is_interrupted = true;
+}
+
+/* A job in the background is started with SIGINT ignored, and keeps it so. */
+static void catch_once(int number) {
+  struct sigaction action;
+  if (sigaction(number, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
+    return;
+  action = (struct sigaction){.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
+  sigaction(number, &action, NULL);
+}
+
+static void pause_briefly(void) {
+  (void)poll(NULL, 0, POLL_MILLISECONDS);
+}
+
+static bool is_missing(const char *path) {
+  return strcmp(path, "-") != 0 && access(path, F_OK) != 0 && errno == ENOENT;
+}
+
+void follow_begin(const char *path) {
+  catch_once(SIGINT);
+  catch_once(SIGTERM);
+  if (is_missing(path))
+    complain("waiting for %s to be created", path);
+  while (!is_interrupted && is_missing(path))
+    pause_briefly();
+}
+
+static bool is_locked(int descriptor) {
+  struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+  return fcntl(descriptor, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+static ssize_t read_file(int descriptor, void *bytes, size_t size) {
+  for (unsigned quiet_polls = 0; !is_interrupted; pause_briefly()) {
+    /* The lock comes first, so that the read gets all that a writer wrote before it died. */
+    const bool is_held = is_locked(descriptor);
+    has_seen_lock |= is_held;
+    const ssize_t got = read(descriptor, bytes, size);
+    if (got != 0 || (!is_held && (has_seen_lock || quiet_polls++ == PATIENCE)))
+      return got;
+  }
+  return 0;
+}
+
+static ssize_t read_stream(int descriptor, void *bytes, size_t size) {
+  while (!is_interrupted) {
+    const int ready = poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, POLL_MILLISECONDS);
+    if (ready != 0)
+      return ready < 0 ? -1 : read(descriptor, bytes, size);
+  }
+  return 0;
+}
+
+ssize_t follow_read(int descriptor, void *bytes, size_t size) {
+  struct stat status;
+  const bool is_file = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+  return (is_file ? read_file : read_stream)(descriptor, bytes, size);
+}
+
+bool follow_was_interrupted(void) {
+  return is_interrupted;
+}
