@@ -63,6 +63,12 @@ Test(export, line_endings_and_blank_lines_make_no_difference) {
   expect_run(EDITED("s/$/\\r\\n/; 4s/create/crate/"), 2, NULL, "x.jsonl:7:");
 }
 
+Test(export, a_whole_number_may_be_spelled_as_a_float) {
+  expect_run(EDITED("s/:500000000,/:5e+8,/"), 0, "pass", NULL);
+  expect_run(EDITED("3s/:5/:5.5/"), 2, NULL, "does not hold a value");
+  expect_run(EDITED("3s/:5/:1e17/"), 2, NULL, "does not hold a value");
+}
+
 Test(export, a_gap_ends_the_check) {
   expect_run(EDITED("/\"event\":11,/d"), 3, "lacks event 11, so nothing from line 14 on", NULL);
   expect_run(EDITED("/\"event\":23,/d"), 3, "lacks event 23", NULL);

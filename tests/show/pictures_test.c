@@ -71,7 +71,8 @@ static bool share(const json_t *a, const json_t *b, const char *key) {
 static const json_t *slice_of(int event) {
   const json_t *item;
   FOR_EACH_ITEM (item)
-    if (number_at(json_object_get(item, "args"), "event") == event)
+    if (number_at(json_object_iter_value(json_object_iter(json_object_get(item, "args"))),
+                  "event") == event)
       break;
   cr_assert_not_null(item, "event %d has no slice", event);
   return item;
@@ -114,7 +115,7 @@ Test(perfetto, a_turn_is_a_slice_on_its_actors_track) {
   cr_expect_str_eq(name_of(turn, "thread_name", "tid"), "/mall/#1");
   cr_expect_str_eq(name_of(turn, "process_name", "pid"), "/mall");
   cr_expect_gt(end_of(turn), end_of(slice_of(13)));
-  cr_expect_not_null(json_object_get(json_object_get(turn, "args"), "probes"));
+  cr_expect_eq(number_at(json_object_get(json_object_get(turn, "args"), "done"), "event"), 14);
 }
 
 Test(perfetto, messages_and_answers_are_flows) {

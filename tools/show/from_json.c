@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/ref.h"
+#include "tools/show/vocabulary.h"
 
 bool extraction_fail(struct extraction *from, const char *format, ...) {
   va_list arguments;
@@ -42,8 +43,10 @@ static const char *scan_digits(const char *text, int base, uint64_t most, uint64
 /* A function named read_ returns false if the JSON is not of its form. */
 
 static bool read_integer(const json_t *json, int64_t *integer) {
-  *integer = json_integer_value(json);
-  if (json_is_integer(json))
+  const double real = json_real_value(json); /* jq writes a round number as 1e+15 */
+  const bool is_exact = json_is_real(json) && fabs(real) <= LARGEST_EXACT && real == trunc(real);
+  *integer = is_exact ? (int64_t)real : json_integer_value(json);
+  if (is_exact || json_is_integer(json))
     return true;
   const char *word = word_of(json);
   const bool is_negative = *word == '-';

@@ -43,11 +43,10 @@ static struct diagram *diagram_of(struct show_view *view) {
 }
 
 /* Mermaid gives meaning to most punctuation somewhere, and to a colon before anything but a space.
- * It marks its own entities with U+FB02, U+00B0 and U+00B6, and its parser ends lines at U+2028. */
+ * It marks its own entities with U+FB02, U+00B0 and U+00B6. */
 static bool is_inert(uint32_t character, char next) {
   if (character >= 0x80)
-    return character != 0xFB02 && character != 0xB0 && character != 0xB6 && character != 0x2028 &&
-           character != 0x2029;
+    return character != 0xFB02 && character != 0xB0 && character != 0xB6;
   return isalnum((int)character) || strchr(" \"'(),-./=?[]_", (int)character) ||
          (character == ':' && next == ' ');
 }

@@ -113,12 +113,18 @@ static json_t *microseconds(uint64_t nanoseconds) {
   return json_real((double)nanoseconds / 1000);
 }
 
-/* It takes over `name` and `details`. */
-static json_t *make_slice(const struct step *step, const char *category, json_t *name,
-                          json_t *details) {
-  return json_pack("{s:s, s:s, s:o, s:I, s:I, s:o, s:o, s:o}", "ph", "X", "cat", category, "name",
+/* It takes over `name`. */
+static json_t *make_slice(const struct step *step, const char *category, json_t *name) {
+  return json_pack("{s:s, s:s, s:o, s:I, s:I, s:o, s:o, s:{}}", "ph", "X", "cat", category, "name",
                    name, "pid", (json_int_t)step->process, "tid", (json_int_t)step->thread, "ts",
-                   microseconds(step->time), "dur", microseconds(step->length), "args", details);
+                   microseconds(step->time), "dur", microseconds(step->length), "args");
+}
+
+/* It goes under its verb, since a viewer merges the arguments at the two ends of a flow. */
+static void add_event(const struct step *step, json_t **slice) {
+  json_t *event = event_to_json(&step->perfetto->writer, step->showing, step->event);
+  if (json_object_set_new(json_object_get(*slice, "args"), vd__verb_name(step->event->verb), event))
+    json_add(slice, "args", NULL);
 }
 
 static json_t *name_of(const struct event *event) {
@@ -155,8 +161,8 @@ static void end_flow(const struct step *step, json_t **slice, enum flow_kind kin
 
 static json_t *slice_of_event(const struct step *step, const char *category) {
   const struct event *event = step->event;
-  json_t *slice = make_slice(step, category, name_of(event),
-                             event_to_json(&step->perfetto->writer, step->showing, event));
+  json_t *slice = make_slice(step, category, name_of(event));
+  add_event(step, &slice);
   const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
   if (event->verb == VERB_EMIT)
     begin_flow(step, &slice, FLOW_MESSAGE, event->passage->stamp);
@@ -213,21 +219,14 @@ static bool begin_init(const struct step *step) {
   struct step earlier = *step;
   earlier.time--;
   earlier.length = 1;
-  json_t *slice = make_slice(&earlier, "turn", json_string("init"), json_object());
+  json_t *slice = make_slice(&earlier, "turn", json_string("init"));
   end_flow(step, &slice, FLOW_BIRTH, step->actor.id);
   return begin_turn(&earlier, slice);
 }
 
 static bool end_turn(const struct step *step, struct turn *turn) {
-  const struct event *done = step->event;
   json_add(&turn->slice, "dur", microseconds(step->time + step->length - turn->start));
-  if (done->results) {
-    json_t *details = event_to_json(&step->perfetto->writer, step->showing, done);
-    if (json_object_set(json_object_get(turn->slice, "args"), "probes",
-                        json_object_get(details, "probes")) != 0)
-      json_add(&turn->slice, "args", NULL);
-    json_decref(details);
-  }
+  add_event(step, &turn->slice);
   return write_turn(step->perfetto, step->showing, turn);
 }
 

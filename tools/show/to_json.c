@@ -12,8 +12,6 @@
 #include "tools/view/json.h"
 #include "tools/view/words.h"
 
-#define LARGEST_EXACT ((INT64_C(1) << DBL_MANT_DIG) - 1)
-
 struct conversion {
   struct json_writer *writer;
   const struct cast *cast;

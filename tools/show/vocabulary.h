@@ -8,6 +8,9 @@
 #define EXPORT_KEY "vedette_export"
 enum { EXPORT_VERSION = 1 };
 
+/* A larger integer is written as a string, since many tools would round it. */
+#define LARGEST_EXACT ((INT64_C(1) << 53) - 1)
+
 /* Each is indexed by its enum, and ends with NULL. */
 extern const char *const mode_words[];
 extern const char *const drop_words[];
