@@ -20,6 +20,8 @@ test(
   timeout: 300,
 )
 
+test('show recordings', find_program('recordings.sh'), args: depot, timeout: 120)
+
 verdicts = find_program('verdicts.sh')
 foreach name, arguments : examples
   test(name + ' exported', verdicts, args: [arguments, 'faults'], timeout: 120)

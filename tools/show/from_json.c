@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/ref.h"
+#include "monitor/kinds.h"
 #include "tools/show/vocabulary.h"
 
 bool extraction_fail(struct extraction *from, const char *format, ...) {
@@ -141,6 +142,16 @@ static bool read_bytes(struct extraction *from, const json_t *json, void *value)
   return is_read;
 }
 
+static bool read_secret(struct extraction *from, const struct type *type, const json_t *json,
+                        void *value) {
+  const json_t *hash = json_object_get(json, "secret");
+  if (!is_integer(type))
+    return (type->kind == TYPE_STRING ? read_string(from, hash, value)
+                                      : read_bytes(from, hash, value));
+  const char *rest = scan_digits(word_of(hash), 16, UINT64_MAX, value);
+  return rest && !*rest;
+}
+
 static bool read_value(struct extraction *from, const struct type *type, const json_t *json,
                        void *value);
 
@@ -183,6 +194,8 @@ static bool read_list(struct extraction *from, const struct type *element, const
 
 static bool read_value(struct extraction *from, const struct type *type, const json_t *json,
                        void *value) {
+  if (type->is_secret)
+    return read_secret(from, type, json, value);
   switch (type->kind) {
   case TYPE_INT:
   case TYPE_RANGE:

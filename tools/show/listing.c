@@ -14,6 +14,13 @@ static struct listing *listing_of(struct show_view *view) {
   return CONTAINER_OF(view, struct listing, view);
 }
 
+static bool list_beginning(struct show_view *view, const struct showing *showing) {
+  struct text *line = &listing_of(view)->line;
+  if (!vd__reader_has_beginning(showing->reader))
+    vd__text_add(line, NO_BEGINNING "\n");
+  return showing_write(showing, line);
+}
+
 static bool list_event(struct show_view *view, const struct showing *showing, struct event *event) {
   struct text *line = &listing_of(view)->line;
   if (event->verb != VERB_TICK) {
@@ -55,7 +62,7 @@ static struct show_view *create(struct show_view view, bool shows_ticks) {
 }
 
 struct show_view *listing_view(bool shows_ticks) {
-  return create((struct show_view){.event = list_event, .end = list_ending}, shows_ticks);
+  return create((struct show_view){.begin = list_beginning, .event = list_event, .end = list_ending}, shows_ticks);
 }
 
 struct show_view *declarations_view(void) {

@@ -273,6 +273,8 @@ static bool finish(struct show_view *view, const struct showing *showing) {
   vd__text_add(&diagram->label, "sequenceDiagram\n");
   for (const struct participant *next = participants; next < participants + count;)
     next = declare_group(&diagram->label, next, participants + count);
+  if (!vd__reader_has_beginning(showing->reader))
+    vd__text_printf(&diagram->label, "  Note over a%zu: " NO_BEGINNING "\n", participants->number);
   add_last_note(diagram, showing);
   return showing_write(showing, &diagram->label) && showing_write(showing, &diagram->rows);
 }

@@ -239,6 +239,8 @@ static bool begins_turn(const struct step *step) {
 static bool write_step(const struct step *step) {
   struct perfetto *perfetto = step->perfetto;
   const enum verb verb = step->event->verb;
+  if (begins_turn(step)) /* so `init` is over, though its end may not have been shown */
+    vd__table_remove(&perfetto->flows[FLOW_BIRTH], step->actor.id);
   const bool is_newborn = table_find(&perfetto->flows[FLOW_BIRTH], step->actor.id) != NULL;
   if (is_newborn && verb != VERB_DROP && !begin_init(step))
     return false;

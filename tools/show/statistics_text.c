@@ -1,6 +1,8 @@
 /* Statistics as people read them. */
 #include "tools/show/statistics_text.h"
 
+#include "tools/show/view.h"
+
 enum { LABEL_WIDTH = 16, NUMBER_WIDTH = 10 };
 
 static long long integer_at(const json_t *object, const char *key) {
@@ -84,6 +86,8 @@ void print_statistics(struct text *out, json_t *statistics) {
   print_table(out, json_object_get(statistics, "messages"), "message");
   print_table(out, json_object_get(statistics, "classes"), "class");
   print_table(out, json_object_get(statistics, "actors"), "actor");
+  if (json_object_get(statistics, "lacks_beginning"))
+    vd__text_add(out, "\n" NO_BEGINNING "\n");
   if (why_cut)
     vd__text_printf(out, "\nthe trace is cut: %s\n", why_cut);
 }

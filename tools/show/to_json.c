@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "monitor/kinds.h"
 #include "monitor/payload.h"
 #include "tools/out_of_memory.h"
 #include "tools/show/vocabulary.h"
@@ -106,6 +107,12 @@ static json_t *enum_to_json(const struct type *type, int number) {
                                              : json_integer(number);
 }
 
+static json_t *secret_to_json(const struct type *type, const void *value) {
+  return json_pack("{s:o}", "secret",
+                   is_integer(type) ? json_sprintf("%016" PRIx64, *(const uint64_t *)value)
+                                    : text_to_json(value_contents(type, value)));
+}
+
 static json_t *value_to_json(const struct conversion *conversion, const struct type *type,
                              const void *value);
 
@@ -135,6 +142,8 @@ static json_t *list_to_json(const struct conversion *conversion, const struct ty
 
 static json_t *value_to_json(const struct conversion *conversion, const struct type *type,
                              const void *value) {
+  if (type->is_secret)
+    return secret_to_json(type, value);
   switch (type->kind) {
   case TYPE_INT:
   case TYPE_RANGE:
@@ -224,9 +233,10 @@ json_t *event_to_json(struct json_writer *writer, const struct showing *showing,
 
 json_t *summary_to_json(const struct showing *showing, uint64_t event_count) {
   const char *why_cut = showing->status == READER_CUT ? vd__reader_why_cut(showing->reader) : NULL;
-  return json_pack("{s:s, s:I, s:s*}", "verdict",
-                   verdict_name(why_cut ? VD_EXIT_INCONCLUSIVE : VD_EXIT_PASS), "events",
-                   (json_int_t)event_count, "cut", why_cut);
+  const bool has_beginning = vd__reader_has_beginning(showing->reader);
+  return json_pack("{s:s, s:I, s:s*, s:o*}", "verdict",
+                   verdict_name(why_cut || !has_beginning ? VD_EXIT_INCONCLUSIVE : VD_EXIT_PASS), "events",
+                   (json_int_t)event_count, "cut", why_cut, "lacks_beginning", has_beginning ? NULL : json_true());
 }
 
 static int append_piece(const char *bytes, size_t length, void *output) {

@@ -46,6 +46,9 @@ struct show_view {
   bool has_enough; /* the view sets it to end the pass early */
 };
 
+#define NO_BEGINNING \
+  "the trace lacks its beginning, and opens with the creates of the actors that it names"
+
 /* Writes `text` and empties it. False if it is not whole, because memory ran out. */
 bool showing_write(const struct showing *showing, struct text *text);
 
