@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -77,9 +78,29 @@ bool replace_file(const char *path, const struct text *contents, struct text *er
   return draft_over_regular_file(path, contents, error) && draft_commit(path, 0, error);
 }
 
+static struct draft open_draft;
+
+static void discard_and_die(int number) {
+  unlink(open_draft.path);
+  raise(number);
+}
+
+/* The draft may be large, and is hidden. A signal that is being ignored stays so. */
+static void discard_if_interrupted(const char *path) {
+  static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+  const struct sigaction discard = {.sa_handler = discard_and_die, .sa_flags = (int)SA_RESETHAND};
+  open_draft = draft_of(path, 0);
+  for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+    struct sigaction old;
+    if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+      sigaction(numbers[i], &discard, NULL);
+  }
+}
+
 FILE *replacement_open(const char *path, struct text *error) {
   if (!is_replaceable(path, error))
     return NULL;
+  discard_if_interrupted(path);
   FILE *file = fopen(draft_of(path, 0).path, "wx");
   if (!file)
     fail_to_write(error, path, strerror(errno));

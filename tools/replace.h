@@ -25,7 +25,7 @@ bool can_replace_file(const char *path, struct text *error);
 bool replace_file(const char *path, const struct text *contents, struct text *error);
 
 /* The same for contents of any length: a stream, or NULL. Closing it replaces the file if it
- * `is_wanted`, and otherwise changes nothing. */
+ * `is_wanted`, and otherwise changes nothing, as a signal to end does. One may be open at once. */
 FILE *replacement_open(const char *path, struct text *error);
 bool replacement_close(FILE *file, const char *path, bool is_wanted, struct text *error);
 

@@ -74,6 +74,12 @@ Test(filter, a_file_is_written_whole_or_not_at_all) {
   expect_run("vedette show town.vdt -o none/out", 2, NULL, "cannot write none/out");
 }
 
+Test(filter, an_interrupted_run_leaves_no_file) {
+  expect_run("mkdir to; mkfifo in; \"$VEDETTE\" show in -o to/out & exec 3>in; "
+             "ls -A to; kill $!; wait $! 2>/dev/null; [ $? = 143 ] && rmdir to",
+             0, ".vedette-", NULL);
+}
+
 Test(filter, options_that_contradict_are_refused) {
   expect_run("vedette show town.vdt --format svg", 2, NULL, "--format takes text, jsonl");
   expect_run("vedette show town.vdt --format jsonl --stats", 2, NULL, "cannot be combined");

@@ -57,7 +57,8 @@ static bool start_checker(struct check *check, const struct check_request *reque
   return true;
 }
 
-/* `trace` is NULL for a log. False, with a diagnostic, on failure. Either way, check_close follows. */
+/* `trace` is NULL for a log. False, with a diagnostic, on failure. Either way, check_close follows.
+ */
 static bool check_open(struct check *check, const struct check_request *request,
                        const struct trace_file *trace) {
   *check = (struct check){0};
@@ -91,7 +92,8 @@ static vd_exit_status conclude(struct check *check, struct conclusion *conclusio
 /* Appends why the trace cannot pass, if it cannot. */
 static void doubt_trace(const struct trace_file *trace, bool is_cut, struct text *doubt) {
   if (!trace_file_has_beginning(trace))
-    vd__text_printf(doubt, "the trace lacks its beginning, so what depends on that is not checked%s",
+    vd__text_printf(doubt,
+                    "the trace lacks its beginning, so what depends on that is not checked%s",
                     is_cut ? "; " : "");
   if (is_cut)
     vd__text_printf(doubt, "the trace is cut: %s", trace_file_why_cut(trace));

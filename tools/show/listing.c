@@ -62,7 +62,9 @@ static struct show_view *create(struct show_view view, bool shows_ticks) {
 }
 
 struct show_view *listing_view(bool shows_ticks) {
-  return create((struct show_view){.begin = list_beginning, .event = list_event, .end = list_ending}, shows_ticks);
+  return create(
+      (struct show_view){.begin = list_beginning, .event = list_event, .end = list_ending},
+      shows_ticks);
 }
 
 struct show_view *declarations_view(void) {

@@ -235,8 +235,9 @@ json_t *summary_to_json(const struct showing *showing, uint64_t event_count) {
   const char *why_cut = showing->status == READER_CUT ? vd__reader_why_cut(showing->reader) : NULL;
   const bool has_beginning = vd__reader_has_beginning(showing->reader);
   return json_pack("{s:s, s:I, s:s*, s:o*}", "verdict",
-                   verdict_name(why_cut || !has_beginning ? VD_EXIT_INCONCLUSIVE : VD_EXIT_PASS), "events",
-                   (json_int_t)event_count, "cut", why_cut, "lacks_beginning", has_beginning ? NULL : json_true());
+                   verdict_name(why_cut || !has_beginning ? VD_EXIT_INCONCLUSIVE : VD_EXIT_PASS),
+                   "events", (json_int_t)event_count, "cut", why_cut, "lacks_beginning",
+                   has_beginning ? NULL : json_true());
 }
 
 static int append_piece(const char *bytes, size_t length, void *output) {
