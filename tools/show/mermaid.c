@@ -204,8 +204,8 @@ static void add_row(struct diagram *diagram, struct cast *cast, struct event *ev
   vd__text_add(&diagram->rows, "\n");
   diagram->last_verb = event->verb;
   diagram->last_letter = event->passage ? event->passage->stamp : 0;
-  if (event->verb == VERB_EMIT)
-    event->passage->is_buffered = true;
+  if (event->passage)
+    event->passage->is_buffered = true; /* for arrow_of */
 }
 
 static bool draw(struct show_view *view, const struct showing *showing, struct event *event) {

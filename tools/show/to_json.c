@@ -247,8 +247,9 @@ static int append_piece(const char *bytes, size_t length, void *output) {
 
 bool json_write(struct json_writer *writer, const struct showing *showing, const char *before,
                 json_t *value, const char *after) {
-  const size_t flags = JSON_OUTPUT_FLAGS | JSON_COMPACT | (writer->is_embedding ? JSON_EMBED : 0) |
-                       JSON_REAL_PRECISION(MAX(writer->precision, DBL_DIG));
+  const size_t flags = JSON_OUTPUT_FLAGS | JSON_COMPACT |
+                       (writer->is_embedding ? (size_t)JSON_EMBED : 0) |
+                       JSON_REAL_PRECISION((size_t)MAX(writer->precision, DBL_DIG));
   writer->precision = 0;
   vd__text_add(&writer->output, before);
   const bool is_made = json_dump_callback(value, append_piece, &writer->output, flags) == 0;
