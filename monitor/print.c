@@ -196,22 +196,16 @@ static void print_circumstances(struct text *out, const struct event *event) {
     vd__text_printf(out, " [%s]", vd_error_name(event->status));
 }
 
-void vd__print_abridged_event(struct text *out, const struct event *event,
-                              const struct abridgement *abridgement, struct namer *namer) {
-  const struct printer printer = {.out = out, .namer = namer, .storage = abridgement->storage};
+static void print_particulars(const struct printer *printer, const struct event *event,
+                              const struct abridgement *abridgement) {
+  struct text *out = printer->out;
   const struct fields *arguments = event_argument_fields(event);
   const struct fields *results = event_result_fields(event);
-  if (event->verb == VERB_LOG) {
-    vd__text_add(out, event->message->name);
-  } else {
-    vd__text_printf(out, "%s ", vd__verb_name(event->verb));
-    print_parties(&printer, event);
-  }
   if (arguments)
-    print_fields(&printer, arguments, event->arguments, abridgement->arguments_size);
+    print_fields(printer, arguments, event->arguments, abridgement->arguments_size);
   if (results && results->count > 0) {
     vd__text_add(out, event->verb == VERB_DONE ? " " : " -> ");
-    print_fields(&printer, results, event->results, abridgement->results_size);
+    print_fields(printer, results, event->results, abridgement->results_size);
   }
   if (has_message(event->verb))
     print_circumstances(out, event);
@@ -219,6 +213,24 @@ void vd__print_abridged_event(struct text *out, const struct event *event,
     print_notice_kind(out, (enum notice_kind)event->status);
   else if (event->is_stub)
     vd__text_add(out, " [stub]");
+}
+
+void vd__print_abridged_event(struct text *out, const struct event *event,
+                              const struct abridgement *abridgement, struct namer *namer) {
+  const struct printer printer = {.out = out, .namer = namer, .storage = abridgement->storage};
+  if (event->verb == VERB_LOG) {
+    vd__text_add(out, event->message->name);
+  } else {
+    vd__text_printf(out, "%s ", vd__verb_name(event->verb));
+    print_parties(&printer, event);
+  }
+  print_particulars(&printer, event, abridgement);
+}
+
+void vd__print_particulars(struct text *out, const struct event *event, struct namer *namer) {
+  struct event plain = *event;
+  plain.arguments = event_arguments(event);
+  print_particulars(&(struct printer){.out = out, .namer = namer}, &plain, &whole);
 }
 
 /* Appends what a call was given, but not what it gave. */

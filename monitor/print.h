@@ -19,6 +19,9 @@ void vd__print_sealed_text(struct text *out, vd_list digits, bool is_cut);
 /* Appends one line, with no number and no newline: `emit /client -> /server.reqSess(client: …)`. */
 void vd__print_event(struct text *out, const struct event *event, struct namer *namer);
 
+/* Appends only what follows the actors and the message or class in that line. Not for a cue. */
+void vd__print_particulars(struct text *out, const struct event *event, struct namer *namer);
+
 /* Stands in an abridged payload where a string, bytes, buffer or list would. */
 struct piece {
   uint8_t offset; /* of the items that were kept, in the abridgement's storage */

@@ -23,6 +23,9 @@ subdir('spin')
 subdir('stress')
 subdir('trace')
 
+# This uses the programs of stress.
+subdir('page')
+
 # This uses the support code of runtime.
 subdir('host')
 

@@ -23,7 +23,7 @@ struct check {
 };
 
 /* Without memory to look, there is no warning. */
-static void warn_of_specs(const struct unit *unit, const char *path) {
+void warn_of_specs(const struct unit *unit, const char *path) {
   if (unit->spec_count == 0)
     complain("warning: %s has no spec, so nothing is checked", path);
   struct warnings warnings = {0};
@@ -89,16 +89,6 @@ static vd_exit_status conclude(struct check *check, struct conclusion *conclusio
              : fail(check, &check->error);
 }
 
-/* Appends why the trace cannot pass, if it cannot. */
-static void doubt_trace(const struct trace_file *trace, bool is_cut, struct text *doubt) {
-  if (!trace_file_has_beginning(trace))
-    vd__text_printf(doubt,
-                    "the trace lacks its beginning, so what depends on that is not checked%s",
-                    is_cut ? "; " : "");
-  if (is_cut)
-    vd__text_printf(doubt, "the trace is cut: %s", trace_file_why_cut(trace));
-}
-
 static vd_exit_status check_events(struct check *check, struct trace_file *trace,
                                    const char *name) {
   enum reader_status status;
@@ -112,7 +102,7 @@ static vd_exit_status check_events(struct check *check, struct trace_file *trace
     return fail(check, &trace->error);
 
   struct text doubt = {0};
-  doubt_trace(trace, status == READER_CUT, &doubt);
+  trace_file_doubt(trace, status == READER_CUT, &doubt);
   const bool is_partial = status == READER_CUT || !trace_file_has_beginning(trace);
   const vd_exit_status verdict =
       conclude(check, &(struct conclusion){

@@ -10,6 +10,7 @@ tool_sources += files(
   'main.c',
   'replay.c',
   'show.c',
+  'show_page.c',
   'show_pass.c',
   'trace_file.c',
 )

@@ -3,6 +3,7 @@
 
 #include "base/size.h"
 #include "tools/cli/command.h"
+#include "tools/cli/show_page.h"
 #include "tools/cli/show_pass.h"
 #include "tools/out_of_memory.h"
 #include "tools/replace.h"
@@ -21,6 +22,8 @@ static struct {
   const char *causes;
   const char *output;
   const char *format;
+  struct page_request page;
+  int is_html;
   int is_json;
   int wants_statistics;
   int wants_declarations;
@@ -30,7 +33,7 @@ static struct {
 /* One run of the command. */
 struct job {
   const char *path;
-  struct show_view *view;
+  struct show_view *view; /* NULL for a page */
   struct selection selection;
   uint64_t effect; /* the event whose causes are wanted, or 0 */
   struct event_set causes;
@@ -62,16 +65,15 @@ static struct show_view *make_perfetto_view(const struct job *job) {
   return perfetto_view(MIN(job->selection.last, job->effect ? job->effect : UINT64_MAX));
 }
 
-#define FORMAT_NAMES "text, jsonl, mermaid or perfetto"
+#define FORMAT_NAMES "text, html, jsonl, mermaid or perfetto"
 
 static const struct format {
   const char *name;
   const char *extension; /* of an output file that implies it, or NULL */
-  struct show_view *(*make_view)(const struct job *job);
+  struct show_view *(*make_view)(const struct job *job); /* NULL for a page */
 } formats[] = {
-    {"text", NULL, make_text_view},
-    {"jsonl", ".jsonl", make_export_view},
-    {"mermaid", ".mmd", make_mermaid_view},
+    {"text", NULL, make_text_view},         {"html", ".html", NULL},
+    {"jsonl", ".jsonl", make_export_view},  {"mermaid", ".mmd", make_mermaid_view},
     {"perfetto", NULL, make_perfetto_view},
 };
 
@@ -101,6 +103,10 @@ static bool refuse_together(const char *one, const char *other) {
 }
 
 static bool choose_view(struct job *job) {
+  if (options.is_html && options.format && strcasecmp(options.format, "html") != 0)
+    return refuse_together("--html", "--format");
+  if (options.is_html)
+    options.format = "html";
   const struct format *format = chosen_format();
   if (!format) {
     complain_of_usage(&show_command, "--format takes " FORMAT_NAMES ", not `%s`", options.format);
@@ -112,6 +118,12 @@ static bool choose_view(struct job *job) {
     return refuse_together("--declarations", "--stats");
   if (options.wants_declarations && (job->effect || selection_is_partial(&job->selection)))
     return refuse_together("--declarations", "a filter");
+  if (!format->make_view)
+    return true;
+  if (options.page.spec_path || options.page.most_events) {
+    complain_of_usage(&show_command, "--spec and --max-events are only for --html");
+    return false;
+  }
   job->view = format->make_view(job);
   return job->view || fail_for_memory(&job->error);
 }
@@ -140,17 +152,22 @@ static bool find_causes(struct job *job, FILE *out) {
 }
 
 static bool show(struct job *job, FILE *out) {
-  struct show_view *survey = job->view->survey;
-  if ((survey || job->effect) && !make_rereadable(&job->path, &job->error))
+  struct show_view *survey = job->view ? job->view->survey : NULL;
+  if ((survey || job->effect || !job->view) && !make_rereadable(&job->path, &job->error))
     return false;
-  return (!job->effect || find_causes(job, out)) &&
-         (!survey || show_pass(job->path, NULL, survey, out, &job->error)) &&
+  if (job->effect && !find_causes(job, out))
+    return false;
+  if (!job->view)
+    return show_page(job->path, &options.page, &job->selection, out, &job->error);
+  return (!survey || show_pass(job->path, NULL, survey, out, &job->error)) &&
          show_pass(job->path, &job->selection, job->view, out, &job->error);
 }
 
 static bool show_in_file(struct job *job, const char *path) {
   if (is_same_file(path, job->path))
     return fail_to_write(&job->error, path, "it is the trace");
+  if (options.page.spec_path && is_same_file(path, options.page.spec_path))
+    return fail_to_write(&job->error, path, "it is the spec");
   FILE *out = replacement_open(path, &job->error);
   if (!out)
     return false;
@@ -179,6 +196,7 @@ const struct command show_command = {
     .example = "vedette show run.vdt",
     .further_examples = "  vedette show run.vdt --component /bank --message withdraw\n"
                         "  vedette show run.vdt --causes 1042 --format mermaid\n"
+                        "  vedette show run.vdt --html --spec bank.vd -o run.html\n"
                         "  vedette show run.vdt --format jsonl -o run.jsonl\n",
     .options =
         (struct poptOption[]){
@@ -196,6 +214,12 @@ const struct command show_command = {
              "count the events instead of listing them", NULL},
             {"json", '\0', POPT_ARG_NONE, &options.is_json, 0, "print one JSON object", NULL},
             {"format", '\0', POPT_ARG_STRING, &options.format, 0, "write " FORMAT_NAMES, "FORMAT"},
+            {"html", '\0', POPT_ARG_NONE, &options.is_html, 0,
+             "write a page with a sequence diagram; the same as --format html", NULL},
+            {"spec", '\0', POPT_ARG_STRING, &options.page.spec_path, 0,
+             "mark the violations of these specs on the page", "FILE.vd"},
+            {"max-events", '\0', POPT_ARG_STRING, &options.page.most_events, 0,
+             "the most that the page holds; 100000 by default", "N"},
             {"output", 'o', POPT_ARG_STRING, &options.output, 0,
              "write to this file instead of standard output", "FILE"},
             {"times", '\0', POPT_ARG_NONE, &options.wants_times, 0,

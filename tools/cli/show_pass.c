@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "tools/cli/command.h"
-#include "tools/cli/trace_file.h"
 #include "tools/out_of_memory.h"
 #include "tools/view/spool.h"
 
@@ -59,7 +58,11 @@ static bool take_event(struct pass *pass, struct event *event) {
   pass->showing.event_count++;
   if (UNLIKELY(event->verb == VERB_CREATE || event->verb == VERB_STOP) && !follow_life(pass, event))
     return false;
-  return !selection_has(pass->selection, &pass->cast, event) || show_event(pass, event);
+  if (selection_has(pass->selection, &pass->cast, event))
+    return show_event(pass, event);
+  if (pass->view->skip)
+    pass->view->skip(pass->view, &pass->showing, event);
+  return true;
 }
 
 static bool take_events(struct pass *pass) {
@@ -106,13 +109,17 @@ static bool run_pass(struct pass *pass) {
 
 static bool is_input_copied;
 
+bool open_for_pass(struct trace_file *trace, const char *path) {
+  if (is_input_copied)
+    lseek(STDIN_FILENO, 0, SEEK_SET);
+  return trace_file_open(trace, path, NULL);
+}
+
 bool show_pass(const char *path, struct selection *selection, struct show_view *view, FILE *out,
                struct text *error) {
   struct selection everything = {.last = UINT64_MAX};
   struct pass pass = {.selection = selection ? selection : &everything, .view = view};
-  if (is_input_copied)
-    lseek(STDIN_FILENO, 0, SEEK_SET);
-  if (!trace_file_open(&pass.trace, path, NULL))
+  if (!open_for_pass(&pass.trace, path))
     return false;
   pass.showing = (struct showing){
       .name = input_name(path),

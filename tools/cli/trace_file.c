@@ -88,6 +88,15 @@ const char *trace_file_why_cut(const struct trace_file *trace) {
   return trace->import ? import_why_cut(trace->import) : vd__reader_why_cut(trace->reader);
 }
 
+void trace_file_doubt(const struct trace_file *trace, bool is_cut, struct text *doubt) {
+  if (!trace_file_has_beginning(trace))
+    vd__text_printf(doubt,
+                    "the trace lacks its beginning, so what depends on that is not checked%s",
+                    is_cut ? "; " : "");
+  if (is_cut)
+    vd__text_printf(doubt, "the trace is cut: %s", trace_file_why_cut(trace));
+}
+
 static vd_duration longest(const struct trace_file *trace) {
   return trace->import ? import_longest(trace->import) : vd__reader_longest(trace->reader);
 }

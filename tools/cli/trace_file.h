@@ -35,6 +35,9 @@ bool trace_file_has_beginning(const struct trace_file *trace);
 const struct unit *trace_file_declarations(const struct trace_file *trace);
 const char *trace_file_why_cut(const struct trace_file *trace);
 
+/* Appends why the trace cannot pass, if it cannot. */
+void trace_file_doubt(const struct trace_file *trace, bool is_cut, struct text *doubt);
+
 /* Checks events until the lane has findings, which gives READER_EVENT, or the trace ends. Unless it
  * is damaged, the check is then finished too. */
 enum reader_status trace_file_check(struct trace_file *trace, struct checker_lane *lane);

@@ -62,4 +62,9 @@ static inline vd_ref event_actor(const struct event *event) {
   return verb_bit(event->verb) & by_origin ? event->from : event->to;
 }
 
+/* Whether it begins a turn of its actor. A create begins one of the child. */
+static inline bool opens_turn(enum verb verb) {
+  return verb == VERB_REACT || verb == VERB_RESUME || verb == VERB_NOTICE || verb == VERB_RESTART;
+}
+
 #endif

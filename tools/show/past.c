@@ -37,6 +37,7 @@ struct sweep {
   struct table emits;
   struct table answers;
   struct table publications;
+  size_t chain_length; /* or 0 to follow every cause; with it, the tables say how much is left */
   bool has_failed;
 };
 
@@ -156,8 +157,54 @@ static void want_causes(struct sweep *sweep, const struct link *link) {
     want(sweep, &sweep->publications, link->key);
 }
 
-static void add(struct event_set *set, uint64_t number) {
-  set->words[number / 64] |= UINT64_C(1) << number % 64;
+static bool follow_causes(struct sweep *sweep, const struct link *link, bool is_given) {
+  if (!settles_want(sweep, link) && !table_find(&sweep->actors, link->actor) && !is_given)
+    return false;
+  want_causes(sweep, link);
+  return true;
+}
+
+static size_t take_length(struct table *wanted, uint64_t key) {
+  const struct table_entry *entry = table_find(wanted, key);
+  const size_t length = entry ? entry->number : 0;
+  if (entry)
+    vd__table_remove(wanted, key);
+  return length;
+}
+
+/* How many links are left of the longest chain that has come to this event. */
+static size_t reach_link(struct sweep *sweep, const struct link *link) {
+  if (opens_turn((enum verb)link->verb))
+    return take_length(&sweep->actors, link->actor);
+  switch (link->verb) {
+  case VERB_CREATE:
+    return take_length(&sweep->actors, link->other);
+  case VERB_DONE: /* so what followed it was in no turn */
+    take_length(&sweep->actors, link->actor);
+    return 0;
+  case VERB_EMIT:
+    return take_length(&sweep->emits, link->key);
+  case VERB_REPLY:
+  case VERB_BREAK:
+  case VERB_DROP:
+    return take_length(&sweep->answers, link->key);
+  default:
+    return 0;
+  }
+}
+
+static bool follow_chain(struct sweep *sweep, const struct link *link, bool is_given) {
+  const size_t reached = reach_link(sweep, link);
+  const size_t left = is_given ? sweep->chain_length + 1 : reached;
+  if (left <= 1 || link->verb == VERB_NOTICE || link->verb == VERB_RESTART)
+    return left > 0;
+  struct table *wanted = link->verb == VERB_REACT || link->verb == VERB_DROP ? &sweep->emits
+                         : link->verb == VERB_RESUME                         ? &sweep->answers
+                                                                             : &sweep->actors;
+  const uint64_t key = wanted == &sweep->actors ? link->actor : link->key;
+  const size_t other = take_length(wanted, key);
+  sweep->has_failed |= key != 0 && !vd__table_put_number(wanted, key, MAX(left - 1, other));
+  return true;
 }
 
 static bool sweep_back(struct past *past, struct sweep *sweep, struct event_set *set,
@@ -169,17 +216,16 @@ static bool sweep_back(struct past *past, struct sweep *sweep, struct event_set 
     if (!chapter)
       return false;
     const struct link *link = &chapter[(number - 1) % CHAPTER_LENGTH];
-    if (settles_want(sweep, link) || table_find(&sweep->actors, link->actor) ||
-        event_set_has(set, number)) {
-      add(set, number);
-      want_causes(sweep, link);
-    }
+    const bool is_given = event_set_has(set, number);
+    if (sweep->chain_length > 0 ? follow_chain(sweep, link, is_given)
+                                : follow_causes(sweep, link, is_given))
+      event_set_add(set, number);
   }
   return !sweep->has_failed || fail_for_memory(error);
 }
 
-bool past_find(struct past *past, const uint64_t *numbers, size_t count, struct event_set *set,
-               struct text *error) {
+static bool find(struct past *past, const uint64_t *numbers, size_t count, size_t chain_length,
+                 struct event_set *set, struct text *error) {
   *set = (struct event_set){0};
   for (size_t i = 0; i < count; i++)
     if (numbers[i] <= past->count)
@@ -189,13 +235,23 @@ bool past_find(struct past *past, const uint64_t *numbers, size_t count, struct 
     return fail_for_memory(error);
   for (size_t i = 0; i < count; i++)
     if (numbers[i] > 0 && numbers[i] <= set->last)
-      add(set, numbers[i]);
+      event_set_add(set, numbers[i]);
 
-  struct sweep sweep = {0};
+  struct sweep sweep = {.chain_length = chain_length};
   const bool is_found = sweep_back(past, &sweep, set, error);
   vd__table_free(&sweep.actors);
   vd__table_free(&sweep.emits);
   vd__table_free(&sweep.answers);
   vd__table_free(&sweep.publications);
   return is_found;
+}
+
+bool past_find(struct past *past, const uint64_t *numbers, size_t count, struct event_set *set,
+               struct text *error) {
+  return find(past, numbers, count, 0, set, error);
+}
+
+bool past_find_chains(struct past *past, const uint64_t *numbers, size_t count, size_t length,
+                      struct event_set *set, struct text *error) {
+  return find(past, numbers, count, length, set, error);
 }

@@ -24,12 +24,17 @@ static inline bool event_set_has(const struct event_set *set, uint64_t number) {
   return set->words && number <= set->last && (set->words[number / 64] >> number % 64 & 1);
 }
 
+/* For a number up to `last`. */
+static inline void event_set_add(struct event_set *set, uint64_t number) {
+  set->words[number / 64] |= UINT64_C(1) << number % 64;
+}
+
 struct past;
 
 /* NULL if memory ran out. */
 struct past *past_create(void);
 
-/* These two return false after appending a diagnostic to `error`. */
+/* These return false after appending a diagnostic to `error`. */
 
 /* Takes every event of a trace in turn. It ignores ticks. */
 bool past_note(struct past *past, const struct event *event, struct text *error);
@@ -38,6 +43,11 @@ bool past_note(struct past *past, const struct event *event, struct text *error)
  * which takes time in proportion to the highest of the numbers. Those not noted are ignored. */
 bool past_find(struct past *past, const uint64_t *numbers, size_t count, struct event_set *set,
                struct text *error);
+
+/* The same, but with only a chain of up to `length` direct causes for each: the event that sent a
+ * message which it takes, or else the one that began its turn, and so on. */
+bool past_find_chains(struct past *past, const uint64_t *numbers, size_t count, size_t length,
+                      struct event_set *set, struct text *error);
 
 /* Takes NULL too. */
 void past_free(struct past *past);

@@ -231,9 +231,7 @@ static bool end_turn(const struct step *step, struct turn *turn) {
 }
 
 static bool begins_turn(const struct step *step) {
-  const uint32_t verbs =
-      verb_bit(VERB_REACT) | verb_bit(VERB_RESUME) | verb_bit(VERB_NOTICE) | verb_bit(VERB_RESTART);
-  return (verb_bit(step->event->verb) & verbs) && ref_slot(step->actor) != ref_slot(REF_HOST);
+  return opens_turn(step->event->verb) && ref_slot(step->actor) != ref_slot(REF_HOST);
 }
 
 static bool write_step(const struct step *step) {

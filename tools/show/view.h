@@ -37,6 +37,9 @@ struct show_view {
   /* Gets each selected event, and the ticks among them. The event is the view's to change. */
   bool (*event)(struct show_view *view, const struct showing *showing, struct event *event);
 
+  /* Gets each event that is not selected. May be NULL. */
+  void (*skip)(struct show_view *view, const struct showing *showing, const struct event *event);
+
   /* Is not called after a failure, or if the trace is damaged. May be NULL. */
   bool (*end)(struct show_view *view, const struct showing *showing);
 

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "base/text.h"
-
 json_t *json_from_text(const char *bytes) {
   json_t *string = json_string(bytes);
   if (string || !bytes)
@@ -14,6 +12,23 @@ json_t *json_from_text(const char *bytes) {
   string = escaped.failed ? NULL : json_string(vd__text_string(&escaped));
   vd__text_free(&escaped);
   return string;
+}
+
+json_t *json_from_start(const struct text *text, size_t most) {
+  if (text->failed)
+    return NULL;
+  if (text->length <= most)
+    return json_string(vd__text_string(text));
+  while (most > 0 && ((unsigned char)text->bytes[most] & 0xC0) == 0x80)
+    most--;
+  return json_sprintf("%.*s…", (int)most, text->bytes);
+}
+
+json_t *json_extend(json_t *array, json_t *item) {
+  if (json_array_append_new(array, item) == 0)
+    return array;
+  json_decref(array);
+  return NULL;
 }
 
 bool json_print(json_t *object) {

@@ -14,24 +14,16 @@ static json_t *optional_number(uint64_t number) {
   return number > 0 ? json_integer((json_int_t)number) : NULL;
 }
 
-/* Takes both, and gives the longer array, or NULL if either is. */
-static json_t *append(json_t *array, json_t *item) {
-  if (json_array_append_new(array, item) == 0)
-    return array;
-  json_decref(array);
-  return NULL;
-}
-
 static json_t *history_to_json(const struct finding *finding) {
   json_t *history = json_array();
   for (size_t i = 0; i < finding->history_count; i++)
-    history =
-        append(history, json_pack("{s:I, s:o}", "event", (json_int_t)finding->history[i].number,
-                                  "text", json_from_text(finding->history[i].text)));
+    history = json_extend(history,
+                          json_pack("{s:I, s:o}", "event", (json_int_t)finding->history[i].number,
+                                    "text", json_from_text(finding->history[i].text)));
   return history;
 }
 
-static json_t *violation_to_json(const struct finding *finding) {
+json_t *finding_to_json(const struct finding *finding) {
   // clang-format off
   return json_pack("{s:o?, s:s, s:o, s:I, s:o*, s:o*, s:o*, s:s*, s:o*, s:o*, s:o*, s:o*, s:o}",
                    "spec", json_from_text(finding->report.spec),
@@ -67,7 +59,7 @@ static void add_item(struct spool *spool, json_t *item) {
 
 void json_report_add(struct json_report *report, const struct finding *finding) {
   if (finding->report.level == VD_REPORT_VIOLATION)
-    add_item(&report->violations, violation_to_json(finding));
+    add_item(&report->violations, finding_to_json(finding));
   else if (finding->report.level == VD_REPORT_INCONCLUSIVE)
     add_item(&report->reasons, json_from_text(finding->report.message));
 }
@@ -99,7 +91,7 @@ static json_t *spec_to_json(const struct conclusion *conclusion, size_t index) {
   json_t *never_fired = json_array();
   for (size_t i = 0; i < spec->automaton->handlers.count; i++)
     if (tally->runs[i] == 0)
-      never_fired = append(never_fired, handler_to_json(spec->automaton->handlers.items[i]));
+      never_fired = json_extend(never_fired, handler_to_json(spec->automaton->handlers.items[i]));
   // clang-format off
   return json_pack("{s:s, s:s, s:I, s:I, s:I, s:o}",
                    "name", spec->name,
@@ -117,11 +109,12 @@ static json_t *summary_to_json(const struct conclusion *conclusion) {
   json_t *specs = json_array();
   json_t *names = json_array();
   for (size_t i = 0; i < conclusion->unit->spec_count; i++)
-    specs = append(specs, spec_to_json(conclusion, i));
+    specs = json_extend(specs, spec_to_json(conclusion, i));
   for (size_t i = 0; i < skipped->names.count; i++) {
     const struct skipped_name *name = &skipped->names.items[i];
-    names = append(names, json_pack("{s:o, s:I, s:I}", "name", json_from_text(name->text), "count",
-                                    (json_int_t)name->count, "line", (json_int_t)name->first_line));
+    names = json_extend(names,
+                        json_pack("{s:o, s:I, s:I}", "name", json_from_text(name->text), "count",
+                                  (json_int_t)name->count, "line", (json_int_t)name->first_line));
   }
   return json_pack("{s:o, s:I, s:o}", "specs", specs, "skipped", (json_int_t)skipped->count,
                    "skipped_names", names);

@@ -3,6 +3,8 @@
 #ifndef TOOLS_VIEW_JSON_REPORT_H
 #define TOOLS_VIEW_JSON_REPORT_H
 
+#include <jansson.h>
+
 #include "tools/view/conclusion.h"
 #include "tools/view/spool.h"
 
@@ -11,6 +13,9 @@ struct json_report {
   struct spool violations;
   struct spool reasons;
 };
+
+/* As the report lists a violation. NULL if memory ran out. */
+json_t *finding_to_json(const struct finding *finding);
 
 void json_report_add(struct json_report *report, const struct finding *finding);
 

@@ -1,0 +1,98 @@
+/* `vedette show --html`: checks a trace, chooses what a page has room for, and writes the page. */
+#include "tools/cli/show_page.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/size.h"
+#include "tools/cli/check_options.h"
+#include "tools/cli/command.h"
+#include "tools/out_of_memory.h"
+#include "tools/page/page.h"
+#include "tools/view/conclusion.h"
+#include "tools/view/words.h"
+
+static bool check_events(struct trace_file *trace, const struct unit *unit,
+                         struct page_verdict *verdict, struct text *error) {
+  struct checker *checker = vd__checker_create(
+      unit, (struct checker_options){.lane_count = 1,
+                                     .lacks_beginning = !trace_file_has_beginning(trace),
+                                     .worded_repeats = FINDINGS_KEPT_PER_PLACE,
+                                     .omits_texts = true});
+  if (!checker)
+    return fail_for_memory(error);
+  struct checker_lane *lane = vd__checker_lane(checker, 0);
+  enum reader_status status;
+  do {
+    status = trace_file_check(trace, lane);
+    for (struct finding *finding; (finding = vd__checker_take_finding(lane)); free(finding))
+      if (verdict->spec_path)
+        page_verdict_add(verdict, unit, finding);
+  } while (status == READER_EVENT);
+
+  if (status == READER_FAILED)
+    vd__text_add(error, vd__text_string(&trace->error));
+  else
+    trace_file_doubt(trace, status == READER_CUT, &verdict->doubt);
+  verdict->event_count = trace->event_count;
+  if (verdict->spec_path)
+    verdict->name = verdict_name(conclusion_verdict(
+        &(struct conclusion){.checker = checker, .doubt = verdict->doubt.bytes}));
+  vd__checker_free(checker);
+  return status != READER_FAILED;
+}
+
+/* With no spec, this only counts the events. */
+static bool check_trace(const char *path, struct page_verdict *verdict, struct text *error) {
+  struct trace_file trace;
+  if (!open_for_pass(&trace, path))
+    return false;
+  const struct unit *declarations = trace_file_declarations(&trace);
+  struct unit *unit =
+      verdict->spec_path ? vd__unit_load(verdict->spec_path, declarations->schema, error) : NULL;
+  if (unit)
+    warn_of_specs(unit, verdict->spec_path);
+  const bool is_checked = (unit || !verdict->spec_path) &&
+                          check_events(&trace, unit ? unit : declarations, verdict, error);
+  vd__unit_free(unit);
+  trace_file_close(&trace);
+  return is_checked;
+}
+
+static bool run_view(const char *path, struct selection *selection, struct show_view *view,
+                     FILE *out, struct text *error) {
+  if (!view)
+    return fail_for_memory(error);
+  const bool is_shown = show_pass(path, selection, view, out, error);
+  view->free(view);
+  return is_shown;
+}
+
+static bool read_limit(const char *text, uint64_t *most) {
+  *most = PAGE_EVENTS_BY_DEFAULT;
+  if (!text || (vd__count_parse(text, most) && *most > 0 && *most <= PAGE_EVENTS_AT_MOST))
+    return true;
+  complain("--max-events takes a number from 1 to %d, not `%s`", PAGE_EVENTS_AT_MOST, text);
+  return false;
+}
+
+bool show_page(const char *path, const struct page_request *request, struct selection *selection,
+               FILE *out, struct text *error) {
+  struct page_verdict verdict = {.spec_path = request->spec_path};
+  struct essentials essentials = {.first = MAX(selection->first, 1)};
+  uint64_t omitted_count = 0;
+  bool is_shown =
+      read_limit(request->most_events, &essentials.most) && check_trace(path, &verdict, error);
+  essentials.set.last = MIN(verdict.event_count, selection->last);
+  if (is_shown && essentials.set.last >= essentials.first + essentials.most)
+    is_shown = run_view(path, NULL, essentials_view(&verdict, &essentials), out, error);
+  if (is_shown)
+    is_shown =
+        run_view(path, selection, page_view(&verdict, &essentials, &omitted_count), out, error);
+  if (is_shown && omitted_count > 0)
+    complain("note: the page leaves out %" PRIu64 " event%s, to stay within --max-events %" PRIu64,
+             omitted_count, plural(omitted_count), essentials.most);
+  free(essentials.set.words);
+  page_verdict_free(&verdict);
+  return is_shown;
+}

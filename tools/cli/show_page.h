@@ -1,0 +1,16 @@
+/* `vedette show --html`: checks a trace, chooses what a page has room for, and writes the page. */
+#ifndef TOOLS_CLI_SHOW_PAGE_H
+#define TOOLS_CLI_SHOW_PAGE_H
+
+#include "tools/cli/show_pass.h"
+
+struct page_request {
+  const char *spec_path;   /* or NULL */
+  const char *most_events; /* as it was typed, or NULL */
+};
+
+/* `path` can be read more than once. It fails as show_pass does. */
+bool show_page(const char *path, const struct page_request *request, struct selection *selection,
+               FILE *out, struct text *error);
+
+#endif
