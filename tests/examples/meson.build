@@ -7,6 +7,7 @@ correct = find_program('correct.sh')
 foreach name, arguments : examples
   test(name, correct, args: [arguments, '1', '50'], suite: 'examples', timeout: 120)
   test(name + ' at length', correct, args: [arguments, '51', '2050'], suite: 'slow', timeout: 1800)
+  test(name + ' trace size', find_program('size.sh'), args: arguments, suite: 'examples', timeout: 120)
 endforeach
 
 faulty = find_program('faulty.sh')

@@ -13,6 +13,7 @@ test(
       'import_test.c',
       'memory_test.c',
       'pattern_test.c',
+      'secret_test.c',
       'state_test.c',
       'statement_test.c',
       'suggestion_test.c',
