@@ -55,6 +55,8 @@ enum cue_kind {
 
   /* A flight recorder's, which a reader takes for itself. Its `from` is the sender. */
   CUE_REMINDER = 37, /* to, message, arguments; argument: the stamp of the emit; value: the mode */
+
+  CUE_SAVE_TRACE = 38,
   CUE_KIND_COUNT
 };
 

@@ -295,6 +295,7 @@ static void print_cue(const struct printer *printer, const struct event *cue) {
       [CUE_FINISH] = "calls vd_finish",
       [CUE_FINISHED] = "returns from vd_finish",
       [CUE_REMINDER] = "had sent",
+      [CUE_SAVE_TRACE] = "calls vd_save_trace",
   };
   print_name(printer, cue->from);
   vd__text_printf(printer->out, " %s", deeds[cue->cue]);

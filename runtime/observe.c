@@ -210,11 +210,15 @@ void vd__observe_failure(vd_ctx *cx) {
   vd__observer_note_failure(cx->runtime->observation->observer);
 }
 
-int vd_save_trace(vd_ctx *cx) {
+static int save_trace(const vd_ctx *cx) {
   const struct observation *observation = cx->runtime->observation;
   if (context_is_forked(cx))
     return VD_EFORKED;
   return observation ? vd__observer_save(observation->observer, context_is_host(cx)) : VD_ENOENT;
+}
+
+int vd_save_trace(vd_ctx *cx) {
+  return (int)CUED(cx, save_trace(cx), CUE_SAVE_TRACE);
 }
 
 static inline void describe(struct event *event, enum verb verb, vd_ref to,
