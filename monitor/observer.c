@@ -34,8 +34,8 @@ struct observer {
   bool has_secrets;
   struct siphash_key key;    /* for those, which never leaves this memory */
   observe_function *plainly; /* observes an event that needs nothing of the two */
-  bool takes_ticks;    /* time is virtual, and a deadline or a trace needs it */
-  instant virtual_now; /* of the last of those ticks */
+  bool takes_ticks;          /* time is virtual, and a deadline or a trace needs it */
+  instant virtual_now;       /* of the last of those ticks */
   _Atomic(uint64_t) violations;
   struct spinlock last_word;    /* taken for good by the thread that will abort */
   struct observer_lane lanes[]; /* the caller's, and then that of the ticker's thread */

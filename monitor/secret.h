@@ -1,8 +1,8 @@
 /* Seals the secrets of a payload: replaces each with a keyed hash of it.
  *
  * Whoever produces events seals them before anything checks or records them, so no later code can
- * leak a value, and a live check sees exactly what a trace holds. A sealed payload keeps its layout:
- * an integer becomes the 64 bits of its hash, and text the hash's 16 hexadecimal digits. */
+ * leak a value, and a live check sees exactly what a trace holds. A sealed payload keeps its
+ * layout: an integer becomes the 64 bits of its hash, and text the hash's 16 hexadecimal digits. */
 #ifndef MONITOR_SECRET_H
 #define MONITOR_SECRET_H
 

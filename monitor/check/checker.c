@@ -102,8 +102,10 @@ struct checker *vd__checker_create(const struct unit *unit, struct checker_optio
   }
   checker->unit = unit;
   checker->options = options;
-  if (group_specs(checker, options.is_log) && (!options.lacks_beginning || group_specs_of_past(checker)) && create_lanes(checker, options.lane_count) &&
-      create_budgets(checker, options.spec_memory) && seat_host(checker))
+  if (group_specs(checker, options.is_log) &&
+      (!options.lacks_beginning || group_specs_of_past(checker)) &&
+      create_lanes(checker, options.lane_count) && create_budgets(checker, options.spec_memory) &&
+      seat_host(checker))
     return checker;
   vd__checker_free(checker);
   return NULL;

@@ -44,7 +44,8 @@ struct checker_options {
   bool is_log; /* rather than a run; specs about the other get no instances */
 
   /* The events are those of a trace with no beginning, so the creates and stops that come first are
-   * from a past with gaps. About those actors and the run, only specs with no memory are checked. */
+   * from a past with gaps. About those actors and the run, only specs with no memory are checked.
+   */
   bool lacks_beginning;
   uint64_t
       spec_memory; /* the most bytes that one spec may hold; 0 for a quarter of what there is */

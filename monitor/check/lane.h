@@ -86,7 +86,7 @@ struct checker_lane {
 struct checker {
   const struct unit *unit;
   struct arena arena;
-  struct class_specs *classes; /* by protocol id */
+  struct class_specs *classes;         /* by protocol id */
   struct class_specs *classes_of_past; /* the same with no components, if it lacks its beginning */
   uint64_t past_count;                 /* of the events so far, those from that past */
   struct class_specs run;

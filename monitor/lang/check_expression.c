@@ -275,8 +275,7 @@ static const struct expression *infer_quantifier(struct typing *typing, const st
   if (is_sum && !is_number(body->type))
     vd__reject(typing->compiler, body->span, "`sum` adds numbers, but this is `%s`",
                vd__spell_type(typing->compiler, body->type));
-  return EXPRESSION(typing, EXPRESSION_QUANTIFIER,
-                    computed_type(body->type), node->span,
+  return EXPRESSION(typing, EXPRESSION_QUANTIFIER, computed_type(body->type), node->span,
                     .operation = node->operation, .variable = variable, .left = domain,
                     .right = body);
 }

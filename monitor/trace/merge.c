@@ -129,10 +129,11 @@ static void retire_first_block(struct merger *merger, struct batch *batch) {
   batch->weight += block->size;
 }
 
-static enum reader_status release_events(struct merger *merger, uint64_t clock, struct batch *batch) {
+static enum reader_status release_events(struct merger *merger, uint64_t clock,
+                                         struct batch *batch) {
   while (has_event_by(merger, clock)) {
-    const enum halt halt = vd__decode(&merger->decoder, merger->heap.items, merger->heap.count,
-                                      clock, batch);
+    const enum halt halt =
+        vd__decode(&merger->decoder, merger->heap.items, merger->heap.count, clock, batch);
     if (halt == HALT_ENOUGH)
       break;
     if (halt == HALT_PROBLEM) {
@@ -147,7 +148,8 @@ static enum reader_status release_events(struct merger *merger, uint64_t clock, 
 }
 
 /* What comes before the horizon has gaps, and is decoded only for the messages that it sends. */
-static enum reader_status skip_events(struct merger *merger, uint64_t horizon, struct batch *batch) {
+static enum reader_status skip_events(struct merger *merger, uint64_t horizon,
+                                      struct batch *batch) {
   const uint64_t event_count = merger->decoder.event_count;
   const enum reader_status status = release_events(merger, MIN(horizon, merger->watermark), batch);
   merger->decoder.event_count = event_count;
@@ -159,8 +161,9 @@ void vd__merger_fill(struct merger *merger, struct batch *batch) {
   batch->status = read_on(merger);
   const uint64_t horizon = stamp_clock(merger->decoder.horizon);
   if (batch->status == READER_EVENT)
-    batch->status = has_event_by(merger, horizon) ? skip_events(merger, horizon, batch)
-                                                  : release_events(merger, merger->watermark, batch);
+    batch->status = has_event_by(merger, horizon)
+                        ? skip_events(merger, horizon, batch)
+                        : release_events(merger, merger->watermark, batch);
   batch->weight += batch->scratch.spilled;
   batch->offset = merger->input.offset;
   batch->event_count = merger->decoder.event_count;

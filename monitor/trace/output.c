@@ -204,7 +204,8 @@ static uint64_t effective_limit(uint64_t size_limit) {
   return MIN(limit, allowed.rlim_cur);
 }
 
-static void stage_beginning(struct output *output, const struct schema *schema, enum frame_kind first) {
+static void stage_beginning(struct output *output, const struct schema *schema,
+                            enum frame_kind first) {
   const struct preamble preamble = {TRACE_MAGIC, htole32(TRACE_VERSION)};
   struct text declarations = {0};
   vd__schema_print(&declarations, schema, NULL);
@@ -213,8 +214,7 @@ static void stage_beginning(struct output *output, const struct schema *schema, 
   } else {
     memcpy(output->staged.items, &preamble, sizeof preamble);
     output->staged.count = sizeof preamble;
-    stage_compressed(output, first, 0, vd__text_string(&declarations),
-                     declarations.length);
+    stage_compressed(output, first, 0, vd__text_string(&declarations), declarations.length);
   }
   vd__text_free(&declarations);
 }
@@ -227,7 +227,8 @@ static void create_file(struct output *output) {
     return;
   }
   /* A follower tells by this that the writer lives. A forked child does not inherit it. */
-  (void)fcntl(output->descriptor, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
+  (void)fcntl(output->descriptor, F_SETLK,
+              &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
   write_staged(output);
   if (output->ending != ENDING_COMPLETE)
     vd__output_discard(output);

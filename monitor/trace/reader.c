@@ -80,7 +80,8 @@ static bool parse_declarations(struct reader *reader, const char *bytes, size_t 
 static bool read_header(struct reader *reader, int descriptor, const char *name) {
   struct input *input = &reader->merger.input;
   struct frame frame;
-  enum input_status status = vd__input_open(input, descriptor, reader->options.read, name, &reader->failure);
+  enum input_status status =
+      vd__input_open(input, descriptor, reader->options.read, name, &reader->failure);
   if (status == INPUT_READ)
     status = vd__input_frame(input, &frame);
   if (status == INPUT_EXHAUSTED)

@@ -25,7 +25,7 @@ enum reader_status {
 typedef ssize_t read_function(int descriptor, void *bytes, size_t size);
 
 struct reader_options {
-  bool wants_cues; /* see monitor/cue.h */
+  bool wants_cues;     /* see monitor/cue.h */
   read_function *read; /* to use in place of read, on the caller's thread; or NULL */
 
   /* Unless it is NULL, vd__reader_next calls this every thousand events or so with how much it has

@@ -57,8 +57,8 @@ struct recorder {
   alignas(CACHE_LINE) _Atomic(uint64_t) barrier_clock;
   _Atomic(uint64_t) aged_clock; /* a flight recorder's last watermark */
   struct saver *saver;          /* NULL unless it is one */
-  size_t batch_size;   /* a lane with this many bytes starts a round */
-  size_t backlog_size; /* and with this many, its thread waits for one */
+  size_t batch_size;            /* a lane with this many bytes starts a round */
+  size_t backlog_size;          /* and with this many, its thread waits for one */
   size_t lane_count;
   void (*ended)(const char *reason, void *data);
   void *data;
@@ -315,7 +315,8 @@ static void free_records(struct records *records) {
   *records = (struct records){0};
 }
 
-static void keep_round(struct recorder *recorder, const struct round *round, struct watermark mark) {
+static void keep_round(struct recorder *recorder, const struct round *round,
+                       struct watermark mark) {
   vd__output_stage_watermark(&recorder->output, mark);
   vd__window_keep(&recorder->window, &recorder->output, round->highest);
   /* Relaxed: see vd__recorder_remind. */

@@ -120,7 +120,8 @@ struct relay *vd__relay_create(struct merger *merger) {
   }
   relay->merger = merger;
   relay->may_start_thread = merger->input.read == read &&
-      is_regular_file(merger->input.descriptor) && uv_available_parallelism() > 1;
+                            is_regular_file(merger->input.descriptor) &&
+                            uv_available_parallelism() > 1;
   return relay;
 }
 

@@ -63,10 +63,10 @@ static bool open_next(struct saver *saver, const struct snapshot *snapshot, stru
     vd__text_clear(&numbered);
     vd__text_printf(&numbered, "%.*s-%" PRIu64 "%s", (int)saver->stem_length, pattern,
                     ++saver->last_number, pattern + saver->stem_length);
-    is_open = vd__output_open_as(
-        output, numbered.failed ? "" : numbered.bytes, limit ? MAX(limit - saver->written, 1) : 0,
-        saver->options.schema, snapshot->horizon ? FRAME_LATE_DECLARATIONS : FRAME_DECLARATIONS,
-        error);
+    is_open =
+        vd__output_open_as(output, numbered.failed ? "" : numbered.bytes,
+                           limit ? MAX(limit - saver->written, 1) : 0, saver->options.schema,
+                           snapshot->horizon ? FRAME_LATE_DECLARATIONS : FRAME_DECLARATIONS, error);
   } while (!is_open && output->write_error == EEXIST);
   vd__text_free(&numbered);
   return is_open;

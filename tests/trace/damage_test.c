@@ -26,9 +26,9 @@ static void expect_error(struct reading reading, const char *cause) {
   reading_free(&reading);
 }
 
-Test(damage, cut_at_every_byte) {
-  struct text file = read_file(STORY);
-  struct reading whole = read_trace(STORY);
+static void cut_at_every_byte(const char *path) {
+  struct text file = read_file(path);
+  struct reading whole = read_trace(path);
   bool has_header = false;
   uint64_t longest = 0;
   for (size_t length = 1; length < file.length; length++) {
@@ -40,18 +40,26 @@ Test(damage, cut_at_every_byte) {
     longest = part.event_count;
     reading_free(&part);
   }
-  cr_expect_eq(longest, STORY_LENGTH);
+  cr_expect(longest > 0 && longest == whole.event_count);
   reading_free(&whole);
   vd__text_free(&file);
+}
+
+static const char *const samples[] = {STORY, TRACE_TESTS "/version-4.vdt",
+                                      TRACE_TESTS "/version-4-late.vdt"};
+
+Test(damage, cut_at_every_byte) {
+  for (size_t i = 0; i < COUNT_OF(samples); i++)
+    cut_at_every_byte(samples[i]);
 }
 
 static void flip_bit(void *bytes, size_t bit) {
   ((unsigned char *)bytes)[bit / 8] ^= 1U << bit % 8;
 }
 
-Test(damage, every_byte_changed) {
-  struct text file = read_file(STORY);
-  struct reading whole = read_trace(STORY);
+static void change_every_byte(const char *path) {
+  struct text file = read_file(path);
+  struct reading whole = read_trace(path);
   for (size_t bit = 0; bit < file.length * 8; bit += 3) {
     flip_bit(file.bytes, bit);
     struct reading part = read_bytes(file.bytes, file.length);
@@ -61,6 +69,11 @@ Test(damage, every_byte_changed) {
   }
   reading_free(&whole);
   vd__text_free(&file);
+}
+
+Test(damage, every_byte_changed) {
+  for (size_t i = 0; i < COUNT_OF(samples); i++)
+    change_every_byte(samples[i]);
 }
 
 Test(damage, files_that_are_no_trace) {
@@ -123,6 +136,51 @@ Test(damage, records_that_refer_to_no_message) {
   expect_error(RECORDS(EMIT("pay"), 0, 1, VERB_BREAK, AGE(1), 0), "no message in flight");
   expect_error(RECORDS(EMIT("pay"), 0, REACT(AGE(1)), 1, VERB_REPLY, AGE(2), 0, ID("rename"), 0),
                "answers another message");
+}
+
+/* The horizon is at clock 2. */
+static struct reading read_late_records(const uint8_t *records, size_t size, int horizons) {
+  struct output output;
+  struct text error = {0};
+  unlink("run.vdt");
+  MUST(vd__output_open_as(&output, "run.vdt", 0, shop, FRAME_LATE_DECLARATIONS, &error));
+  vd__output_commit(&output, (struct watermark){.clock = 2});
+  while (horizons-- > 0)
+    vd__output_mark_horizon(&output);
+  vd__output_stage_block(&output, 0, records, size);
+  return end_forgery(&output, CLOCK_MAX);
+}
+
+#define LATE(...) read_late_records((uint8_t[]){__VA_ARGS__}, sizeof((uint8_t[]){__VA_ARGS__}), 1)
+
+/* Of a `pay` of 7 that was emitted at clock 1, whose stamp is 4096. */
+#define REMINDER(mode)                                                                        \
+  1, VERB_CUE | CUE_HAS_MESSAGE << TAG_VERB_BITS, CUE_REMINDER, ENDS, 0x80, 0x20, 2 * (mode), \
+      ID("pay"), 14
+
+static void expect_events(struct reading reading, const char *lines) {
+  cr_expect_eq(reading.status, READER_COMPLETE, "%s", vd__text_string(&reading.error));
+  cr_expect_str_eq(vd__text_string(&reading.lines), lines);
+  reading_free(&reading);
+}
+
+Test(damage, messages_from_before_the_horizon) {
+  const char *react = "react 0:1 -> 1:1.pay(amount: 7)\n";
+  expect_events(LATE(EMIT("pay"), 14, 2, VERB_REACT, AGE(2), 0), react);
+  expect_events(LATE(STOP, 1, VERB_STOP, 0, 1, 1, VERB_REACT, AGE(2), 0), "");
+  expect_events(LATE(3, VERB_REPLY, AGE(2), 0, ID("pay"), 2, STOP), "stop 1:1\n");
+  expect_events(LATE(2, VERB_TICK, 0, REMINDER(SEND_PLAIN), REACT(AGE(3))), react);
+  expect_error(LATE(2, VERB_TICK, 0, REMINDER(SEND_WAIT + 1)), "no known kind");
+  expect_error(LATE(4, VERB_REACT, AGE(1), 0), "no message in flight");
+  expect_error(RECORDS(2, VERB_TICK, 0, REMINDER(SEND_PLAIN), REACT(AGE(3))),
+               "no message in flight");
+}
+
+Test(damage, horizons_out_of_place) {
+  expect_error(read_late_records((uint8_t[]){STOP}, 4, 2), "a horizon that cannot stand there");
+  struct output output = begin_forgery();
+  vd__output_mark_horizon(&output);
+  expect_error(end_forgery(&output, 0), "a horizon that cannot stand there");
 }
 
 Test(damage, records_with_impossible_values) {

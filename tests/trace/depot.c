@@ -69,8 +69,7 @@ void Counter_on_total(vd_ctx *cx, Counter *self, Counter_total_promise promise) 
   CHECK(Counter_reply_total(cx, promise, self->sum) == 0);
 }
 
-void Counter_on_owe(vd_ctx *cx, Counter *self) {
-}
+void Counter_on_owe(vd_ctx *cx, Counter *self) {}
 
 void Counter_on_crash(vd_ctx *cx, Counter *self) {
   CHECK(vd_fail(cx, "as it was told") == 0);

@@ -1,5 +1,6 @@
 /* What is recorded is what is read, in the order that the stamps give. */
 #include <criterion/criterion.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -184,6 +185,50 @@ Test(round_trip, version_3_has_the_events_of_a_service) {
   expect_lines("now.vdt", expected.bytes, "");
   expect_lines(TRACE_TESTS "/version-3.vdt", expected.bytes, "");
   vd__text_free(&expected);
+}
+
+/* Both are runs of depot.c: one whole, and one that a flight recorder saved. */
+Test(round_trip, version_4_has_secrets_and_horizons) {
+  static const struct {
+    const char *trace;
+    const char *listing;
+    enum reader_status status;
+  } samples[] = {
+      {TRACE_TESTS "/version-4.vdt", TRACE_TESTS "/version-4.txt", READER_COMPLETE},
+      {TRACE_TESTS "/version-4-late.vdt", TRACE_TESTS "/version-4-late.txt", READER_CUT},
+  };
+  for (size_t i = 0; i < COUNT_OF(samples); i++) {
+    struct text expected = read_file(samples[i].listing);
+    struct reading reading = read_trace(samples[i].trace);
+    cr_expect_eq(reading.status, samples[i].status);
+    cr_expect_eq(reading.has_beginning, samples[i].status == READER_COMPLETE);
+    cr_expect_str_eq(vd__text_string(&reading.lines), expected.bytes);
+    reading_free(&reading);
+    vd__text_free(&expected);
+  }
+}
+
+Test(round_trip, version_4_has_cues) {
+  static const enum cue_kind expected[] = {CUE_START, CUE_INIT,   CUE_AFTER,   CUE_FAIL,
+                                           CUE_JOIN,  CUE_FINISH, CUE_FINISHED};
+  struct text error = {0};
+  const int descriptor = open(TRACE_TESTS "/version-4.vdt", O_RDONLY | O_CLOEXEC);
+  struct reader *reader =
+      vd__reader_open_with(descriptor, "", (struct reader_options){.wants_cues = true}, &error);
+  cr_assert_not_null(reader);
+  size_t found = 0;
+  for (struct event cue; vd__reader_next(reader, &cue) == READER_EVENT;) {
+    if (cue.verb != VERB_CUE || found == COUNT_OF(expected) || cue.cue != expected[found])
+      continue;
+    found++;
+    if (cue.cue == CUE_FAIL)
+      cr_expect_str_eq(cue.name, "as it was told");
+    if (cue.cue == CUE_AFTER) /* a timer's message is sealed too */
+      cr_expect_eq(strspn(*(const char *const *)cue.arguments, "0123456789abcdef"), 16);
+  }
+  cr_expect_eq(found, COUNT_OF(expected));
+  vd__reader_free(reader);
+  close(descriptor);
 }
 
 Test(round_trip, the_longest_published_name_is_kept_whole) {

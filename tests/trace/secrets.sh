@@ -41,7 +41,7 @@ grep 'values:\|key:' out | diff live - || fail "the hashes differ in an export"
 
 echo 'actor Vault(code: 0..9999)' >plain.vd
 expect 2 "$vedette" check plain.vd good.vdt
-said 'but `(code: secret 0..9999)` in the program'
+said 'but .(code: secret 0..9999). in the program'
 
 cat >logins.vd <<'END'
 event login(user: string, pin: secret int, word: secret string)

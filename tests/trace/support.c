@@ -112,6 +112,7 @@ struct reading read_trace(const char *path) {
       vd__text_printf(&reading.lines, " numbered %ju", (uintmax_t)event.ordinal);
     vd__text_add(&reading.lines, "\n");
   }
+  reading.has_beginning = reader && vd__reader_has_beginning(reader);
   if (reader)
     MUST(vd__reader_next(reader, &event) == reading.status);
   if (reading.status == READER_CUT)

@@ -54,6 +54,7 @@ struct reading {
   enum reader_status status;
   uint64_t event_count;
   const char *why_cut;
+  bool has_beginning;
   struct text lines; /* one for each event */
   struct text ticks; /* for each, `events before it:nanoseconds ` */
   struct text error;

@@ -3,7 +3,7 @@
 # shellcheck source=tests/examples/kv/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
-start
+start --shards 4
 benchmark -t set,get -n 5000 -r 1000 -c 10
 finish 0
 bytes=$(wc -c <"$trace")
