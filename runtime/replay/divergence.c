@@ -53,7 +53,7 @@ void vd__replay_diverge(struct replay *replay, const struct line *recorded,
                         const struct event *happened) {
   struct text text = {0};
   replay->cast.creator = happened->from;
-  replay->cast.newcomer = happened->name ? happened->name : "#";
+  replay->cast.newcomer = happened->name ? happened->name : "#new";
   if (happened->verb == VERB_REPLY)
     print_reply(replay, &text, recorded, happened);
   else

@@ -24,7 +24,7 @@ struct replay {
   struct table letters;    /* from an emit's stamp to the sender's own payload, if that is needed */
   struct table calls;      /* from an emit's stamp to a struct open_call */
   const struct line *turn; /* the line that began the running turn, or NULL */
-  jmp_buf abandonment;     /* of a turn in which the trace is cut */
+  jmp_buf *abandonment;    /* of a turn in which the trace is cut */
 
   struct board *board;
   struct board own_board; /* if the command has given none */
@@ -72,6 +72,9 @@ enum reach { UP_TO_HOSTED_TURNS, THROUGH_HOSTED_TURNS };
 
 /* Plays lines up to one that a host must, and returns that, or NULL at the end. */
 struct line *vd__replay_advance(struct replay *replay, enum reach reach);
+
+/* Inside a long turn: plays the turns that overlapped with it so far, whose lines are piling up. */
+void vd__replay_interlude(struct replay *replay);
 
 /* What a receiver gets for `line`: `original` if there is one, and otherwise a copy of `recorded`.
  */

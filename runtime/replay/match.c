@@ -3,6 +3,8 @@
 #include "runtime/replay/internal.h"
 #include "runtime/replay/values.h"
 
+enum { MOST_WAITING_LINES = 1 << 16 };
+
 static bool names_agree(const char *recorded, const char *actual) {
   return recorded && actual ? strcmp(recorded, actual) == 0 : recorded == actual;
 }
@@ -66,7 +68,7 @@ static struct line *next_in_turn(const vd_ctx *cx, const struct strand *strand) 
     return line;
   if (context_is_host(cx))
     uv_mutex_unlock(&replay->lock);
-  longjmp(replay->abandonment, 1);
+  longjmp(*replay->abandonment, 1);
 }
 
 /* A thread that is attaching has no strand yet, and takes the first that begins with its name. */
@@ -93,6 +95,8 @@ static struct line *await_turn(const vd_ctx *host, const struct event *happened)
 
 static struct line *next_line(const vd_ctx *cx, const struct event *happened) {
   struct replay *replay = cx->runtime->replay;
+  if (UNLIKELY(replay->script.line_count > MOST_WAITING_LINES) && !context_is_host(cx))
+    vd__replay_interlude(replay);
   if (!context_is_host(cx))
     return next_in_turn(cx, replay->turn->strand);
   if (!replay->turn)
@@ -117,7 +121,9 @@ const struct line *vd__replay_match(const vd_ctx *cx, struct event *happened) {
     vd__replay_pause(replay, line, NULL, NULL);
   if (line->event.verb == VERB_EMIT && line == script->line)
     (void)vd__script_read(script); /* which may say that it was refused */
-  line_spend(line);
+  script_spend(script, line);
+  line_free(script, line->strand->spent);
+  line->strand->spent = line;
   line->strand->last_time = line->time;
   replay_note_step(replay, line);
   return line;

@@ -39,8 +39,8 @@ static void keep(struct script *script, struct strand *strand, const struct even
   script->is_out_of_memory |= !line;
   if (!line)
     return;
-  *(script->first ? &script->last->next : &script->first) = line;
-  script->last = line;
+  list_append(&script->lines, &line->link);
+  script->line_count++;
   line->strand = strand;
   if (!strand)
     return;
@@ -160,25 +160,10 @@ bool vd__script_read(struct script *script) {
   return !script->is_out_of_memory;
 }
 
-static void retire(struct script *script) {
-  struct line *line = script->first;
-  script->first = line->next;
-  if (line == script->line)
-    script->line = NULL;
-  heap_free(script->cast->heap, line, line->grains);
-}
-
-struct line *vd__script_front(struct script *script) {
-  while (script->first && script->first->is_spent)
-    retire(script);
-  while (!script->first && vd__script_read(script))
-    continue;
-  return script->first;
-}
-
 static void free_host(struct script *script, struct strand *host) {
   if (host->last_results)
     envelope_free(script->cast->heap, host->last_results);
+  line_free(script, host->spent);
   free(host);
 }
 
@@ -190,9 +175,10 @@ void vd__script_forget_host(struct script *script, struct strand *host) {
   free_host(script, vd__table_remove(&script->hosts, host->host_number + 1));
 }
 
+/* No line is left, since the replay is complete or never began. */
 void vd__script_free(struct script *script) {
-  while (script->first)
-    retire(script);
+  for (size_t lane = 0; lane < script->host_lane; lane++)
+    line_free(script, script->lanes[lane].spent);
   TABLE_FOR_EACH (entry, &script->hosts)
     free_host(script, entry->value);
   vd__table_free(&script->hosts);

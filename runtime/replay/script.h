@@ -6,6 +6,7 @@
 #ifndef RUNTIME_REPLAY_SCRIPT_H
 #define RUNTIME_REPLAY_SCRIPT_H
 
+#include "base/list.h"
 #include "monitor/trace/format.h"
 #include "monitor/trace/reader.h"
 #include "runtime/replay/cast.h"
@@ -16,7 +17,7 @@ struct line {
   uint64_t message;  /* the stamp of the emit that it is about, if any */
   uint64_t position; /* the number of the last event up to it */
   instant time;      /* of the last tick before it */
-  struct line *next;
+  struct link link;
   struct line *next_in_strand;
   struct strand *strand; /* NULL for what the runtime did between turns */
   struct member *player; /* if it begins a turn */
@@ -24,13 +25,13 @@ struct line {
   size_class grains;
   bool was_refused; /* an emit that found no room */
   bool is_goal;     /* to stop before */
-  bool is_spent;
 };
 
 /* The lines of one lane's turns, or of one host. All zeroes is a lane between turns. */
 struct strand {
   struct line *first; /* of those that are not spent */
   struct line *last;
+  struct line *spent; /* by its latest call, and not yet freed */
   bool is_host;
   uint64_t host_number;
   instant last_time;             /* of a host's last line that was spent */
@@ -50,8 +51,8 @@ struct script {
 
   enum reader_status status;
   bool is_out_of_memory;
-  struct line *first;
-  struct line *last;
+  struct list lines; /* that are not spent, oldest first */
+  size_t line_count;
 
   /* Of the last record that was read. */
   uint64_t stamp;
@@ -68,9 +69,6 @@ struct script {
 /* Reads one more record. False at the end, or if memory ran out. */
 bool vd__script_read(struct script *script);
 
-/* The oldest line that is not spent, or NULL at the end. Those before it are freed. */
-struct line *vd__script_front(struct script *script);
-
 /* NULL if memory ran out. */
 struct strand *vd__script_host(struct script *script, uint64_t number);
 
@@ -86,11 +84,27 @@ static inline struct line *script_next_of(struct script *script, const struct st
   return strand->first;
 }
 
-/* For the first line of its strand. It lasts until the next vd__script_front. */
-static inline void line_spend(struct line *line) {
-  line->is_spent = true;
+/* The oldest line that is not spent, or NULL at the end. */
+static inline struct line *script_front(struct script *script) {
+  while (!script->lines.first && vd__script_read(script))
+    continue;
+  return script->lines.first ? CONTAINER_OF(script->lines.first, struct line, link) : NULL;
+}
+
+/* For a line that is the first of its strand, or has none. It is then the caller's to free. */
+static inline void script_spend(struct script *script, struct line *line) {
+  list_remove(&script->lines, &line->link);
+  script->line_count--;
   if (line->strand)
     line->strand->first = line->next_in_strand;
+  if (line == script->line)
+    script->line = NULL;
+}
+
+/* Takes NULL too. */
+static inline void line_free(const struct script *script, struct line *line) {
+  if (line)
+    heap_free(script->cast->heap, line, line->grains);
 }
 
 static inline bool line_is_hosted(const struct script *script, const struct line *line) {

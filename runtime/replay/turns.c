@@ -205,31 +205,31 @@ static void run(const struct turn *turn) {
   end_turn(turn);
 }
 
-static void leave_turn(struct replay *replay) {
-  replay->turn = NULL;
-  replay->board->turn = 0;
+/* `line` begins the turn, or is NULL for none. */
+static void set_turn(struct replay *replay, const struct line *line) {
+  replay->turn = line;
+  replay->board->turn = line ? line->position + (line->event.number == 0) : 0;
   replay->board->is_turn_cut = false;
-  replay->runtime->inbox.is_running = false;
+  replay->runtime->inbox.is_running = line && line_is_hosted(&replay->script, line);
+  const vd_ref actor = line ? line->player->ref : (vd_ref){0};
+  replay->stand_in.slot = ref_slot(actor);
+  /* Relaxed: the replay's lock orders all its uses. */
+  atomic_store_explicit(&replay->stand_in.status, (uint64_t)ref_generation(actor) << 32,
+                        memory_order_relaxed);
 }
 
-static void play_turn(struct replay *replay, struct line *line) {
+static void play_turn(struct replay *replay, const struct line *line) {
   struct script *script = &replay->script;
   /* Whether a turn has the goal in it is known only once it has been read. */
   while (script->position < script->goal && line->strand->opening == line &&
          vd__script_read(script))
     continue;
-  replay->turn = line;
+  set_turn(replay, line);
   replay_note_step(replay, line);
-  replay->board->turn = line->position + (line->event.number == 0);
   replay->board->turns++;
-  replay->runtime->inbox.is_running = line_is_hosted(script, line);
-  replay->stand_in.slot = ref_slot(line->player->ref);
-  /* Relaxed: the replay's lock orders all its uses. */
-  atomic_store_explicit(&replay->stand_in.status, (uint64_t)ref_generation(line->player->ref) << 32,
-                        memory_order_relaxed);
   run(&(struct turn){replay, guest_of(replay->runtime), line, line->player,
                      line->player->implementation});
-  leave_turn(replay);
+  set_turn(replay, NULL);
 }
 
 static void fire(struct replay *replay, const struct line *emit) {
@@ -287,35 +287,59 @@ static void play_between_turns(struct replay *replay, const struct line *line) {
     fire(replay, line);
 }
 
-static bool needs_host(const struct script *script, const struct line *line, enum reach reach) {
-  return line->strand &&
-         (line->strand->is_host || (reach == UP_TO_HOSTED_TURNS && line_is_hosted(script, line)));
+static bool can_play(const struct script *script, const struct line *line, enum reach reach) {
+  return !line->strand ||
+         (line->player && (reach == THROUGH_HOSTED_TURNS || !line_is_hosted(script, line)));
 }
 
-static struct line *play_on(struct replay *replay, enum reach reach) {
+/* Returns the first line that it cannot play, or NULL at the end. */
+static struct line *play_lines(struct replay *replay, enum reach reach) {
   struct script *script = &replay->script;
   struct line *line;
-  while ((line = vd__script_front(script))) {
+  while ((line = script_front(script))) {
     /* Relaxed: see struct board. */
     atomic_store_explicit(&replay->board->events, line->position - (line->event.number != 0),
                           memory_order_relaxed);
-    if (needs_host(script, line, reach)) {
-      const struct strand *host = line->strand->is_host ? line->strand : vd__script_host(script, 0);
-      replay_allow(replay, line->time - (host ? host->last_time : 0));
-      return line;
-    }
-    line_spend(line);
+    if (!can_play(script, line, reach))
+      break;
+    script_spend(script, line);
     if (line->player)
       play_turn(replay, line);
     else
       play_between_turns(replay, line);
+    line_free(script, line);
   }
-  vd__replay_end_script(replay);
-  return NULL;
+  return line;
+}
+
+/* The same, but it goes on after a turn that is abandoned. */
+static struct line *play_on(struct replay *replay, enum reach reach) {
+  jmp_buf *const outer = replay->abandonment;
+  jmp_buf abandonment;
+  replay->abandonment = &abandonment;
+  (void)setjmp(abandonment);
+  set_turn(replay, NULL);
+  struct line *line = play_lines(replay, reach);
+  replay->abandonment = outer;
+  return line;
+}
+
+void vd__replay_interlude(struct replay *replay) {
+  const struct line *turn = replay->turn;
+  if (!can_play(&replay->script, script_front(&replay->script), UP_TO_HOSTED_TURNS))
+    return;
+  (void)play_on(replay, UP_TO_HOSTED_TURNS);
+  set_turn(replay, turn);
 }
 
 struct line *vd__replay_advance(struct replay *replay, enum reach reach) {
-  if (setjmp(replay->abandonment) != 0)
-    leave_turn(replay);
-  return play_on(replay, reach);
+  struct line *line = play_on(replay, reach);
+  if (!line) {
+    vd__replay_end_script(replay);
+    return NULL;
+  }
+  const struct strand *host =
+      line->strand->is_host ? line->strand : vd__script_host(&replay->script, 0);
+  replay_allow(replay, line->time - (host ? host->last_time : 0));
+  return line;
 }
