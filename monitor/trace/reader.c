@@ -129,6 +129,10 @@ bool vd__reader_has_beginning(const struct reader *reader) {
   return !reader->merger.lacks_beginning;
 }
 
+bool vd__reader_has_cues(const struct reader *reader) {
+  return reader->merger.input.version >= FIRST_VERSION_WITH_CUES;
+}
+
 const char *vd__reader_why_cut(const struct reader *reader) {
   return reader->merger.why_cut;
 }

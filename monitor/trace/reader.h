@@ -50,6 +50,9 @@ const struct unit *vd__reader_declarations(const struct reader *reader);
  * message's emit, or its emit and its react, may be missing. */
 bool vd__reader_has_beginning(const struct reader *reader);
 
+/* False for a format that is older than they are. */
+bool vd__reader_has_cues(const struct reader *reader);
+
 /* Fills in the next event, numbered from 1, or a tick or a cue, which has no number. What it points
  * to lasts until the next call. After any other status than READER_EVENT, that is all that it
  * returns. */

@@ -138,7 +138,8 @@ static inline int envelope_duplicate(struct heap_cache *cache, const vd_layout *
   const int error = envelope_create(cache, layout, payload, is_postmarked, &envelope);
   if (error)
     return error;
-  if (!vd__payload_duplicate_buffers(layout, envelope_payload(envelope))) {
+  if (layout->part_count > 0 &&
+      !vd__payload_duplicate_buffers(layout, envelope_payload(envelope))) {
     envelope_destroy(cache, layout, envelope);
     return VD_ENOMEM;
   }

@@ -9,13 +9,24 @@
 
 enum { MOST_STEPS_PRINTED = 16 };
 
+typedef char step_buffer[sizeof "#18446744073709551615"];
+
+static const char *step_of(const struct member *member, step_buffer buffer) {
+  if (member->ordinal == 0)
+    return member->name;
+  (void)snprintf(buffer, sizeof(step_buffer), "#%" PRIu64, member->ordinal);
+  return buffer;
+}
+
 static void print_path(struct text *out, const struct member *member, int steps) {
   if (!member->parent)
     return;
   if (steps > 1)
     print_path(out, member->parent, steps - 1);
   vd__text_add(out, steps > 1 || !member->parent->parent ? "/" : "/…/");
-  vd__text_escape(out, member->name, strlen(member->name));
+  step_buffer buffer;
+  const char *step = step_of(member, buffer);
+  vd__text_escape(out, step, strlen(step));
 }
 
 static void print_name(struct namer *namer, struct text *out, vd_ref ref) {
@@ -52,26 +63,32 @@ static bool declarations_agree(const struct schema *recorded, const struct schem
 }
 
 static bool link_protocols(struct cast *cast, const struct program *program) {
-  cast->generated = calloc(cast->schema->protocol_count + 1, sizeof(const vd_protocol *));
-  if (!cast->generated)
+  cast->roles = calloc(cast->schema->protocol_count + 1, sizeof *cast->roles);
+  if (!cast->roles)
     return false;
   for (size_t i = 0; i < cast->schema->protocol_count; i++) {
-    cast->generated[i] = vd__program_generated(program, cast->schema->protocols[i]->name);
-    if (!vd__table_put_number(&cast->protocols, (uintptr_t)cast->generated[i], i))
+    const vd_protocol *generated = vd__program_generated(program, cast->schema->protocols[i]->name);
+    cast->roles[i] = (struct role){generated, vd__class_of(generated)};
+    if (!vd__table_put_number(&cast->protocols, (uintptr_t)generated, i))
       return false;
   }
   return true;
 }
 
-static struct member *enrol(struct cast *cast, vd_ref ref, const char *name) {
-  const size_t size = strlen(name) + 1;
-  struct member *member = calloc(1, sizeof *member + size);
-  if (!member || !vd__table_put(&cast->members, ref.id, member)) {
-    free(member);
+/* A state follows its member in one block, so that a turn misses the cache less. */
+static struct member *enrol(struct cast *cast, vd_ref ref, const char *name,
+                            const vd_class *implementation) {
+  const size_t header = sizeof(struct member) + strlen(name) + 1;
+  const size_t alignment = implementation ? implementation->state_alignment : 1;
+  const size_t size = header + (implementation ? alignment + implementation->state_size : 0);
+  struct member *member = heap_allocate(cast->heap, size);
+  if (!member || !vd__table_put(&cast->members, ref.id, member))
     return NULL;
-  }
-  member->ref = ref;
-  memcpy(member->name, name, size);
+  *member = (struct member){.ref = ref, .grains = size_class_of(size)};
+  char *end = stpcpy(member->name, name) + 1;
+  member->state = end + -(uintptr_t)end % alignment;
+  if (implementation)
+    memset(member->state, 0, implementation->state_size);
   return member;
 }
 
@@ -80,7 +97,8 @@ bool vd__cast_open(struct cast *cast, struct text *error) {
   cast->namer.print = print_name;
   const bool is_linked = vd__program_load(&program, error) == 0 &&
                          declarations_agree(cast->schema, program.unit->schema, error) &&
-                         link_protocols(cast, &program) && (cast->host = enrol(cast, REF_HOST, ""));
+                         link_protocols(cast, &program) &&
+                         (cast->host = enrol(cast, REF_HOST, "", NULL));
   vd__program_free(&program);
   if (is_linked)
     cast->host->rest = cast->only ? cast->only : "";
@@ -88,47 +106,39 @@ bool vd__cast_open(struct cast *cast, struct text *error) {
   return is_linked;
 }
 
-static const char *rest_below(const char *rest, const char *name) {
-  if (!rest)
-    return NULL;
+static const char *rest_below(const char *rest, const struct member *member) {
+  if (!rest || !*rest)
+    return rest;
   rest += strspn(rest, "/");
   if (!*rest)
     return rest;
+  step_buffer buffer;
+  const char *name = step_of(member, buffer);
   const size_t length = strcspn(rest, "/");
   return strlen(name) == length && memcmp(rest, name, length) == 0
              ? rest + length + strspn(rest + length, "/")
              : NULL;
 }
 
-static bool equip(struct cast *cast, struct member *member, const struct event *create) {
-  const vd_class *implementation = member->implementation;
-  const size_t alignment = MAX(implementation->state_alignment, alignof(max_align_t));
-  member->state = aligned_alloc(alignment, align_up(implementation->state_size + 1, alignment));
-  if (!member->state)
-    return false;
-  memset(member->state, 0, implementation->state_size);
-  member->lost = vd__values_find_lost(&create->protocol->parameters, create->arguments);
-  return member->lost || envelope_duplicate(cast->heap, &implementation->protocol->parameters,
-                                            create->arguments, false, &member->birth) == 0;
-}
-
 bool vd__cast_add(struct cast *cast, const struct event *create) {
-  char digits[sizeof "#18446744073709551615"];
-  if (!create->name)
-    (void)snprintf(digits, sizeof digits, "#%" PRIu64, create->ordinal);
-  struct member *member = enrol(cast, create->to, create->name ? create->name : digits);
+  const struct protocol *protocol = create->protocol;
+  const struct member *parent = protocol->is_builtin ? cast->host : cast_find(cast, create->from);
+  const bool can_play = parent && parent->rest && !protocol->is_builtin && !create->is_stub;
+  const vd_class *implementation = can_play ? cast->roles[protocol->id].implementation : NULL;
+  struct member *member = enrol(cast, create->to, create->name ? create->name : "", implementation);
   if (!member)
     return false;
-  member->protocol = create->protocol;
-  member->parent = create->protocol->is_builtin ? cast->host : cast_find(cast, create->from);
-  if (create->protocol->is_builtin || create->is_stub || !member->parent)
-    return true;
-  member->rest = rest_below(member->parent->rest, member->name);
+  member->parent = parent;
+  member->protocol = protocol;
+  member->ordinal = create->ordinal;
+  member->rest = implementation ? rest_below(parent->rest, member) : NULL;
   if (!member->rest || *member->rest)
     return true;
   cast->has_found_only = true;
-  member->implementation = vd__class_of(cast->generated[create->protocol->id]);
-  return !member->implementation || equip(cast, member, create);
+  member->implementation = implementation;
+  member->lost = vd__values_find_lost(&protocol->parameters, create->arguments);
+  return member->lost || envelope_duplicate(cast->heap, &implementation->protocol->parameters,
+                                            create->arguments, false, &member->birth) == 0;
 }
 
 static void free_timer(struct cast *cast, struct kept_timer *timer) {
@@ -152,8 +162,7 @@ static void dismiss(struct cast *cast, struct member *member) {
     envelope_destroy(cast->heap, &member->implementation->protocol->parameters, member->birth);
   vd__member_end_timers(cast, member);
   vd__table_free(&member->jobs);
-  free(member->state);
-  free(member);
+  heap_free(cast->heap, member, member->grains);
 }
 
 void vd__cast_remove(struct cast *cast, struct member *member) {
@@ -165,5 +174,5 @@ void vd__cast_close(struct cast *cast) {
     dismiss(cast, entry->value);
   vd__table_free(&cast->members);
   vd__table_free(&cast->protocols);
-  free(cast->generated);
+  free(cast->roles);
 }

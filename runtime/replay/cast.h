@@ -21,6 +21,8 @@ struct member {
   struct table jobs;   /* from a number to a struct kept_job */
 
   const char *rest; /* of the path that is wanted, below this member; NULL if that is elsewhere */
+  uint64_t ordinal; /* if it has no name, and otherwise 0 */
+  size_class grains;
   char name[];
 };
 
@@ -35,13 +37,19 @@ struct kept_job {
   void *data;
 };
 
+/* What the program has for a protocol of the trace. */
+struct role {
+  const vd_protocol *generated;
+  const vd_class *implementation; /* or NULL */
+};
+
 struct cast {
   struct namer namer;
   struct heap_cache *heap;
-  const struct schema *schema;   /* the trace's */
-  const vd_protocol **generated; /* for each of its protocols */
-  struct table protocols;        /* the other way, from the address of one to its index */
-  struct table members;          /* from a reference */
+  const struct schema *schema; /* the trace's */
+  struct role *roles;          /* for each of its protocols */
+  struct table protocols;      /* the other way, from the address of one to its index */
+  struct table members;        /* from a reference */
   struct member *host;
   const char *only; /* the path of the component to replay, or NULL for all and the hosts */
   bool has_found_only;
@@ -84,7 +92,8 @@ static inline const struct protocol *cast_protocol(const struct cast *cast,
 
 static inline const vd_message *cast_generated(const struct cast *cast,
                                                const struct message *message) {
-  return &cast->generated[message->protocol->id]->messages[message - message->protocol->messages];
+  return &cast->roles[message->protocol->id]
+              .generated->messages[message - message->protocol->messages];
 }
 
 #endif

@@ -1,6 +1,8 @@
 /* Saying where a replay parts from its trace. */
 #include <inttypes.h>
 
+#include "monitor/payload.h"
+#include "monitor/secret.h"
 #include "runtime/replay/internal.h"
 
 static void print_path(struct replay *replay, struct text *out, vd_ref actor) {
@@ -49,9 +51,21 @@ static void print_reply(struct replay *replay, struct text *out, const struct li
   }
 }
 
+/* The recording's key is gone, so these hashes differ from its own. */
+static void seal(struct replay *replay, struct event *event, struct arena *arena) {
+  struct siphash_key key;
+  const struct fields *arguments = event->arguments ? event_argument_fields(event) : NULL;
+  replay_need_memory(replay,
+                     vd__secret_key_draw(&key) &&
+                         vd__seal_copy(&key, arguments, &event->arguments, arena) &&
+                         vd__seal_copy(&key, event_result_fields(event), &event->results, arena));
+}
+
 void vd__replay_diverge(struct replay *replay, const struct line *recorded,
-                        const struct event *happened) {
+                        struct event *happened) {
   struct text text = {0};
+  struct arena arena = {0};
+  seal(replay, happened, &arena);
   replay->cast.creator = happened->from;
   replay->cast.newcomer = happened->name ? happened->name : "#new";
   if (happened->verb == VERB_REPLY)

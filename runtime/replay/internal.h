@@ -56,7 +56,7 @@ void vd__replay_pause(struct replay *replay, const struct line *line, const char
 
 /* `recorded` is NULL for the end of the run. */
 _Noreturn void vd__replay_diverge(struct replay *replay, const struct line *recorded,
-                                  const struct event *happened);
+                                  struct event *happened);
 
 /* The same where what happened is only a sentence. */
 _Noreturn void vd__replay_object(struct replay *replay, const struct line *recorded,
@@ -75,12 +75,6 @@ struct line *vd__replay_advance(struct replay *replay, enum reach reach);
 
 /* Inside a long turn: plays the turns that overlapped with it so far, whose lines are piling up. */
 void vd__replay_interlude(struct replay *replay);
-
-/* What a receiver gets for `line`: `original` if there is one, and otherwise a copy of `recorded`.
- */
-struct envelope *vd__replay_payload(struct replay *replay, const struct line *line,
-                                    struct envelope *original, const struct fields *fields,
-                                    const vd_layout *layout, const void *recorded);
 
 /* Ends the call that a resume is of. Its results are NULL unless it succeeded. */
 struct open_call vd__replay_close_call(struct replay *replay, const struct line *resume);

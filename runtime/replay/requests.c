@@ -232,7 +232,7 @@ int64_t vd__replay_text(vd_ctx *cx, struct event *cue, char **text) {
 const char *vd__replay_class_name(const vd_ctx *cx, const char *name) {
   const struct cast *cast = &cx->runtime->replay->cast;
   const struct protocol *protocol = name ? vd__schema_protocol(cast->schema, name) : NULL;
-  return protocol ? cast->generated[protocol->id]->name : "";
+  return protocol ? cast->roles[protocol->id].generated->name : "";
 }
 
 void *vd__replay_state(vd_ctx *host, vd_ref actor) {

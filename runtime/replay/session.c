@@ -137,6 +137,10 @@ static void open_trace(struct replay *replay) {
   if (!vd__reader_has_beginning(script->reader))
     vd__replay_end(replay, REPLAY_BLOCKED,
                    "the trace lacks its beginning, so it cannot be replayed");
+  if (!vd__reader_has_cues(script->reader))
+    vd__replay_end(
+        replay, REPLAY_REFUSED,
+        "the trace is of an earlier format, which lacks what a replay needs; record the run again");
   replay->cast.schema = vd__reader_declarations(script->reader)->schema;
   if (!vd__cast_open(&replay->cast, error)) {
     replay_need_memory(replay, error->length > 0);
@@ -145,12 +149,10 @@ static void open_trace(struct replay *replay) {
   }
   while (script->host_lane == 0 && script->position == 0 && vd__script_read(script))
     continue;
-  if (script->host_lane == 0 && script->status != READER_EVENT && script->status != READER_COMPLETE)
+  if (script->host_lane == 0 && (script->status == READER_CUT || script->status == READER_FAILED))
     vd__replay_end_script(replay);
   if (script->host_lane == 0)
-    vd__replay_end(
-        replay, REPLAY_REFUSED,
-        "the trace is of an earlier format, which lacks what a replay needs; record the run again");
+    vd__replay_end(replay, REPLAY_REFUSED, "the trace was not recorded from a program");
 }
 
 static void read_options(struct replay *replay) {

@@ -27,7 +27,8 @@ static void announce_symbol(const struct turn *turn, const char *infix, const ch
   vd__text_free(&symbol);
 }
 
-struct envelope *vd__replay_payload(struct replay *replay, const struct line *line,
+/* What a receiver gets: `original` if there is one, and otherwise a copy of `recorded`. */
+static struct envelope *payload_for(struct replay *replay, const struct line *line,
                                     struct envelope *original, const struct fields *fields,
                                     const vd_layout *layout, const void *recorded) {
   if (original)
@@ -64,15 +65,21 @@ static void react(const struct turn *turn) {
   struct replay *replay = turn->replay;
   const struct message *message = turn->line->event.message;
   const uint32_t handler = handler_for(replay, turn->player, turn->line);
-  struct envelope *letter = vd__replay_payload(
-      replay, turn->line, take_original(replay, turn->line), &message->parameters,
-      &cast_generated(&replay->cast, message)->arguments, turn->line->event.arguments);
-  if (is_disabled(turn->player, handler, envelope_payload(letter)))
+  const void *arguments = turn->line->event.arguments;
+  struct envelope *letter = NULL;
+  if (values_need_original(&message->parameters)) {
+    letter =
+        payload_for(replay, turn->line, take_original(replay, turn->line), &message->parameters,
+                    &cast_generated(&replay->cast, message)->arguments, arguments);
+    arguments = envelope_payload(letter);
+  }
+  if (is_disabled(turn->player, handler, arguments))
     vd__replay_object(replay, turn->line, "its constraint disables that message");
   announce_symbol(turn, "_on_", message->name);
-  turn->implementation->handle(turn->cx, turn->player->state, handler, envelope_payload(letter),
+  turn->implementation->handle(turn->cx, turn->player->state, handler, arguments,
                                (vd_promise){turn->line->message});
-  envelope_free(replay->cast.heap, letter);
+  if (letter)
+    envelope_free(replay->cast.heap, letter);
 }
 
 struct open_call vd__replay_close_call(struct replay *replay, const struct line *resume) {
@@ -84,8 +91,8 @@ struct open_call vd__replay_close_call(struct replay *replay, const struct line 
   heap_free(replay->cast.heap, kept, size_class_of(sizeof *kept));
   const vd_layout *layout = &cast_generated(&replay->cast, event->message)->results;
   if (event->status == 0) {
-    call.results = vd__replay_payload(replay, resume, call.results, &event->message->results,
-                                      layout, event->results);
+    call.results =
+        payload_for(replay, resume, call.results, &event->message->results, layout, event->results);
   } else if (call.results) {
     envelope_destroy(replay->cast.heap, layout, call.results);
     call.results = NULL;

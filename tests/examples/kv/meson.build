@@ -11,7 +11,7 @@ test(
 
 kv = [vedette_command, kv_example, kv_spec]
 test('kv lint', vedette_command, args: ['lint', '--strict', kv_spec], suite: 'examples')
-foreach name : ['commands', 'drain', 'size', 'trouble']
+foreach name : ['commands', 'drain', 'size', 'replay', 'trouble']
   test('kv ' + name, find_program(name + '.sh'), args: kv, suite: 'examples', timeout: 240)
 endforeach
 

@@ -1,0 +1,33 @@
+#!/bin/sh
+# debugger.sh VEDETTE SHOP SPEC: gdb stops in the handler that an event belongs to.
+# shellcheck source=tests/replay/helpers.sh
+. "$(dirname "$0")/helpers.sh"
+
+spec=$1
+gdb -q -batch -ex run true 2>&1 | grep -q 'exited normally' || { echo 'gdb cannot run a program' && exit 77; }
+
+number_of() {
+  "$vedette" show "$trace" | awk -v text="$1" 'index($0, text) { print $1; exit }'
+}
+
+VEDETTE_THREADS=4 VEDETTE_SPEC=$spec VEDETTE_ON_VIOLATION=abort record
+printf 'print amount\nprint *self\n' | replay 3 --spec "$spec" --until violation --
+says 'Stock_on_take (cx'
+says '= 12'
+says '= {level = 12}'
+
+record
+echo continue | replay 0 --until "$(number_of 'reply / -> /shop.order(amount: 3)')" --
+says 'after_take (cx'
+says 'closed'
+replay 3 --until "$(number_of 'create /shop/stock')" -- </dev/null
+says 'Shop_init (cx'
+echo backtrace | replay 2 --until divergence -- probe
+says 'the replay diverges'
+says 'SIGTRAP'
+
+# A debugger that is given as the program is left to its own commands.
+number=$(number_of 'react /shop -> /shop/stock.add') shop=$program program=gdb
+replay 3 --until "$number" -- -q -batch -ex run -ex 'tbreak Stock_on_add' -ex continue --args "$shop"
+says "stopped for event $number"
+says 'Stock_on_add (cx'

@@ -1,0 +1,34 @@
+replayed = {}
+foreach name : ['shop', 'troupe']
+  replayed += {
+    name: executable(
+      name,
+      name + '.c',
+      vd_generator.process(name + '.vd'),
+      c_args: '-Wno-unused-parameter',
+      dependencies: [vedette_dep, dependency('threads')],
+      include_directories: all_headers,
+    ),
+  }
+endforeach
+
+foreach suite, rounds : {'stress': '16', 'slow': '1000'}
+  test(
+    'replay random',
+    find_program('random.sh'),
+    args: [vedette_command, replayed['troupe'], rounds],
+    suite: suite,
+    timeout: 900,
+  )
+endforeach
+
+shop = [vedette_command, replayed['shop']]
+test('replay changes', find_program('changes.sh'), args: [shop, replayed['troupe']], timeout: 120)
+test('replay debugger', find_program('debugger.sh'), args: [shop, files('shop.vd')], timeout: 120)
+test(
+  'replay limits',
+  find_program('limits.sh'),
+  args: [shop, files('shop.vd', '../trace/version-1.vdt')],
+  timeout: 120,
+)
+test('replay stalls', find_program('stalls.sh'), args: shop, suite: 'slow', timeout: 120)

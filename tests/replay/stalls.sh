@@ -1,0 +1,11 @@
+#!/bin/sh
+# stalls.sh VEDETTE SHOP: a replay that cannot go on says who holds it up.
+# shellcheck source=tests/replay/helpers.sh
+. "$(dirname "$0")/helpers.sh"
+
+record
+replay 3 -- hang
+says 'the replay stalls in the turn that begins at event'
+replay 3 -- idle
+says 'a host thread does not make its next call'
+replay 0 --only / -- idle
