@@ -17,8 +17,8 @@ typedef struct vd_policy {
   vd_directive on_failure;
   bool one_for_all;        /* all the children of this policy stop or restart, and not just one */
   uint32_t max_restarts;   /* in one period; 0 for 10, or VD_UNLIMITED */
-  vd_duration period;      /* begins with a failure; 0 for 10 s */
   vd_directive past_limit; /* VD_STOP or VD_ESCALATE */
+  vd_duration period;      /* begins with a failure; 0 for 10 s */
   vd_duration backoff;     /* the wait before a restart; it doubles until a child lasts a period */
   vd_duration max_backoff; /* 0 for 30 s, or `backoff` if that is more */
 } vd_policy;

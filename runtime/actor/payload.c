@@ -122,21 +122,29 @@ static bool has_buffers(const vd_layout *layout) {
   return false;
 }
 
+/* A list's items are const to those who send and receive them. */
+static char *writable(const void *pointer) {
+  char *same;
+  memcpy(&same, &pointer, sizeof same);
+  return same;
+}
+
 /* `visit` may change a buffer only if the payload is a deep copy. True if it was for all. */
-static bool each_buffer(const vd_layout *layout, uintptr_t value,
+static bool each_buffer(const vd_layout *layout, const void *value,
                         bool (*visit)(vd_buffer *buffer)) {
   bool is_whole = true;
   for (size_t i = 0; i < layout->part_count; i++) {
     const vd_part *part = &layout->parts[i];
-    const uintptr_t field = value + part->offset;
+    void *field = writable(value) + part->offset;
     if (part->kind == VD_PART_BUFFER) {
-      is_whole &= visit((vd_buffer *)field);
+      is_whole &= visit(field);
     } else if (part->kind == VD_PART_RECORD) {
       is_whole &= each_buffer(part->inner, field, visit);
     } else if (part->kind == VD_PART_LIST && has_buffers(part->inner)) {
-      const vd_list list = read_list((const void *)field);
+      const vd_list list = read_list(field);
       for (size_t j = 0; j < list.count; j++)
-        is_whole &= each_buffer(part->inner, (uintptr_t)list.items + j * part->inner->size, visit);
+        is_whole &=
+            each_buffer(part->inner, (const char *)list.items + j * part->inner->size, visit);
     }
   }
   return is_whole;
@@ -148,7 +156,7 @@ static bool free_buffer(vd_buffer *buffer) {
 }
 
 void vd__payload_free_buffers(const vd_layout *layout, const void *value) {
-  (void)each_buffer(layout, (uintptr_t)value, free_buffer);
+  (void)each_buffer(layout, value, free_buffer);
 }
 
 static bool duplicate_buffer(vd_buffer *buffer) {
@@ -161,5 +169,5 @@ static bool duplicate_buffer(vd_buffer *buffer) {
 }
 
 bool vd__payload_duplicate_buffers(const vd_layout *layout, void *value) {
-  return each_buffer(layout, (uintptr_t)value, duplicate_buffer);
+  return each_buffer(layout, value, duplicate_buffer);
 }

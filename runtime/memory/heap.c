@@ -120,7 +120,7 @@ void vd__heap_free_large(struct heap_cache *cache, void *block) {
 }
 
 void vd__heap_flush(struct heap_cache *cache) {
-  for (size_class grains = 1; grains < SIZE_CLASS_COUNT; grains++)
+  for (size_class grains = 1; grains < (size_class)SIZE_CLASS_COUNT; grains++)
     if (heap_has_block(cache, grains))
       spill(cache, grains, block_count(cache, grains));
 }

@@ -22,6 +22,7 @@ foreach page : [
   'operations',
   'patterns',
   'pictures',
+  'replay',
   'reports',
   'runtime',
   'show',

@@ -3,7 +3,7 @@
 # shellcheck source=tests/replay/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
-record
+record plain
 replay 0 --
 prints_the_same
 

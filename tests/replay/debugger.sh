@@ -10,13 +10,13 @@ number_of() {
   "$vedette" show "$trace" | awk -v text="$1" 'index($0, text) { print $1; exit }'
 }
 
-VEDETTE_THREADS=4 VEDETTE_SPEC=$spec VEDETTE_ON_VIOLATION=abort record
+VEDETTE_THREADS=4 VEDETTE_SPEC=$spec VEDETTE_ON_VIOLATION=abort record plain
 printf 'print amount\nprint *self\n' | replay 3 --spec "$spec" --until violation --
 says 'Stock_on_take (cx'
 says '= 12'
 says '= {level = 12}'
 
-record
+record plain
 echo continue | replay 0 --until "$(number_of 'reply / -> /shop.order(amount: 3)')" --
 says 'after_take (cx'
 says 'closed'

@@ -5,7 +5,7 @@
 
 spec=$1
 
-record
+record plain
 replay 1 --spec "$spec" --
 says 'violation of NeverEmpty'
 replay 2 --only /shop/nobody --
@@ -39,13 +39,13 @@ replay 0 -- flood
 prints_the_same
 
 # An abort cuts the trace inside the offending turn.
-VEDETTE_SPEC=$spec VEDETTE_ON_VIOLATION=abort record
+VEDETTE_SPEC=$spec VEDETTE_ON_VIOLATION=abort record plain
 replay 3 --
 says 'where the trace is cut'
 replay 1 --spec "$spec" --
 
 # Cut anywhere, it never diverges and never passes.
-record
+record plain
 mv "$trace" "$scratch/whole"
 size=$(wc -c <"$scratch/whole")
 for lack in 1 30 70 150; do

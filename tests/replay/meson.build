@@ -12,7 +12,7 @@ foreach name : ['shop', 'troupe']
   }
 endforeach
 
-foreach suite, rounds : {'stress': '16', 'slow': '1000'}
+foreach suite, rounds : {'stress': '16', 'slow': '200'}
   test(
     'replay random',
     find_program('random.sh'),

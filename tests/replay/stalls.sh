@@ -3,7 +3,7 @@
 # shellcheck source=tests/replay/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
-record
+record plain
 replay 3 -- hang
 says 'the replay stalls in the turn that begins at event'
 replay 3 -- idle

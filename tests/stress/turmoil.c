@@ -97,7 +97,7 @@ static void conclude(vd_ctx *cx, Sprite *self, int status, int64_t id) {
 static void after_poke(vd_ctx *cx, void *self, int status, const Sprite_poke_result *result,
                        uint64_t tag) {
   if (result)
-    use_up(result->gift);
+    use_up(result->present);
   ((Sprite *)self)->holds -= (int)(tag % 2);
   conclude(cx, self, status, (int64_t)tag / 2);
 }
