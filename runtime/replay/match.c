@@ -1,4 +1,6 @@
 /* Giving each call of the program its record. */
+#include <inttypes.h>
+
 #include "monitor/payload.h"
 #include "runtime/replay/internal.h"
 #include "runtime/replay/values.h"
@@ -109,13 +111,31 @@ static struct line *next_line(const vd_ctx *cx, const struct event *happened) {
   return next_in_turn(cx, host);
 }
 
+/* Nothing says which of several threads made each record of one context, so their race may go
+ * another way with no change in the code. */
+static void note_thread(struct replay *replay, const struct line *line, bool matches) {
+  struct strand *host = line->strand;
+  const uv_thread_t self = uv_thread_self();
+  host->is_shared |= host->thread && !uv_thread_equal(&host->thread, &self);
+  host->thread = self;
+  if (!matches && host->is_shared && host->host_number == 0)
+    vd__replay_end(replay, REPLAY_BLOCKED,
+                   "the replay stops at event %" PRIu64
+                   ": several threads use one context, so their calls "
+                   "cannot be told apart; give each its own with vd_attach, or pass --only /",
+                   line->position);
+}
+
 const struct line *vd__replay_match(const vd_ctx *cx, struct event *happened) {
   struct replay *replay = cx->runtime->replay;
   struct script *script = &replay->script;
   if (vd_ref_is_null(happened->from))
     happened->from = actor_ref(cx->actor);
   struct line *line = next_line(cx, happened);
-  if (UNLIKELY(!line || !(agree(line, happened) || is_failure_of(&line->event, happened))))
+  const bool matches = line && (agree(line, happened) || is_failure_of(&line->event, happened));
+  if (line && line->strand->is_host)
+    note_thread(replay, line, matches);
+  if (UNLIKELY(!matches))
     vd__replay_diverge(replay, line, happened);
   if (UNLIKELY(line->is_goal))
     vd__replay_pause(replay, line, NULL, NULL);

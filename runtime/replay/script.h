@@ -6,6 +6,8 @@
 #ifndef RUNTIME_REPLAY_SCRIPT_H
 #define RUNTIME_REPLAY_SCRIPT_H
 
+#include <uv.h>
+
 #include "base/list.h"
 #include "monitor/trace/format.h"
 #include "monitor/trace/reader.h"
@@ -34,6 +36,8 @@ struct strand {
   struct line *spent; /* by its latest call, and not yet freed */
   bool is_host;
   uint64_t host_number;
+  uv_thread_t thread;            /* that made a host's last call, or 0 */
+  bool is_shared;                /* by threads */
   instant last_time;             /* of a host's last line that was spent */
   struct envelope *last_results; /* of a host's latest wait */
 

@@ -29,6 +29,11 @@ replay 3 --only / --
 # shellcheck disable=SC2016
 says 'it needs `thing`, which is a pointer'
 
+record unattached
+replay 0 -- unattached
+replay 3 -- unattached argument
+says 'several threads use one context'
+
 record manual
 replay 0 -- manual
 prints_the_same

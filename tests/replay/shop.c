@@ -3,6 +3,7 @@
  *   shop [WORD...]
  */
 #include <inttypes.h>
+#include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <string.h>
@@ -101,15 +102,26 @@ void Shop_on_flood(vd_ctx *cx, Shop *self, int64_t count) {
     CHECK(Stock_send_add(cx, self->stock, 1) == 0);
 }
 
+static vd_ctx *host;
+static Shop_ref shop;
+
+static void *intrude(void *unused) {
+  CHECK(Shop_send_flood(host, shop, is("argument")) == 0);
+  return NULL;
+}
+
 int main(int argc, char **argv) {
   static char thing[] = "a lamp";
   words = argv + 1;
   vd_ctx *cx;
-  Shop_ref shop;
   Shop_order_result result;
   CHECK(sem_init(&is_stocked, 0, 0) == 0 &&
         vd_start(&(vd_config){.manual = is("manual")}, &cx) == 0);
   CHECK(Shop_spawn(cx, "shop", &shop) == 0);
+  host = cx;
+  pthread_t thread;
+  if (is("unattached"))
+    CHECK(pthread_create(&thread, NULL, intrude, NULL) == 0 && pthread_join(thread, NULL) == 0);
   if (is("secret"))
     CHECK(Shop_send_unlock(cx, shop, "4711") == 0);
   if (is("pointer"))
