@@ -102,9 +102,14 @@ static const char *name_of(const struct event *event) {
 
 /* The number of the event that began the turn that this one is in, or 0. A role's mark holds that,
  * so every event must pass through here. The host has no turns. */
-static uint64_t follow_turn(const struct cast *cast, const struct event *event) {
-  struct role *child = event->verb == VERB_CREATE ? cast_find(cast, event->to) : NULL;
-  if (child && !event->protocol->is_builtin)
+static uint64_t follow_turn(const struct showing *showing, const struct event *event) {
+  const struct cast *cast = showing->cast;
+
+  /* In a trace with no beginning, an actor's first events may be long past its init. */
+  const bool opens_init = event->verb == VERB_CREATE && !event->protocol->is_builtin &&
+                          vd__reader_has_beginning(showing->reader);
+  struct role *child = opens_init ? cast_find(cast, event->to) : NULL;
+  if (child)
     child->mark = event->number;
   struct role *role = cast_find(cast, event_actor(event));
   if (!role || !role->parent || event->verb == VERB_DROP)
@@ -117,7 +122,7 @@ static uint64_t follow_turn(const struct cast *cast, const struct event *event) 
 static void skip_event(struct show_view *view, const struct showing *showing,
                        const struct event *event) {
   (void)view;
-  follow_turn(showing->cast, event);
+  follow_turn(showing, event);
 }
 
 static json_t *event_to_json(struct page *page, const struct showing *showing,
@@ -129,7 +134,7 @@ static json_t *event_to_json(struct page *page, const struct showing *showing,
   return json_pack("[I, s, I, I, I, I, s, o, I, I]", (json_int_t)event->number,
                    vd__verb_name(event->verb), from, to,
                    number_in(page, &page->message_numbers, message_stamp(event)),
-                   (json_int_t)follow_turn(showing->cast, event), name_of(event),
+                   (json_int_t)follow_turn(showing, event), name_of(event),
                    take_text(page, DETAIL_BYTES), time, (json_int_t)page->gap);
 }
 
