@@ -30,7 +30,7 @@ addEventListener('load', () => {
       press(step);
     }
     return [text('#position'), text('[aria-pressed=true]'), `at ${parseInt(text('#detail'))}`,
-            `fault ${numbers('fault')}`, all('.selected').length === 1 ? '' : 'out of sight',
+            `fault ${numbers('fault')}`.trim(), all('.selected').length === 1 ? '' : 'out of sight',
             verb === 'find' && text('#matches'), document.documentElement.className]
       .filter(Boolean).join(' | ');
   }

@@ -16,7 +16,7 @@ has dom '"row fault" data-event="44"' '"row chain" data-event="40"' '"row chain"
   '✖ Light: too heavy (weight = 99)'
 
 drive run.html heads c c e 1 n j n p 2 3 End Home find:keep find:keep find:9999 Enter causes n \
-  - heads + heads click:.band heads click:.head.folded t
+  - heads + heads click:.band heads click:.head.folded Escape t
 diff -u - steps <<'END'
 heads: host, office, #1
 c: Violation 1 of 2 | Story | at 40 | fault 44
@@ -31,8 +31,8 @@ p: Violation 2 of 2 | Story | at 52 | fault 52
 3: Violation 2 of 2 | Everything | at 52 | fault 52
 End: Violation 2 of 2 | Everything | at 66 | fault 52
 Home: Violation 2 of 2 | Everything | at 1 | fault
-find:keep: Violation 2 of 2 | Everything | at 16 | fault  | 1 of 10
-find:keep: Violation 2 of 2 | Everything | at 18 | fault  | 2 of 10
+find:keep: Violation 2 of 2 | Everything | at 16 | fault | 1 of 10
+find:keep: Violation 2 of 2 | Everything | at 18 | fault | 2 of 10
 find:9999: Violation 2 of 2 | Everything | at 66 | fault 52 | there are only 66 events
 Enter: The causes of event 66 | Everything | at 66 | fault
 causes: 1 2 3 5 6 7 8 12 13 14 20 21 22 23 24 25 26 27 31 32 33 39 40 41 47 48 49 54 55 56 66
@@ -44,5 +44,6 @@ heads: host, archive, office, #1, #2, #3
 click:.band: Violation 2 of 2 | Everything | at 52 | fault 52
 heads: host, archive, ▸ office
 click:.head.folded: Violation 2 of 2 | Everything | at 52 | fault 52
-t: Violation 2 of 2 | Everything | at 52 | fault 52 | dark
+Escape: The whole run | Everything | at 52 | fault
+t: The whole run | Everything | at 52 | fault | dark
 END

@@ -48,7 +48,7 @@ function focusOnFinding(trace, finding) {
     ['sequel', opening ? sequelOf(trace, opening) : []],
     ['chain', chainOf(subject)],
     ['seen', seen],
-    ['fault', [subject]],
+    [finding.isViolation ? 'fault' : 'seen', [subject]],
   ]);
   return {...focus, finding};
 }
@@ -82,6 +82,8 @@ function headlineOf(finding) {
   const {message, key, values} = finding;
   const without = (text, end) => text.endsWith(end) ? text.slice(0, -end.length) : text;
   const core = without(without(message, ` (${values})`), `, for ${key}`);
+  if (finding.since && !finding.isViolation)
+    return {headline: `${titleOf(finding)}: the trace ends too soon for ${core.replace(' failed:', ':')}`};
   const parts = /^((?:require|assume|invariant) (?:"(?:[^"\\]|\\.)*"|[^"])*?) failed: (.+)$/.exec(core);
   return {headline: `${titleOf(finding)}: ${parts?.[2] ?? core}`, failed: parts?.[1]};
 }

@@ -77,6 +77,13 @@ const actions = {
       setFocus(focusOnEvent(view.trace, event));
   },
 
+  explainNothing() {
+    const selected = view.selected ?? view.trace.events[0];
+    Object.assign(view, {focus: null, scope: 'all', selected});
+    writePanel(view, actions);
+    rearrange();
+  },
+
   setScope(scope) {
     if (!view.focus && scope !== 'all')
       return;
@@ -156,6 +163,11 @@ function search(isBackwards) {
                                            : findText(query, isBackwards)));
 }
 
+function beginSearch() {
+  byId('query').focus();
+  byId('query').select();
+}
+
 const toggleTheme = () => document.documentElement.classList.toggle('dark');
 const rowsInSight = () => Math.max(Math.floor(byId('scroller').clientHeight / ROW_HEIGHT) - 5, 1);
 const firstEffect = cause => cause && view.trace.events.find(event => directCause(event) === cause);
@@ -175,7 +187,7 @@ const KEYS = {
   '-': () => actions.fold(enclosingComponent()),
   '+': unfoldSelected,
   '=': unfoldSelected,
-  '/': () => byId('query').select() ?? byId('query').focus(),
+  '/': beginSearch,
   '?': () => byId('help').showModal(),
 };
 
@@ -188,6 +200,7 @@ const DIAGRAM_KEYS = {
   Home: () => actions.move(-Infinity),
   End: () => actions.move(Infinity),
   Enter: () => actions.explainEvent(view.selected),
+  Escape: actions.explainNothing,
 };
 
 function actionOfKey({key, shiftKey, target}) {
@@ -223,14 +236,18 @@ function readAddress() {
   const asked = new URLSearchParams(location.hash.slice(1));
   const number = name => Math.trunc(Number(asked.get(name))) || 0;
   const subject = eventNumbered(view.trace, number('explain'));
-  const hasFocus = subject || view.trace.findings.length > 0;
-  view.scope = !hasFocus ? 'all' : SCOPES.includes(asked.get('show')) ? asked.get('show') : 'story';
+  const {findings} = view.trace;
+
+  // A filter may have left out the events of some findings, or of all.
+  const first = findings.findIndex(({event, since}) => eventNumbered(view.trace, since ?? event));
+  const index = findings[number('finding') - 1] ? number('finding') - 1 : first;
+  view.scope = SCOPES.includes(asked.get('show')) ? asked.get('show') : 'story';
   if (subject)
     actions.explainEvent(subject);
-  else if (hasFocus)
-    actions.explainFinding(clamp(number('finding') - 1, 0, view.trace.findings.length - 1));
+  else if (index >= 0)
+    actions.explainFinding(index);
   else
-    rearrange();
+    actions.explainNothing();
   if (number('event'))
     fill(byId('matches'), goToNumber(number('event')));
 }

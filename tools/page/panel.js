@@ -13,7 +13,7 @@ function caveatsOf(trace) {
     trace.isFiltered && 'Only the events that passed the filters are here, so causes may be missing.',
     trace.omittedCount && `This page leaves out ${counted(trace.omittedCount, 'event')}. It keeps ` +
       `${kept}the start and the end; vedette show --html --range gives any other part.`,
-    unlisted && `It counts, but does not list, ${counted(unlisted, 'more finding')}.`,
+    unlisted && `This page counts, but does not list, ${counted(unlisted, 'more finding')}.`,
   ].filter(Boolean);
 }
 
@@ -116,7 +116,7 @@ function writePanel(view, actions) {
     entry.toggleAttribute('aria-current', Boolean(finding) && index === findingIndex));
   fill(byId('position'), finding
     ? `${finding.isViolation ? 'Violation' : 'Unsettled'} ${findingIndex + 1} of ${trace.findings.length}`
-    : `The causes of event ${focus?.subject?.number}`);
+    : focus ? `The causes of event ${focus.subject.number}` : 'The whole run');
   if (finding)
     writeFinding(view, actions);
 }
@@ -128,9 +128,10 @@ function writeScope({focus, scope, rows}) {
   }
   const count = rows.reduce((sum, row) => sum + Boolean(row.event), 0);
   fill(byId('shown'), `${counted(count, 'event')} drawn`,
-       !focus && '. Double-click one, or press Enter, to see its causes.');
+       !focus && '. Double-click one, or press Enter, to mark its causes.');
   for (const key of document.querySelector('.legend').children)
-    key.hidden = !focus || (!focus.finding && key.matches('.fault, .seen')) ||
+    key.hidden = !focus || (!focus.finding && key.matches('.seen')) ||
+                 (!focus.finding?.isViolation && key.matches('.fault')) ||
                  (scope !== 'all' && key.matches('.unrelated'));
 }
 
