@@ -62,7 +62,8 @@ int main(int argc, char **argv) {
   const vd_bytes label = {bytes, fread(bytes, 1, sizeof bytes, stdin)};
   vd_ctx *cx;
   Office_ref office;
-  must(clerks > 0 && vd_start(&(vd_config){.manual = true}, &cx) == 0);
+  must(clerks > 0);
+  must(vd_start(&(vd_config){.manual = true}, &cx) == 0);
   must(Archive_spawn(cx, "archive", &archive) == 0);
   must(Office_spawn(cx, argc > 3 ? argv[3] : "office", clerks, &office) == 0);
   for (long i = 0; i < parcels; i++) {

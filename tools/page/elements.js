@@ -4,10 +4,8 @@ const byId = id => document.getElementById(id);
 
 function furnish(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === 'function')
-      node.addEventListener(name, value);
-    else if (value !== undefined && value !== false)
-      node.setAttribute(name, value);
+    if (typeof value === 'function') node.addEventListener(name, value);
+    else if (value !== undefined && value !== false) node.setAttribute(name, value);
   }
   node.append(...children.flat().filter(Boolean));
   return node;
@@ -32,10 +30,8 @@ function lowerBound(list, wanted, keyOf) {
   let low = 0;
   for (let high = list.length; low < high;) {
     const middle = (low + high) >> 1;
-    if (keyOf(list[middle]) < wanted)
-      low = middle + 1;
-    else
-      high = middle;
+    if (keyOf(list[middle]) < wanted) low = middle + 1;
+    else high = middle;
   }
   return low;
 }

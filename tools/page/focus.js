@@ -15,8 +15,7 @@ function chainOf(effect) {
 function sequelOf(trace, origin) {
   const sequel = new Set([origin]);
   for (let i = origin.index + 1; i < trace.events.length && sequel.size <= SEQUEL_LENGTH; i++)
-    if (sequel.has(directCause(trace.events[i])))
-      sequel.add(trace.events[i]);
+    if (sequel.has(directCause(trace.events[i]))) sequel.add(trace.events[i]);
   const isIdleTurn = ({turn, previous}) => previous?.verb === 'react' && previous === turn?.opener;
   return [...sequel].filter(event => event.verb !== 'done' || isIdleTurn(event));
 }
@@ -25,8 +24,7 @@ function sequelOf(trace, origin) {
 function makeFocus(trace, subject, parts) {
   const story = new Map();
   for (const [part, events] of parts)
-    for (const event of events.filter(Boolean))
-      story.set(event, part);
+    for (const event of events.filter(Boolean)) story.set(event, part);
   return {subject, story, past: causalPast(trace, subject ? [subject] : [])};
 }
 
@@ -39,12 +37,17 @@ function focusOnFinding(trace, finding) {
   const opening = eventNumbered(trace, finding.since);
   const subject = finding.since ? opening : eventNumbered(trace, finding.event);
   const past = causalPast(trace, subject ? [subject] : []);
-  const seen = finding.history.map(({event}) => eventNumbered(trace, event))
+  const seen = finding.history
+    .map(({event}) => eventNumbered(trace, event))
     .filter(event => event && (finding.key || past[event.index]));
   const watched = trace.actors.find(actor => actor.path === finding.actor);
   const focus = makeFocus(trace, subject, [
-    ['cause', [watched?.creation, ...seen.map(event => event.request ?? event.trigger)]
-      .filter(event => event && past[event.index])],
+    [
+      'cause',
+      [watched?.creation, ...seen.map(event => event.request ?? event.trigger)].filter(
+        event => event && past[event.index],
+      ),
+    ],
     ['sequel', opening ? sequelOf(trace, opening) : []],
     ['chain', chainOf(subject)],
     ['seen', seen],
@@ -54,8 +57,7 @@ function focusOnFinding(trace, finding) {
 }
 
 function partOf(focus, event) {
-  if (!focus)
-    return '';
+  if (!focus) return '';
   return focus.story.get(event) ?? (focus.past[event.index] ? 'cause' : 'unrelated');
 }
 
@@ -63,13 +65,17 @@ function partOf(focus, event) {
 function calloutsOf(findings) {
   const callouts = new Map();
   const add = (number, finding, text) =>
-    callouts.set(number, [...callouts.get(number) ?? [], {finding, text}]);
+    callouts.set(number, [...(callouts.get(number) ?? []), {finding, text}]);
   for (const finding of findings) {
     const mark = finding.isViolation ? '✖' : '?';
     add(finding.event, finding, `${mark} ${summaryOf(finding)}`);
     if (finding.since)
-      add(finding.since, finding, `▲ ${titleOf(finding)}: this opens an obligation that ` +
-          (finding.isViolation ? 'is not met' : 'is still open when the trace ends'));
+      add(
+        finding.since,
+        finding,
+        `▲ ${titleOf(finding)}: this opens an obligation that ` +
+          (finding.isViolation ? 'is not met' : 'is still open when the trace ends'),
+      );
   }
   return callouts;
 }
@@ -80,11 +86,15 @@ const titleOf = finding => finding.spec ?? finding.kind;
 // makes the headline.
 function headlineOf(finding) {
   const {message, key, values} = finding;
-  const without = (text, end) => text.endsWith(end) ? text.slice(0, -end.length) : text;
+  const without = (text, end) => (text.endsWith(end) ? text.slice(0, -end.length) : text);
   const core = without(without(message, ` (${values})`), `, for ${key}`);
   if (finding.since && !finding.isViolation)
-    return {headline: `${titleOf(finding)}: the trace ends too soon for ${core.replace(' failed:', ':')}`};
-  const parts = /^((?:require|assume|invariant) (?:"(?:[^"\\]|\\.)*"|[^"])*?) failed: (.+)$/.exec(core);
+    return {
+      headline: `${titleOf(finding)}: the trace ends too soon for ${core.replace(' failed:', ':')}`,
+    };
+  const parts = /^((?:require|assume|invariant) (?:"(?:[^"\\]|\\.)*"|[^"])*?) failed: (.+)$/.exec(
+    core,
+  );
   return {headline: `${titleOf(finding)}: ${parts?.[2] ?? core}`, failed: parts?.[1]};
 }
 
@@ -94,10 +104,8 @@ const summaryOf = finding =>
 // A turn's bar shows where it ends, so a `done` gets a row only if it has something to say.
 function isShown(event, focus, scope, selected) {
   const isTold = focus?.story.has(event);
-  if (isTold || event === selected)
-    return true;
-  if (scope === 'story' || (event.verb === 'done' && !event.particulars))
-    return false;
+  if (isTold || event === selected) return true;
+  if (scope === 'story' || (event.verb === 'done' && !event.particulars)) return false;
   return scope === 'all' || focus.past[event.index];
 }
 
@@ -106,7 +114,8 @@ function chooseRows(trace, focus, scope, selected) {
   const findings = scope === 'all' ? trace.findings : [focus.finding].filter(Boolean);
   const callouts = [...calloutsOf(findings)].sort(([a], [b]) => a - b);
   const rows = [];
-  let calloutCount = 0, gap = 0;
+  let calloutCount = 0,
+    gap = 0;
   const addCallouts = (last, index) => {
     for (; calloutCount < callouts.length && callouts[calloutCount][0] <= last; calloutCount++)
       for (const callout of callouts[calloutCount][1])
@@ -115,10 +124,8 @@ function chooseRows(trace, focus, scope, selected) {
   for (const event of trace.events) {
     addCallouts(event.number - 1, event.index - 1);
     gap += scope === 'story' ? 0 : event.gap;
-    if (!isShown(event, focus, scope, selected))
-      continue;
-    if (gap)
-      rows.push({gap, index: event.index - 1});
+    if (!isShown(event, focus, scope, selected)) continue;
+    if (gap) rows.push({gap, index: event.index - 1});
     gap = 0;
     rows.push({event, index: event.index, number: event.number});
   }

@@ -3,8 +3,15 @@
 const SCOPES = ['story', 'causes', 'all'];
 
 const view = {
-  trace: null, focus: null, findingIndex: 0, scope: 'all', selected: null, folds: makeFolds(),
-  rows: [], columns: [], bands: [],
+  trace: null,
+  focus: null,
+  findingIndex: 0,
+  scope: 'all',
+  selected: null,
+  folds: makeFolds(),
+  rows: [],
+  columns: [],
+  bands: [],
 };
 
 function redraw() {
@@ -17,8 +24,10 @@ function redraw() {
 function writeAddress() {
   const {focus, findingIndex, scope, selected} = view;
   const parts = {
-    finding: focus?.finding && findingIndex + 1, explain: !focus?.finding && focus?.subject.number,
-    show: scope, event: selected?.number,
+    finding: focus?.finding && findingIndex + 1,
+    explain: !focus?.finding && focus?.subject.number,
+    show: scope,
+    event: selected?.number,
   };
   const address = '#' + new URLSearchParams(Object.entries(parts).filter(([, value]) => value));
   try {
@@ -62,8 +71,7 @@ function enclosingComponent() {
 const actions = {
   explainFinding(index) {
     const {findings} = view.trace;
-    if (findings.length === 0)
-      return;
+    if (findings.length === 0) return;
     view.findingIndex = (index + findings.length) % findings.length;
     byId('panel').scrollTop = 0;
     setFocus(focusOnFinding(view.trace, findings[view.findingIndex]));
@@ -73,8 +81,7 @@ const actions = {
   nextFinding: step => actions.explainFinding(view.findingIndex + (view.focus?.finding ? step : 0)),
 
   explainEvent(event) {
-    if (event)
-      setFocus(focusOnEvent(view.trace, event));
+    if (event) setFocus(focusOnEvent(view.trace, event));
   },
 
   explainNothing() {
@@ -85,8 +92,7 @@ const actions = {
   },
 
   setScope(scope) {
-    if (!view.focus && scope !== 'all')
-      return;
+    if (!view.focus && scope !== 'all') return;
     view.scope = scope;
     if (view.selected && !isShown(view.selected, view.focus, scope, null))
       view.selected = view.focus?.subject ?? view.selected;
@@ -95,8 +101,7 @@ const actions = {
 
   // Shows as much more as it takes to have the event among its neighbours.
   jump(event) {
-    if (!event)
-      return;
+    if (!event) return;
     if (hasRow(event) && partiesOf(event).every(actor => !view.columns[actor.column].hidden))
       return select(event);
     if (view.scope !== 'all' && !hasRow(event))
@@ -112,14 +117,11 @@ const actions = {
     const goal = clamp(start + distance, 0, rows.length - 1);
     const ahead = Math.sign(distance);
     for (const way of [ahead, -ahead])
-      for (let i = goal; rows[i]; i += way)
-        if (rows[i].event)
-          return select(rows[i].event);
+      for (let i = goal; rows[i]; i += way) if (rows[i].event) return select(rows[i].event);
   },
 
   fold(actor) {
-    if (!actor)
-      return;
+    if (!actor) return;
     foldComponent(view.folds, actor);
     rearrange();
   },
@@ -127,9 +129,8 @@ const actions = {
   // With nothing folded in the column, it opens the nearest pool beside it.
   unfold(column) {
     const pool = view.columns.findLast(({pool, actor}) => pool && actor === column?.actor.parent);
-    const folded = column?.hidden ? column : pool ?? view.columns.find(({hidden}) => hidden);
-    if (!folded)
-      return;
+    const folded = column?.hidden ? column : (pool ?? view.columns.find(({hidden}) => hidden));
+    if (!folded) return;
     unfoldColumn(view.folds, folded);
     rearrange();
   },
@@ -139,17 +140,17 @@ function goToNumber(number) {
   const {trace} = view;
   const nearest = trace.events[Math.min(indexOfNumber(trace, number), trace.events.length - 1)];
   actions.jump(nearest);
-  if (nearest?.number === number)
-    return '';
-  return number < 1 || number > trace.eventCount ? `there are only ${counted(trace.eventCount, 'event')}`
-                                                 : `event ${number} is not on this page`;
+  if (nearest?.number === number) return '';
+  return number < 1 || number > trace.eventCount
+    ? `there are only ${counted(trace.eventCount, 'event')}`
+    : `event ${number} is not on this page`;
 }
 
 function findText(text, isBackwards) {
-  const wanted = text.toLowerCase(), here = view.selected?.index ?? -1;
+  const wanted = text.toLowerCase(),
+    here = view.selected?.index ?? -1;
   const matches = view.trace.events.filter(event => describe(event).toLowerCase().includes(wanted));
-  if (matches.length === 0)
-    return 'no match';
+  if (matches.length === 0) return 'no match';
   const after = lowerBound(matches, isBackwards ? here : here + 1, event => event.index);
   const place = (after - isBackwards + matches.length) % matches.length;
   actions.jump(matches[place]);
@@ -159,8 +160,11 @@ function findText(text, isBackwards) {
 function search(isBackwards) {
   const query = byId('query').value.trim();
   const isNumber = /^\d[\d,]*$/.test(query);
-  fill(byId('matches'), query && (isNumber ? goToNumber(Number(query.replaceAll(',', '')))
-                                           : findText(query, isBackwards)));
+  fill(
+    byId('matches'),
+    query &&
+      (isNumber ? goToNumber(Number(query.replaceAll(',', ''))) : findText(query, isBackwards)),
+  );
 }
 
 function beginSearch() {
@@ -213,8 +217,7 @@ function actionOfKey({key, shiftKey, target}) {
 function onKey(press) {
   const isOurs = !press.ctrlKey && !press.metaKey && !press.altKey && !byId('help').open;
   const action = isOurs && actionOfKey(press);
-  if (!action)
-    return;
+  if (!action) return;
   press.preventDefault();
   action();
 }
@@ -222,14 +225,11 @@ function onKey(press) {
 // A press redraws what is under it, so the browser would see no double click.
 function onPress(pointer) {
   const row = pointer.target.closest('#diagram') && pointer.button === 0 && rowAt(view, pointer);
-  if (!row)
-    return;
+  if (!row) return;
   pointer.preventDefault();
   byId('scroller').focus();
-  if (row.callout)
-    actions.explainFinding(view.trace.findings.indexOf(row.callout.finding));
-  else if (row.event)
-    (pointer.detail > 1 ? actions.explainEvent : select)(row.event);
+  if (row.callout) actions.explainFinding(view.trace.findings.indexOf(row.callout.finding));
+  else if (row.event) (pointer.detail > 1 ? actions.explainEvent : select)(row.event);
 }
 
 function readAddress() {
@@ -242,14 +242,10 @@ function readAddress() {
   const first = findings.findIndex(({event, since}) => eventNumbered(view.trace, since ?? event));
   const index = findings[number('finding') - 1] ? number('finding') - 1 : first;
   view.scope = SCOPES.includes(asked.get('show')) ? asked.get('show') : 'story';
-  if (subject)
-    actions.explainEvent(subject);
-  else if (index >= 0)
-    actions.explainFinding(index);
-  else
-    actions.explainNothing();
-  if (number('event'))
-    fill(byId('matches'), goToNumber(number('event')));
+  if (subject) actions.explainEvent(subject);
+  else if (index >= 0) actions.explainFinding(index);
+  else actions.explainNothing();
+  if (number('event')) fill(byId('matches'), goToNumber(number('event')));
 }
 
 function listen() {

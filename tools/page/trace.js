@@ -13,7 +13,10 @@ function readActors(rows) {
   for (const [parentIndex, step, className] of rows) {
     const parent = actors[parentIndex];
     const actor = {
-      parent, className, children: [], creation: null,
+      parent,
+      className,
+      children: [],
+      creation: null,
       name: parent ? step.replace(/^\//, '') : 'host',
       path: (parent?.parent ? parent.path : '') + step,
     };
@@ -26,27 +29,39 @@ function readActors(rows) {
 function readEvent(row, index, actors) {
   const [number, verb, from, to, message, turnNumber, name, particulars, time, gap] = row;
   return {
-    index, number, verb, message, turnNumber, name, particulars, time, gap,
-    from: actors[from], to: actors[to], actor: actors[AT_SENDER.has(verb) ? from : to] ?? actors[0],
+    index,
+    number,
+    verb,
+    message,
+    turnNumber,
+    name,
+    particulars,
+    time,
+    gap,
+    from: actors[from],
+    to: actors[to],
+    actor: actors[AT_SENDER.has(verb) ? from : to] ?? actors[0],
     previous: null, // at its actor, or else the actor's creation
-    trigger: null,  // a cause at another actor
-    witness: null,  // a further one
-    turn: null,     // {actor, number, opener, first, last}
-    taking: null,   // of an emit: its react or drop
-    request: null,  // of a reply: the react that it answers
+    trigger: null, // a cause at another actor
+    witness: null, // a further one
+    turn: null, // {actor, number, opener, first, last}
+    taking: null, // of an emit: its react or drop
+    request: null, // of a reply: the react that it answers
   };
 }
 
 // The rules are those of tools/show/past.h, among the events that the page has.
 function linkCauses(events) {
-  const latest = new Map(), emits = [], answers = [], publications = new Map();
+  const latest = new Map(),
+    emits = [],
+    answers = [],
+    publications = new Map();
   const publication = event => event.to?.path + event.particulars;
   for (const event of events) {
     const {verb, message} = event;
     if (verb === 'react' || verb === 'drop') {
       event.trigger = emits[message];
-      if (event.trigger)
-        event.trigger.taking = event;
+      if (event.trigger) event.trigger.taking = event;
     } else if (verb === 'reply') {
       event.request = emits[message]?.taking;
     } else if (verb === 'resume') {
@@ -82,8 +97,12 @@ function linkTurns(events) {
   for (const event of events.filter(({turnNumber}) => turnNumber > 0)) {
     const {actor, turnNumber} = event;
     if (turns.get(actor)?.number !== turnNumber)
-      turns.set(actor, {actor, number: turnNumber, first: event,
-                        opener: eventNumbered({events}, turnNumber)});
+      turns.set(actor, {
+        actor,
+        number: turnNumber,
+        first: event,
+        opener: eventNumbered({events}, turnNumber),
+      });
     event.turn = turns.get(actor);
     event.turn.last = event;
   }
@@ -98,7 +117,8 @@ function readTrace() {
   linkCauses(events);
   linkTurns(events);
   const findings = run.check.findings.map(finding => ({
-    ...finding, ...run.check.places[finding.place],
+    ...finding,
+    ...run.check.places[finding.place],
   }));
   findings.sort((a, b) => b.isViolation - a.isViolation);
   return {...run, ...run.check, actors, events, findings};
@@ -120,21 +140,22 @@ function directCause(event) {
 // A flag for each event, by index.
 function causalPast(trace, effects) {
   const flags = new Uint8Array(trace.events.length);
-  for (const effect of effects)
-    flags[effect.index] = 1;
+  for (const effect of effects) flags[effect.index] = 1;
   for (let i = flags.length - 1; i >= 0; i--)
     if (flags[i])
-      for (const cause of [trace.events[i].previous, trace.events[i].trigger, trace.events[i].witness])
-        if (cause)
-          flags[cause.index] = 1;
+      for (const cause of [
+        trace.events[i].previous,
+        trace.events[i].trigger,
+        trace.events[i].witness,
+      ])
+        if (cause) flags[cause.index] = 1;
   return flags;
 }
 
 // As `vedette show` lists it.
 function describe({verb, from, to, name, particulars}) {
   const target = to?.path ?? 'null';
-  if (verb === 'create' || verb === 'restart')
-    return `${verb} ${target}: ${name}${particulars}`;
+  if (verb === 'create' || verb === 'restart') return `${verb} ${target}: ${name}${particulars}`;
   const origin = from && verb !== 'done' && verb !== 'stop' ? `${from.path} -> ` : '';
   const joint = name ? '.' : verb === 'publish' || verb === 'lookup' ? ' ' : '';
   return `${verb} ${origin}${target}${joint}${name}${particulars}`;
