@@ -65,7 +65,7 @@ static struct show_view *make_perfetto_view(const struct job *job) {
   return perfetto_view(MIN(job->selection.last, job->effect ? job->effect : UINT64_MAX));
 }
 
-#define FORMAT_NAMES "text, html, jsonl, mermaid or perfetto"
+#define FORMAT_NAMES "text, jsonl, mermaid, perfetto or html"
 
 static const struct format {
   const char *name;
