@@ -32,8 +32,8 @@ struct observer {
   bool is_flight_recorder;
   bool has_run_ended;
   bool has_secrets;
-  struct siphash_key key;    /* for those, which never leaves this memory */
-  observe_function *plainly; /* observes an event that needs nothing of the two */
+  struct siphash_key key;    /* of their hashes; it is written nowhere */
+  observe_function *plainly; /* the rest of the way, after secrets and the flight recorder */
   bool takes_ticks;          /* time is virtual, and a deadline or a trace needs it */
   instant virtual_now;       /* of the last of those ticks */
   _Atomic(uint64_t) violations;

@@ -83,7 +83,9 @@ void vd__snapshot_free(struct snapshot *snapshot) {
 }
 
 void vd__window_free(struct window *window) {
-  while (window->rounds.first)
-    drop_oldest(window);
+  for (struct link *link = window->rounds.first, *next; link; link = next) {
+    next = link->next;
+    release(CONTAINER_OF(link, struct kept_round, link));
+  }
   vd__census_free(&window->census);
 }

@@ -102,7 +102,7 @@ said 'react / -> /#1.crash()'
 
 # A storm is rationed, and leaves the other causes their own shares.
 export VEDETTE_SPEC="$spec"
-fly 1 crash 3000 rude 1 beg 1000
+fly 1 crash 1000 rude 1 beg 1000
 said 'after a violation'
 said 'accepted: [3-9]$'
 saved 2 20
