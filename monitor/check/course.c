@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "monitor/check/audience.h"
+#include "monitor/lang/ir.h"
 #include "monitor/payload.h"
 
 static bool refuse(struct checker_lane *lane, const char *reason) {
@@ -43,7 +44,29 @@ static ALWAYS_INLINE struct ends find_ends(const struct roster *roster, const st
   return (struct ends){is_by_sender ? roster_living(roster, event->from) : target, target};
 }
 
-/* False if the event cannot be checked, which takes a trace that no run recorded. */
+/* Whether some pattern takes an interface's message only for targets of one class. */
+static NOINLINE bool needs_class_of_target(const struct unit *unit, const struct message *message) {
+  for (size_t i = 0; message->protocol->is_interface && i < unit->spec_count; i++) {
+    const struct automaton *automaton = unit->specs[i].automaton;
+    for (size_t j = 0; j < automaton->handlers.count; j++)
+      if (automaton->handlers.items[j]->message == message &&
+          automaton->handlers.items[j]->target == TARGET_CLASS)
+        return true;
+  }
+  return false;
+}
+
+static NOINLINE bool find_stopped_target(struct checker_lane *lane, const struct event *event) {
+  const struct checker *checker = lane->checker;
+  lane->target = vd__lane_sight(lane, event->to).member;
+  if (lane->target || !checker->options.lacks_beginning || !has_message(event->verb) ||
+      !needs_class_of_target(checker->unit, event->message))
+    return true;
+  vd__give_up(lane, "beginning", "a spec asks the class of an actor that the trace does not have");
+  return false;
+}
+
+/* False if the event cannot be checked, which takes a forged trace, or one with no beginning. */
 static ALWAYS_INLINE bool take_ends(struct checker_lane *lane, const struct event *event,
                                     enum verb verb, struct ends ends) {
   lane->actor = ends.actor;
@@ -60,7 +83,7 @@ static ALWAYS_INLINE bool take_ends(struct checker_lane *lane, const struct even
   if (UNLIKELY(verb == VERB_RESTART && event->protocol != ends.actor->protocol))
     return refuse(lane, "an actor restarts as another class");
   if (UNLIKELY(!ends.target && verb != VERB_RESUME && !vd_ref_is_null(event->to)))
-    lane->target = vd__lane_sight(lane, event->to).member;
+    return find_stopped_target(lane, event);
   return true;
 }
 

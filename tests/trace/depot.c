@@ -39,6 +39,8 @@ void Vault_on_open(vd_ctx *cx, Vault *self, int64_t pin, vd_list_Card cards, vd_
   CHECK(Vault_after_use(cx, Vault_self(cx), TOKEN, PATIENCE, NULL) == 0);
 }
 
+void Vault_on_greet(vd_ctx *cx, Vault *self) {}
+
 void Vault_on_use(vd_ctx *cx, Vault *self, const char *token) {
   CHECK(strcmp(token, TOKEN) == 0);
 }
@@ -68,6 +70,8 @@ void Counter_on_hold(vd_ctx *cx, Counter *self, bool is_held) {
 void Counter_on_total(vd_ctx *cx, Counter *self, Counter_total_promise promise) {
   CHECK(Counter_reply_total(cx, promise, self->sum) == 0);
 }
+
+void Counter_on_greet(vd_ctx *cx, Counter *self) {}
 
 void Counter_on_owe(vd_ctx *cx, Counter *self) {}
 
@@ -168,6 +172,15 @@ static void crash(vd_ctx *cx, long count) {
   }
 }
 
+/* Makes and stops an actor, or else greets the one that it made. */
+static void bury(vd_ctx *cx, long is_new) {
+  static Counter_ref buried;
+  if (is_new)
+    CHECK(Counter_spawn(cx, NULL, &buried) == 0 && vd_stop(cx, buried.any) == 0);
+  else
+    (void)Counter_send_greet(cx, buried);
+}
+
 static void save(vd_ctx *cx, long count) {
   while (count-- > 0)
     printf("save: %s\n", vd_error_name(vd_save_trace(cx)));
@@ -206,7 +219,7 @@ static void take_step(vd_ctx *cx, const char *name, long number) {
   } steps[] = {
       {"traffic", traffic}, {"hold", hold}, {"rude", rude}, {"newcomer", newcomer},
       {"owe", owe},         {"save", save}, {"beg", beg},   {"secrets", secrets},
-      {"crash", crash},     {"rest", rest},
+      {"crash", crash},     {"rest", rest}, {"bury", bury},
   };
   size_t i = 0;
   while (strcmp(steps[i].name, name) != 0)

@@ -73,6 +73,12 @@ offline 1 run-1.vdt
 said 'violation of InOrder'
 said ' 1 violation;'
 
+# The class of an actor that stopped long before the horizon is not guessed.
+fly 0 bury 1 traffic 400 bury 0 save 1
+echo 'spec Quiet { on emit (v: Vault).greet() { require false } }' >quiet.vd
+expect 3 "$vedette" check quiet.vd run-1.vdt
+said 'a spec asks the class of an actor that the trace does not have'
+
 # What is found as the actors stop, and a violation that aborts.
 fly 1 owe 1
 saved 1
