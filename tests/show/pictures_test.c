@@ -136,6 +136,18 @@ Test(perfetto, events_are_spread_between_ticks_whatever_the_filter) {
   cr_expect_eq(number_at(slice_of(20), "ts"), 500200);
 }
 
+Test(perfetto, a_turn_is_not_kept_past_an_end_that_is_filtered_out) {
+  expect_run("vedette show town.vdt --format perfetto --message pay --message shut | "
+             "grep -o '\"event\":[0-9]*' | cut -d : -f 2 | xargs",
+             0, "9 12 11 15 18 19\n", NULL);
+}
+
+Test(perfetto, an_init_that_is_filtered_out_is_not_drawn_later) {
+  expect_run("vedette show town.vdt --format perfetto --actor /mall >mall.json && "
+             "grep -c '\"name\":\"init\"' mall.json",
+             0, "1\n", NULL);
+}
+
 Test(perfetto, any_trace_gives_a_sound_one) {
   expect_run("vedette show odd.vdt --format perfetto --range ..22", 0, "{", NULL);
   expect_sound();

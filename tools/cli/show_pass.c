@@ -60,9 +60,7 @@ static bool take_event(struct pass *pass, struct event *event) {
     return false;
   if (selection_has(pass->selection, &pass->cast, event))
     return show_event(pass, event);
-  if (pass->view->skip)
-    pass->view->skip(pass->view, &pass->showing, event);
-  return true;
+  return !pass->view->skip || pass->view->skip(pass->view, &pass->showing, event);
 }
 
 static bool take_events(struct pass *pass) {

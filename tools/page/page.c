@@ -119,10 +119,11 @@ static uint64_t follow_turn(const struct showing *showing, const struct event *e
   return turn;
 }
 
-static void skip_event(struct show_view *view, const struct showing *showing,
+static bool skip_event(struct show_view *view, const struct showing *showing,
                        const struct event *event) {
   (void)view;
   follow_turn(showing, event);
+  return true;
 }
 
 static json_t *event_to_json(struct page *page, const struct showing *showing,
@@ -161,7 +162,7 @@ static bool add_event(struct show_view *view, const struct showing *showing, str
   if (event->number == 0 || view->has_enough)
     return true;
   if (!has_room_for(page, event->number)) {
-    skip_event(view, showing, event);
+    follow_turn(showing, event);
     page->gap++;
     ++*page->omitted_count;
     return true;

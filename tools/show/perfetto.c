@@ -263,6 +263,20 @@ static bool write_event(struct show_view *view, const struct showing *showing,
   return find_track(&step) && write_step(&step);
 }
 
+/* An event that is not shown still ends its turn or its flow, which would otherwise be kept. */
+static bool skip_event(struct show_view *view, const struct showing *showing,
+                       const struct event *event) {
+  struct perfetto *perfetto = perfetto_of(view);
+  if (event->verb == VERB_REACT || event->verb == VERB_DROP)
+    vd__table_remove(&perfetto->flows[FLOW_MESSAGE], event->passage->stamp);
+  else if (event->verb == VERB_RESUME && event->origin != 0)
+    vd__table_remove(&perfetto->flows[FLOW_ANSWER], event->origin);
+  if (event->verb != VERB_DONE && event->verb != VERB_STOP)
+    return true;
+  vd__table_remove(&perfetto->flows[FLOW_BIRTH], event->to.id);
+  return write_turn(perfetto, showing, vd__table_remove(&perfetto->turns, event->to.id));
+}
+
 /* A trace may not fit in memory, so the object around its items is written piece by piece. */
 static bool begin(struct show_view *view, const struct showing *showing) {
   struct text *output = &perfetto_of(view)->writer.output;
@@ -300,6 +314,7 @@ struct show_view *perfetto_view(uint64_t last_wanted) {
   perfetto->view = (struct show_view){.survey = &perfetto->timeline.survey,
                                       .begin = begin,
                                       .event = write_event,
+                                      .skip = skip_event,
                                       .end = end,
                                       .free = free_perfetto};
   return &perfetto->view;

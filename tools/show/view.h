@@ -38,7 +38,7 @@ struct show_view {
   bool (*event)(struct show_view *view, const struct showing *showing, struct event *event);
 
   /* Gets each event that is not selected. May be NULL. */
-  void (*skip)(struct show_view *view, const struct showing *showing, const struct event *event);
+  bool (*skip)(struct show_view *view, const struct showing *showing, const struct event *event);
 
   /* Is not called after a failure, or if the trace is damaged. May be NULL. */
   bool (*end)(struct show_view *view, const struct showing *showing);
