@@ -148,6 +148,12 @@ Test(perfetto, an_init_that_is_filtered_out_is_not_drawn_later) {
              0, "1\n", NULL);
 }
 
+Test(perfetto, a_deep_actor_is_in_the_process_of_its_top_level_ancestor) {
+  record_palm("palm.vdt", 100);
+  expect_run("vedette show palm.vdt --format perfetto --message count", 0, "{", NULL);
+  cr_expect_str_eq(name_of(slice_of(400), "process_name", "pid"), "/top");
+}
+
 Test(perfetto, any_trace_gives_a_sound_one) {
   expect_run("vedette show odd.vdt --format perfetto --range ..22", 0, "{", NULL);
   expect_sound();

@@ -174,6 +174,16 @@ void record_crowd(const char *path) {
   vd__recorder_close(recorder);
 }
 
+void record_palm(const char *path, uint32_t size) {
+  recorder = start_recording(path, 1, 0, NULL);
+  tell(VERB_CREATE, till(REF_HOST, ref_make(1, 1), "top"));
+  for (uint32_t slot = 2; slot <= 2 * size; slot++)
+    tell(VERB_CREATE, till(ref_make(MIN(slot - 1, size), 1), ref_make(slot, 1), "n"));
+  for (uint32_t slot = size + 1; slot <= 2 * size; slot++)
+    deliver(ref_make(slot, 1), "count", &(int64_t){1});
+  vd__recorder_close(recorder);
+}
+
 void expect_numbers(const char *arguments, const char *numbers) {
   struct text line = {0};
   struct text expected = {0};

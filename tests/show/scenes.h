@@ -15,6 +15,9 @@ void record_rally(const char *path, uint64_t count);
  * then the till takes that message, as the last event. */
 void record_crowd(const char *path);
 
+/* /top heads a chain of `size` actors. The last has `size` children, and each is sent a `count`. */
+void record_palm(const char *path, uint32_t size);
+
 /* Expects `vedette show ARGUMENTS` to list the events with these numbers, as "1 2 5". */
 void expect_numbers(const char *arguments, const char *numbers);
 

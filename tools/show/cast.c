@@ -62,6 +62,7 @@ static bool add_role(struct cast *cast, struct role *parent, const struct event 
       .ref = creation->to,
       .protocol = creation->protocol,
       .parent = parent ? role_hold(parent) : NULL,
+      .top = parent && parent->parent ? parent->top : role,
       .serial = cast->created++,
       .ordinal = creation->name ? 0 : creation->ordinal,
       .depth = parent ? parent->depth + 1 : 0,

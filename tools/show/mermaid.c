@@ -84,10 +84,8 @@ static struct participant describe(struct diagram *diagram, const struct cast *c
   move_escaped(&participant.label, &diagram->label);
   if (role) {
     participant.serial = role->serial;
-    while (role->depth > 1)
-      role = role->parent;
-    participant.group = role->serial;
-    role_print_path(&diagram->label, role);
+    participant.group = role->top->serial;
+    role_print_path(&diagram->label, role->top);
     move_escaped(&participant.group_label, &diagram->label);
   }
   return participant;

@@ -96,12 +96,9 @@ static bool find_track(struct step *step) {
   struct role *role = cast_find(step->showing->cast, step->actor);
   if (!role)
     return find_stranger_track(step);
-  struct role *ancestor = role;
-  while (ancestor->depth > 1 && !ancestor->mark)
-    ancestor = ancestor->parent;
-  step->process = ancestor->mark ? ancestor->mark : ancestor->serial + 1;
+  step->process = role->top->serial + 1;
   step->thread = role->serial + 1;
-  if (!ancestor->mark && !name_process(step, ancestor))
+  if (!role->top->mark && !name_process(step, role->top))
     return false;
   if (role->mark)
     return true;
