@@ -59,6 +59,17 @@ done
 show run.vdt --max-events 200 --range 5001..5200 -o part.html
 [ "$(numbers part.html)" = "$(seq 5001 5200)" ] || fail 'the range is not whole'
 
+# Events that a filter removes take no room.
+show run.vdt --message keep | awk '{ print $1 }' >wanted
+show run.vdt --message keep --spec office.vd --max-events "$(wc -l <wanted)" -o part.html
+numbers part.html | cmp - wanted
+show run.vdt --message keep --max-events 200 -o part.html 2>said
+numbers part.html >kept
+[ "$(wc -l <kept)" = 200 ] || fail "the filtered page has $(wc -l <kept) events"
+[ "$(tail -n 100 kept)" = "$(tail -n 100 wanted)" ] || fail 'the filtered page lacks its end'
+show run.vdt --message keep --actor / --max-events 200 -o part.html 2>said
+[ "$(grep -c 'passes the filters' said)" = 1 ] || fail "not one note: $(cat said)"
+
 # Findings past the limit are counted.
 sed 's/<= 20/<= 0/' office.vd >strict.vd
 show run.vdt --spec strict.vd -o strict.html

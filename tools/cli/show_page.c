@@ -79,13 +79,13 @@ static bool read_limit(const char *text, uint64_t *most) {
 bool show_page(const char *path, const struct page_request *request, struct selection *selection,
                FILE *out, struct text *error) {
   struct page_verdict verdict = {.spec_path = request->spec_path};
-  struct essentials essentials = {.first = MAX(selection->first, 1)};
+  struct essentials essentials = {0};
   uint64_t omitted_count = 0;
   bool is_shown =
       read_limit(request->most_events, &essentials.most) && check_trace(path, &verdict, error);
   essentials.set.last = MIN(verdict.event_count, selection->last);
-  if (is_shown && essentials.set.last >= essentials.first + essentials.most)
-    is_shown = run_view(path, NULL, essentials_view(&verdict, &essentials), out, error);
+  if (is_shown && essentials.set.last >= MAX(selection->first, 1) + essentials.most)
+    is_shown = run_view(path, selection, essentials_view(&verdict, &essentials), out, error);
   if (is_shown)
     is_shown =
         run_view(path, selection, page_view(&verdict, &essentials, &omitted_count), out, error);

@@ -102,7 +102,7 @@ static bool run_pass(struct pass *pass) {
   return selection_begin(pass->selection, showing->declarations->schema, &pass->cast,
                          showing->error) &&
          (!view->begin || view->begin(view, showing)) && take_events(pass) &&
-         account_for_filters(pass) && (!view->end || view->end(view, showing));
+         (view->is_quiet || account_for_filters(pass)) && (!view->end || view->end(view, showing));
 }
 
 static bool is_input_copied;

@@ -9,15 +9,14 @@
 /* Its owner frees `set.words`. */
 struct essentials {
   struct event_set set;
-  uint64_t first; /* the events to choose among are from this to `set.last` */
   uint64_t count;
   uint64_t most;
 };
 
-/* A view that shows nothing, and needs every event. It takes `first`, `set.last` and `most` as
- * given, and at its end chooses in order of need: the events that the findings name, the chain of
- * direct causes of each fault, the events around it, its other latest causes, and the end of the
- * trace. It leaves some of `most` for the start. NULL if memory ran out. */
+/* A view that shows nothing. It takes `set.last` and `most` as given, and at its end chooses among
+ * the selected events in order of need: those that the findings name, the chain of direct causes of
+ * each fault, the events around it, its other latest causes, and the last ones. It leaves some of
+ * `most` for the start. NULL if memory ran out. */
 struct show_view *essentials_view(const struct page_verdict *verdict,
                                   struct essentials *essentials);
 

@@ -75,7 +75,7 @@ static bool select_message(struct selection *selection, const struct schema *sch
 
 bool selection_begin(struct selection *selection, const struct schema *schema, struct cast *cast,
                      struct text *error) {
-  if (selection->message_names) {
+  if (selection->message_names && !selection->messages) {
     selection->messages = calloc(schema->message_count + 1, sizeof *selection->messages);
     if (!selection->messages)
       return fail_for_memory(error);

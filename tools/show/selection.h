@@ -35,6 +35,7 @@ bool selection_add_paths(struct selection *selection, const char *const *paths, 
 /* Reads `7`, `10..20`, `10..` or `..20`. A hyphen will do for the dots. */
 bool selection_set_range(struct selection *selection, const char *range, struct text *error);
 
+/* Begins each pass over one trace. */
 bool selection_begin(struct selection *selection, const struct schema *schema, struct cast *cast,
                      struct text *error);
 

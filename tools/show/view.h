@@ -46,6 +46,7 @@ struct show_view {
   /* Frees the view, and its survey. It is called last, whatever happened. */
   void (*free)(struct show_view *view);
 
+  bool is_quiet;   /* a later pass will say what is amiss with the filters */
   bool has_enough; /* the view sets it to end the pass early */
 };
 
