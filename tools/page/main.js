@@ -264,7 +264,10 @@ function listen() {
       actions.setScope(button.dataset.scope);
       byId('scroller').focus();
     });
-  new ResizeObserver(() => drawDiagram(view, actions)).observe(byId('scroller'));
+
+  // Drawing may add or remove a scroll bar, and an observer must not resize what it observes.
+  const drawSoon = () => requestAnimationFrame(() => drawDiagram(view, actions));
+  new ResizeObserver(drawSoon).observe(byId('scroller'));
 }
 
 const darkness = matchMedia('(prefers-color-scheme: dark)');
