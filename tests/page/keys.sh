@@ -15,6 +15,12 @@ has dom '"row fault" data-event="44"' '"row chain" data-event="40"' '"row chain"
   '"row cause" data-event="32"' '"row unrelated" data-event="42"' '"row unrelated" data-event="45"' \
   '✖ Light: too heavy (weight = 99)'
 
+# An actor that is too deep to nest comes with its whole path, and is still headed by its own name.
+sed 's|\[0,"/office",|[0,"/far/down/office",|' run.html >deep.html
+has deep.html /far/down/office
+drive deep.html heads
+has steps 'heads: host, office, #1'
+
 drive run.html heads c c e 1 n j n p 2 3 End Home find:keep find:keep find:9999 Enter causes n \
   - heads + heads click:.band heads click:.head.folded Escape t
 diff -u - steps <<'END'

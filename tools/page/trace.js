@@ -1,6 +1,7 @@
 // Reads the data that page.c wrote, and links each event to its causes.
 //
-// An actor is [parent, step of its path, class], after its parent. The host is the first.
+// An actor is [parent, step of its path, class], after its parent. The host is the first. One
+// that is too deep has the host as its parent, and its whole path as its step.
 // An event is [number, verb, from, to, message, turn, name, particulars, milliseconds, events left
 // out before it]. `from` and `to` index the actors, `message` is the same for all the events of one
 // message, and -1 stands for none. `turn` is the number of the event that began its turn, or 0.
@@ -17,7 +18,7 @@ function readActors(rows) {
       className,
       children: [],
       creation: null,
-      name: parent ? step.replace(/^\//, '') : 'host',
+      name: parent ? step.slice(step.lastIndexOf('/') + 1) : 'host',
       path: (parent?.parent ? parent.path : '') + step,
     };
     parent?.children.push(actor);
