@@ -163,11 +163,20 @@ static bool show(struct job *job, FILE *out) {
          show_pass(job->path, &job->selection, job->view, out, &job->error);
 }
 
+/* The output has the trace's payloads, so nobody may read it who could not read those. */
+static void keep_private(const char *trace) {
+  struct stat status;
+  const mode_t others = S_IRWXG | S_IRWXO;
+  const mode_t barred = stat(trace, &status) == 0 ? ~status.st_mode & others : others;
+  umask(umask(others) | barred);
+}
+
 static bool show_in_file(struct job *job, const char *path) {
   if (is_same_file(path, job->path))
     return fail_to_write(&job->error, path, "it is the trace");
   if (options.page.spec_path && is_same_file(path, options.page.spec_path))
     return fail_to_write(&job->error, path, "it is the spec");
+  keep_private(job->path);
   FILE *out = replacement_open(path, &job->error);
   if (!out)
     return false;
