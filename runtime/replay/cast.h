@@ -35,6 +35,7 @@ struct kept_job {
   vd_work *work;
   vd_work_done *done;
   void *data;
+  instant time; /* at which it was offloaded */
 };
 
 /* What the program has for a protocol of the trace. */

@@ -209,12 +209,13 @@ int vd__replay_cancel(vd_ctx *cx, vd_timer timer) {
 
 int vd__replay_offload(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data) {
   struct replay *replay = vd__replay_enter(cx);
-  const int64_t number = vd__replay_match(cx, &CUE(CUE_OFFLOAD))->event.value;
+  const struct line *line = vd__replay_match(cx, &CUE(CUE_OFFLOAD));
+  const int64_t number = line->event.value;
   if (number > 0) {
     struct kept_job *job = malloc(sizeof *job);
     replay_need_memory(replay,
                        job && vd__table_put(&caller_of(replay, cx)->jobs, (uint64_t)number, job));
-    *job = (struct kept_job){work, done, data};
+    *job = (struct kept_job){work, done, data, line->time};
   }
   return leave_with(cx, (int)MIN(number, 0));
 }

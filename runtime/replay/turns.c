@@ -123,8 +123,10 @@ static void conclude_job(const struct turn *turn) {
     vd__replay_object(turn->replay, turn->line, "the actor has offloaded no such work");
   const struct kept_job job = *kept;
   free(kept);
-  if (event->has_worked)
+  if (event->has_worked) {
+    replay_allow(turn->replay, turn->replay->script.time - job.time);
     job.work(job.data);
+  }
   announce_code(turn, (vd_any_function *)job.done);
   if (job.done)
     job.done(turn->cx, turn->player->state, event->status == NOTICE_WORK_DONE ? 0 : VD_ECANCELED,

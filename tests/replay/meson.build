@@ -1,5 +1,5 @@
 replayed = {}
-foreach name : ['shop', 'troupe']
+foreach name : ['hosts', 'shop', 'troupe']
   replayed += {
     name: executable(
       name,
@@ -31,4 +31,10 @@ test(
   args: [shop, files('shop.vd', '../trace/version-1.vdt')],
   timeout: 120,
 )
-test('replay stalls', find_program('stalls.sh'), args: shop, suite: 'slow', timeout: 120)
+test(
+  'replay stalls',
+  find_program('stalls.sh'),
+  args: [shop, replayed['hosts']],
+  suite: 'slow',
+  timeout: 120,
+)

@@ -1,0 +1,76 @@
+/* Hosts whose calls a replay must keep in step with what happens inside them.
+ *
+ *   hosts SCENE
+ */
+#include <pthread.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "hosts.vd.h"
+#include "tests/stress/stress.h"
+
+enum { TOIL_SECONDS = 6 };
+
+static vd_ctx *host;
+static Worker_ref worker;
+static Window_ref window;
+
+struct Worker {
+  Worker_toil_promise promise;
+};
+VD_CLASS(Worker);
+
+static void toil(void *unused) {
+  sleep(TOIL_SECONDS);
+}
+
+static void after_toil(vd_ctx *cx, void *state, int status, void *unused) {
+  CHECK(Worker_reply_toil(cx, ((Worker *)state)->promise) == 0);
+}
+
+void Worker_on_toil(vd_ctx *cx, Worker *self, Worker_toil_promise promise) {
+  self->promise = promise;
+  CHECK(vd_offload(cx, toil, after_toil, NULL) == 0);
+}
+
+void Worker_on_note(vd_ctx *cx, Worker *self, int64_t number) {}
+
+/* These are the first host's, and so a hosted actor's too. */
+static bool is_painted;
+static bool is_visible;
+
+struct Window {
+  char unused;
+};
+VD_CLASS(Window, .hosted = true);
+
+void Window_on_paint(vd_ctx *cx, Window *self) {
+  is_painted = true;
+}
+
+bool Window_show_disabled(const Window *self) {
+  return !is_visible;
+}
+
+void Window_on_show(vd_ctx *cx, Window *self) {}
+
+static void offload(void) {
+  CHECK(Worker_wait_toil(host, worker, VD_FOREVER) == 0);
+}
+
+int main(int argc, char **argv) {
+  static const struct {
+    const char *name;
+    void (*play)(void);
+    vd_config config;
+  } scenes[] = {
+      {"offload", offload, {0}},
+  };
+  size_t i = 0;
+  while (strcmp(scenes[i].name, argv[1]) != 0)
+    CHECK(++i < sizeof scenes / sizeof *scenes);
+  CHECK(vd_start(&scenes[i].config, &host) == 0);
+  CHECK(Worker_spawn(host, "worker", &worker) == 0 && Window_spawn(host, "window", &window) == 0);
+  scenes[i].play();
+  return vd_finish(host);
+}
