@@ -75,7 +75,7 @@ static struct line *next_in_turn(const vd_ctx *cx, const struct strand *strand) 
 
 /* A thread that is attaching has no strand yet, and takes the first that begins with its name. */
 static bool is_for(const vd_ctx *host, const struct line *line, const struct event *happened) {
-  if (!line->strand->is_host)
+  if (!line_is_of_host(line))
     return false;
   if (happened->verb == VERB_CUE && happened->cue == CUE_ATTACH)
     return agree(line, happened);

@@ -111,8 +111,13 @@ static inline void line_free(const struct script *script, struct line *line) {
     heap_free(script->cast->heap, line, line->grains);
 }
 
+/* Whether it happened inside a call of the first host's. */
 static inline bool line_is_hosted(const struct script *script, const struct line *line) {
-  return line->strand == &script->lanes[script->host_lane - 1];
+  return stamp_lane(line->event.stamp) + 1 == script->host_lane;
+}
+
+static inline bool line_is_of_host(const struct line *line) {
+  return line->strand && line->strand->is_host;
 }
 
 #endif

@@ -297,8 +297,8 @@ static void play_between_turns(struct replay *replay, const struct line *line) {
 }
 
 static bool can_play(const struct script *script, const struct line *line, enum reach reach) {
-  return !line->strand ||
-         (line->player && (reach == THROUGH_HOSTED_TURNS || !line_is_hosted(script, line)));
+  return (!line->strand || line->player) &&
+         (reach == THROUGH_HOSTED_TURNS || !line_is_hosted(script, line));
 }
 
 /* Returns the first line that it cannot play, or NULL at the end. */
@@ -348,7 +348,7 @@ struct line *vd__replay_advance(struct replay *replay, enum reach reach) {
     return NULL;
   }
   const struct strand *host =
-      line->strand->is_host ? line->strand : vd__script_host(&replay->script, 0);
+      line_is_of_host(line) ? line->strand : vd__script_host(&replay->script, 0);
   replay_allow(replay, line->time - (host ? host->last_time : 0));
   return line;
 }

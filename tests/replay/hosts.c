@@ -58,6 +58,21 @@ static void offload(void) {
   CHECK(Worker_wait_toil(host, worker, VD_FOREVER) == 0);
 }
 
+/* The constraint is asked inside vd_poll, and no sooner. */
+static void constrain(void) {
+  CHECK(vd_poll(host) == 0);
+  is_visible = true;
+  CHECK(Window_send_show(host, window) == 0);
+  is_visible = false;
+  CHECK(vd_poll(host) == 0);
+}
+
+static void stop(void) {
+  CHECK(vd_run_until_idle(host) == 0 && vd_stop(host, worker.any) == 0);
+  CHECK(vd_state(host, worker.any));
+  CHECK(vd_run_until_idle(host) == 0 && !vd_state(host, worker.any));
+}
+
 int main(int argc, char **argv) {
   static const struct {
     const char *name;
@@ -65,6 +80,8 @@ int main(int argc, char **argv) {
     vd_config config;
   } scenes[] = {
       {"offload", offload, {0}},
+      {"constrain", constrain, {0}},
+      {"stop", stop, {.manual = true}},
   };
   size_t i = 0;
   while (strcmp(scenes[i].name, argv[1]) != 0)

@@ -25,6 +25,7 @@ endforeach
 shop = [vedette_command, replayed['shop']]
 test('replay changes', find_program('changes.sh'), args: [shop, replayed['troupe']], timeout: 120)
 test('replay debugger', find_program('debugger.sh'), args: [shop, files('shop.vd')], timeout: 120)
+test('replay hosts', find_program('hosts.sh'), args: [vedette_command, replayed['hosts']])
 test(
   'replay limits',
   find_program('limits.sh'),
