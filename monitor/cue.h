@@ -57,6 +57,10 @@ enum cue_kind {
   CUE_REMINDER = 37, /* to, message, arguments; argument: the stamp of the emit; value: the mode */
 
   CUE_SAVE_TRACE = 38,
+
+  /* Overload holds up the first host's last send, which runs hosted turns meanwhile. */
+  CUE_BLOCKED = 39,
+  CUE_UNBLOCKED = 40,
   CUE_KIND_COUNT
 };
 

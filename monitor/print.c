@@ -296,6 +296,8 @@ static void print_cue(const struct printer *printer, const struct event *cue) {
       [CUE_FINISHED] = "returns from vd_finish",
       [CUE_REMINDER] = "had sent",
       [CUE_SAVE_TRACE] = "calls vd_save_trace",
+      [CUE_BLOCKED] = "is blocked by overload",
+      [CUE_UNBLOCKED] = "goes on after overload",
   };
   print_name(printer, cue->from);
   vd__text_printf(printer->out, " %s", deeds[cue->cue]);

@@ -4,6 +4,7 @@
 #include "runtime/actor/agenda.h"
 #include "runtime/actor/cycle.h"
 #include "runtime/actor/ties.h"
+#include "runtime/cues.h"
 #include "runtime/host/wait.h"
 
 enum { STALL_PERIOD = VD_MILLISECONDS(250), LONGEST_CHAIN = 1 << 16, MOST_CALLS_REVIEWED = 64 };
@@ -140,9 +141,14 @@ static void block(vd_ctx *host, vd_ref to) {
   waiter_set(host->waiter, false);
   if (!enlist(host, &pause, to, UNTIL_A_STALL))
     return;
+  const bool is_cued = context_writes_cues(host) && host == first_host_of(host->runtime);
+  if (is_cued)
+    vd__write_cue(host, &CUE(CUE_BLOCKED));
   do
     (void)vd__host_await(host, pause.review_due);
   while (goes_on(host, &pause, runtime_now(host->runtime)));
+  if (is_cued)
+    vd__write_cue(host, &CUE(CUE_UNBLOCKED));
 }
 
 static uint32_t weight_at(const vd_ctx *cx, vd_ref ref) {

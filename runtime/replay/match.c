@@ -5,7 +5,7 @@
 #include "runtime/replay/internal.h"
 #include "runtime/replay/values.h"
 
-enum { MOST_WAITING_LINES = 1 << 16 };
+enum { MOST_WAITING_LINES = 1 << 16, MOST_LINES_BEFORE_BLOCKING = 1 << 10 };
 
 static bool names_agree(const char *recorded, const char *actual) {
   return recorded && actual ? strcmp(recorded, actual) == 0 : recorded == actual;
@@ -126,6 +126,16 @@ static void note_thread(struct replay *replay, const struct line *line, bool mat
                    line->position);
 }
 
+/* Reads what may say that a send was refused, or that it blocked the first host. */
+static void learn_fate(struct script *script, const struct line *emit) {
+  if (emit == script->line)
+    (void)vd__script_read(script);
+  const bool may_block = emit->strand->is_host && emit->strand->host_number == 0;
+  while (may_block && !emit->was_blocked && !emit->next_in_strand &&
+         script->line_count < MOST_LINES_BEFORE_BLOCKING && vd__script_read(script))
+    continue;
+}
+
 const struct line *vd__replay_match(const vd_ctx *cx, struct event *happened) {
   struct replay *replay = cx->runtime->replay;
   struct script *script = &replay->script;
@@ -139,8 +149,8 @@ const struct line *vd__replay_match(const vd_ctx *cx, struct event *happened) {
     vd__replay_diverge(replay, line, happened);
   if (UNLIKELY(line->is_goal))
     vd__replay_pause(replay, line, NULL, NULL);
-  if (line->event.verb == VERB_EMIT && line == script->line)
-    (void)vd__script_read(script); /* which may say that it was refused */
+  if (line->event.verb == VERB_EMIT)
+    learn_fate(script, line);
   script_spend(script, line);
   line_free(script, line->strand->spent);
   line->strand->spent = line;

@@ -56,6 +56,13 @@ static void open_call(struct replay *replay, uint64_t stamp, const vd_continuati
   *call = (struct open_call){.continuation = *continuation};
 }
 
+/* Passes on the status of a send, once that is no longer blocked. */
+static int end_send(const vd_ctx *cx, const struct line *emit, int status) {
+  if (emit->was_blocked)
+    (void)vd__replay_match(cx, &CUE(CUE_UNBLOCKED));
+  return status;
+}
+
 static int send_letter(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
                        enum send_mode mode, const vd_continuation *continuation) {
   struct replay *replay = cx->runtime->replay;
@@ -68,7 +75,7 @@ static int send_letter(vd_ctx *cx, vd_ref to, const vd_message *message, const v
     return match_failure(cx, CUE_SEND);
   const struct line *line = vd__replay_match(cx, &emit);
   if (failure_in(line) || line->was_refused)
-    return line->was_refused ? VD_EFULL : failure_in(line);
+    return end_send(cx, line, line->was_refused ? VD_EFULL : failure_in(line));
   const struct fields *fields = &emit.message->parameters;
   struct envelope *original = keep(replay, fields, &message->arguments, arguments,
                                    values_need_original(fields) && cast_player(&replay->cast, to));
@@ -76,7 +83,7 @@ static int send_letter(vd_ctx *cx, vd_ref to, const vd_message *message, const v
     replay_need_memory(replay, vd__table_put(&replay->letters, line->message, original));
   if (continuation)
     open_call(replay, line->message, continuation);
-  return 0;
+  return end_send(cx, line, 0);
 }
 
 int vd__replay_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,

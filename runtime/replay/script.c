@@ -62,13 +62,23 @@ struct strand *vd__script_host(struct script *script, uint64_t number) {
   return host;
 }
 
+/* If the send has been replayed already, its hosted turns are left to the host's next call. */
+static void note_blocking(struct strand *host) {
+  host->is_blocked = host->first && host->last->event.verb == VERB_EMIT;
+  if (host->is_blocked)
+    host->last->was_blocked = true;
+}
+
 static void take_from_host(struct script *script, const struct event *event) {
   if (script->cast->only)
     return;
+  struct strand *host = script->speaker;
   if (is_cue(event, CUE_HOST) || is_cue(event, CUE_START))
     script->speaker = vd__script_host(script, event->argument % UINT64_MAX);
-  else if (script->speaker)
-    keep(script, script->speaker, event);
+  else if (host && is_cue(event, CUE_BLOCKED))
+    note_blocking(host);
+  else if (host && (host->is_blocked || !is_cue(event, CUE_UNBLOCKED)))
+    keep(script, host, event);
 }
 
 static void take_in_turn(struct script *script, struct strand *lane, const struct event *event) {

@@ -26,6 +26,7 @@ struct line {
   uint64_t timer;        /* that made it, if it is such an emit */
   size_class grains;
   bool was_refused; /* an emit that found no room */
+  bool was_blocked; /* the first host's emit, whose send lasts until a CUE_UNBLOCKED */
   bool is_goal;     /* to stop before */
 };
 
@@ -43,6 +44,7 @@ struct strand {
 
   /* As far as it has been read. */
   struct line *opening; /* of the replayed turn that it is in, or NULL */
+  bool is_blocked;      /* so that its CUE_UNBLOCKED is kept */
   uint64_t firing;      /* the timer whose emit comes next, or 0 */
 };
 

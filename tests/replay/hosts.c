@@ -67,6 +67,12 @@ static void constrain(void) {
   CHECK(vd_poll(host) == 0);
 }
 
+/* Only a send that overload blocks lets the window take a turn. */
+static void overload(void) {
+  while (!is_painted)
+    CHECK(Window_send_paint(host, window) == 0);
+}
+
 static void stop(void) {
   CHECK(vd_run_until_idle(host) == 0 && vd_stop(host, worker.any) == 0);
   CHECK(vd_state(host, worker.any));
@@ -81,6 +87,7 @@ int main(int argc, char **argv) {
   } scenes[] = {
       {"offload", offload, {0}},
       {"constrain", constrain, {0}},
+      {"overload", overload, {0}},
       {"stop", stop, {.manual = true}},
   };
   size_t i = 0;

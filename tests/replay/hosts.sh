@@ -3,7 +3,7 @@
 # shellcheck source=tests/replay/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
-for scene in constrain stop; do
+for scene in constrain overload stop; do
   record $scene
   replay 0 -- $scene
 done
