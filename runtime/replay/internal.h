@@ -47,6 +47,9 @@ _Noreturn void vd__replay_end(struct replay *replay, enum replay_outcome outcome
  * are there to see it end. */
 void vd__replay_end_script(struct replay *replay);
 
+/* Whether more than one of the trace's threads attached under `name`. It reads the whole trace. */
+bool vd__replay_has_namesakes(struct replay *replay, const char *name);
+
 /* Stops in the debugger. `symbol` names the function that is about to run, or else `code` is that
  * function, or both are NULL. */
 void vd__replay_pause(struct replay *replay, const struct line *line, const char *symbol,

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "monitor/payload.h"
+#include "runtime/host/attach.h"
 #include "runtime/replay/internal.h"
 #include "runtime/replay/values.h"
 
@@ -126,6 +127,22 @@ static void note_thread(struct replay *replay, const struct line *line, bool mat
                    line->position);
 }
 
+/* Threads of one name may attach in another order, and so be given each other's records. */
+static void rule_out_namesakes(const vd_ctx *host, const struct line *line) {
+  struct replay *replay = host->runtime->replay;
+  if (host == first_host_of(host->runtime))
+    return;
+  const char *name = ((const struct attachment *)host)->name; /* which begins with its context */
+  if (!name || !vd__replay_has_namesakes(replay, name))
+    return;
+  struct text quoted = {0};
+  vd__text_quote(&quoted, name, strlen(name));
+  vd__replay_end(replay, REPLAY_BLOCKED,
+                 "the replay stops at event %" PRIu64 ": several threads attach as %s, so their "
+                 "calls cannot be told apart; give each its own name, or pass --only /",
+                 line->position, vd__text_string(&quoted));
+}
+
 /* Reads what may say that a send was refused, or that it blocked the first host. */
 static void learn_fate(struct script *script, const struct line *emit) {
   if (emit == script->line)
@@ -145,6 +162,8 @@ const struct line *vd__replay_match(const vd_ctx *cx, struct event *happened) {
   const bool matches = line && (agree(line, happened) || is_failure_of(&line->event, happened));
   if (line && line->strand->is_host)
     note_thread(replay, line, matches);
+  if (UNLIKELY(!matches) && line && context_is_host(cx))
+    rule_out_namesakes(cx, line);
   if (UNLIKELY(!matches))
     vd__replay_diverge(replay, line, happened);
   if (UNLIKELY(line->is_goal))

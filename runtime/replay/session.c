@@ -72,6 +72,25 @@ void vd__replay_end_script(struct replay *replay) {
     vd__replay_end(replay, REPLAY_COMPLETE, "the replay is complete");
 }
 
+bool vd__replay_has_namesakes(struct replay *replay, const char *name) {
+  replay_allow(replay, VD_FOREVER);
+  const char *path = variable(REPLAY_VARIABLE);
+  const int descriptor = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+  if (descriptor < 0)
+    return false;
+  struct text error = {0};
+  struct reader *reader =
+      vd__reader_open_with(descriptor, path, (struct reader_options){.wants_cues = true}, &error);
+  int count = 0;
+  for (struct event event; reader && count < 2 && vd__reader_next(reader, &event) == READER_EVENT;)
+    count += event.verb == VERB_CUE && event.cue == CUE_ATTACH && event.name &&
+             strcmp(event.name, name) == 0;
+  vd__reader_free(reader);
+  vd__text_free(&error);
+  (void)close(descriptor);
+  return count > 1;
+}
+
 /* -1 if there is no folder, or no such file. */
 static int open_in_folder(const struct replay *replay, const char *name, int flags) {
   char path[PATH_MAX];

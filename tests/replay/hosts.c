@@ -79,16 +79,38 @@ static void stop(void) {
   CHECK(vd_run_until_idle(host) == 0 && !vd_state(host, worker.any));
 }
 
+static void *take_note(void *name) {
+  vd_ctx *cx;
+  const bool is_late = getenv("IS_LATE");
+  CHECK(vd_attach(host, name, &cx) == 0 && Worker_send_note(cx, worker, is_late) == 0);
+  CHECK(vd_detach(cx) == 0);
+  return NULL;
+}
+
+static void run_thread(char *name) {
+  pthread_t thread;
+  CHECK(pthread_create(&thread, NULL, take_note, name) == 0 && pthread_join(thread, NULL) == 0);
+}
+
+static void namesakes(void) {
+  run_thread((char[]){"clerk"});
+  run_thread((char[]){"clerk"});
+}
+
+static void strangers(void) {
+  run_thread((char[]){"clerk"});
+  run_thread((char[]){"porter"});
+}
+
 int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*play)(void);
     vd_config config;
   } scenes[] = {
-      {"offload", offload, {0}},
-      {"constrain", constrain, {0}},
-      {"overload", overload, {0}},
-      {"stop", stop, {.manual = true}},
+      {"offload", offload, {0}},     {"constrain", constrain, {0}},
+      {"overload", overload, {0}},   {"namesakes", namesakes, {0}},
+      {"strangers", strangers, {0}}, {"stop", stop, {.manual = true}},
   };
   size_t i = 0;
   while (strcmp(scenes[i].name, argv[1]) != 0)

@@ -7,3 +7,11 @@ for scene in constrain overload stop; do
   record $scene
   replay 0 -- $scene
 done
+
+# A thread that differs from its records may have been given those of another of its name.
+record namesakes
+replay 0 -- namesakes
+(export IS_LATE=1 && replay 3 -- namesakes)
+says 'several threads attach as'
+record strangers
+(export IS_LATE=1 && replay 2 -- strangers)
