@@ -31,3 +31,12 @@ number=$(number_of 'react /shop -> /shop/stock.add') shop=$program program=gdb
 replay 3 --until "$number" -- -q -batch -ex run -ex 'tbreak Stock_on_add' -ex continue --args "$shop"
 says "stopped for event $number"
 says 'Stock_on_add (cx'
+
+# It needs no --until, and the time spent in it is no stall.
+replay 0 -- -q -batch -ex 'tbreak Stock_on_add' -ex run -ex 'shell sleep 6' -ex continue --args "$shop"
+
+# A program is no debugger just because its name begins like one.
+program=$scratch/gdbm_shop
+ln -s "$(realpath "$shop")" "$program"
+replay 3 --until "$number" -- </dev/null
+says 'Stock_on_add (cx'

@@ -149,7 +149,7 @@ static vd_exit_status run(const char *const *operands) {
   struct launch launch = {.trace = operands[0],
                           .program = operands + 1,
                           .only = given.only,
-                          .wants_debugger = given.until != NULL,
+                          .wants_debugger = given.until || is_debugger(operands[1]),
                           .keeps_output_clear = given.is_json};
   const bool seeks_violation = given.until && strcmp(given.until, "violation") == 0;
   if (seeks_violation && !given.spec)

@@ -97,10 +97,15 @@ static bool set_variables(const struct launch *launch, const struct folder *fold
          set_variable(REPLAY_UNTIL_VARIABLE, launch->wants_debugger ? until : NULL);
 }
 
-static bool is_debugger(const char *program) {
-  return strstr(basename(program), "gdb") == basename(program) ||
-         strstr(basename(program), "lldb") == basename(program) ||
-         strcmp(basename(program), "cgdb") == 0;
+/* Each may have a suffix, as in gdb-multiarch and lldb-14. */
+bool is_debugger(const char *program) {
+  static const char *const debuggers[] = {"cgdb", "gdb", "gdbserver", "gdbtui", "lldb"};
+  const char *name = basename(program);
+  const size_t length = strcspn(name, "-");
+  for (size_t i = 0; i < COUNT_OF(debuggers); i++)
+    if (strlen(debuggers[i]) == length && memcmp(debuggers[i], name, length) == 0)
+      return true;
+  return false;
 }
 
 static void note_exit(uv_process_t *process, int64_t exit_status, int signal) {

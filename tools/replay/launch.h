@@ -21,6 +21,8 @@ struct landing {
   bool has_stalled; /* and so was killed */
 };
 
+bool is_debugger(const char *program);
+
 /* False, with a line in `error`, if it cannot be run. */
 bool launch_program(const struct launch *launch, struct landing *landing, struct text *error);
 
