@@ -100,6 +100,23 @@ static int open_in_folder(const struct replay *replay, const char *name, int fla
   return open(path, flags | O_CLOEXEC);
 }
 
+/* At a function's very address, its arguments read as rubbish. A breakpoint by name is past that,
+ * but only a gdb with Python, which is what defines $_streq, can make one from an address. */
+static void break_in(int commands, uintptr_t code) {
+  dprintf(commands,
+          "set $code = %#" PRIxPTR "\n"
+          "if $_isvoid($_streq)\n"
+          "tbreak *$code\n"
+          "else\n"
+          "python name, found, _ = gdb.execute('info symbol $code', to_string=True)"
+          ".partition(' in section ')\n"
+          "python gdb.execute(\"tbreak '%%s'\" %% name if found and ' + ' not in name"
+          " else 'tbreak *$code')\n"
+          "end\n"
+          "continue\n",
+          code);
+}
+
 void vd__replay_pause(struct replay *replay, const struct line *line, const char *symbol,
                       vd_any_function *code) {
   struct text text = {0};
@@ -113,7 +130,7 @@ void vd__replay_pause(struct replay *replay, const struct line *line, const char
   if (commands >= 0 && symbol)
     dprintf(commands, "tbreak %s\ncontinue\n", symbol);
   else if (commands >= 0 && code)
-    dprintf(commands, "tbreak *%#" PRIxPTR "\ncontinue\n", (uintptr_t)code);
+    break_in(commands, (uintptr_t)code);
   if (commands >= 0)
     (void)close(commands);
   trap();

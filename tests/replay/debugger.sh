@@ -20,6 +20,10 @@ record plain
 echo continue | replay 0 --until "$(number_of 'reply / -> /shop.order(amount: 3)')" --
 says 'after_take (cx'
 says 'closed'
+if gdb -q -batch -ex 'python pass' 2>/dev/null; then
+  says 'status=0'
+  says 'tag=0'
+fi
 replay 3 --until "$(number_of 'create /shop/stock')" -- </dev/null
 says 'Shop_init (cx'
 echo backtrace | replay 2 --until divergence -- probe
