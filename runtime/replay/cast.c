@@ -131,9 +131,13 @@ bool vd__cast_add(struct cast *cast, const struct event *create) {
   member->parent = parent;
   member->protocol = protocol;
   member->ordinal = create->ordinal;
-  member->rest = implementation ? rest_below(parent->rest, member) : NULL;
+  member->rest = can_play ? rest_below(parent->rest, member) : NULL;
   if (!member->rest || *member->rest)
     return true;
+  if (!implementation) {
+    cast->absentee = protocol;
+    return true;
+  }
   cast->has_found_only = true;
   member->implementation = implementation;
   member->lost = vd__values_find_lost(&protocol->parameters, create->arguments);

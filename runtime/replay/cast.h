@@ -54,7 +54,8 @@ struct cast {
   struct member *host;
   const char *only; /* the path of the component to replay, or NULL for all and the hosts */
   bool has_found_only;
-  const char *newcomer; /* the name that prints for NEWCOMER, a child of `creator` */
+  const struct protocol *absentee; /* that is to be replayed, and has no class; or NULL */
+  const char *newcomer;            /* the name that prints for NEWCOMER, a child of `creator` */
   vd_ref creator;
 };
 

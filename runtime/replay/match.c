@@ -16,6 +16,10 @@ static bool payloads_agree(const struct fields *fields, const void *recorded, co
   return !fields || vd__values_agree(fields, recorded, actual);
 }
 
+static bool answers_with_text(enum cue_kind kind) {
+  return kind == CUE_PATH || kind == CUE_INSPECT || kind == CUE_METRICS || kind == CUE_DUMP;
+}
+
 /* Only what the program chose is compared, and not what the runtime answered. */
 static bool agree(const struct line *line, const struct event *happened) {
   const struct event *recorded = &line->event;
@@ -40,7 +44,7 @@ static bool agree(const struct line *line, const struct event *happened) {
   case VERB_CUE:
     return recorded->cue == happened->cue && is_to_same &&
            recorded->argument == happened->argument &&
-           (!happened->name || names_agree(recorded->name, happened->name)) &&
+           (answers_with_text(recorded->cue) || names_agree(recorded->name, happened->name)) &&
            payloads_agree(event_argument_fields(recorded), recorded->arguments,
                           happened->arguments);
   case VERB_PUBLISH:

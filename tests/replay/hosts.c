@@ -33,7 +33,9 @@ void Worker_on_toil(vd_ctx *cx, Worker *self, Worker_toil_promise promise) {
   CHECK(vd_offload(cx, toil, after_toil, NULL) == 0);
 }
 
-void Worker_on_note(vd_ctx *cx, Worker *self, int64_t number) {}
+void Worker_on_note(vd_ctx *cx, Worker *self, int64_t number) {
+  CHECK(vd_unpublish(cx, getenv("IS_NAMELESS") ? NULL : "worker") < 0);
+}
 
 /* These are the first host's, and so a hosted actor's too. */
 static bool is_painted;

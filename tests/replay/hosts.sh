@@ -15,3 +15,7 @@ replay 0 -- namesakes
 says 'several threads attach as'
 record strangers
 (export IS_LATE=1 && replay 2 -- strangers)
+
+# A text that is left out is a change too.
+(export IS_NAMELESS=1 && replay 2 -- strangers)
+says 'vd_unpublish'

@@ -25,6 +25,16 @@ endforeach
 shop = [vedette_command, replayed['shop']]
 test('replay changes', find_program('changes.sh'), args: [shop, replayed['troupe']], timeout: 120)
 test('replay debugger', find_program('debugger.sh'), args: [shop, files('shop.vd')], timeout: 120)
+test(
+  'replay forged',
+  find_program('forged.sh'),
+  args: [
+    vedette_command,
+    replayed['hosts'],
+    executable('forge', 'forge.c', c_args: '-Wno-unused-parameter', dependencies: internals_dep),
+    files('hosts.vd'),
+  ],
+)
 test('replay hosts', find_program('hosts.sh'), args: [vedette_command, replayed['hosts']])
 test(
   'replay limits',
