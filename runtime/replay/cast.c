@@ -18,12 +18,15 @@ static const char *step_of(const struct member *member, step_buffer buffer) {
   return buffer;
 }
 
-static void print_path(struct text *out, const struct member *member, int steps) {
-  if (!member->parent)
+static void print_path(const struct cast *cast, struct text *out, const struct member *member,
+                       int steps) {
+  if (member == cast->host)
     return;
-  if (steps > 1)
-    print_path(out, member->parent, steps - 1);
-  vd__text_add(out, steps > 1 || !member->parent->parent ? "/" : "/…/");
+  const struct member *parent = cast_find(cast, member->parent);
+  const bool goes_on = parent && steps > 1;
+  if (goes_on)
+    print_path(cast, out, parent, steps - 1);
+  vd__text_add(out, goes_on || parent == cast->host ? "/" : "/…/");
   step_buffer buffer;
   const char *step = step_of(member, buffer);
   vd__text_escape(out, step, strlen(step));
@@ -34,8 +37,8 @@ static void print_name(struct namer *namer, struct text *out, vd_ref ref) {
   const bool is_new = vd_ref_equal(ref, NEWCOMER);
   const struct member *member = cast_find(cast, is_new ? cast->creator : ref);
   if (member)
-    print_path(out, member, MOST_STEPS_PRINTED);
-  vd__text_add(out, !member ? "(a stopped actor)" : is_new || !member->parent ? "/" : "");
+    print_path(cast, out, member, MOST_STEPS_PRINTED);
+  vd__text_add(out, !member ? "(a stopped actor)" : is_new || member == cast->host ? "/" : "");
   if (is_new)
     vd__text_escape(out, cast->newcomer, strlen(cast->newcomer));
 }
@@ -128,7 +131,7 @@ bool vd__cast_add(struct cast *cast, const struct event *create) {
   struct member *member = enrol(cast, create->to, create->name ? create->name : "", implementation);
   if (!member)
     return false;
-  member->parent = parent;
+  member->parent = protocol->is_builtin ? REF_HOST : create->from;
   member->protocol = protocol;
   member->ordinal = create->ordinal;
   member->rest = can_play ? rest_below(parent->rest, member) : NULL;

@@ -9,13 +9,17 @@
 /* An actor, from when its create is read until its stop is played. */
 struct member {
   vd_ref ref;
-  const struct member *parent; /* outlives it; NULL for the host */
+  vd_ref parent; /* null for the host */
   const struct protocol *protocol;
   const vd_class *implementation; /* NULL unless its turns are replayed */
   void *state;
   struct envelope *birth;   /* for each init; NULL while it has a value that was not recorded */
   const struct field *lost; /* which is then this one */
   bool owes_fini;
+
+  /* As far as the trace has been read. */
+  bool is_in_turn;
+  bool has_stopped;
 
   struct table timers; /* from an id to a struct kept_timer, if its payload needs the original */
   struct table jobs;   /* from a number to a struct kept_job */

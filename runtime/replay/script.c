@@ -86,8 +86,10 @@ static void take_in_turn(struct script *script, struct strand *lane, const struc
   if (event->verb == VERB_BREAK || (event->verb == VERB_REPLY && !event->message->has_results))
     return;
   keep(script, lane, event);
-  if (event->verb == VERB_DONE || is_cue(event, CUE_FINI_END))
+  if (event->verb == VERB_DONE || is_cue(event, CUE_FINI_END)) {
+    lane->opening->player->is_in_turn = false;
     lane->opening = NULL;
+  }
 }
 
 /* The actor whose turn begins with `event`, or the null reference. */
@@ -104,10 +106,16 @@ static void take_between_turns(struct script *script, struct strand *lane,
   struct member *player = cast_player(script->cast, opener_of(event));
   const bool is_fired =
       event->verb == VERB_EMIT && lane->firing && values_need_original(&event->message->parameters);
-  if (player)
+  if (player && (player->is_in_turn || player->has_stopped)) {
+    script->is_impossible = true;
+    return;
+  }
+  if (player) {
+    player->is_in_turn = true;
     keep(script, lane, event);
-  else if (is_fired || event->verb == VERB_STOP || is_cue(event, CUE_DISABLED))
+  } else if (is_fired || event->verb == VERB_STOP || is_cue(event, CUE_DISABLED)) {
     keep(script, NULL, event);
+  }
   if (script->line) {
     script->line->player = player;
     script->line->timer = lane->firing;
@@ -134,6 +142,17 @@ static void mark_goal(struct script *script, struct line *opening, const struct 
     (opening ? opening : script->line)->is_goal = true;
 }
 
+/* Lines point to their members, so each member must be made once, and outlast its turns. */
+static void follow_life(struct script *script, const struct event *event) {
+  struct member *member = cast_find(script->cast, event->to);
+  if (member && (event->verb == VERB_CREATE || member->is_in_turn))
+    script->is_impossible = true;
+  else if (event->verb == VERB_CREATE)
+    script->is_out_of_memory |= !vd__cast_add(script->cast, event);
+  else if (member)
+    member->has_stopped = true;
+}
+
 static void take(struct script *script, const struct event *event) {
   struct strand *lane = &script->lanes[stamp_lane(event->stamp)];
   struct line *previous = script->line;
@@ -144,8 +163,10 @@ static void take(struct script *script, const struct event *event) {
   script->position = MAX(script->position, event->number);
   if (is_cue(event, CUE_START) && script->host_lane == 0)
     script->host_lane = stamp_lane(event->stamp);
-  if (event->verb == VERB_CREATE)
-    script->is_out_of_memory |= !vd__cast_add(script->cast, event);
+  if (event->verb == VERB_CREATE || event->verb == VERB_STOP)
+    follow_life(script, event);
+  if (UNLIKELY(script->is_impossible))
+    return;
 
   if (event->verb == VERB_TICK)
     script->time = event->time;
@@ -163,11 +184,11 @@ static void take(struct script *script, const struct event *event) {
 
 bool vd__script_read(struct script *script) {
   struct event event;
-  if (script->is_out_of_memory ||
+  if (script->is_out_of_memory || script->is_impossible ||
       (script->status = vd__reader_next(script->reader, &event)) != READER_EVENT)
     return false;
   take(script, &event);
-  return !script->is_out_of_memory;
+  return !script->is_out_of_memory && !script->is_impossible;
 }
 
 static void free_host(struct script *script, struct strand *host) {

@@ -57,7 +57,8 @@ struct script {
 
   enum reader_status status;
   bool is_out_of_memory;
-  struct list lines; /* that are not spent, oldest first */
+  bool is_impossible; /* no run could have made the last record, so it reads no further */
+  struct list lines;  /* that are not spent, oldest first */
   size_t line_count;
 
   /* Of the last record that was read. */
@@ -72,7 +73,7 @@ struct script {
   struct strand lanes[LANE_LIMIT];
 };
 
-/* Reads one more record. False at the end, or if memory ran out. */
+/* Reads one more record. False at the end, if memory ran out, or if it is impossible. */
 bool vd__script_read(struct script *script);
 
 /* NULL if memory ran out. */

@@ -58,6 +58,10 @@ void vd__replay_end_script(struct replay *replay) {
   if (script->status == READER_FAILED)
     vd__replay_end(replay, REPLAY_REFUSED, "%.*s", (int)replay->trace_error.length - 1,
                    vd__text_string(&replay->trace_error));
+  if (script->is_impossible)
+    vd__replay_end(replay, REPLAY_REFUSED,
+                   "the trace is damaged: no run could get past event %" PRIu64 " as it does",
+                   script->position);
   if (replay->cast.absentee)
     vd__replay_end(replay, REPLAY_REFUSED,
                    "the trace is not of this program: it has no class for %s",

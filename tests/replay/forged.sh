@@ -17,3 +17,13 @@ forged() {
 forged 0 c10 i1 d1 c21 i2 d2 s2 s1
 forged 2 g10 s1
 says 'it has no class for Ghost'
+
+# A turn after a stop, a stop inside a turn, and a second create.
+for plot in 'c10 c20 i2 s1 i1 d1 d2' 'c10 i1 s1 d1' 'c10 c10'; do
+  # shellcheck disable=SC2086 # several words
+  forged 2 $plot
+  says 'the trace is damaged'
+done
+
+forged 2 c10 c21 s1 i2 n2 d2
+says 'recorded: /…/#1 calls vd_now'
