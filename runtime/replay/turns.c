@@ -311,6 +311,8 @@ static struct line *play_lines(struct replay *replay, enum reach reach) {
                           memory_order_relaxed);
     if (!can_play(script, line, reach))
       break;
+    if (line->timer && line == script->line)
+      (void)vd__script_read(script); /* which may say that it was refused */
     script_spend(script, line);
     if (line->player)
       play_turn(replay, line);

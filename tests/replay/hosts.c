@@ -56,6 +56,24 @@ bool Window_show_disabled(const Window *self) {
 
 void Window_on_show(vd_ctx *cx, Window *self) {}
 
+struct Slot {
+  char unused;
+};
+VD_CLASS(Slot, .capacity = 1, .hosted = true);
+
+void Slot_on_fill(vd_ctx *cx, Slot *self, vd_buffer cargo) {
+  free(cargo.data);
+}
+
+/* A timer's copies are refused, and a sanitizer sees whether they are freed. */
+static void refuse(void) {
+  Slot_ref slot;
+  const vd_buffer cargo = {calloc(1, 1), 1};
+  CHECK(cargo.data && Slot_spawn(host, "slot", &slot) == 0);
+  CHECK(Slot_every_fill(host, slot, cargo, VD_MILLISECONDS(1), NULL) == 0);
+  usleep(50000);
+}
+
 static void offload(void) {
   CHECK(Worker_wait_toil(host, worker, VD_FOREVER) == 0);
 }
@@ -110,9 +128,9 @@ int main(int argc, char **argv) {
     void (*play)(void);
     vd_config config;
   } scenes[] = {
-      {"offload", offload, {0}},     {"constrain", constrain, {0}},
-      {"overload", overload, {0}},   {"namesakes", namesakes, {0}},
-      {"strangers", strangers, {0}}, {"stop", stop, {.manual = true}},
+      {"offload", offload, {0}},        {"constrain", constrain, {0}}, {"overload", overload, {0}},
+      {"namesakes", namesakes, {0}},    {"strangers", strangers, {0}}, {"refuse", refuse, {0}},
+      {"stop", stop, {.manual = true}},
   };
   size_t i = 0;
   while (strcmp(scenes[i].name, argv[1]) != 0)

@@ -3,9 +3,10 @@
 # shellcheck source=tests/replay/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
-for scene in constrain overload stop; do
+for scene in constrain overload refuse stop; do
   record $scene
   replay 0 -- $scene
+  ! grep -q Sanitizer "$scratch/errors" || fail "$scene leaks"
 done
 
 # A thread that differs from its records may have been given those of another of its name.
