@@ -36,7 +36,7 @@ grep -q "^{\"verdict\": *\"inconclusive\".*\"divergence\": *$number}" "$scratch/
 
 replay 2 -- crash
 says 'the program dies of signal 9'
-replay 2 -- exit
+(export ASAN_OPTIONS=detect_leaks=0 && replay 2 -- exit)
 says 'the program exits with 0'
 
 # What is not replayed cannot diverge.

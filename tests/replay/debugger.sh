@@ -4,6 +4,7 @@
 . "$(dirname "$0")/helpers.sh"
 
 spec=$1
+export ASAN_OPTIONS=detect_leaks=0 # which does not work under a debugger
 gdb -q -batch -ex run true 2>&1 | grep -q 'exited normally' || { echo 'gdb cannot run a program' && exit 77; }
 
 number_of() {
