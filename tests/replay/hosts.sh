@@ -12,10 +12,14 @@ done
 # A thread that differs from its records may have been given those of another of its name.
 record namesakes
 replay 0 -- namesakes
-(export IS_LATE=1 && replay 3 -- namesakes)
+export IS_LATE=1
+replay 3 -- namesakes
 says 'several threads attach as'
+unset IS_LATE
 record strangers
-(export IS_LATE=1 && replay 2 -- strangers)
+export IS_LATE=1
+replay 2 -- strangers
+unset IS_LATE
 
 # A text that is left out is a change too.
 (export IS_NAMELESS=1 && replay 2 -- strangers)
