@@ -164,9 +164,12 @@ static void begin_incarnation(const struct turn *turn) {
                                         envelope_payload(player->birth), false, &birth) == 0);
   memset(player->state, 0, implementation->state_size);
   player->owes_fini = implementation->fini != NULL;
-  announce_symbol(turn, "_init", "");
-  if (implementation->init)
+  if (implementation->init) {
+    announce_symbol(turn, "_init", "");
     implementation->init(turn->cx, player->state, envelope_payload(birth));
+  } else {
+    announce_code(turn, NULL);
+  }
   envelope_free(replay->cast.heap, birth);
 }
 

@@ -1,9 +1,9 @@
 #!/bin/sh
-# debugger.sh VEDETTE SHOP SPEC: gdb stops in the handler that an event belongs to.
+# debugger.sh VEDETTE SHOP SPEC HOSTS: gdb stops in the handler that an event belongs to.
 # shellcheck source=tests/replay/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
-spec=$1
+spec=$1 hosts=$2
 export ASAN_OPTIONS=detect_leaks=0 # which does not work under a debugger
 gdb -q -batch -ex run true 2>&1 | grep -q 'exited normally' || { echo 'gdb cannot run a program' && exit 77; }
 
@@ -45,3 +45,9 @@ program=$scratch/gdbm_shop
 ln -s "$(realpath "$shop")" "$program"
 replay 3 --until "$number" -- </dev/null
 says 'Stock_on_add (cx'
+
+# An actor with no init has no line to go on to, so it stays where it stopped.
+program=$hosts
+record stop
+replay 3 --until "$(number_of 'done /worker')" -- stop </dev/null
+says 'the replay was ended in the turn'

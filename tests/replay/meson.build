@@ -24,7 +24,12 @@ endforeach
 
 shop = [vedette_command, replayed['shop']]
 test('replay changes', find_program('changes.sh'), args: [shop, replayed['troupe']], timeout: 120)
-test('replay debugger', find_program('debugger.sh'), args: [shop, files('shop.vd')], timeout: 120)
+test(
+  'replay debugger',
+  find_program('debugger.sh'),
+  args: [shop, files('shop.vd'), replayed['hosts']],
+  timeout: 120,
+)
 test(
   'replay forged',
   find_program('forged.sh'),
