@@ -1,5 +1,6 @@
 /* `vedette show`: presents the events of a recorded trace, or some of them, through a view. */
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/size.h"
 #include "tools/cli/command.h"
