@@ -87,7 +87,7 @@ static int open_recorder(struct observer *observer, const vd_config *config) {
   observer->recorder = vd__recorder_open(&options, &error);
   observer->is_flight_recorder = config->trace_last > 0;
   if (!observer->recorder)
-    vd__report_error(observer->options.reporter, "trace", vd__text_string(&error));
+    vd__report_line(observer->options.reporter, VD_REPORT_ERROR, "trace", vd__text_string(&error));
   vd__text_free(&error);
   for (size_t i = 0; observer->recorder && i < options.lane_count; i++)
     observer->lanes[i].recorder = vd__recorder_lane(observer->recorder, i);

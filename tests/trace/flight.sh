@@ -121,7 +121,8 @@ said 'size limit'
 [ "$(find . -name 'run*.vdt' -exec cat {} + | wc -c)" -le 1500 ] || fail "the files outgrew their limit"
 
 expect 2 env VEDETTE_TRACE=missing/run.vdt "$depot"
-said 'cannot create the trace "missing/run.vdt": No such file'
+said '^vedette: cannot create the trace "missing/run.vdt": No such file'
+[ "$(wc -l <out)" -eq 1 ] || fail "the error is not one whole line"
 expect 2 env VEDETTE_TRACE= "$depot"
 said 'VEDETTE_TRACE_LAST needs VEDETTE_TRACE'
 expect 0 env VEDETTE_TRACE_LAST= "$depot" save 1
