@@ -106,7 +106,8 @@ Test(stream, a_frequent_name_outlasts_many_rare_ones) {
   for (unsigned line = 1; line <= 100000; line++) {
     char name[16];
     snprintf(name, sizeof name, "%u", line);
-    skipped_add(&skipped, line > 50000 && line % 100 == 0 ? "opne" : name, line);
+    const char *chosen = line > 50000 && line % 100 == 0 ? "opne" : name;
+    skipped_add(&skipped, chosen, chosen, line);
   }
   cr_expect_leq(skipped.names.count, 1024);
   skipped_keep_most_frequent(&skipped, 1);

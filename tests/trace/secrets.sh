@@ -69,8 +69,21 @@ done
 echo login,ann,7391-,key-0b7e >broken.csv
 echo '{"event":"login","user":"ann","word":"key-0b7e","pin":"7391-"}' >misfit.jsonl
 echo '{"event":"login","user":"ann","pin":7391 "key-0b7e"}' >broken.jsonl
-for log in broken.csv misfit.jsonl broken.jsonl; do
+echo '{"event":"login","user":"ann","word":"","pin":-7391.0e400}' >huge.jsonl
+for log in broken.csv misfit.jsonl broken.jsonl huge.jsonl; do
   expect 2 "$vedette" check logins.vd $log
   said "^$log:1:[0-9]*: error"
   discreet
 done
+
+# What is taken for the name of an undeclared event may be a secret.
+printf 'word,user,pin\nkey-0b7e,ann,7391\n' >nameless.csv
+printf 'login,ann,1,x\nlogin bob 7391 key-0b7e\nLogin,cy,2,y\n' >spaced.csv
+expect 3 "$vedette" check logins.vd nameless.csv
+discreet
+expect 0 "$vedette" check --json logins.vd spaced.csv
+discreet
+expect 0 "$vedette" check logins.vd spaced.csv
+discreet
+said 'skipped: 1 "…" (line 2), 1 "…" (line 3)'
+said '"Login" is skipped'

@@ -141,7 +141,7 @@ static bool decode_stand_in(const struct json_line *line, const struct target *t
   if (misfit == FITS)
     return true;
   struct text message = begin_error(target, path);
-  vd__text_printf(&message, "is %.60s", text);
+  vd__text_printf(&message, "is %.60s", line->batch->has_secrets ? WITHHELD : text);
   misfit_explain(&message, target, misfit);
   return json_line_fail(line, target->field->label, &message);
 }

@@ -84,6 +84,11 @@ static void warn_if_misspelt(struct log *log, const char *name, uint64_t line) {
   }
 }
 
+/* What stands in the place of a name may be a whole row, or a cell of the wrong column. */
+static const char *show_skipped(const struct log *log, const char *name) {
+  return log->catalogue.has_secrets && *name ? "…" : name;
+}
+
 /* Records are often in the other core's cache. */
 static ALWAYS_INLINE void fetch_ahead(const struct log *log) {
   enum { DISTANCE = 16 * CACHE_LINE, SPAN = 3 * CACHE_LINE };
@@ -108,7 +113,7 @@ static ALWAYS_INLINE enum log_status take_in_order(struct log *log, struct recor
     memcpy(&name, record->payload, sizeof name);
     if (!name)
       skipped_free(&log->skipped);
-    else if (skipped_add(&log->skipped, name, record->line))
+    else if (skipped_add(&log->skipped, name, show_skipped(log, name), record->line))
       warn_if_misspelt(log, name, record->line);
   }
 }

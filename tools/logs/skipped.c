@@ -28,7 +28,7 @@ void skipped_keep_most_frequent(struct skipped *skipped, size_t count) {
         !vd__table_put_number(&skipped->places, skipped->names.items[i].hash, i);
 }
 
-bool skipped_add(struct skipped *skipped, const char *name, uint64_t line) {
+bool skipped_add(struct skipped *skipped, const char *name, const char *shown, uint64_t line) {
   const size_t length = strnlen(name, SKIPPED_NAME_SIZE - 1);
   const uint64_t hash = XXH3_64bits(name, length) | 1;
   const struct table_entry *place = table_find(&skipped->places, hash);
@@ -42,7 +42,7 @@ bool skipped_add(struct skipped *skipped, const char *name, uint64_t line) {
     skipped->has_forgotten = true;
   }
   struct skipped_name entry = {.count = 1, .first_line = line, .hash = hash};
-  memcpy(entry.text, name, length);
+  memcpy(entry.text, shown, strnlen(shown, SKIPPED_NAME_SIZE - 1));
   if (!ARRAY_PUSH(&skipped->names, entry) ||
       !vd__table_put_number(&skipped->places, hash, skipped->names.count - 1))
     skipped->has_forgotten = true;

@@ -22,8 +22,8 @@ struct skipped {
   struct table places; /* in `names`, by hash */
 };
 
-/* True if the name is new. */
-bool skipped_add(struct skipped *skipped, const char *name, uint64_t line);
+/* Counts `name`, which reports are to give as `shown`. True if it is new. */
+bool skipped_add(struct skipped *skipped, const char *name, const char *shown, uint64_t line);
 
 /* Puts the most frequent names first, and keeps at most `count`. */
 void skipped_keep_most_frequent(struct skipped *skipped, size_t count);
