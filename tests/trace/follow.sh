@@ -64,6 +64,20 @@ kill -INT "$follower"
 ends_with 3 "$follower"
 said '"verdict": *"inconclusive"'
 
+# A named pipe is waited for until it has a writer, or until a signal.
+has_pipe_open() {
+  find "/proc/$follower/fd" -lname '*/pipe.vdt' | grep -q .
+}
+mkfifo pipe.vdt
+follow "$spec" pipe.vdt
+await has_pipe_open
+kill -INT "$follower"
+ends_with 3 "$follower"
+follow "$spec" pipe.vdt
+await has_pipe_open
+{ cat whole.vdt && sleep 0.1; } >pipe.vdt
+ends_with 0 "$follower"
+
 # A copy arrives in pieces, and begins with half a header.
 head -c 7 whole.vdt >copy.vdt
 follow "$spec" copy.vdt

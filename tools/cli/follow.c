@@ -40,16 +40,29 @@ static void pause_briefly(void) {
 }
 
 static bool is_missing(const char *path) {
-  return strcmp(path, "-") != 0 && access(path, F_OK) != 0 && errno == ENOENT;
+  return access(path, F_OK) != 0 && errno == ENOENT;
 }
 
-void follow_begin(const char *path) {
+/* An ordinary open of a named pipe waits for its writer, and no signal here would end that. */
+static int open_at_once(const char *path) {
+  const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0)
+    complain("cannot open %s: %s", path, strerror(errno));
+  else
+    (void)fcntl(descriptor, F_SETFL, 0);
+  return descriptor;
+}
+
+int follow_open(const char *path) {
   catch_once(SIGINT);
   catch_once(SIGTERM);
+  if (strcmp(path, "-") == 0)
+    return input_open(path);
   if (is_missing(path))
     complain("waiting for %s to be created", path);
   while (!is_interrupted && is_missing(path))
     pause_briefly();
+  return is_interrupted ? -1 : open_at_once(path);
 }
 
 static bool is_locked(int descriptor) {

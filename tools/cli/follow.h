@@ -5,9 +5,9 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Waits for the file to exist, unless `path` is "-". From here on, the first SIGINT or SIGTERM
- * ends the input rather than the process. */
-void follow_begin(const char *path);
+/* Like input_open, but it waits for the file to exist, and gives -1 in silence if that wait is
+ * interrupted. From here on, the first SIGINT or SIGTERM ends the input rather than the process. */
+int follow_open(const char *path);
 
 /* Like read, but at the end of a file it waits for more, until the writer is gone. */
 ssize_t follow_read(int descriptor, void *bytes, size_t size);

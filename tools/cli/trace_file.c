@@ -46,8 +46,7 @@ bool trace_file_adopt(struct trace_file *trace, int descriptor, const char *path
 }
 
 bool trace_file_follow(struct trace_file *trace, const char *path) {
-  follow_begin(path);
-  *trace = (struct trace_file){.descriptor = follow_was_interrupted() ? -1 : input_open(path)};
+  *trace = (struct trace_file){.descriptor = follow_open(path)};
   if (trace->descriptor < 0)
     return false;
   trace->reader = vd__reader_open_with(trace->descriptor, input_name(path),
