@@ -40,8 +40,8 @@ enum cue_kind {
   CUE_HAND_OVER = 23, /* to: the handle; argument: the reference of its owner */
   CUE_UNPUBLISH = 24, /* name */
   CUE_PATH = 25,      /* to; name: what was written */
-  CUE_INSPECT =
-      26, /* to; name: the class; value: 4 × waiting + 2 × paused + overloaded, or an error */
+  /* to; name: the class; value: 4 × waiting + 2 × paused + overloaded, or an error */
+  CUE_INSPECT = 26,
   CUE_COUNT = 27,   /* one for each counter; argument: its place in vd_counters */
   CUE_METRICS = 28, /* name: the text */
   CUE_DUMP = 29,    /* name: the text */

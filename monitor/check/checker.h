@@ -43,12 +43,13 @@ struct checker_options {
   size_t lane_count;
   bool is_log; /* rather than a run; specs about the other get no instances */
 
-  /* The events are those of a trace with no beginning, so the creates and stops that come first are
-   * from a past with gaps. About those actors and the run, only specs with no memory are checked.
-   */
+  /* The events are those of a trace with no beginning, so the creates and stops that come first
+   * are from a past with gaps. About those actors and the run, only specs with no memory are
+   * checked. */
   bool lacks_beginning;
-  uint64_t
-      spec_memory; /* the most bytes that one spec may hold; 0 for a quarter of what there is */
+
+  /* The most bytes that one spec may hold; 0 for a quarter of what there is. */
+  uint64_t spec_memory;
 
   /* Wording a failure takes a hundred times as long as checking an event. So unless this is 0, only
    * so many of one kind at one place get words on each lane, and later ones only their `report`,

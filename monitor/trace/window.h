@@ -17,7 +17,6 @@ struct window {
 
 /* The window at one moment, whose memory it shares. */
 struct snapshot {
-
   struct census *census;
   uint64_t horizon;
   roll called;
