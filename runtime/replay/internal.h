@@ -9,6 +9,7 @@
 #include "runtime/replay/script.h"
 
 struct open_call {
+  const struct message *message;
   vd_continuation continuation;
   struct envelope *results; /* the callee's own, if they need to be and it is replayed; or NULL */
 };

@@ -50,10 +50,11 @@ static struct envelope *keep(struct replay *replay, const struct fields *fields,
   return original;
 }
 
-static void open_call(struct replay *replay, uint64_t stamp, const vd_continuation *continuation) {
+static void open_call(struct replay *replay, const struct line *emit,
+                      const vd_continuation *continuation) {
   struct open_call *call = heap_allocate(replay->cast.heap, sizeof *call);
-  replay_need_memory(replay, call && vd__table_put(&replay->calls, stamp, call));
-  *call = (struct open_call){.continuation = *continuation};
+  replay_need_memory(replay, call && vd__table_put(&replay->calls, emit->message, call));
+  *call = (struct open_call){.message = emit->event.message, .continuation = *continuation};
 }
 
 /* Passes on the status of a send, once that is no longer blocked. */
@@ -82,7 +83,7 @@ static int send_letter(vd_ctx *cx, vd_ref to, const vd_message *message, const v
   if (original)
     replay_need_memory(replay, vd__table_put(&replay->letters, line->message, original));
   if (continuation)
-    open_call(replay, line->message, continuation);
+    open_call(replay, line, continuation);
   return end_send(cx, line, 0);
 }
 

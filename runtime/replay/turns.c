@@ -85,7 +85,7 @@ static void react(const struct turn *turn) {
 struct open_call vd__replay_close_call(struct replay *replay, const struct line *resume) {
   const struct event *event = &resume->event;
   struct open_call *kept = event->origin ? vd__table_remove(&replay->calls, event->origin) : NULL;
-  if (!kept)
+  if (!kept || kept->message != event->message)
     vd__replay_object(replay, resume, "the actor has made no such call");
   struct open_call call = *kept;
   heap_free(replay->cast.heap, kept, size_class_of(sizeof *kept));
@@ -249,6 +249,8 @@ static void fire(struct replay *replay, const struct line *emit) {
   const struct kept_timer *timer = owner ? table_get(&owner->timers, emit->timer) : NULL;
   if (!timer || emit->was_refused)
     return;
+  if (timer->letter->message != cast_generated(&replay->cast, emit->event.message))
+    vd__replay_object(replay, emit, "its timer was set for another message");
   struct envelope *letter = NULL;
   replay_need_memory(replay,
                      envelope_duplicate(replay->cast.heap, &timer->letter->message->arguments,
