@@ -37,7 +37,8 @@ library_dependencies = [
   cc.find_library('m'),
 ]
 
-library_arguments = strict_warnings + cc.get_supported_arguments('-fno-semantic-interposition')
+# With link-time optimisation, a FLATTEN function would inline the whole library, and never finish.
+library_arguments = strict_warnings + cc.get_supported_arguments('-fno-lto', '-fno-semantic-interposition')
 
 # The library holds code that the command generates, so what both need is built first, on its own.
 library_sources = []

@@ -84,14 +84,21 @@ static bool break_last_cycles(vd_ctx *host, instant deadline) {
   return come_to_rest(runtime, deadline);
 }
 
+/* With the workers asleep: the next living actor, parents first, or NULL after the last. */
+static struct actor *next_in_tree(const struct actor *actor) {
+  struct link *next = actor->ties ? actor->ties->children.first : NULL;
+  for (; !next && actor->parent; actor = actor->parent)
+    next = actor->sibling.next;
+  return next ? CONTAINER_OF(next, struct actor, sibling) : NULL;
+}
+
 /* With the workers asleep. Every actor is asked before any runs, so none takes another turn. */
 static void ask_all_to_stop(vd_ctx *host) {
   struct runtime *runtime = host->runtime;
   for (size_t i = 0; host->observer_lane && i <= runner_count(runtime); i++)
     vd__observe_barrier(&runtime->contexts[i]);
-  for (uint32_t slot = 1, count = vd__slot_count(&runtime->directory); slot < count; slot++) {
-    struct actor *actor = directory_slot(&runtime->directory, slot);
-    if ((actor_status(actor) & STATUS_ALIVE) && !actor->implementation->builtin) {
+  for (struct actor *actor = runtime->root; (actor = next_in_tree(actor));) {
+    if (!actor->implementation->builtin) {
       vd__report_stuck(host, actor);
       actor_set_status(actor, STOP_REQUEST);
     }

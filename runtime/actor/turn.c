@@ -127,6 +127,27 @@ static NOINLINE void receive_any(vd_ctx *cx, struct actor *actor, struct envelop
     admit(cx, actor, envelope);
 }
 
+/* What only this loop changes is kept in registers, since a turn may be a few instructions. */
+static void react_to_run(vd_ctx *cx, struct actor *actor, uint32_t handler, struct bundle *bundle) {
+  const vd_class *implementation = actor->implementation;
+  const size_t size = bundle->envelope.message->arguments.size;
+  const uint32_t most = MIN(bundle->count - bundle->taken, (uint32_t)cx->worker.fuel);
+  const char *payload = bundle->payloads + bundle->taken * size;
+  void *state = actor_state(actor);
+  uint32_t taken = 0;
+  for (activity_begin_turn(&cx->activity, bundle->envelope.message);; payload += size) {
+    implementation->handle(cx, state, handler, payload, cx->promise);
+    turn_end(cx, actor);
+    if (++taken == most || actor->holds || actor->needs_review ||
+        (actor_status(actor) & ALL_SIGNALS))
+      break;
+    activity_add(&cx->activity, COUNTER_TURNS);
+  }
+  cx->worker.fuel -= (int)taken - 1;
+  bundle->taken += taken;
+  actor_unload(actor, taken * letter_load(&bundle->envelope));
+}
+
 /* Takes letters from the bundle that heads the mailbox, while nothing else comes first. */
 static NOINLINE void receive_bundle(vd_ctx *cx, struct actor *actor, struct bundle *bundle) {
   const vd_class *implementation = actor->implementation;
@@ -134,16 +155,7 @@ static NOINLINE void receive_bundle(vd_ctx *cx, struct actor *actor, struct bund
   uint32_t handler;
   if (!actor->holds && find_handler(implementation->protocol, message, &handler) &&
       !is_constrained(implementation->protocol, handler)) {
-    const uint32_t first = bundle->taken;
-    for (void *state = actor_state(actor);; cx->worker.fuel--) {
-      activity_begin_turn(&cx->activity, message);
-      implementation->handle(cx, state, handler, bundle_take(bundle), cx->promise);
-      turn_end(cx, actor);
-      if (bundle->taken == bundle->count || cx->worker.fuel <= 1 || actor->holds ||
-          actor->needs_review || (actor_status(actor) & ALL_SIGNALS))
-        break;
-    }
-    actor_unload(actor, (bundle->taken - first) * letter_load(&bundle->envelope));
+    react_to_run(cx, actor, handler, bundle);
   } else {
     struct envelope *letter = vd__bundle_unpack_one(&cx->heap, bundle);
     if (letter)
