@@ -12,7 +12,7 @@ enum {
   /* How often somebody looks for work that is stuck behind a long turn. */
   WATCH_PERIOD = VD_MICROSECONDS(250),
   /* The same, for a worker that must take a core from another thread to do so. */
-  SPARE_WATCH_PERIOD = VD_MILLISECONDS(2),
+  SPARE_WATCH_PERIOD = VD_MILLISECONDS(5),
 };
 
 /* A worker's thread. */
