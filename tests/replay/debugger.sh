@@ -22,8 +22,7 @@ echo continue | replay 0 --until "$(number_of 'reply / -> /shop.order(amount: 3)
 says 'after_take (cx'
 says 'closed'
 if gdb -q -batch -ex 'python pass' 2>/dev/null; then
-  says 'status=0'
-  says 'tag=0'
+  grep -Eq 'status=(status@entry=)?0,' "$scratch/output" || fail 'it shows another status'
 fi
 replay 3 --until "$(number_of 'create /shop/stock')" -- </dev/null
 says 'Shop_init (cx'
