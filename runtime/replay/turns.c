@@ -222,7 +222,10 @@ static void set_turn(struct replay *replay, const struct line *line) {
   replay->turn = line;
   replay->board->turn = line ? line->position + (line->event.number == 0) : 0;
   replay->board->is_turn_cut = false;
-  replay->runtime->inbox.is_running = line && line_is_hosted(&replay->script, line);
+  /* The first host reads this with no lock, and only its own thread ever has cause to change it. */
+  bool *is_hosting = &replay->runtime->inbox.is_running;
+  if (*is_hosting != (line && line_is_hosted(&replay->script, line)))
+    *is_hosting = !*is_hosting;
   const vd_ref actor = line ? line->player->ref : (vd_ref){0};
   replay->stand_in.slot = ref_slot(actor);
   /* Relaxed: the replay's lock orders all its uses. */
