@@ -14,8 +14,8 @@ struct observation {
   size_t probes_stride;
   char *probes;            /* room for each runner to collect any class's */
   struct spinlock failing; /* held while a deadline fails a component */
-  uint64_t speaker;        /* under the lane lock: the host that made the last record there */
   bool is_finishing;       /* under that lock */
+  uint64_t speaker;        /* under the lane lock: the host that made the last record there */
 };
 
 static bool make_room_for_probes(struct observation *observation, size_t runners) {
@@ -281,7 +281,6 @@ void vd__observe_stop(vd_ctx *cx) {
 void vd__observe_naming(vd_ctx *cx, enum verb verb, vd_ref actor, const char *name) {
   struct event event = {.verb = verb, .from = actor_ref(cx->actor), .to = actor, .name = name};
   observe(cx, &event);
-  vd__observe_barrier(cx);
 }
 
 void vd__observe_restart(vd_ctx *cx, const void *parameters) {
