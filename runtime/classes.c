@@ -15,14 +15,10 @@ void vd_register(vd_class *implementation) {
   classes = implementation;
 }
 
-struct modules {
-  const vd_module **items;
-  size_t count;
-  size_t capacity;
-};
+typedef ARRAY(const vd_module *) module_list;
 
 /* Appends a module's declarations after those of its imports, unless they are there already. */
-static void gather(const vd_module *module, struct modules *seen, struct text *out) {
+static void gather(const vd_module *module, module_list *seen, struct text *out) {
   for (size_t i = 0; i < seen->count; i++)
     if (seen->items[i] == module)
       return;
@@ -67,7 +63,7 @@ static int link_module(struct program *program, const vd_module *module, struct 
 }
 
 int vd__program_load(struct program *program, struct text *error) {
-  struct modules seen = {0};
+  module_list seen = {0};
   struct text declarations = {0};
   for (const vd_class *each = classes; each; each = each->next)
     gather(each->protocol->module, &seen, &declarations);

@@ -143,10 +143,6 @@ vd_exit_status vd__checker_verdict(const struct checker *checker) {
   return flag_is_raised(&checker->has_doubt) ? VD_EXIT_INCONCLUSIVE : VD_EXIT_PASS;
 }
 
-struct namer *vd__checker_namer(struct checker *checker) {
-  return &checker->roster.namer;
-}
-
 static void end_all_instances(struct checker_lane *lane) {
   const struct roster *roster = &lane->checker->roster;
   for (uint32_t row = 0; row < roster->row_count; row++) {

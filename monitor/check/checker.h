@@ -124,7 +124,4 @@ struct finding *vd__checker_take_finding(struct checker_lane *lane);
 /* VD_EXIT_PASS, VD_EXIT_VIOLATION or VD_EXIT_INCONCLUSIVE, for what has been seen so far. */
 vd_exit_status vd__checker_verdict(const struct checker *checker);
 
-/* Names the actors that the checker has seen created, from any thread. */
-struct namer *vd__checker_namer(struct checker *checker);
-
 #endif

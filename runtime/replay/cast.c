@@ -110,8 +110,6 @@ bool vd__cast_open(struct cast *cast, struct text *error) {
 }
 
 static const char *rest_below(const char *rest, const struct member *member) {
-  if (!rest || !*rest)
-    return rest;
   rest += strspn(rest, "/");
   if (!*rest)
     return rest;
