@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <uv.h>
 
 #include "peer.h"
@@ -236,20 +235,6 @@ void pass_time(void) {
     OK(vd_run_until_idle(host));
 }
 
-void sleep_for(vd_duration duration) {
-  usleep((useconds_t)(duration / VD_MICROSECONDS(1)));
-}
-
-vd_duration now(void) {
-  return (vd_duration)uv_hrtime();
-}
-
-size_t resident_bytes(void) {
-  size_t bytes;
-  OK(uv_resident_set_memory(&bytes));
-  return bytes;
-}
-
 int open_descriptors(void) {
   DIR *listing = opendir("/proc/self/fd");
   cr_assert_not_null(listing);
@@ -258,12 +243,6 @@ int open_descriptors(void) {
     count++;
   closedir(listing);
   return count;
-}
-
-static long wake_ups(void) {
-  struct rusage usage;
-  OK(getrusage(RUSAGE_SELF, &usage));
-  return usage.ru_nvcsw;
 }
 
 long expect_rest(void) {

@@ -11,6 +11,7 @@
 
 #include "agent.vd.h"
 #include "base/macros.h"
+#include "tests/gauges.h"
 
 typedef void act(vd_ctx *cx, Agent *self, int64_t value);
 
@@ -96,9 +97,6 @@ const char *scratch(const char *prefix, const char *name);
 
 /* Sleeps a moment, and runs the turns of a manual runtime. */
 void pass_time(void);
-void sleep_for(vd_duration duration);
-vd_duration now(void);
-size_t resident_bytes(void);
 int open_descriptors(void);
 
 /* Expects the runtime to come to use next to no CPU time, and returns its wake-ups in 200 ms. */

@@ -3,9 +3,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
-#include <uv.h>
 
 #include "base/text.h"
 
@@ -106,26 +103,6 @@ void unblock(void) {
 
 void keep_quiet(vd_ctx *cx, Puppet *self, int64_t value) {
   self->is_quiet = true;
-}
-
-void sleep_for(vd_duration duration) {
-  usleep((useconds_t)(duration / VD_MICROSECONDS(1)));
-}
-
-vd_duration now(void) {
-  return (vd_duration)uv_hrtime();
-}
-
-size_t resident_bytes(void) {
-  size_t bytes;
-  OK(uv_resident_set_memory(&bytes));
-  return bytes;
-}
-
-long wake_ups(void) {
-  struct rusage usage;
-  OK(getrusage(RUSAGE_SELF, &usage));
-  return usage.ru_nvcsw;
 }
 
 static void Puppet_fini(vd_ctx *cx, Puppet *self) {

@@ -7,6 +7,7 @@
 
 #include "base/macros.h"
 #include "puppet.vd.h"
+#include "tests/gauges.h"
 
 typedef void act(vd_ctx *cx, Puppet *self, int64_t value);
 
@@ -62,10 +63,5 @@ act block;
 void unblock(void);
 
 act keep_quiet;
-
-void sleep_for(vd_duration duration);
-vd_duration now(void);
-size_t resident_bytes(void);
-long wake_ups(void);
 
 #endif

@@ -242,10 +242,5 @@ static int run_round(uint64_t seed) {
 }
 
 int main(int argc, char **argv) {
-  const long rounds = argument(argc, argv, 1, 100);
-  const long first_seed = argument(argc, argv, 2, 0);
-  int verdict = VD_EXIT_PASS;
-  for (long round = 0; round < rounds && verdict == VD_EXIT_PASS; round++)
-    verdict = run_round((uint64_t)(first_seed + round));
-  return verdict;
+  return run_rounds(argc, argv, run_round);
 }

@@ -20,6 +20,16 @@ static inline long argument(int argc, char **argv, int position, long fallback) 
   return argc > position ? strtol(argv[position], NULL, 10) : fallback;
 }
 
+/* For the arguments [ROUNDS [FIRST_SEED]]. Gives the first status that is not 0. */
+static inline int run_rounds(int argc, char **argv, int (*run_round)(uint64_t seed)) {
+  const long rounds = argument(argc, argv, 1, 100);
+  const long first_seed = argument(argc, argv, 2, 0);
+  int status = 0;
+  for (long round = 0; round < rounds && status == 0; round++)
+    status = run_round((uint64_t)(first_seed + round));
+  return status;
+}
+
 static inline uint64_t random_below(uint64_t *seed, uint64_t bound) {
   *seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
   return (*seed >> 33) % bound;
