@@ -128,11 +128,11 @@ static void end_with_label(struct dot *dot, struct dot_label *label) {
   }
 }
 
+/* No `pack`: with it, Graphviz 2.43 reads freed memory, and now and then crashes. */
 void dot_begin(struct dot *dot) {
   vd__text_add(&dot->text,
                "digraph {\n"
                "  graph [" FONT ", bgcolor=white, pad=0.15, nodesep=0.35, ranksep=0.28]\n"
-               "  graph [pack=16, packmode=array_ul1]\n"
                "  node [" FONT ", shape=box, style=filled, fillcolor=white, color=\"#57708f\", "
                "margin=\"0.1,0.06\", height=0.35]\n"
                "  edge [color=\"#59636e\", arrowsize=0.8]\n");
@@ -175,7 +175,7 @@ static void add_line(struct dot *dot, struct dot_arrow arrow, bool has_tail, boo
 }
 
 /* A label is a node that the arrow passes through. Graphviz's own stand beside their edges, where
- * one is easily taken for another's, and version 2.43 loses them when it packs groups. */
+ * one is easily taken for another's. */
 void dot_edge(struct dot *dot, struct dot_arrow arrow, struct dot_label *label) {
   const bool has_tail = arrow.stroke == DOT_TWO_WAY;
   if (!label) {
