@@ -1,14 +1,32 @@
 workloads_spec = files('workloads.vd')
 workloads = executable(
   'workloads',
-  ['actors.c', 'calls.c', 'main.c', 'messages.c'],
+  files(
+    'vedette/actors.c',
+    'vedette/bank.c',
+    'vedette/calls.c',
+    'vedette/constraints.c',
+    'vedette/hosts.c',
+    'vedette/main.c',
+    'vedette/messages.c',
+    'vedette/payloads.c',
+    'vedette/queens.c',
+    'vedette/savina.c',
+    'vedette/timers.c',
+  ),
   vd_generator.process(workloads_spec),
   c_args: '-Wno-unused-parameter',
-  dependencies: vedette_dep,
+  dependencies: [vedette_dep, dependency('threads')],
 )
 
 # Small runs, to keep the workloads and their specs correct.
-foreach name : ['ping-pong', 'ring', 'counting', 'fan-in', 'fork-join', 'skynet', 'big', 'call', 'idle']
+foreach name : [
+  'ping-pong', 'ring', 'counting', 'fan-in', 'fork-join', 'skynet', 'big', 'call', 'idle',
+  'chameneos', 'philosophers', 'bounded-buffer', 'bank', 'queens',
+  'copy-100', 'copy-4k', 'copy-1m', 'move-100', 'move-4k', 'move-1m',
+  'timers', 'host-sends', 'chain', 'disabled', 'disabled-in-order', 'crowded',
+  'latency-idle', 'latency-loaded',
+]
   test(
     'workload ' + name,
     workloads,

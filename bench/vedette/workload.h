@@ -1,4 +1,4 @@
-/* What a workload is. workloads.erl has the same nine, with the same checksums. */
+/* What a workload is. The peers have the same ones, with the same sizes and checksums. */
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
@@ -11,18 +11,32 @@ struct plan {
   int64_t checksum; /* their sum */
 };
 
+enum measure {
+  MEASURE_TIME,
+  MEASURE_MEMORY,
+  MEASURE_ITSELF, /* the workload prints its own figures */
+};
+
 struct workload {
   const char *name;
   const char *unit;
   int64_t size; /* at scale 1 */
-  bool measures_memory;
+  enum measure measure;
+  unsigned crowding; /* if not 0, multiplies the number of workers */
   struct plan (*plan)(int64_t size);
   void (*start)(vd_ctx *cx, Tally_ref tally, int64_t size);
 };
 
-extern const struct workload ping_pong, ring, counting, fan_in, big;
-extern const struct workload fork_join, skynet, idle;
-extern const struct workload call;
+extern const struct workload ping_pong, ring, counting, fan_in, big, crowded;
+extern const struct workload fork_join, skynet, chain, idle;
+extern const struct workload call, bank, queens, timers;
+extern const struct workload chameneos, philosophers, bounded_buffer;
+extern const struct workload copy_100, copy_4k, copy_1m, move_100, move_4k, move_1m;
+extern const struct workload disabled, disabled_in_order;
+extern const struct workload host_sends, latency_idle, latency_loaded;
+
+/* The monotonic clock. */
+int64_t nanoseconds(void);
 
 /* Ends the process with a message. */
 _Noreturn void give_up(int status);

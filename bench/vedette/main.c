@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sysinfo.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -13,7 +14,35 @@
 enum { LARGEST_SCALE = 1000 };
 
 static const struct workload *const workloads[] = {
-    &ping_pong, &ring, &counting, &fan_in, &fork_join, &skynet, &big, &call, &idle, NULL,
+    &ping_pong,
+    &ring,
+    &counting,
+    &fan_in,
+    &fork_join,
+    &skynet,
+    &big,
+    &call,
+    &idle,
+    &chameneos,
+    &philosophers,
+    &bounded_buffer,
+    &bank,
+    &queens,
+    &copy_100,
+    &copy_4k,
+    &copy_1m,
+    &move_100,
+    &move_4k,
+    &move_1m,
+    &timers,
+    &host_sends,
+    &chain,
+    &disabled,
+    &disabled_in_order,
+    &crowded,
+    &latency_idle,
+    &latency_loaded,
+    NULL,
 };
 
 struct Tally {
@@ -40,10 +69,10 @@ void give_up(int status) {
   _exit(EXIT_FAILURE);
 }
 
-static double nanoseconds(void) {
+int64_t nanoseconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+  return VD_SECONDS(now.tv_sec) + now.tv_nsec;
 }
 
 /* The second number in statm is the resident pages. */
@@ -57,29 +86,43 @@ static double resident_bytes(void) {
   return pages * (double)sysconf(_SC_PAGESIZE);
 }
 
+/* The variable overrides vd_config, so it is the variable that must change. */
+static void multiply_workers(unsigned factor) {
+  const char *asked = getenv("VEDETTE_THREADS");
+  char workers[32];
+  snprintf(workers, sizeof workers, "%lu",
+           factor * (asked ? strtoul(asked, NULL, 10) : (unsigned long)get_nprocs()));
+  if (setenv("VEDETTE_THREADS", workers, true) != 0)
+    give_up(VD_ENOMEM);
+}
+
 static int run(const struct workload *workload, int64_t size) {
   const struct plan plan = workload->plan(size);
   vd_ctx *cx;
   Tally_ref tally;
   Tally_total_result total;
+  if (workload->crowding)
+    multiply_workers(workload->crowding);
   must(vd_start(NULL, &cx));
   must(Tally_spawn(cx, "tally", &tally));
 
   const double bytes_before = resident_bytes();
-  const double started = nanoseconds();
+  const int64_t started = nanoseconds();
   workload->start(cx, tally, size);
   must(Tally_wait_total(cx, tally, plan.reports, VD_SECONDS(3600), &total));
-  const double bytes = workload->measures_memory ? resident_bytes() - bytes_before : 0;
+  const double bytes = workload->measure == MEASURE_MEMORY ? resident_bytes() - bytes_before : 0;
   const int verdict = vd_finish(cx);
-  const double elapsed = nanoseconds() - started;
+  const double elapsed = (double)(nanoseconds() - started);
 
   if (total.checksum != plan.checksum) {
     fprintf(stderr, "%s: the checksum is %" PRId64 ", not %" PRId64 "\n", workload->name,
             total.checksum, plan.checksum);
     return EXIT_FAILURE;
   }
-  printf("%.1f %s per %s\n", (workload->measures_memory ? bytes : elapsed) / (double)plan.units,
-         workload->measures_memory ? "bytes" : "ns", workload->unit);
+  if (workload->measure == MEASURE_TIME)
+    printf("%.1f ns per %s\n", elapsed / (double)plan.units, workload->unit);
+  else if (workload->measure == MEASURE_MEMORY)
+    printf("%.1f bytes per %s\n", bytes / (double)plan.units, workload->unit);
   return verdict;
 }
 

@@ -1,4 +1,4 @@
-/* The workloads that measure an actor: fork-join, skynet and idle. */
+/* The workloads that measure an actor: fork-join, skynet, chain and idle. */
 #include "workload.h"
 
 enum { FAN_OUT = 10, IDLE_BATCH = 1000 };
@@ -115,6 +115,42 @@ static void start_skynet(vd_ctx *cx, Tally_ref tally, int64_t leaves) {
 const struct workload skynet = {"skynet", "actor", 1000000, .plan = plan_skynet,
                                 .start = start_skynet};
 
+/* chain: each actor spawns the next. A sum comes back up from the last, and each stops as it passes
+ * that on. */
+
+struct Heir {
+  Heir_ref parent; /* null at the top, which reports to the tally */
+  Tally_ref tally;
+  int64_t height;
+};
+VD_CLASS(Heir);
+
+void Heir_on_report(vd_ctx *cx, Heir *self, int64_t value) {
+  if (vd_ref_is_null(self->parent.any))
+    must(Tally_send_add(cx, self->tally, value + self->height));
+  else
+    must(Heir_send_report(cx, self->parent, value + self->height));
+  must(vd_stop(cx, vd_self(cx)));
+}
+
+void Heir_init(vd_ctx *cx, Heir *self, Heir_ref parent, Tally_ref tally, int64_t height) {
+  *self = (Heir){.parent = parent, .tally = tally, .height = height};
+  if (height > 1)
+    must(Heir_spawn(cx, NULL, Heir_self(cx), tally, height - 1, NULL));
+  else
+    Heir_on_report(cx, self, 0);
+}
+
+static struct plan plan_chain(int64_t height) {
+  return (struct plan){.units = height, .reports = 1, .checksum = sum_to(height)};
+}
+
+static void start_chain(vd_ctx *cx, Tally_ref tally, int64_t height) {
+  must(Heir_spawn(cx, "top", (Heir_ref){0}, tally, height, NULL));
+}
+
+const struct workload chain = {"chain", "actor", 1000000, .plan = plan_chain, .start = start_chain};
+
 /* idle: actors that say that they have started, and then wait. They start in batches, so that the
  * memory is theirs and not that of a backlog. */
 
@@ -141,4 +177,4 @@ static void start_idle(vd_ctx *cx, Tally_ref tally, int64_t count) {
 }
 
 const struct workload idle = {
-    "idle", "actor", 1000000, .measures_memory = true, .plan = plan_idle, .start = start_idle};
+    "idle", "actor", 1000000, .measure = MEASURE_MEMORY, .plan = plan_idle, .start = start_idle};

@@ -1,4 +1,4 @@
-/* The workloads that measure a message: ping-pong, ring, counting, fan-in and big. */
+/* The workloads that measure a message: ping-pong, ring, counting, fan-in, big and crowded. */
 #include <string.h>
 
 #include "workload.h"
@@ -198,3 +198,8 @@ static void start_big(vd_ctx *cx, Tally_ref tally, int64_t pings) {
 }
 
 const struct workload big = {"big", "message", 10000, .plan = plan_big, .start = start_big};
+
+/* crowded: big, on more workers than there are cores. */
+
+const struct workload crowded = {"crowded",     "message",        10000,
+                                 .crowding = 8, .plan = plan_big, .start = start_big};
