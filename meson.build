@@ -38,7 +38,12 @@ library_dependencies = [
 ]
 
 # With link-time optimisation, a FLATTEN function would inline the whole library, and never finish.
-library_arguments = strict_warnings + cc.get_supported_arguments('-fno-lto', '-fno-semantic-interposition')
+# Pairs of stores that go through a vector register are slow to read back.
+library_arguments = strict_warnings + cc.get_supported_arguments(
+  '-fno-lto',
+  '-fno-semantic-interposition',
+  '-fno-tree-slp-vectorize',
+)
 
 # The library holds code that the command generates, so what both need is built first, on its own.
 library_sources = []

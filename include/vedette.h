@@ -70,7 +70,7 @@ VD_API int vd_finish_within(vd_ctx *host, vd_duration limit);
 VD_API int vd_stop(vd_ctx *cx, vd_ref actor);
 
 /* The acting actor, or the null reference for the host. */
-VD_API vd_ref vd_self(const vd_ctx *cx);
+VD_QUICK_API vd_ref vd_self(const vd_ctx *cx);
 
 /* Writes the path of `actor`, such as "/bank/#3", as snprintf would, and returns its full length.
  * Fails with VD_EDEAD once the actor has stopped. */

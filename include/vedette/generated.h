@@ -116,7 +116,23 @@ VD_API void vd_register(vd_class *implementation);
 VD_API int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name,
                     const void *parameters, vd_ref *child);
 
-VD_API int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments);
+VD_QUICK_API int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments);
+
+/* These two are for a message that has no results, and whose arguments have no parts. Most such
+ * arguments fit in the registers that are left. */
+
+VD_QUICK_API int vd_send_words(vd_ctx *cx, vd_ref to, const vd_message *message, uint64_t first,
+                               uint64_t second, uint64_t third);
+
+static inline int vd_send_plain(vd_ctx *cx, vd_ref to, const vd_message *message,
+                                const void *arguments, size_t size) {
+  uint64_t words[3] = {0, 0, 0};
+  if (size > sizeof words)
+    return vd_send(cx, to, message, arguments);
+  if (size > 0)
+    __builtin_memcpy(words, arguments, size);
+  return vd_send_words(cx, to, message, words[0], words[1], words[2]);
+}
 
 /* The arguments are copied now. `timer` may be NULL. */
 VD_API int vd_send_after(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
@@ -126,16 +142,17 @@ VD_API int vd_send_every(vd_ctx *cx, vd_ref to, const vd_message *message, const
 
 /* For actors. After 0 the continuation runs exactly once, and after an error never. Its results
  * are NULL unless its status is 0. vd_call holds the caller until then, and vd_ask does not. */
-VD_API int vd_call(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
-                   vd_duration timeout, const vd_continuation *continuation);
-VD_API int vd_ask(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
-                  vd_duration timeout, const vd_continuation *continuation);
+VD_QUICK_API int vd_call(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                         vd_duration timeout, const vd_continuation *continuation);
+VD_QUICK_API int vd_ask(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                        vd_duration timeout, const vd_continuation *continuation);
 
 /* For the host. What `results` points to lasts until its next wait. `results` may be NULL. */
 VD_API int vd_wait(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
                    vd_duration timeout, void *results);
 
-VD_API int vd_reply(vd_ctx *cx, vd_promise promise, const vd_message *message, const void *results);
+VD_QUICK_API int vd_reply(vd_ctx *cx, vd_promise promise, const vd_message *message,
+                          const void *results);
 
 /* As vd_lookup, but fails with VD_EREFUSED unless the actor is a `protocol`, or implements it. */
 VD_API int vd_lookup_as(vd_ctx *cx, const char *name, const vd_protocol *protocol, vd_ref *actor);

@@ -8,6 +8,13 @@
 
 #define VD_API __attribute__((visibility("default")))
 
+/* For functions so quick that a jump through the procedure linkage table would show. */
+#if __has_attribute(noplt)
+#define VD_QUICK_API VD_API __attribute__((noplt))
+#else
+#define VD_QUICK_API VD_API
+#endif
+
 #ifdef __cplusplus
 #define VD_BEGIN_DECLARATIONS extern "C" {
 #define VD_END_DECLARATIONS }

@@ -180,9 +180,10 @@ static inline bool actor_raise(struct actor *actor, vd_ref ref, unsigned bits) {
 
 /* These two give up ownership, unless the actor has something to do after all. */
 
-static inline bool actor_try_idle(struct actor *actor) {
+/* `concerns` are the bits of its status that count as something to do, ALL_SIGNALS among them. */
+static inline bool actor_try_idle(struct actor *actor, unsigned concerns) {
   return mailbox_try_idle(&actor->mailbox) &&
-         !(UNLIKELY(actor_status(actor) & ALL_SIGNALS) && mailbox_try_wake(&actor->mailbox));
+         !(UNLIKELY(actor_status(actor) & concerns) && mailbox_try_wake(&actor->mailbox));
 }
 
 static inline bool actor_try_park(struct actor *actor) {

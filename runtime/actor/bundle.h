@@ -1,28 +1,35 @@
-/* A run of like letters packed into one envelope, so that a long backlog takes little more memory
- * than its payloads. Only plain letters with flat payloads are packed, and
- * they always count in their target's load. */
+/* A run of like letters in one envelope, so that a long backlog takes little more memory than its
+ * payloads. They are plain letters of a few words, and always count in their target's load. */
 #ifndef RUNTIME_ACTOR_BUNDLE_H
 #define RUNTIME_ACTOR_BUNDLE_H
 
 #include "runtime/actor/envelope.h"
 
+/* The payloads that are left lie from `taken` up to `end`. */
 struct bundle {
   struct envelope envelope;
-  uint32_t count;
-  uint32_t taken;
-  char payloads[];
+  uint16_t stride;
+  uint16_t taken;
+  uint16_t end;
+  alignas(WORD) char payloads[];
 };
 
-/* Packs and frees the first `*count` of `letters`, or as many as it can, and sets `*count` to that
- * number. Returns the bundle, or the first letter as it is if packing is not worthwhile. */
-struct envelope *vd__bundle_pack(struct heap_cache *cache, struct envelope *const *letters,
-                                 size_t *count);
+enum { BUNDLE_BYTES = 512, BUNDLE_ROOM = BUNDLE_BYTES - sizeof(struct bundle) };
 
-/* Makes the next payload a letter of its own again. NULL if memory ran out. */
+/* An empty bundle for letters of `message` to an actor of that generation, or NULL. */
+struct bundle *vd__bundle_create(struct heap_cache *cache, const vd_message *message,
+                                 uint32_t generation);
+
+/* Makes the next payload a letter of its own. NULL if memory ran out. */
 struct envelope *vd__bundle_unpack_one(struct heap_cache *cache, struct bundle *bundle);
 
-static inline const void *bundle_take(struct bundle *bundle) {
-  return bundle->payloads + bundle->taken++ * bundle->envelope.message->arguments.size;
+static inline struct bundle *bundle_of(struct envelope *envelope) {
+  return CONTAINER_OF(envelope, struct bundle, envelope);
+}
+
+/* How many letters are left. */
+static inline uint32_t bundle_count(const struct bundle *bundle) {
+  return (uint32_t)(bundle->end - bundle->taken) / bundle->stride;
 }
 
 #endif

@@ -1,8 +1,6 @@
 /* The life of a call's record, from either side. */
 #include "runtime/actor/call.h"
 
-#include "runtime/actor/letter.h"
-
 static void call_free(vd_ctx *cx, struct call *call) {
   free(call->result_extra);
   heap_free(&cx->heap, call, call->envelope.grains);
@@ -19,41 +17,6 @@ void vd__call_let_go(vd_ctx *cx, struct call *call) {
     leave(cx, call);
   else
     call_free(cx, call);
-}
-
-int vd__call_begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
-                   enum send_mode mode, struct call **begun) {
-  const size_t size = sizeof(struct call) + message->results.size;
-  struct call *call = heap_allocate(&cx->heap, size);
-  if (!call)
-    return VD_ENOMEM;
-  call->envelope = (struct envelope){
-      .message = message,
-      .generation = cx->actor->generation,
-      .grains = size_class_of(size),
-      .kind = ENVELOPE_OUTCOME,
-      .mode = mode & 3U,
-  };
-  atomic_init(&call->phase, CALL_QUEUED);
-  atomic_init(&call->one_side_left, false);
-  call->was_given_up = false;
-  call->is_half_dismissed = false;
-  call->was_reviewed = false;
-  if (mode == SEND_WAIT)
-    call->waiter = cx->waiter;
-  else
-    call->caller = cx->actor;
-  call->callee = to;
-  call->cause = 0;
-  call->result_extra = NULL;
-  call->deadline.previous = NULL;
-
-  const int error = vd__letter_send(cx, to, message, arguments, mode, call);
-  if (error)
-    call_free(cx, call);
-  else
-    *begun = call;
-  return error;
 }
 
 static bool try_give_up(struct call *call, enum call_phase from, enum call_phase to, int status) {
@@ -73,22 +36,11 @@ bool vd__call_give_up(vd_ctx *cx, struct call *call) {
   return true;
 }
 
-void vd__call_settle(vd_ctx *cx, struct call *call, int status) {
-  /* A request that never reached a mailbox is still queued. */
-  if (UNLIKELY(!call_try_advance(call, CALL_STARTED, CALL_SETTLED)) &&
-      !call_try_advance(call, CALL_QUEUED, CALL_SETTLED)) {
-    if (status == 0)
-      vd__payload_free_buffers(&call->envelope.message->results, call->results);
-    leave(cx, call);
-    return;
-  }
-  call->status = status;
-  if (cx->observer_lane)
-    call->cause = *context_clock(cx);
-  context_flush(cx);
-  struct actor *caller = call->caller;
-  if (call->envelope.mode == SEND_WAIT)
-    vd__waiter_notify(call->waiter);
-  else if (context_post(cx, caller, &call->envelope))
-    context_schedule(cx, caller);
+bool vd__call_try_settle_unstarted(vd_ctx *cx, struct call *call, int status) {
+  if (call_try_advance(call, CALL_QUEUED, CALL_SETTLED))
+    return true;
+  if (status == 0)
+    vd__payload_free_buffers(&call->envelope.message->results, call->results);
+  leave(cx, call);
+  return false;
 }

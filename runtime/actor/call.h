@@ -13,7 +13,7 @@
 #ifndef RUNTIME_ACTOR_CALL_H
 #define RUNTIME_ACTOR_CALL_H
 
-#include "runtime/runtime.h"
+#include "runtime/actor/letter.h"
 
 enum call_phase {
   CALL_QUEUED,
@@ -52,6 +52,10 @@ struct call {
   alignas(uint64_t) char results[];
 };
 
+static inline struct call *call_of(struct envelope *outcome) {
+  return CONTAINER_OF(outcome, struct call, envelope);
+}
+
 static inline enum call_phase call_phase(const struct call *call) {
   /* Acquire: pairs with call_try_advance. */
   return atomic_load_explicit(&call->phase, memory_order_acquire);
@@ -75,8 +79,36 @@ static inline bool letter_is_withdrawn(struct envelope *letter) {
 }
 
 /* Makes a call and sends its request. */
-int vd__call_begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
-                   enum send_mode mode, struct call **begun);
+static ALWAYS_INLINE int call_begin(vd_ctx *cx, vd_ref to, const vd_message *message,
+                                    const void *arguments, enum send_mode mode,
+                                    struct call **begun) {
+  const size_t size = sizeof(struct call) + message->results.size;
+  struct call *call = heap_allocate(&cx->heap, size);
+  if (UNLIKELY(!call))
+    return VD_ENOMEM;
+  const struct label label = {message, cx->actor->generation, ENVELOPE_OUTCOME, mode, false};
+  envelope_init(&call->envelope, label, 0, size_class_of(size));
+  atomic_init(&call->phase, CALL_QUEUED);
+  atomic_init(&call->one_side_left, false);
+  call->was_given_up = false;
+  call->is_half_dismissed = false;
+  call->was_reviewed = false;
+  if (mode == SEND_WAIT)
+    call->waiter = cx->waiter;
+  else
+    call->caller = cx->actor;
+  call->callee = to;
+  call->cause = 0;
+  call->result_extra = NULL;
+  call->deadline.previous = NULL;
+
+  const int error = letter_send(cx, to, message, arguments, mode, call);
+  if (UNLIKELY(error))
+    heap_free(&cx->heap, call, call->envelope.grains);
+  else
+    *begun = call;
+  return error;
+}
 
 /* For the caller: stops waiting, and sets the status to VD_EWITHDRAWN, VD_ECYCLE or VD_EUNKNOWN.
  * False if the call is settled or was given up before, so that its outcome is on its way. */
@@ -93,8 +125,24 @@ static inline void call_release(vd_ctx *cx, struct call *call) {
     heap_free(&cx->heap, call, call->envelope.grains);
 }
 
+/* The rare case of call_settle. True if the request never reached a mailbox, and is now settled. */
+bool vd__call_try_settle_unstarted(vd_ctx *cx, struct call *call, int status);
+
 /* For the callee, as its last use of a call: ends it with `status` and the results that are in it.
  * If the caller has given up, nobody gets them. */
-void vd__call_settle(vd_ctx *cx, struct call *call, int status);
+static inline void call_settle(vd_ctx *cx, struct call *call, int status) {
+  if (UNLIKELY(!call_try_advance(call, CALL_STARTED, CALL_SETTLED)) &&
+      !vd__call_try_settle_unstarted(cx, call, status))
+    return;
+  call->status = status;
+  if (UNLIKELY(cx->observer_lane))
+    call->cause = *context_clock(cx);
+  context_flush(cx);
+  struct actor *caller = call->caller;
+  if (UNLIKELY(call->envelope.mode == SEND_WAIT))
+    vd__waiter_notify(call->waiter);
+  else if (LIKELY(context_post(cx, caller, &call->envelope)))
+    context_schedule(cx, caller);
+}
 
 #endif

@@ -11,7 +11,7 @@ static void conclude(vd_ctx *cx, struct envelope *request, int status, const voi
     vd__observe_answer(cx, request, status == 0 ? VERB_REPLY : VERB_BREAK, results);
   struct call *call = envelope_call(request);
   if (call)
-    vd__call_settle(cx, call, status);
+    call_settle(cx, call, status);
   else if (results)
     vd__payload_free_buffers(&request->message->results, results);
 }
@@ -70,30 +70,36 @@ static int store_results(struct call *call, const vd_layout *layout, const void 
   return 0;
 }
 
-int vd_reply(vd_ctx *cx, vd_promise promise, const vd_message *message, const void *results) {
-  if (UNLIKELY(context_is_host(cx)))
+static NOINLINE int keep_stored_promise(vd_ctx *cx, vd_promise promise, const vd_message *message,
+                                        const void *results) {
+  if (context_is_host(cx))
     return VD_ECONTEXT;
   if (context_replays(cx))
     return vd__replay_reply(cx, promise, message, results);
   struct agenda *agenda = cx->actor->agenda;
-  const bool is_current = cx->request && promise.id == cx->promise.id;
-  struct envelope *request = cx->request;
-  if (!is_current)
-    request = agenda ? table_get(&agenda->promises, promise.id) : NULL;
+  struct envelope *request = agenda ? table_get(&agenda->promises, promise.id) : NULL;
   if (!request || request->message != message)
     return cue_failure(cx, CUE_REPLY, VD_EPROMISE);
   const int error = store_results(envelope_call(request), &message->results, results);
   if (error)
     return cue_failure(cx, CUE_REPLY, error);
+  (void)vd__table_remove(&agenda->promises, promise.id);
+  conclude(cx, agenda_dismiss(agenda, request), 0, results);
+  envelope_free(&cx->heap, request);
+  return 0;
+}
 
-  if (is_current) {
-    /* The handler still borrows the arguments, so its turn frees the request. */
-    conclude(cx, request, 0, results);
-    cx->request = NULL;
-  } else {
-    (void)vd__table_remove(&agenda->promises, promise.id);
-    conclude(cx, agenda_dismiss(agenda, request), 0, results);
-    envelope_free(&cx->heap, request);
-  }
+FLATTEN int vd_reply(vd_ctx *cx, vd_promise promise, const vd_message *message,
+                     const void *results) {
+  /* Neither a host nor a replay has a request. */
+  struct envelope *request = cx->request;
+  if (UNLIKELY(!request || promise.id != cx->promise.id || request->message != message))
+    return keep_stored_promise(cx, promise, message, results);
+  const int error = store_results(envelope_call(request), &message->results, results);
+  if (UNLIKELY(error))
+    return cue_failure(cx, CUE_REPLY, error);
+  /* The handler still borrows the arguments, so its turn frees the request. */
+  cx->request = NULL;
+  conclude(cx, request, 0, results);
   return 0;
 }

@@ -11,8 +11,9 @@ static struct list *list_for(struct agenda *agenda, enum send_mode mode) {
   return mode == SEND_CALL ? &agenda->held_calls : &agenda->asks;
 }
 
-static int begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
-                 vd_duration timeout, const vd_continuation *continuation, enum send_mode mode) {
+static ALWAYS_INLINE int begin(vd_ctx *cx, vd_ref to, const vd_message *message,
+                               const void *arguments, vd_duration timeout,
+                               const vd_continuation *continuation, enum send_mode mode) {
   if (context_replays(cx))
     return vd__replay_send(cx, to, message, arguments, mode, continuation);
   struct actor *actor = cx->actor;
@@ -21,7 +22,7 @@ static int begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *a
     return cue_send(cx, error ? error : VD_EINVAL);
   struct agenda *agenda = own_agenda(cx);
   struct call *call;
-  error = agenda ? vd__call_begin(cx, to, message, arguments, mode, &call) : VD_ENOMEM;
+  error = agenda ? call_begin(cx, to, message, arguments, mode, &call) : VD_ENOMEM;
   if (error)
     return cue_send(cx, error);
 
@@ -35,13 +36,13 @@ static int begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *a
   return 0;
 }
 
-int vd_call(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
-            vd_duration timeout, const vd_continuation *continuation) {
+FLATTEN int vd_call(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                    vd_duration timeout, const vd_continuation *continuation) {
   return begin(cx, to, message, arguments, timeout, continuation, SEND_CALL);
 }
 
-int vd_ask(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
-           vd_duration timeout, const vd_continuation *continuation) {
+FLATTEN int vd_ask(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                   vd_duration timeout, const vd_continuation *continuation) {
   return begin(cx, to, message, arguments, timeout, continuation, SEND_ASK);
 }
 

@@ -20,7 +20,7 @@ void vd__letter_dispose(vd_ctx *cx, vd_ref to, struct envelope *letter, enum dro
     note_dead_letter(cx, to, letter->message);
   envelope_destroy(&cx->heap, &letter->message->arguments, letter);
   if (call)
-    vd__call_settle(cx, call, reason == DROP_REFUSED ? VD_EREFUSED : VD_EDEAD);
+    call_settle(cx, call, reason == DROP_REFUSED ? VD_EREFUSED : VD_EDEAD);
 }
 
 /* The slot may have another occupant by now. */
@@ -40,17 +40,17 @@ void vd__letter_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reaso
 
 static void drop_bundle(vd_ctx *cx, struct bundle *bundle) {
   struct envelope *envelope = &bundle->envelope;
-  actor_unload(cx->actor, (bundle->count - bundle->taken) * letter_load(envelope));
-  for (; bundle->taken < bundle->count; bundle->taken++)
+  actor_unload(cx->actor, bundle_count(bundle) * letter_load(envelope));
+  for (uint32_t left = bundle_count(bundle); left > 0; left--)
     note_dead_letter(cx, addressee(cx, envelope), envelope->message);
   envelope_free(&cx->heap, envelope);
 }
 
 void vd__discard(vd_ctx *cx, struct envelope *envelope) {
   if (envelope->kind == ENVELOPE_OUTCOME)
-    vd__call_dismiss(cx, CONTAINER_OF(envelope, struct call, envelope));
+    vd__call_dismiss(cx, call_of(envelope));
   else if (envelope->kind == ENVELOPE_BUNDLE)
-    drop_bundle(cx, CONTAINER_OF(envelope, struct bundle, envelope));
+    drop_bundle(cx, bundle_of(envelope));
   else if (envelope->kind == ENVELOPE_ERRAND)
     errand_run(cx, envelope, ERRAND_DISCARDED);
   else

@@ -83,32 +83,69 @@ static inline uint64_t envelope_timer(struct envelope *letter) {
   return letter->is_postmarked && letter->mode == SEND_PLAIN ? envelope_postmark(letter)->timer : 0;
 }
 
-/* Makes a plain letter with a copy of `payload`, and a zeroed postmark if it is to have one. The
- * caller addresses it. */
-static ALWAYS_INLINE int envelope_create(struct heap_cache *cache, const vd_layout *layout,
-                                         const void *payload, bool is_postmarked,
-                                         struct envelope **created) {
-  struct payload_extent extent = {0};
-  if (layout->part_count > 0) {
-    const int error = vd__payload_measure(layout, payload, &extent);
-    if (error)
-      return error;
-  }
-  const size_t lead = is_postmarked ? sizeof(struct postmark) : 0;
-  const size_t size = lead + sizeof(struct envelope) + payload_size(layout, extent.pieces);
-  char *block = heap_allocate(cache, size);
+/* Who an envelope is for, and what it is. */
+struct label {
+  const vd_message *message;
+  uint32_t generation;
+  enum envelope_kind kind;
+  enum send_mode mode;
+  bool is_postmarked;
+};
+
+/* For a copy of a payload that is only kept. */
+#define NO_LABEL ((struct label){0})
+
+/* Member by member, which compiles to fewer stores than an initialiser does. */
+static ALWAYS_INLINE void envelope_init(struct envelope *envelope, struct label label,
+                                        size_t weight, size_class grains) {
+  atomic_init(&envelope->link.next, NULL);
+  envelope->message = label.message;
+  envelope->generation = label.generation;
+  envelope->weight = (uint16_t)MIN(weight, MOST_WEIGHT);
+  envelope->grains = grains;
+  envelope->kind = label.kind & 7U;
+  envelope->mode = label.mode & 3U;
+  envelope->is_postmarked = label.is_postmarked;
+  envelope->is_counted = false;
+  envelope->has_place = false;
+}
+
+/* With room for fields of `size` bytes and for what they point to. NULL if memory ran out. */
+static ALWAYS_INLINE struct envelope *envelope_allocate(struct heap_cache *cache,
+                                                        struct label label, size_t size,
+                                                        struct payload_extent extent) {
+  const size_t lead = label.is_postmarked ? sizeof(struct postmark) : 0;
+  const size_t total = lead + sizeof(struct envelope) + align_up(size, WORD) + extent.pieces;
+  char *block = heap_allocate(cache, total);
   if (UNLIKELY(!block))
-    return VD_ENOMEM;
-  if (is_postmarked)
+    return NULL;
+  if (label.is_postmarked)
     memset(block, 0, sizeof(struct postmark));
   struct envelope *envelope = (void *)(block + lead);
-  const size_t weight = 1 + (layout->size + extent.pieces + extent.buffers) / WEIGHT_UNIT;
-  *envelope = (struct envelope){.weight = (uint16_t)MIN(weight, MOST_WEIGHT),
-                                .grains = size_class_of(size),
-                                .is_postmarked = is_postmarked};
-  payload_copy(layout, envelope_payload(envelope), payload, BUFFERS_MOVE);
-  *created = envelope;
-  return 0;
+  envelope_init(envelope, label, 1 + (size + extent.pieces + extent.buffers) / WEIGHT_UNIT,
+                size_class_of(total));
+  return envelope;
+}
+
+/* Makes an envelope with a copy of `payload`, and a zeroed postmark if it is to have one. */
+static ALWAYS_INLINE int envelope_create(struct heap_cache *cache, struct label label,
+                                         const vd_layout *layout, const void *payload,
+                                         struct envelope **created) {
+  const size_t size = layout->size;
+  if (LIKELY(layout->part_count == 0 && payload_is_few_words(size))) {
+    *created = envelope_allocate(cache, label, size, (struct payload_extent){0});
+    if (LIKELY(*created))
+      payload_copy_words(envelope_payload(*created), payload, size);
+  } else {
+    struct payload_extent extent = {0};
+    const int error = layout->part_count > 0 ? vd__payload_measure(layout, payload, &extent) : 0;
+    *created = error ? NULL : envelope_allocate(cache, label, size, extent);
+    if (UNLIKELY(error))
+      return error;
+    if (LIKELY(*created))
+      payload_copy(layout, envelope_payload(*created), payload, BUFFERS_MOVE);
+  }
+  return LIKELY(*created) ? 0 : VD_ENOMEM;
 }
 
 /* For any but an outcome. Its buffers are left alone. */
@@ -131,11 +168,11 @@ static inline void envelope_destroy(struct heap_cache *cache, const vd_layout *l
 }
 
 /* As envelope_create, but with buffers of its own, so that `payload` keeps those that it has. */
-static inline int envelope_duplicate(struct heap_cache *cache, const vd_layout *layout,
-                                     const void *payload, bool is_postmarked,
+static inline int envelope_duplicate(struct heap_cache *cache, struct label label,
+                                     const vd_layout *layout, const void *payload,
                                      struct envelope **created) {
   struct envelope *envelope;
-  const int error = envelope_create(cache, layout, payload, is_postmarked, &envelope);
+  const int error = envelope_create(cache, label, layout, payload, &envelope);
   if (error)
     return error;
   if (layout->part_count > 0 &&

@@ -161,70 +161,86 @@ static ALWAYS_INLINE int post_first(vd_ctx *cx, struct actor *target, vd_ref to,
     return post_with_care(cx, target, to, letter);
   cx->outbox.to = to;
   cx->outbox.target = target;
-  if (!mailbox_try_hand_over(&target->mailbox, letter, letter))
+  if (UNLIKELY(!mailbox_try_hand_over(&target->mailbox, letter, letter)))
     return post_behind(cx, target, letter);
-  return worker_try_run_next(&cx->worker, &target->task) ? 0 : queue_up(cx, target);
+  return LIKELY(worker_try_run_next(&cx->worker, &target->task)) ? 0 : queue_up(cx, target);
 }
 
-int vd__letter_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
-                    enum send_mode mode, struct call *call) {
-  if (context_is_forked(cx))
-    return VD_EFORKED;
-  struct actor *target = directory_find(&cx->runtime->directory, to);
-  if (!target)
-    return VD_EINVAL;
-  struct envelope *letter;
-  const int error = envelope_create(&cx->heap, &message->arguments, arguments,
-                                    call || needs_postmark(cx, message), &letter);
-  if (error)
-    return error;
-  letter->message = message;
-  letter->generation = ref_generation(to);
-  letter->mode = mode & 3U;
-  if (call)
-    envelope_postmark(letter)->call = call;
+static NOINLINE int flush_and_dispatch(vd_ctx *cx, struct actor *target, vd_ref to,
+                                       struct envelope *letter) {
+  vd__context_flush(cx);
+  return post_first(cx, target, to, letter);
+}
 
+int vd__letter_dispatch(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter) {
+  if (UNLIKELY(!cx->posts_directly))
+    return post_with_care(cx, target, to, letter);
   /* A request is never gathered, since its timeout is already running. */
-  if (cx->posts_directly && !call && vd_ref_equal(to, cx->outbox.to) &&
+  if (letter->mode == SEND_PLAIN && vd_ref_equal(to, cx->outbox.to) && !cx->outbox.run.message &&
       letter->weight <= MOST_GATHERED_WEIGHT)
     return post_again(cx, letter);
-  context_flush(cx);
-  return cx->posts_directly ? post_first(cx, target, to, letter)
-                            : post_with_care(cx, target, to, letter);
+  return UNLIKELY(outbox_count(&cx->outbox) > 0) ? flush_and_dispatch(cx, target, to, letter)
+                                                 : post_first(cx, target, to, letter);
 }
 
-static ALWAYS_INLINE struct envelope *write_short_letter(vd_ctx *cx, size_class grains, vd_ref to,
-                                                         const vd_message *message,
-                                                         const void *arguments) {
-  struct envelope *letter = heap_take_block(&cx->heap, grains);
-  const size_t size = message->arguments.size;
-  *letter = (struct envelope){
-      .message = message, .generation = ref_generation(to), .weight = 1, .grains = grains};
-  payload_copy_words(envelope_payload(letter), arguments, size);
+int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments) {
+  if (context_replays(cx))
+    return vd__replay_send(cx, to, message, arguments, SEND_PLAIN, NULL);
+  return cue_send(cx, letter_send(cx, to, message, arguments, SEND_PLAIN, NULL));
+}
+
+/* The rest takes short cuts through vd_send, for a worker that posts directly. */
+
+static NOINLINE int send_words_in_full(vd_ctx *cx, vd_ref to, const vd_message *message,
+                                       uint64_t first, uint64_t second, uint64_t third) {
+  return vd_send(cx, to, message, &(struct words){first, second, third});
+}
+
+static inline size_class class_of_words(void) {
+  return size_class_of(sizeof(struct envelope) + sizeof(struct words));
+}
+
+/* After heap_has_block. */
+static ALWAYS_INLINE struct envelope *write_words(vd_ctx *cx, vd_ref to, const vd_message *message,
+                                                  uint64_t first, uint64_t second, uint64_t third) {
+  struct envelope *letter = heap_take_block(&cx->heap, class_of_words());
+  envelope_init(letter, (struct label){.message = message, .generation = ref_generation(to)}, 1,
+                class_of_words());
+  words_store(envelope_payload(letter), first, second, third);
   return letter;
 }
 
-static NOINLINE int send_with_trace(vd_ctx *cx, vd_ref to, const vd_message *message,
-                                    const void *arguments) {
-  return context_replays(cx)
-             ? vd__replay_send(cx, to, message, arguments, SEND_PLAIN, NULL)
-             : cue_send(cx, vd__letter_send(cx, to, message, arguments, SEND_PLAIN, NULL));
+static NOINLINE int begin_run(vd_ctx *cx, vd_ref to, const vd_message *message, uint64_t first,
+                              uint64_t second, uint64_t third) {
+  context_flush(cx);
+  if (!vd_ref_equal(to, cx->outbox.to) || !vd__outbox_begin_run(&cx->outbox, &cx->heap, message))
+    return send_words_in_full(cx, to, message, first, second, third);
+  (void)outbox_try_extend_run(&cx->outbox, message, first, second, third);
+  return 0;
 }
 
-/* Takes a short cut through vd__letter_send when a few plain words are sent. */
-int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments) {
-  const size_t size = message->arguments.size;
-  if (LIKELY(cx->posts_directly && !message->has_results && message->arguments.part_count == 0 &&
-             payload_is_few_words(size))) {
-    const size_class grains = size_class_of(sizeof(struct envelope) + size);
-    const bool has_block = heap_has_block(&cx->heap, grains);
-    if (has_block && vd_ref_equal(to, cx->outbox.to) && !vd_ref_is_null(to))
-      return post_again(cx, write_short_letter(cx, grains, to, message, arguments));
-    struct actor *target = directory_find(&cx->runtime->directory, to);
-    if (LIKELY(has_block && target && outbox_count(&cx->outbox) == 0))
-      return post_first(cx, target, to, write_short_letter(cx, grains, to, message, arguments));
-  }
-  return UNLIKELY(cx->is_recorded || cx->is_replayed)
-             ? send_with_trace(cx, to, message, arguments)
-             : vd__letter_send(cx, to, message, arguments, SEND_PLAIN, NULL);
+/* For the target of the last send, or for null. */
+static NOINLINE int gather_words(vd_ctx *cx, vd_ref to, const vd_message *message, uint64_t first,
+                                 uint64_t second, uint64_t third) {
+  struct outbox *outbox = &cx->outbox;
+  if (UNLIKELY(vd_ref_is_null(to)))
+    return send_words_in_full(cx, to, message, first, second, third);
+  if (outbox_expects(outbox, message))
+    return begin_run(cx, to, message, first, second, third);
+  if (outbox->run.message || !heap_has_block(&cx->heap, class_of_words()))
+    return send_words_in_full(cx, to, message, first, second, third);
+  return post_again(cx, write_words(cx, to, message, first, second, third));
+}
+
+int vd_send_words(vd_ctx *cx, vd_ref to, const vd_message *message, uint64_t first, uint64_t second,
+                  uint64_t third) {
+  if (vd_ref_equal(to, cx->outbox.to))
+    return outbox_try_extend_run(&cx->outbox, message, first, second, third)
+               ? 0
+               : gather_words(cx, to, message, first, second, third);
+  struct actor *target = directory_find(&cx->runtime->directory, to);
+  if (UNLIKELY(!target || !cx->posts_directly || outbox_count(&cx->outbox) > 0 ||
+               !heap_has_block(&cx->heap, class_of_words())))
+    return send_words_in_full(cx, to, message, first, second, third);
+  return post_first(cx, target, to, write_words(cx, to, message, first, second, third));
 }

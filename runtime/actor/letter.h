@@ -28,10 +28,31 @@ static inline bool needs_postmark(const vd_ctx *cx, const vd_message *message) {
   return message->has_results || cx->observer_lane;
 }
 
+/* The second half of letter_send, which takes over the letter. */
+int vd__letter_dispatch(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter);
+
 /* Sends a message as part of `call`, which is NULL for SEND_PLAIN. After 0 the callee's side of the
  * call will be seen to, even if the target has stopped. */
-int vd__letter_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
-                    enum send_mode mode, struct call *call);
+static ALWAYS_INLINE int letter_send(vd_ctx *cx, vd_ref to, const vd_message *message,
+                                     const void *arguments, enum send_mode mode,
+                                     struct call *call) {
+  if (context_is_forked(cx))
+    return VD_EFORKED;
+  struct actor *target = directory_find(&cx->runtime->directory, to);
+  if (UNLIKELY(!target))
+    return VD_EINVAL;
+  const struct label label = {.message = message,
+                              .generation = ref_generation(to),
+                              .mode = mode,
+                              .is_postmarked = call || needs_postmark(cx, message)};
+  struct envelope *letter;
+  const int error = envelope_create(&cx->heap, label, &message->arguments, arguments, &letter);
+  if (UNLIKELY(error))
+    return error;
+  if (call)
+    envelope_postmark(letter)->call = call;
+  return vd__letter_dispatch(cx, target, to, letter);
+}
 
 enum admission { ADMIT_IF_ROOM, ADMIT_ALWAYS };
 

@@ -59,7 +59,7 @@ static inline void actor_unload(struct actor *actor, uint64_t load) {
 }
 
 static inline void letter_uncount(struct actor *target, const struct envelope *letter) {
-  if (letter->is_counted)
+  if (UNLIKELY(letter->is_counted))
     actor_unload(target, letter_load(letter));
 }
 

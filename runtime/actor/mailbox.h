@@ -71,6 +71,12 @@ static inline struct envelope *mailbox_follow(const struct mail_link *link) {
   return atomic_load_explicit(&link->next, memory_order_acquire);
 }
 
+/* Whether the batch in hand has an envelope that can be taken. */
+static inline bool mailbox_is_ready(const struct mailbox *mailbox) {
+  return LIKELY(mailbox->first) &&
+         (LIKELY(mailbox->first == mailbox->last) || mailbox_follow(&mailbox->first->link));
+}
+
 static inline enum mail_state mailbox_peek(struct mailbox *mailbox) {
   if (!mailbox->first) {
     /* Relaxed: mailbox_try_idle fails if this was out of date. */
@@ -85,8 +91,7 @@ static inline enum mail_state mailbox_peek(struct mailbox *mailbox) {
         atomic_exchange_explicit(&mailbox->tail, &mailbox->stub, memory_order_acq_rel);
     mailbox->last = CONTAINER_OF(last, struct envelope, link);
   }
-  const bool is_free = mailbox->first == mailbox->last || mailbox_follow(&mailbox->first->link);
-  return is_free ? MAIL_READY : MAIL_STALLED;
+  return mailbox_is_ready(mailbox) ? MAIL_READY : MAIL_STALLED;
 }
 
 /* After MAIL_READY. */
@@ -96,7 +101,7 @@ static inline struct envelope *mailbox_pop(struct mailbox *mailbox) {
   return envelope;
 }
 
-/* After MAIL_NONE. Gives up ownership unless more mail has come. */
+/* With no batch in hand. Gives up ownership unless more mail has come. */
 static inline bool mailbox_try_idle(struct mailbox *mailbox) {
   struct mail_link *empty = &mailbox->stub;
   /* Sequentially consistent: releases the actor to its next owner, and is ordered before the last

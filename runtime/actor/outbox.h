@@ -5,19 +5,31 @@
 #ifndef RUNTIME_ACTOR_OUTBOX_H
 #define RUNTIME_ACTOR_OUTBOX_H
 
+#include "runtime/actor/bundle.h"
 #include "runtime/actor/load.h"
 
-enum { OUTBOX_LETTERS = 60 }; /* as many one-word payloads as a bundle holds */
+enum { OUTBOX_LETTERS = 60 };
+
+/* The bundle that is being filled, if there is one. It is the last envelope in its outbox. */
+struct run {
+  const vd_message *message; /* NULL if there is none; only its own worker reads it */
+  _Atomic(char *) end;       /* of its payloads */
+  const char *last_place;    /* at which three words still fit */
+  size_t stride;
+};
 
 /* Set `mark`, and zero the rest. */
 struct outbox {
-  uint32_t mark;        /* the weight that makes a target crowded */
   vd_ref to;            /* of the last send, or null; only its own worker reads it */
   struct actor *target; /* changes only while `count` is 0 */
   _Atomic(size_t) count;
-  struct spinlock lock; /* held to post letters */
-  size_t posted;        /* under the lock: this many are already in the mailbox */
-  struct envelope *letters[OUTBOX_LETTERS];
+  struct run run;
+  const vd_message *last_message; /* of the last envelope; only its own worker reads it */
+  size_t streak;                  /* the same: how many in a row have that */
+  uint32_t mark;                  /* the weight that makes a target crowded */
+  struct spinlock lock;           /* held to post envelopes */
+  size_t posted;                  /* under the lock: this many are already in the mailbox */
+  struct envelope *envelopes[OUTBOX_LETTERS];
 };
 
 /* These return the target if the caller now owns it and must schedule it, and otherwise NULL. */
@@ -33,13 +45,53 @@ static inline size_t outbox_count(const struct outbox *outbox) {
   return atomic_load_explicit(&outbox->count, memory_order_acquire);
 }
 
-/* For its own worker. True if it is now full, and must be flushed. */
-static inline bool outbox_add(struct outbox *outbox, struct envelope *letter) {
+static inline char *run_end(const struct run *run) {
+  /* Acquire: pairs with run_set_end, so that the payloads before it can be read. */
+  return atomic_load_explicit(&run->end, memory_order_acquire);
+}
+
+/* The rest is for its own worker. */
+
+static inline void run_set_end(struct run *run, char *end) {
+  /* Release: pairs with run_end. */
+  atomic_store_explicit(&run->end, end, memory_order_release);
+}
+
+/* With no run. True if it is now full, and must be flushed. */
+static inline bool outbox_add(struct outbox *outbox, struct envelope *envelope) {
   const size_t count = outbox_count(outbox);
-  outbox->letters[count] = letter;
+  outbox->streak = outbox->last_message == envelope->message ? outbox->streak + 1 : 1;
+  outbox->last_message = envelope->message;
+  outbox->envelopes[count] = envelope;
   /* Release: pairs with outbox_count. */
   atomic_store_explicit(&outbox->count, count + 1, memory_order_release);
   return count + 1 == OUTBOX_LETTERS;
+}
+
+/* Whether enough letters of `message` are likely to follow to be worth a bundle: its run is full,
+ * or the last several letters had it. */
+static inline bool outbox_expects(const struct outbox *outbox, const vd_message *message) {
+  enum { STREAK = 8 };
+  return outbox->run.message == message ||
+         (outbox->last_message == message && outbox->streak >= STREAK);
+}
+
+/* With no run. False if memory ran out. */
+bool vd__outbox_begin_run(struct outbox *outbox, struct heap_cache *cache,
+                          const vd_message *message);
+
+/* False unless there is a run of `message` with room. What it writes past the payload is not yet
+ * anybody's to read. */
+static inline bool outbox_try_extend_run(struct outbox *outbox, const vd_message *message,
+                                         uint64_t first, uint64_t second, uint64_t third) {
+  struct run *run = &outbox->run;
+  char *end = run_end(run);
+  if (run->message != message || end > run->last_place)
+    return false;
+  char *next = end + run->stride;
+  words_store(end, first, second, third);
+  run_set_end(run, next);
+  return true;
 }
 
 #endif

@@ -32,6 +32,18 @@ bool vd__payload_duplicate_buffers(const vd_layout *layout, void *value);
 
 enum { WORD = sizeof(uint64_t) };
 
+/* The arguments of vd_send_words. */
+struct words {
+  uint64_t first, second, third;
+};
+
+/* Word by word, since they are in registers. */
+static inline void words_store(void *to, uint64_t first, uint64_t second, uint64_t third) {
+  memcpy((char *)to + offsetof(struct words, first), &first, WORD);
+  memcpy((char *)to + offsetof(struct words, second), &second, WORD);
+  memcpy((char *)to + offsetof(struct words, third), &third, WORD);
+}
+
 /* Most payloads are a few words, for which a call to memcpy costs more than the copying. */
 static inline bool payload_is_few_words(size_t size) {
   return size <= 4 * (size_t)WORD && size % WORD == 0;

@@ -142,7 +142,7 @@ static void launch(vd_ctx *cx, struct actor *actor, const struct spawning *spawn
   const bool woke = spawning->implementation->builtin ? vd__handle_bear(cx, actor, birth)
                                                       : mailbox_push(&actor->mailbox, birth, birth);
   if (woke && cx->is_worker)
-    worker_push(&cx->worker, cx->worker.nursery, &actor->task);
+    worker_spawn(&cx->worker, &actor->task);
   else if (woke)
     context_schedule(cx, actor);
 }
@@ -175,7 +175,9 @@ static int spawn(vd_ctx *cx, const struct spawning *spawning, vd_ref *child) {
   if (!error && implementation->builtin)
     error = vd__handle_equip(cx, actor, ref, spawning->owner);
   if (!error)
-    error = envelope_create(&cx->heap, layout, spawning->parameters, false, &birth);
+    error = envelope_create(
+        &cx->heap, (struct label){.generation = ref_generation(ref), .kind = ENVELOPE_BIRTH},
+        layout, spawning->parameters, &birth);
   if (!error)
     error = join_family(cx, actor, spawning, ref_generation(ref));
   if (error) {
@@ -185,8 +187,6 @@ static int spawn(vd_ctx *cx, const struct spawning *spawning, vd_ref *child) {
     vd__actor_dismantle(cx, actor);
     return error;
   }
-  birth->kind = ENVELOPE_BIRTH;
-  birth->generation = ref_generation(ref);
   /* Before the child can run, since it may be told where to look. */
   if (child)
     *child = ref;

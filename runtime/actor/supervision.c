@@ -127,7 +127,7 @@ int vd__charge_create(vd_ctx *cx, struct actor *child, const void *parameters) {
   *charge = (struct charge){.group = child->parent->ties->group, .child = child};
   child->agenda->charge = charge;
   return charge->group->policy.on_failure == VD_RESTART
-             ? envelope_duplicate(&cx->heap, &protocol->parameters, parameters, false,
+             ? envelope_duplicate(&cx->heap, NO_LABEL, &protocol->parameters, parameters,
                                   &charge->birth)
              : 0;
 }
@@ -308,8 +308,8 @@ void vd__supervision_revive(vd_ctx *cx) {
   const instant now = runtime_now(cx->runtime);
   vd__agenda_clear_alarm(cx, actor->agenda);
   struct envelope *birth;
-  if (now < due || envelope_duplicate(&cx->heap, &implementation->protocol->parameters,
-                                      envelope_payload(charge->birth), false, &birth) != 0) {
+  if (now < due || envelope_duplicate(&cx->heap, NO_LABEL, &implementation->protocol->parameters,
+                                      envelope_payload(charge->birth), &birth) != 0) {
     vd__agenda_ring_by(cx, now < due ? due : now + RETRY_PERIOD);
     return;
   }

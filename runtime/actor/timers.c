@@ -158,13 +158,11 @@ static void fire_again(vd_ctx *cx, struct timer *timer, instant due, instant now
     return;
   }
   const vd_message *message = timer->letter->message;
+  const struct label label = {.message = message, .is_postmarked = timer->letter->is_postmarked};
   struct envelope *copy;
-  if (!timer->waiting &&
-      envelope_duplicate(&cx->heap, &message->arguments, envelope_payload(timer->letter),
-                         timer->letter->is_postmarked, &copy) == 0) {
-    copy->message = message;
+  if (!timer->waiting && envelope_duplicate(&cx->heap, label, &message->arguments,
+                                            envelope_payload(timer->letter), &copy) == 0)
     send_letter(cx, timer, copy);
-  }
   const instant next = instant_after(now - (now - due) % timer->period, timer->period);
   vd__timetable_add(&cx->actor->agenda->timers->timetable, (struct appointment){next, timer->id});
 }
@@ -246,12 +244,13 @@ static int set(vd_ctx *cx, struct timer setting, const vd_message *message, cons
   if (cx->observer_lane && !vd__observation_knows(cx, message->protocol))
     return VD_ESPEC;
   const vd_ref owner = actor_ref(cx->actor);
-  const int error = envelope_create(&cx->heap, &message->arguments, arguments,
-                                    needs_postmark(cx, message) || vd_ref_equal(setting.to, owner),
-                                    &setting.letter);
+  const struct label label = {.message = message,
+                              .is_postmarked =
+                                  needs_postmark(cx, message) || vd_ref_equal(setting.to, owner)};
+  const int error =
+      envelope_create(&cx->heap, label, &message->arguments, arguments, &setting.letter);
   if (error)
     return error;
-  setting.letter->message = message;
   agenda_lock(cx);
   const uint64_t id = add(cx, setting, delay);
   if (id != 0 && context_writes_cues(cx))

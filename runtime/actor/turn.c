@@ -27,6 +27,12 @@ void vd__turn_wind_up(vd_ctx *cx, struct actor *actor) {
   waits_publish(cx, actor);
 }
 
+/* As turn_end, after a letter with no postmark. */
+static inline void unobserved_turn_end(vd_ctx *cx, struct actor *actor) {
+  if (keeps_others_waiting(actor))
+    vd__turn_wind_up(cx, actor);
+}
+
 static inline void handle(vd_ctx *cx, struct actor *actor, uint32_t handler,
                           struct envelope *letter) {
   letter_uncount(actor, letter);
@@ -36,20 +42,20 @@ static inline void handle(vd_ctx *cx, struct actor *actor, uint32_t handler,
 }
 
 /* A letter that is called, has results, comes from a timer or is observed. */
-static void react_to_postmarked(vd_ctx *cx, struct actor *actor, uint32_t handler,
-                                struct envelope *letter) {
+static ALWAYS_INLINE void react_to_postmarked(vd_ctx *cx, struct actor *actor, uint32_t handler,
+                                              struct envelope *letter) {
   if (!letter_try_claim(cx, letter)) {
     vd__letter_drop(cx, letter, DROP_WITHDRAWN);
     return;
   }
-  if (cx->observer_lane)
+  if (UNLIKELY(cx->observer_lane))
     vd__observe_react(cx, letter);
   if (envelope_call(letter) || letter->message->has_results) {
     cx->request = letter;
     cx->promise.id += runner_count(cx->runtime);
   }
   handle(cx, actor, handler, letter);
-  if (cx->request)
+  if (UNLIKELY(cx->request))
     vd__callee_keep(cx, letter);
   else
     envelope_free(&cx->heap, letter);
@@ -59,13 +65,13 @@ static void react_to_postmarked(vd_ctx *cx, struct actor *actor, uint32_t handle
 
 static ALWAYS_INLINE void react(vd_ctx *cx, struct actor *actor, uint32_t handler,
                                 struct envelope *letter) {
-  if (letter->is_postmarked) {
+  if (UNLIKELY(letter->is_postmarked)) {
     react_to_postmarked(cx, actor, handler, letter);
     return;
   }
   handle(cx, actor, handler, letter);
   heap_free(&cx->heap, letter, letter->grains);
-  turn_end(cx, actor);
+  unobserved_turn_end(cx, actor);
 }
 
 static ALWAYS_INLINE void admit(vd_ctx *cx, struct actor *actor, struct envelope *letter) {
@@ -120,7 +126,7 @@ static NOINLINE void receive_any(vd_ctx *cx, struct actor *actor, struct envelop
   else if (must_wait(actor, envelope))
     defer(cx, actor, envelope);
   else if (envelope->kind == ENVELOPE_OUTCOME)
-    vd__caller_resume(cx, CONTAINER_OF(envelope, struct call, envelope));
+    vd__caller_resume(cx, call_of(envelope));
   else if (envelope->kind == ENVELOPE_ERRAND)
     errand_run(cx, envelope, ERRAND_TAKEN);
   else
@@ -130,21 +136,23 @@ static NOINLINE void receive_any(vd_ctx *cx, struct actor *actor, struct envelop
 /* What only this loop changes is kept in registers, since a turn may be a few instructions. */
 static void react_to_run(vd_ctx *cx, struct actor *actor, uint32_t handler, struct bundle *bundle) {
   const vd_class *implementation = actor->implementation;
-  const size_t size = bundle->envelope.message->arguments.size;
-  const uint32_t most = MIN(bundle->count - bundle->taken, (uint32_t)cx->worker.fuel);
-  const char *payload = bundle->payloads + bundle->taken * size;
+  const size_t stride = bundle->stride;
+  const char *payload = bundle->payloads + bundle->taken;
+  const char *end = MIN(bundle->payloads + bundle->end, payload + (size_t)cx->worker.fuel * stride);
   void *state = actor_state(actor);
-  uint32_t taken = 0;
-  for (activity_begin_turn(&cx->activity, bundle->envelope.message);; payload += size) {
-    implementation->handle(cx, state, handler, payload, cx->promise);
-    turn_end(cx, actor);
-    if (++taken == most || actor->holds || actor->needs_review ||
-        (actor_status(actor) & ALL_SIGNALS))
+  for (activity_begin_turn(&cx->activity, bundle->envelope.message);;) {
+    implementation->handle(cx, state, handler, payload, (vd_promise){0});
+    unobserved_turn_end(cx, actor);
+    payload += stride;
+    if (UNLIKELY(payload == end || actor->holds || actor->needs_review ||
+                 (actor_status(actor) & ALL_SIGNALS)))
       break;
     activity_add(&cx->activity, COUNTER_TURNS);
   }
+  const uint32_t count = bundle_count(bundle);
+  bundle->taken = (uint16_t)(payload - bundle->payloads);
+  const uint32_t taken = count - bundle_count(bundle);
   cx->worker.fuel -= (int)taken - 1;
-  bundle->taken += taken;
   actor_unload(actor, taken * letter_load(&bundle->envelope));
 }
 
@@ -161,7 +169,7 @@ static NOINLINE void receive_bundle(vd_ctx *cx, struct actor *actor, struct bund
     if (letter)
       receive_any(cx, actor, letter);
   }
-  if (bundle->taken == bundle->count)
+  if (bundle->taken == bundle->end)
     envelope_free(&cx->heap, mailbox_pop(&actor->mailbox));
 }
 
@@ -171,8 +179,10 @@ static ALWAYS_INLINE void receive_mail(vd_ctx *cx, struct actor *actor) {
   const bool is_own = first->generation == actor->generation;
   if (LIKELY(is_own && first->kind == ENVELOPE_LETTER && !actor->holds))
     admit(cx, actor, mailbox_pop(&actor->mailbox));
+  else if (is_own && first->kind == ENVELOPE_OUTCOME && !must_wait(actor, first))
+    vd__caller_resume(cx, call_of(mailbox_pop(&actor->mailbox)));
   else if (is_own && first->kind == ENVELOPE_BUNDLE)
-    receive_bundle(cx, actor, CONTAINER_OF(first, struct bundle, envelope));
+    receive_bundle(cx, actor, bundle_of(first));
   else if (first->kind == ENVELOPE_BIRTH)
     begin_life(cx, actor, mailbox_pop(&actor->mailbox));
   else
@@ -192,6 +202,8 @@ static NOINLINE void review(vd_ctx *cx, struct actor *actor) {
   else
     actor->needs_review = false;
 }
+
+enum { STATUS_TO_HEED = ALL_SIGNALS | STATUS_HOSTED | STATUS_CROWDED };
 
 /* What became of an actor, or is to, after one step of its task. */
 enum step { STEP_ON, STEP_YIELD, STEP_AWAY, STEP_TO_MAIL };
@@ -220,43 +232,68 @@ static NOINLINE enum step pause_if_need_be(vd_ctx *cx, struct actor *actor) {
   return vd__overload_must_pause(cx) && actor_try_park(actor) ? STEP_AWAY : STEP_ON;
 }
 
-static ALWAYS_INLINE enum step take_step(vd_ctx *cx, struct actor *actor) {
+/* For an actor that seems to have nothing to do. It goes on if its status has one of `concerns`. */
+static ALWAYS_INLINE enum step rest(vd_ctx *cx, struct actor *actor, unsigned concerns) {
+  context_flush(cx);
+  return LIKELY(actor_try_idle(actor, concerns)) ? STEP_AWAY : STEP_ON;
+}
+
+/* Sees to whatever comes before the next envelope in the mailbox. */
+static NOINLINE enum step look_about(vd_ctx *cx, struct actor *actor) {
   /* The status is read second, so that a stop is seen before any mail that followed it. */
   const enum mail_state mail = mailbox_peek(&actor->mailbox);
   const uint64_t status = actor_status(actor);
-  if (UNLIKELY(status & (ALL_SIGNALS | STATUS_HOSTED | STATUS_CROWDED))) {
+  if (status & STATUS_TO_HEED) {
     const enum step step = heed_status(cx, actor, status);
     if (step != STEP_TO_MAIL)
       return step;
   }
-  if (mail == MAIL_NONE && !actor->needs_review) {
-    context_flush(cx);
-    return actor_try_idle(actor) ? STEP_AWAY : STEP_ON;
-  }
+  if (mail == MAIL_NONE && !actor->needs_review)
+    return rest(cx, actor, ALL_SIGNALS);
   if (cx->worker.fuel <= 0 || (mail == MAIL_STALLED && !actor->needs_review))
     return STEP_YIELD;
   if (UNLIKELY(actor->holds & HOLD_OVERLOAD))
     return pause_if_need_be(cx, actor);
-  if (UNLIKELY(actor->needs_review))
-    review(cx, actor);
-  else
-    receive_mail(cx, actor);
+  if (!actor->needs_review)
+    return STEP_TO_MAIL;
+  review(cx, actor);
   cx->worker.fuel--;
   return STEP_ON;
 }
 
-bool vd__task_run(struct worker *worker, struct task *task) {
-  vd_ctx *cx = context_of(worker);
-  struct actor *actor = CONTAINER_OF(task, struct actor, task);
+/* Most tasks are one step: an actor takes the envelope that woke it, and goes idle again. */
+static ALWAYS_INLINE enum step take_step(vd_ctx *cx, struct actor *actor) {
+  if (UNLIKELY(!mailbox_is_ready(&actor->mailbox) || (actor_status(actor) & STATUS_TO_HEED) ||
+               (actor->holds & HOLD_OVERLOAD) || actor->needs_review)) {
+    const enum step step = look_about(cx, actor);
+    if (step != STEP_TO_MAIL)
+      return step;
+  }
+  receive_mail(cx, actor);
+  cx->worker.fuel--;
+  return actor->mailbox.first || actor->needs_review ? STEP_ON : rest(cx, actor, STATUS_TO_HEED);
+}
+
+/* With fuel. False if the actor has to yield. */
+static ALWAYS_INLINE bool run_task(vd_ctx *cx, struct actor *actor) {
   cx->actor = actor;
   cx->outbox.to = (vd_ref){0};
   activity_set_actor(&cx->activity, actor);
   enum step step;
   do
     step = take_step(cx, actor);
-  while (step == STEP_ON);
-  if (step == STEP_YIELD)
-    context_flush(cx);
+  while (UNLIKELY(step == STEP_ON) && cx->worker.fuel > 0);
+  while (UNLIKELY(step == STEP_ON))
+    step = look_about(cx, actor);
+  return step == STEP_AWAY;
+}
+
+struct task *vd__round_run(struct worker *worker, struct task *task) {
+  vd_ctx *cx = context_of(worker);
+  while (LIKELY(run_task(cx, CONTAINER_OF(task, struct actor, task))) &&
+         LIKELY(task = worker_go_on(worker)))
+    continue;
+  context_flush(cx);
   activity_set_actor(&cx->activity, NULL);
-  return step == STEP_YIELD;
+  return task;
 }

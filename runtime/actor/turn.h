@@ -2,16 +2,23 @@
 #ifndef RUNTIME_ACTOR_TURN_H
 #define RUNTIME_ACTOR_TURN_H
 
-#include "runtime/runtime.h"
+#include "runtime/actor/agenda.h"
 
 /* Runs init as a turn, and frees `birth`. */
 void vd__turn_of_init(vd_ctx *cx, struct envelope *birth);
 
 void vd__turn_wind_up(vd_ctx *cx, struct actor *actor);
 
+/* Whether it has mail or callers that its turn may have made a difference to. */
+static inline bool keeps_others_waiting(const struct actor *actor) {
+  const struct agenda *agenda = actor->agenda;
+  return UNLIKELY(agenda) &&
+         UNLIKELY(agenda->waiting_count > 0 || agenda->held_caller_count > 0 || agenda->unfinished);
+}
+
 /* Follows init, each handler, each continuation and each notice. */
 static inline void turn_end(vd_ctx *cx, struct actor *actor) {
-  if (UNLIKELY(actor->agenda || cx->observer_lane))
+  if (UNLIKELY(keeps_others_waiting(actor) || cx->observer_lane))
     vd__turn_wind_up(cx, actor);
 }
 

@@ -19,7 +19,7 @@ static const vd_layout promise_layout = {.size = sizeof(vd_promise)};
 static int keep(vd_ctx *cx, struct mail_queue *queue, const vd_message *message,
                 const vd_layout *layout, const void *payload) {
   struct envelope *envelope;
-  const int error = envelope_create(&cx->heap, layout, payload, false, &envelope);
+  const int error = envelope_create(&cx->heap, NO_LABEL, layout, payload, &envelope);
   if (!error) {
     envelope->message = message;
     mail_queue_append(queue, envelope);

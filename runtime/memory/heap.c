@@ -29,6 +29,7 @@ void vd__heap_cache_init(struct heap_cache *cache, struct heap *heap, struct mag
   cache->magazines = magazines;
   for (size_t grains = 0; grains < SIZE_CLASS_COUNT; grains++)
     cache->tops[grains] = magazines[grains].blocks;
+  cache->tops[SIZE_CLASS_MALLOC] += MAGAZINE_PLACES - 1;
 }
 
 static size_t block_count(const struct heap_cache *cache, size_class grains) {
@@ -106,17 +107,22 @@ static void spill(struct heap_cache *cache, size_class grains, size_t count) {
   memmove(magazine->blocks, magazine->blocks + count, block_count(cache, grains) * sizeof(void *));
 }
 
-void vd__heap_spill(struct heap_cache *cache, size_class grains) {
-  spill(cache, grains, BATCH);
-}
-
-void vd__heap_free_large(struct heap_cache *cache, void *block) {
+static void free_large(struct heap_cache *cache, void *block) {
   cache->large_bytes_freed += malloc_usable_size(block);
   free(block);
   if (cache->large_bytes_freed >= LARGE_BYTES_PER_TRIM) {
     cache->large_bytes_freed = 0;
     vd__page_pool_trim_malloc_too(&cache->heap->pages);
   }
+}
+
+void vd__heap_free_surplus(struct heap_cache *cache, void *block, size_class grains) {
+  if (grains == SIZE_CLASS_MALLOC) {
+    free_large(cache, block);
+    return;
+  }
+  spill(cache, grains, BATCH);
+  *cache->tops[grains]++ = block;
 }
 
 void vd__heap_flush(struct heap_cache *cache) {

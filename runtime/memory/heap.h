@@ -53,8 +53,9 @@ struct heap_cache {
 void vd__heap_cache_init(struct heap_cache *cache, struct heap *heap, struct magazine *magazines);
 
 bool vd__heap_refill(struct heap_cache *cache, size_class grains);
-void vd__heap_spill(struct heap_cache *cache, size_class grains);
-void vd__heap_free_large(struct heap_cache *cache, void *block);
+
+/* For a block whose magazine is full, as that of SIZE_CLASS_MALLOC always is. */
+void vd__heap_free_surplus(struct heap_cache *cache, void *block, size_class grains);
 
 /* Hands back all of a cache's blocks, so that they keep no page from being trimmed. */
 void vd__heap_flush(struct heap_cache *cache);
@@ -70,7 +71,7 @@ static inline bool is_magazine_start(void *const *place) {
 }
 
 static inline bool heap_has_block(const struct heap_cache *cache, size_class grains) {
-  return !is_magazine_start(cache->tops[grains]);
+  return LIKELY(grains != SIZE_CLASS_MALLOC && !is_magazine_start(cache->tops[grains]));
 }
 
 /* After heap_has_block. */
@@ -90,13 +91,13 @@ static inline void *heap_allocate(struct heap_cache *cache, size_t size) {
 
 /* `grains` is the class of the size that was asked for, through any cache of the same heap. */
 static inline void heap_free(struct heap_cache *cache, void *block, size_class grains) {
-  if (UNLIKELY(grains == SIZE_CLASS_MALLOC)) {
-    vd__heap_free_large(cache, block);
+  void **top = cache->tops[grains];
+  if (UNLIKELY(is_magazine_start(top + 1))) {
+    vd__heap_free_surplus(cache, block, grains);
     return;
   }
-  if (UNLIKELY(is_magazine_start(cache->tops[grains] + 1)))
-    vd__heap_spill(cache, grains);
-  *cache->tops[grains]++ = block;
+  *top = block;
+  cache->tops[grains] = top + 1;
 }
 
 #endif

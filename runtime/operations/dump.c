@@ -93,7 +93,7 @@ static void describe(struct dump *dump, vd_ref ref) {
   } else if (mailbox_try_wake(&actor->mailbox)) {
     if (status_is_of(actor_status(actor), ref) && actor->stage != STAGE_VACANT)
       describe_idle(dump, actor);
-    if (!actor_try_idle(actor))
+    if (!actor_try_idle(actor, ALL_SIGNALS))
       context_schedule(dump->cx, actor);
   } else {
     describe_occupied(dump, actor);

@@ -142,8 +142,9 @@ bool vd__cast_add(struct cast *cast, const struct event *create) {
   cast->has_found_only = true;
   member->implementation = implementation;
   member->lost = vd__values_find_lost(&protocol->parameters, create->arguments);
-  return member->lost || envelope_duplicate(cast->heap, &implementation->protocol->parameters,
-                                            create->arguments, false, &member->birth) == 0;
+  return member->lost ||
+         envelope_duplicate(cast->heap, NO_LABEL, &implementation->protocol->parameters,
+                            create->arguments, &member->birth) == 0;
 }
 
 static void free_timer(struct cast *cast, struct kept_timer *timer) {

@@ -43,8 +43,8 @@ static struct envelope *keep(struct replay *replay, const struct fields *fields,
   if (!values_need_original(fields))
     return NULL;
   if (is_wanted)
-    replay_need_memory(replay,
-                       envelope_create(replay->cast.heap, layout, payload, false, &original) == 0);
+    replay_need_memory(
+        replay, envelope_create(replay->cast.heap, NO_LABEL, layout, payload, &original) == 0);
   else
     vd__payload_free_buffers(layout, payload);
   return original;

@@ -38,7 +38,7 @@ static struct envelope *payload_for(struct replay *replay, const struct line *li
     vd__replay_lack(replay, line, lost);
   struct envelope *copy = NULL;
   replay_need_memory(replay,
-                     envelope_duplicate(replay->cast.heap, layout, recorded, false, &copy) == 0);
+                     envelope_duplicate(replay->cast.heap, NO_LABEL, layout, recorded, &copy) == 0);
   return copy;
 }
 
@@ -159,9 +159,9 @@ static void begin_incarnation(const struct turn *turn) {
   if (!player->birth)
     vd__replay_lack(replay, turn->line, player->lost);
   struct envelope *birth = NULL;
-  replay_need_memory(replay,
-                     envelope_duplicate(replay->cast.heap, &implementation->protocol->parameters,
-                                        envelope_payload(player->birth), false, &birth) == 0);
+  replay_need_memory(replay, envelope_duplicate(replay->cast.heap, NO_LABEL,
+                                                &implementation->protocol->parameters,
+                                                envelope_payload(player->birth), &birth) == 0);
   memset(player->state, 0, implementation->state_size);
   player->owes_fini = implementation->fini != NULL;
   if (implementation->init) {
@@ -255,10 +255,10 @@ static void fire(struct replay *replay, const struct line *emit) {
   if (timer->letter->message != cast_generated(&replay->cast, emit->event.message))
     vd__replay_object(replay, emit, "its timer was set for another message");
   struct envelope *letter = NULL;
-  replay_need_memory(replay,
-                     envelope_duplicate(replay->cast.heap, &timer->letter->message->arguments,
-                                        envelope_payload(timer->letter), false, &letter) == 0 &&
-                         vd__table_put(&replay->letters, emit->message, letter));
+  replay_need_memory(replay, envelope_duplicate(replay->cast.heap, NO_LABEL,
+                                                &timer->letter->message->arguments,
+                                                envelope_payload(timer->letter), &letter) == 0 &&
+                                 vd__table_put(&replay->letters, emit->message, letter));
   if (!timer->is_periodic)
     vd__member_end_timer(&replay->cast, owner, emit->timer);
 }

@@ -43,9 +43,4 @@ static inline bool scheduler_has_shared(const struct scheduler *scheduler) {
   return atomic_load_explicit(&scheduler->has_shared, memory_order_relaxed);
 }
 
-static inline uint64_t worker_runs(const struct worker *worker) {
-  /* Relaxed: a sign of progress, which guards no data. */
-  return atomic_load_explicit(&worker->runs, memory_order_relaxed);
-}
-
 #endif

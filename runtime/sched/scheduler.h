@@ -43,7 +43,8 @@ struct worker {
   instant last_oldest;      /* when it last took the oldest of `spawned` */
   bool took_spawned;        /* for this round */
   uint64_t spawns_owed;     /* rounds for `spawned` before `ready` has another */
-  struct deque *nursery;    /* where the running task's new tasks go */
+  struct deque *nursery;    /* see worker_spawn */
+  uint64_t nursery_run;     /* the run that it was chosen for */
   struct glimpse *glimpses; /* one for each worker */
   size_t index;
   uv_thread_t thread;
@@ -118,6 +119,11 @@ void vd__scheduler_release(struct scheduler *scheduler);
 /* Ends the wait for rest that is going on, or else the next. */
 void vd__scheduler_interrupt(struct scheduler *scheduler);
 
+static inline uint64_t worker_runs(const struct worker *worker) {
+  /* Relaxed: a sign of progress, which guards no data. */
+  return atomic_load_explicit(&worker->runs, memory_order_relaxed);
+}
+
 /* The rest is for a worker's own thread. */
 
 static inline void worker_push(struct worker *worker, struct deque *deque, struct task *task) {
@@ -125,9 +131,28 @@ static inline void worker_push(struct worker *worker, struct deque *deque, struc
     vd__scheduler_submit(worker->scheduler, task);
 }
 
+static inline void worker_count_run(struct worker *worker) {
+  /* Relaxed: see worker_runs. */
+  atomic_store_explicit(&worker->runs, worker_runs(worker) + 1, memory_order_relaxed);
+}
+
+static inline void worker_choose_nursery(struct worker *worker, struct deque *nursery) {
+  worker->nursery = nursery;
+  worker->nursery_run = worker_runs(worker);
+}
+
 /* Says that the running task is itself new, so that what it spawns is part of a tree. */
 static inline void worker_note_newborn(struct worker *worker) {
-  worker->nursery = &worker->spawned;
+  worker_choose_nursery(worker, &worker->spawned);
+}
+
+/* A tree of new tasks grows depth first, which keeps it small. The children of an older task wait
+ * their turn with the woken ones instead, so that a busy spawner cannot outrun them. */
+static inline void worker_spawn(struct worker *worker, struct task *task) {
+  if (worker->nursery_run != worker_runs(worker))
+    worker_choose_nursery(worker,
+                          deque_is_empty(&worker->spawned) ? &worker->spawned : &worker->ready);
+  worker_push(worker, worker->nursery, task);
 }
 
 static inline bool worker_has_next(const struct worker *worker) {
@@ -149,17 +174,29 @@ static inline void worker_wake(struct worker *worker, struct task *task) {
 }
 
 /* For thieves too. */
-static inline struct task *worker_take_next(struct worker *worker) {
+static inline struct task *worker_empty_next(struct worker *worker) {
   /* Acquire: pairs with worker_try_run_next. */
-  return worker_has_next(worker)
-             ? atomic_exchange_explicit(&worker->next, NULL, memory_order_acquire)
-             : NULL;
+  return atomic_exchange_explicit(&worker->next, NULL, memory_order_acquire);
+}
+
+/* The same, where there is seldom one. */
+static inline struct task *worker_take_next(struct worker *worker) {
+  return worker_has_next(worker) ? worker_empty_next(worker) : NULL;
+}
+
+/* The task with which a round goes on, or NULL if it is over. */
+static inline struct task *worker_go_on(struct worker *worker) {
+  struct task *task = LIKELY(worker->fuel > 0) ? worker_empty_next(worker) : NULL;
+  if (LIKELY(task))
+    worker_count_run(worker);
+  return task;
 }
 
 /* What the scheduler needs from the layer above, which defines these in runtime/actor. */
 
-/* Runs a task while the worker has fuel. True if the task is still runnable. */
-bool vd__task_run(struct worker *worker, struct task *task);
+/* Runs `task`, and then those that worker_go_on gives. It stops at one that has to yield while it
+ * is still runnable, and returns that, or else NULL. */
+struct task *vd__round_run(struct worker *worker, struct task *task);
 
 /* Wakes on `worker` whatever `stuck` is holding back during a long turn. */
 void vd__worker_relieve(struct worker *worker, struct worker *stuck);

@@ -7,28 +7,18 @@
 
 enum { MOST_LAP_TURNS = 64, LAP_TIME = VD_MICROSECONDS(100) };
 
-/* A tree of new tasks grows depth first, which keeps it small. The children of an older task wait
- * their turn with the woken ones instead, so that a busy spawner cannot outrun them. */
-static struct deque *nursery_for(struct worker *worker, bool is_of_the_tree) {
-  return is_of_the_tree || deque_is_empty(&worker->spawned) ? &worker->spawned : &worker->ready;
-}
-
 /* Returns the turns that it took. */
 static int run_round(struct worker *worker, struct task *task, int fuel) {
   worker->fuel = fuel;
-  for (bool is_of_the_tree = worker->took_spawned; task; is_of_the_tree = false) {
-    /* Relaxed: see worker_runs. */
-    atomic_store_explicit(&worker->runs, worker_runs(worker) + 1, memory_order_relaxed);
-    worker->nursery = nursery_for(worker, is_of_the_tree);
-    struct task *unfinished = vd__task_run(worker, task) ? task : NULL;
-    task = worker_take_next(worker);
-    if (task && worker->fuel <= 0) {
-      worker_push(worker, &worker->ready, task);
-      task = NULL;
-    }
-    if (unfinished)
-      worker_push(worker, &worker->ready, unfinished);
-  }
+  worker_count_run(worker);
+  if (worker->took_spawned)
+    worker_note_newborn(worker);
+  struct task *unfinished = vd__round_run(worker, task);
+  struct task *next = worker_take_next(worker);
+  if (next)
+    worker_push(worker, &worker->ready, next);
+  if (unfinished)
+    worker_push(worker, &worker->ready, unfinished);
   return MAX(fuel - worker->fuel, 1);
 }
 

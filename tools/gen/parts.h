@@ -48,6 +48,9 @@ bool has_constraints(const struct protocol *protocol);
 
 /* tables.c */
 
+/* Whether memcpy is all that it takes to send them. */
+bool are_plain(const struct fields *fields);
+
 /* The vd_protocol and vd_messages that the header declares for `protocol`. `module` names the
  * vd_module of its file. */
 void write_tables(struct generator *gen, const struct protocol *protocol, const char *module,

@@ -55,7 +55,13 @@ static const char *open_stub(struct generator *gen, const struct route *route, c
 }
 
 static void write_send(struct generator *gen, const struct route *route) {
-  gen_write(gen, "  return vd_send(%s);\n}\n", open_stub(gen, route, "send", ""));
+  const struct fields *parameters = &route->message->parameters;
+  const char *first = open_stub(gen, route, "send", "");
+  if (route->message->has_results || !are_plain(parameters))
+    gen_write(gen, "  return vd_send(%s);\n}\n", first);
+  else
+    gen_write(gen, "  return vd_send_plain(%s, %s);\n}\n", first,
+              parameters->count > 0 ? "sizeof arguments" : "0");
 }
 
 static void write_call(struct generator *gen, const struct route *route, const char *verb) {
