@@ -1,4 +1,4 @@
-workloads_spec = files('workloads.vd')
+# This build of the workloads is for tests and profiles. The one that is timed is in the Makefile.
 workloads = executable(
   'workloads',
   files(
@@ -14,7 +14,7 @@ workloads = executable(
     'vedette/savina.c',
     'vedette/timers.c',
   ),
-  vd_generator.process(workloads_spec),
+  vd_generator.process('vedette/workloads.vd'),
   c_args: '-Wno-unused-parameter',
   dependencies: [vedette_dep, dependency('threads')],
 )
@@ -25,17 +25,19 @@ foreach name : [
   'chameneos', 'philosophers', 'bounded-buffer', 'bank', 'queens',
   'copy-100', 'copy-4k', 'copy-1m', 'move-100', 'move-4k', 'move-1m',
   'timers', 'host-sends', 'chain', 'disabled', 'disabled-in-order', 'crowded',
-  'latency-idle', 'latency-loaded',
+  'latency-idle', 'latency-loaded', 'nested',
 ]
   test(
     'workload ' + name,
     workloads,
     args: [name, '0.003'],
-    env: {'VEDETTE_SPEC': meson.current_source_dir() / 'workloads.vd'},
+    env: {'VEDETTE_SPEC': meson.current_source_dir() / 'observation/all.vd'},
     suite: 'bench',
   )
 endforeach
 
+alias_target('installed-files', libvedette.get_shared_lib(), libvedette.get_static_lib(), vedette_command)
+stopwatch = executable('stopwatch', 'stopwatch.c')
 subdir('checking')
 
 test(

@@ -9,7 +9,7 @@ systems = {
   ),
 }
 
-checking_programs = [vedette_command, executable('stopwatch', 'stopwatch.c')]
+checking_programs = [vedette_command, stopwatch]
 foreach type, system : systems
   flags = ['-DHAS_STRING_KEYS=@0@'.format((type == 'string').to_int()), '-Wno-unused-parameter']
   checking_programs += executable(

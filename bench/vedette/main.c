@@ -42,6 +42,7 @@ static const struct workload *const workloads[] = {
     &crowded,
     &latency_idle,
     &latency_loaded,
+    &nested,
     NULL,
 };
 
@@ -120,9 +121,11 @@ static int run(const struct workload *workload, int64_t size) {
     return EXIT_FAILURE;
   }
   if (workload->measure == MEASURE_TIME)
-    printf("%.1f ns per %s\n", elapsed / (double)plan.units, workload->unit);
+    printf("%.1f ns per %s, %" PRId64 " times\n", elapsed / (double)plan.units, workload->unit,
+           plan.units);
   else if (workload->measure == MEASURE_MEMORY)
-    printf("%.1f bytes per %s\n", bytes / (double)plan.units, workload->unit);
+    printf("%.1f bytes per %s, %" PRId64 " times\n", bytes / (double)plan.units, workload->unit,
+           plan.units);
   return verdict;
 }
 

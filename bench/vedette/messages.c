@@ -1,9 +1,10 @@
-/* The workloads that measure a message: ping-pong, ring, counting, fan-in, big and crowded. */
+/* The workloads that measure a message: ping-pong, nested, ring, counting, fan-in, big and crowded.
+ */
 #include <string.h>
 
 #include "workload.h"
 
-enum { LINKS = 100, SENDERS = 100, PEERS = 120 };
+enum { SHELLS = 4, LINKS = 100, SENDERS = 100, PEERS = 120 };
 
 /* ping-pong: two actors, with one message between them at any time. */
 
@@ -47,6 +48,44 @@ static void start_ping_pong(vd_ctx *cx, Tally_ref tally, int64_t rounds) {
 
 const struct workload ping_pong = {"ping-pong", "message", 1000000, .plan = plan_ping_pong,
                                    .start = start_ping_pong};
+
+/* nested: ping-pong with the ponger inside several components, for the cost of observing them. */
+
+struct Shell {};
+VD_CLASS(Shell);
+
+void Shell_init(vd_ctx *cx, Shell *self, Lobby_ref lobby, int64_t depth) {
+  if (depth > 1) {
+    must(Shell_spawn(cx, "shell", lobby, depth - 1, NULL));
+    return;
+  }
+  Ponger_ref ponger;
+  must(Ponger_spawn(cx, "ponger", &ponger));
+  must(Lobby_send_introduce(cx, lobby, ponger));
+}
+
+struct Lobby {
+  Tally_ref tally;
+  int64_t rounds;
+};
+VD_CLASS(Lobby);
+
+void Lobby_init(vd_ctx *cx, Lobby *self, Tally_ref tally, int64_t rounds) {
+  *self = (Lobby){.tally = tally, .rounds = rounds};
+}
+
+void Lobby_on_introduce(vd_ctx *cx, Lobby *self, Ponger_ref ponger) {
+  must(Pinger_spawn(cx, "pinger", self->tally, ponger, self->rounds, NULL));
+}
+
+static void start_nested(vd_ctx *cx, Tally_ref tally, int64_t rounds) {
+  Lobby_ref lobby;
+  must(Lobby_spawn(cx, "lobby", tally, rounds, &lobby));
+  must(Shell_spawn(cx, "shell", lobby, SHELLS, NULL));
+}
+
+const struct workload nested = {"nested", "message", 1000000, .plan = plan_ping_pong,
+                                .start = start_nested};
 
 /* ring: one token goes round, and adds up the positions that it passes. */
 

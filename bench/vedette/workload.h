@@ -27,7 +27,7 @@ struct workload {
   void (*start)(vd_ctx *cx, Tally_ref tally, int64_t size);
 };
 
-extern const struct workload ping_pong, ring, counting, fan_in, big, crowded;
+extern const struct workload ping_pong, nested, ring, counting, fan_in, big, crowded;
 extern const struct workload fork_join, skynet, chain, idle;
 extern const struct workload call, bank, queens, timers;
 extern const struct workload chameneos, philosophers, bounded_buffer;

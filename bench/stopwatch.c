@@ -1,5 +1,6 @@
 /* Runs a command with its output in a file, and prints its seconds and its peak memory in KiB.
- * time(1) counts only hundredths of a second, which is too coarse for the fastest runs. */
+ * time(1) counts only hundredths of a second, which is too coarse for the fastest runs. It exits
+ * as the command did. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -7,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { VIOLATION = 1, FAILURE = 2 };
+enum { FAILURE = 2 };
 
 static double seconds(void) {
   struct timespec now;
@@ -41,5 +42,5 @@ int main(int argc, char **argv) {
   if (child < 0 || wait4(child, &status, 0, &usage) < 0)
     fail("stopwatch");
   printf("%.6f %ld\n", seconds() - started, usage.ru_maxrss);
-  return WIFEXITED(status) && WEXITSTATUS(status) <= VIOLATION ? 0 : FAILURE;
+  return WIFEXITED(status) ? WEXITSTATUS(status) : FAILURE;
 }
