@@ -4,6 +4,7 @@ library_sources += files(
   'cpus.c',
   'deadlines.c',
   'error.c',
+  'fence.c',
   'siphash.c',
   'size.c',
   'source.c',

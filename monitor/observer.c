@@ -8,18 +8,6 @@
 #include "monitor/lang/ir.h"
 #include "monitor/payload.h"
 #include "monitor/secret.h"
-#include "monitor/ticker.h"
-#include "monitor/trace/recorder.h"
-
-typedef bool observe_function(struct observer_lane *lane, struct event *event);
-
-struct observer_lane {
-  observe_function *observe; /* chosen once, so that no event asks how the run is observed */
-  struct observer *observer;
-  struct checker_lane *checker;   /* or NULL */
-  struct recorder_lane *recorder; /* or NULL */
-  struct ticker_lane *ticker;     /* or NULL */
-};
 
 struct observer {
   struct unit *unit;
@@ -136,8 +124,8 @@ static int start_ticker(struct observer *observer, bool is_recording) {
 
 static inline void record(struct recorder_lane *lane, struct event *event) {
   vd__record(lane, event);
-  /* Any thread can see that an actor exists or has gone, and who has a name, with no message to
-   * carry the stamp. */
+  /* A checker on any thread can see that an actor exists or has gone, and any actor who has a name,
+   * with no message to carry the stamp. */
   const uint32_t seen_by_all =
       verb_bit(VERB_CREATE) | verb_bit(VERB_STOP) | verb_bit(VERB_PUBLISH) | verb_bit(VERB_LOOKUP);
   if (verb_bit(event->verb) & seen_by_all)
@@ -148,16 +136,11 @@ static bool only_check(struct observer_lane *lane, struct event *event) {
   return vd__check_event(lane->checker, event);
 }
 
-/* True, since a recording may always have to wait for the disk. */
 static ALWAYS_INLINE bool check_and_record(struct observer_lane *lane, struct event *event) {
-  if (!lane->checker) {
-    record(lane->recorder, event);
-    return true;
-  }
-  vd__check_begin(lane->checker, event);
+  if (lane->checker)
+    vd__check_begin(lane->checker, event);
   record(lane->recorder, event);
-  (void)vd__check_end(lane->checker, event);
-  return true;
+  return (lane->checker && vd__check_end(lane->checker, event)) || lane_is_behind(lane->recorder);
 }
 
 static bool record_in_virtual_time(struct observer_lane *lane, struct event *event) {
@@ -344,8 +327,8 @@ struct observer_lane *vd__observer_lane(struct observer *observer, size_t index)
   return &observer->lanes[index];
 }
 
-bool vd__observe(struct observer_lane *lane, struct event *event) {
-  return lane->observe(lane, event);
+uint32_t vd__observer_interest(const struct observer_lane *lane, vd_ref actor) {
+  return lane->checker ? vd__checker_interest(lane->observer->checker, actor) : 0;
 }
 
 instant vd__observer_tick(struct observer_lane *lane, instant now) {
@@ -373,10 +356,6 @@ void vd__observer_barrier(struct observer_lane *lane) {
     vd__recorder_barrier(lane->recorder);
 }
 
-void vd__observer_catch_up(struct observer_lane *lane) {
-  vd__recorder_catch_up(lane->recorder);
-}
-
 static bool record_cue(struct observer_lane *lane, struct event *cue) {
   vd__record(lane->recorder, cue);
   return false;
@@ -387,10 +366,6 @@ void vd__observe_cue(struct observer_lane *lane, struct event *cue) {
     (void)with_secrets_sealed(record_cue, lane, cue);
   else
     (void)record_cue(lane, cue);
-}
-
-void vd__observer_pace(struct observer_lane *lane) {
-  vd__recorder_pace(lane->recorder);
 }
 
 /* What is found at the end of the run is saved once, after the last of it. */

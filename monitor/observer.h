@@ -5,9 +5,21 @@
 
 #include "monitor/event.h"
 #include "monitor/reporter.h"
+#include "monitor/ticker.h"
+#include "monitor/trace/flight_recorder.h"
 
 struct observer;
 struct observer_lane;
+
+typedef bool observe_function(struct observer_lane *lane, struct event *event);
+
+struct observer_lane {
+  observe_function *observe; /* chosen once, so that no event asks how the run is observed */
+  struct observer *observer;
+  struct checker_lane *checker;   /* or NULL */
+  struct recorder_lane *recorder; /* or NULL */
+  struct ticker_lane *ticker;     /* or NULL */
+};
 
 struct observer_options {
   const struct schema *schema; /* must outlive the observer */
@@ -35,7 +47,28 @@ struct observer_lane *vd__observer_lane(struct observer *observer, size_t index)
 /* Takes an event whose stamp is the latest of its causes', and gives it its own. The caller keeps
  * the promises that check/checker.h lists, and so may hold a spinlock. False if there is nothing
  * for vd__observer_settle to do. */
-bool vd__observe(struct observer_lane *lane, struct event *event);
+static inline bool vd__observe(struct observer_lane *lane, struct event *event) {
+  return lane->observe(lane, event);
+}
+
+/* The verbs that a spec or a law looks at, of the events that involve an actor that cannot stop
+ * meanwhile. They are the same for all its life. */
+uint32_t vd__observer_interest(const struct observer_lane *lane, vd_ref actor);
+
+/* In a run that is recorded, a quick way for an event or a cue that is of no such interest. It
+ * makes no barrier, and leaves nothing to settle. If it is false it has done nothing. */
+static ALWAYS_INLINE bool observer_try_record(const struct observer_lane *lane,
+                                              struct event *event) {
+  struct ticker_lane *ticker = lane->ticker;
+  struct recorder_lane *recorder = lane->recorder;
+  const struct fields *fields = record_fields(event);
+  if (UNLIKELY(!ticker || (fields && fields->has_secret) || needs_reminder(recorder, event) ||
+               needs_enrolment(recorder, event)))
+    return false;
+  const bool is_recorded = ticker_try_enter(ticker) && lane_try_record(recorder, event);
+  ticker_leave(ticker);
+  return is_recorded;
+}
 
 /* With virtual time, while no other lane is in use: moves the clock to `now`, or dates by it what
  * was opened since the last tick. Returns when the next deadline falls due, which is later, or
@@ -54,16 +87,8 @@ void vd__observer_note_failure(struct observer *observer);
 /* What vd_save_trace does and returns, with no lock held. */
 int vd__observer_save(struct observer *observer, bool may_wait);
 
-/* These three are for a run that is recorded. */
-
-/* Orders all events so far, on any lane, before the lane's next. */
-void vd__observer_catch_up(struct observer_lane *lane);
-
-/* As vd__observe, for a cue. */
+/* As vd__observe, for a cue in a run that is recorded. vd__recorder_pace follows it. */
 void vd__observe_cue(struct observer_lane *lane, struct event *cue);
-
-/* Follows that, and may wait for the disk. Another thread may be using the lane. */
-void vd__observer_pace(struct observer_lane *lane);
 
 /* Follows vd__observe once no lock is held: reports what was found, and reacts to it. Returns a
  * component that must fail, and is then to be called again, or else the null reference. */

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/macros.h"
 #include "monitor/event.h"
 
 /* Specs and reports take the name of a publish or a lookup as its one argument. */
@@ -14,7 +15,7 @@ static inline const void *event_arguments(const struct event *event) {
 }
 
 /* The layout of those, or NULL if the event has none. */
-static inline const struct fields *event_argument_fields(const struct event *event) {
+static ALWAYS_INLINE const struct fields *event_argument_fields(const struct event *event) {
   switch (event->verb) {
   case VERB_CREATE:
   case VERB_RESTART:
@@ -36,7 +37,7 @@ static inline const struct fields *event_argument_fields(const struct event *eve
 }
 
 /* The layout of `event->results`, or NULL if the event has none. */
-static inline const struct fields *event_result_fields(const struct event *event) {
+static ALWAYS_INLINE const struct fields *event_result_fields(const struct event *event) {
   switch (event->verb) {
   case VERB_REPLY:
     return &event->message->results;

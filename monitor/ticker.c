@@ -18,6 +18,7 @@ enum { TICK_PERIOD = VD_MILLISECONDS(1), FIRST_MARK = VD_MILLISECONDS(100) };
 
 struct ticker {
   alignas(CACHE_LINE) _Atomic(enum ticker_phase) phase;
+  enum ticker_phase usual_phase; /* open, or fenced if the system has no heavy fence */
   struct ticker_options options;
   instant start;
 
@@ -36,7 +37,7 @@ static instant read_time(const struct ticker *ticker) {
 }
 
 static bool change_phase(struct ticker *ticker, enum ticker_phase from, enum ticker_phase to) {
-  /* Sequentially consistent: see ticker_try_enter. It also acquires the last make_tick. */
+  /* Sequentially consistent: see enter_with_fence. It also acquires the last make_tick. */
   return atomic_compare_exchange_strong_explicit(&ticker->phase, &from, to, memory_order_seq_cst,
                                                  memory_order_seq_cst);
 }
@@ -48,11 +49,11 @@ static bool make_tick(struct ticker *ticker, size_t lane, enum ticker_phase befo
     return false;
   unsigned attempts = 0;
   for (size_t i = 0; i < ticker->options.lane_count; i++)
-    /* Sequentially consistent: see ticker_try_enter. It also acquires ticker_leave. */
+    /* Sequentially consistent: see enter_with_fence. It also acquires ticker_leave. */
     while (atomic_load_explicit(&ticker->lanes[i].is_busy, memory_order_seq_cst))
       vd__back_off(&attempts);
   *due = ticker->options.tick(lane, read_time(ticker), ticker->options.data);
-  /* Release: pairs with ticker_try_enter and change_phase. */
+  /* Release: pairs with both ways of entering, and with change_phase. */
   atomic_store_explicit(&ticker->phase, after, memory_order_release);
   return true;
 }
@@ -64,10 +65,20 @@ static void signal_thread(struct ticker *ticker, bool *reason) {
   uv_cond_signal(&ticker->roused);
 }
 
+static bool lets_events_in(enum ticker_phase phase) {
+  return phase == PHASE_OPEN || phase == PHASE_FENCED;
+}
+
+static bool enter_with_fence(struct ticker_lane *lane) {
+  /* Sequentially consistent, both: with the two in make_tick, one side sees the other. */
+  atomic_store_explicit(&lane->is_busy, true, memory_order_seq_cst);
+  return lets_events_in(atomic_load_explicit(lane->phase, memory_order_seq_cst));
+}
+
 void vd__ticker_enter_slowly(struct ticker_lane *lane) {
   struct ticker *ticker = lane->ticker;
   const size_t index = (size_t)(lane - ticker->lanes);
-  do {
+  while (!enter_with_fence(lane)) {
     ticker_leave(lane);
     enum ticker_phase phase;
     /* Relaxed: only a hint of what to try. */
@@ -75,10 +86,10 @@ void vd__ticker_enter_slowly(struct ticker_lane *lane) {
          (phase = atomic_load_explicit(&ticker->phase, memory_order_relaxed)) == PHASE_TICKING;)
       vd__back_off(&attempts);
     instant due;
-    if (phase != PHASE_OPEN && make_tick(ticker, index, phase, PHASE_OPEN, &due) &&
+    if (!lets_events_in(phase) && make_tick(ticker, index, phase, ticker->usual_phase, &due) &&
         phase == PHASE_ASLEEP)
       signal_thread(ticker, &ticker->is_roused);
-  } while (!ticker_try_enter(lane));
+  }
 }
 
 enum waking { WAKING_ON_TIME, WAKING_ROUSED, WAKING_TO_STOP };
@@ -106,13 +117,19 @@ static bool tick_and_settle(struct ticker *ticker, enum ticker_phase before, ins
   return true;
 }
 
+/* False if the last request has not been answered. No event waits for the heavy fence. */
+static bool ask_for_tick(struct ticker *ticker) {
+  if (change_phase(ticker, PHASE_OPEN, PHASE_FENCED))
+    vd__fence_heavily();
+  return change_phase(ticker, PHASE_FENCED, PHASE_WANTED);
+}
+
 /* Asks for a tick in each period, until one passes with no event. False if the ticker must stop. */
 static bool follow_events(struct ticker *ticker, instant *due) {
   do {
     if (sleep_until(ticker, read_time(ticker) + TICK_PERIOD) == WAKING_TO_STOP)
       return false;
-  } while (change_phase(ticker, PHASE_OPEN, PHASE_WANTED) ||
-           !tick_and_settle(ticker, PHASE_WANTED, due));
+  } while (ask_for_tick(ticker) || !tick_and_settle(ticker, PHASE_WANTED, due));
   return true;
 }
 
@@ -155,7 +172,10 @@ int vd__ticker_start(const struct ticker_options *options, struct ticker **start
   struct ticker *ticker = aligned_alloc(alignof(struct ticker), size);
   if (!ticker)
     return VD_ENOMEM;
-  *ticker = (struct ticker){.phase = PHASE_ASLEEP, .options = *options, .start = real_time()};
+  *ticker = (struct ticker){.phase = PHASE_ASLEEP,
+                            .usual_phase = vd__fences_enable() ? PHASE_OPEN : PHASE_FENCED,
+                            .options = *options,
+                            .start = real_time()};
   for (size_t i = 0; i < options->lane_count; i++)
     ticker->lanes[i] = (struct ticker_lane){.phase = &ticker->phase, .ticker = ticker};
   if (!start_thread(ticker)) {

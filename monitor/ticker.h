@@ -11,12 +11,14 @@
 #include <stdatomic.h>
 
 #include "base/deadlines.h"
+#include "base/fence.h"
 #include "base/macros.h"
 
 struct ticker;
 
 enum ticker_phase {
-  PHASE_OPEN,    /* events go ahead */
+  PHASE_OPEN,    /* events go ahead, with only a light fence */
+  PHASE_FENCED,  /* they go ahead with a full one */
   PHASE_WANTED,  /* the next event makes a tick first */
   PHASE_ASLEEP,  /* the same, and it then wakes the ticker's thread */
   PHASE_TICKING, /* events wait */
@@ -55,10 +57,13 @@ struct ticker_lane *vd__ticker_lane(struct ticker *ticker, size_t index);
 
 void vd__ticker_enter_slowly(struct ticker_lane *lane);
 
+/* Whatever it returns, the lane must then leave, or enter slowly. */
 static inline bool ticker_try_enter(struct ticker_lane *lane) {
-  /* Sequentially consistent, both: with the two in make_tick, one side sees the other. */
-  atomic_store_explicit(&lane->is_busy, true, memory_order_seq_cst);
-  return atomic_load_explicit(lane->phase, memory_order_seq_cst) == PHASE_OPEN;
+  /* Relaxed: the heavy fence in ask_for_tick shows it to the next make_tick. */
+  atomic_store_explicit(&lane->is_busy, true, memory_order_relaxed);
+  fence_lightly();
+  /* Acquire: pairs with make_tick. */
+  return atomic_load_explicit(lane->phase, memory_order_acquire) == PHASE_OPEN;
 }
 
 /* May make a tick, or wait for one. Until it leaves, the lane must wait for no thread that has yet

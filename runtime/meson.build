@@ -40,6 +40,7 @@ library_sources += files(
   'host/waiter.c',
   'memory/heap.c',
   'memory/pages.c',
+  'observation.c',
   'observe.c',
   'operations/activity.c',
   'operations/dump.c',

@@ -1,118 +1,43 @@
 /* Tells the monitor what the runtime does, and carries logical time from each event to its effects:
- * along an actor's turns, with each letter and outcome, and through each gate. */
+ * along an actor's turns, with each letter and outcome, and through each gate.
+ *
+ * A common event goes one of three ways. If a spec may look at it, it is observed in full. If not,
+ * it is recorded by code that is compiled for its verb, or with no trace, nothing is done. The
+ * function that records describes the event anew if it must fall back on the full way, since an
+ * event whose address never escapes, not even to event_clear, is not built at all. */
 #include "runtime/observe.h"
 
 #include "monitor/observer.h"
 #include "runtime/actor/call.h"
 #include "runtime/actor/names.h"
-#include "runtime/classes.h"
 #include "runtime/cues.h"
 
-struct observation {
-  struct program program;
-  struct observer *observer;
-  size_t probes_stride;
-  char *probes;            /* room for each runner to collect any class's */
-  struct spinlock failing; /* held while a deadline fails a component */
-  bool is_finishing;       /* under that lock */
-  uint64_t speaker;        /* under the lane lock: the host that made the last record there */
-};
-
-static bool make_room_for_probes(struct observation *observation, size_t runners) {
-  const struct schema *schema = observation->program.unit->schema;
-  size_t largest = 1;
-  for (size_t i = 0; i < schema->protocol_count; i++)
-    largest = MAX(largest, schema->protocols[i]->probes.size);
-  observation->probes_stride = align_up(largest, CACHE_LINE);
-  observation->probes = aligned_alloc(CACHE_LINE, observation->probes_stride * runners);
-  return observation->probes != NULL;
-}
-
-static void fail_component(vd_ref component, void *data) {
-  struct runtime *runtime = data;
-  struct observation *observation = runtime->observation;
-  spin_lock(&observation->failing);
-  struct actor *actor = directory_find(&runtime->directory, component);
-  if (!observation->is_finishing && actor && actor_raise(actor, component, SIGNAL_VIOLATION))
-    vd__runtime_schedule(runtime, actor);
-  spin_unlock(&observation->failing);
-}
-
-void vd__observation_cease_failing(struct runtime *runtime) {
-  struct observation *observation = runtime->observation;
-  spin_lock(&observation->failing);
-  observation->is_finishing = true;
-  spin_unlock(&observation->failing);
-}
-
-static int open_observer(struct runtime *runtime, const vd_config *config) {
-  struct observation *observation = runtime->observation;
-  const struct observer_options options = {
-      .schema = observation->program.unit->schema,
-      .reporter = runtime->reporter,
-      .lane_count = runner_count(runtime) + 1,
-      .has_virtual_time = runtime->is_manual,
-      .fail = fail_component,
-      .data = runtime,
-  };
-  return vd__observer_open(config, &options, &observation->observer);
-}
-
-int vd__observation_start(struct runtime *runtime, const vd_config *config) {
-  struct observation *observation = runtime->observation = calloc(1, sizeof *observation);
-  if (!observation)
-    return VD_ENOMEM;
-  struct text diagnostic = {0};
-  int error = vd__program_load(&observation->program, &diagnostic);
-  if (error == VD_ESPEC)
-    vd__report_error(runtime->reporter, "spec", vd__text_string(&diagnostic));
-  vd__text_free(&diagnostic);
-  if (!error && !make_room_for_probes(observation, runner_count(runtime)))
-    error = VD_ENOMEM;
-  if (!error)
-    error = open_observer(runtime, config);
-  for (size_t i = 0; !error && i <= runner_count(runtime); i++) {
-    runtime->contexts[i].observer_lane = vd__observer_lane(observation->observer, i);
-    runtime->contexts[i].posts_directly = false;
-    runtime->contexts[i].is_recorded = config->trace != NULL;
-  }
-  if (!error && config->trace)
-    vd__write_cue(first_host_of(runtime), &CUE(CUE_START));
-  return error;
-}
-
-vd_exit_status vd__observation_end(struct runtime *runtime) {
-  struct observation *observation = runtime->observation;
-  if (!observation)
-    return VD_EXIT_PASS;
-  const vd_exit_status verdict =
-      observation->observer ? vd__observer_close(observation->observer) : VD_EXIT_PASS;
-  vd__program_free(&observation->program);
-  free(observation->probes);
-  free(observation);
-  return verdict;
-}
-
-instant vd__observation_tick(struct runtime *runtime) {
-  vd_ctx *host = first_host_of(runtime);
-  if (!host->observer_lane)
-    return NEVER;
-  const instant due = vd__observer_tick(host->observer_lane, runtime->virtual_time);
-  host->must_settle = true;
-  vd__observe_settle(host);
-  return due;
-}
-
-uint64_t vd__observation_violations(const struct runtime *runtime) {
-  return runtime->observation ? vd__observer_violations(runtime->observation->observer) : 0;
-}
-
-static const struct protocol *protocol_of(const vd_ctx *cx, const vd_protocol *declaration) {
+static inline const struct protocol *protocol_of(const vd_ctx *cx, const vd_protocol *declaration) {
   return program_protocol(&cx->runtime->observation->program, declaration);
 }
 
 bool vd__observation_knows(const vd_ctx *cx, const vd_protocol *protocol) {
   return protocol_of(cx, protocol) != NULL;
+}
+
+const struct message *vd__observed_message(const vd_ctx *cx, const vd_message *message) {
+  return &protocol_of(cx, message->protocol)->messages[message->index];
+}
+
+void vd__observe_interest(const vd_ctx *cx, struct actor *actor) {
+  const uint32_t verbs = vd__observer_interest(cx->observer_lane, actor_ref(actor));
+  const unsigned bits =
+      (verbs & verb_bit(VERB_EMIT) ? STATUS_SEEN_EMITTING : 0) |
+      (verbs & (verb_bit(VERB_ARRIVE) | verb_bit(VERB_DROP)) ? STATUS_SEEN_RECEIVING : 0) |
+      (verbs & verb_bit(VERB_REACT) ? STATUS_SEEN_REACTING : 0) |
+      (verbs & verb_bit(VERB_DONE) ? STATUS_SEEN_DONE : 0) |
+      (verbs & (verb_bit(VERB_REPLY) | verb_bit(VERB_RESUME)) ? STATUS_SEEN_IN_CALLS : 0);
+  if (bits)
+    actor_set_status(actor, bits);
+}
+
+static inline bool is_seen(const struct actor *actor, enum status_bit how) {
+  return actor_status(actor) & how;
 }
 
 /* Hosts share a lane. */
@@ -129,27 +54,30 @@ static inline void unlock_lane(const vd_ctx *cx) {
 
 /* A host may have learned of any turn by means of its own, so a replay needs its records to follow
  * all that have happened. */
-static NOINLINE void introduce(const vd_ctx *host) {
+static NOINLINE void take_shared_lane(const vd_ctx *host, struct event *event) {
   struct observation *observation = host->runtime->observation;
-  vd__observer_catch_up(host->observer_lane);
+  lock_lane(host);
+  if (!host->is_recorded)
+    return;
+  const uint64_t latest = vd__recorder_catch_up(host->observer_lane->recorder);
+  event->stamp = MAX(event->stamp, latest);
   if (observation->speaker != host->host_number)
-    vd__observe_cue(host->observer_lane,
-                    &CUE(CUE_HOST, .from = REF_HOST, .argument = host->host_number));
+    vd__observe_cue(host->observer_lane, &CUE(CUE_HOST, .from = REF_HOST,
+                                              .argument = host->host_number, .stamp = latest));
   observation->speaker = host->host_number;
 }
 
-static inline void take_lane(const vd_ctx *cx) {
-  lock_lane(cx);
-  if (UNLIKELY(context_is_host(cx)) && cx->is_recorded)
-    introduce(cx);
+static inline void take_lane(const vd_ctx *cx, struct event *event) {
+  if (UNLIKELY(context_is_host(cx)))
+    take_shared_lane(cx, event);
 }
 
 void vd__write_cue(const vd_ctx *cx, struct event *cue) {
   cue->from = actor_ref(cx->actor);
-  take_lane(cx);
+  take_lane(cx, cue);
   vd__observe_cue(cx->observer_lane, cue);
   unlock_lane(cx);
-  vd__observer_pace(cx->observer_lane);
+  vd__recorder_pace(cx->observer_lane->recorder);
 }
 
 void vd__write_step(vd_ctx *cx, enum cue_kind kind, uint64_t argument, struct envelope *letter) {
@@ -162,20 +90,16 @@ void vd__write_step(vd_ctx *cx, enum cue_kind kind, uint64_t argument, struct en
   *context_clock(cx) = cue.stamp;
 }
 
-const struct message *vd__observed_message(const vd_ctx *cx, const vd_message *message) {
-  return &protocol_of(cx, message->protocol)->messages[message->index];
-}
-
 static inline void observe(vd_ctx *cx, struct event *event) {
   uint64_t *clock = context_clock(cx);
   event->stamp = MAX(event->stamp, *clock);
-  take_lane(cx);
+  take_lane(cx, event);
   cx->must_settle = vd__observe(cx->observer_lane, event);
   unlock_lane(cx);
   *clock = event->stamp;
 }
 
-void vd__observe_settle(vd_ctx *cx) {
+void vd__observe_settle_now(vd_ctx *cx) {
   while (cx->must_settle) {
     lock_lane(cx);
     const vd_ref failed = vd__observer_settle(cx->observer_lane);
@@ -193,10 +117,27 @@ static inline void observe_and_settle(vd_ctx *cx, struct event *event) {
   vd__observe_settle(cx);
 }
 
-void vd__observe_gated(vd_ctx *cx, struct actor *target, struct event *event) {
+static inline void observe_gated(vd_ctx *cx, struct actor *target, struct event *event) {
   event->stamp = MAX(event->stamp, target->gate_clock);
   observe(cx, event);
   target->gate_clock = event->stamp;
+}
+
+static ALWAYS_INLINE bool try_record(vd_ctx *cx, struct event *event) {
+  uint64_t *clock = context_clock(cx);
+  event->stamp = MAX(event->stamp, *clock);
+  if (UNLIKELY(context_is_host(cx) || !observer_try_record(cx->observer_lane, event)))
+    return false;
+  *clock = event->stamp;
+  return true;
+}
+
+static ALWAYS_INLINE bool try_record_gated(vd_ctx *cx, struct actor *target, struct event *event) {
+  event->stamp = MAX(event->stamp, target->gate_clock);
+  if (UNLIKELY(!try_record(cx, event)))
+    return false;
+  target->gate_clock = event->stamp;
+  return true;
 }
 
 void vd__observe_barrier(vd_ctx *cx) {
@@ -210,21 +151,13 @@ void vd__observe_failure(vd_ctx *cx) {
   vd__observer_note_failure(cx->runtime->observation->observer);
 }
 
-static int save_trace(const vd_ctx *cx) {
-  const struct observation *observation = cx->runtime->observation;
-  if (context_is_forked(cx))
-    return VD_EFORKED;
-  return observation ? vd__observer_save(observation->observer, context_is_host(cx)) : VD_ENOENT;
-}
+/* A letter's course. */
 
-int vd_save_trace(vd_ctx *cx) {
-  return (int)CUED(cx, save_trace(cx), CUE_SAVE_TRACE);
-}
-
-static inline void describe(struct event *event, enum verb verb, vd_ref to,
-                            struct envelope *letter) {
+static ALWAYS_INLINE void describe(struct event *event, enum verb verb, vd_ref to,
+                                   struct envelope *letter) {
   struct postmark *postmark = envelope_postmark(letter);
-  event_begin(event, verb, to);
+  event->verb = verb;
+  event->to = to;
   event->mode = letter->mode;
   event->from = postmark->sender;
   event->message = postmark->message;
@@ -233,7 +166,7 @@ static inline void describe(struct event *event, enum verb verb, vd_ref to,
   event->stamp = postmark->passage.stamp;
 }
 
-static int take_snapshot(struct envelope *letter) {
+static NOINLINE int take_snapshot(struct envelope *letter) {
   const vd_layout *layout = &letter->message->arguments;
   struct payload_extent extent = {0};
   const int error = vd__payload_measure(layout, envelope_payload(letter), &extent);
@@ -245,37 +178,252 @@ static int take_snapshot(struct envelope *letter) {
   return 0;
 }
 
-int vd__prepare_emit(vd_ctx *cx, vd_ref to, struct envelope *letter, struct event *emit) {
+int vd__observe_postmark(const vd_ctx *cx, struct envelope *letter) {
   const struct protocol *protocol = protocol_of(cx, letter->message->protocol);
-  if (!protocol)
+  if (UNLIKELY(!protocol))
     return VD_ESPEC;
   struct postmark *postmark = envelope_postmark(letter);
   postmark->sender = actor_ref(cx->actor);
   postmark->message = &protocol->messages[letter->message->index];
   const bool needs_snapshot =
       postmark->message->parameters.has_buffer && expects_reply(postmark->message, letter->mode);
-  const int error = needs_snapshot ? take_snapshot(letter) : 0;
-  describe(emit, VERB_EMIT, to, letter);
-  return error;
+  return UNLIKELY(needs_snapshot) ? take_snapshot(letter) : 0;
 }
 
+static inline void tell_caller(struct envelope *letter, uint64_t stamp) {
+  if (envelope_call(letter))
+    envelope_call(letter)->origin = stamp;
+}
+
+static NOINLINE void observe_emit(vd_ctx *cx, struct actor *target, vd_ref to,
+                                  struct envelope *letter, enum reception reception) {
+  struct event event;
+  event_clear(&event);
+  describe(&event, VERB_EMIT, to, letter);
+  event.is_dropped = reception != RECEPTION_ADMITTED;
+  event.reason = reception == RECEPTION_DEAD ? DROP_DEAD : DROP_REFUSED;
+  observe_gated(cx, target, &event);
+  tell_caller(letter, event.stamp);
+}
+
+static NOINLINE void record_emit(vd_ctx *cx, struct actor *target, vd_ref to,
+                                 struct envelope *letter) {
+  struct event event = {0};
+  describe(&event, VERB_EMIT, to, letter);
+  if (try_record_gated(cx, target, &event))
+    tell_caller(letter, event.stamp);
+  else
+    observe_emit(cx, target, to, letter, RECEPTION_ADMITTED);
+}
+
+void vd__observe_emit(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
+                      enum reception reception) {
+  if (reception != RECEPTION_ADMITTED || is_seen(cx->actor, STATUS_SEEN_EMITTING) ||
+      is_seen(target, STATUS_SEEN_RECEIVING))
+    observe_emit(cx, target, to, letter, reception);
+  else if (cx->is_recorded)
+    record_emit(cx, target, to, letter);
+}
+
+static NOINLINE void observe_react(vd_ctx *cx, struct envelope *letter) {
+  struct event event;
+  event_clear(&event);
+  describe(&event, VERB_REACT, actor_ref(cx->actor), letter);
+  observe_and_settle(cx, &event);
+}
+
+static NOINLINE void record_react(vd_ctx *cx, struct envelope *letter) {
+  struct event event = {0};
+  describe(&event, VERB_REACT, (vd_ref){0}, letter); /* its record has no target */
+  if (!try_record(cx, &event))
+    observe_react(cx, letter);
+}
+
+void vd__observe_react(vd_ctx *cx, struct envelope *letter) {
+  if (is_seen(cx->actor, STATUS_SEEN_REACTING))
+    observe_react(cx, letter);
+  else if (cx->is_recorded)
+    record_react(cx, letter);
+}
+
+void vd__observe_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason) {
+  struct event event;
+  event_clear(&event);
+  describe(&event, VERB_DROP, actor_ref(cx->actor), letter);
+  event.reason = reason;
+  observe_and_settle(cx, &event);
+}
+
+static NOINLINE void observe_answer(vd_ctx *cx, struct envelope *request, enum verb verb,
+                                    const void *results) {
+  struct event event;
+  event_clear(&event);
+  describe(&event, verb, actor_ref(cx->actor), request);
+  event.results = results;
+  observe_and_settle(cx, &event);
+}
+
+static NOINLINE void record_reply(vd_ctx *cx, struct envelope *request, const void *results) {
+  struct event event = {0};
+  describe(&event, VERB_REPLY, actor_ref(cx->actor), request);
+  event.results = results;
+  if (!try_record(cx, &event))
+    observe_answer(cx, request, VERB_REPLY, results);
+}
+
+/* A name in a reply can concern the specs of the caller, or of the one that is named. */
+void vd__observe_answer(vd_ctx *cx, struct envelope *request, enum verb verb, const void *results) {
+  if (verb != VERB_REPLY || is_seen(cx->actor, STATUS_SEEN_IN_CALLS) ||
+      (cx->observer_lane->checker && envelope_postmark(request)->message->results.has_names))
+    observe_answer(cx, request, verb, results);
+  else if (cx->is_recorded)
+    record_reply(cx, request, results);
+}
+
+static ALWAYS_INLINE void describe_resume(struct event *event, const vd_ctx *cx,
+                                          const struct call *call, int status) {
+  const vd_message *message = call->envelope.message;
+  event->verb = VERB_RESUME;
+  event->to = call->callee;
+  event->mode = call->envelope.mode;
+  event->from = actor_ref(cx->actor);
+  event->message = &protocol_of(cx, message->protocol)->messages[message->index];
+  event->results = status == 0 ? call->results : NULL;
+  event->origin = call->origin;
+  event->status = status;
+  event->stamp = status == VD_ECANCELED ? 0 : call->cause;
+}
+
+static NOINLINE void observe_resume(vd_ctx *cx, const struct call *call, int status) {
+  struct event event;
+  event_clear(&event);
+  describe_resume(&event, cx, call, status);
+  observe_and_settle(cx, &event);
+}
+
+static NOINLINE void record_resume(vd_ctx *cx, const struct call *call, int status) {
+  struct event event = {0};
+  describe_resume(&event, cx, call, status);
+  if (!try_record(cx, &event))
+    observe_resume(cx, call, status);
+}
+
+void vd__observe_resume(vd_ctx *cx, const struct call *call, int status) {
+  if (is_seen(cx->actor, STATUS_SEEN_IN_CALLS))
+    observe_resume(cx, call, status);
+  else if (cx->is_recorded)
+    record_resume(cx, call, status);
+}
+
+/* The end of a turn. */
+
+static NOINLINE const void *collect_probes(vd_ctx *cx) {
+  const struct observation *observation = cx->runtime->observation;
+  const vd_class *implementation = cx->actor->implementation;
+  void *probes = observation->probes + cx->worker.index * observation->probes_stride;
+  if (implementation->probe)
+    implementation->probe(actor_state(cx->actor), probes);
+  else /* a stub's */
+    memset(probes, 0, implementation->protocol->probes_size);
+  return probes;
+}
+
+static ALWAYS_INLINE void describe_done(struct event *event, const vd_ctx *cx, const void *probes) {
+  event->verb = VERB_DONE;
+  event->to = actor_ref(cx->actor);
+  event->protocol = protocol_of(cx, cx->actor->implementation->protocol);
+  event->results = probes;
+}
+
+static NOINLINE void observe_done(vd_ctx *cx, const void *probes) {
+  struct event event;
+  event_clear(&event);
+  describe_done(&event, cx, probes);
+  observe_and_settle(cx, &event);
+}
+
+static NOINLINE void record_done(vd_ctx *cx, const void *probes) {
+  struct event event = {0};
+  describe_done(&event, cx, probes);
+  if (!try_record(cx, &event))
+    observe_done(cx, probes);
+}
+
+void vd__observe_done(vd_ctx *cx) {
+  const bool is_checked = is_seen(cx->actor, STATUS_SEEN_DONE);
+  if (!is_checked && !cx->is_recorded)
+    return;
+  const void *probes =
+      UNLIKELY(cx->actor->implementation->protocol->probes_size > 0) ? collect_probes(cx) : NULL;
+  if (is_checked)
+    observe_done(cx, probes);
+  else
+    record_done(cx, probes);
+}
+
+/* An actor's life. A checker must know of every create and stop. */
+
+static ALWAYS_INLINE void describe_create(struct event *event, const vd_ctx *cx,
+                                          const struct actor *child, const void *parameters,
+                                          bool is_stub) {
+  event->verb = VERB_CREATE;
+  event->to = actor_ref(child);
+  event->from = actor_ref(cx->actor);
+  event->protocol = protocol_of(cx, child->implementation->protocol);
+  event->arguments = parameters;
+  event->name = child->is_named ? child->name->text : NULL;
+  event->ordinal = child->is_named ? 0 : child->ordinal;
+  event->is_stub = is_stub;
+}
+
+static NOINLINE void observe_create(vd_ctx *cx, struct actor *child, const void *parameters,
+                                    bool is_stub) {
+  struct event event;
+  event_clear(&event);
+  describe_create(&event, cx, child, parameters, is_stub);
+  observe_gated(cx, child, &event);
+  vd__observe_interest(cx, child);
+}
+
+static NOINLINE void record_create(vd_ctx *cx, struct actor *child, const void *parameters,
+                                   bool is_stub) {
+  struct event event = {0};
+  describe_create(&event, cx, child, parameters, is_stub);
+  if (!try_record_gated(cx, child, &event))
+    observe_create(cx, child, parameters, is_stub);
+}
+
+/* No letter gets past the gate of a vacant slot, so its owner has no use for the clock. */
 void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters, bool is_stub) {
-  struct event event = {
-      .verb = VERB_CREATE,
-      .from = actor_ref(cx->actor),
-      .to = actor_ref(child),
-      .protocol = protocol_of(cx, child->implementation->protocol),
-      .arguments = parameters,
-      .name = child->is_named ? child->name->text : NULL,
-      .ordinal = child->is_named ? 0 : child->ordinal,
-      .is_stub = is_stub,
-  };
-  vd__observe_gated(cx, child, &event);
+  if (cx->observer_lane->checker)
+    observe_create(cx, child, parameters, is_stub);
+  else
+    record_create(cx, child, parameters, is_stub);
+  child->clock = child->gate_clock;
 }
 
+static NOINLINE void observe_stop(vd_ctx *cx) {
+  struct event event;
+  event_begin(&event, VERB_STOP, actor_ref(cx->actor));
+  observe_gated(cx, cx->actor, &event);
+}
+
+/* The full way makes a barrier, which is how a stop comes before the next use of its name, or what
+ * the owner of a handle does next. */
 void vd__observe_stop(vd_ctx *cx) {
   struct event event = {.verb = VERB_STOP, .to = actor_ref(cx->actor)};
-  vd__observe_gated(cx, cx->actor, &event);
+  if (cx->observer_lane->checker || cx->actor->is_named || !try_record_gated(cx, cx->actor, &event))
+    observe_stop(cx);
+}
+
+/* Within a turn, the lane is ahead of the actor by the cue of the request. */
+void vd__observe_stop_request(vd_ctx *cx, vd_ref actor) {
+  struct actor *target = directory_slot(&cx->runtime->directory, ref_slot(actor));
+  const uint64_t latest = stamp_make(clock_read(&cx->observer_lane->recorder->clock), 0);
+  spin_lock(&target->gate);
+  gate_bequeath(cx, target);
+  target->gate_clock = MAX(target->gate_clock, latest);
+  spin_unlock(&target->gate);
 }
 
 void vd__observe_naming(vd_ctx *cx, enum verb verb, vd_ref actor, const char *name) {
@@ -292,6 +440,12 @@ void vd__observe_restart(vd_ctx *cx, const void *parameters) {
 }
 
 void vd__observe_notice(vd_ctx *cx, vd_ref stopped, enum notice_kind kind, const char *reason) {
+  struct actor *slot = directory_find(&cx->runtime->directory, stopped);
+  if (slot && cx->is_recorded) {
+    spin_lock(&slot->gate);
+    gate_inherit(cx, slot);
+    spin_unlock(&slot->gate);
+  }
   struct event event = {.verb = VERB_NOTICE,
                         .from = stopped,
                         .to = actor_ref(cx->actor),
@@ -306,55 +460,5 @@ void vd__observe_work(vd_ctx *cx, uint64_t job, enum notice_kind kind, bool has_
                         .job = job,
                         .has_worked = has_worked,
                         .status = (int)kind};
-  observe_and_settle(cx, &event);
-}
-
-void vd__observe_react(vd_ctx *cx, struct envelope *letter) {
-  struct event event;
-  describe(&event, VERB_REACT, actor_ref(cx->actor), letter);
-  observe_and_settle(cx, &event);
-}
-
-void vd__observe_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason) {
-  struct event event;
-  describe(&event, VERB_DROP, actor_ref(cx->actor), letter);
-  event.reason = reason;
-  observe_and_settle(cx, &event);
-}
-
-void vd__observe_answer(vd_ctx *cx, struct envelope *request, enum verb verb, const void *results) {
-  struct event event;
-  describe(&event, verb, actor_ref(cx->actor), request);
-  event.results = results;
-  observe_and_settle(cx, &event);
-}
-
-void vd__observe_resume(vd_ctx *cx, const struct call *call, int status) {
-  struct event event = {
-      .verb = VERB_RESUME,
-      .mode = call->envelope.mode,
-      .from = actor_ref(cx->actor),
-      .to = call->callee,
-      .message = vd__observed_message(cx, call->envelope.message),
-      .results = status == 0 ? call->results : NULL,
-      .origin = call->origin,
-      .status = status,
-      .stamp = status == VD_ECANCELED ? 0 : call->cause,
-  };
-  observe_and_settle(cx, &event);
-}
-
-void vd__observe_done(vd_ctx *cx) {
-  const struct observation *observation = cx->runtime->observation;
-  const vd_class *implementation = cx->actor->implementation;
-  void *probes = observation->probes + cx->worker.index * observation->probes_stride;
-  if (implementation->probe)
-    implementation->probe(actor_state(cx->actor), probes);
-  else if (implementation->protocol->probes_size > 0) /* a stub's */
-    memset(probes, 0, implementation->protocol->probes_size);
-  struct event event;
-  event_begin(&event, VERB_DONE, actor_ref(cx->actor));
-  event.protocol = protocol_of(cx, implementation->protocol);
-  event.results = probes;
   observe_and_settle(cx, &event);
 }

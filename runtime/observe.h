@@ -3,23 +3,7 @@
 #ifndef RUNTIME_OBSERVE_H
 #define RUNTIME_OBSERVE_H
 
-#include "runtime/runtime.h"
-
-/* Gives every context a lane. A failure is reported. */
-int vd__observation_start(struct runtime *runtime, const vd_config *config);
-
-/* With virtual time, for the first host: tells the monitor the time, and returns when its next
- * deadline is due, or NEVER. It takes a runtime that is not observed too, as does the next. */
-instant vd__observation_tick(struct runtime *runtime);
-
-uint64_t vd__observation_violations(const struct runtime *runtime);
-
-/* Once this returns, no deadline wakes an actor to fail it, so workers at rest stay so. Deadlines
- * are still reported. The scheduler must not be held. */
-void vd__observation_cease_failing(struct runtime *runtime);
-
-/* After the workers have ended, or after a failed start. Passes if nothing was observed. */
-vd_exit_status vd__observation_end(struct runtime *runtime);
+#include "runtime/observation.h"
 
 /* False for a class that was loaded after the start, whose events could not be described. */
 bool vd__observation_knows(const vd_ctx *cx, const vd_protocol *protocol);
@@ -27,20 +11,32 @@ bool vd__observation_knows(const vd_ctx *cx, const vd_protocol *protocol);
 /* For a message of a protocol that it knows. */
 const struct message *vd__observed_message(const vd_ctx *cx, const vd_message *message);
 
-/* Fills in the letter's postmark, and the event for vd__observe_gated. */
-int vd__prepare_emit(vd_ctx *cx, vd_ref to, struct envelope *letter, struct event *emit);
+/* Marks a living actor's status with what the monitor wants to see of it. */
+void vd__observe_interest(const vd_ctx *cx, struct actor *actor);
+
+/* Fills in the postmark of a letter that is about to be sent. */
+int vd__observe_postmark(const vd_ctx *cx, struct envelope *letter);
+
+/* What becomes of a letter as it is sent. */
+enum reception { RECEPTION_ADMITTED, RECEPTION_REFUSED, RECEPTION_DEAD };
 
 /* These three are called with the gate of the event's target held, and are followed by
  * vd__observe_settle once it is released. */
-void vd__observe_gated(vd_ctx *cx, struct actor *target, struct event *event);
+void vd__observe_emit(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
+                      enum reception reception);
 void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters, bool is_stub);
 void vd__observe_stop(vd_ctx *cx);
 
 /* A publish or a lookup, with the registry's lock held. It is settled in the same way. */
 void vd__observe_naming(vd_ctx *cx, enum verb verb, vd_ref actor, const char *name);
 
+void vd__observe_settle_now(vd_ctx *cx);
+
 /* This one takes a context with no lane too. */
-void vd__observe_settle(vd_ctx *cx);
+static inline void vd__observe_settle(vd_ctx *cx) {
+  if (UNLIKELY(cx->must_settle))
+    vd__observe_settle_now(cx);
+}
 
 void vd__observe_react(vd_ctx *cx, struct envelope *letter);
 void vd__observe_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason);
@@ -56,5 +52,28 @@ void vd__observe_failure(vd_ctx *cx);
 
 /* Orders the context's events so far before all that follow. */
 void vd__observe_barrier(vd_ctx *cx);
+
+/* A stop has causes and effects that no letter carries, so their order passes through gates. These
+ * three take a context with no lane too. */
+
+/* With the gate held: the running actor's next event follows all that have passed it. */
+static inline void gate_inherit(vd_ctx *cx, const struct actor *actor) {
+  if (UNLIKELY(cx->is_recorded))
+    *context_clock(cx) = MAX(*context_clock(cx), actor->gate_clock);
+}
+
+/* With the gate held: the running actor's last event passes it. */
+static inline void gate_bequeath(vd_ctx *cx, struct actor *actor) {
+  if (UNLIKELY(cx->is_recorded))
+    actor->gate_clock = MAX(actor->gate_clock, *context_clock(cx));
+}
+
+void vd__observe_stop_request(vd_ctx *cx, vd_ref actor);
+
+/* Comes before the context asks an actor to stop, and takes that actor's gate. */
+static inline void observe_stop_request(vd_ctx *cx, vd_ref actor) {
+  if (UNLIKELY(cx->is_recorded) && ref_slot(actor) != cx->actor->slot)
+    vd__observe_stop_request(cx, actor);
+}
 
 #endif

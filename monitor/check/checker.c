@@ -133,6 +133,11 @@ struct checker_lane *vd__checker_lane(struct checker *checker, size_t index) {
   return &checker->lanes[index];
 }
 
+uint32_t vd__checker_interest(const struct checker *checker, vd_ref actor) {
+  const struct member *member = roster_living(&checker->roster, actor);
+  return member && !member->component->lawful ? member->verbs : UINT32_MAX;
+}
+
 void vd__checker_give_up(struct checker_lane *lane) {
   give_up_for_memory(lane);
 }

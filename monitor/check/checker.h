@@ -77,6 +77,11 @@ bool vd__check_end(struct checker_lane *lane, const struct event *event);
 /* Both halves, for an event that is not being recorded. */
 bool vd__check_event(struct checker_lane *lane, struct event *event);
 
+/* The verbs that some spec or law looks at, of the events that involve an actor that cannot stop
+ * meanwhile. A live run may leave out its react, done and resume if they are not among them; its
+ * reply too, if that carries no name; and its emit, if the target has no arrive or drop either. */
+uint32_t vd__checker_interest(const struct checker *checker, vd_ref actor);
+
 /* Moves a run's clock, while no other lane is at work: every event so far came before `now`, and
  * every later one after it. An obligation's time runs from the first tick after it was opened, so
  * a deadline can fire late, but never early. What fires is blamed on event number `last_event`.

@@ -44,7 +44,7 @@ static void release(struct census *census, struct entry *entry) {
 }
 
 static struct entry *make_entry(const struct event *create) {
-  struct entry *entry = malloc(sizeof *entry + vd__record_size_bound(create));
+  struct entry *entry = malloc(sizeof *entry + record_size_bound(create));
   if (!entry)
     return NULL;
   struct baseline own = {.clock = stamp_clock(create->stamp), .slot = ref_slot(create->from)};

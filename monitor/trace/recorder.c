@@ -1,19 +1,7 @@
-/* Stamps events into lanes, and runs the thread that moves the lanes to the file.
- *
- * The writer works in rounds. It reads W, the highest clock of any lane. It then takes each lane's
- * records and, under the same lock, raises that lane's clock to W. So it now has every event whose
- * clock is at most W, which it says in a watermark. A cause has a lower clock than its effect, and
- * so the events up to any watermark are causally closed, wherever the file is cut. */
-#include "monitor/trace/recorder.h"
-
-#include <stdalign.h>
-#include <stdlib.h>
-#include <uv.h>
-
-#include "base/spinlock.h"
+/* A recorder's life, and its writer: the thread that moves the lanes to the file, round by round.
+ */
 #include "base/thread.h"
-#include "monitor/trace/encode.h"
-#include "monitor/trace/saver.h"
+#include "monitor/trace/recorder_state.h"
 
 _Static_assert((int)RECORDER_LANE_LIMIT == LANE_LIMIT, "a stamp has room for any lane");
 
@@ -25,64 +13,6 @@ enum {
   BATCHES_PER_BACKLOG = 8,
 };
 
-/* When the next round should begin. A higher demand overrides a lower one. */
-enum demand { DEMAND_NONE, DEMAND_SOON, DEMAND_NOW, DEMAND_LAST };
-
-struct records {
-  uint8_t *bytes;
-  size_t size;
-  size_t capacity;
-};
-
-struct recorder_lane {
-  alignas(CACHE_LINE) struct spinlock lock;
-  atomic_bool is_behind; /* holds a full backlog; changes under the lock, and is read without */
-  uint32_t index;
-  struct recorder *recorder;
-
-  /* Under the lock. */
-  uint64_t clock;
-  struct baseline baseline;
-  struct records filling;
-  size_t checkpoint;   /* `filling` may grow this far with nothing else to do */
-  bool is_closed;      /* only stamps */
-  enum ending failure; /* why the lane closed itself, if it did */
-  uint64_t lost_clock; /* of the event that it then could not keep */
-
-  struct records taken; /* the writer's */
-};
-
-struct recorder {
-  /* Read by every event, and rarely or never written. */
-  alignas(CACHE_LINE) _Atomic(uint64_t) barrier_clock;
-  _Atomic(uint64_t) aged_clock; /* a flight recorder's last watermark */
-  struct saver *saver;          /* NULL unless it is one */
-  size_t batch_size;            /* a lane with this many bytes starts a round */
-  size_t backlog_size;          /* and with this many, its thread waits for one */
-  size_t lane_count;
-  void (*ended)(const char *reason, void *data);
-  void *data;
-
-  /* Never held across a write, since a thread that holds spinlocks may need it. */
-  alignas(CACHE_LINE) uv_mutex_t mutex;
-  uv_cond_t demand_rose;
-  uv_cond_t round_finished;
-  enum demand demand;
-  uint64_t rounds_begun;
-  uint64_t rounds_finished;
-  unsigned save_causes; /* a bit for each that the next round is to be saved for */
-  bool has_run_ended;
-
-  /* The writer's. */
-  uv_thread_t writer;
-  struct output output;
-  uint64_t start_time;
-  uint64_t watermark;
-  struct window window; /* but any thread uses its census */
-
-  struct recorder_lane lanes[];
-};
-
 static void raise_demand_locked(struct recorder *recorder, enum demand demand) {
   if (demand > recorder->demand) {
     recorder->demand = demand;
@@ -90,188 +20,10 @@ static void raise_demand_locked(struct recorder *recorder, enum demand demand) {
   }
 }
 
-static void raise_demand(struct recorder *recorder, enum demand demand) {
+void vd__recorder_demand(struct recorder *recorder, enum demand demand) {
   uv_mutex_lock(&recorder->mutex);
   raise_demand_locked(recorder, demand);
   uv_mutex_unlock(&recorder->mutex);
-}
-
-static void set_behind(struct recorder_lane *lane, bool is_behind) {
-  /* Relaxed: only a hint for vd__recorder_pace, which synchronises through the mutex. */
-  atomic_store_explicit(&lane->is_behind, is_behind, memory_order_relaxed);
-}
-
-static enum demand lose_event(struct recorder_lane *lane, enum ending failure) {
-  lane->is_closed = true;
-  lane->checkpoint = 0;
-  lane->failure = failure;
-  lane->lost_clock = lane->clock;
-  return DEMAND_NOW;
-}
-
-/* Makes room for `needed` bytes in all, or closes the lane. Returns what to ask of the writer. */
-NOINLINE static enum demand pass_checkpoint(struct recorder_lane *lane, size_t needed) {
-  const struct recorder *recorder = lane->recorder;
-  struct records *filling = &lane->filling;
-  if (lane->is_closed)
-    return DEMAND_NONE;
-  if (needed > ROUND_SIZE_LIMIT)
-    return lose_event(lane, ENDING_OVERRUN);
-  if (needed > filling->capacity && !vd__array_grow(&filling->bytes, &filling->capacity, needed, 1))
-    return lose_event(lane, ENDING_NO_MEMORY);
-
-  const size_t next = needed < recorder->batch_size     ? recorder->batch_size
-                      : needed < recorder->backlog_size ? recorder->backlog_size
-                                                        : ROUND_SIZE_LIMIT;
-  lane->checkpoint = MIN(next, filling->capacity);
-  set_behind(lane, needed >= recorder->backlog_size);
-  return needed < recorder->batch_size ? DEMAND_SOON : DEMAND_NOW;
-}
-
-static inline void append(struct recorder_lane *lane, const struct event *event) {
-  struct records *filling = &lane->filling;
-  const uint8_t *end = vd__record_encode(filling->bytes + filling->size, &lane->baseline, event);
-  filling->size = (size_t)(end - filling->bytes);
-}
-
-/* It shares the emit's stamp, so no other lane's event can be merged between the two. */
-NOINLINE static void append_drop(struct recorder_lane *lane, const struct event *emit) {
-  const struct event drop = event_as_drop(emit);
-  append(lane, &drop);
-}
-
-void vd__record(struct recorder_lane *lane, struct event *event) {
-  const size_t size_bound = vd__record_size_bound(event) * (event->is_dropped ? 2 : 1);
-  /* Relaxed: pairs with vd__recorder_barrier, and whatever ordered the two calls orders this. */
-  const uint64_t barrier =
-      atomic_load_explicit(&lane->recorder->barrier_clock, memory_order_relaxed);
-  const uint64_t cause = event->passage ? MAX(event->stamp, event->passage->stamp) : event->stamp;
-  const uint64_t earlier = MAX(barrier, stamp_clock(cause));
-  struct records *filling = &lane->filling;
-  enum demand demand = DEMAND_NONE;
-
-  spin_lock(&lane->lock);
-  lane->clock = MAX(lane->clock, earlier) + 1;
-  event->stamp = stamp_make(lane->clock, lane->index);
-  if (UNLIKELY(filling->size + size_bound > lane->checkpoint))
-    demand = pass_checkpoint(lane, filling->size + size_bound);
-  if (event->passage && event->verb == VERB_EMIT)
-    event->passage->stamp = event->stamp;
-  if (LIKELY(!lane->is_closed))
-    append(lane, event);
-  if (UNLIKELY(event->is_dropped && !lane->is_closed))
-    append_drop(lane, event);
-  spin_unlock(&lane->lock);
-
-  if (UNLIKELY(demand != DEMAND_NONE))
-    raise_demand(lane->recorder, demand);
-}
-
-static uint64_t read_clock(struct recorder_lane *lane) {
-  spin_lock(&lane->lock);
-  const uint64_t clock = lane->clock;
-  spin_unlock(&lane->lock);
-  return clock;
-}
-
-static uint64_t highest_clock(struct recorder *recorder) {
-  uint64_t highest = 0;
-  for (size_t i = 0; i < recorder->lane_count; i++) {
-    const uint64_t clock = read_clock(&recorder->lanes[i]);
-    highest = MAX(highest, clock);
-  }
-  return highest;
-}
-
-void vd__recorder_barrier(struct recorder_lane *lane) {
-  _Atomic(uint64_t) *barrier = &lane->recorder->barrier_clock;
-  const uint64_t clock = read_clock(lane);
-  /* Relaxed, both: the clock is all that vd__record takes from here. */
-  uint64_t seen = atomic_load_explicit(barrier, memory_order_relaxed);
-  while (seen < clock && !atomic_compare_exchange_weak_explicit(
-                             barrier, &seen, clock, memory_order_relaxed, memory_order_relaxed))
-    ;
-}
-
-void vd__recorder_catch_up(struct recorder_lane *lane) {
-  const uint64_t highest = highest_clock(lane->recorder);
-  spin_lock(&lane->lock);
-  lane->clock = MAX(lane->clock, highest);
-  spin_unlock(&lane->lock);
-}
-
-void vd__record_tick(struct recorder_lane *lane, instant time) {
-  struct event tick = {.verb = VERB_TICK, .time = time};
-  tick.stamp = stamp_make(highest_clock(lane->recorder), 0);
-  vd__record(lane, &tick);
-  vd__recorder_barrier(lane);
-}
-
-void vd__recorder_give_up(struct recorder_lane *lane) {
-  spin_lock(&lane->lock);
-  const bool was_closed = lane->is_closed;
-  if (!was_closed) {
-    lane->clock++;
-    (void)lose_event(lane, ENDING_NO_MEMORY);
-  }
-  spin_unlock(&lane->lock);
-  if (!was_closed)
-    raise_demand(lane->recorder, DEMAND_NOW);
-}
-
-/* An emit from this round is lost only with all but the first round or two of what follows it. */
-void vd__recorder_remind(struct recorder_lane *lane, const struct event *event) {
-  /* Relaxed: pairs with keep_round. A stale clock only leaves out a reminder. */
-  const uint64_t aged = atomic_load_explicit(&lane->recorder->aged_clock, memory_order_relaxed);
-  if (!event->passage || event->verb == VERB_EMIT || stamp_clock(event->passage->stamp) > aged)
-    return;
-  vd__record(lane, &(struct event){.verb = VERB_CUE,
-                                   .cue = CUE_REMINDER,
-                                   .from = event->from,
-                                   .to = event->to,
-                                   .message = event->message,
-                                   .arguments = event->arguments,
-                                   .argument = event->passage->stamp,
-                                   .value = event->mode,
-                                   .stamp = MAX(event->stamp, event->passage->stamp)});
-}
-
-void vd__recorder_enrol(struct recorder_lane *lane, const struct event *event) {
-  if ((event->verb == VERB_CREATE || event->verb == VERB_STOP) &&
-      !vd__census_note(&lane->recorder->window.census, event))
-    vd__recorder_give_up(lane);
-}
-
-static void ask_for_save(struct recorder *recorder, enum save_cause cause) {
-  uv_mutex_lock(&recorder->mutex);
-  recorder->save_causes |= 1U << cause;
-  raise_demand_locked(recorder, DEMAND_NOW);
-  uv_mutex_unlock(&recorder->mutex);
-}
-
-bool vd__recorder_save_soon(struct recorder *recorder, enum save_cause cause) {
-  const bool is_admitted = vd__saver_admit(recorder->saver, cause);
-  if (is_admitted)
-    ask_for_save(recorder, cause);
-  return is_admitted;
-}
-
-bool vd__recorder_save(struct recorder *recorder, enum save_cause cause) {
-  ask_for_save(recorder, cause);
-  vd__recorder_flush(recorder);
-  return vd__saver_drain(recorder->saver);
-}
-
-void vd__recorder_end_run(struct recorder *recorder) {
-  uv_mutex_lock(&recorder->mutex);
-  recorder->has_run_ended = true;
-  uv_mutex_unlock(&recorder->mutex);
-}
-
-void vd__recorder_pace(struct recorder_lane *lane) {
-  /* Relaxed: see set_behind. */
-  if (UNLIKELY(atomic_load_explicit(&lane->is_behind, memory_order_relaxed)))
-    vd__recorder_flush(lane->recorder);
 }
 
 /* The writer does the work, since only there is a write safe from signals. */
@@ -284,57 +36,16 @@ void vd__recorder_flush(struct recorder *recorder) {
   uv_mutex_unlock(&recorder->mutex);
 }
 
-/* What the lanes handed over in one round. */
-struct round {
-  uint64_t watermark;
-  size_t size;
-  uint64_t highest; /* of the lanes' clocks; events above the watermark need another round */
-  enum ending failure;
-};
-
-static void take_records(struct recorder_lane *lane, struct round *round) {
-  spin_lock(&lane->lock);
-  const struct records full = lane->filling;
-  lane->filling = lane->taken;
-  lane->taken = full;
-  lane->baseline = (struct baseline){0};
-  lane->checkpoint = 0; /* so that the next event asks for a round */
-  set_behind(lane, false);
-  round->size += full.size;
-  round->highest = MAX(round->highest, lane->clock);
-  lane->clock = MAX(lane->clock, round->watermark);
-  if (lane->failure != ENDING_COMPLETE) {
-    round->failure = lane->failure;
-    round->watermark = MIN(round->watermark, lane->lost_clock - 1);
-  }
-  spin_unlock(&lane->lock);
-}
-
-static void free_records(struct records *records) {
-  free(records->bytes);
-  *records = (struct records){0};
-}
-
-static void keep_round(struct recorder *recorder, const struct round *round,
-                       struct watermark mark) {
-  vd__output_stage_watermark(&recorder->output, mark);
-  vd__window_keep(&recorder->window, &recorder->output, round->highest);
-  /* Relaxed: see vd__recorder_remind. */
-  atomic_store_explicit(&recorder->aged_clock, round->watermark, memory_order_relaxed);
-}
-
 static void commit_round(struct recorder *recorder, const struct round *round) {
   const struct watermark mark = {round->watermark, uv_hrtime() - recorder->start_time};
   if (recorder->saver)
-    keep_round(recorder, round, mark);
+    vd__recorder_keep_round(recorder, mark, round->highest);
   else
     vd__output_commit(&recorder->output, mark);
 }
 
 static void write_round(struct recorder *recorder) {
-  struct round round = {.watermark = highest_clock(recorder)};
-  for (size_t i = 0; i < recorder->lane_count; i++)
-    take_records(&recorder->lanes[i], &round);
+  const struct round round = vd__lanes_take(recorder->lanes, recorder->lane_count);
   if (round.size > ROUND_SIZE_LIMIT)
     vd__output_fail(&recorder->output, ENDING_OVERRUN);
 
@@ -343,8 +54,8 @@ static void write_round(struct recorder *recorder) {
     if (taken->size > 0)
       vd__output_stage_block(&recorder->output, i, taken->bytes, taken->size);
     taken->size = 0;
-    if (taken->capacity > 2 * recorder->backlog_size)
-      free_records(taken);
+    if (taken->capacity > 2 * recorder->commons.backlog_size)
+      records_free(taken);
   }
   if (round.size > 0 || round.watermark > recorder->watermark)
     commit_round(recorder, &round);
@@ -352,19 +63,11 @@ static void write_round(struct recorder *recorder) {
   if (round.failure != ENDING_COMPLETE)
     vd__output_fail(&recorder->output, round.failure);
   if (round.highest > round.watermark)
-    raise_demand(recorder, DEMAND_SOON);
+    vd__recorder_demand(recorder, DEMAND_SOON);
 }
 
 static void end_recording(struct recorder *recorder) {
-  for (size_t i = 0; i < recorder->lane_count; i++) {
-    struct recorder_lane *lane = &recorder->lanes[i];
-    spin_lock(&lane->lock);
-    lane->is_closed = true;
-    set_behind(lane, false);
-    free_records(&lane->filling);
-    spin_unlock(&lane->lock);
-    free_records(&lane->taken);
-  }
+  vd__lanes_close(recorder->lanes, recorder->lane_count);
   if (!recorder->saver)
     vd__output_end(&recorder->output);
   if (recorder->output.ending != ENDING_COMPLETE && recorder->ended) {
@@ -378,8 +81,7 @@ static void end_recording(struct recorder *recorder) {
 /* What one round is to do. */
 struct errand {
   bool is_last;
-  unsigned save_causes;
-  bool has_run_ended;
+  struct save_order save_order;
 };
 
 /* Sleeps until a round is due. */
@@ -389,20 +91,12 @@ static struct errand begin_round(struct recorder *recorder) {
     uv_cond_wait(&recorder->demand_rose, &recorder->mutex);
   if (recorder->demand == DEMAND_SOON)
     uv_cond_timedwait(&recorder->demand_rose, &recorder->mutex, ROUND_DELAY);
-  const struct errand errand = {recorder->demand == DEMAND_LAST, recorder->save_causes,
-                                recorder->has_run_ended};
+  const struct errand errand = {recorder->demand == DEMAND_LAST, recorder->save_order};
   recorder->demand = DEMAND_NONE;
-  recorder->save_causes = 0;
+  recorder->save_order.causes = 0;
   recorder->rounds_begun++;
   uv_mutex_unlock(&recorder->mutex);
   return errand;
-}
-
-static void queue_save(struct recorder *recorder, struct errand errand) {
-  const enum ending failure = recorder->output.ending;
-  const enum ending usual = errand.has_run_ended ? ENDING_COMPLETE : ENDING_SAVED;
-  vd__saver_queue(recorder->saver, vd__window_snapshot(&recorder->window), errand.save_causes,
-                  failure == ENDING_COMPLETE ? usual : failure);
 }
 
 static void finish_round(struct recorder *recorder) {
@@ -422,8 +116,8 @@ static void run_writer(void *data) {
       if (errand.is_last || recorder->output.ending != ENDING_COMPLETE)
         end_recording(recorder);
     }
-    if (errand.save_causes)
-      queue_save(recorder, errand);
+    if (errand.save_order.causes)
+      vd__recorder_queue_save(recorder, errand.save_order);
   }
 }
 
@@ -462,6 +156,8 @@ static struct recorder *allocate(const struct recorder_options *options) {
   if (!recorder)
     return NULL;
   *recorder = (struct recorder){
+      .commons.has_fences = vd__fences_enable(),
+      .commons.keeps_census = options->window_size > 0,
       .lane_count = options->lane_count,
       .ended = options->ended,
       .data = options->data,
@@ -469,7 +165,8 @@ static struct recorder *allocate(const struct recorder_options *options) {
       .window.size_limit = options->window_size,
   };
   for (uint32_t i = 0; i < options->lane_count; i++)
-    recorder->lanes[i] = (struct recorder_lane){.index = i, .recorder = recorder};
+    recorder->lanes[i] =
+        (struct recorder_lane){.index = i, .commons = &recorder->commons, .recorder = recorder};
   return recorder;
 }
 
@@ -499,9 +196,9 @@ struct recorder *vd__recorder_open(const struct recorder_options *options, struc
   }
   struct output *output = &recorder->output;
   if (open_output(recorder, options, error)) {
-    recorder->backlog_size = choose_backlog_size(
+    recorder->commons.backlog_size = choose_backlog_size(
         recorder->saver ? options->window_size : output->size_limit, recorder->lane_count);
-    recorder->batch_size = recorder->backlog_size / BATCHES_PER_BACKLOG;
+    recorder->commons.batch_size = recorder->commons.backlog_size / BATCHES_PER_BACKLOG;
     const int status = start_writer(recorder);
     if (status == 0)
       return recorder;
@@ -522,7 +219,7 @@ struct recorder_lane *vd__recorder_lane(struct recorder *recorder, size_t index)
 }
 
 void vd__recorder_close(struct recorder *recorder) {
-  raise_demand(recorder, DEMAND_LAST);
+  vd__recorder_demand(recorder, DEMAND_LAST);
   uv_thread_join(&recorder->writer);
   vd__saver_close(recorder->saver);
   vd__window_free(&recorder->window);

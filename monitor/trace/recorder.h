@@ -1,9 +1,7 @@
 /* Records a run as a .vdt file.
  *
  * Each thread appends to a lane of its own, and a background thread compresses and writes. Events
- * carry logical stamps, by which a reader merges the lanes into one causal order.
- *
- * A flight recorder keeps only the latest events, in memory, and saves them when it is told to. */
+ * carry logical stamps, by which a reader merges the lanes into one causal order. */
 #ifndef MONITOR_TRACE_RECORDER_H
 #define MONITOR_TRACE_RECORDER_H
 
@@ -13,8 +11,6 @@ enum { RECORDER_LANE_LIMIT = 4096 };
 
 struct recorder;
 struct recorder_lane;
-
-enum save_cause { SAVE_FOR_VIOLATION, SAVE_FOR_FAILURE, SAVE_FOR_REQUEST, SAVE_CAUSE_COUNT };
 
 struct recorder_options {
   const char *path;            /* must not exist; %p is the process id, and %% a percent sign */
@@ -47,8 +43,9 @@ void vd__record(struct recorder_lane *lane, struct event *event);
 /* Orders the lane's last event before every event, on any lane, recorded after this call. */
 void vd__recorder_barrier(struct recorder_lane *lane);
 
-/* Orders every event so far, on any lane, before this lane's next. */
-void vd__recorder_catch_up(struct recorder_lane *lane);
+/* A stamp that is no earlier than any so far on the other lanes, found without looking at them.
+ * Only one lane of a recorder may ask. */
+uint64_t vd__recorder_catch_up(struct recorder_lane *lane);
 
 /* Appends a tick that follows every event so far and precedes all later ones. No other lane may be
  * at work, and `time` is no less than the last tick's. */
@@ -62,22 +59,6 @@ void vd__recorder_flush(struct recorder *recorder);
 
 /* Ends the recording before the lane's next event, which needed more memory than there was. */
 void vd__recorder_give_up(struct recorder_lane *lane);
-
-/* The next five are only for a flight recorder. */
-
-/* Each event is shown to the first just before vd__record, and to the second just after. They keep
- * what a reader will need if the event's emit, or the creation of its actors, is lost. */
-void vd__recorder_remind(struct recorder_lane *lane, const struct event *event);
-void vd__recorder_enrol(struct recorder_lane *lane, const struct event *event);
-
-/* Has the events so far saved, and does not wait. False if that cause has come too often lately. */
-bool vd__recorder_save_soon(struct recorder *recorder, enum save_cause cause);
-
-/* Saves them however often it has, and waits. False if that failed. No lock may be held. */
-bool vd__recorder_save(struct recorder *recorder, enum save_cause cause);
-
-/* Says that no event will follow, so that a later save ends as the run did. */
-void vd__recorder_end_run(struct recorder *recorder);
 
 /* Writes the rest and the end marker, and frees the recorder. No lane may be in use. */
 void vd__recorder_close(struct recorder *recorder);

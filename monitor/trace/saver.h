@@ -3,7 +3,7 @@
 #ifndef MONITOR_TRACE_SAVER_H
 #define MONITOR_TRACE_SAVER_H
 
-#include "monitor/trace/recorder.h"
+#include "monitor/trace/flight_recorder.h"
 #include "monitor/trace/window.h"
 
 struct saver;

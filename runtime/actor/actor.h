@@ -39,6 +39,13 @@ enum status_bit {
 
   STATUS_PUBLISHED = 1 << 18, /* it may have a name in the registry; set under the gate */
 
+  /* Which of its events a spec or a law looks at. See observe.c. */
+  STATUS_SEEN_EMITTING = 1 << 26,
+  STATUS_SEEN_RECEIVING = 1 << 27,
+  STATUS_SEEN_REACTING = 1 << 28,
+  STATUS_SEEN_DONE = 1 << 29,
+  STATUS_SEEN_IN_CALLS = 1 << 30,
+
   STOP_REQUEST = SIGNAL_STOP | STATUS_STOPPING,
   OWN_FAILURE = SIGNAL_FAIL | SIGNAL_VIOLATION,
 };

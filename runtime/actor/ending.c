@@ -26,8 +26,7 @@ FLATTEN int vd_stop(vd_ctx *cx, vd_ref actor) {
   if (error || cx->is_replayed)
     return error;
   context_flush(cx);
-  if (cx->observer_lane)
-    vd__observe_barrier(cx);
+  observe_stop_request(cx, actor);
   context_raise(cx, actor, STOP_REQUEST);
   return 0;
 }
@@ -40,8 +39,11 @@ static bool must_wait(struct actor *actor) {
 }
 
 static void stop_children(vd_ctx *cx, const struct ties *ties) {
-  for (struct link *link = ties ? ties->children.first : NULL; link; link = link->next)
-    context_raise(cx, actor_ref(CONTAINER_OF(link, struct actor, sibling)), STOP_REQUEST);
+  for (struct link *link = ties ? ties->children.first : NULL; link; link = link->next) {
+    const vd_ref child = actor_ref(CONTAINER_OF(link, struct actor, sibling));
+    observe_stop_request(cx, child);
+    context_raise(cx, child, STOP_REQUEST);
+  }
 }
 
 static NOINLINE void give_up_business(vd_ctx *cx) {
@@ -134,6 +136,7 @@ static void pass_away(vd_ctx *cx, struct actor *actor) {
 static void leave_family(vd_ctx *cx, struct actor *actor) {
   struct actor *parent = actor->parent;
   spin_lock(&parent->gate);
+  gate_bequeath(cx, parent);
   list_remove(&parent->ties->children, &actor->sibling);
   if (actor->is_named)
     vd__name_release(&parent->ties->names, actor->name);
@@ -176,7 +179,8 @@ struct outlook {
   bool waits;
 };
 
-static struct outlook look_and_unlock(struct actor *actor) {
+static struct outlook look_and_unlock(vd_ctx *cx, struct actor *actor) {
+  gate_inherit(cx, actor);
   const struct outlook outlook = {actor->ties != NULL, must_wait(actor)};
   spin_unlock(&actor->gate);
   return outlook;
@@ -184,7 +188,7 @@ static struct outlook look_and_unlock(struct actor *actor) {
 
 void vd__ending_proceed(vd_ctx *cx) {
   spin_lock(&cx->actor->gate);
-  const struct outlook outlook = look_and_unlock(cx->actor);
+  const struct outlook outlook = look_and_unlock(cx, cx->actor);
   if (!outlook.waits)
     go_on(cx, cx->actor, outlook.has_ties);
 }
@@ -200,7 +204,7 @@ FLATTEN void vd__ending_stop(vd_ctx *cx) {
       !actor_try_change_status(actor, &status, (status | STATUS_CLOSED) & ~(uint64_t)ALL_SIGNALS))
     continue;
   stop_children(cx, actor->ties);
-  const struct outlook outlook = look_and_unlock(actor);
+  const struct outlook outlook = look_and_unlock(cx, actor);
   if (actor->agenda || actor->holds)
     give_up_business(cx);
   if (actor->agenda)
@@ -221,7 +225,7 @@ void vd__ending_restart(vd_ctx *cx) {
   give_up_business(cx);
   spin_lock(&actor->gate);
   stop_children(cx, actor->ties);
-  const struct outlook outlook = look_and_unlock(actor);
+  const struct outlook outlook = look_and_unlock(cx, actor);
   if (!outlook.waits)
     go_on(cx, actor, outlook.has_ties);
 }

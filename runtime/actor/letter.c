@@ -47,8 +47,7 @@ static inline bool deliver(vd_ctx *cx, struct actor *target, struct envelope *le
  * no letter gets in after its target has closed. */
 static NOINLINE int post_gated(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
                                enum admission admission) {
-  struct event emit;
-  const int error = cx->observer_lane ? vd__prepare_emit(cx, to, letter, &emit) : 0;
+  const int error = cx->observer_lane ? vd__observe_postmark(cx, letter) : 0;
   if (error)
     return error;
 
@@ -57,13 +56,11 @@ static NOINLINE int post_gated(vd_ctx *cx, struct actor *target, vd_ref to, stru
   const bool is_open = status_is_open(status, to);
   const bool is_admitted = is_open && (!(status & STATUS_GUARDED) || admission == ADMIT_ALWAYS ||
                                        has_room(cx, target, status, letter->message));
-  if (cx->observer_lane) {
-    emit.is_dropped = !is_admitted;
-    emit.reason = is_open ? DROP_REFUSED : DROP_DEAD;
-    vd__observe_gated(cx, target, &emit);
-    if (envelope_call(letter))
-      envelope_call(letter)->origin = emit.stamp;
-  }
+  if (cx->observer_lane)
+    vd__observe_emit(cx, target, to, letter,
+                     is_admitted ? RECEPTION_ADMITTED
+                     : is_open   ? RECEPTION_REFUSED
+                                 : RECEPTION_DEAD);
   const bool is_handed_over = is_admitted && !(status & STATUS_LIMITED) && !cx->runtime->driver &&
                               mailbox_try_hand_over(&target->mailbox, letter, letter);
   const bool woke = is_handed_over || (is_admitted && deliver(cx, target, letter));

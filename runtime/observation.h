@@ -1,0 +1,35 @@
+/* The start and the end of a run's observation, and what its contexts share for it. */
+#ifndef RUNTIME_OBSERVATION_H
+#define RUNTIME_OBSERVATION_H
+
+#include "runtime/classes.h"
+#include "runtime/runtime.h"
+
+struct observation {
+  struct program program;
+  struct observer *observer;
+  size_t probes_stride;
+  char *probes; /* room for each runner to collect any class's */
+
+  alignas(CACHE_LINE) struct spinlock failing; /* held while a deadline fails a component */
+  bool is_finishing;                           /* under that lock */
+  uint64_t speaker; /* under the lane lock: the host that made the last record there */
+};
+
+/* Gives every context a lane. A failure is reported. */
+int vd__observation_start(struct runtime *runtime, const vd_config *config);
+
+/* With virtual time, for the first host: tells the monitor the time, and returns when its next
+ * deadline is due, or NEVER. It takes a runtime that is not observed too, as does the next. */
+instant vd__observation_tick(struct runtime *runtime);
+
+uint64_t vd__observation_violations(const struct runtime *runtime);
+
+/* Once this returns, no deadline wakes an actor to fail it, so workers at rest stay so. Deadlines
+ * are still reported. The scheduler must not be held. */
+void vd__observation_cease_failing(struct runtime *runtime);
+
+/* After the workers have ended, or after a failed start. Passes if nothing was observed. */
+vd_exit_status vd__observation_end(struct runtime *runtime);
+
+#endif
