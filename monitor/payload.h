@@ -6,6 +6,7 @@
 
 #include "base/macros.h"
 #include "monitor/event.h"
+#include "monitor/kinds.h"
 
 /* Specs and reports take the name of a publish or a lookup as its one argument. */
 extern const struct fields vd__directory_fields;
@@ -72,8 +73,23 @@ static inline const void *list_item(const struct type *type, vd_list list, size_
 /* `type` is the actor or interface that the name is declared as. */
 typedef void name_visitor(vd_ref name, const struct protocol *type, void *data);
 
-/* Visits each reference that is not null, at any depth, in order. */
-void vd__payload_each_name(const struct fields *fields, const void *payload, name_visitor *visit,
-                           void *data);
+/* These visit each reference that is not null, at any depth, in order. */
+void vd__value_each_name(const struct type *type, const void *value, name_visitor *visit,
+                         void *data);
+
+static ALWAYS_INLINE void payload_each_name(const struct fields *fields, const void *payload,
+                                            name_visitor *visit, void *data) {
+  if (!fields->has_names)
+    return;
+  for (const struct field *field = fields->items, *end = field + fields->count; field < end;
+       field++) {
+    const struct type *type = field->type;
+    const vd_ref *name = field_value(field, payload);
+    if (type->kind == TYPE_REFERENCE && !vd_ref_is_null(*name))
+      visit(*name, type->protocol, data);
+    else if (type->depth > 0 && holds_names(type))
+      vd__value_each_name(type, name, visit, data);
+  }
+}
 
 #endif

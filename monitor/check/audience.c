@@ -1,14 +1,16 @@
 /* Who sees the rarer events, and whom the names in an event concern. */
 #include "monitor/check/audience.h"
 
-#include "monitor/payload.h"
-
 struct sighting vd__lane_sight(struct checker_lane *lane, vd_ref name) {
   if (!ARRAY_RESERVE(&lane->sightings, 1)) {
     give_up_for_memory(lane);
     return (struct sighting){.name = name};
   }
-  const struct sighting sighting = vd__roster_sight(&lane->checker->roster, name);
+  struct roster *roster = &lane->checker->roster;
+  /* Only another lane could stop it meanwhile. */
+  struct member *living = lane->checker->lane_count == 1 ? roster_living(roster, name) : NULL;
+  const struct sighting sighting =
+      living ? (struct sighting){name, living, .is_alive = true} : vd__roster_sight(roster, name);
   lane->sightings.items[lane->sightings.count++] = sighting;
   return sighting;
 }
@@ -74,7 +76,7 @@ static void gather_names(struct checker_lane *lane, const struct fields *fields,
   if (!lock_for_names(lane))
     return;
   lane->first_name = lane->sightings.count;
-  vd__payload_each_name(fields, payload, sight_name, lane);
+  payload_each_name(fields, payload, sight_name, lane);
   lane->name_count = lane->sightings.count - lane->first_name;
 }
 
@@ -120,7 +122,7 @@ void vd__gather_reply_names(struct checker_lane *lane, const struct event *event
 }
 
 void vd__gather_for_create(struct checker_lane *lane) {
-  const struct member *child = lane->target;
+  const struct member *child = lane->child;
   show_to_actor(lane, lane->actor, VERB_CREATE);
   show_to_actor(lane, child, VERB_CREATE);
   show_to_boundaries(lane, child->component, child->parent->component->depth, VERB_CREATE);
@@ -143,14 +145,14 @@ void vd__gather_for_stop(struct checker_lane *lane) {
 }
 
 /* The depth of the innermost component that holds both the acting actor and the one it names. */
-static uint32_t depth_of_named(const struct checker_lane *lane) {
-  return lane->target ? shared_depth(lane->actor->component, lane->target->component) : 0;
+static uint32_t depth_of_named(const struct checker_lane *lane, const struct member *named) {
+  return named ? shared_depth(lane->actor->component, named->component) : 0;
 }
 
 /* The name leaves every component that holds both. It is the event's only sighting so far. */
-void vd__gather_for_publish(struct checker_lane *lane) {
+void vd__gather_for_publish(struct checker_lane *lane, const struct member *named) {
   struct component *holder = lane->actor->component;
-  for (const uint32_t depth = depth_of_named(lane); holder->depth > depth;)
+  for (const uint32_t depth = depth_of_named(lane, named); holder->depth > depth;)
     holder = holder->parent;
   lane->crossing = (struct crossing){.origin = holder};
   show_to_actor(lane, lane->actor, VERB_PUBLISH);
@@ -163,9 +165,9 @@ void vd__gather_for_publish(struct checker_lane *lane) {
 }
 
 /* The name enters every component that holds only the one who looks. */
-void vd__gather_for_lookup(struct checker_lane *lane) {
+void vd__gather_for_lookup(struct checker_lane *lane, const struct member *named) {
   show_to_actor(lane, lane->actor, VERB_LOOKUP);
-  if (lane->target)
-    show_to_boundaries(lane, lane->actor->component, depth_of_named(lane), VERB_LOOKUP);
+  if (named)
+    show_to_boundaries(lane, lane->actor->component, depth_of_named(lane, named), VERB_LOOKUP);
   show_to_insides(lane, lane->actor->component, VERB_LOOKUP);
 }

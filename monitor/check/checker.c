@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "monitor/check/lane.h"
+#include "monitor/lang/ir.h"
 
 static struct spec_group *group_for(struct checker *checker, const struct spec *spec) {
   if (spec->scope == SPEC_RUN)
@@ -40,6 +41,20 @@ static bool group_specs(struct checker *checker, bool is_log) {
     group->uses_fresh |= spec->uses_fresh;
   }
   return true;
+}
+
+static bool find_fresh_patterns(struct checker *checker) {
+  const struct unit *unit = checker->unit;
+  checker->is_asked_fresh = vd__arena_allocate(&checker->arena, unit->schema->message_count);
+  for (size_t i = 0; checker->is_asked_fresh && i < unit->spec_count; i++) {
+    const struct automaton *automaton = unit->specs[i].automaton;
+    for (size_t j = 0; j < automaton->handlers.count; j++) {
+      const struct handler *handler = automaton->handlers.items[j];
+      if (handler->fresh.count > 0 && handler->message && handler->message->protocol)
+        checker->is_asked_fresh[handler->message->id] = true;
+    }
+  }
+  return checker->is_asked_fresh != NULL;
 }
 
 /* A boundary and its laws depend on what was exposed and learned in the past. */
@@ -86,7 +101,8 @@ static bool create_budgets(struct checker *checker, uint64_t limit) {
 static bool seat_host(struct checker *checker) {
   struct seat *seat = vd__roster_reserve(&checker->roster, REF_HOST);
   const struct event creation = {.to = REF_HOST};
-  checker->host = seat ? vd__member_with_scopes(NULL, &creation, &checker->run) : NULL;
+  checker->host =
+      seat ? vd__member_create(NULL, &creation, &checker->run, checker->lane_count > 1) : NULL;
   if (!checker->host)
     return false;
   vd__seat_fill(seat, checker->host);
@@ -102,7 +118,7 @@ struct checker *vd__checker_create(const struct unit *unit, struct checker_optio
   }
   checker->unit = unit;
   checker->options = options;
-  if (group_specs(checker, options.is_log) &&
+  if (group_specs(checker, options.is_log) && find_fresh_patterns(checker) &&
       (!options.lacks_beginning || group_specs_of_past(checker)) &&
       create_lanes(checker, options.lane_count) && create_budgets(checker, options.spec_memory) &&
       seat_host(checker))

@@ -2,7 +2,7 @@
  *
  * A name leaves nested components from the inside out, so those that a member is exposed in are
  * always its innermost few, and one depth says which. */
-#include "monitor/check/lane.h"
+#include "monitor/check/laws.h"
 
 static const struct sighting *name_at(const struct checker_lane *lane, size_t index) {
   return &lane->sightings.items[lane->first_name + index];
@@ -37,13 +37,11 @@ static bool is_smuggled(struct checker_lane *lane, const struct member *member, 
   return true;
 }
 
-void vd__exposure_check(struct checker_lane *lane) {
+void vd__exposure_check(struct checker_lane *lane, const struct member *addressee) {
   const struct crossing *crossing = &lane->crossing;
   if (!crossing->destination || crossing->destination->depth <= crossing->shared_depth)
     return;
-  /* A reply goes to whoever asked for it, exposed or not. */
-  const bool is_emit = lane->event->verb == VERB_EMIT;
-  if (is_emit && lane->living_target && is_smuggled(lane, lane->living_target, "sent a message to"))
+  if (addressee && is_smuggled(lane, addressee, "sent a message to"))
     return;
   for (size_t i = 0; i < lane->name_count; i++)
     if (name_at(lane, i)->is_alive &&
@@ -75,8 +73,7 @@ static void announce_stop(struct checker_lane *lane, const struct member *member
 
 void vd__expose(struct checker_lane *lane) {
   const struct crossing *crossing = &lane->crossing;
-  if (!crossing->origin || crossing->origin->depth <= crossing->shared_depth ||
-      crossing->is_to_builtin)
+  if (crossing->origin->depth <= crossing->shared_depth || crossing->is_to_builtin)
     return;
   struct table announced = {0};
   for (size_t i = 0; i < lane->name_count; i++) {
@@ -93,5 +90,6 @@ void vd__expose(struct checker_lane *lane) {
     else
       give_up_for_memory(lane);
   }
-  vd__table_free(&announced);
+  if (UNLIKELY(announced.entries))
+    vd__table_free(&announced);
 }

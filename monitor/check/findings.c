@@ -91,7 +91,7 @@ struct finding *vd__checker_take_finding(struct checker_lane *lane) {
   return finding;
 }
 
-static void write_note(struct checker_lane *lane, struct text *out, const char *margin,
+static void print_note(struct checker_lane *lane, struct text *out, const char *margin,
                        const struct note *note) {
   vd__text_add(out, margin);
   if (note->number)
@@ -139,10 +139,10 @@ static void write_history(struct checker_lane *lane, struct text *out,
     if (i == history->gap && history->omitted > 0)
       vd__text_printf(out, "      (%" PRIu64 " %s)\n", history->omitted,
                       i > 0 ? "more" : "earlier");
-    write_note(lane, out, "      ", history->notes[i]);
+    print_note(lane, out, "      ", history->notes[i]);
   }
   if (latest)
-    write_note(lane, out, "    > ", latest);
+    print_note(lane, out, "    > ", latest);
 }
 
 /* Does nothing for NULL. */
@@ -172,7 +172,7 @@ static void write_report(struct checker_lane *lane, struct draft *draft,
     vd__text_printf(out, "  blame:  %s%s\n", path ? "the component " : "the program",
                     path ? path : "");
   if (failure->since)
-    write_note(lane, out, "  since:  ", failure->since);
+    print_note(lane, out, "  since:  ", failure->since);
   if (failure->obligation && !failure->is_overdue && !lane->event && is_violation)
     write_item(out,
                "due:", lane->spec->is_for_logs ? "by the end of the log" : "by the end of the run");

@@ -88,46 +88,6 @@ static void populate(struct checker_lane *lane, struct scope *scope, const struc
   }
 }
 
-static bool give_own_scope(struct member *member, const struct spec_group *group) {
-  const bool hears_from_senders = group->verbs & (verb_bit(VERB_ARRIVE) | verb_bit(VERB_DROP));
-  member->own =
-      vd__scope_create(group, member->ref, group->verbs, hears_from_senders || is_builtin(member));
-  member->verbs |= group->verbs;
-  return member->own != NULL;
-}
-
-static bool give_component(struct member *member, const struct class_specs *specs) {
-  const struct spec_group *lawgivers = specs->boundary.count ? &specs->boundary : &specs->inside;
-  const vd_ref subject = member->parent ? member->ref : (vd_ref){0};
-  /* The laws look at whatever crosses, and their reports want its history. */
-  const uint32_t crossings = verb_bit(VERB_EMIT) | verb_bit(VERB_ARRIVE);
-  struct scope *boundary =
-      vd__scope_create(&specs->boundary, subject, specs->boundary.verbs | crossings, true);
-  struct scope *inside = boundary && specs->inside.count
-                             ? vd__scope_create(&specs->inside, subject, specs->inside.verbs, true)
-                             : NULL;
-  if (!boundary || (specs->inside.count && !inside)) {
-    vd__scope_free(boundary);
-    return false;
-  }
-  const struct spec *lawgiver = member->parent && lawgivers->count ? lawgivers->specs[0] : NULL;
-  boundary->keeps_history |= lawgiver != NULL;
-  return vd__member_activate(member, lawgiver, boundary, inside);
-}
-
-struct member *vd__member_with_scopes(struct member *parent, const struct event *creation,
-                                      const struct class_specs *specs) {
-  struct member *member = vd__member_create(parent, creation);
-  /* `fresh` in a class spec speaks of the component that the actor heads. */
-  const bool is_activator =
-      !parent || specs->boundary.count || specs->inside.count || specs->own.uses_fresh;
-  if (member && (!specs->own.count || give_own_scope(member, &specs->own)) &&
-      (!is_activator || give_component(member, specs)))
-    return member;
-  vd__member_release(member);
-  return NULL;
-}
-
 void vd__start_instances(struct checker_lane *lane, const struct member *member,
                          const struct event *creation) {
   const struct component *component = activated_by(member);

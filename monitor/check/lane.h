@@ -12,11 +12,12 @@
 #include "monitor/check/checker.h"
 #include "monitor/check/roster.h"
 
-/* The specs about one class. */
-struct class_specs {
-  struct spec_group own;
-  struct spec_group boundary;
-  struct spec_group inside;
+/* The members that an event is between. Neither can stop meanwhile: one is acting, and the other's
+ * gate is held. */
+struct ends {
+  struct member *actor;         /* NULL for the drop of a dead letter */
+  struct member *target;        /* of `event->to`; NULL if it is forgotten */
+  struct member *living_target; /* the same, or NULL if it has stopped */
 };
 
 /* A scope that sees the event, and as what. */
@@ -29,17 +30,15 @@ struct view {
 
 /* An emit, a reply or a publish, as the passing of names from one place to another. */
 struct crossing {
-  struct component *origin;      /* the innermost that holds the giver; NULL for other events */
+  struct component *origin;      /* the innermost that holds the giver */
   struct component *destination; /* the same for the receiver; NULL if there is none */
   uint32_t shared_depth;         /* components deeper than this are left or entered */
   bool is_to_builtin;            /* so that it exposes nothing; known only if it carries names */
 };
 
-/* A way of breaking the laws of mailboxes and turns. */
-struct breach {
-  enum failure_kind kind;
-  const char *deed;
-};
+static inline bool passes_names(enum verb verb) {
+  return verb == VERB_EMIT || verb == VERB_REPLY || verb == VERB_PUBLISH;
+}
 
 /* How often a lane has worded one failure. */
 struct repeat {
@@ -54,19 +53,18 @@ struct checker_lane {
   alignas(CACHE_LINE) struct checker *checker;
 
   /* The event in hand, from vd__check_begin to vd__check_end. */
-  const struct event *event;    /* NULL if it is not to be checked */
-  struct member *actor;         /* whose event it is; NULL for the drop of a dead letter */
-  struct member *target;        /* of `event->to`; NULL if it is forgotten */
-  struct member *living_target; /* the same, or NULL if it has stopped */
-  struct crossing crossing;
+  const struct event *event; /* NULL if it is not to be checked */
+  struct member *actor;      /* whose event it is; NULL for the drop of a dead letter */
+  struct member *child;      /* of a create */
+  struct crossing crossing;  /* of an event that passes names */
   ARRAY(struct view) views;
-  size_t emit_views; /* of an emit with `is_dropped`; the rest are its drop's */
-  ARRAY(struct scope *) locks;
+  size_t emit_views;           /* of an emit with `is_dropped`; the rest are its drop's */
+  struct scope *first_lock;    /* or NULL; few events have another */
+  ARRAY(struct scope *) locks; /* if there is another, all of them */
   ARRAY(struct sighting) sightings;
   size_t first_name; /* `name_count` sightings from here are the names that it carries */
   size_t name_count;
-  vd_ref unlearned;            /* a living actor that it names without having learned of it */
-  const struct breach *breach; /* or NULL */
+  vd_ref unlearned; /* a living actor that it names without having learned of it; null after it */
 
   /* The instance being stepped. */
   struct witness witness;
@@ -90,6 +88,7 @@ struct checker {
   struct class_specs *classes_of_past; /* the same with no components, if it lacks its beginning */
   uint64_t past_count;                 /* of the events so far, those from that past */
   struct class_specs run;
+  bool *is_asked_fresh; /* by message id: some pattern of it has `fresh` */
   struct member *host;
   struct budget *budgets; /* for each spec */
   struct checker_options options;
@@ -138,12 +137,7 @@ struct sighting vd__lane_sight(struct checker_lane *lane, vd_ref name);
 
 void vd__witness_init(struct checker_lane *lane);
 
-/* A member for the actor that `creation` makes, with empty scopes for the specs about it, or NULL.
- */
-struct member *vd__member_with_scopes(struct member *parent, const struct event *creation,
-                                      const struct class_specs *specs);
-
-/* Fills them, once it has a seat. `creation` is NULL for the host. */
+/* Fills the scopes of a member that has its seat. `creation` is NULL for the host. */
 void vd__start_instances(struct checker_lane *lane, const struct member *member,
                          const struct event *creation);
 
@@ -153,9 +147,12 @@ void vd__lose_instance(struct checker_lane *lane, struct instance **instance);
 
 static ALWAYS_INLINE void step_scope(struct checker_lane *lane, struct scope *scope, enum verb verb,
                                      const struct event *event) {
+  const struct spec_group *group = scope->group;
+  if (!(group->verbs & verb_bit(verb)))
+    return;
   lane->scope = scope;
-  for (size_t i = 0; i < scope->group->count; i++) {
-    const struct spec *spec = scope->group->specs[i];
+  for (size_t i = 0; i < group->count; i++) {
+    const struct spec *spec = group->specs[i];
     if (!(spec->verbs & verb_bit(verb)) || UNLIKELY(!scope->instances[i]))
       continue;
     lane_turn_to(lane, spec);
@@ -192,25 +189,6 @@ bool vd__create_tallies(struct checker_lane *lane);
 /* Once, when no lane is at work. */
 void vd__sum_tallies(struct checker *checker);
 
-/* laws.c and exposure.c: what holds inside every monitored component. */
-
-/* Before the locks are taken: follows what actors know and hold, and notes what looks wrong. */
-void vd__laws_prepare(struct checker_lane *lane);
-
-/* With the locks held: reports it. */
-void vd__laws_check(struct checker_lane *lane);
-void vd__exposure_check(struct checker_lane *lane);
-
-/* For a create whose child's name is not fresh, which ends the checking. */
-void vd__laws_report_stale_child(struct checker_lane *lane);
-
-/* After the instances have been stepped: exposes the members that the event names outwards. */
-void vd__expose(struct checker_lane *lane);
-
-/* Reports a broken law in the name of `component`, whose boundary is locked. Frees `message`. */
-void vd__report_law(struct checker_lane *lane, const struct component *component,
-                    enum failure_kind kind, enum blame blame, struct text *message);
-
 /* findings.c: wording. */
 
 /* Queues a failure of `lane->spec` in `lane->scope`. */
@@ -230,10 +208,50 @@ static inline void give_up_for_memory(struct checker_lane *lane) {
   vd__give_up(lane, "memory", "memory ran out");
 }
 
-/* Has the event lock `scope` too. With one lane there is nobody to keep out. */
-static inline void lane_add_lock(struct checker_lane *lane, struct scope *scope) {
-  if (scope->is_shared && lane->checker->lane_count > 1 && !ARRAY_PUSH(&lane->locks, scope))
-    give_up_for_memory(lane);
+/* locks.c */
+
+void vd__add_further_lock(struct checker_lane *lane, struct scope *scope);
+void vd__lock_all(struct checker_lane *lane, struct event *event);
+void vd__unlock_all(struct checker_lane *lane, uint64_t stamp);
+
+/* Has the event lock `scope` too. */
+static ALWAYS_INLINE void lane_add_lock(struct checker_lane *lane, struct scope *scope) {
+  if (!scope->is_shared)
+    return;
+  if (!lane->first_lock)
+    lane->first_lock = scope;
+  else if (lane->first_lock != scope)
+    vd__add_further_lock(lane, scope);
+}
+
+static inline void lock_scope(struct scope *scope, struct event *event) {
+  spin_lock(&scope->lock);
+  event->stamp = MAX(event->stamp, scope->clock);
+}
+
+static inline void unlock_scope(struct scope *scope, uint64_t stamp) {
+  scope->clock = stamp;
+  spin_unlock(&scope->lock);
+}
+
+/* Raises the event's stamp to those of the scopes. */
+static ALWAYS_INLINE void lane_lock(struct checker_lane *lane, struct event *event) {
+  if (!lane->first_lock)
+    return;
+  if (lane->locks.count == 0)
+    lock_scope(lane->first_lock, event);
+  else
+    vd__lock_all(lane, event);
+}
+
+static ALWAYS_INLINE void lane_unlock(struct checker_lane *lane, uint64_t stamp) {
+  if (!lane->first_lock)
+    return;
+  if (lane->locks.count == 0)
+    unlock_scope(lane->first_lock, stamp);
+  else
+    vd__unlock_all(lane, stamp);
+  lane->first_lock = NULL;
 }
 
 #endif

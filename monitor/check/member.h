@@ -6,7 +6,7 @@
 #include "monitor/check/scope.h"
 
 /* Only actors that some spec asks about as components get one of these, so most events cross none.
- * The whole run is the component at depth 0. Each lives as long as its activator's member. */
+ * The whole run is the component at depth 0. Each is part of its activator's member. */
 struct component {
   struct component *parent;
   struct component *watched_inside; /* the nearest, from this one up, with an inside scope */
@@ -20,37 +20,50 @@ struct component {
   _Atomic(uint64_t) forgotten; /* the protocols of members that the roster has forgotten */
 };
 
+/* The specs about one class. */
+struct class_specs {
+  struct spec_group own;
+  struct spec_group boundary;
+  struct spec_group inside;
+};
+
+enum { FIRST_NAMES = 3 };
+
+/* The names that a member has learned, apart from its own and maybe its children's. */
+struct acquaintance {
+  vd_ref first[FIRST_NAMES]; /* most learn no more; null where there is room */
+  struct table rest;
+  size_t sweep_at; /* the size at which stopped names are next swept out of `rest` */
+};
+
+/* It, its scopes, its component and its name are one allocation. */
 struct member {
   vd_ref ref;
   const struct protocol *protocol; /* NULL for the host */
   struct component *component;     /* the innermost that holds it */
   struct scope *own;               /* its class specs, or NULL */
+  struct member *parent;
   uint32_t verbs; /* that some spec or law looks at, of the events that involve it */
 
   /* It is exposed in each of its components that is at least this deep. */
   _Atomic(uint32_t) exposed_from;
 
-  /* The laws' own state. Only its own events use it, but for the last. */
+  /* The laws' own state. Only its own events use it, but for the first. */
+  uint64_t arrived;  /* under its gate */
+  uint64_t departed; /* messages taken or dropped */
   bool is_in_turn;
-  struct table known; /* the names that it has learned */
-  size_t sweep_at;    /* the size at which stopped names are next swept out of `known` */
-  uint64_t departed;  /* messages taken or dropped */
-  uint64_t arrived;   /* under its gate */
+  struct acquaintance known;
 
   _Atomic(size_t) holds; /* by the roster, by its children, and by events that name it */
-  struct member *parent;
   struct member *next_buried;
   uint64_t ordinal; /* 0 if it has a name */
-  char name[];
+  const char *name;
 };
 
-/* A member for the actor that `creation` makes, with one hold and no scopes. `parent` is NULL only
- * for the host. NULL if memory ran out. */
-struct member *vd__member_create(struct member *parent, const struct event *creation);
-
-/* Makes a new member the activator of a component, which takes the scopes even on failure. */
-bool vd__member_activate(struct member *member, const struct spec *lawgiver, struct scope *boundary,
-                         struct scope *inside);
+/* A member for the actor that `creation` makes, with one hold, and empty scopes for the specs about
+ * it. `parent` is NULL only for the host. NULL if memory ran out. */
+struct member *vd__member_create(struct member *parent, const struct event *creation,
+                                 const struct class_specs *specs, bool has_other_lanes);
 
 void vd__member_hold(struct member *member);
 void vd__member_release(struct member *member);

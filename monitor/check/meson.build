@@ -7,6 +7,7 @@ library_sources += files(
   'findings.c',
   'instances.c',
   'laws.c',
+  'locks.c',
   'member.c',
   'recollection.c',
   'records.c',

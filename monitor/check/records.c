@@ -17,7 +17,7 @@ bool vd__check_record(struct checker_lane *lane, const struct event *record) {
   lane->event = record;
   lane->event_number = record->number;
   step_scope(lane, run, VERB_LOG, record);
-  scope_note(run, record);
+  scope_note(run, record, VERB_LOG);
   lane->event = NULL;
   return lane->first_finding != NULL;
 }

@@ -57,10 +57,16 @@ static uint64_t vacant_state(vd_ref ref) {
   return (uint64_t)ref_generation(ref) << 32;
 }
 
+static uint64_t taken_state(const struct member *member) {
+  return vacant_state(member->ref) | SEAT_TAKEN |
+         (member->component->depth == 0 ? SEAT_OUTSIDE : 0);
+}
+
 void vd__seat_fill(struct seat *seat, struct member *member) {
-  /* Release: these pair with seat_member and seat_state. */
+  /* Release: these pair with seat_member, roster_living and seat_state. */
   atomic_store_explicit(&seat->member, member, memory_order_release);
-  atomic_store_explicit(&seat->state, vacant_state(member->ref) | SEAT_TAKEN, memory_order_release);
+  atomic_store_explicit(&seat->occupant, member->ref.id, memory_order_release);
+  atomic_store_explicit(&seat->state, taken_state(member), memory_order_release);
 }
 
 static uint64_t seat_clock(const struct seat *seat) {
@@ -71,7 +77,7 @@ static uint64_t seat_clock(const struct seat *seat) {
 uint64_t vd__roster_begin_stop(struct roster *roster, const struct member *member) {
   struct seat *seat = roster_seat(roster, member->ref);
   for (unsigned attempts = 0;; vd__back_off(&attempts)) {
-    uint64_t unpinned = vacant_state(member->ref) | SEAT_TAKEN;
+    uint64_t unpinned = taken_state(member);
     /* Acquire: pairs with vd__roster_unsight. */
     if (atomic_compare_exchange_strong_explicit(&seat->state, &unpinned, unpinned | SEAT_STOPPING,
                                                 memory_order_acquire, memory_order_relaxed))
@@ -114,7 +120,8 @@ static struct member *remember(struct roster *roster, struct member *member) {
 void vd__roster_bury(struct roster *roster, struct member *member) {
   struct seat *seat = roster_seat(roster, member->ref);
   uv_mutex_lock(&roster->lock);
-  /* Relaxed: whoever reads the member without a pin holds the lock. */
+  /* Relaxed, both: whoever reads the member without a pin holds the lock. */
+  atomic_store_explicit(&seat->occupant, 0, memory_order_relaxed);
   atomic_store_explicit(&seat->member, NULL, memory_order_relaxed);
   /* Release: pairs with seat_state. */
   atomic_store_explicit(&seat->state, vacant_state(member->ref), memory_order_release);
@@ -139,16 +146,18 @@ static bool try_pin(struct seat *seat, vd_ref name) {
 struct sighting vd__roster_sight(struct roster *roster, vd_ref name) {
   struct seat *seat = roster_seat(roster, name);
   if (seat && try_pin(seat, name))
-    return (struct sighting){.name = name, .member = seat_member(seat), .is_alive = true};
+    return (struct sighting){name, seat_member(seat), .is_alive = true, .is_held = true};
   uv_mutex_lock(&roster->lock);
   struct member *member = table_get(&roster->buried, name.id);
   if (member)
     vd__member_hold(member);
   uv_mutex_unlock(&roster->lock);
-  return (struct sighting){.name = name, .member = member};
+  return (struct sighting){name, member, .is_held = member != NULL};
 }
 
 void vd__roster_unsight(struct roster *roster, struct sighting sighting, uint64_t stamp) {
+  if (!sighting.is_held)
+    return;
   if (!sighting.is_alive) {
     vd__member_release(sighting.member);
     return;

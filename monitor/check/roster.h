@@ -18,12 +18,18 @@ enum {
 };
 
 /* The low half of a seat's state. The high half is the generation of its latest occupant. */
-enum seat_bit { SEAT_TAKEN = 1, SEAT_STOPPING = 2, SEAT_PIN = 4 /* and upwards, a count */ };
+enum seat_bit {
+  SEAT_TAKEN = 1,
+  SEAT_STOPPING = 2,
+  SEAT_OUTSIDE = 4, /* the occupant is in no component but the run */
+  SEAT_PIN = 8,     /* and upwards, a count */
+};
 
 struct seat {
-  _Atomic(uint64_t) state;
-  _Atomic(uint64_t) clock;         /* the latest stamp of an event that pinned it */
+  _Atomic(uint64_t) occupant;      /* its reference, or 0 */
   _Atomic(struct member *) member; /* emptied only under the roster's lock */
+  _Atomic(uint64_t) state;
+  _Atomic(uint64_t) clock; /* the latest stamp of an event that pinned it */
 };
 
 /* Stopped members, oldest first. */
@@ -34,6 +40,7 @@ struct burial_line {
 };
 
 struct roster {
+  _Atomic(struct seat *) rows[SEAT_ROWS];
   struct namer namer;
   uv_mutex_t lock;     /* guards the buried, and the making of rows */
   struct table buried; /* from a reference to its member */
@@ -42,7 +49,6 @@ struct roster {
   struct burial_line without;
   _Atomic(uint64_t) forgotten_within; /* like a component's `forgotten`, for all but the run */
   uint32_t row_count;                 /* no later row exists */
-  _Atomic(struct seat *) rows[SEAT_ROWS];
 };
 
 /* What an event found behind a name. It keeps `member` valid until vd__roster_unsight. */
@@ -50,6 +56,7 @@ struct sighting {
   vd_ref name;
   struct member *member; /* NULL if it is forgotten, or never was */
   bool is_alive;
+  bool is_held; /* by a pin, or if it has stopped by a hold */
 };
 
 /* `roster` is zeroed. */
@@ -102,7 +109,18 @@ static inline struct member *seat_member(const struct seat *seat) {
 /* The member of a living actor, or NULL. It may be used only if it cannot stop meanwhile. */
 static inline struct member *roster_living(const struct roster *roster, vd_ref ref) {
   const struct seat *seat = roster_seat(roster, ref);
-  return seat && seat_state_is_of(seat_state(seat), ref) ? seat_member(seat) : NULL;
+  /* Acquire: pairs with vd__seat_fill. */
+  return seat && atomic_load_explicit(&seat->occupant, memory_order_acquire) == ref.id
+             ? seat_member(seat)
+             : NULL;
+}
+
+/* Whether the name is of a living actor that no monitored component holds. That stays true of it
+ * once it has stopped, so the answer needs no pin. */
+static inline bool roster_is_outsider(const struct roster *roster, vd_ref ref) {
+  const struct seat *seat = roster_seat(roster, ref);
+  const uint64_t state = seat ? seat_state(seat) : 0;
+  return (state & SEAT_OUTSIDE) && seat_state_is_of(state, ref);
 }
 
 #endif

@@ -41,7 +41,8 @@ const char *refusal(const char *specs) {
 void begin(const char *specs) {
   unit = load(specs);
   cr_assert_not_null(unit, "%s", vd__text_string(&found));
-  checker = vd__checker_create(unit, (struct checker_options){.lane_count = 1});
+  /* With only one lane, it would take no lock and no pin. */
+  checker = vd__checker_create(unit, (struct checker_options){.lane_count = 2});
   lane = vd__checker_lane(checker, 0);
 }
 

@@ -92,8 +92,8 @@ static void append_name(vd_ref name, const struct protocol *type, void *data) {
 Test(print, names_are_found_in_order_at_any_depth) {
   const struct item items[] = {{.seller = ref_make(7, 1)}, {0}, {.seller = ref_make(3, 1)}};
   struct text found = {0};
-  vd__payload_each_name(&shop_message("stock")->parameters, &(struct stock){.items = {items, 3}},
-                        append_name, &found);
+  payload_each_name(&shop_message("stock")->parameters, &(struct stock){.items = {items, 3}},
+                    append_name, &found);
   cr_expect_str_eq(vd__text_string(&found), "7 3 ");
   vd__text_free(&found);
 }
