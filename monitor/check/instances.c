@@ -98,6 +98,13 @@ void vd__start_instances(struct checker_lane *lane, const struct member *member,
   }
 }
 
+void vd__step_several(struct checker_lane *lane, enum verb verb, const struct event *event) {
+  struct scope *scope = lane->scope;
+  for (size_t i = 0; i < scope->group->count; i++)
+    if (scope->group->specs[i]->verbs & verb_bit(verb))
+      step_instance(lane, scope->group->specs[i], &scope->instances[i], verb, event);
+}
+
 void vd__step_view(struct checker_lane *lane, const struct view *view, const struct event *event) {
   lane->component = view->component;
   step_scope(lane, view->scope, view->verb, event);

@@ -11,6 +11,7 @@
 #include "base/array.h"
 #include "monitor/check/checker.h"
 #include "monitor/check/roster.h"
+#include "monitor/lang/dispatch.h"
 
 /* The members that an event is between. Neither can stop meanwhile: one is acting, and the other's
  * gate is held. */
@@ -145,20 +146,28 @@ void vd__start_instances(struct checker_lane *lane, const struct member *member,
  * is not known, but all others go on. */
 void vd__lose_instance(struct checker_lane *lane, struct instance **instance);
 
+static ALWAYS_INLINE void step_instance(struct checker_lane *lane, const struct spec *spec,
+                                        struct instance **instance, enum verb verb,
+                                        const struct event *event) {
+  if (UNLIKELY(!*instance))
+    return;
+  lane_turn_to(lane, spec);
+  if (UNLIKELY(!instance_step(*instance, verb, event, &lane->witness)))
+    vd__lose_instance(lane, instance);
+}
+
+void vd__step_several(struct checker_lane *lane, enum verb verb, const struct event *event);
+
 static ALWAYS_INLINE void step_scope(struct checker_lane *lane, struct scope *scope, enum verb verb,
                                      const struct event *event) {
   const struct spec_group *group = scope->group;
   if (!(group->verbs & verb_bit(verb)))
     return;
   lane->scope = scope;
-  for (size_t i = 0; i < group->count; i++) {
-    const struct spec *spec = group->specs[i];
-    if (!(spec->verbs & verb_bit(verb)) || UNLIKELY(!scope->instances[i]))
-      continue;
-    lane_turn_to(lane, spec);
-    if (UNLIKELY(!vd__instance_step(scope->instances[i], verb, event, &lane->witness)))
-      vd__lose_instance(lane, &scope->instances[i]);
-  }
+  if (LIKELY(group->count == 1))
+    step_instance(lane, group->specs[0], scope->instances, verb, event);
+  else
+    vd__step_several(lane, verb, event);
 }
 
 /* With the scope locked. */

@@ -15,6 +15,7 @@ static const struct expression *fold(struct compiler *compiler, const struct nod
       .heap = &(struct value_heap){.arena = &compiler->arena},
   };
   union word spare;
+  vd__specialise_expression(expression);
   const union word *value = fetch(&machine, expression, &spare);
   if (machine.fault == FAULT_MEMORY)
     vd__reject_out_of_memory(compiler);

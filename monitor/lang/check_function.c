@@ -61,6 +61,7 @@ static void define(struct compiler *compiler, struct declaration *declaration,
   const struct type *result =
       declaration->result ? vd__resolve_type(compiler, declaration->result, USE_IN_SPEC) : NULL;
   function->body = check_body(&typing, declaration, 0, result);
+  vd__specialise_expression(function->body);
   function->result = result ? result : function->body->type;
   function->owners = routine.owners;
   function->frame_width = routine.frame_width;

@@ -112,7 +112,7 @@ void vd__resume_scope(struct compiler *compiler, struct scoped *suspended) {
 static enum binding_form form_of(const struct type *type, bool outlasts_event) {
   if (is_integer(type) || type->kind == TYPE_REFERENCE || type->kind == TYPE_OPAQUE)
     return BINDING_VERBATIM;
-  return type->kind == TYPE_STRING && !outlasts_event ? BINDING_LENT : BINDING_LOADED;
+  return is_text(type) && !outlasts_event ? BINDING_LENT : BINDING_LOADED;
 }
 
 struct scoped *vd__name_event_part(struct typing *typing, enum origin origin,

@@ -307,6 +307,7 @@ struct spec vd__check_spec(struct compiler *compiler, const struct spec_syntax *
   for (size_t i = 0; i < syntax->functions.count; i++)
     syntax->functions.items[i]->name.symbol->spec_function = NULL;
   vd__build_dispatch(compiler, automaton);
+  vd__specialise(automaton);
   spec.verbs = automaton->verbs = verbs_of(automaton);
   for (size_t i = 0; i < automaton->handlers.count; i++)
     spec.uses_fresh |= automaton->handlers.items[i]->fresh.count > 0;

@@ -1,7 +1,7 @@
 /* Lists, queues, sets, bags and maps. */
-#include "monitor/lang/collection.h"
-
 #include <string.h>
+
+#include "monitor/lang/entries.h"
 
 enum { FIRST_CAPACITY = 4, LARGEST_CAPACITY = 1 << 30 };
 
@@ -16,14 +16,6 @@ static inline void link_in(struct collection *collection, uint32_t position, uin
   *bucket = position;
 }
 
-/* The bucket or the link that leads to `position`. */
-static inline uint32_t *chained_from(struct collection *collection, uint32_t position) {
-  uint32_t *from = bucket_for(collection, link_at(collection, position)->hash);
-  while (*from != position)
-    from = &link_at(collection, *from)->next;
-  return from;
-}
-
 /* A collection with the header of `shape`, and empty buckets. */
 static struct collection *allocate(struct value_heap *heap, const struct collection *shape,
                                    size_t capacity) {
@@ -35,8 +27,10 @@ static struct collection *allocate(struct value_heap *heap, const struct collect
   collection->references = first_references(heap);
   collection->capacity = (uint32_t)capacity;
   collection->head = 0;
-  if (shape->has_buckets)
-    memset(bucket_for(collection, 0), 0xFF, capacity * BUCKETS_PER_ENTRY * sizeof(uint32_t));
+  if (shape->has_buckets) {
+    collection->buckets = (uint32_t *)(collection->entries + capacity * shape->stride);
+    memset(collection->buckets, 0xFF, capacity * BUCKETS_PER_ENTRY * sizeof(uint32_t));
+  }
   return collection;
 }
 
@@ -95,13 +89,6 @@ static struct collection *copy_entries(struct value_heap *heap, struct collectio
   return copy;
 }
 
-static inline void release_entry(struct value_heap *heap, const struct collection *collection,
-                                 const union word *entry) {
-  value_release(heap, member_type(collection->type), entry);
-  if (collection->type->key)
-    value_release(heap, collection->type->element, entry + collection->member_width);
-}
-
 void vd__collection_destroy(struct value_heap *heap, struct collection *collection) {
   for (uint32_t i = 0; !collection->has_plain_entries && i < collection->count; i++)
     release_entry(heap, collection, entry_at(collection, i));
@@ -139,50 +126,11 @@ bool vd__collection_detach(struct value_heap *heap, struct collection **collecti
   return is_whole;
 }
 
-/* The functions that take a `form` are inlined with it as a constant. */
-
-static ALWAYS_INLINE uint32_t hash_member(const struct collection *collection,
-                                          const union word *member, enum member_form form) {
-  if (form == MEMBER_ANY)
-    return (uint32_t)vd__value_hash(member_type(collection->type), member);
-  if (form == MEMBER_STRING)
-    return member->string ? member->string->hash : 0;
-  const uint64_t hash = mix_hash(0, member[0].bits);
-  return (uint32_t)(form == MEMBER_ONE_WORD ? hash : mix_hash(hash, member[1].bits));
-}
-
-static ALWAYS_INLINE bool same_member(const struct collection *collection, const union word *a,
-                                      const union word *b, enum member_form form) {
-  if (form == MEMBER_ANY)
-    return vd__value_equal(member_type(collection->type), a, b);
-  if (form == MEMBER_STRING)
-    return strings_equal(a->string, b->string);
-  return a[0].bits == b[0].bits && (form == MEMBER_ONE_WORD || a[1].bits == b[1].bits);
-}
-
-static ALWAYS_INLINE uint32_t find_hashed(struct collection *collection, const union word *member,
-                                          uint32_t hash, enum member_form form) {
-  const bool is_plain = form == MEMBER_ONE_WORD || form == MEMBER_TWO_WORDS;
-  uint32_t position = *bucket_for(collection, hash);
-  for (; position != ABSENT; position = link_at(collection, position)->next)
-    if ((is_plain || link_at(collection, position)->hash == hash) &&
-        same_member(collection, hashed_entry(collection, position), member, form))
-      break;
-  return position;
-}
-
-static ALWAYS_INLINE uint32_t find(struct collection *collection, const union word *member,
-                                   enum member_form form) {
-  return find_hashed(collection, member, hash_member(collection, member, form), form);
-}
-
-static NOINLINE uint32_t find_string(struct collection *collection, const union word *member) {
-  return find(collection, member, MEMBER_STRING);
-}
-
-static NOINLINE uint32_t find_any(struct collection *collection, const union word *member) {
+uint32_t vd__collection_search(struct collection *collection, const union word *member) {
+  if (collection->form == MEMBER_STRING)
+    return find_as(collection, member, MEMBER_STRING);
   if (collection->has_buckets)
-    return find(collection, member, MEMBER_ANY);
+    return find_as(collection, member, MEMBER_ANY);
   for (uint32_t i = 0; i < collection->count; i++)
     if (same_member(collection, entry_at(collection, i), member, MEMBER_ANY))
       return i;
@@ -190,14 +138,7 @@ static NOINLINE uint32_t find_any(struct collection *collection, const union wor
 }
 
 uint32_t vd__collection_find(struct collection *collection, const union word *member) {
-  if (!collection)
-    return ABSENT;
-  if (collection->form == MEMBER_ONE_WORD)
-    return find(collection, member, MEMBER_ONE_WORD);
-  if (collection->form == MEMBER_TWO_WORDS)
-    return find(collection, member, MEMBER_TWO_WORDS);
-  return collection->form == MEMBER_STRING ? find_string(collection, member)
-                                           : find_any(collection, member);
+  return collection_find(collection, member);
 }
 
 uint32_t vd__collection_hash_member(const struct collection *collection, const union word *member) {
@@ -209,8 +150,8 @@ int64_t vd__collection_copies(struct collection *collection, const union word *m
   return position == ABSENT ? 0 : copies_at(collection, position);
 }
 
-static NOINLINE uint32_t grow_and_add(struct value_heap *heap, struct collection **collection,
-                                      const union word *member) {
+uint32_t vd__collection_grow_and_add(struct value_heap *heap, struct collection **collection,
+                                     const union word *member) {
   struct collection *full = *collection;
   struct collection *grown = copy_entries(heap, full, (size_t)full->capacity * 2);
   if (!grown)
@@ -220,96 +161,21 @@ static NOINLINE uint32_t grow_and_add(struct value_heap *heap, struct collection
   return vd__collection_add(heap, collection, member);
 }
 
-/* Adds an entry of which there are no copies yet. */
-static ALWAYS_INLINE bool append(struct value_heap *heap, struct collection *collection,
-                                 const union word *member, uint32_t hash, enum member_form form) {
-  const uint32_t position = collection->count++;
-  union word *entry =
-      form == MEMBER_ANY ? entry_at(collection, position) : hashed_entry(collection, position);
-  const uint32_t width =
-      form == MEMBER_ANY ? collection->member_width : 1 + (form == MEMBER_TWO_WORDS);
-  copy_words(entry, member, width);
-  clear_words(entry + width, collection->stride - width - collection->has_buckets);
-  if (form != MEMBER_ANY || collection->has_buckets)
-    link_in(collection, position, hash);
-  if (form == MEMBER_STRING)
-    return string_keep(heap, entry);
-  return form != MEMBER_ANY || value_keep(heap, member_type(collection->type), entry);
-}
-
-static ALWAYS_INLINE uint32_t add(struct value_heap *heap, struct collection **collection,
-                                  const union word *member, enum member_form form) {
-  struct collection *target = *collection;
-  const bool has_buckets = form != MEMBER_ANY || target->has_buckets;
-  const uint32_t hash = has_buckets ? hash_member(target, member, form) : 0;
-  uint32_t position = has_buckets ? find_hashed(target, member, hash, form) : ABSENT;
-  if (position == ABSENT) {
-    if (UNLIKELY(target->count == target->capacity))
-      return grow_and_add(heap, collection, member);
-    position = target->count;
-    if (!append(heap, target, member, hash, form))
-      return ABSENT;
-  } else if (!target->is_bag) {
-    return position;
-  }
-  target->size++;
-  if (target->is_bag)
-    hashed_entry(target, position)[target->member_width].integer++;
-  return position;
-}
-
-static NOINLINE uint32_t add_string(struct value_heap *heap, struct collection **collection,
-                                    const union word *member) {
-  return add(heap, collection, member, MEMBER_STRING);
-}
-
-static NOINLINE uint32_t add_any(struct value_heap *heap, struct collection **collection,
-                                 const union word *member) {
-  return add(heap, collection, member, MEMBER_ANY);
+uint32_t vd__collection_insert(struct value_heap *heap, struct collection **collection,
+                               const union word *member) {
+  if ((*collection)->form == MEMBER_STRING)
+    return add_as(heap, collection, member, MEMBER_STRING);
+  return add_as(heap, collection, member, MEMBER_ANY);
 }
 
 uint32_t vd__collection_add(struct value_heap *heap, struct collection **collection,
                             const union word *member) {
-  const enum member_form form = (*collection)->form;
-  if (form == MEMBER_ONE_WORD)
-    return add(heap, collection, member, MEMBER_ONE_WORD);
-  if (form == MEMBER_TWO_WORDS)
-    return add(heap, collection, member, MEMBER_TWO_WORDS);
-  return form == MEMBER_STRING ? add_string(heap, collection, member)
-                               : add_any(heap, collection, member);
-}
-
-static void close_gap_with_last(struct collection *collection, uint32_t gap) {
-  const uint32_t last = collection->count - 1;
-  *chained_from(collection, gap) = link_at(collection, gap)->next;
-  if (gap == last)
-    return;
-  *chained_from(collection, last) = gap;
-  copy_words(hashed_entry(collection, gap), hashed_entry(collection, last), collection->stride);
-}
-
-/* Moves the entries before the gap, which are no more than the search for it passed. */
-static void close_gap_in_order(struct collection *collection, uint32_t gap) {
-  if (gap == collection->count - 1)
-    return;
-  for (; gap > 0; gap--)
-    copy_words(entry_at(collection, gap), entry_at(collection, gap - 1), collection->stride);
-  collection->head++;
+  return collection_add(heap, collection, member);
 }
 
 void vd__collection_remove(struct value_heap *heap, struct collection *collection,
                            uint32_t position) {
-  union word *entry = entry_at(collection, position);
-  collection->size--;
-  if (collection->is_bag && --entry[collection->member_width].integer > 0)
-    return;
-  if (!collection->has_plain_entries)
-    release_entry(heap, collection, entry);
-  if (collection->has_buckets)
-    close_gap_with_last(collection, position);
-  else
-    close_gap_in_order(collection, position);
-  collection->count--;
+  collection_remove(heap, collection, position);
 }
 
 static bool has_same_entry(struct collection *a, uint32_t position, struct collection *b) {

@@ -25,7 +25,8 @@ enum member_form { MEMBER_ANY, MEMBER_ONE_WORD, MEMBER_TWO_WORDS, MEMBER_STRING 
 struct collection {
   size_t references;
   const struct type *type;
-  int64_t size; /* counting each copy in a bag */
+  uint32_t *buckets; /* or NULL */
+  int64_t size;      /* counting each copy in a bag */
   uint32_t count;
   uint32_t capacity; /* a power of two */
   uint32_t head;
@@ -61,8 +62,7 @@ static inline int64_t copies_at(struct collection *collection, uint32_t position
 }
 
 static inline uint32_t *bucket_for(struct collection *collection, uint32_t hash) {
-  union word *end = collection->entries + (size_t)collection->capacity * collection->stride;
-  return (uint32_t *)end + (hash & (collection->capacity * BUCKETS_PER_ENTRY - 1));
+  return collection->buckets + (hash & (collection->capacity * BUCKETS_PER_ENTRY - 1));
 }
 
 /* A collection with buckets has no head, so its positions are its slots. */

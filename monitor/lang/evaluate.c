@@ -1,7 +1,8 @@
-/* Evaluates expressions. */
+/* Evaluates expressions. Those whose operands are at hand make no call, and so save no register. */
 #include "monitor/lang/arithmetic.h"
 #include "monitor/lang/bounds.h"
 #include "monitor/lang/call.h"
+#include "monitor/lang/entries.h"
 #include "monitor/lang/substring.h"
 
 static const union word zeroes[LIMIT_WIDTH];
@@ -16,15 +17,20 @@ static union word truth(bool value) {
   return (union word){.integer = value};
 }
 
-static const union word *look_up(struct machine *machine, const struct expression *lookup,
-                                 union word *spare) {
+static ALWAYS_INLINE const union word *look_up(struct machine *machine,
+                                               const struct expression *lookup, union word *spare) {
   struct collection *map = evaluate(machine, lookup->left).collection;
-  const uint32_t position = vd__collection_find(map, fetch(machine, lookup->right, spare));
+  const uint32_t position = collection_find(map, fetch(machine, lookup->right, spare));
   if (position != ABSENT)
-    return value_at(map, position);
+    return hashed_entry(map, position) + map->member_width;
   if (lookup->left->type->fallback)
     return vd__view(machine, lookup->left->type->fallback, spare);
   return is_collection(lookup->type) ? zeroes : fault_at(machine, FAULT_KEY, lookup);
+}
+
+static NOINLINE const union word *view_entry(struct machine *machine,
+                                             const struct expression *lookup, union word *spare) {
+  return look_up(machine, lookup, spare);
 }
 
 uint32_t vd__select_position(struct machine *machine, const struct expression *selection,
@@ -48,9 +54,11 @@ static const union word *select_element(struct machine *machine,
 /* Borrows the value. */
 static inline void put(struct machine *machine, const struct expression *expression,
                        union word *words) {
-  const union word *value = fetch(machine, expression, words);
-  if (value != words)
-    copy_words(words, value, expression->type->width);
+  const uint32_t width = expression->type->width;
+  if (LIKELY(width == 1))
+    *words = evaluate(machine, expression);
+  else
+    copy_words(words, fetch(machine, expression, words), width);
 }
 
 static inline const union word *put_items(struct machine *machine,
@@ -68,8 +76,8 @@ void vd__bind_let(struct machine *machine, const struct expression *let) {
   put(machine, let->left, words_at(machine, let->address));
 }
 
-union word *vd__enter_call(struct machine *machine, const struct expression *call,
-                           union word *frame) {
+inline union word *vd__enter_call(struct machine *machine, const struct expression *call,
+                                  union word *frame) {
   const variable_array *owners = &call->function->owners;
   union word *caller = machine->areas[AREA_FRAME];
   put_items(machine, call, frame);
@@ -79,7 +87,8 @@ union word *vd__enter_call(struct machine *machine, const struct expression *cal
   return caller;
 }
 
-void vd__leave_call(struct machine *machine, const struct expression *call, union word *caller) {
+inline void vd__leave_call(struct machine *machine, const struct expression *call,
+                           union word *caller) {
   const variable_array *owners = &call->function->owners;
   for (size_t i = 0; i < owners->count; i++)
     value_release(machine->heap, owners->items[i]->type,
@@ -124,9 +133,9 @@ const union word *vd__view(struct machine *machine, const struct expression *exp
   case EXPRESSION_CONSTANT:
     return expression->constant;
   case EXPRESSION_FIELD:
-    return vd__view(machine, expression->left, spare) + expression->field->first_word;
+    return fetch(machine, expression->left, spare) + expression->field->first_word;
   case EXPRESSION_LOOKUP:
-    return look_up(machine, expression, spare);
+    return view_entry(machine, expression, spare);
   case EXPRESSION_ELEMENT:
   case EXPRESSION_FIRST:
   case EXPRESSION_LAST:
@@ -149,49 +158,79 @@ const union word *vd__view(struct machine *machine, const struct expression *exp
   }
 }
 
-static union word do_arithmetic(struct machine *machine, const struct expression *expression) {
-  union word result = evaluate(machine, expression->left);
-  const union word right = evaluate(machine, expression->right);
+static ALWAYS_INLINE union word operate(struct machine *machine,
+                                        const struct expression *expression, union word result,
+                                        union word right) {
   const enum fault fault = calculate(expression->type, expression->operation, &result, right);
   return UNLIKELY(fault) ? *fault_at(machine, fault, expression) : result;
 }
 
-/* If all three are false, the operands are unordered. */
-static inline union word judge(enum operation operation, bool is_less, bool is_equal,
-                               bool is_greater) {
-  enum { LESS = 1, EQUAL = 2, GREATER = 4 };
+static union word do_arithmetic(struct machine *machine, const struct expression *expression) {
+  const union word left = evaluate(machine, expression->left);
+  return operate(machine, expression, left, evaluate(machine, expression->right));
+}
+
+static union word do_arithmetic_at_hand(struct machine *machine,
+                                        const struct expression *expression) {
+  return operate(machine, expression, *value_at_hand(machine, expression->left),
+                 *value_at_hand(machine, expression->right));
+}
+
+uint8_t vd__orders_accepted(enum operation comparison) {
+  enum { LESS = 1 << ORDER_LESS, EQUAL = 1 << ORDER_EQUAL, GREATER = 1 << ORDER_GREATER };
   static const uint8_t accepted[] = {
-      [OPERATOR_EQUAL] = EQUAL,
-      [OPERATOR_LESS] = LESS,
-      [OPERATOR_AT_MOST] = LESS | EQUAL,
-      [OPERATOR_GREATER] = GREATER,
-      [OPERATOR_AT_LEAST] = GREATER | EQUAL,
+      [OPERATOR_EQUAL] = EQUAL,     [OPERATOR_UNEQUAL] = LESS | GREATER | 1 << ORDER_NONE,
+      [OPERATOR_LESS] = LESS,       [OPERATOR_AT_MOST] = LESS | EQUAL,
+      [OPERATOR_GREATER] = GREATER, [OPERATOR_AT_LEAST] = GREATER | EQUAL,
   };
-  if (operation == OPERATOR_UNEQUAL)
-    return truth(!is_equal);
-  return truth(accepted[operation] & (is_less * LESS | is_equal * EQUAL | is_greater * GREATER));
+  return accepted[comparison];
 }
 
 static union word compare(struct machine *machine, const struct expression *comparison) {
   const int64_t left = evaluate(machine, comparison->left).integer;
-  const int64_t right = evaluate(machine, comparison->right).integer;
-  return judge(comparison->operation, left < right, left == right, right < left);
+  return truth(accepts_words(comparison, left, evaluate(machine, comparison->right).integer));
 }
 
-static union word compare_deeply(struct machine *machine, const struct expression *comparison) {
+static union word compare_at_hand(struct machine *machine, const struct expression *comparison) {
+  return truth(holds_at_hand(machine, comparison));
+}
+
+static union word compare_floats(struct machine *machine, const struct expression *comparison) {
+  const double left = evaluate(machine, comparison->left).real;
+  const double right = evaluate(machine, comparison->right).real;
+  if (isunordered(left, right))
+    return truth(accepts(comparison, ORDER_NONE));
+  return truth(accepts_words(comparison, left > right, left < right));
+}
+
+static union word order_texts(struct machine *machine, const struct expression *comparison) {
+  const struct string *left = evaluate(machine, comparison->left).string;
+  const struct string *right = evaluate(machine, comparison->right).string;
+  return truth(accepts_words(comparison, vd__string_compare(left, right), 0));
+}
+
+static union word equate_texts(struct machine *machine, const struct expression *comparison) {
+  const struct string *left = evaluate(machine, comparison->left).string;
+  const struct string *right = evaluate(machine, comparison->right).string;
+  return truth(accepts(comparison, strings_equal(left, right) ? ORDER_EQUAL : ORDER_NONE));
+}
+
+static union word equate(struct machine *machine, const struct expression *comparison) {
   union word spares[2];
-  const struct type *type = comparison->left->type;
   const union word *left = fetch(machine, comparison->left, &spares[0]);
   const union word *right = fetch(machine, comparison->right, &spares[1]);
+  const bool is_equal = vd__value_equal(comparison->left->type, left, right);
+  return truth(accepts(comparison, is_equal ? ORDER_EQUAL : ORDER_NONE));
+}
+
+static evaluator *choose_deep_comparison(const struct expression *comparison) {
+  const struct type *type = comparison->left->type;
+  const enum operation operation = comparison->operation;
   if (type->kind == TYPE_FLOAT)
-    return judge(comparison->operation, left->real < right->real, left->real == right->real,
-                 right->real < left->real);
+    return compare_floats;
   if (!is_text(type))
-    return judge(comparison->operation, false, vd__value_equal(type, left, right), false);
-  if (comparison->operation == OPERATOR_EQUAL || comparison->operation == OPERATOR_UNEQUAL)
-    return judge(comparison->operation, false, strings_equal(left->string, right->string), false);
-  const int order = vd__string_compare(left->string, right->string);
-  return judge(comparison->operation, order < 0, order == 0, 0 < order);
+    return equate;
+  return operation == OPERATOR_EQUAL || operation == OPERATOR_UNEQUAL ? equate_texts : order_texts;
 }
 
 static union word test_text(struct machine *machine, const struct expression *test) {
@@ -208,6 +247,11 @@ static union word test_membership(struct machine *machine, const struct expressi
     return truth(member->integer >= evaluate(machine, domain->left).integer &&
                  member->integer <= evaluate(machine, domain->right).integer);
   return truth(vd__collection_find(evaluate(machine, domain).collection, member) != ABSENT);
+}
+
+static union word test_membership_at_hand(struct machine *machine, const struct expression *test) {
+  return truth(collection_find(value_at_hand(machine, test->right)->collection,
+                               value_at_hand(machine, test->left)) != ABSENT);
 }
 
 static union word count_copies(struct machine *machine, const struct expression *count) {
@@ -338,9 +382,18 @@ static union word read_stored(struct machine *machine, const struct expression *
   return *vd__view(machine, expression, &spare);
 }
 
-static union word read_constant(struct machine *machine, const struct expression *expression) {
-  (void)machine;
-  return *expression->constant;
+static union word read_entry(struct machine *machine, const struct expression *lookup) {
+  union word spare;
+  return *look_up(machine, lookup, &spare);
+}
+
+static union word read_choice(struct machine *machine, const struct expression *choice) {
+  const bool is_left = evaluate(machine, choice->condition).integer;
+  return evaluate(machine, is_left ? choice->left : choice->right);
+}
+
+static union word read_call(struct machine *machine, const struct expression *call) {
+  return *call_function(machine, call);
 }
 
 static union word negate(struct machine *machine, const struct expression *expression) {
@@ -357,19 +410,27 @@ static union word to_float(struct machine *machine, const struct expression *exp
   return real_word((double)evaluate(machine, expression->left).integer);
 }
 
-evaluator *const vd__evaluators[] = {
-    [EXPRESSION_VARIABLE] = read_stored, [EXPRESSION_CONSTANT] = read_constant,
-    [EXPRESSION_FIELD] = read_stored,    [EXPRESSION_LOOKUP] = read_stored,
-    [EXPRESSION_ELEMENT] = read_stored,  [EXPRESSION_FIRST] = read_stored,
-    [EXPRESSION_LAST] = read_stored,     [EXPRESSION_CHOICE] = read_stored,
-    [EXPRESSION_STRUCT] = read_stored,   [EXPRESSION_HOLD] = read_stored,
-    [EXPRESSION_LET] = read_stored,      [EXPRESSION_CALL] = read_stored,
-    [EXPRESSION_TEXT_TEST] = test_text,  [EXPRESSION_ARITHMETIC] = do_arithmetic,
-    [EXPRESSION_COMPARISON] = compare,   [EXPRESSION_DEEP_COMPARISON] = compare_deeply,
-    [EXPRESSION_NOT] = negate,           [EXPRESSION_AND] = connect,
-    [EXPRESSION_OR] = connect,           [EXPRESSION_IN] = test_membership,
-    [EXPRESSION_COPIES] = count_copies,  [EXPRESSION_SIZE] = measure,
-    [EXPRESSION_COMBINE] = combine,      [EXPRESSION_COLLECTION] = build_collection,
-    [EXPRESSION_QUANTIFIER] = quantify,  [EXPRESSION_TO_FLOAT] = to_float,
-    [EXPRESSION_NARROW] = narrow,
-};
+evaluator *vd__choose_evaluator(const struct expression *expression) {
+  static evaluator *const general[] = {
+      [EXPRESSION_LOOKUP] = read_entry,   [EXPRESSION_CHOICE] = read_choice,
+      [EXPRESSION_CALL] = read_call,      [EXPRESSION_ARITHMETIC] = do_arithmetic,
+      [EXPRESSION_COMPARISON] = compare,  [EXPRESSION_TEXT_TEST] = test_text,
+      [EXPRESSION_NOT] = negate,          [EXPRESSION_AND] = connect,
+      [EXPRESSION_OR] = connect,          [EXPRESSION_IN] = test_membership,
+      [EXPRESSION_COPIES] = count_copies, [EXPRESSION_SIZE] = measure,
+      [EXPRESSION_COMBINE] = combine,     [EXPRESSION_COLLECTION] = build_collection,
+      [EXPRESSION_QUANTIFIER] = quantify, [EXPRESSION_TO_FLOAT] = to_float,
+      [EXPRESSION_NARROW] = narrow,       [EXPRESSION_INTERVAL] = NULL,
+  };
+  static evaluator *const at_hand[COUNT_OF(general)] = {
+      [EXPRESSION_ARITHMETIC] = do_arithmetic_at_hand,
+      [EXPRESSION_COMPARISON] = compare_at_hand,
+      [EXPRESSION_IN] = test_membership_at_hand,
+  };
+  const enum expression_kind kind = expression->kind;
+  if (kind == EXPRESSION_DEEP_COMPARISON)
+    return choose_deep_comparison(expression);
+  if (at_hand[kind] && has_operands_at_hand(expression))
+    return at_hand[kind];
+  return general[kind] ? general[kind] : read_stored;
+}

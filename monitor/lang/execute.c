@@ -1,7 +1,8 @@
 /* Runs statements. */
 #include "monitor/lang/arithmetic.h"
 #include "monitor/lang/bounds.h"
-#include "monitor/lang/instance_state.h"
+#include "monitor/lang/entries.h"
+#include "monitor/lang/openings.h"
 
 /* A statement that changes a place, with its operands already evaluated. */
 struct change {
@@ -50,7 +51,7 @@ static ALWAYS_INLINE uint32_t add(struct machine *machine, const struct expressi
   if (!own(machine, place, words))
     return ABSENT;
   const int64_t size_before = words->collection->size;
-  const uint32_t position = vd__collection_add(machine->heap, &words->collection, member);
+  const uint32_t position = collection_add(machine->heap, &words->collection, member);
   if (UNLIKELY(position == ABSENT))
     lack_memory(machine);
   else if (words->collection->ring_offset && words->collection->size > size_before &&
@@ -64,19 +65,30 @@ static ALWAYS_INLINE uint32_t add(struct machine *machine, const struct expressi
 static ALWAYS_INLINE void remove_at(struct machine *machine, const struct expression *place,
                                     struct collection *collection, uint32_t position) {
   if (collection->ring_offset && obligation_of(place))
-    vd__close_oldest(running_instance(machine), obligation_of(place),
-                     ring_at(collection, position));
-  vd__collection_remove(machine->heap, collection, position);
+    close_oldest(running_instance(machine), obligation_of(place), ring_at(collection, position));
+  collection_remove(machine->heap, collection, position);
 }
 
 /* Removes `member`, or the first entry for NULL. False if there is none. */
 static ALWAYS_INLINE bool remove_one(struct machine *machine, const struct expression *place,
                                      union word *words, const union word *member) {
-  const uint32_t position = member ? vd__collection_find(words->collection, member) : 0;
+  const uint32_t position = member ? collection_find(words->collection, member) : 0;
   if (position >= entry_count(words->collection) || !own(machine, place, words))
     return false;
   remove_at(machine, place, words->collection, position);
   return true;
+}
+
+/* For the rarer callers. */
+
+static NOINLINE uint32_t add_by_call(struct machine *machine, const struct expression *place,
+                                     union word *words, const union word *member) {
+  return add(machine, place, words, member);
+}
+
+static NOINLINE void remove_by_call(struct machine *machine, const struct expression *place,
+                                    struct collection *collection, uint32_t position) {
+  remove_at(machine, place, collection, position);
 }
 
 static NOINLINE void add_or_remove_all(struct machine *machine, const struct statement *statement,
@@ -84,7 +96,7 @@ static NOINLINE void add_or_remove_all(struct machine *machine, const struct sta
   struct member_walk walk = {.collection = members};
   for (const union word *member; !machine->fault && (member = next_member(&walk));)
     if (statement->kind == STATEMENT_ADD_ALL)
-      add(machine, statement->place, words, member);
+      add_by_call(machine, statement->place, words, member);
     else
       remove_one(machine, statement->place, words, member);
 }
@@ -124,7 +136,7 @@ static NOINLINE void assign_owed_sequence(struct machine *machine, const struct 
       vd__open(machine, obligation_of(place), ring, entry_at(words->collection, i));
   }
   for (uint32_t i = 0; i < entry_count(held.collection); i++)
-    vd__close_oldest(running_instance(machine), obligation_of(place), ring_at(held.collection, i));
+    close_oldest(running_instance(machine), obligation_of(place), ring_at(held.collection, i));
   value_release(machine->heap, place->type, &held);
 }
 
@@ -138,13 +150,13 @@ static NOINLINE void assign_obligations(struct machine *machine, const struct ex
     struct collection *held = words->collection;
     const int64_t kept = vd__collection_copies(wanted, entry_at(held, i));
     for (int64_t copies = copies_at(held, i); copies > kept; copies--)
-      remove_at(machine, place, held, i);
+      remove_by_call(machine, place, held, i);
   }
   for (uint32_t i = 0; i < entry_count(wanted); i++) {
     const union word *member = entry_at(wanted, i);
     int64_t copies = type->kind == TYPE_BAG ? vd__collection_copies(words->collection, member) : 0;
     for (; copies < copies_at(wanted, i); copies++) {
-      const uint32_t position = add(machine, place, words, member);
+      const uint32_t position = add_by_call(machine, place, words, member);
       if (position == ABSENT)
         return;
       if (type->key)
@@ -207,7 +219,7 @@ static bool fill_missing(const struct change *change, size_t depth, union word *
   if (statement->kind == STATEMENT_ASSIGN && lookup == statement->place)
     return true;
   if (fallback)
-    assign_words(change->machine, lookup->type, value, fetch(change->machine, fallback, &spare));
+    assign_words(change->machine, lookup->type, value, vd__view(change->machine, fallback, &spare));
   else if (!is_collection(lookup->type))
     set_fault(change->machine, FAULT_KEY, lookup);
   return !change->machine->fault;
@@ -239,7 +251,7 @@ static void follow_key(const struct change *change, size_t depth, union word *ma
   const bool is_emptied = is_empty_collection(lookup->type, value) && !was_kept_empty &&
                           change->statement->kind != STATEMENT_ASSIGN;
   if (machine->fault ? was_missing : is_emptied)
-    remove_at(machine, lookup->left, map->collection, position);
+    remove_by_call(machine, lookup->left, map->collection, position);
   else if (was_missing && obligation_of(lookup->left))
     vd__open(machine, obligation_of(lookup->left), ring_at(map->collection, position),
              entry_at(map->collection, position));
@@ -266,81 +278,143 @@ static void follow_path(const struct change *change, size_t depth, union word *w
     follow_index(change, depth, words);
 }
 
+static inline const struct statement *go_on(const struct machine *machine,
+                                            const struct statement *statement) {
+  return UNLIKELY(machine->fault) ? NULL : statement->then;
+}
+
+static inline union word *variable_of(const struct machine *machine,
+                                      const struct statement *statement) {
+  return words_at(machine, statement->variable->address);
+}
+
 /* Each step goes into a part of a type, so no path is longer than a type is deep. */
-static NOINLINE void change_part(struct machine *machine, const struct statement *statement,
-                                 union word *words, const union word *value) {
+static const struct statement *run_change(struct machine *machine,
+                                          const struct statement *statement) {
   const union word *keys[LIMIT_TYPE_DEPTH];
-  union word spares[LIMIT_TYPE_DEPTH];
-  for (size_t i = 0; i < statement->path.count; i++) {
+  union word spares[LIMIT_TYPE_DEPTH + 1];
+  const union word *value =
+      statement->value ? fetch(machine, statement->value, &spares[LIMIT_TYPE_DEPTH]) : &no_operand;
+  for (size_t i = 0; i < statement->path.count && !machine->fault; i++) {
     const struct expression *key = statement->path.items[i]->right;
     keys[i] = key ? fetch(machine, key, &spares[i]) : &no_operand;
   }
   if (!machine->fault)
-    follow_path(&(struct change){machine, statement, value, keys}, 0, words);
+    follow_path(&(struct change){machine, statement, value, keys}, 0,
+                variable_of(machine, statement));
+  return go_on(machine, statement);
 }
 
-/* `kind` is the statement's. Where it is a constant, only that kind's code is left. */
-static ALWAYS_INLINE void change_place(struct machine *machine, enum statement_kind kind,
-                                       const struct statement *statement) {
+/* The same for a whole variable, and a `kind` that is a constant. */
+static ALWAYS_INLINE const struct statement *change_variable(struct machine *machine,
+                                                             enum statement_kind kind,
+                                                             const struct statement *statement) {
   union word spare;
   const bool has_value = kind != STATEMENT_REMOVE || statement->value;
   const union word *value = has_value ? fetch(machine, statement->value, &spare) : &no_operand;
-  union word *words = words_at(machine, statement->variable->address);
   if (UNLIKELY(machine->fault))
-    return;
-  if (statement->path.count > 0)
-    change_part(machine, statement, words, value);
-  else
-    apply(machine, kind, statement, words, value);
+    return NULL;
+  apply(machine, kind, statement, variable_of(machine, statement), value);
+  return go_on(machine, statement);
+}
+
+static const struct statement *run_assign(struct machine *machine,
+                                          const struct statement *statement) {
+  return change_variable(machine, STATEMENT_ASSIGN, statement);
+}
+
+static const struct statement *run_update(struct machine *machine,
+                                          const struct statement *statement) {
+  return change_variable(machine, STATEMENT_UPDATE, statement);
+}
+
+static const struct statement *run_add(struct machine *machine, const struct statement *statement) {
+  return change_variable(machine, STATEMENT_ADD, statement);
+}
+
+static const struct statement *run_remove(struct machine *machine,
+                                          const struct statement *statement) {
+  return change_variable(machine, STATEMENT_REMOVE, statement);
+}
+
+static const struct statement *run_assign_at_hand(struct machine *machine,
+                                                  const struct statement *statement) {
+  *variable_of(machine, statement) = *value_at_hand(machine, statement->value);
+  return statement->then;
+}
+
+/* It leaves an overflow to the general case. */
+static ALWAYS_INLINE const struct statement *count_at_hand(struct machine *machine,
+                                                           enum operation operation,
+                                                           const struct statement *statement) {
+  union word *count = variable_of(machine, statement);
+  int64_t result = count->integer;
+  if (UNLIKELY(
+          calculate_integer(operation, &result, value_at_hand(machine, statement->value)->integer)))
+    return run_change(machine, statement);
+  count->integer = result;
+  return statement->then;
+}
+
+static const struct statement *run_increase(struct machine *machine,
+                                            const struct statement *statement) {
+  return count_at_hand(machine, OPERATOR_ADD, statement);
+}
+
+static const struct statement *run_decrease(struct machine *machine,
+                                            const struct statement *statement) {
+  return count_at_hand(machine, OPERATOR_SUBTRACT, statement);
 }
 
 /* `map[key] = value` is common enough to skip the general walk. */
-static NOINLINE void run_store(struct machine *machine, const struct statement *statement) {
+static const struct statement *run_store(struct machine *machine,
+                                         const struct statement *statement) {
   union word spares[2];
   const struct expression *lookup = statement->place;
   const union word *value = fetch(machine, statement->value, &spares[0]);
   const union word *key = fetch(machine, lookup->right, &spares[1]);
-  union word *map = words_at(machine, lookup->left->address);
+  union word *map = variable_of(machine, statement);
   const uint32_t position = machine->fault ? ABSENT : add(machine, lookup->left, map, key);
   if (position != ABSENT)
     assign_words(machine, lookup->type, value_at(map->collection, position), value);
+  return go_on(machine, statement);
 }
 
-static void run_assign(struct machine *machine, const struct statement *statement) {
-  if (statement->path.count == 1 && statement->place->kind == EXPRESSION_LOOKUP)
-    run_store(machine, statement);
-  else
-    change_place(machine, STATEMENT_ASSIGN, statement);
-}
-
-static void run_update(struct machine *machine, const struct statement *statement) {
-  change_place(machine, STATEMENT_UPDATE, statement);
-}
-
-static void run_add(struct machine *machine, const struct statement *statement) {
-  change_place(machine, STATEMENT_ADD, statement);
-}
-
-static void run_remove(struct machine *machine, const struct statement *statement) {
-  change_place(machine, STATEMENT_REMOVE, statement);
-}
-
-static void run_add_or_remove_all(struct machine *machine, const struct statement *statement) {
-  change_place(machine, STATEMENT_ADD_ALL, statement);
-}
-
-static void run_check(struct machine *machine, const struct statement *statement) {
-  if (UNLIKELY(!evaluate(machine, statement->value).integer) && !machine->fault)
-    vd__report_check(machine, statement);
-}
-
-static void run_if(struct machine *machine, const struct statement *statement) {
-  const bool is_true = evaluate(machine, statement->value).integer;
+static NOINLINE const struct statement *fail_check(struct machine *machine,
+                                                   const struct statement *statement) {
   if (!machine->fault)
-    execute(machine, is_true ? statement->body : statement->alternative);
+    vd__report_check(machine, statement);
+  return go_on(machine, statement);
 }
 
-static void run_for(struct machine *machine, const struct statement *statement) {
+static const struct statement *run_check(struct machine *machine,
+                                         const struct statement *statement) {
+  return LIKELY(evaluate(machine, statement->value).integer) ? go_on(machine, statement)
+                                                             : fail_check(machine, statement);
+}
+
+static const struct statement *run_check_at_hand(struct machine *machine,
+                                                 const struct statement *statement) {
+  return LIKELY(holds_at_hand(machine, statement->value)) ? statement->then
+                                                          : fail_check(machine, statement);
+}
+
+static inline const struct statement *branch(const struct statement *statement, bool is_true) {
+  const struct statement *first = is_true ? statement->body : statement->alternative;
+  return first ? first : statement->then;
+}
+
+static const struct statement *run_if(struct machine *machine, const struct statement *statement) {
+  const bool is_true = evaluate(machine, statement->value).integer;
+  return UNLIKELY(machine->fault) ? NULL : branch(statement, is_true);
+}
+
+static const struct statement *run_if_at_hand(struct machine *machine,
+                                              const struct statement *statement) {
+  return branch(statement, holds_at_hand(machine, statement->value));
+}
+
+static const struct statement *run_for(struct machine *machine, const struct statement *statement) {
   const struct expression *domain = statement->value;
   struct iteration iteration = vd__iteration_begin(machine, statement->variable, domain);
   while (!is_halted(machine) && vd__iteration_next(machine, &iteration))
@@ -348,32 +422,67 @@ static void run_for(struct machine *machine, const struct statement *statement) 
 
   /* While the collection is held, a change to the original must copy it. After a halt, a report or
    * the transition may still read the loop's variable. */
-  if (domain->kind == EXPRESSION_HOLD && !is_halted(machine))
+  if (is_halted(machine))
+    return NULL;
+  if (domain->kind == EXPRESSION_HOLD)
     empty_temporary(machine, domain);
+  return statement->then;
 }
 
-static void run_release(struct machine *machine, const struct statement *statement) {
+static const struct statement *run_release(struct machine *machine,
+                                           const struct statement *statement) {
   const struct variable *local = statement->variable;
   if (!statement->is_certain && !is_spent(local, statement->span))
-    return;
+    return statement->then;
   value_release(machine->heap, local->type, words_at(machine, local->address));
   words_at(machine, local->address)->collection = NULL;
+  return statement->then;
 }
 
-static void run_transition(struct machine *machine, const struct statement *statement) {
+static const struct statement *run_transition(struct machine *machine,
+                                              const struct statement *statement) {
   machine->transition = statement;
+  return NULL;
 }
 
-executor *const vd__executors[] = {
-    [STATEMENT_ASSIGN] = run_assign,
-    [STATEMENT_UPDATE] = run_update,
-    [STATEMENT_ADD] = run_add,
-    [STATEMENT_REMOVE] = run_remove,
-    [STATEMENT_ADD_ALL] = run_add_or_remove_all,
-    [STATEMENT_REMOVE_ALL] = run_add_or_remove_all,
-    [STATEMENT_CHECK] = run_check,
-    [STATEMENT_IF] = run_if,
-    [STATEMENT_FOR] = run_for,
-    [STATEMENT_RELEASE] = run_release,
-    [STATEMENT_TRANSITION] = run_transition,
-};
+static executor *choose_for_variable(const struct statement *change) {
+  const struct type *type = change->place->type;
+  switch (change->kind) {
+  case STATEMENT_ASSIGN:
+    return is_at_hand(change->value) && type->is_plain && type->width == 1 ? run_assign_at_hand
+                                                                           : run_assign;
+  case STATEMENT_UPDATE:
+    if (!is_at_hand(change->value) || type->kind != TYPE_INT)
+      return run_update;
+    return change->operation == OPERATOR_ADD        ? run_increase
+           : change->operation == OPERATOR_SUBTRACT ? run_decrease
+                                                    : run_update;
+  case STATEMENT_ADD:
+    return run_add;
+  case STATEMENT_REMOVE:
+    return run_remove;
+  default:
+    return run_change;
+  }
+}
+
+executor *vd__choose_executor(const struct statement *statement) {
+  switch (statement->kind) {
+  case STATEMENT_CHECK:
+    return is_comparison_at_hand(statement->value) ? run_check_at_hand : run_check;
+  case STATEMENT_IF:
+    return is_comparison_at_hand(statement->value) ? run_if_at_hand : run_if;
+  case STATEMENT_FOR:
+    return run_for;
+  case STATEMENT_RELEASE:
+    return run_release;
+  case STATEMENT_TRANSITION:
+    return run_transition;
+  default:
+    if (statement->path.count == 0)
+      return choose_for_variable(statement);
+    const bool is_store = statement->kind == STATEMENT_ASSIGN && statement->path.count == 1 &&
+                          statement->place->kind == EXPRESSION_LOOKUP;
+    return is_store ? run_store : run_change;
+  }
+}

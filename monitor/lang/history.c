@@ -2,9 +2,7 @@
  *
  * A second close or a second answer finds its key out of use, and is explained by what ended it. So
  * the last few slices to end are kept for their keys and histories alone. */
-#include "base/words.h"
-#include "monitor/lang/groundwork.h"
-#include "monitor/lang/instance_state.h"
+#include "monitor/lang/openings.h"
 
 /* There may be a million instances, but only one is for the whole run. */
 enum { RUN_EPITAPHS = 256, ACTOR_EPITAPHS = 4 };
@@ -17,7 +15,7 @@ struct epitaph {
 
 struct kept_note *vd__keep_note(struct value_heap *heap, const struct note *note) {
   const size_t size = note_size(note);
-  struct kept_note *kept = heap_take(heap, offsetof(struct kept_note, note) + size);
+  struct kept_note *kept = heap_take(heap, kept_note_size(size));
   if (kept) {
     kept->references = 1;
     copy_by_words(&kept->note, note, size);
@@ -25,26 +23,21 @@ struct kept_note *vd__keep_note(struct value_heap *heap, const struct note *note
   return kept;
 }
 
-struct kept_note *vd__share_event(struct machine *machine) {
-  if (!machine->note) {
-    const struct groundwork *groundwork = machine->event->groundwork;
-    struct note note;
-    if (!groundwork)
-      vd__note_take(&note, machine->event);
-    if (!(machine->note = vd__keep_note(machine->heap, groundwork ? &groundwork->note : &note)))
-      return NULL;
-  }
-  machine->note->references++;
-  return machine->note;
+struct kept_note *vd__keep_event(struct value_heap *heap, const struct event *event) {
+  if (event->groundwork)
+    return vd__keep_note(heap, &event->groundwork->note);
+  struct note note;
+  vd__note_take(&note, event);
+  return vd__keep_note(heap, &note);
 }
 
 /* The place in a history of a slice's event with this number, from 0. */
 static size_t history_slot(uint64_t number) {
-  return number == 0 ? 0 : 1 + (number - 1) % (HISTORY_LENGTH - 1);
+  return number < HISTORY_LENGTH ? number : 1 + (number - 1) % (HISTORY_LENGTH - 1);
 }
 
 bool vd__slice_note(struct machine *machine, struct keyed_part *part) {
-  struct kept_note *note = vd__share_event(machine);
+  struct kept_note *note = share_event(machine);
   if (!note)
     return false;
   struct kept_note **slot = &part->history[history_slot(part->noted)];
@@ -58,11 +51,11 @@ static size_t epitaph_count(const struct instance *instance) {
   return vd_ref_is_null(instance->self) ? RUN_EPITAPHS : ACTOR_EPITAPHS;
 }
 
-static void forget(struct instance *instance, struct slice *slice) {
+static inline void forget(struct instance *instance, struct slice *slice) {
   const struct keyed_part *part = keyed_part(slice);
   for (size_t i = 0, count = MIN(part->noted, HISTORY_LENGTH); i < count; i++)
     release_note(&instance->heap, part->history[i]);
-  vd__slice_free(instance, slice);
+  slice_free(instance, slice);
 }
 
 static NOINLINE bool make_epitaphs(struct instance *instance) {
@@ -90,12 +83,11 @@ void vd__slice_retire(struct instance *instance, struct slice *slice, const stru
 static const struct epitaph *find_epitaph(const struct instance *instance,
                                           const struct slice *slice) {
   const struct automaton *automaton = instance->automaton;
-  const uint32_t key = automaton->keys.items[0]->address.offset;
+  const uint32_t key = automaton->key_offset;
   const size_t count = epitaph_count(instance);
   for (size_t age = 1; age <= MIN(instance->retired, count); age++) {
     const struct epitaph *epitaph = &instance->epitaphs[(instance->retired - age) & (count - 1)];
-    if (vd__value_equal(automaton->indexes.items[0]->type->key, epitaph->slice->words + key,
-                        slice->words + key))
+    if (vd__value_equal(automaton->key_type, epitaph->slice->words + key, slice->words + key))
       return epitaph;
   }
   return NULL;

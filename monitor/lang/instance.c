@@ -92,7 +92,7 @@ static bool copy_slice(struct instance *instance, struct slice *copy,
 
 static bool copy_keyed_slice(struct instance *instance, struct slice *original) {
   const struct automaton *automaton = instance->automaton;
-  const struct type *key_type = automaton->indexes.items[0]->type->key;
+  const struct type *key_type = automaton->key_type;
   union word *key = alloca(key_type->width * sizeof *key);
   copy_words(key, key_of(automaton, original), key_type->width);
   struct slice *copy =

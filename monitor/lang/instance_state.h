@@ -88,7 +88,7 @@ static inline struct neighbours *neighbours_in(const struct index *index, struct
 }
 
 static inline union word *key_of(const struct automaton *automaton, struct slice *slice) {
-  return slice->words + automaton->keys.items[0]->address.offset;
+  return slice->words + automaton->key_offset;
 }
 
 /* Apart from its key. */
@@ -109,6 +109,9 @@ static inline struct slice *slice_at(const struct instance *instance, uint32_t p
 
 /* slices.c */
 
+/* Sets what the automaton says of them for running. */
+void vd__lay_out_slices(struct automaton *automaton);
+
 /* The slice with this whole key. A new one is yet to be initialised, and only the first index has
  * it. */
 struct slice *vd__slice_for(struct instance *instance, const union word *key);
@@ -120,19 +123,25 @@ bool vd__slice_enlist(struct instance *instance, struct slice *slice);
 void vd__slice_end(struct instance *instance, struct slice *slice);
 
 /* Frees one that has ended, and has no history. */
-void vd__slice_free(struct instance *instance, struct slice *slice);
+static inline void slice_free(struct instance *instance, struct slice *slice) {
+  const struct automaton *automaton = instance->automaton;
+  value_release(&instance->heap, automaton->key_type, key_of(automaton, slice));
+  heap_give(&instance->heap, (char *)slice - automaton->lead_size, automaton->slice_size);
+}
 
 /* history.c */
 
 struct kept_note *vd__keep_note(struct value_heap *heap, const struct note *note);
+struct kept_note *vd__keep_event(struct value_heap *heap, const struct event *event);
 
-/* A new reference to a note of the machine's event. */
-struct kept_note *vd__share_event(struct machine *machine);
+static inline size_t kept_note_size(size_t note_size) {
+  return offsetof(struct kept_note, note) + note_size;
+}
 
 /* Takes NULL too. */
 static inline void release_note(struct value_heap *heap, struct kept_note *kept) {
   if (kept && --kept->references == 0)
-    heap_give(heap, kept, offsetof(struct kept_note, note) + note_size(&kept->note));
+    heap_give(heap, kept, kept_note_size(note_size(&kept->note)));
 }
 
 /* Adds the machine's event to the history of its slice. */
@@ -143,9 +152,11 @@ void vd__slice_retire(struct instance *instance, struct slice *slice, const stru
 
 /* keyed.c */
 
-/* As vd__instance_step. `trigger` is NULL for an event that only brings probes. */
-bool vd__step_keyed(struct instance *instance, enum verb verb, const struct event *event,
-                    struct witness *witness, const struct trigger *trigger);
+/* Its `trigger` is NULL for an event that only brings probes. */
+stepper vd__step_keyed;
+
+/* `is_simple` is as in step.h. */
+stepper *vd__choose_keyed_stepper(const struct trigger *trigger, bool is_simple);
 
 /* obligation.c. A ring of openings is known by its newest, and NULL is the empty ring. */
 
@@ -158,9 +169,12 @@ void vd__open(struct machine *machine, const struct obligation *obligation, stru
 void vd__pass_on(struct machine *machine, const struct obligation *from,
                  const struct obligation *to);
 
-/* Does nothing to an empty ring. */
-void vd__close_oldest(struct instance *instance, const struct obligation *obligation,
-                      struct opening **ring);
+size_t vd__opening_size(const struct obligation *obligation);
+
+/* Undoes what only an opening with a deadline has. */
+void vd__stop_timer(struct instance *instance, const struct obligation *obligation,
+                    struct opening *opening);
+
 void vd__close_all(struct instance *instance, struct slice *slice);
 
 /* Gives a slice that was copied into `instance` openings of its own, in no timer yet. */

@@ -1,7 +1,8 @@
 /* The typed form of a spec, which the evaluator runs and which printers can translate.
  *
  * Names are resolved, conversions are explicit, and expressions have no effects. It is immutable
- * once its unit is loaded. */
+ * once its unit is loaded. What is marked "for running" follows from the rest: specialise.c works
+ * it out, and a printer has no use for it. */
 #ifndef MONITOR_LANG_IR_H
 #define MONITOR_LANG_IR_H
 
@@ -14,6 +15,7 @@ enum area {
   AREA_CREATION, /* `self` and its creation parameters */
   AREA_SLICE,    /* the state's parameters, the key and the variables */
   AREA_FRAME,    /* lasts for one run of a routine */
+  AREA_ABSOLUTE, /* for running: it starts at the address 0, so it has every constant */
   AREA_COUNT
 };
 
@@ -84,7 +86,31 @@ struct function {
   uint32_t frame_width;
 };
 
+struct machine;
+struct instance;
+struct witness;
+struct trigger;
+struct statement;
+
+/* Gives the value of an expression that is one word wide. */
+typedef union word evaluator(struct machine *machine, const struct expression *expression);
+
+/* Runs a statement and returns the one to run next, or NULL at the end and after a halt. */
+typedef const struct statement *executor(struct machine *machine,
+                                         const struct statement *statement);
+
+/* Takes an event that the trigger is about, as vd__instance_step does. */
+typedef bool stepper(struct instance *instance, enum verb verb, const struct event *event,
+                     struct witness *witness, const struct trigger *trigger);
+
 struct expression {
+  /* For running. With no evaluator, the value is at hand: `offset` bytes into `area`. */
+  evaluator *evaluate;
+  uintptr_t offset;
+  enum area area;
+  uint8_t orders; /* for which a comparison is true */
+  bool is_specialised;
+
   enum expression_kind kind;
   enum operation operation;
   const struct type *type;
@@ -119,6 +145,10 @@ enum statement_kind {
 };
 
 struct statement {
+  /* For running. */
+  executor *execute;
+  const struct statement *then; /* `next`, or at the end of a branch what follows its `if` */
+
   enum statement_kind kind;
   enum operation operation;
   const struct statement *next;
@@ -144,7 +174,7 @@ enum origin { ORIGIN_TARGET, ORIGIN_ARGUMENTS, ORIGIN_RESULTS };
 
 enum binding_form {
   BINDING_VERBATIM, /* the C value is already the word */
-  BINDING_LENT,     /* a string, for as long as the event lasts */
+  BINDING_LENT,     /* text, for as long as the event lasts */
   BINDING_LOADED,   /* converted, into a variable that owns it */
 };
 
@@ -231,6 +261,7 @@ struct obligation {
   const struct state *state;       /* NULL for a variable */
   uint32_t index;                  /* in automaton->obligations */
   vd_duration deadline;            /* on the clock; VD_FOREVER without `within` */
+  size_t opening_size;             /* for running */
   struct span deadline_span;
   struct span span;
 };
@@ -250,10 +281,11 @@ struct route {
 
 /* The handlers for one verb and message. */
 struct trigger {
+  stepper *step; /* for running */
   const struct handler *alike;
   ARRAY(struct route) routes;    /* empty without `each` */
   bool is_selective;             /* some handler is only for some targets */
-  bool is_direct;                /* every event takes the one route, which has the whole key */
+  bool is_direct;                /* there is one route, which has the whole key */
   const struct handler *first[]; /* to try, for each state */
 };
 
@@ -284,6 +316,14 @@ struct automaton {
   routine_array probe_invariants;
   ARRAY(struct obligation *) obligations;
   ARRAY(const struct index *) indexes; /* the first has the whole key */
+
+  /* For running. The sizes are in bytes. */
+  size_t rooms_size;
+  size_t stack_size;           /* the rooms and the frame */
+  const struct type *key_type; /* these four only with `each` */
+  uint32_t key_offset;
+  size_t lead_size;  /* of what comes before a slice */
+  size_t slice_size; /* with that */
 };
 
 #endif

@@ -39,7 +39,7 @@ static ALWAYS_INLINE struct slice *find_whole(struct machine *machine, const str
   if (UNLIKELY(!slice))
     set_fault(machine, FAULT_MEMORY, NULL);
   else
-    value_release(machine->heap, route->index->type->key, key);
+    value_release(machine->heap, running_instance(machine)->automaton->key_type, key);
   return slice;
 }
 
@@ -62,7 +62,7 @@ static void follow_route(struct machine *machine, struct slice **reached, const 
  * are as they began, evaluating it again gives what it gave then. */
 static NOINLINE bool has_first_values(struct machine *machine, const struct routine *start) {
   bool has_them = true;
-  begin_routine(machine, start);
+  begin_routine(machine, start, false);
   for (const struct statement *assignment = start->body; assignment && has_them;
        assignment = assignment->next) {
     const struct variable *variable = assignment->variable;
@@ -77,7 +77,7 @@ static NOINLINE bool has_first_values(struct machine *machine, const struct rout
     machine->fault = FAULT_NONE; /* It was reported when the slice began. */
     has_them = false;
   }
-  end_routine(machine, start);
+  end_routine(machine, start, false);
   return has_them;
 }
 
@@ -89,7 +89,7 @@ static inline bool is_as_new(struct machine *machine, const struct slice *slice)
 
 static ALWAYS_INLINE void step_reached(struct machine *machine, enum verb verb,
                                        const struct trigger *trigger, struct slice *slice,
-                                       uint32_t routes) {
+                                       uint32_t routes, bool is_simple) {
   struct instance *instance = running_instance(machine);
   struct keyed_part *part = keyed_part(slice);
   const bool is_new = part->noted == 0;
@@ -97,7 +97,7 @@ static ALWAYS_INLINE void step_reached(struct machine *machine, enum verb verb,
   machine->witness->slice = slice;
   if (is_new && (has_variables(instance->automaton) || slice->state->obligation))
     vd__initialise_slice(machine);
-  const bool has_run = !machine->fault && step_slice(machine, verb, trigger, routes);
+  const bool has_run = !machine->fault && step_slice(machine, verb, trigger, routes, is_simple);
   if (UNLIKELY(machine->fault))
     return;
   machine->witness->tally->instances += is_new && has_run;
@@ -113,8 +113,8 @@ static ALWAYS_INLINE void step_reached(struct machine *machine, enum verb verb,
   }
 }
 
-static NOINLINE void step_all_reached(struct machine *machine, enum verb verb,
-                                      const struct trigger *trigger, union word *parts) {
+static void step_all_reached(struct machine *machine, enum verb verb, const struct trigger *trigger,
+                             union word *parts) {
   const struct instance *instance = running_instance(machine);
   struct slice *reached = NULL;
   for (size_t i = 0; trigger && i < trigger->routes.count && !machine->fault; i++)
@@ -127,20 +127,41 @@ static NOINLINE void step_all_reached(struct machine *machine, enum verb verb,
     const uint32_t routes = keyed_part(slice)->routes;
     keyed_part(slice)->routes = 0;
     reached = keyed_part(slice)->next_reached;
-    step_reached(machine, verb, routes == PROBES_ROUTE ? NULL : trigger, slice, routes);
+    step_reached(machine, verb, routes == PROBES_ROUTE ? NULL : trigger, slice, routes, false);
   }
 }
 
 bool vd__step_keyed(struct instance *instance, enum verb verb, const struct event *event,
                     struct witness *witness, const struct trigger *trigger) {
   struct machine machine = MACHINE_FOR(instance, NULL, event, witness);
-  union word *parts = machine.areas[AREA_FRAME]; /* which no handler is using yet */
-  if (LIKELY(trigger && trigger->is_direct)) {
-    struct slice *slice = find_whole(&machine, trigger->routes.items, parts);
-    if (slice)
-      step_reached(&machine, verb, trigger, slice, ALL_ROUTES);
-  } else {
-    step_all_reached(&machine, verb, trigger, parts);
-  }
+  step_all_reached(&machine, verb, trigger, machine.areas[AREA_FRAME]);
   return stop_machine(&machine);
+}
+
+static ALWAYS_INLINE bool step_one_key(struct instance *instance, enum verb verb,
+                                       const struct event *event, struct witness *witness,
+                                       const struct trigger *trigger, bool is_simple) {
+  struct machine machine = MACHINE_FOR(instance, NULL, event, witness);
+  union word *key = machine.areas[AREA_FRAME]; /* which no handler is using yet */
+  struct slice *slice = find_whole(&machine, trigger->routes.items, key);
+  if (slice)
+    step_reached(&machine, verb, trigger, slice, ALL_ROUTES, is_simple);
+  return stop_machine(&machine);
+}
+
+static bool step_directly(struct instance *instance, enum verb verb, const struct event *event,
+                          struct witness *witness, const struct trigger *trigger) {
+  return step_one_key(instance, verb, event, witness, trigger, false);
+}
+
+static bool step_directly_and_simply(struct instance *instance, enum verb verb,
+                                     const struct event *event, struct witness *witness,
+                                     const struct trigger *trigger) {
+  return step_one_key(instance, verb, event, witness, trigger, true);
+}
+
+stepper *vd__choose_keyed_stepper(const struct trigger *trigger, bool is_simple) {
+  if (!trigger->is_direct)
+    return vd__step_keyed;
+  return is_simple ? step_directly_and_simply : step_directly;
 }

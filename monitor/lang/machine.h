@@ -1,4 +1,4 @@
-/* The evaluator, which walks the trees of ir.h.
+/* The evaluator, which walks the trees of ir.h. Each node has the function that suits it best.
  *
  * Expressions have no effects, so their values are borrowed, and stay valid until a statement
  * changes something. An expression that cannot be evaluated records a fault and yields zeroes,
@@ -67,31 +67,65 @@ static inline union word *empty_temporary(struct machine *machine,
 
 /* evaluate.c */
 
-/* For each kind of expression, what gives its value if that is one word wide. */
-typedef union word evaluator(struct machine *machine, const struct expression *expression);
-extern evaluator *const vd__evaluators[];
+/* These choose for a node whose operands have had their turn. */
+evaluator *vd__choose_evaluator(const struct expression *expression);
+uint8_t vd__orders_accepted(enum operation comparison);
 
 /* Where the value of a stored kind of expression is. It may use `spare` for a single word. */
 const union word *vd__view(struct machine *machine, const struct expression *expression,
                            union word *spare);
 
+static inline bool is_at_hand(const struct expression *expression) {
+  return !expression->evaluate;
+}
+
+static inline union word *value_at_hand(const struct machine *machine,
+                                        const struct expression *expression) {
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): so that a constant needs no branch. */
+  return (union word *)((uintptr_t)machine->areas[expression->area] + expression->offset);
+}
+
 /* The value of an expression that is one word wide. */
 static ALWAYS_INLINE union word evaluate(struct machine *machine,
                                          const struct expression *expression) {
-  if (expression->is_in_place)
-    return *words_at(machine, expression->address);
-  return vd__evaluators[expression->kind](machine, expression);
+  return is_at_hand(expression) ? *value_at_hand(machine, expression)
+                                : expression->evaluate(machine, expression);
 }
 
-/* The value of any expression. A single word that is not in place is put in `spare`. */
+/* The value of any expression. A single word that is not at hand is put in `spare`. */
 static ALWAYS_INLINE const union word *
 fetch(struct machine *machine, const struct expression *expression, union word *spare) {
-  if (expression->is_in_place)
-    return words_at(machine, expression->address);
+  if (is_at_hand(expression))
+    return value_at_hand(machine, expression);
   if (expression->type->width > 1)
     return vd__view(machine, expression, spare);
-  *spare = vd__evaluators[expression->kind](machine, expression);
+  *spare = expression->evaluate(machine, expression);
   return spare;
+}
+
+static inline bool has_operands_at_hand(const struct expression *binary) {
+  return is_at_hand(binary->left) && is_at_hand(binary->right);
+}
+
+/* Bit n of `orders` stands for the order n. */
+enum order { ORDER_LESS, ORDER_EQUAL, ORDER_GREATER, ORDER_NONE };
+
+static inline bool accepts(const struct expression *comparison, unsigned order) {
+  return comparison->orders >> order & 1;
+}
+
+static inline bool accepts_words(const struct expression *comparison, int64_t left, int64_t right) {
+  return accepts(comparison, (unsigned)(left > right) + (left >= right));
+}
+
+static inline bool is_comparison_at_hand(const struct expression *expression) {
+  return expression->kind == EXPRESSION_COMPARISON && has_operands_at_hand(expression);
+}
+
+static inline bool holds_at_hand(const struct machine *machine,
+                                 const struct expression *comparison) {
+  return accepts_words(comparison, value_at_hand(machine, comparison->left)->integer,
+                       value_at_hand(machine, comparison->right)->integer);
 }
 
 /* The position that an ELEMENT with this index selects, or a FIRST or a LAST with the index 0.
@@ -120,21 +154,17 @@ union word vd__quantify(struct machine *machine, const struct expression *quanti
 
 /* execute.c */
 
-/* For each kind of statement, what runs it. */
-typedef void executor(struct machine *machine, const struct statement *statement);
-extern executor *const vd__executors[];
+/* For a statement whose expressions have had their turn. */
+executor *vd__choose_executor(const struct statement *statement);
 
 static inline bool is_halted(const struct machine *machine) {
   return machine->fault || machine->transition;
 }
 
-/* Runs statements in order, until a fault or a transition. */
-static ALWAYS_INLINE void execute(struct machine *machine, const struct statement *first) {
-  for (const struct statement *statement = first; statement; statement = statement->next) {
-    vd__executors[statement->kind](machine, statement);
-    if (UNLIKELY(is_halted(machine)))
-      return;
-  }
+/* Runs statements in order, until a fault or a transition. There is neither yet. */
+static ALWAYS_INLINE void execute(struct machine *machine, const struct statement *statement) {
+  while (statement)
+    statement = statement->execute(machine, statement);
 }
 
 /* explain.c */

@@ -39,6 +39,7 @@ library_sources += files(
   'resolve.c',
   'routes.c',
   'slices.c',
+  'specialise.c',
   'step.c',
   'suggest.c',
   'topics.c',

@@ -2,17 +2,13 @@
  *
  * All the openings of one obligation have the same time to run, so they fall due in the order in
  * which they were opened. A timer is therefore a plain list, and costs the same at any length. */
-#include "monitor/lang/instance_state.h"
-
-static bool has_deadline(const struct obligation *obligation) {
-  return obligation->deadline != VD_FOREVER;
-}
+#include "monitor/lang/openings.h"
 
 static const struct type *owed_type(const struct obligation *obligation) {
   return member_type(obligation->variable->type);
 }
 
-static size_t opening_size(const struct obligation *obligation) {
+size_t vd__opening_size(const struct obligation *obligation) {
   if (!has_deadline(obligation))
     return offsetof(struct opening, link);
   return sizeof(struct opening) +
@@ -31,23 +27,9 @@ static void link_newest(struct opening **ring, struct opening *opening) {
   *ring = opening;
 }
 
-void vd__open(struct machine *machine, const struct obligation *obligation, struct opening **ring,
-              const union word *member) {
+static NOINLINE void start_timer(struct machine *machine, const struct obligation *obligation,
+                                 struct opening *opening, const union word *member) {
   struct instance *instance = running_instance(machine);
-  struct kept_note *note = machine->event ? vd__share_event(machine) : NULL;
-  struct opening *opening = heap_take(machine->heap, opening_size(obligation));
-  if (UNLIKELY(!opening || (machine->event && !note))) {
-    machine->fault = FAULT_MEMORY;
-    return;
-  }
-  opening->note = note;
-  opening->sequence = instance->opening_count++;
-  opening->is_overdue = false;
-  opening->is_in_timer = has_deadline(obligation);
-  link_newest(ring, opening);
-  if (!has_deadline(obligation))
-    return;
-
   opening->due = due_from(machine->witness->now, obligation);
   opening->slice = running_slice(machine);
   opening->dated_by = NULL;
@@ -61,23 +43,30 @@ void vd__open(struct machine *machine, const struct obligation *obligation, stru
   }
 }
 
-void vd__close_oldest(struct instance *instance, const struct obligation *obligation,
-                      struct opening **ring) {
-  if (UNLIKELY(!*ring))
+void vd__open(struct machine *machine, const struct obligation *obligation, struct opening **ring,
+              const union word *member) {
+  struct kept_note *note = machine->event ? share_event(machine) : NULL;
+  struct opening *opening = heap_take(machine->heap, obligation->opening_size);
+  if (UNLIKELY(!opening || (!note && machine->event))) {
+    machine->fault = FAULT_MEMORY;
     return;
-  struct opening *oldest = (*ring)->next;
-  (*ring)->next = oldest->next;
-  if (oldest == *ring)
-    *ring = NULL;
-  if (has_deadline(obligation)) {
-    if (oldest->is_in_timer)
-      list_remove(&instance->timers[obligation->index], &oldest->link);
-    release_note(&instance->heap, oldest->dated_by);
-    if (obligation->variable)
-      value_release(&instance->heap, owed_type(obligation), oldest->member);
   }
-  release_note(&instance->heap, oldest->note);
-  heap_give(&instance->heap, oldest, opening_size(obligation));
+  opening->note = note;
+  opening->sequence = running_instance(machine)->opening_count++;
+  opening->is_overdue = false;
+  opening->is_in_timer = has_deadline(obligation);
+  link_newest(ring, opening);
+  if (has_deadline(obligation))
+    start_timer(machine, obligation, opening, member);
+}
+
+void vd__stop_timer(struct instance *instance, const struct obligation *obligation,
+                    struct opening *opening) {
+  if (opening->is_in_timer)
+    list_remove(&instance->timers[obligation->index], &opening->link);
+  release_note(&instance->heap, opening->dated_by);
+  if (obligation->variable)
+    value_release(&instance->heap, owed_type(obligation), opening->member);
 }
 
 void vd__pass_on(struct machine *machine, const struct obligation *from,
@@ -95,7 +84,7 @@ void vd__pass_on(struct machine *machine, const struct obligation *from,
     if (has_deadline(to))
       later->dated_by = transition;
   }
-  vd__close_oldest(running_instance(machine), from, &earlier);
+  close_oldest(running_instance(machine), from, &earlier);
 }
 
 bool vd__next_ring(const struct automaton *automaton, struct slice *slice,
@@ -120,12 +109,12 @@ bool vd__next_ring(const struct automaton *automaton, struct slice *slice,
 void vd__close_all(struct instance *instance, struct slice *slice) {
   for (struct ring_place place = {0}; vd__next_ring(instance->automaton, slice, &place);)
     while (*place.ring)
-      vd__close_oldest(instance, place.obligation, place.ring);
+      close_oldest(instance, place.obligation, place.ring);
 }
 
 static bool copy_opening(struct value_heap *heap, const struct slice *slice,
                          const struct ring_place *place, const struct opening *original) {
-  const size_t size = opening_size(place->obligation);
+  const size_t size = place->obligation->opening_size;
   struct opening *copy = heap_take(heap, size);
   if (!copy)
     return false;

@@ -58,8 +58,8 @@ void vd__add_route(struct compiler *compiler, struct automaton *automaton, struc
   handler->route = UINT32_C(1) << place;
   if (place < trigger->routes.count)
     return;
-  trigger->is_direct = place == 0 && handler->keys.count == automaton->keys.count &&
-                       handler->target == TARGET_ANY && handler->verb != VERB_DONE;
+  trigger->is_direct =
+      place == 0 && handler->keys.count == automaton->keys.count && handler->verb != VERB_DONE;
   variable_array parts = {0};
   for (size_t i = 0; i < handler->keys.count; i++)
     APPEND(compiler, &parts, handler->keys.items[i].variable);

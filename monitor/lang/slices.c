@@ -1,38 +1,39 @@
 /* The slices of a spec with `each`: their memory, and their indexes. */
 #include <alloca.h>
 
+#include "monitor/lang/entries.h"
 #include "monitor/lang/instance_state.h"
 
-/* Of what comes before a slice. */
-static size_t lead_size(const struct automaton *automaton) {
-  return (automaton->indexes.count - 1) * sizeof(struct neighbours) + sizeof(struct keyed_part);
-}
-
-static size_t slice_size(const struct automaton *automaton) {
-  return lead_size(automaton) + sizeof(struct slice) +
-         automaton->widths[AREA_SLICE] * sizeof(union word);
+void vd__lay_out_slices(struct automaton *automaton) {
+  automaton->key_type = automaton->indexes.items[0]->type->key;
+  automaton->key_offset = automaton->keys.items[0]->address.offset;
+  automaton->lead_size =
+      (automaton->indexes.count - 1) * sizeof(struct neighbours) + sizeof(struct keyed_part);
+  automaton->slice_size = automaton->lead_size + sizeof(struct slice) +
+                          automaton->widths[AREA_SLICE] * sizeof(union word);
 }
 
 /* The position of `key` in an index, where it leads to no slice if it is new; or ABSENT. */
-static inline uint32_t enter_key(struct instance *instance, const struct index *index,
-                                 const union word *key) {
-  struct collection **map = &instance->indexes[index->number].collection;
-  if (UNLIKELY(!*map) && !(*map = vd__collection_create(&instance->heap, index->type, false)))
+static ALWAYS_INLINE uint32_t enter_key(struct instance *instance, uint32_t index,
+                                        const union word *key) {
+  struct collection **map = &instance->indexes[index].collection;
+  if (UNLIKELY(!*map) &&
+      !(*map = vd__collection_create(&instance->heap,
+                                     instance->automaton->indexes.items[index]->type, false)))
     return ABSENT;
-  return vd__collection_add(&instance->heap, map, key);
+  return collection_add(&instance->heap, map, key);
 }
 
 /* `key` is that of an entry, which is never lent. */
 static struct slice *create_slice(struct instance *instance, const union word *key) {
   const struct automaton *automaton = instance->automaton;
-  char *memory = heap_take(&instance->heap, slice_size(automaton));
+  char *memory = heap_take(&instance->heap, automaton->slice_size);
   if (!memory)
     return NULL;
-  struct slice *slice = (void *)(memory + lead_size(automaton));
+  struct slice *slice = (void *)(memory + automaton->lead_size);
   *slice = (struct slice){.state = &automaton->states.items[0]};
   clear_words(slice->words, automaton->widths[AREA_SLICE]);
-  (void)value_initialise(&instance->heap, automaton->indexes.items[0]->type->key,
-                         key_of(automaton, slice), key);
+  (void)value_initialise(&instance->heap, automaton->key_type, key_of(automaton, slice), key);
   struct keyed_part *part = keyed_part(slice);
   part->routes = 0;
   part->noted = 0;
@@ -47,7 +48,7 @@ static ALWAYS_INLINE void prefetch_parts(struct slice *slice) {
 }
 
 struct slice *vd__slice_for(struct instance *instance, const union word *key) {
-  const uint32_t position = enter_key(instance, instance->automaton->indexes.items[0], key);
+  const uint32_t position = enter_key(instance, 0, key);
   if (position == ABSENT)
     return NULL;
   struct collection *map = instance->indexes[0].collection;
@@ -75,7 +76,7 @@ static const union word *gather_parts(const struct index *index, const struct sl
 
 static bool enlist_in(struct instance *instance, const struct index *index, struct slice *slice) {
   union word *parts = alloca(index->type->key->width * sizeof *parts);
-  const uint32_t position = enter_key(instance, index, gather_parts(index, slice, parts));
+  const uint32_t position = enter_key(instance, index->number, gather_parts(index, slice, parts));
   if (position == ABSENT)
     return false;
   union word *newest = value_at(instance->indexes[index->number].collection, position);
@@ -120,9 +121,10 @@ void vd__slice_end(struct instance *instance, struct slice *slice) {
   for (size_t i = 1; part->noted > 0 && i < automaton->indexes.count; i++)
     delist_from(instance, automaton->indexes.items[i], slice);
   struct collection *map = instance->indexes[0].collection;
-  if (part->position >= map->count || value_at(map, part->position)->slice != slice)
+  if (part->position >= map->count ||
+      hashed_entry(map, part->position)[map->member_width].slice != slice)
     part->position = vd__collection_find(map, key_of(automaton, slice));
-  vd__collection_remove(heap, map, part->position);
+  collection_remove(heap, map, part->position);
 
   if (slice->state->parameters)
     value_release(heap, slice->state->parameters, slice->words);
@@ -130,10 +132,4 @@ void vd__slice_end(struct instance *instance, struct slice *slice) {
     const struct variable *variable = automaton->variables.items[i];
     value_release(heap, variable->type, slice->words + variable->address.offset);
   }
-}
-
-void vd__slice_free(struct instance *instance, struct slice *slice) {
-  const struct automaton *automaton = instance->automaton;
-  value_release(&instance->heap, automaton->indexes.items[0]->type->key, key_of(automaton, slice));
-  heap_give(&instance->heap, (char *)slice - lead_size(automaton), slice_size(automaton));
 }

@@ -3,11 +3,40 @@
 
 #include "monitor/lang/expect.h"
 
+static inline const void *bound_part(const struct event *event, const struct binding *binding) {
+  const char *base = LIKELY(binding->origin == ORIGIN_ARGUMENTS) ? event->arguments
+                     : binding->origin == ORIGIN_RESULTS         ? event->results
+                                                                 : (const void *)&event->to;
+  return base + binding->offset;
+}
+
+static NOINLINE void convert_part(struct machine *machine, const struct binding *binding,
+                                  union word *words) {
+  const void *part = bound_part(machine->event, binding);
+  struct string *room = (struct string *)machine->areas[AREA_FRAME] - 1 - binding->room;
+  if (binding->form == BINDING_LENT)
+    words->string = (is_binary(binding->type) ? vd__bytes_lend : vd__string_lend)(part, room);
+  else if (!vd__value_load(machine->heap, binding->type, part, words))
+    set_fault(machine, FAULT_MEMORY, NULL);
+}
+
+void vd__load_part(struct machine *machine, const struct binding *binding, union word *words) {
+  const struct event *event = machine->event;
+  if (binding->form == BINDING_VERBATIM)
+    memcpy(words, bound_part(event, binding), sizeof *words);
+  else if (binding->type->kind == TYPE_ENUM)
+    words->integer = *(const int *)bound_part(event, binding);
+  else if (event->groundwork && binding->form == BINDING_LENT && !is_binary(binding->type))
+    words->string = groundwork_string(event->groundwork, binding->offset);
+  else
+    convert_part(machine, binding, words);
+}
+
 static void run_routine(struct machine *machine, const struct routine *routine) {
-  begin_routine(machine, routine);
+  begin_routine(machine, routine, false);
   if (!machine->fault)
     execute(machine, routine->body);
-  end_routine(machine, routine);
+  end_routine(machine, routine, false);
 }
 
 void vd__check_invariants(struct machine *machine, const routine_array *invariants) {
@@ -31,7 +60,7 @@ static ALWAYS_INLINE void enter(struct machine *machine, const struct state *sta
   if (was_pending && state->obligation)
     vd__pass_on(machine, left->obligation, state->obligation);
   else if (was_pending)
-    vd__close_oldest(running_instance(machine), left->obligation, &slice->pending);
+    close_oldest(running_instance(machine), left->obligation, &slice->pending);
   else if (state->obligation)
     vd__open(machine, state->obligation, &slice->pending, NULL);
 }
@@ -117,7 +146,7 @@ bool vd__fall_through(struct machine *machine, enum verb verb, const struct trig
     return false;
   machine->witness->tally->events += !trigger;
   if (otherwise->kind == OTHERWISE_RUN)
-    return try_handler(machine, otherwise->handler);
+    return try_handler(machine, otherwise->handler, false);
   report_unexpected(machine, verb);
   return false;
 }
@@ -135,17 +164,41 @@ static NOINLINE void start_afresh(struct instance *instance, struct machine *mac
   }
   vd__initialise_slice(machine);
   /* Otherwise a spec whose first state is pending could never pass. */
-  vd__close_oldest(instance, slice->state->obligation, &slice->pending);
+  close_oldest(instance, slice->state->obligation, &slice->pending);
 }
 
+static ALWAYS_INLINE bool step_only_slice(struct instance *instance, enum verb verb,
+                                          const struct event *event, struct witness *witness,
+                                          const struct trigger *trigger, bool is_simple) {
+  struct slice *slice = instance->slice;
+  if (!slice)
+    __builtin_unreachable();
+  struct machine machine = MACHINE_FOR(instance, slice, event, witness);
+  step_slice(&machine, verb, trigger, ALL_ROUTES, is_simple);
+  if (UNLIKELY(running_slice(&machine)->state->is_final) && !machine.fault)
+    start_afresh(running_instance(&machine), &machine);
+  return stop_machine(&machine);
+}
+
+/* `trigger` may be NULL. */
 static NOINLINE bool step_alone(struct instance *instance, enum verb verb,
                                 const struct event *event, struct witness *witness,
                                 const struct trigger *trigger) {
-  struct machine machine = MACHINE_FOR(instance, instance->slice, event, witness);
-  step_slice(&machine, verb, trigger, ALL_ROUTES);
-  if (UNLIKELY(instance->slice->state->is_final) && !machine.fault)
-    start_afresh(instance, &machine);
-  return stop_machine(&machine);
+  return step_only_slice(instance, verb, event, witness, trigger, false);
+}
+
+static bool step_alone_simply(struct instance *instance, enum verb verb, const struct event *event,
+                              struct witness *witness, const struct trigger *trigger) {
+  return step_only_slice(instance, verb, event, witness, trigger, true);
+}
+
+stepper *vd__choose_stepper(const struct automaton *automaton, const struct trigger *trigger) {
+  bool is_simple = automaton->invariants.count == 0 && trigger->alike->verb != VERB_DONE;
+  for (const struct handler *handler = trigger->alike; handler; handler = handler->next_alike)
+    is_simple &= handler->routine.owners.count == 0 && handler->fresh.count == 0;
+  if (automaton->keys.count > 0)
+    return vd__choose_keyed_stepper(trigger, is_simple);
+  return is_simple ? step_alone_simply : step_alone;
 }
 
 /* Whether a pattern or an invariant is about the event. `trigger` may be NULL. */
@@ -162,15 +215,19 @@ static bool acts_on_the_rest(const struct state *state) {
   return state->otherwise.kind == OTHERWISE_REJECT || state->otherwise.kind == OTHERWISE_RUN;
 }
 
-bool vd__instance_step(struct instance *instance, enum verb verb, const struct event *event,
-                       struct witness *witness) {
-  const struct trigger *trigger = find_trigger(instance->automaton, verb, event->message);
-  if (UNLIKELY(!trigger || trigger->is_selective) && !concerns(instance, verb, event, trigger))
+bool vd__step_if_concerned(struct instance *instance, enum verb verb, const struct event *event,
+                           struct witness *witness, const struct trigger *trigger) {
+  if (!concerns(instance, verb, event, trigger))
     return !instance->slice || !acts_on_the_rest(instance->slice->state) ||
            step_alone(instance, verb, event, witness, NULL);
   witness->tally->events++;
-  return instance->slice ? step_alone(instance, verb, event, witness, trigger)
-                         : vd__step_keyed(instance, verb, event, witness, trigger);
+  stepper *step = trigger ? trigger->step : instance->slice ? step_alone : vd__step_keyed;
+  return step(instance, verb, event, witness, trigger);
+}
+
+bool vd__instance_step(struct instance *instance, enum verb verb, const struct event *event,
+                       struct witness *witness) {
+  return instance_step(instance, verb, event, witness);
 }
 
 bool vd__instance_handles(const struct instance *instance, const struct event *event) {

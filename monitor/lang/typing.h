@@ -247,6 +247,14 @@ struct spec vd__check_spec(struct compiler *compiler, const struct spec_syntax *
 /* Builds `automaton->dispatch` from its handlers. */
 void vd__build_dispatch(struct compiler *compiler, struct automaton *automaton);
 
+/* specialise.c */
+
+/* Makes an expression ready to evaluate. Takes NULL too. */
+void vd__specialise_expression(const struct expression *node);
+
+/* Makes an automaton that is otherwise complete ready to run. */
+void vd__specialise(struct automaton *automaton);
+
 /* routes.c */
 
 /* Gives a handler of a spec with `each` its route, and the automaton any index that it needs. */

@@ -21,6 +21,12 @@ FLATTEN struct string *vd__string_lend(const void *payload, struct string *room)
   return lend(bytes, bytes ? strlen(bytes) : 0, room);
 }
 
+struct string *vd__bytes_lend(const void *payload, struct string *room) {
+  vd_bytes bytes;
+  memcpy(&bytes, payload, sizeof bytes);
+  return lend(bytes.data, bytes.size, room);
+}
+
 bool vd__string_adopt(struct value_heap *heap, union word *value) {
   const struct string *lent = value->string;
   struct string *copy = value->string = heap_take(heap, sizeof *copy + lent->length);

@@ -84,6 +84,9 @@ bool vd__string_create(struct value_heap *heap, const void *bytes, size_t length
 /* A payload's `string` as a LENT one, which lasts as long as the payload and `room` do. */
 struct string *vd__string_lend(const void *payload, struct string *room);
 
+/* The same for its `bytes` or `buffer`. */
+struct string *vd__bytes_lend(const void *payload, struct string *room);
+
 /* Replaces a LENT string with a copy. */
 bool vd__string_adopt(struct value_heap *heap, union word *value);
 
