@@ -115,8 +115,9 @@ int64_t idle(scoped_actor &host, int64_t count) {
 
 } // namespace
 
+// Under the default policy a thief walks the whole run queue, which makes fork-join quadratic.
 workloads actor_workloads() {
-  return {{"fork-join", "actor", 1000000, plan_each, fork_join},
+  return {{"fork-join", "actor", 1000000, plan_each, fork_join, measure::time, "sharing"},
           {"skynet", "actor", 1000000, plan_skynet, skynet},
           {"chain", "actor", 1000000, plan_each, chain},
           {"idle", "actor", 1000000, plan_idle, idle, measure::memory}};
