@@ -1,59 +1,143 @@
-/* A heap with four children to a node, which then share a cache line or two. */
+/* A quicksort that goes only as far as it must to know the first appointment.
+ *
+ * The latest appointments are at the start of the array. A fence is the place of one that has all
+ * later ones before it and all earlier ones after it. Past the last fence the array is sorted, and
+ * that part is empty only if the whole is. Unlike a heap, this reads memory in order. */
 #include "base/timetable.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "base/macros.h"
 
-enum { ARITY = 4 };
+enum { MOST_SORTED = 16 };
 
 static bool precedes(struct appointment a, struct appointment b) {
-  return a.due < b.due || (a.due == b.due && a.id < b.id);
+  /* With no branch, since none could be predicted. */
+  return (a.due < b.due) | ((a.due == b.due) & (a.id < b.id));
+}
+
+/* Where the part starts that lies before the fence of that number, or after all the fences. */
+static size_t start_before(const struct timetable *timetable, size_t fence) {
+  return fence > 0 ? timetable->fences[fence - 1] + 1 : 0;
+}
+
+/* Joins the two smallest neighbouring parts, which costs the least to part again. */
+static void drop_a_fence(struct timetable *timetable) {
+  uint32_t *fences = timetable->fences;
+  size_t chosen = 0;
+  for (size_t i = 1; i + 1 < timetable->fence_count; i++)
+    if (fences[i + 1] - start_before(timetable, i) <
+        fences[chosen + 1] - start_before(timetable, chosen))
+      chosen = i;
+  timetable->fence_count--;
+  memmove(&fences[chosen], &fences[chosen + 1], (timetable->fence_count - chosen) * sizeof *fences);
+}
+
+static void add_fence(struct timetable *timetable, size_t place) {
+  if (timetable->fence_count == TIMETABLE_FENCES)
+    drop_a_fence(timetable);
+  timetable->fences[timetable->fence_count++] = (uint32_t)place;
+}
+
+/* `items` is sorted from `start` up to `hole`, which is free. */
+static void insert(struct appointment *items, size_t start, size_t hole,
+                   struct appointment appointment) {
+  for (; hole > start && precedes(items[hole - 1], appointment); hole--)
+    items[hole] = items[hole - 1];
+  items[hole] = appointment;
+}
+
+/* The median of three places that no regular pattern of times falls in with. */
+static size_t choose_pivot(const struct appointment *items, size_t start, size_t end) {
+  const uint64_t bits = (items[start].id ^ end) * UINT64_C(0x9E3779B97F4A7C15);
+  const size_t a = start + (bits >> 32) % (end - start);
+  const size_t b = start + (end - start) / 2;
+  const size_t c = end - 1 - (a - start);
+  if (precedes(items[a], items[b]) == precedes(items[b], items[c]))
+    return b;
+  return precedes(items[a], items[c]) == precedes(items[c], items[b]) ? c : a;
+}
+
+/* Returns the place of the fence that it makes. */
+static size_t partition(struct appointment *items, size_t start, size_t end) {
+  const size_t chosen = choose_pivot(items, start, end);
+  const struct appointment pivot = items[chosen];
+  items[chosen] = items[end - 1];
+  size_t fence = start;
+  for (size_t i = start; i < end - 1; i++) {
+    const struct appointment item = items[i];
+    items[i] = items[fence];
+    items[fence] = item;
+    fence += precedes(pivot, item);
+  }
+  items[end - 1] = items[fence];
+  items[fence] = pivot;
+  return fence;
+}
+
+/* Sorts the part past the last fence, or as much as it leaves there. */
+static void sort_last_part(struct timetable *timetable) {
+  struct appointment *items = timetable->items;
+  const size_t end = timetable->count;
+  size_t start = start_before(timetable, timetable->fence_count);
+  while (end - start > MOST_SORTED) {
+    const size_t fence = partition(items, start, end);
+    if (fence + 1 < end) {
+      add_fence(timetable, fence);
+      start = fence + 1;
+    }
+  }
+  for (size_t i = start + 1; i < end; i++)
+    insert(items, start, i, items[i]);
 }
 
 bool vd__timetable_reserve(struct timetable *timetable) {
-  return ARRAY_RESERVE(timetable, 1);
+  return timetable->count < UINT32_MAX && ARRAY_RESERVE(timetable, 1);
 }
 
 void vd__timetable_add(struct timetable *timetable, struct appointment appointment) {
   struct appointment *items = timetable->items;
+  size_t fence = timetable->fence_count;
+  const size_t start = start_before(timetable, fence);
   size_t hole = timetable->count++;
-  for (; hole > 0 && precedes(appointment, items[(hole - 1) / ARITY]); hole = (hole - 1) / ARITY)
-    items[hole] = items[(hole - 1) / ARITY];
-  items[hole] = appointment;
-}
-
-static void sink(struct timetable *timetable, size_t hole, struct appointment appointment) {
-  struct appointment *items = timetable->items;
-  for (size_t first; (first = hole * ARITY + 1) < timetable->count;) {
-    size_t least = first;
-    for (size_t child = first + 1; child < MIN(first + ARITY, timetable->count); child++)
-      least = precedes(items[child], items[least]) ? child : least;
-    if (!precedes(items[least], appointment))
-      break;
-    items[hole] = items[least];
-    hole = least;
+  if (fence == 0 || precedes(appointment, items[start - 1])) {
+    insert(items, start, hole, appointment);
+    if (timetable->count - start > MOST_SORTED)
+      add_fence(timetable, start + MOST_SORTED / 2);
+    return;
   }
-  items[hole] = appointment;
+  /* The sorted part moves up, and each of the others turns over its first, to open a hole. */
+  memmove(&items[start + 1], &items[start], (hole - start) * sizeof *items);
+  for (hole = start;; hole = start_before(timetable, fence)) {
+    items[hole] = items[hole - 1];
+    timetable->fences[--fence]++;
+    if (fence == 0 || precedes(appointment, items[timetable->fences[fence - 1]]))
+      break;
+    items[hole - 1] = items[start_before(timetable, fence)];
+  }
+  items[hole - 1] = appointment;
 }
 
 struct appointment vd__timetable_take(struct timetable *timetable) {
-  const struct appointment first = timetable->items[0];
-  timetable->count--;
-  sink(timetable, 0, timetable->items[timetable->count]);
+  const struct appointment first = timetable->items[--timetable->count];
+  if (timetable->fence_count > 0 &&
+      start_before(timetable, timetable->fence_count) == timetable->count) {
+    timetable->fence_count--;
+    sort_last_part(timetable);
+  }
   return first;
 }
 
 void vd__timetable_keep(struct timetable *timetable,
                         bool (*is_wanted)(uint64_t id, const void *data), const void *data) {
   const size_t count = timetable->count;
-  timetable->count = 0;
+  timetable->count = timetable->fence_count = 0;
   for (size_t i = 0; i < count; i++)
     if (is_wanted(timetable->items[i].id, data))
       timetable->items[timetable->count++] = timetable->items[i];
-  for (size_t i = timetable->count; i-- > 0;)
-    sink(timetable, i, timetable->items[i]);
+  sort_last_part(timetable);
 }
 
 void vd__timetable_free(struct timetable *timetable) {

@@ -12,19 +12,25 @@ struct appointment {
   uint64_t id;
 };
 
+enum { TIMETABLE_FENCES = 32 };
+
 /* All zeroes is an empty timetable. */
 struct timetable {
   struct appointment *items;
   size_t count;
   size_t capacity;
+  size_t fence_count;
+  uint32_t fences[TIMETABLE_FENCES];
 };
 
 static inline instant timetable_next(const struct timetable *timetable) {
-  return timetable->count > 0 ? timetable->items[0].due : NEVER;
+  return timetable->count > 0 ? timetable->items[timetable->count - 1].due : NEVER;
 }
 
 /* Makes room for one more, as taking one does too. False if memory ran out. */
 bool vd__timetable_reserve(struct timetable *timetable);
+
+/* No other has its id. */
 void vd__timetable_add(struct timetable *timetable, struct appointment appointment);
 
 /* Removes the first, which must exist. */

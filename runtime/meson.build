@@ -39,6 +39,7 @@ library_sources += files(
   'host/wait.c',
   'host/waiter.c',
   'memory/heap.c',
+  'memory/large.c',
   'memory/pages.c',
   'observation.c',
   'observe.c',

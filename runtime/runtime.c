@@ -114,7 +114,7 @@ static void free_parts(struct runtime *runtime, size_t progress) {
   if (progress >= MADE_DIRECTORY)
     vd__directory_destroy(&runtime->directory);
   if (progress >= MADE_PAGES)
-    vd__page_pool_destroy(&runtime->heap.pages);
+    vd__heap_destroy(&runtime->heap);
   vd__unmap(runtime, runtime_size(runtime->worker_count));
 }
 
@@ -134,6 +134,8 @@ vd_exit_status vd__runtime_destroy(struct runtime *runtime) {
   vd__attachments_free(runtime);
   vd__stub_classes_free(runtime);
   vd__table_free(&runtime->registry);
+  for (size_t i = 0; i <= runner_count(runtime); i++)
+    vd__heap_flush(&runtime->contexts[i].heap);
   free_parts(runtime, MADE_WAITER + LOCK_COUNT);
   return verdict;
 }

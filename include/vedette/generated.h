@@ -118,8 +118,8 @@ VD_API int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name
 
 VD_QUICK_API int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments);
 
-/* These two are for a message that has no results, and whose arguments have no parts. Most such
- * arguments fit in the registers that are left. */
+/* These two are for a message that has no results, and arguments that point to nothing and are
+ * within their bounds. Most such arguments fit in the registers that are left. */
 
 VD_QUICK_API int vd_send_words(vd_ctx *cx, vd_ref to, const vd_message *message, uint64_t first,
                                uint64_t second, uint64_t third);

@@ -26,7 +26,10 @@ static ALWAYS_INLINE int begin(vd_ctx *cx, vd_ref to, const vd_message *message,
   if (error)
     return cue_send(cx, error);
 
-  call->continuation = *continuation;
+  /* Member by member, as they were stored a moment ago. */
+  call->continuation.invoke = continuation->invoke;
+  call->continuation.done = continuation->done;
+  call->continuation.tag = continuation->tag;
   list_append(list_for(agenda, mode), &call->link);
   if (mode == SEND_CALL) {
     agenda->held_count++;

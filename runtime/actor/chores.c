@@ -18,7 +18,7 @@ void vd__worker_do_chores(struct worker *worker, instant now) {
   if (next_alarm(cx->runtime) <= now)
     vd__alarms_ring(cx, now);
   if (page_pool_trim_due(&cx->runtime->heap.pages) <= now)
-    vd__page_pool_trim(&cx->runtime->heap.pages, now);
+    vd__heap_trim(&cx->runtime->heap, now);
 }
 
 bool vd__worker_poll(struct worker *worker) {

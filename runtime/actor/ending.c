@@ -21,13 +21,14 @@ FLATTEN int vd_stop(vd_ctx *cx, vd_ref actor) {
   if (context_is_forked(cx))
     return VD_EFORKED;
   /* The cue comes first, so that it precedes the stop in a trace. */
-  const int error = (int)CUED(cx, directory_find(&cx->runtime->directory, actor) ? 0 : VD_EINVAL,
-                              CUE_STOP, .to = actor);
+  struct actor *target = directory_find(&cx->runtime->directory, actor);
+  const int error = (int)CUED(cx, target ? 0 : VD_EINVAL, CUE_STOP, .to = actor);
   if (error || cx->is_replayed)
     return error;
   context_flush(cx);
   observe_stop_request(cx, actor);
-  context_raise(cx, actor, STOP_REQUEST);
+  if (actor_raise(target, actor, STOP_REQUEST))
+    context_schedule(cx, target);
   return 0;
 }
 

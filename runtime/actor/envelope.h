@@ -74,6 +74,12 @@ static inline struct postmark *envelope_postmark(struct envelope *envelope) {
   return (struct postmark *)(void *)envelope - 1;
 }
 
+/* Starts to fetch its header, and the postmark that it may have. */
+static inline void envelope_prefetch(const struct envelope *envelope) {
+  __builtin_prefetch((const char *)envelope - sizeof(struct postmark));
+  __builtin_prefetch(envelope + 1);
+}
+
 /* The call that a letter belongs to, or NULL. */
 static inline struct call *envelope_call(struct envelope *letter) {
   return letter->mode == SEND_PLAIN ? NULL : envelope_postmark(letter)->call;

@@ -188,13 +188,16 @@ int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
 
 /* The rest takes short cuts through vd_send, for a worker that posts directly. */
 
-static NOINLINE int send_words_in_full(vd_ctx *cx, vd_ref to, const vd_message *message,
-                                       uint64_t first, uint64_t second, uint64_t third) {
-  return vd_send(cx, to, message, &(struct words){first, second, third});
-}
-
 static inline size_class class_of_words(void) {
   return size_class_of(sizeof(struct envelope) + sizeof(struct words));
+}
+
+/* Also clears the way for the next short cut. */
+static NOINLINE int send_words_in_full(vd_ctx *cx, vd_ref to, const vd_message *message,
+                                       uint64_t first, uint64_t second, uint64_t third) {
+  if (cx->posts_directly)
+    heap_stock(&cx->heap, class_of_words());
+  return vd_send(cx, to, message, &(struct words){first, second, third});
 }
 
 /* After heap_has_block. */

@@ -71,14 +71,8 @@ static inline struct envelope *mailbox_follow(const struct mail_link *link) {
   return atomic_load_explicit(&link->next, memory_order_acquire);
 }
 
-/* Whether the batch in hand has an envelope that can be taken. */
-static inline bool mailbox_is_ready(const struct mailbox *mailbox) {
-  return LIKELY(mailbox->first) &&
-         (LIKELY(mailbox->first == mailbox->last) || mailbox_follow(&mailbox->first->link));
-}
-
 static inline enum mail_state mailbox_peek(struct mailbox *mailbox) {
-  if (!mailbox->first) {
+  if (UNLIKELY(!mailbox->first)) {
     /* Relaxed: mailbox_try_idle fails if this was out of date. */
     if (atomic_load_explicit(&mailbox->tail, memory_order_relaxed) == &mailbox->stub)
       return MAIL_NONE;
@@ -91,7 +85,9 @@ static inline enum mail_state mailbox_peek(struct mailbox *mailbox) {
         atomic_exchange_explicit(&mailbox->tail, &mailbox->stub, memory_order_acq_rel);
     mailbox->last = CONTAINER_OF(last, struct envelope, link);
   }
-  return mailbox_is_ready(mailbox) ? MAIL_READY : MAIL_STALLED;
+  const bool is_free =
+      LIKELY(mailbox->first == mailbox->last) || mailbox_follow(&mailbox->first->link);
+  return is_free ? MAIL_READY : MAIL_STALLED;
 }
 
 /* After MAIL_READY. */

@@ -8,7 +8,7 @@
 
 /* An id is a serial number, and below it the timer's place in the array. So of timers that are due
  * together, the one that was set first has the least. */
-enum { PLACE_BITS = 26, PLACE_LIMIT = 1 << PLACE_BITS, MOST_AT_ONCE = 256 };
+enum { PLACE_BITS = 26, PLACE_LIMIT = 1 << PLACE_BITS, MOST_AT_ONCE = 48 };
 
 /* A timer cannot move, so the first places are preferred, and the rest can go after a burst. */
 enum { KEPT_PLACES = 4096 };
@@ -36,10 +36,14 @@ static enum zone zone_of(size_t place) {
   return place < KEPT_PLACES ? ZONE_KEPT : ZONE_EXTRA;
 }
 
+/* NULL if there is no such place. */
+static struct timer *place_of(const struct timers *timers, uint64_t id) {
+  return id % PLACE_LIMIT < timers->places.count ? &timers->places.items[id % PLACE_LIMIT] : NULL;
+}
+
 static struct timer *find(const struct timers *timers, uint64_t id) {
-  const size_t place = id % PLACE_LIMIT;
-  const bool is_there = timers && place < timers->places.count && id != 0;
-  return is_there && timers->places.items[place].id == id ? &timers->places.items[place] : NULL;
+  struct timer *timer = timers && id != 0 ? place_of(timers, id) : NULL;
+  return timer && timer->id == id ? timer : NULL;
 }
 
 static void free_timers(struct agenda *agenda) {
@@ -63,8 +67,10 @@ static void drop_extra_places(struct timers *timers) {
   struct timetable *timetable = &timers->timetable;
   vd__timetable_keep(timetable, is_set, timers);
   struct appointment *items = realloc(timetable->items, KEPT_PLACES * sizeof *items);
-  if (items)
-    *timetable = (struct timetable){items, timetable->count, KEPT_PLACES};
+  if (items) {
+    timetable->items = items;
+    timetable->capacity = KEPT_PLACES;
+  }
 }
 
 /* Keeps the memory in proportion to the timers that are left. Pointers to them do not survive it.
@@ -75,10 +81,10 @@ static void tidy(vd_ctx *cx) {
   const size_t count = timers->counts[ZONE_KEPT] + timers->counts[ZONE_EXTRA];
   if (count == 0 && timers->places.capacity >= KEPT_PLACES) {
     free_timers(cx->actor->agenda);
-    vd__page_pool_trim_malloc_too(&cx->runtime->heap.pages);
+    vd__heap_note_burst(&cx->runtime->heap);
   } else if (timers->counts[ZONE_EXTRA] == 0 && timers->places.count > 2 * (size_t)KEPT_PLACES) {
     drop_extra_places(timers);
-    vd__page_pool_trim_malloc_too(&cx->runtime->heap.pages);
+    vd__heap_note_burst(&cx->runtime->heap);
   } else if (timers->timetable.count > FEW + 2 * count) {
     vd__timetable_keep(&timers->timetable, is_set, timers);
   }
@@ -167,15 +173,33 @@ static void fire_again(vd_ctx *cx, struct timer *timer, instant due, instant now
   vd__timetable_add(&cx->actor->agenda->timers->timetable, (struct appointment){next, timer->id});
 }
 
+/* Timers lie in the order that they were set, so those that are due are fetched from memory
+ * together.
+ */
+static size_t take_due(struct timers *timers, instant now, struct appointment due[MOST_AT_ONCE]) {
+  size_t count = 0;
+  for (; count < MOST_AT_ONCE && timetable_next(&timers->timetable) <= now; count++) {
+    due[count] = vd__timetable_take(&timers->timetable);
+    __builtin_prefetch(place_of(timers, due[count].id));
+  }
+  for (size_t i = 0; i < count; i++) {
+    const struct timer *timer = find(timers, due[i].id);
+    if (timer)
+      envelope_prefetch(timer->letter);
+  }
+  return count;
+}
+
 void vd__timers_fire(vd_ctx *cx, instant now) {
   struct timers *timers = cx->actor->agenda->timers;
   if (!timers || runtime_is_finishing(cx->runtime))
     return;
-  for (int i = 0; i < MOST_AT_ONCE && timetable_next(&timers->timetable) <= now; i++) {
-    const struct appointment appointment = vd__timetable_take(&timers->timetable);
-    struct timer *timer = find(timers, appointment.id);
+  struct appointment due[MOST_AT_ONCE];
+  const size_t count = take_due(timers, now, due);
+  for (size_t i = 0; i < count; i++) {
+    struct timer *timer = find(timers, due[i].id);
     if (timer && timer->period)
-      fire_again(cx, timer, appointment.due, now);
+      fire_again(cx, timer, due[i].due, now);
     else if (timer)
       fire_once(cx, timer);
   }

@@ -203,7 +203,11 @@ static NOINLINE void review(vd_ctx *cx, struct actor *actor) {
     actor->needs_review = false;
 }
 
-enum { STATUS_TO_HEED = ALL_SIGNALS | STATUS_HOSTED | STATUS_CROWDED };
+enum {
+  STATUS_BEFORE_A_TURN = ALL_SIGNALS | STATUS_HOSTED,
+  /* Crowding can wait until the task ends, which it does within a lap. */
+  STATUS_TO_HEED = STATUS_BEFORE_A_TURN | STATUS_CROWDED,
+};
 
 /* What became of an actor, or is to, after one step of its task. */
 enum step { STEP_ON, STEP_YIELD, STEP_AWAY, STEP_TO_MAIL };
@@ -263,8 +267,9 @@ static NOINLINE enum step look_about(vd_ctx *cx, struct actor *actor) {
 
 /* Most tasks are one step: an actor takes the envelope that woke it, and goes idle again. */
 static ALWAYS_INLINE enum step take_step(vd_ctx *cx, struct actor *actor) {
-  if (UNLIKELY(!mailbox_is_ready(&actor->mailbox) || (actor_status(actor) & STATUS_TO_HEED) ||
-               (actor->holds & HOLD_OVERLOAD) || actor->needs_review)) {
+  if (UNLIKELY(mailbox_peek(&actor->mailbox) != MAIL_READY ||
+               (actor_status(actor) & STATUS_BEFORE_A_TURN) || (actor->holds & HOLD_OVERLOAD) ||
+               actor->needs_review)) {
     const enum step step = look_about(cx, actor);
     if (step != STEP_TO_MAIL)
       return step;
@@ -288,10 +293,17 @@ static ALWAYS_INLINE bool run_task(vd_ctx *cx, struct actor *actor) {
   return step == STEP_AWAY;
 }
 
-struct task *vd__round_run(struct worker *worker, struct task *task) {
+/* The next task of the lap, or NULL. The guest has only the one that it was given. */
+static ALWAYS_INLINE struct task *go_on(vd_ctx *cx) {
+  if (UNLIKELY(cx->worker.fuel <= 0))
+    return NULL;
+  struct task *task = worker_run_next(&cx->worker);
+  return LIKELY(task) || !cx->is_worker ? task : vd__worker_pick(&cx->worker);
+}
+
+struct task *vd__lap_run(struct worker *worker, struct task *task) {
   vd_ctx *cx = context_of(worker);
-  while (LIKELY(run_task(cx, CONTAINER_OF(task, struct actor, task))) &&
-         LIKELY(task = worker_go_on(worker)))
+  while (LIKELY(run_task(cx, CONTAINER_OF(task, struct actor, task))) && LIKELY(task = go_on(cx)))
     continue;
   context_flush(cx);
   activity_set_actor(&cx->activity, NULL);

@@ -52,7 +52,7 @@ bool vd__inbox_step(struct runtime *runtime) {
     vd__observe_barrier(first_host_of(runtime));
   guest->fuel = 1;
   runtime->inbox.is_running = true;
-  if (vd__round_run(guest, task))
+  if (vd__lap_run(guest, task))
     vd__inbox_put(runtime, task);
   runtime->inbox.is_running = false;
   return true;

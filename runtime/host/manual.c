@@ -67,7 +67,7 @@ static int advance(struct runtime *runtime, vd_duration duration) {
   for (const instant end = runtime->virtual_time + duration;
        step(runtime) || move_on(runtime, end);)
     continue;
-  vd__page_pool_trim(&runtime->heap.pages, real_time());
+  vd__heap_trim(&runtime->heap, real_time());
   return 0;
 }
 

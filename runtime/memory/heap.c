@@ -4,7 +4,7 @@
 #include <malloc.h>
 #include <string.h>
 
-enum { BATCH = MAGAZINE_PLACES / 2 - 1, LARGE_BYTES_PER_TRIM = 8 << 20 };
+enum { BATCH = MAGAZINE_PLACES / 2 - 1 };
 
 struct free_block {
   struct free_block *next;
@@ -24,12 +24,17 @@ static struct slab *slab_of(void *block) {
   return (void *)((char *)block - (uintptr_t)block % PAGE_BYTES);
 }
 
+static bool is_of_a_slab(size_class grains) {
+  return grains != SIZE_CLASS_MALLOC && grains < SIZE_CLASS_COUNT;
+}
+
 void vd__heap_cache_init(struct heap_cache *cache, struct heap *heap, struct magazine *magazines) {
   cache->heap = heap;
   cache->magazines = magazines;
-  for (size_t grains = 0; grains < SIZE_CLASS_COUNT; grains++)
-    cache->tops[grains] = magazines[grains].blocks;
-  cache->tops[SIZE_CLASS_MALLOC] += MAGAZINE_PLACES - 1;
+  for (size_t grains = 0; grains < ALL_SIZE_CLASSES; grains++)
+    cache->tops[grains] = is_of_a_slab((size_class)grains)
+                              ? magazines[grains].blocks
+                              : &magazines[SIZE_CLASS_MALLOC].blocks[MAGAZINE_PLACES - 1];
 }
 
 static size_t block_count(const struct heap_cache *cache, size_class grains) {
@@ -107,26 +112,47 @@ static void spill(struct heap_cache *cache, size_class grains, size_t count) {
   memmove(magazine->blocks, magazine->blocks + count, block_count(cache, grains) * sizeof(void *));
 }
 
-static void free_large(struct heap_cache *cache, void *block) {
-  cache->large_bytes_freed += malloc_usable_size(block);
-  free(block);
-  if (cache->large_bytes_freed >= LARGE_BYTES_PER_TRIM) {
-    cache->large_bytes_freed = 0;
-    vd__page_pool_trim_malloc_too(&cache->heap->pages);
-  }
+void *vd__heap_allocate_large(struct heap_cache *cache, size_t size) {
+  return size <= LARGEST_KEPT
+             ? vd__large_allocate(&cache->large, &cache->heap->large, large_size_of(size))
+             : malloc(size);
 }
 
 void vd__heap_free_surplus(struct heap_cache *cache, void *block, size_class grains) {
-  if (grains == SIZE_CLASS_MALLOC) {
-    free_large(cache, block);
-    return;
+  struct heap *heap = cache->heap;
+  if (is_of_a_slab(grains)) {
+    spill(cache, grains, BATCH);
+    *cache->tops[grains]++ = block;
+  } else if (grains == SIZE_CLASS_MALLOC) {
+    vd__large_note_freed(&heap->large, malloc_usable_size(block));
+    free(block);
+    vd__page_pool_plan_trim(&heap->pages);
+  } else if (vd__large_free(&cache->large, &heap->large, block,
+                            grains - (size_t)SIZE_CLASS_COUNT)) {
+    vd__page_pool_plan_trim(&heap->pages);
   }
-  spill(cache, grains, BATCH);
-  *cache->tops[grains]++ = block;
 }
 
 void vd__heap_flush(struct heap_cache *cache) {
   for (size_class grains = 1; grains < (size_class)SIZE_CLASS_COUNT; grains++)
     if (heap_has_block(cache, grains))
       spill(cache, grains, block_count(cache, grains));
+  if (vd__large_flush(&cache->large, &cache->heap->large))
+    vd__page_pool_plan_trim(&cache->heap->pages);
+}
+
+void vd__heap_note_burst(struct heap *heap) {
+  vd__large_note_freed(&heap->large, LARGE_BYTES_PER_TRIM);
+  vd__page_pool_plan_trim(&heap->pages);
+}
+
+void vd__heap_trim(struct heap *heap, instant now) {
+  /* malloc keeps free memory that lies below any still in use, unless it is asked. */
+  if (vd__page_pool_trim(&heap->pages, now) && vd__large_store_empty(&heap->large))
+    (void)malloc_trim(0);
+}
+
+void vd__heap_destroy(struct heap *heap) {
+  (void)vd__large_store_empty(&heap->large);
+  vd__page_pool_destroy(&heap->pages);
 }

@@ -10,20 +10,26 @@
 
 #include "base/list.h"
 #include "base/spinlock.h"
+#include "runtime/memory/large.h"
 #include "runtime/memory/pages.h"
 
 enum { BLOCK_GRAIN = 16, SIZE_CLASS_COUNT = 33, MAGAZINE_PLACES = 256 };
 
 /* AddressSanitizer can only watch the blocks that come from malloc. */
 #ifdef __SANITIZE_ADDRESS__
-enum { LARGEST_BLOCK = 0 };
+enum { LARGEST_BLOCK = 0, LARGEST_KEPT = 0 };
 #else
-enum { LARGEST_BLOCK = (SIZE_CLASS_COUNT - 1) * BLOCK_GRAIN };
+enum { LARGEST_BLOCK = (SIZE_CLASS_COUNT - 1) * BLOCK_GRAIN, LARGEST_KEPT = 1 << LARGE_HIGH_BITS };
 #endif
 
-/* A block's size in grains, or SIZE_CLASS_MALLOC. */
+/* A block's size in grains; or SIZE_CLASS_COUNT more than its size in large.h; or, for one that
+ * goes straight back to malloc, SIZE_CLASS_MALLOC. */
 typedef uint8_t size_class;
-enum { SIZE_CLASS_MALLOC = 0 };
+enum { SIZE_CLASS_MALLOC = 0, ALL_SIZE_CLASSES = SIZE_CLASS_COUNT + LARGE_SIZE_COUNT };
+
+_Static_assert((SIZE_CLASS_COUNT - 1) * BLOCK_GRAIN == 1 << LARGE_LOW_BITS &&
+                   ALL_SIZE_CLASSES <= UINT8_MAX,
+               "the large sizes follow on from the slabs'");
 
 struct shelf {
   alignas(CACHE_LINE) struct spinlock lock;
@@ -32,6 +38,7 @@ struct shelf {
 
 struct heap {
   struct shelf shelves[SIZE_CLASS_COUNT];
+  struct large_store large;
   struct page_pool pages;
 };
 
@@ -43,10 +50,12 @@ struct magazine {
 
 /* One thread's access to a heap. */
 struct heap_cache {
-  void **tops[SIZE_CLASS_COUNT]; /* the first free place in each magazine */
+  /* The first free place in each magazine. The classes with no slab share one that is always full.
+   */
+  void **tops[ALL_SIZE_CLASSES];
   struct heap *heap;
-  size_t large_bytes_freed; /* since it last asked for a trim */
   struct magazine *magazines;
+  struct large_cache large;
 };
 
 /* `cache` is zeroed. `magazines` has one for each size class, and outlives it. */
@@ -54,24 +63,45 @@ void vd__heap_cache_init(struct heap_cache *cache, struct heap *heap, struct mag
 
 bool vd__heap_refill(struct heap_cache *cache, size_class grains);
 
-/* For a block whose magazine is full, as that of SIZE_CLASS_MALLOC always is. */
+void *vd__heap_allocate_large(struct heap_cache *cache, size_t size);
+
+/* For a block whose magazine is full. */
 void vd__heap_free_surplus(struct heap_cache *cache, void *block, size_class grains);
 
 /* Hands back all of a cache's blocks, so that they keep no page from being trimmed. */
 void vd__heap_flush(struct heap_cache *cache);
 
+/* Says that much has been freed straight to malloc, so that the next trim reaches that too. */
+void vd__heap_note_burst(struct heap *heap);
+
+/* Gives the system back what has gone unused for a while, once page_pool_trim_due has come. */
+void vd__heap_trim(struct heap *heap, instant now);
+
+/* With every cache flushed. */
+void vd__heap_destroy(struct heap *heap);
+
 /* `size` is not 0. */
 static inline size_class size_class_of(size_t size) {
-  return size <= LARGEST_BLOCK ? (size_class)((size + BLOCK_GRAIN - 1) / BLOCK_GRAIN)
-                               : SIZE_CLASS_MALLOC;
+  if (LIKELY(size <= LARGEST_BLOCK))
+    return (size_class)((size + BLOCK_GRAIN - 1) / BLOCK_GRAIN);
+  return size <= LARGEST_KEPT ? (size_class)(SIZE_CLASS_COUNT + large_size_of(size))
+                              : SIZE_CLASS_MALLOC;
 }
 
 static inline bool is_magazine_start(void *const *place) {
   return (uintptr_t)place % sizeof(struct magazine) == 0;
 }
 
+/* These three are for the class of a size up to 2^LARGE_LOW_BITS. */
+
 static inline bool heap_has_block(const struct heap_cache *cache, size_class grains) {
   return LIKELY(grains != SIZE_CLASS_MALLOC && !is_magazine_start(cache->tops[grains]));
+}
+
+/* Makes heap_has_block true, if it can. */
+static inline void heap_stock(struct heap_cache *cache, size_class grains) {
+  if (grains != SIZE_CLASS_MALLOC && !heap_has_block(cache, grains))
+    (void)vd__heap_refill(cache, grains);
 }
 
 /* After heap_has_block. */
@@ -81,9 +111,9 @@ static inline void *heap_take_block(struct heap_cache *cache, size_class grains)
 
 /* Uninitialised memory with malloc's alignment, or NULL. */
 static inline void *heap_allocate(struct heap_cache *cache, size_t size) {
+  if (UNLIKELY(size > LARGEST_BLOCK))
+    return vd__heap_allocate_large(cache, size);
   const size_class grains = size_class_of(size);
-  if (UNLIKELY(grains == SIZE_CLASS_MALLOC))
-    return malloc(size);
   if (UNLIKELY(!heap_has_block(cache, grains)) && !vd__heap_refill(cache, grains))
     return NULL;
   return heap_take_block(cache, grains);

@@ -1,7 +1,6 @@
 /* Memory from the system: zeroed mappings, and a pool of pages that shrinks after a burst. */
 #include "runtime/memory/pages.h"
 
-#include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -120,24 +119,22 @@ void vd__page_return(struct page_pool *pool, void *page) {
   uv_mutex_unlock(&pool->lock);
 }
 
-void vd__page_pool_trim_malloc_too(struct page_pool *pool) {
+void vd__page_pool_plan_trim(struct page_pool *pool) {
+  if (page_pool_trim_due(pool) != NEVER)
+    return;
   uv_mutex_lock(&pool->lock);
-  pool->must_trim_malloc = true;
   plan_trim_soon(pool);
   uv_mutex_unlock(&pool->lock);
 }
 
-void vd__page_pool_trim(struct page_pool *pool, instant now) {
+bool vd__page_pool_trim(struct page_pool *pool, instant now) {
   uv_mutex_lock(&pool->lock);
   const bool is_due = now >= page_pool_trim_due(pool);
-  const bool trims_malloc = is_due && pool->must_trim_malloc;
   if (is_due) {
     while (has_surplus(pool) && pool->absent_count < pool->low_water)
       (void)madvise(pool->spare.items[pool->absent_count++], PAGE_BYTES, MADV_DONTNEED);
-    pool->must_trim_malloc = false;
     plan_trim(pool, has_surplus(pool) ? now + TRIM_DELAY : NEVER);
   }
   uv_mutex_unlock(&pool->lock);
-  if (trims_malloc)
-    (void)malloc_trim(0);
+  return is_due;
 }

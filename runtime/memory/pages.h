@@ -14,10 +14,9 @@ enum { PAGE_BYTES = 64 * 1024, HUGE_PAGE_BYTES = 2 * 1024 * 1024 };
 struct page_pool {
   uv_mutex_t lock;
   ARRAY(void *) regions;
-  ARRAY(void *) spare; /* a stack, with room for every page of every region */
-  size_t absent_count; /* this many, at the bottom of `spare`, are not resident */
-  size_t low_water;    /* the lowest that `spare` has been since trim_due was set */
-  bool must_trim_malloc;
+  ARRAY(void *) spare;   /* a stack, with room for every page of every region */
+  size_t absent_count;   /* this many, at the bottom of `spare`, are not resident */
+  size_t low_water;      /* the lowest that `spare` has been since trim_due was set */
   int small_pieces;      /* to use after the last slow huge page; see populate */
   int small_pieces_left; /* of those */
   _Atomic(instant) trim_due;
@@ -44,10 +43,10 @@ static inline instant page_pool_trim_due(const struct page_pool *pool) {
   return atomic_load_explicit(&pool->trim_due, memory_order_relaxed);
 }
 
-/* Has the next trim also ask malloc, which keeps free memory that lies below any still in use. */
-void vd__page_pool_trim_malloc_too(struct page_pool *pool);
+/* Makes sure that a trim will fall due, for the sake of other memory. */
+void vd__page_pool_plan_trim(struct page_pool *pool);
 
-/* Gives the system back the pages that have gone unused for a while. */
-void vd__page_pool_trim(struct page_pool *pool, instant now);
+/* Gives the system back the pages that have gone unused for a while. False if that is not due. */
+bool vd__page_pool_trim(struct page_pool *pool, instant now);
 
 #endif

@@ -29,20 +29,19 @@ struct glimpse {
 
 struct worker {
   /* What thieves look at. */
-  alignas(CACHE_LINE) _Atomic(struct task *) next; /* runs before the queues, within the round */
+  alignas(CACHE_LINE) _Atomic(struct task *) next; /* runs before the queues, within the lap */
   _Atomic(uint64_t) runs;                          /* counts the tasks that it has started */
   struct deque ready;                              /* woken tasks, oldest first */
   struct deque spawned;                            /* new tasks, newest first */
 
   struct scheduler *scheduler;
-  int fuel;          /* turns left in this round; a task spends it */
+  int fuel;          /* turns left in this lap; a task spends it */
   int lap_turns;     /* between two readings of the clock */
   instant lap_start; /* the last reading */
   instant last_look;
   instant last_poll;
   instant last_oldest;      /* when it last took the oldest of `spawned` */
-  bool took_spawned;        /* for this round */
-  uint64_t spawns_owed;     /* rounds for `spawned` before `ready` has another */
+  uint64_t spawns_owed;     /* picks from `spawned` before `ready` has another */
   struct deque *nursery;    /* see worker_spawn */
   uint64_t nursery_run;     /* the run that it was chosen for */
   struct glimpse *glimpses; /* one for each worker */
@@ -184,19 +183,24 @@ static inline struct task *worker_take_next(struct worker *worker) {
   return worker_has_next(worker) ? worker_empty_next(worker) : NULL;
 }
 
-/* The task with which a round goes on, or NULL if it is over. */
-static inline struct task *worker_go_on(struct worker *worker) {
-  struct task *task = LIKELY(worker->fuel > 0) ? worker_empty_next(worker) : NULL;
+/* These two give a task to run now, or NULL. */
+
+/* The one that the last has woken. */
+static inline struct task *worker_run_next(struct worker *worker) {
+  struct task *task = worker_empty_next(worker);
   if (LIKELY(task))
     worker_count_run(worker);
   return task;
 }
 
+/* One from the queues. */
+struct task *vd__worker_pick(struct worker *worker);
+
 /* What the scheduler needs from the layer above, which defines these in runtime/actor. */
 
-/* Runs `task`, and then those that worker_go_on gives. It stops at one that has to yield while it
- * is still runnable, and returns that, or else NULL. */
-struct task *vd__round_run(struct worker *worker, struct task *task);
+/* Runs `task` and then others, while the worker has fuel. It stops at one that has to yield while
+ * it is still runnable, and returns that, or else NULL. */
+struct task *vd__lap_run(struct worker *worker, struct task *task);
 
 /* Wakes on `worker` whatever `stuck` is holding back during a long turn. */
 void vd__worker_relieve(struct worker *worker, struct worker *stuck);

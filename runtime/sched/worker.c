@@ -1,57 +1,56 @@
 /* The loop of a busy worker.
  *
- * A round runs one task from a queue and then those that it wakes in turn, until its fuel is spent.
- * A lap is the rounds between two readings of the clock. Laps shorten when turns are long, so that
- * fairness and timeouts are a matter of time while the hot path only counts. */
+ * A lap is the turns between two readings of the clock. Within one, a task is followed by the one
+ * that it woke, or else by one from the queues. Laps shorten when turns are long, so that fairness
+ * and timeouts are a matter of time while the hot path only counts. */
 #include "runtime/sched/internal.h"
 
 enum { MOST_LAP_TURNS = 64, LAP_TIME = VD_MICROSECONDS(100) };
 
-/* Returns the turns that it took. */
-static int run_round(struct worker *worker, struct task *task, int fuel) {
-  worker->fuel = fuel;
-  worker_count_run(worker);
-  if (worker->took_spawned)
-    worker_note_newborn(worker);
-  struct task *unfinished = vd__round_run(worker, task);
-  struct task *next = worker_take_next(worker);
-  if (next)
-    worker_push(worker, &worker->ready, next);
-  if (unfinished)
-    worker_push(worker, &worker->ready, unfinished);
-  return MAX(fuel - worker->fuel, 1);
-}
-
-/* The two queues take turns, and spawns get more once they outnumber the woken. Now and then the
- * oldest spawn goes, or it would starve. */
-static struct task *pick(struct worker *worker) {
-  enum { WOKEN_HEAD_START = 16 };
-  const uint64_t spawn_count = deque_length(&worker->spawned);
-  struct task *task = worker_take_next(worker);
-  if (!task && (spawn_count == 0 || worker->spawns_owed == 0))
-    task = deque_take(&worker->ready, DEQUE_OLDEST);
-  worker->took_spawned = !task;
-  if (task) {
-    worker->spawns_owed =
-        spawn_count == 0 ? 0 : 1 + spawn_count / (WOKEN_HEAD_START + deque_length(&worker->ready));
-    return task;
-  }
+static NOINLINE struct task *take_spawned(struct worker *worker) {
   worker->spawns_owed -= worker->spawns_owed > 0;
   const bool is_turn_of_oldest = worker->lap_start - worker->last_oldest >= LAP_TIME;
   if (is_turn_of_oldest)
     worker->last_oldest = worker->lap_start;
+  worker_note_newborn(worker);
   return deque_take(&worker->spawned, is_turn_of_oldest ? DEQUE_OLDEST : DEQUE_NEWEST);
 }
 
-/* False if it found no work, which a thief can cause while there is some left. */
+/* The two queues take turns, and spawns get more once they outnumber the woken. Now and then the
+ * oldest spawn goes, or it would starve. */
+static NOINLINE struct task *take_either(struct worker *worker) {
+  enum { WOKEN_HEAD_START = 16 };
+  struct task *task = worker->spawns_owed == 0 ? deque_take(&worker->ready, DEQUE_OLDEST) : NULL;
+  if (!task)
+    return take_spawned(worker);
+  worker->spawns_owed =
+      1 + deque_length(&worker->spawned) / (WOKEN_HEAD_START + deque_length(&worker->ready));
+  return task;
+}
+
+struct task *vd__worker_pick(struct worker *worker) {
+  worker_count_run(worker);
+  if (!deque_is_empty(&worker->spawned))
+    return take_either(worker);
+  worker->spawns_owed = 0;
+  return deque_take(&worker->ready, DEQUE_OLDEST);
+}
+
+/* False if it ran out of work, which a thief can cause while there is some left. */
 static bool run_lap(struct worker *worker) {
-  for (int left = worker->lap_turns; left > 0;) {
+  for (worker->fuel = worker->lap_turns; worker->fuel > 0;) {
     if (UNLIKELY(scheduler_has_shared(worker->scheduler)))
       vd__worker_take_shared(worker);
-    struct task *task = pick(worker);
+    struct task *task = worker_has_next(worker) ? worker_run_next(worker) : vd__worker_pick(worker);
     if (!task)
       return false;
-    left -= run_round(worker, task, left);
+    struct task *unfinished = vd__lap_run(worker, task);
+    struct task *next = worker_take_next(worker);
+    if (next)
+      worker_push(worker, &worker->ready, next);
+    if (unfinished)
+      worker_push(worker, &worker->ready, unfinished);
+    worker->fuel--;
   }
   return true;
 }

@@ -48,8 +48,8 @@ bool has_constraints(const struct protocol *protocol);
 
 /* tables.c */
 
-/* Whether memcpy is all that it takes to send them. */
-bool are_plain(const struct fields *fields);
+/* Whether memcpy is all that it takes to send a value. */
+bool is_plain(const struct type *type);
 
 /* The vd_protocol and vd_messages that the header declares for `protocol`. `module` names the
  * vd_module of its file. */

@@ -1,5 +1,7 @@
 /* Writes the typed functions through which programs spawn, send, call and reply. Each packs its
  * arguments and makes one call into the library. */
+#include <inttypes.h>
+
 #include "tools/gen/parts.h"
 #include "tools/gen/route.h"
 
@@ -54,14 +56,48 @@ static const char *open_stub(struct generator *gen, const struct route *route, c
   return open_sender(gen, route, declare_stub(gen, route, verb), last_parameters);
 }
 
+static bool is_bounded(const struct type *type) {
+  return type->kind == TYPE_RANGE || type->kind == TYPE_ENUM;
+}
+
+static bool can_be_sent_plain(const struct message *message) {
+  for (size_t i = 0; i < message->parameters.count; i++) {
+    const struct type *type = message->parameters.items[i].type;
+    if (!is_plain(type) && !is_bounded(type))
+      return false;
+  }
+  return !message->has_results;
+}
+
+/* The condition on which vd_send would refuse the arguments, or "" if it never would. */
+static const char *out_of_bounds(struct generator *gen, const struct fields *parameters) {
+  const char *const *names = field_names(gen, parameters, PLACE_MEMBER);
+  struct text condition = {0};
+  for (size_t i = 0; i < parameters->count; i++) {
+    const struct type *type = parameters->items[i].type;
+    const char *cast = type->kind == TYPE_ENUM ? "(int)" : "";
+    if (is_bounded(type) && type->low > INT64_MIN)
+      vd__text_printf(&condition, "%s%sarguments.%s < %" PRId64, condition.length ? " || " : "",
+                      cast, names[i], type->low);
+    if (is_bounded(type) && type->high < INT64_MAX)
+      vd__text_printf(&condition, "%s%sarguments.%s > %" PRId64, condition.length ? " || " : "",
+                      cast, names[i], type->high);
+  }
+  return gen_keep(gen, &condition);
+}
+
 static void write_send(struct generator *gen, const struct route *route) {
   const struct fields *parameters = &route->message->parameters;
   const char *first = open_stub(gen, route, "send", "");
-  if (route->message->has_results || !are_plain(parameters))
+  if (!can_be_sent_plain(route->message)) {
     gen_write(gen, "  return vd_send(%s);\n}\n", first);
-  else
-    gen_write(gen, "  return vd_send_plain(%s, %s);\n}\n", first,
-              parameters->count > 0 ? "sizeof arguments" : "0");
+    return;
+  }
+  const char *is_refused = out_of_bounds(gen, parameters);
+  if (*is_refused)
+    gen_write(gen, "  if (%s)\n    return vd_send(%s);\n", is_refused, first);
+  gen_write(gen, "  return vd_send_plain(%s, %s);\n}\n", first,
+            parameters->count > 0 ? "sizeof arguments" : "0");
 }
 
 static void write_call(struct generator *gen, const struct route *route, const char *verb) {

@@ -16,13 +16,11 @@ static const char *const constraint_names[] = {
     [VD_CONSTRAINED_IN_ORDER] = "VD_CONSTRAINED_IN_ORDER",
 };
 
-static bool is_plain(const struct type *type) {
-  return type->kind == TYPE_RECORD ? are_plain(&type->fields) : !part_kinds[type->kind];
-}
-
-bool are_plain(const struct fields *fields) {
-  for (size_t i = 0; i < fields->count; i++) {
-    if (!is_plain(fields->items[i].type))
+bool is_plain(const struct type *type) {
+  if (type->kind != TYPE_RECORD)
+    return !part_kinds[type->kind];
+  for (size_t i = 0; i < type->fields.count; i++) {
+    if (!is_plain(type->fields.items[i].type))
       return false;
   }
   return true;
