@@ -234,7 +234,7 @@ static NOINLINE void observe_react(vd_ctx *cx, struct envelope *letter) {
 
 static NOINLINE void record_react(vd_ctx *cx, struct envelope *letter) {
   struct event event = {0};
-  describe(&event, VERB_REACT, (vd_ref){0}, letter); /* its record has no target */
+  describe(&event, VERB_REACT, actor_ref(cx->actor), letter);
   if (!try_record(cx, &event))
     observe_react(cx, letter);
 }

@@ -7,11 +7,12 @@
 struct block {
   uint64_t stamp;       /* of its next record */
   struct cursor cursor; /* just after that record's clock */
-  struct baseline baseline;
+  bool has_precedents;  /* its version has */
   uint8_t *records;
   size_t size;
   uint64_t offset; /* in the file */
   struct block *next_spent;
+  struct baseline baseline;
 };
 
 /* In a heap, each block has a lower stamp than its two children. */
@@ -38,7 +39,10 @@ static inline void sift_down(struct block **heap, size_t count) {
 /* `cursor` is the block's, or a copy that takes its place. */
 static inline void take_clock(struct block *block, struct cursor *cursor) {
   const char *problem = "has a clock out of range";
-  const uint64_t clock = block->baseline.clock + cursor_at_most(cursor, CLOCK_MAX, problem);
+  const bool is_implicit =
+      block->has_precedents && cursor->at < cursor->end && *cursor->at < EXPLICIT_CLOCK;
+  const uint64_t clock =
+      block->baseline.clock + (is_implicit ? 1 : cursor_at_most(cursor, CLOCK_MAX, problem));
   if (UNLIKELY(clock > CLOCK_MAX)) {
     cursor_fail(cursor, problem);
     return;

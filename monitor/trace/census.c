@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/ref.h"
+#include "monitor/trace/cursor.h"
 #include "monitor/trace/encode.h"
 
 enum {
@@ -20,8 +21,12 @@ struct entry {
   vd_ref ref;
   uint64_t created; /* a stamp */
   uint64_t stopped; /* the same, or 0 */
+  const struct protocol *protocol;
+  uint64_t ordinal; /* 0 if it has a name */
+  bool is_stub;
+  size_t bound; /* on the size of the record of its create */
   size_t size;
-  uint8_t record[]; /* of its create, from the baseline that the create itself leaves */
+  uint8_t stored[]; /* its name, which may be empty, and its arguments */
 };
 
 struct milestone {
@@ -44,12 +49,20 @@ static void release(struct census *census, struct entry *entry) {
 }
 
 static struct entry *make_entry(const struct event *create) {
-  struct entry *entry = malloc(sizeof *entry + record_size_bound(create));
+  const size_t bound = record_size_bound(create);
+  struct entry *entry = malloc(sizeof *entry + bound);
   if (!entry)
     return NULL;
-  struct baseline own = {.clock = stamp_clock(create->stamp), .slot = ref_slot(create->from)};
-  *entry = (struct entry){.holds = 1, .ref = create->to, .created = create->stamp};
-  entry->size = (size_t)(vd__record_encode(entry->record, &own, create) - entry->record);
+  *entry = (struct entry){.holds = 1,
+                          .ref = create->to,
+                          .created = create->stamp,
+                          .protocol = create->protocol,
+                          .ordinal = create->name ? 0 : create->ordinal,
+                          .is_stub = create->is_stub,
+                          .bound = bound};
+  uint8_t *end = put_string(entry->stored, create->name);
+  end = vd__put_fields(end, &create->protocol->parameters, create->arguments, 0);
+  entry->size = (size_t)(end - entry->stored);
   struct entry *trimmed = realloc(entry, sizeof *entry + entry->size);
   return trimmed ? trimmed : entry;
 }
@@ -142,37 +155,58 @@ static int compare_lanes(const void *left, const void *right) {
   return a != b ? (a > b) - (a < b) : compare_stamps(left, right);
 }
 
-static size_t size_bound(struct milestone milestone) {
-  return milestone.entry->size + ENVELOPE_SIZE_BOUND;
+/* NULL if memory ran out. */
+static uint8_t *put_creation(uint8_t *at, struct baseline *baseline, const struct entry *entry,
+                             struct scratch *scratch) {
+  const struct fields *parameters = &entry->protocol->parameters;
+  struct cursor stored = {.at = entry->stored, .end = entry->stored + entry->size};
+  const char *name = vd__cursor_string(&stored);
+  const struct event create = {
+      .verb = VERB_CREATE,
+      .from = entry->creator ? entry->creator->ref : REF_HOST,
+      .to = entry->ref,
+      .protocol = entry->protocol,
+      .arguments =
+          parameters->count > 0 ? vd__cursor_payload(&stored, parameters, 0, scratch) : NULL,
+      .name = entry->ordinal == 0 ? name : NULL,
+      .ordinal = entry->ordinal,
+      .is_stub = entry->is_stub,
+      .stamp = entry->created,
+  };
+  at = stored.problem ? NULL : vd__record_encode(at, baseline, &create);
+  scratch_empty(scratch);
+  return at;
 }
 
-static uint8_t *put_milestone(uint8_t *at, struct baseline *baseline, struct milestone milestone) {
-  const struct entry *entry = milestone.entry;
-  if (milestone.stamp != entry->created)
-    return vd__record_encode(
-        at, baseline,
-        &(struct event){.verb = VERB_STOP, .to = entry->ref, .stamp = milestone.stamp});
-  return vd__record_rebase(at, baseline, milestone.stamp,
-                           entry->creator ? entry->creator->ref : REF_HOST, entry->record,
-                           entry->size);
+/* The same. */
+static uint8_t *put_milestone(uint8_t *at, struct baseline *baseline, struct milestone milestone,
+                              struct scratch *scratch) {
+  if (milestone.stamp == milestone.entry->created)
+    return put_creation(at, baseline, milestone.entry, scratch);
+  return vd__record_encode(
+      at, baseline,
+      &(struct event){.verb = VERB_STOP, .to = milestone.entry->ref, .stamp = milestone.stamp});
 }
 
 /* `size` bounds the records of them all. */
 static void stage_round(struct milestone *first, size_t count, size_t size, struct output *output) {
   uint8_t *records = malloc(size);
-  if (!records) {
-    vd__output_fail(output, ENDING_NO_MEMORY);
-    return;
-  }
+  struct scratch *scratch = calloc(1, sizeof *scratch);
+  bool has_memory = records && scratch;
   qsort(first, count, sizeof *first, compare_lanes);
-  for (size_t i = 0; i < count;) {
+  for (size_t i = 0; has_memory && i < count;) {
     const uint32_t lane = stamp_lane(first[i].stamp);
     struct baseline baseline = {0};
     uint8_t *at = records;
-    for (; i < count && stamp_lane(first[i].stamp) == lane; i++)
-      at = put_milestone(at, &baseline, first[i]);
-    vd__output_stage_block(output, lane, records, (size_t)(at - records));
+    for (; at && i < count && stamp_lane(first[i].stamp) == lane; i++)
+      at = put_milestone(at, &baseline, first[i], scratch);
+    has_memory = at != NULL;
+    if (has_memory)
+      vd__output_stage_block(output, lane, records, (size_t)(at - records));
   }
+  if (!has_memory)
+    vd__output_fail(output, ENDING_NO_MEMORY);
+  free(scratch);
   free(records);
 }
 
@@ -185,7 +219,7 @@ void vd__roll_write(roll *called, uint64_t horizon, struct output *output) {
     uint64_t clock;
     do {
       clock = stamp_clock(items[end].stamp);
-      size += size_bound(items[end++]);
+      size += items[end++].entry->bound;
     } while (end < called->count &&
              (size < ROLL_ROUND_SIZE || stamp_clock(items[end].stamp) == clock));
     stage_round(items + first, end - first, size, output);

@@ -189,3 +189,24 @@ const void *vd__cursor_probes(struct cursor *cursor, const struct fields *fields
       .cursor = cursor, .scratch = scratch, .base_slot = base_slot, .takes_any_enum = true};
   return unpack_payload(&unpacker, fields);
 }
+
+const void *vd__cursor_flat_payload(struct cursor *cursor, const struct fields *fields,
+                                    const struct baseline *baseline, struct places places,
+                                    bool are_probes, struct scratch *scratch) {
+  const struct unpacker unpacker = {cursor, scratch, ref_slot(baseline->actor), are_probes};
+  char *payload = allocate(&unpacker, 1, fields->size);
+  if (UNLIKELY(!payload))
+    return NULL;
+  const struct field *end = fields->items + fields->count;
+  for (const struct field *field = fields->items; field < end; field++) {
+    void *value = payload + field->offset;
+    uint64_t *precedent = next_precedent(&places);
+    if (is_integer(field->type))
+      *(int64_t *)value = (int64_t)cursor_integer(cursor, precedent);
+    else if (field->type->kind == TYPE_REFERENCE)
+      *(vd_ref *)value = cursor_mention(cursor, baseline, precedent);
+    else
+      unpack_other(&unpacker, field->type, value);
+  }
+  return payload;
+}

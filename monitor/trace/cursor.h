@@ -50,6 +50,11 @@ const void *vd__cursor_payload(struct cursor *cursor, const struct fields *field
 const void *vd__cursor_probes(struct cursor *cursor, const struct fields *fields,
                               uint32_t base_slot, struct scratch *scratch);
 
+/* The same for a flat payload whose integers and references have precedents. */
+const void *vd__cursor_flat_payload(struct cursor *cursor, const struct fields *fields,
+                                    const struct baseline *baseline, struct places places,
+                                    bool are_probes, struct scratch *scratch);
+
 static inline void cursor_fail(struct cursor *cursor, const char *problem) {
   if (!cursor->problem)
     cursor->problem = problem;
@@ -81,6 +86,26 @@ static ALWAYS_INLINE vd_ref cursor_reference(struct cursor *cursor, uint32_t bas
   const char *problem = "has a reference that is out of range";
   const uint32_t distance = (uint32_t)unzigzag(cursor_at_most(cursor, UINT32_MAX, problem));
   return ref_make(base_slot + distance, (uint32_t)cursor_at_most(cursor, UINT32_MAX, problem));
+}
+
+static ALWAYS_INLINE uint64_t cursor_integer(struct cursor *cursor, uint64_t *precedent) {
+  return *precedent += (uint64_t)unzigzag(cursor_varint(cursor));
+}
+
+static ALWAYS_INLINE vd_ref cursor_mention(struct cursor *cursor, const struct baseline *baseline,
+                                           uint64_t *precedent) {
+  const char *problem = "has a reference that is out of range";
+  const uint64_t mention = cursor_at_most(cursor, (uint64_t)UINT32_MAX + MENTION_OTHER, problem);
+  vd_ref reference = {*precedent};
+  if (mention == MENTION_ACTOR)
+    reference = baseline->actor;
+  else if (mention == MENTION_FORMER)
+    reference = baseline->former;
+  else if (mention != MENTION_PRECEDENT)
+    reference = ref_make(ref_slot(reference) + (uint32_t)unzigzag(mention - MENTION_OTHER),
+                         (uint32_t)cursor_at_most(cursor, UINT32_MAX, problem));
+  *precedent = reference.id;
+  return reference;
 }
 
 /* Memory that suits any payload, in whole words, or NULL. */

@@ -28,24 +28,52 @@ static inline const char *take_name(const struct record *record) {
   return name;
 }
 
-static inline const void *take_payload(const struct record *record, const struct fields *fields) {
+static inline bool has_precedents(const struct record *record) {
+  return LIKELY(record->decoder->version >= FIRST_VERSION_WITH_PRECEDENTS);
+}
+
+static inline uint32_t base_slot(const struct record *record) {
+  return ref_slot(record->baseline->actor);
+}
+
+/* `places` has no row if the payload never has precedents. */
+static inline const void *take_payload(const struct record *record, const struct fields *fields,
+                                       struct places places, bool are_probes) {
   if (fields->count == 0)
     return NULL;
   struct cursor lent = *record->cursor;
-  const void *payload = vd__cursor_payload(&lent, fields, record->baseline->slot, record->scratch);
+  const void *payload = has_precedents(record) && fields->is_flat && places.row
+                            ? vd__cursor_flat_payload(&lent, fields, record->baseline, places,
+                                                      are_probes, record->scratch)
+                            : (are_probes ? vd__cursor_probes : vd__cursor_payload)(
+                                  &lent, fields, base_slot(record), record->scratch);
   take_back(record, &lent);
   return payload;
 }
 
+static inline const void *take_arguments(const struct record *record,
+                                         const struct message *message) {
+  const struct places places = baseline_places(record->baseline, ROW_OF_ARGUMENTS, message->id);
+  return take_payload(record, &message->parameters, places_after(places, 1), false);
+}
+
+static inline const void *take_results(const struct record *record, const struct message *message) {
+  return take_payload(record, &message->results,
+                      baseline_places(record->baseline, ROW_OF_RESULTS, message->id), false);
+}
+
 static inline vd_ref take_actor(const struct record *record) {
-  const vd_ref actor = cursor_reference(record->cursor, record->baseline->slot);
-  record->baseline->slot = ref_slot(actor);
+  struct baseline *baseline = record->baseline;
+  const vd_ref actor = has_precedents(record) ? cursor_mention(record->cursor, baseline,
+                                                               &(uint64_t){baseline->actor.id})
+                                              : cursor_reference(record->cursor, base_slot(record));
+  baseline_turn_to(baseline, actor);
   return actor;
 }
 
 static inline void take_ends(const struct record *record, struct event *event) {
   event->from = take_actor(record);
-  event->to = cursor_reference(record->cursor, record->baseline->slot);
+  event->to = cursor_reference(record->cursor, base_slot(record));
 }
 
 /* A function below that returns false or NULL has given the cursor a problem. */
@@ -90,33 +118,48 @@ static inline bool take_message(const struct record *record, struct event *event
 
 static inline bool take_route(const struct record *record, struct event *event) {
   event->mode = record->detail;
-  take_ends(record, event);
-  return take_message(record, event);
+  if (!has_precedents(record)) {
+    take_ends(record, event);
+    return take_message(record, event);
+  }
+  event->from = take_actor(record);
+  if (!take_message(record, event))
+    return false;
+  event->to =
+      cursor_mention(record->cursor, record->baseline,
+                     baseline_places(record->baseline, ROW_OF_ARGUMENTS, event->message->id).row);
+  return true;
 }
 
 static void take_create(const struct record *record, struct event *event) {
   event->is_stub = record->detail & CREATION_STUB;
   insist(record, !event->is_stub || has_services(record), UNKNOWN_KIND);
-  take_ends(record, event);
-  const bool is_possible = ref_slot(event->to) < REF_SLOT_LIMIT && ref_generation(event->to) > 0;
-  if (!insist(record, is_possible, "creates an actor whose reference is out of range") ||
-      !take_class(record, event))
+  event->from = take_actor(record);
+  if (!has_precedents(record))
+    event->to = cursor_reference(record->cursor, base_slot(record));
+  if (!take_class(record, event))
     return;
+  const struct places places =
+      baseline_places(record->baseline, ROW_OF_CREATION, event->protocol->id);
+  if (has_precedents(record))
+    event->to = cursor_mention(record->cursor, record->baseline, &places.row[0]);
+  insist(record, ref_slot(event->to) < REF_SLOT_LIMIT && ref_generation(event->to) > 0,
+         "creates an actor whose reference is out of range");
   if (record->detail & CREATION_NAMED)
     event->name = take_name(record);
   else
-    event->ordinal = cursor_varint(record->cursor);
-  event->arguments = take_payload(record, &event->protocol->parameters);
+    event->ordinal = has_precedents(record) ? cursor_integer(record->cursor, &places.row[1])
+                                            : cursor_varint(record->cursor);
+  event->arguments =
+      take_payload(record, &event->protocol->parameters, places_after(places, 2), false);
 }
 
 static void take_done(const struct record *record, struct event *event) {
   event->to = take_actor(record);
-  if (!take_class(record, event) || event->protocol->probes.count == 0)
-    return;
-  struct cursor lent = *record->cursor;
-  event->results =
-      vd__cursor_probes(&lent, &event->protocol->probes, record->baseline->slot, record->scratch);
-  take_back(record, &lent);
+  if (take_class(record, event))
+    event->results =
+        take_payload(record, &event->protocol->probes,
+                     baseline_places(record->baseline, ROW_OF_PROBES, event->protocol->id), true);
 }
 
 /* A flight keeps flat arguments decoded. It keeps others as they were stored, which is in one
@@ -146,7 +189,7 @@ static void take_emit(const struct record *record, struct event *event) {
   if (!take_route(record, event))
     return;
   const uint8_t *stored = record->cursor->at;
-  event->arguments = take_payload(record, &event->message->parameters);
+  event->arguments = take_arguments(record, event->message);
   add_flight(record, event, event->stamp, stored);
 }
 
@@ -167,20 +210,22 @@ static inline const void *arguments_of(const struct record *record, const struct
   return insist(record, !stored.problem, stored.problem) ? arguments : NULL;
 }
 
-/* The stamp of the emit that a record refers to. */
-static inline uint64_t take_emit_stamp(const struct record *record, const struct event *event) {
-  uint64_t distance = cursor_varint(record->cursor);
-  bool is_step = false;
-  if (LIKELY(record->decoder->version >= FIRST_VERSION_WITH_STEPS)) {
-    is_step = distance % 2 == POINTING_BY_STEP;
-    distance /= 2;
-  }
+/* The stamp of the emit that a record refers to, and whether that is said to be in its block. */
+static inline uint64_t take_emit_stamp(const struct record *record, const struct event *event,
+                                       bool *is_near) {
+  const uint64_t pointer = cursor_varint(record->cursor);
+  const unsigned flag_count =
+      has_precedents(record) ? 2 : record->decoder->version >= FIRST_VERSION_WITH_STEPS;
+  const uint64_t distance = pointer >> flag_count;
+  const bool is_step = flag_count > 0 && (pointer & POINTING_BY_STEP);
+  *is_near = has_precedents(record) && !(pointer & POINTING_AFAR);
   const uint64_t clock = stamp_clock(event->stamp);
   const uint64_t emit = is_step ? record->baseline->emit + distance : clock - distance;
   insist(record, MAX(distance, emit) <= clock, NO_SUCH_MESSAGE);
   record->baseline->emit = emit;
-  return stamp_make(emit,
-                    (uint32_t)cursor_at_most(record->cursor, LANE_LIMIT - 1, NO_SUCH_MESSAGE));
+  return stamp_make(
+      emit, *is_near ? stamp_lane(event->stamp)
+                     : (uint32_t)cursor_at_most(record->cursor, LANE_LIMIT - 1, NO_SUCH_MESSAGE));
 }
 
 static inline bool is_before_horizon(const struct decoder *decoder, uint64_t stamp) {
@@ -190,7 +235,7 @@ static inline bool is_before_horizon(const struct decoder *decoder, uint64_t sta
 /* Nothing is known of the message, so the event is left out, as a reminder is. */
 static inline bool lose_sequel(const struct record *record, struct event *event) {
   if (event->verb == VERB_REPLY && take_message(record, event))
-    (void)take_payload(record, &event->message->results);
+    (void)take_results(record, event->message);
   event->verb = VERB_CUE;
   event->cue = CUE_REMINDER;
   return false;
@@ -207,7 +252,8 @@ static inline struct passage *lend_passage(const struct record *record, uint64_t
 /* Takes a react, drop, reply or break as far as they are alike. False if it is left out, too. */
 static inline bool take_sequel(const struct record *record, struct event *event) {
   struct decoder *decoder = record->decoder;
-  decoder->referred = take_emit_stamp(record, event);
+  bool is_near;
+  decoder->referred = take_emit_stamp(record, event, &is_near);
   uint32_t *link = flights_find(&decoder->flights, decoder->referred);
   const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
   if (UNLIKELY(is_before_horizon(decoder, decoder->referred))) {
@@ -224,6 +270,8 @@ static inline bool take_sequel(const struct record *record, struct event *event)
   struct flight *flight = &decoder->flights.items[*link];
   event->from = flight->from;
   event->to = flight->to;
+  if (is_near)
+    baseline_turn_to(record->baseline, event->to);
   event->message = decoder->schema->messages[flight->message_id];
   event->mode = flight->mode;
   event->arguments = arguments_of(record, flight, &event->message->parameters);
@@ -238,17 +286,17 @@ static void take_reply(const struct record *record, struct event *event) {
   if (take_sequel(record, event) &&
       insist(record, cursor_varint(record->cursor) == event->message->id,
              "answers another message than the one that it refers to"))
-    event->results = take_payload(record, &event->message->results);
+    event->results = take_results(record, event->message);
 }
 
 static void take_resume(const struct record *record, struct event *event) {
   if (!take_route(record, event))
     return;
   if (has_cues(record))
-    event->origin = take_emit_stamp(record, event);
+    event->origin = take_emit_stamp(record, event, &(bool){false});
   event->status = -(int)cursor_at_most(record->cursor, INT8_MAX, "has a status out of range");
   if (event->status == 0)
-    event->results = take_payload(record, &event->message->results);
+    event->results = take_results(record, event->message);
 }
 
 static void take_tick(const struct record *record, struct event *event) {
@@ -262,12 +310,13 @@ static void take_tick(const struct record *record, struct event *event) {
 static void take_restart(const struct record *record, struct event *event) {
   event->to = take_actor(record);
   if (take_class(record, event))
-    event->arguments = take_payload(record, &event->protocol->parameters);
+    event->arguments =
+        take_payload(record, &event->protocol->parameters, (struct places){0}, false);
 }
 
 static void take_notice(const struct record *record, struct event *event) {
   event->to = take_actor(record);
-  event->from = cursor_reference(record->cursor, record->baseline->slot);
+  event->from = cursor_reference(record->cursor, base_slot(record));
   event->status =
       (int)cursor_at_most(record->cursor, NOTICE_WORK_CANCELED, "has a status out of range");
   event->has_worked = record->detail;
@@ -294,15 +343,22 @@ static void take_cue(const struct record *record, struct event *event) {
   insist(record, has_cues(record), UNKNOWN_KIND);
   event->cue = (enum cue_kind)cursor_at_most(record->cursor, CUE_KIND_COUNT - 1, UNKNOWN_KIND);
   event->from = take_actor(record);
-  event->to = cursor_reference(record->cursor, 0);
-  event->argument = cursor_varint(record->cursor);
-  event->value = unzigzag(cursor_varint(record->cursor));
+  if (has_precedents(record)) {
+    uint64_t *row = baseline_places(record->baseline, ROW_OF_CUE, event->cue).row;
+    event->to = cursor_mention(record->cursor, record->baseline, &row[0]);
+    event->argument = cursor_integer(record->cursor, &row[1]);
+    event->value = (int64_t)cursor_integer(record->cursor, &row[2]);
+  } else {
+    event->to = cursor_reference(record->cursor, 0);
+    event->argument = cursor_varint(record->cursor);
+    event->value = unzigzag(cursor_varint(record->cursor));
+  }
   if (record->detail & CUE_HAS_NAME)
     event->name = take_name(record);
   if (!(record->detail & CUE_HAS_MESSAGE) || !take_message(record, event))
     return;
   const uint8_t *stored = record->cursor->at;
-  event->arguments = take_payload(record, &event->message->parameters);
+  event->arguments = take_arguments(record, event->message);
   if (event->cue == CUE_REMINDER)
     take_reminder(record, event, stored);
 }

@@ -35,19 +35,29 @@ static uint8_t *put_float(uint8_t *at, const void *value) {
   return mempcpy(at, &bits, sizeof bits);
 }
 
+static uint8_t *put_reference(uint8_t *at, vd_ref reference, uint32_t base_slot) {
+  at = put_varint(at, zigzag((int32_t)(ref_slot(reference) - base_slot)));
+  return put_varint(at, ref_generation(reference));
+}
+
 static uint8_t *put_contents(uint8_t *at, const struct type *type, vd_list contents,
                              uint32_t base_slot) {
   at = put_varint(at, contents.count);
   if (type->kind != TYPE_LIST)
     return contents.count > 0 ? mempcpy(at, contents.items, contents.count) : at;
   for (size_t i = 0; i < contents.count; i++)
-    at = put_value(at, type->element, list_item(type, contents, i), base_slot);
+    at = vd__put_value(at, type->element, list_item(type, contents, i), base_slot);
   return at;
 }
 
-uint8_t *vd__put_other_value(uint8_t *at, const struct type *type, const void *value,
-                             uint32_t base_slot) {
+uint8_t *vd__put_value(uint8_t *at, const struct type *type, const void *value,
+                       uint32_t base_slot) {
   switch (type->kind) {
+  case TYPE_INT:
+  case TYPE_RANGE:
+    return put_varint(at, zigzag(*(const int64_t *)value));
+  case TYPE_REFERENCE:
+    return put_reference(at, *(const vd_ref *)value, base_slot);
   case TYPE_BOOL:
     return put_varint(at, *(const unsigned char *)value != 0);
   case TYPE_ENUM:
@@ -59,21 +69,29 @@ uint8_t *vd__put_other_value(uint8_t *at, const struct type *type, const void *v
   case TYPE_STRING:
     return put_string(at, *(const char *const *)value);
   case TYPE_RECORD:
-    return put_fields(at, &type->fields, value, base_slot);
+    return vd__put_fields(at, &type->fields, value, base_slot);
   default:
     return put_contents(at, type, value_contents(type, value), base_slot);
   }
 }
 
+uint8_t *vd__put_fields(uint8_t *at, const struct fields *fields, const void *payload,
+                        uint32_t base_slot) {
+  for (size_t i = 0; i < fields->count; i++)
+    at = vd__put_value(at, fields->items[i].type, field_value(&fields->items[i], payload),
+                       base_slot);
+  return at;
+}
+
 static uint8_t *put_restart(uint8_t *at, struct baseline *baseline, const struct event *event) {
   at = put_actor(put_tag(at, VERB_RESTART, 0), baseline, event->to);
   at = put_varint(at, event->protocol->id);
-  return put_fields(at, &event->protocol->parameters, event->arguments, baseline->slot);
+  return vd__put_fields(at, &event->protocol->parameters, event->arguments, ref_slot(event->to));
 }
 
 static uint8_t *put_notice(uint8_t *at, struct baseline *baseline, const struct event *event) {
   at = put_actor(put_tag(at, VERB_NOTICE, event->has_worked), baseline, event->to);
-  at = put_reference(at, event->from, baseline->slot);
+  at = put_reference(at, event->from, ref_slot(event->to));
   at = put_varint(at, (unsigned)event->status);
   return event->status >= NOTICE_WORK_DONE ? put_varint(at, event->job)
                                            : put_string(at, event->name);
@@ -91,18 +109,7 @@ uint8_t *vd__record_encode(uint8_t *at, struct baseline *baseline, const struct 
   case VERB_NOTICE:
     return put_notice(at, baseline, event);
   default: /* publish and lookup */
-    return put_string(put_ends(put_tag(at, event->verb, 0), baseline, event), event->name);
+    at = put_actor(put_tag(at, event->verb, 0), baseline, event->from);
+    return put_string(put_reference(at, event->to, ref_slot(event->from)), event->name);
   }
-}
-
-uint8_t *vd__record_rebase(uint8_t *at, struct baseline *baseline, uint64_t stamp, vd_ref parent,
-                           const uint8_t *create, size_t size) {
-  /* From its own baseline, its clock and its parent's slot each took one byte. */
-  enum { TAG_OFFSET = 1, GENERATION_OFFSET = 3 };
-  at = put_varint(at, stamp_clock(stamp) - baseline->clock);
-  *at++ = create[TAG_OFFSET];
-  at = put_varint(at, zigzag((int32_t)(ref_slot(parent) - baseline->slot)));
-  baseline->clock = stamp_clock(stamp);
-  baseline->slot = ref_slot(parent);
-  return mempcpy(at, create + GENERATION_OFFSET, size - GENERATION_OFFSET);
 }

@@ -6,6 +6,7 @@
 #define MONITOR_TRACE_ENCODE_H
 
 #include "base/ref.h"
+#include "monitor/kinds.h"
 #include "monitor/payload.h"
 #include "monitor/trace/format.h"
 
@@ -22,17 +23,13 @@ size_t vd__contents_bound(const struct fields *fields, const void *payload);
 
 /* Each function whose name has `put` writes at `at`, and returns the end of what it wrote. */
 
-/* A value that is no integer and no reference. */
-uint8_t *vd__put_other_value(uint8_t *at, const struct type *type, const void *value,
-                             uint32_t base_slot);
+/* These two use no precedents, so what they write can be decoded again at any time. */
+uint8_t *vd__put_value(uint8_t *at, const struct type *type, const void *value, uint32_t base_slot);
+uint8_t *vd__put_fields(uint8_t *at, const struct fields *fields, const void *payload,
+                        uint32_t base_slot);
 
 /* Writes the record of any stamped event, advances `baseline`, and returns its end. */
 uint8_t *vd__record_encode(uint8_t *at, struct baseline *baseline, const struct event *event);
-
-/* The same for a create that was encoded before, from a baseline with its own clock and
- * the slot of its parent. It grows by less than ENVELOPE_SIZE_BOUND. */
-uint8_t *vd__record_rebase(uint8_t *at, struct baseline *baseline, uint64_t stamp, vd_ref parent,
-                           const uint8_t *create, size_t size);
 
 static ALWAYS_INLINE size_t payload_bound(const struct fields *fields, const void *payload) {
   if (!fields)
@@ -59,7 +56,7 @@ static ALWAYS_INLINE size_t record_size_bound(const struct event *event) {
 }
 
 static ALWAYS_INLINE uint8_t *put_varint(uint8_t *at, uint64_t number) {
-  for (; number >= 0x80; number >>= 7)
+  for (; UNLIKELY(number >= 0x80); number >>= 7)
     *at++ = (uint8_t)(number | 0x80);
   *at = (uint8_t)number;
   return at + 1;
@@ -70,25 +67,42 @@ static inline uint8_t *put_string(uint8_t *at, const char *string) {
   return (uint8_t *)stpcpy((char *)at, string ? string : "") + 1;
 }
 
-static ALWAYS_INLINE uint8_t *put_reference(uint8_t *at, vd_ref reference, uint32_t base_slot) {
-  at = put_varint(at, zigzag((int32_t)(ref_slot(reference) - base_slot)));
+static ALWAYS_INLINE uint8_t *put_integer(uint8_t *at, uint64_t integer, uint64_t *precedent) {
+  const uint64_t difference = integer - *precedent;
+  *precedent = integer;
+  return put_varint(at, zigzag((int64_t)difference));
+}
+
+static ALWAYS_INLINE uint8_t *put_mention(uint8_t *at, const struct baseline *baseline,
+                                          vd_ref reference, uint64_t *precedent) {
+  const vd_ref last = {*precedent};
+  *precedent = reference.id;
+  if (reference.id == baseline->actor.id)
+    return put_varint(at, MENTION_ACTOR);
+  if (reference.id == last.id)
+    return put_varint(at, MENTION_PRECEDENT);
+  if (reference.id == baseline->former.id)
+    return put_varint(at, MENTION_FORMER);
+  at = put_varint(at, MENTION_OTHER + zigzag((int32_t)(ref_slot(reference) - ref_slot(last))));
   return put_varint(at, ref_generation(reference));
 }
 
-static ALWAYS_INLINE uint8_t *put_value(uint8_t *at, const struct type *type, const void *value,
-                                        uint32_t base_slot) {
-  if (type->kind == TYPE_INT || type->kind == TYPE_RANGE)
-    return put_varint(at, zigzag(*(const int64_t *)value));
-  if (type->kind == TYPE_REFERENCE)
-    return put_reference(at, *(const vd_ref *)value, base_slot);
-  return vd__put_other_value(at, type, value, base_slot);
-}
-
-static ALWAYS_INLINE uint8_t *put_fields(uint8_t *at, const struct fields *fields,
-                                         const void *payload, uint32_t base_slot) {
+static ALWAYS_INLINE uint8_t *put_payload(uint8_t *at, const struct baseline *baseline,
+                                          struct places places, const struct fields *fields,
+                                          const void *payload) {
+  if (UNLIKELY(!fields->is_flat))
+    return vd__put_fields(at, fields, payload, ref_slot(baseline->actor));
   const struct field *field = fields->items;
-  for (size_t left = fields->count; left > 0; left--, field++)
-    at = put_value(at, field->type, field_value(field, payload), base_slot);
+  for (size_t left = fields->count; left > 0; left--, field++) {
+    const void *value = field_value(field, payload);
+    uint64_t *precedent = next_precedent(&places);
+    if (is_integer(field->type))
+      at = put_integer(at, (uint64_t) * (const int64_t *)value, precedent);
+    else if (field->type->kind == TYPE_REFERENCE)
+      at = put_mention(at, baseline, *(const vd_ref *)value, precedent);
+    else
+      at = vd__put_value(at, field->type, value, ref_slot(baseline->actor));
+  }
   return at;
 }
 
@@ -98,79 +112,113 @@ static ALWAYS_INLINE uint8_t *put_tag(uint8_t *at, enum verb verb, unsigned deta
 }
 
 static ALWAYS_INLINE uint8_t *put_actor(uint8_t *at, struct baseline *baseline, vd_ref actor) {
-  at = put_reference(at, actor, baseline->slot);
-  baseline->slot = ref_slot(actor);
+  if (actor.id == baseline->actor.id)
+    return put_varint(at, MENTION_ACTOR);
+  at = put_mention(at, baseline, actor, &(uint64_t){baseline->actor.id});
+  baseline_turn_to(baseline, actor);
   return at;
 }
 
-static ALWAYS_INLINE uint8_t *put_ends(uint8_t *at, struct baseline *baseline,
-                                       const struct event *event) {
-  at = put_actor(at, baseline, event->from);
-  return put_reference(at, event->to, baseline->slot);
+static ALWAYS_INLINE bool is_in_block(const struct baseline *baseline, const struct event *event,
+                                      uint64_t stamp) {
+  return stamp_lane(stamp ^ event->stamp) == 0 && stamp_clock(stamp) > baseline->start;
 }
 
 static ALWAYS_INLINE uint8_t *put_emit_stamp(uint8_t *at, struct baseline *baseline,
-                                             const struct event *event, uint64_t stamp) {
+                                             const struct event *event, uint64_t stamp,
+                                             bool is_near) {
   const uint64_t emit = stamp_clock(stamp);
   const uint64_t age = stamp_clock(event->stamp) - emit;
   const uint64_t step = emit - baseline->emit; /* huge if it goes back */
+  const uint64_t pointer = step < age ? step << 2 | POINTING_BY_STEP : age << 2 | POINTING_BY_AGE;
   baseline->emit = emit;
-  at = put_varint(at, step < age ? step << 1 | POINTING_BY_STEP : age << 1 | POINTING_BY_AGE);
-  return put_varint(at, stamp_lane(stamp));
+  return is_near ? put_varint(at, pointer)
+                 : put_varint(put_varint(at, pointer | POINTING_AFAR), stamp_lane(stamp));
 }
 
-/* Stands for the ends, message, mode and arguments, by pointing back to the emit that has them. */
+/* Stands for the ends, message, mode and arguments, by pointing back to the emit that has them.
+ * Only if that is in this block is a reader sure to know the target, which then becomes the actor.
+ */
 static ALWAYS_INLINE uint8_t *put_passage(uint8_t *at, struct baseline *baseline,
                                           const struct event *event) {
-  return put_emit_stamp(at, baseline, event, event->passage->stamp);
+  const uint64_t emit = event->passage->stamp;
+  const bool is_near = is_in_block(baseline, event, emit);
+  if (is_near)
+    baseline_turn_to(baseline, event->to);
+  return put_emit_stamp(at, baseline, event, emit, is_near);
 }
 
 static ALWAYS_INLINE uint8_t *put_create(uint8_t *at, struct baseline *baseline,
                                          const struct event *event) {
+  const struct places places = baseline_places(baseline, ROW_OF_CREATION, event->protocol->id);
   at = put_tag(at, VERB_CREATE,
                (event->name ? CREATION_NAMED : 0) | (event->is_stub ? CREATION_STUB : 0));
-  at = put_ends(at, baseline, event);
-  at = put_varint(at, event->protocol->id);
-  at = event->name ? put_string(at, event->name) : put_varint(at, event->ordinal);
-  return put_fields(at, &event->protocol->parameters, event->arguments, baseline->slot);
+  at = put_varint(put_actor(at, baseline, event->from), event->protocol->id);
+  at = put_mention(at, baseline, event->to, &places.row[0]);
+  at = event->name ? put_string(at, event->name) : put_integer(at, event->ordinal, &places.row[1]);
+  return put_payload(at, baseline, places_after(places, 2), &event->protocol->parameters,
+                     event->arguments);
+}
+
+static ALWAYS_INLINE uint8_t *put_arguments(uint8_t *at, struct baseline *baseline,
+                                            const struct event *event) {
+  const struct places places = baseline_places(baseline, ROW_OF_ARGUMENTS, event->message->id);
+  return put_payload(at, baseline, places_after(places, 1), &event->message->parameters,
+                     event->arguments);
+}
+
+static ALWAYS_INLINE uint8_t *put_results(uint8_t *at, struct baseline *baseline,
+                                          const struct event *event) {
+  const struct places places = baseline_places(baseline, ROW_OF_RESULTS, event->message->id);
+  return put_payload(at, baseline, places, &event->message->results, event->results);
 }
 
 static ALWAYS_INLINE uint8_t *put_cue(uint8_t *at, struct baseline *baseline,
                                       const struct event *event) {
+  uint64_t *row = baseline_places(baseline, ROW_OF_CUE, event->cue).row;
   at = put_tag(at, VERB_CUE,
                (event->name ? CUE_HAS_NAME : 0) | (event->message ? CUE_HAS_MESSAGE : 0));
   at = put_actor(put_varint(at, event->cue), baseline, event->from);
-  /* Most have no subject, and null takes the same bytes each time only from slot 0. */
-  at = put_reference(at, event->to, 0);
-  at = put_varint(put_varint(at, event->argument), zigzag(event->value));
+  at = put_mention(at, baseline, event->to, &row[0]);
+  at = put_integer(put_integer(at, event->argument, &row[1]), (uint64_t)event->value, &row[2]);
   if (event->name)
     at = put_string(at, event->name);
-  if (!event->message)
-    return at;
-  at = put_varint(at, event->message->id);
-  return put_fields(at, &event->message->parameters, event->arguments, baseline->slot);
+  return event->message ? put_arguments(put_varint(at, event->message->id), baseline, event) : at;
 }
 
 static ALWAYS_INLINE uint8_t *put_route(uint8_t *at, struct baseline *baseline,
                                         const struct event *event) {
-  at = put_tag(at, event->verb, event->mode);
-  at = put_ends(at, baseline, event);
-  return put_varint(at, event->message->id);
+  const uint32_t id = event->message->id;
+  at = put_actor(put_tag(at, event->verb, event->mode), baseline, event->from);
+  return put_mention(put_varint(at, id), baseline, event->to,
+                     baseline_places(baseline, ROW_OF_ARGUMENTS, id).row);
 }
 
 static ALWAYS_INLINE uint8_t *put_resume(uint8_t *at, struct baseline *baseline,
                                          const struct event *event) {
-  at = put_emit_stamp(put_route(at, baseline, event), baseline, event, event->origin);
+  at = put_emit_stamp(put_route(at, baseline, event), baseline, event, event->origin,
+                      is_in_block(baseline, event, event->origin));
   at = put_varint(at, (unsigned)-event->status);
-  if (event->status != 0)
+  return event->status == 0 ? put_results(at, baseline, event) : at;
+}
+
+static ALWAYS_INLINE uint8_t *put_done(uint8_t *at, struct baseline *baseline,
+                                       const struct event *event) {
+  const struct protocol *protocol = event->protocol;
+  at = put_varint(put_actor(put_tag(at, VERB_DONE, 0), baseline, event->to), protocol->id);
+  if (!event->results)
     return at;
-  return put_fields(at, &event->message->results, event->results, baseline->slot);
+  return put_payload(at, baseline, baseline_places(baseline, ROW_OF_PROBES, protocol->id),
+                     &protocol->probes, event->results);
 }
 
 static ALWAYS_INLINE uint8_t *put_clock(uint8_t *at, struct baseline *baseline, uint64_t stamp) {
   const uint64_t step = stamp_clock(stamp) - baseline->clock;
   baseline->clock = stamp_clock(stamp);
-  return put_varint(at, step);
+  if (LIKELY(step == 1))
+    return at;
+  *at = (uint8_t)(step | EXPLICIT_CLOCK);
+  return put_varint(at + 1, step >> 7);
 }
 
 static ALWAYS_INLINE bool is_common_verb(enum verb verb) {
@@ -186,20 +234,16 @@ static ALWAYS_INLINE uint8_t *put_common_record(uint8_t *at, struct baseline *ba
   case VERB_CREATE:
     return put_create(at, baseline, event);
   case VERB_EMIT:
-    at = put_route(at, baseline, event);
-    return put_fields(at, &event->message->parameters, event->arguments, baseline->slot);
+    return put_arguments(put_route(at, baseline, event), baseline, event);
   case VERB_DROP:
     return put_passage(put_tag(at, VERB_DROP, event->reason), baseline, event);
   case VERB_REPLY:
     at = put_passage(put_tag(at, VERB_REPLY, 0), baseline, event);
-    at = put_varint(at, event->message->id);
-    return put_fields(at, &event->message->results, event->results, baseline->slot);
+    return put_results(put_varint(at, event->message->id), baseline, event);
   case VERB_RESUME:
     return put_resume(at, baseline, event);
   case VERB_DONE:
-    at = put_actor(put_tag(at, VERB_DONE, 0), baseline, event->to);
-    at = put_varint(at, event->protocol->id);
-    return put_fields(at, &event->protocol->probes, event->results, baseline->slot);
+    return put_done(at, baseline, event);
   case VERB_STOP:
     return put_actor(put_tag(at, VERB_STOP, 0), baseline, event->to);
   case VERB_CUE:

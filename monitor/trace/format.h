@@ -13,12 +13,13 @@
 #define TRACE_MAGIC "\x89VDT\r\n\x1a\n"
 
 enum {
-  TRACE_VERSION = 4,
+  TRACE_VERSION = 5,
   FIRST_VERSION_WITH_TICKS = 2,
   FIRST_VERSION_WITH_STEPS = 2,
   FIRST_VERSION_WITH_SERVICES = 3, /* restarts, published names, notices and stubs */
   FIRST_VERSION_WITH_CUES = 4,     /* and origins, reasons, jobs, secrets and horizons */
-  ROUND_SIZE_LIMIT = 256 << 20,    /* of the blocks between two watermarks, uncompressed */
+  FIRST_VERSION_WITH_PRECEDENTS = 5,
+  ROUND_SIZE_LIMIT = 256 << 20, /* of the blocks between two watermarks, uncompressed */
   DECLARATIONS_SIZE_LIMIT = 16 << 20,
 };
 
@@ -102,17 +103,72 @@ enum creation_bit { CREATION_NAMED = 1, CREATION_STUB = 2 };
 /* The bits of a cue's. */
 enum cue_bit { CUE_HAS_NAME = 1, CUE_HAS_MESSAGE = 2 };
 
+/* Most values are stored as they differ from their precedent: the last value in the same place of a
+ * like record. Then what repeats or counts takes the same bytes each time, and costs the compressor
+ * next to nothing. Places share precedents when there are too many, which only costs room. */
+enum { PRECEDENT_ROWS = 128, PRECEDENT_COLUMNS = 8 };
+
+/* Each message, class and kind of cue has a row for each of these that it has. */
+enum row_kind {
+  ROW_OF_ARGUMENTS = 0, /* a message's target, and then its arguments */
+  ROW_OF_RESULTS = 1,
+  ROW_OF_CREATION = 2, /* the child, its ordinal, and then its arguments */
+  ROW_OF_PROBES = 3,
+  ROW_OF_CUE = 3, /* its reference and its two numbers */
+  ROW_KIND_COUNT
+};
+
 /* What a record's numbers are relative to. It starts each block as zeroes, so that a block can be
  * parsed alone. */
 struct baseline {
   uint64_t clock; /* of the last record */
   uint64_t emit;  /* the clock of the last emit that a record referred to */
-  uint32_t slot;  /* of the last actor that a record named as acting */
+  vd_ref actor;   /* the last that acted */
+  vd_ref former;  /* the one before that */
+  uint64_t start; /* only the writer's: the lane's later events are in this block */
+  uint64_t precedents[PRECEDENT_ROWS][PRECEDENT_COLUMNS];
 };
 
-/* The low bit of the number that gives an emit's clock. The rest is its age, or the step from the
+/* A row of precedents, from one of its columns on and round. */
+struct places {
+  uint64_t *row;
+  unsigned column;
+};
+
+static inline struct places baseline_places(struct baseline *baseline, enum row_kind kind,
+                                            uint32_t id) {
+  return (struct places){baseline->precedents[(id * ROW_KIND_COUNT + kind) % PRECEDENT_ROWS], 0};
+}
+
+static inline uint64_t *next_precedent(struct places *places) {
+  return &places->row[places->column++ % PRECEDENT_COLUMNS];
+}
+
+static inline struct places places_after(struct places places, unsigned count) {
+  return (struct places){places.row, places.column + count};
+}
+
+static inline void baseline_turn_to(struct baseline *baseline, vd_ref actor) {
+  if (actor.id != baseline->actor.id) {
+    baseline->former = baseline->actor;
+    baseline->actor = actor;
+  }
+}
+
+/* The first number of a reference that has a precedent. From the last on, it gives how far the slot
+ * is from the precedent's, and the generation follows. */
+enum mention { MENTION_ACTOR = 0, MENTION_FORMER = 1, MENTION_PRECEDENT = 2, MENTION_OTHER = 3 };
+
+/* A record whose first byte is below this begins with its tag, and its clock is one step on. */
+enum { EXPLICIT_CLOCK = 0x80 };
+
+/* The low bits of the number that gives an emit's clock. The rest is its age, or the step from the
  * last emit referred to. Along a backlog the ages all differ, but the steps repeat and compress. */
-enum pointing { POINTING_BY_AGE = 0, POINTING_BY_STEP = 1 };
+enum pointing {
+  POINTING_BY_AGE = 0,
+  POINTING_BY_STEP = 1,
+  POINTING_AFAR = 2, /* the emit is in another block, so its lane follows; since version 5 */
+};
 
 enum { VARINT_SIZE_LIMIT = 10 };
 

@@ -22,7 +22,9 @@ static bool open_block(struct merger *merger, const struct frame *frame) {
   struct block *block = ARRAY_RESERVE(&merger->heap, 1) ? malloc(sizeof *block) : NULL;
   if (!block)
     return vd__input_fail(input, "out of memory");
-  *block = (struct block){.stamp = stamp_make(0, frame->lane), .offset = frame->offset};
+  *block = (struct block){.stamp = stamp_make(0, frame->lane),
+                          .has_precedents = input->version >= FIRST_VERSION_WITH_PRECEDENTS,
+                          .offset = frame->offset};
   const size_t size_limit = MIN(OPEN_SIZE_LIMIT - merger->open_size, ROUND_SIZE_LIMIT);
   block->records = vd__input_decompress(input, frame, size_limit, &block->size);
   if (!block->records) {

@@ -190,7 +190,7 @@ static void start_block(struct recorder_lane *lane) {
   lane->capacity = lane->taken.capacity;
   lane->taken = full;
   lane_set_size(lane, 0);
-  lane->baseline = (struct baseline){0};
+  lane->baseline = (struct baseline){.start = clock_read(&lane->clock)};
   lane->checkpoint = 0; /* so that the next event asks for a round */
   lane->is_wanted = false;
   set_behind(lane, false);

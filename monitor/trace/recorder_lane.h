@@ -49,7 +49,6 @@ struct recorder_lane {
   _Atomic(uint64_t) clock;
   _Atomic(size_t) size;
   uint8_t *bytes;
-  struct baseline baseline;
 
   struct spinlock lock;
   bool is_wanted; /* by the writer, so that the limit stays 0 */
@@ -61,6 +60,8 @@ struct recorder_lane {
   struct recorder *recorder;
 
   struct records taken; /* the writer's */
+
+  alignas(CACHE_LINE) struct baseline baseline; /* changes as the records do */
 };
 
 /* What the lanes handed over in one round. */

@@ -46,7 +46,8 @@ static void cut_at_every_byte(const char *path) {
 }
 
 static const char *const samples[] = {STORY, TRACE_TESTS "/version-4.vdt",
-                                      TRACE_TESTS "/version-4-late.vdt"};
+                                      TRACE_TESTS "/version-4-late.vdt",
+                                      TRACE_TESTS "/version-5.vdt"};
 
 Test(damage, cut_at_every_byte) {
   for (size_t i = 0; i < COUNT_OF(samples); i++)
@@ -90,6 +91,24 @@ Test(damage, files_that_are_no_trace) {
 
 /* The rest have sound checksums around unsound contents. */
 
+/* Makes a trace claim another version, with the checksums that go with that. */
+static void relabel(struct text *file, uint32_t version) {
+  memcpy(file->bytes + offsetof(struct preamble, version), &(uint32_t){htole32(version)}, 4);
+  struct frame_header header;
+  for (size_t at = sizeof(struct preamble); at < file->length;
+       at += sizeof header + le32toh(header.body_size)) {
+    const uint64_t seed = checksum_seed(version, at);
+    memcpy(&header, file->bytes + at, sizeof header);
+    header.body_checksum = htole64(
+        XXH3_64bits_withSeed(file->bytes + at + sizeof header, le32toh(header.body_size), seed));
+    header.checksum = htole64(header_checksum(&header, seed));
+    memcpy(file->bytes + at, &header, sizeof header);
+  }
+}
+
+/* Their records are spelled as in version 4, in which no value depends on an earlier one. */
+static uint32_t forged_version = 4;
+
 static struct output begin_forgery(void) {
   struct output output;
   struct text error = {0};
@@ -102,7 +121,11 @@ static struct reading end_forgery(struct output *output, uint64_t watermark) {
   vd__output_commit(output, (struct watermark){.clock = watermark});
   vd__output_end(output);
   vd__output_free(output);
-  return read_trace("run.vdt");
+  struct text file = read_file("run.vdt");
+  relabel(&file, forged_version);
+  const struct reading reading = read_bytes(file.bytes, file.length);
+  vd__text_free(&file);
+  return reading;
 }
 
 static struct reading read_records(const uint8_t *records, size_t size) {
@@ -202,21 +225,6 @@ Test(damage, ticks_with_impossible_times) {
   expect_error(RECORDS(1, VERB_TICK, HUGE), "time out of range");
 }
 
-/* Makes a trace claim another version, with the checksums that go with that. */
-static void relabel(struct text *file, uint32_t version) {
-  memcpy(file->bytes + offsetof(struct preamble, version), &(uint32_t){htole32(version)}, 4);
-  struct frame_header header;
-  for (size_t at = sizeof(struct preamble); at < file->length;
-       at += sizeof header + le32toh(header.body_size)) {
-    const uint64_t seed = checksum_seed(version, at);
-    memcpy(&header, file->bytes + at, sizeof header);
-    header.body_checksum = htole64(
-        XXH3_64bits_withSeed(file->bytes + at + sizeof header, le32toh(header.body_size), seed));
-    header.checksum = htole64(header_checksum(&header, seed));
-    memcpy(file->bytes + at, &header, sizeof header);
-  }
-}
-
 Test(damage, version_1_has_no_ticks) {
   struct text file = read_file(TRACE_TESTS "/version-2.vdt");
   relabel(&file, 1);
@@ -281,15 +289,42 @@ Test(damage, clocks_and_watermarks_that_disagree) {
   expect_error(end_forgery(&output, 1), "one block too many");
 }
 
-Test(damage, random_records) {
+/* From the host to slot 1, in version 5. */
+#define FIRST_EMIT(name) VERB_EMIT, MENTION_OTHER, 1, ID(name), MENTION_OTHER + 2, 1
+#define NEAR(age) (4 * (age))
+
+Test(damage, version_5_records_lean_on_earlier_ones) {
+  forged_version = 5;
+  expect_events(RECORDS(FIRST_EMIT("count"), 14, VERB_EMIT, MENTION_ACTOR, ID("count"),
+                        MENTION_PRECEDENT, 1, EXPLICIT_CLOCK | 3, 0, VERB_REACT, NEAR(4), VERB_STOP,
+                        MENTION_ACTOR, VERB_STOP, MENTION_FORMER),
+                "emit 0:1 -> 1:1.count(n: 7)\nemit 0:1 -> 1:1.count(n: 6)\nreact 0:1 -> "
+                "1:1.count(n: 7)\nstop 1:1\nstop 0:1\n");
+  expect_error(RECORDS(FIRST_EMIT("shut"), VERB_REACT, NEAR(1) | POINTING_AFAR, 1),
+               "no message in flight");
+  expect_error(RECORDS(VERB_STOP, HUGE, 1), "reference");
+  expect_error(RECORDS(VERB_CREATE, MENTION_ACTOR, CLASS("Till"), MENTION_PRECEDENT, 2, 0),
+               "creates an actor whose reference is out of range");
+  expect_error(RECORDS(FIRST_EMIT("shut"), EXPLICIT_CLOCK), "incomplete");
+  expect_error(RECORDS(FIRST_EMIT("shut"), EXPLICIT_CLOCK, 0, VERB_STOP, MENTION_ACTOR),
+               "out of order");
+}
+
+/* `records` begins with an emit that has its message at `place`. */
+static void read_random_records(uint8_t records[64], size_t place, size_t emit_size) {
   uint64_t seed = 0;
-  for (int round = 0; round < 3000; round++) {
-    uint8_t records[64] = {EMIT("stock")};
-    records[6] = (uint8_t)(random_next(&seed) % shop->message_count);
-    for (size_t i = 7; i < sizeof records; i++)
-      records[i] = (uint8_t)(random_next(&seed) % (random_next(&seed) % 8 ? 3 : 256));
-    struct reading reading = read_records(records, sizeof records);
+  for (int round = 0; round < 2000; round++) {
+    records[place] = (uint8_t)(random_next(&seed) % shop->message_count);
+    for (size_t i = emit_size; i < 64; i++)
+      records[i] = (uint8_t)(random_next(&seed) % (random_next(&seed) % 8 ? 4 : 256));
+    struct reading reading = read_records(records, 64);
     cr_assert_eq(reading.status == READER_FAILED, reading.error.length > 0);
     reading_free(&reading);
   }
+}
+
+Test(damage, random_records) {
+  read_random_records((uint8_t[64]){EMIT("stock")}, 6, 7);
+  forged_version = 5;
+  read_random_records((uint8_t[64]){FIRST_EMIT("stock")}, 3, 6);
 }

@@ -187,8 +187,8 @@ Test(round_trip, version_3_has_the_events_of_a_service) {
   vd__text_free(&expected);
 }
 
-/* Both are runs of depot.c: one whole, and one that a flight recorder saved. */
-Test(round_trip, version_4_has_secrets_and_horizons) {
+/* These are runs of depot.c: of each version one whole, and one that a flight recorder saved. */
+Test(round_trip, versions_4_and_5_have_secrets_and_horizons) {
   static const struct {
     const char *trace;
     const char *listing;
@@ -196,6 +196,8 @@ Test(round_trip, version_4_has_secrets_and_horizons) {
   } samples[] = {
       {TRACE_TESTS "/version-4.vdt", TRACE_TESTS "/version-4.txt", READER_COMPLETE},
       {TRACE_TESTS "/version-4-late.vdt", TRACE_TESTS "/version-4-late.txt", READER_CUT},
+      {TRACE_TESTS "/version-5.vdt", TRACE_TESTS "/version-5.txt", READER_COMPLETE},
+      {TRACE_TESTS "/version-5-late.vdt", TRACE_TESTS "/version-5-late.txt", READER_CUT},
   };
   for (size_t i = 0; i < COUNT_OF(samples); i++) {
     struct text expected = read_file(samples[i].listing);
