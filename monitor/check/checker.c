@@ -17,6 +17,13 @@ static bool is_about(const struct spec *spec, bool is_log) {
   return is_log ? (spec->verbs & verb_bit(VERB_LOG)) != 0 : !spec->is_for_logs;
 }
 
+static bool has_topics(const struct automaton *automaton) {
+  for (size_t i = 0; i < automaton->handlers.count; i++)
+    if (automaton->handlers.items[i]->topics.count > 0)
+      return true;
+  return false;
+}
+
 static bool group_specs(struct checker *checker, bool is_log) {
   const struct unit *unit = checker->unit;
   checker->classes =
@@ -39,6 +46,7 @@ static bool group_specs(struct checker *checker, bool is_log) {
     group->specs[group->count++] = spec;
     group->verbs |= spec->verbs;
     group->uses_fresh |= spec->uses_fresh;
+    group->has_topics |= has_topics(spec->automaton);
   }
   return true;
 }

@@ -81,22 +81,38 @@ static ALWAYS_INLINE bool take_ends(struct checker_lane *lane, const struct even
   return ends->target || can_do_without_target(lane, event);
 }
 
-/* True for an event of a message's usual course that no spec or law looks at, as most are. */
-static ALWAYS_INLINE bool passes_unseen(struct event *event, enum verb verb, struct ends ends) {
-  struct member *target = ends.target;
-  if (ends.actor->verbs & verb_bit(verb))
-    return false;
-  if (verb == VERB_EMIT && (target->verbs & (verb_bit(VERB_ARRIVE) | verb_bit(VERB_DROP))))
-    return false;
-  if (verb == VERB_REPLY && event->message->results.has_names) /* which may enter a component */
-    return false;
-  if (verb == VERB_DONE && UNLIKELY(event->protocol != target->protocol))
-    return false;
+/* Whether an event of a message's usual course concerns nobody but the one whose event it is. */
+static ALWAYS_INLINE bool stays_with_actor(const struct event *event, enum verb verb,
+                                           struct ends ends) {
+  if (verb == VERB_EMIT)
+    return !(ends.target->verbs & (verb_bit(VERB_ARRIVE) | verb_bit(VERB_DROP)));
+  if (verb == VERB_REPLY) /* A name may enter the caller's component. */
+    return !event->message->results.has_names;
+  return verb != VERB_DONE || LIKELY(event->protocol == ends.target->protocol);
+}
+
+/* All that such an event needs, if no spec or law looks at it. */
+static ALWAYS_INLINE void pass_by(struct event *event, enum verb verb, struct member *target) {
   /* Senders read this cache line, so it is not written for nothing. */
   if (verb == VERB_DONE && target->is_in_turn)
     target->is_in_turn = false;
   event->protocol = target->protocol;
-  return true;
+}
+
+/* The rest, if only the actor's class specs do. With no lock, it need not wait for its stamp. */
+static ALWAYS_INLINE bool show_privately(struct checker_lane *lane, const struct event *event,
+                                         enum verb verb, const struct member *actor) {
+  if (LIKELY(!flag_is_raised(&lane->checker->has_given_up))) {
+    struct scope *scope = actor->own;
+    lane->event = event;
+    lane->event_number = event->number;
+    lane->component = actor->component;
+    step_scope(lane, scope, verb, event);
+    if (verb != VERB_DONE)
+      scope_note(scope, event, verb);
+    lane->event = NULL;
+  }
+  return lane->first_finding != NULL;
 }
 
 /* False if the event is not to be checked. */
@@ -232,13 +248,37 @@ USUAL_COURSE follow_reply(struct checker_lane *lane, struct event *event, enum e
   return follow(lane, event, VERB_REPLY, (struct ends){actor, actor, actor}, extent);
 }
 
+static NOINLINE bool show_emit_privately(struct checker_lane *lane, const struct event *event,
+                                         const struct member *actor) {
+  return show_privately(lane, event, VERB_EMIT, actor);
+}
+
+static NOINLINE bool show_react_privately(struct checker_lane *lane, const struct event *event,
+                                          const struct member *actor) {
+  return show_privately(lane, event, VERB_REACT, actor);
+}
+
+static NOINLINE bool show_other_privately(struct checker_lane *lane, const struct event *event,
+                                          const struct member *actor) {
+  return event->verb == VERB_DONE ? show_privately(lane, event, VERB_DONE, actor)
+                                  : show_privately(lane, event, VERB_REPLY, actor);
+}
+
 static ALWAYS_INLINE bool check_usual(struct checker_lane *lane, struct event *event,
                                       enum verb verb, enum extent extent) {
   const struct ends ends = find_ends(&lane->checker->roster, event, verb);
   if (UNLIKELY(!ends.actor || !ends.target || !ends.target->parent))
     return follow_other(lane, event, extent);
-  if (passes_unseen(event, verb, ends))
-    return lane->first_finding != NULL;
+  const bool is_seen = ends.actor->verbs & verb_bit(verb);
+  if ((!is_seen || (ends.actor->private_verbs & verb_bit(verb))) &&
+      stays_with_actor(event, verb, ends)) {
+    pass_by(event, verb, ends.target);
+    if (!is_seen)
+      return lane->first_finding != NULL;
+    return (verb == VERB_EMIT    ? show_emit_privately
+            : verb == VERB_REACT ? show_react_privately
+                                 : show_other_privately)(lane, event, ends.actor);
+  }
   if (verb == VERB_EMIT)
     return follow_emit(lane, event, extent, ends.actor, ends.target);
   if (verb == VERB_REACT)

@@ -1,4 +1,6 @@
-/* Takes the locks of an event that several shared scopes see, in the order of their addresses. */
+/* Takes the locks of an event that several shared scopes see, from the highest address down.
+ * Members are mostly made from the outside in, and listed the other way, so that is mostly their
+ * order. */
 #include <stdlib.h>
 
 #include "monitor/check/lane.h"
@@ -16,7 +18,7 @@ void vd__add_further_lock(struct checker_lane *lane, struct scope *scope) {
 static int compare_addresses(const void *left, const void *right) {
   const uintptr_t a = (uintptr_t) * (struct scope *const *)left;
   const uintptr_t b = (uintptr_t) * (struct scope *const *)right;
-  return (a > b) - (a < b);
+  return (a < b) - (a > b);
 }
 
 static inline void sort_locks(struct scope **locks, size_t count) {

@@ -52,6 +52,7 @@ static void add_component(struct draft *draft, const struct class_specs *specs) 
   if (component->lawgiver) {
     component->lawful = component;
     component->boundary->keeps_history = true;
+    component->boundary->is_searched |= lawgivers->has_topics;
   }
   if (specs->inside.count) {
     component->inside = add_scope(draft, &specs->inside, specs->inside.verbs, true);
@@ -93,6 +94,8 @@ struct member *vd__member_create(struct member *parent, const struct event *crea
     add_own_scope(&draft, &specs->own);
   if (is_activator)
     add_component(&draft, specs);
+  if (member->own && !member->own->is_shared)
+    member->private_verbs = member->own->verbs & ~member->component->verbs;
   member->name = creation->name ? memcpy(draft.room, creation->name, name_size) : "";
   if (parent)
     vd__member_hold(parent);

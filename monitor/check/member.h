@@ -43,15 +43,16 @@ struct member {
   struct component *component;     /* the innermost that holds it */
   struct scope *own;               /* its class specs, or NULL */
   struct member *parent;
-  uint32_t verbs; /* that some spec or law looks at, of the events that involve it */
+  uint32_t verbs;         /* that some spec or law looks at, of the events that involve it */
+  uint32_t private_verbs; /* those that only its class specs look at, with no lock */
 
   /* It is exposed in each of its components that is at least this deep. */
   _Atomic(uint32_t) exposed_from;
 
-  /* The laws' own state. Only its own events use it, but for the first. */
+  /* The laws' own state. Only its own events use it, but for `arrived`. */
+  bool is_in_turn;
   uint64_t arrived;  /* under its gate */
   uint64_t departed; /* messages taken or dropped */
-  bool is_in_turn;
   struct acquaintance known;
 
   _Atomic(size_t) holds; /* by the roster, by its children, and by events that name it */
@@ -69,6 +70,12 @@ void vd__member_hold(struct member *member);
 void vd__member_release(struct member *member);
 
 void vd__member_print_path(struct text *out, const struct member *member);
+
+/* Fetches it, with the scope or the component that follows it. Takes NULL too. */
+static ALWAYS_INLINE void member_prefetch(const struct member *member) {
+  for (size_t at = 0; member && at < 5 * CACHE_LINE; at += CACHE_LINE)
+    __builtin_prefetch((const char *)member + at);
+}
 
 /* The depth of the innermost component that holds both. */
 static inline uint32_t shared_depth(const struct component *a, const struct component *b) {

@@ -3,13 +3,32 @@
 
 #include <stdlib.h>
 
+/* With the lock held. Without memory for the table, it searches the rest one by one. */
+static struct member *index_line(struct roster *roster, struct burial_line *line, vd_ref ref) {
+  while (line->unindexed &&
+         vd__table_put(&roster->buried, line->unindexed->ref.id, line->unindexed))
+    line->unindexed = line->unindexed->next_buried;
+  struct member *member = line->unindexed;
+  while (member && !vd_ref_equal(member->ref, ref))
+    member = member->next_buried;
+  return member;
+}
+
+/* With the lock held. */
+static struct member *find_buried(struct roster *roster, vd_ref ref) {
+  struct member *member = index_line(roster, &roster->within, ref);
+  if (!member)
+    member = index_line(roster, &roster->without, ref);
+  return member ? member : table_get(&roster->buried, ref.id);
+}
+
 static void print_path(struct namer *namer, struct text *out, vd_ref ref) {
   struct roster *roster = CONTAINER_OF(namer, struct roster, namer);
   const struct seat *seat = roster_seat(roster, ref);
   uv_mutex_lock(&roster->lock);
   const struct member *member = seat ? seat_member(seat) : NULL;
   if (!member || !vd_ref_equal(member->ref, ref))
-    member = table_get(&roster->buried, ref.id);
+    member = find_buried(roster, ref);
   if (member)
     vd__member_print_path(out, member);
   else
@@ -22,9 +41,17 @@ bool vd__roster_init(struct roster *roster) {
   return uv_mutex_init(&roster->lock) == 0;
 }
 
+static void release_line(const struct burial_line *line) {
+  for (struct member *member = line->oldest, *next; member; member = next) {
+    next = member->next_buried;
+    member_prefetch(next);
+    vd__member_release(member);
+  }
+}
+
 void vd__roster_destroy(struct roster *roster) {
-  TABLE_FOR_EACH (entry, &roster->buried)
-    vd__member_release(entry->value);
+  release_line(&roster->within);
+  release_line(&roster->without);
   for (uint32_t i = 0; i < roster->row_count; i++) {
     struct seat *row = roster_seat(roster, ref_make(i * SEATS_PER_ROW, 0));
     for (size_t j = 0; row && j < SEATS_PER_ROW; j++)
@@ -85,34 +112,45 @@ uint64_t vd__roster_begin_stop(struct roster *roster, const struct member *membe
   }
 }
 
+/* With the lock held. False if it had them all. */
+static bool add_forgotten(_Atomic(uint64_t) *forgotten, uint64_t bits) {
+  /* Relaxed, both: the roster's lock orders this before the search that finds a member missing. */
+  const uint64_t before = atomic_load_explicit(forgotten, memory_order_relaxed);
+  if ((before & bits) != bits)
+    atomic_store_explicit(forgotten, before | bits, memory_order_relaxed);
+  return (before & bits) != bits;
+}
+
 /* Leaves a trace of the member's kind in its components, which can then tell a name that they may
  * have held from one that they cannot have. */
 static void forget(struct roster *roster, const struct member *member) {
   uint64_t bits = protocol_bit(member->protocol);
   for (size_t i = 0; i < member->protocol->interface_count; i++)
     bits |= protocol_bit(member->protocol->interfaces[i]);
-  /* Relaxed: the roster's lock orders this before the search that finds the member missing. */
   if (member->component->depth > 0)
-    atomic_fetch_or_explicit(&roster->forgotten_within, bits, memory_order_relaxed);
-  for (struct component *component = member->component; component; component = component->parent)
-    if ((atomic_fetch_or_explicit(&component->forgotten, bits, memory_order_relaxed) & bits) ==
-        bits)
-      break;
+    add_forgotten(&roster->forgotten_within, bits);
+  for (struct component *component = member->component;
+       component && add_forgotten(&component->forgotten, bits);)
+    component = component->parent;
 }
 
 /* With the lock held. Returns a member that has to be released, or NULL. */
 static struct member *remember(struct roster *roster, struct member *member) {
   struct burial_line *line = member->component->depth > 0 ? &roster->within : &roster->without;
-  struct member *forgotten = member;
-  if (vd__table_put(&roster->buried, member->ref.id, member)) {
-    *(line->newest ? &line->newest->next_buried : &line->oldest) = member;
-    line->newest = member;
-    if (++line->count <= REMEMBERED_STOPS)
-      return NULL;
-    forgotten = vd__table_remove(&roster->buried, line->oldest->ref.id);
-    line->oldest = forgotten->next_buried;
-    line->count--;
-  }
+  *(line->newest ? &line->newest->next_buried : &line->oldest) = member;
+  line->newest = member;
+  if (!line->unindexed)
+    line->unindexed = member;
+  if (++line->count <= REMEMBERED_STOPS)
+    return NULL;
+  struct member *forgotten = line->oldest;
+  line->oldest = forgotten->next_buried;
+  line->count--;
+  if (line->unindexed == forgotten)
+    line->unindexed = line->oldest;
+  else
+    vd__table_remove(&roster->buried, forgotten->ref.id);
+  member_prefetch(line->oldest);
   forget(roster, forgotten);
   return forgotten;
 }
@@ -148,7 +186,7 @@ struct sighting vd__roster_sight(struct roster *roster, vd_ref name) {
   if (seat && try_pin(seat, name))
     return (struct sighting){name, seat_member(seat), .is_alive = true, .is_held = true};
   uv_mutex_lock(&roster->lock);
-  struct member *member = table_get(&roster->buried, name.id);
+  struct member *member = find_buried(roster, name);
   if (member)
     vd__member_hold(member);
   uv_mutex_unlock(&roster->lock);

@@ -36,6 +36,7 @@ struct seat {
 struct burial_line {
   struct member *oldest;
   struct member *newest;
+  struct member *unindexed; /* the oldest of those, from here on, that the roster's table lacks */
   size_t count;
 };
 
@@ -43,7 +44,7 @@ struct roster {
   _Atomic(struct seat *) rows[SEAT_ROWS];
   struct namer namer;
   uv_mutex_t lock;     /* guards the buried, and the making of rows */
-  struct table buried; /* from a reference to its member */
+  struct table buried; /* from a reference to its member; filled only when one is sought */
   /* Verdicts depend only on those within components, so the others do not push them out. */
   struct burial_line within;
   struct burial_line without;

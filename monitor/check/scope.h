@@ -12,6 +12,7 @@ struct spec_group {
   size_t count;
   uint32_t verbs; /* that any of them needs */
   bool uses_fresh;
+  bool has_topics; /* so that a report may search far back for the events of one entry */
 };
 
 /* What every event needs comes first, so that a scope that is out of the cache is one miss. */
@@ -24,12 +25,15 @@ struct scope {
   struct spinlock lock;
   uint64_t clock; /* the stamp of the last event that locked it */
 
-  /* A ring of the latest events, which is longer in a scope that has seen many. */
-  struct note *history;
+  /* A ring of the latest events. It is longer in a scope that has seen many and may search them,
+   * and has room for short notes only until it gets a long one. */
+  char *history;
   uint64_t noted;         /* events so far */
   uint64_t lengthen_at;   /* when `noted` is this, the ring may be too short */
+  uint32_t history_mask;  /* one less than its length */
+  uint32_t note_room;     /* in bytes; 0 with no ring */
   uint64_t history_start; /* how many events came before the ring did */
-  uint32_t history_size;  /* a power of two, or 0 */
+  bool is_searched;
 
   vd_ref subject;               /* null for a whole run */
   instant due;                  /* no later than that of any instance */
@@ -47,28 +51,38 @@ static inline bool scope_wants(const struct scope *scope, enum verb verb) {
 
 /* How many of the latest events the history has. */
 static inline size_t scope_remembered(const struct scope *scope) {
-  return (size_t)MIN(scope->noted - scope->history_start, scope->history_size);
+  return (size_t)MIN(scope->noted - scope->history_start, scope->history_mask + 1);
 }
 
-/* One of those, where the newest has the age 0. */
+/* The place of the event with this number, from 0. */
+static inline struct note *scope_slot(const struct scope *scope, uint64_t number) {
+  return (void *)(scope->history + (number & scope->history_mask) * scope->note_room);
+}
+
+/* One of those that it has, where the newest has the age 0. */
 static inline const struct note *scope_recall(const struct scope *scope, size_t age) {
-  return &scope->history[(scope->noted - 1 - age) & (scope->history_size - 1)];
+  return scope_slot(scope, scope->noted - 1 - age);
 }
 
 /* Makes a scope with no instances yet, in scope_size bytes. */
 struct scope *vd__scope_init(void *memory, const struct spec_group *group, vd_ref subject,
                              uint32_t verbs, bool is_shared);
 
-/* False if there is no history, for lack of memory. */
-bool vd__scope_lengthen_history(struct scope *scope);
+void vd__scope_note(struct scope *scope, const struct event *event);
 
 /* Adds an event that has `verb` to the history. Without memory for that, reports go without it. */
 static ALWAYS_INLINE void scope_note(struct scope *scope, const struct event *event,
                                      enum verb verb) {
-  if (!scope->keeps_history ||
-      (UNLIKELY(scope->noted == scope->lengthen_at) && !vd__scope_lengthen_history(scope)))
+  if (!scope->keeps_history)
     return;
-  write_note(&scope->history[scope->noted++ & (scope->history_size - 1)], event, verb);
+  if (verbatim_note_size(event, verb) > scope->note_room || scope->noted == scope->lengthen_at) {
+    vd__scope_note(scope, event);
+    return;
+  }
+  struct note *note = scope_slot(scope, scope->noted++);
+  /* Or else the next lock to be taken would wait for the next note's miss. */
+  __builtin_prefetch((char *)note + 2 * CACHE_LINE - 1, 1);
+  write_verbatim_note(note, event, verb);
 }
 
 /* Frees the instances and the history. Takes NULL too. */

@@ -55,7 +55,7 @@ void vd__encode_unordered(struct text *out, const void *items, uint32_t count,
 static void encode_collection(struct text *out, const union word *value) {
   const uint32_t count = entry_count(value->collection);
   encode_bits(out, count);
-  if (count > 1 && value->collection->has_buckets)
+  if (count > 1 && !value->collection->is_sequence)
     vd__encode_unordered(out, value, count, encode_entry);
   else
     for (uint32_t i = 0; i < count; i++)

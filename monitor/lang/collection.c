@@ -5,9 +5,9 @@
 
 enum { FIRST_CAPACITY = 4, LARGEST_CAPACITY = 1 << 30 };
 
-static size_t byte_size(const struct collection *shape, size_t capacity) {
-  const size_t bucket_size = shape->has_buckets ? BUCKETS_PER_ENTRY * sizeof(uint32_t) : 0;
-  return sizeof *shape + capacity * (shape->stride * sizeof(union word) + bucket_size);
+static size_t byte_size(size_t capacity, size_t stride, bool has_buckets) {
+  const size_t bucket_size = has_buckets ? BUCKETS_PER_ENTRY * sizeof(uint32_t) : 0;
+  return sizeof(struct collection) + capacity * (stride * sizeof(union word) + bucket_size);
 }
 
 static inline void link_in(struct collection *collection, uint32_t position, uint32_t hash) {
@@ -16,22 +16,30 @@ static inline void link_in(struct collection *collection, uint32_t position, uin
   *bucket = position;
 }
 
-/* A collection with the header of `shape`, and empty buckets. */
+/* A collection with the header of `shape`, and empty buckets if it needs any. */
 static struct collection *allocate(struct value_heap *heap, const struct collection *shape,
                                    size_t capacity) {
-  struct collection *collection =
-      capacity <= LARGEST_CAPACITY ? heap_take(heap, byte_size(shape, capacity)) : NULL;
+  const bool has_buckets = !shape->is_sequence && capacity > FIRST_CAPACITY;
+  const size_t stride = (size_t)shape->stride - (shape->buckets != NULL) + has_buckets;
+  struct collection *collection = capacity <= LARGEST_CAPACITY
+                                      ? heap_take(heap, byte_size(capacity, stride, has_buckets))
+                                      : NULL;
   if (!collection)
     return NULL;
   *collection = *shape;
   collection->references = first_references(heap);
+  collection->buckets = has_buckets ? (uint32_t *)(collection->entries + capacity * stride) : NULL;
   collection->capacity = (uint32_t)capacity;
   collection->head = 0;
-  if (shape->has_buckets) {
-    collection->buckets = (uint32_t *)(collection->entries + capacity * shape->stride);
+  collection->stride = (uint16_t)stride;
+  if (has_buckets)
     memset(collection->buckets, 0xFF, capacity * BUCKETS_PER_ENTRY * sizeof(uint32_t));
-  }
   return collection;
+}
+
+static void give_back(struct value_heap *heap, struct collection *collection) {
+  heap_give(heap, collection,
+            byte_size(collection->capacity, collection->stride, collection->buckets != NULL));
 }
 
 static enum member_form form_of(const struct type *member) {
@@ -47,13 +55,13 @@ static struct collection *create(struct value_heap *heap, const struct type *typ
       member->width + (type->key ? type->element->width : type->kind == TYPE_BAG);
   const struct collection shape = {
       .type = type,
-      .stride = (uint16_t)(width + is_tracked + !is_sequence(type)),
+      .stride = (uint16_t)(width + is_tracked),
       .member_width = (uint16_t)member->width,
       .ring_offset = is_tracked ? (uint16_t)width : 0,
       .form = (uint8_t)(is_sequence(type) ? MEMBER_ANY : form_of(member)),
       .is_bag = type->kind == TYPE_BAG,
       .has_plain_entries = member->is_plain && type->element->is_plain,
-      .has_buckets = !is_sequence(type),
+      .is_sequence = is_sequence(type),
   };
   return allocate(heap, &shape, capacity);
 }
@@ -82,9 +90,11 @@ static struct collection *copy_entries(struct value_heap *heap, struct collectio
                                        size_t capacity) {
   struct collection *copy = allocate(heap, original, capacity);
   for (uint32_t i = 0; copy && i < original->count; i++) {
-    copy_words(entry_at(copy, i), entry_at(original, i), original->stride);
-    if (copy->has_buckets)
-      link_in(copy, i, link_at(copy, i)->hash);
+    copy_words(entry_at(copy, i), entry_at(original, i), MIN(original->stride, copy->stride));
+    if (copy->buckets)
+      link_in(copy, i,
+              original->buckets ? link_at(original, i)->hash
+                                : vd__collection_hash_member(copy, entry_at(copy, i)));
   }
   return copy;
 }
@@ -92,7 +102,7 @@ static struct collection *copy_entries(struct value_heap *heap, struct collectio
 void vd__collection_destroy(struct value_heap *heap, struct collection *collection) {
   for (uint32_t i = 0; !collection->has_plain_entries && i < collection->count; i++)
     release_entry(heap, collection, entry_at(collection, i));
-  heap_give(heap, collection, byte_size(collection, collection->capacity));
+  give_back(heap, collection);
 }
 
 bool vd__collection_unshare(struct value_heap *heap, struct collection **collection) {
@@ -129,12 +139,7 @@ bool vd__collection_detach(struct value_heap *heap, struct collection **collecti
 uint32_t vd__collection_search(struct collection *collection, const union word *member) {
   if (collection->form == MEMBER_STRING)
     return find_as(collection, member, MEMBER_STRING);
-  if (collection->has_buckets)
-    return find_as(collection, member, MEMBER_ANY);
-  for (uint32_t i = 0; i < collection->count; i++)
-    if (same_member(collection, entry_at(collection, i), member, MEMBER_ANY))
-      return i;
-  return ABSENT;
+  return find_as(collection, member, MEMBER_ANY);
 }
 
 uint32_t vd__collection_find(struct collection *collection, const union word *member) {
@@ -156,7 +161,7 @@ uint32_t vd__collection_grow_and_add(struct value_heap *heap, struct collection 
   struct collection *grown = copy_entries(heap, full, (size_t)full->capacity * 2);
   if (!grown)
     return ABSENT;
-  heap_give(heap, full, byte_size(full, full->capacity));
+  give_back(heap, full);
   *collection = grown;
   return vd__collection_add(heap, collection, member);
 }
@@ -179,7 +184,7 @@ void vd__collection_remove(struct value_heap *heap, struct collection *collectio
 }
 
 static bool has_same_entry(struct collection *a, uint32_t position, struct collection *b) {
-  if (!a->has_buckets)
+  if (a->is_sequence)
     return same_member(a, entry_at(a, position), entry_at(b, position), MEMBER_ANY);
   const uint32_t match = vd__collection_find(b, entry_at(a, position));
   if (match == ABSENT)
@@ -205,7 +210,7 @@ uint64_t vd__collection_hash(struct collection *collection) {
     const uint64_t hash = hash_member(collection, entry_at(collection, i), MEMBER_ANY);
     const uint64_t rest = type->key ? vd__value_hash(type->element, value_at(collection, i))
                                     : (uint64_t)copies_at(collection, i);
-    total += mix_hash(mix_hash(hash, collection->has_buckets ? 0 : i), rest);
+    total += mix_hash(mix_hash(hash, collection->is_sequence ? i : 0), rest);
   }
   return total;
 }

@@ -1,8 +1,9 @@
 /* Lists, queues, sets, bags and maps, which share one layout.
  *
- * The entries are a dense array, which for a list or a queue is a ring. The others add chained
- * buckets after it, and fill the gap that a removal leaves with their last entry. The order of
- * entries so depends only on the operations, and never on hashes or addresses.
+ * The entries are a dense array, which for a list or a queue is a ring. The others fill the gap
+ * that a removal leaves with their last entry, and once they outgrow a few they add chained buckets
+ * after it. The order of entries so depends only on the operations, and never on hashes or
+ * addresses.
  *
  * An entry is the member; then a map's value or a bag's number of copies; then a word for its ring
  * of openings, if the collection is tracked; then its link, if there are buckets. That word starts
@@ -19,7 +20,7 @@
 /* A chain of more than one entry costs a mispredicted branch, or in a large table a miss. */
 enum { BUCKETS_PER_ENTRY = 4 };
 
-/* The usual members of a collection with buckets have code of their own. */
+/* The usual members of a set, a bag or a map have code of their own. */
 enum member_form { MEMBER_ANY, MEMBER_ONE_WORD, MEMBER_TWO_WORDS, MEMBER_STRING };
 
 struct collection {
@@ -36,7 +37,7 @@ struct collection {
   uint8_t form;         /* enum member_form */
   bool is_bag;
   bool has_plain_entries;
-  bool has_buckets;
+  bool is_sequence;
   union word entries[];
 };
 
@@ -65,13 +66,13 @@ static inline uint32_t *bucket_for(struct collection *collection, uint32_t hash)
   return collection->buckets + (hash & (collection->capacity * BUCKETS_PER_ENTRY - 1));
 }
 
-/* A collection with buckets has no head, so its positions are its slots. */
-static inline union word *hashed_entry(struct collection *collection, uint32_t position) {
+/* Only a sequence has a head, so elsewhere positions are slots. */
+static inline union word *slot_at(struct collection *collection, uint32_t position) {
   return collection->entries + (size_t)position * collection->stride;
 }
 
 static inline struct bucket_link *link_at(struct collection *collection, uint32_t position) {
-  return &hashed_entry(collection, position)[collection->stride - 1].link;
+  return &slot_at(collection, position)[collection->stride - 1].link;
 }
 
 /* Visits each member, and each copy of it in a bag. Start with only `collection` set. */

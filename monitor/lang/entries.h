@@ -55,13 +55,25 @@ static ALWAYS_INLINE uint32_t find_hashed(struct collection *collection, const u
   uint32_t position = *bucket_for(collection, hash);
   for (; position != ABSENT; position = link_at(collection, position)->next)
     if ((is_plain || link_at(collection, position)->hash == hash) &&
-        same_member(collection, hashed_entry(collection, position), member, form))
+        same_member(collection, slot_at(collection, position), member, form))
       break;
   return position;
 }
 
+static ALWAYS_INLINE uint32_t find_in_order(struct collection *collection, const union word *member,
+                                            enum member_form form) {
+  for (uint32_t i = 0; i < collection->count; i++)
+    if (same_member(collection,
+                    form == MEMBER_ANY ? entry_at(collection, i) : slot_at(collection, i), member,
+                    form))
+      return i;
+  return ABSENT;
+}
+
 static ALWAYS_INLINE uint32_t find_as(struct collection *collection, const union word *member,
                                       enum member_form form) {
+  if (!collection->buckets)
+    return find_in_order(collection, member, form);
   return find_hashed(collection, member, hash_member(collection, member, form), form);
 }
 
@@ -78,13 +90,13 @@ static ALWAYS_INLINE uint32_t collection_find(struct collection *collection,
 
 /* Adds an entry, with one copy. */
 static ALWAYS_INLINE bool append(struct value_heap *heap, struct collection *collection,
-                                 const union word *member, uint32_t hash, enum member_form form) {
+                                 const union word *member, uint32_t hash, enum member_form form,
+                                 bool has_buckets) {
   const uint32_t position = collection->count;
   const uint32_t stride = collection->stride;
-  const bool has_buckets = form != MEMBER_ANY || collection->has_buckets;
   const bool is_bag = collection->is_bag;
   union word *entry =
-      form == MEMBER_ANY ? entry_at(collection, position) : hashed_entry(collection, position);
+      form == MEMBER_ANY ? entry_at(collection, position) : slot_at(collection, position);
   const uint32_t width =
       form == MEMBER_ANY ? collection->member_width : 1 + (form == MEMBER_TWO_WORDS);
   uint32_t *bucket = has_buckets ? bucket_for(collection, hash) : NULL;
@@ -103,23 +115,32 @@ static ALWAYS_INLINE bool append(struct value_heap *heap, struct collection *col
   return form != MEMBER_ANY || value_keep(heap, member_type(collection->type), entry);
 }
 
-static ALWAYS_INLINE uint32_t add_as(struct value_heap *heap, struct collection **collection,
-                                     const union word *member, enum member_form form) {
+static ALWAYS_INLINE uint32_t add_to(struct value_heap *heap, struct collection **collection,
+                                     const union word *member, enum member_form form,
+                                     bool has_buckets) {
   struct collection *target = *collection;
-  const bool has_buckets = form != MEMBER_ANY || target->has_buckets;
   const uint32_t hash = has_buckets ? hash_member(target, member, form) : 0;
-  const uint32_t position = has_buckets ? find_hashed(target, member, hash, form) : ABSENT;
+  const uint32_t position = has_buckets ? find_hashed(target, member, hash, form)
+                            : form == MEMBER_ANY && target->is_sequence
+                                ? ABSENT
+                                : find_in_order(target, member, form);
   if (position == ABSENT) {
     const uint32_t end = target->count;
     if (UNLIKELY(end == target->capacity))
       return vd__collection_grow_and_add(heap, collection, member);
-    return append(heap, target, member, hash, form) ? end : ABSENT;
+    return append(heap, target, member, hash, form, has_buckets) ? end : ABSENT;
   }
   if (target->is_bag) {
     target->size++;
-    hashed_entry(target, position)[target->member_width].integer++;
+    slot_at(target, position)[target->member_width].integer++;
   }
   return position;
+}
+
+static ALWAYS_INLINE uint32_t add_as(struct value_heap *heap, struct collection **collection,
+                                     const union word *member, enum member_form form) {
+  return (*collection)->buckets ? add_to(heap, collection, member, form, true)
+                                : add_to(heap, collection, member, form, false);
 }
 
 static ALWAYS_INLINE uint32_t collection_add(struct value_heap *heap,
@@ -134,11 +155,13 @@ static ALWAYS_INLINE uint32_t collection_add(struct value_heap *heap,
 
 static ALWAYS_INLINE void close_gap_with_last(struct collection *collection, uint32_t gap) {
   const uint32_t last = collection->count - 1;
-  *chained_from(collection, gap) = link_at(collection, gap)->next;
+  if (collection->buckets)
+    *chained_from(collection, gap) = link_at(collection, gap)->next;
   if (gap == last)
     return;
-  *chained_from(collection, last) = gap;
-  copy_words(hashed_entry(collection, gap), hashed_entry(collection, last), collection->stride);
+  if (collection->buckets)
+    *chained_from(collection, last) = gap;
+  copy_words(slot_at(collection, gap), slot_at(collection, last), collection->stride);
 }
 
 /* Moves the entries before the gap, which are no more than the search for it passed. */
@@ -153,15 +176,14 @@ static inline void close_gap_in_order(struct collection *collection, uint32_t ga
 static ALWAYS_INLINE void collection_remove(struct value_heap *heap, struct collection *collection,
                                             uint32_t position) {
   collection->size--;
-  if (collection->is_bag &&
-      --hashed_entry(collection, position)[collection->member_width].integer > 0)
+  if (collection->is_bag && --slot_at(collection, position)[collection->member_width].integer > 0)
     return;
   if (!collection->has_plain_entries)
     release_entry(heap, collection, entry_at(collection, position));
-  if (collection->has_buckets)
-    close_gap_with_last(collection, position);
-  else
+  if (collection->is_sequence)
     close_gap_in_order(collection, position);
+  else
+    close_gap_with_last(collection, position);
   collection->count--;
 }
 

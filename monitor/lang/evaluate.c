@@ -22,7 +22,7 @@ static ALWAYS_INLINE const union word *look_up(struct machine *machine,
   struct collection *map = evaluate(machine, lookup->left).collection;
   const uint32_t position = collection_find(map, fetch(machine, lookup->right, spare));
   if (position != ABSENT)
-    return hashed_entry(map, position) + map->member_width;
+    return slot_at(map, position) + map->member_width;
   if (lookup->left->type->fallback)
     return vd__view(machine, lookup->left->type->fallback, spare);
   return is_collection(lookup->type) ? zeroes : fault_at(machine, FAULT_KEY, lookup);

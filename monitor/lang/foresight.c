@@ -53,18 +53,18 @@ static ALWAYS_INLINE const union word *approach(struct collection *table, uint32
   }
   for (--*links; *next != ABSENT; next = &link_at(table, *next)->next) {
     if ((*links)-- == 0) {
-      fetch_range(hashed_entry(table, *next), table->stride * sizeof(union word));
+      fetch_range(slot_at(table, *next), table->stride * sizeof(union word));
       return NULL;
     }
     if (link_at(table, *next)->hash == hash)
-      return hashed_entry(table, *next);
+      return slot_at(table, *next);
   }
   return NULL;
 }
 
 static ALWAYS_INLINE void follow(const struct chain *chain, unsigned links) {
   struct collection *table = chain->table->collection;
-  const union word *entry = table ? approach(table, chain->hash, &links) : NULL;
+  const union word *entry = table && table->buckets ? approach(table, chain->hash, &links) : NULL;
   if (!entry)
     return;
   if (links == 0 && table->form == MEMBER_STRING)
@@ -87,7 +87,7 @@ void vd__foresight_advance(struct foresight *foresight) {
 
 static bool is_worth_a_chain(const struct glimpse *glimpse, const union word *table) {
   return glimpse->count < FORESIGHT_WIDTH && entry_count(table->collection) > LARGE_TABLE &&
-         table->collection->has_buckets;
+         table->collection->buckets;
 }
 
 /* Takes over the key. */

@@ -5,25 +5,31 @@
 #include "base/words.h"
 #include "monitor/lang/groundwork.h"
 
-/* Whether the note's payload is simply the arguments of `event`, which has `verb`. */
-static ALWAYS_INLINE bool is_noted_verbatim(const struct event *event, enum verb verb) {
-  const uint32_t verbs = verb_bit(VERB_EMIT) | verb_bit(VERB_REACT) | verb_bit(VERB_LOG);
-  if (!(verb_bit(verb) & verbs))
-    return false;
-  const struct fields *arguments = &event->message->parameters;
-  return arguments->is_flat && arguments->size <= NOTE_PAYLOAD_SIZE &&
-         arguments->size % sizeof(uint64_t) == 0;
+static inline bool is_whole_words(const struct fields *fields) {
+  return fields->is_flat && fields->size % sizeof(uint64_t) == 0;
 }
 
-static inline size_t verbatim_note_size(const struct event *event) {
-  return offsetof(struct note, payload) + event->message->parameters.size;
+/* The size of the note of `event`, which has `verb`, if its payload is simply the event's arguments
+ * and results. Otherwise SIZE_MAX. */
+static ALWAYS_INLINE size_t verbatim_note_size(const struct event *event, enum verb verb) {
+  const uint32_t verbs =
+      verb_bit(VERB_EMIT) | verb_bit(VERB_REACT) | verb_bit(VERB_REPLY) | verb_bit(VERB_LOG);
+  const struct message *message = event->message;
+  if (!(verb_bit(verb) & verbs) || !is_whole_words(&message->parameters) ||
+      (verb == VERB_REPLY && message->results.count > 0 && !is_whole_words(&message->results)))
+    return SIZE_MAX;
+  return offsetof(struct note, payload) + message->parameters.size +
+         (verb == VERB_REPLY ? message->results.size : 0);
 }
 
+/* For an event whose verbatim note is no larger than a struct note. */
 static ALWAYS_INLINE void write_verbatim_note(struct note *note, const struct event *event,
                                               enum verb verb) {
   const struct message *message = event->message;
-  const uint8_t size = (uint8_t)message->parameters.size;
+  const size_t arguments_size = message->parameters.size;
+  const size_t results_size = verb == VERB_REPLY ? message->results.size : 0;
   const void *arguments = event->arguments;
+  const void *results = event->results;
   const uint8_t mode = (uint8_t)event->mode;
   note->number = event->number;
   note->from = event->from;
@@ -32,18 +38,11 @@ static ALWAYS_INLINE void write_verbatim_note(struct note *note, const struct ev
   memset(&note->verb, 0, offsetof(struct note, payload) - offsetof(struct note, verb));
   note->verb = (uint8_t)verb;
   note->mode = mode;
-  note->arguments_size = note->payload_size = size;
-  copy_by_words(note->payload, arguments, size);
-}
-
-/* As vd__note_take. */
-static ALWAYS_INLINE void write_note(struct note *note, const struct event *event, enum verb verb) {
-  if (is_noted_verbatim(event, verb))
-    write_verbatim_note(note, event, verb);
-  else if (event->groundwork)
-    copy_by_words(note, &event->groundwork->note, note_size(&event->groundwork->note));
-  else
-    vd__note_take(note, event);
+  note->arguments_size = (uint8_t)arguments_size;
+  note->results_size = (uint8_t)results_size;
+  note->payload_size = (uint8_t)(arguments_size + results_size);
+  copy_by_words(note->payload, arguments, arguments_size);
+  copy_by_words(note->payload + arguments_size, results, results_size);
 }
 
 #endif

@@ -13,11 +13,12 @@ static ALWAYS_INLINE struct kept_note *share_event(struct machine *machine) {
     kept->references++;
     return kept;
   }
-  if (!is_noted_verbatim(event, event->verb)) {
+  const enum verb verb = event->verb;
+  const size_t size = verbatim_note_size(event, verb);
+  if (size > sizeof(struct note))
     kept = vd__keep_event(machine->heap, event);
-  } else if ((kept = heap_take(machine->heap, kept_note_size(verbatim_note_size(event))))) {
-    write_verbatim_note(&kept->note, event, event->verb);
-  }
+  else if ((kept = heap_take(machine->heap, kept_note_size(size))))
+    write_verbatim_note(&kept->note, event, verb);
   if (LIKELY(kept))
     kept->references = 2; /* with the machine's */
   return machine->note = kept;

@@ -52,7 +52,7 @@ struct slice *vd__slice_for(struct instance *instance, const union word *key) {
   if (position == ABSENT)
     return NULL;
   struct collection *map = instance->indexes[0].collection;
-  union word *entry = hashed_entry(map, position);
+  union word *entry = slot_at(map, position);
   struct slice **slice = &entry[map->member_width].slice;
   if (*slice)
     prefetch_parts(*slice);
@@ -122,7 +122,7 @@ void vd__slice_end(struct instance *instance, struct slice *slice) {
     delist_from(instance, automaton->indexes.items[i], slice);
   struct collection *map = instance->indexes[0].collection;
   if (part->position >= map->count ||
-      hashed_entry(map, part->position)[map->member_width].slice != slice)
+      slot_at(map, part->position)[map->member_width].slice != slice)
     part->position = vd__collection_find(map, key_of(automaton, slice));
   collection_remove(heap, map, part->position);
 
