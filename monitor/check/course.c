@@ -202,7 +202,7 @@ static ALWAYS_INLINE void end(struct checker_lane *lane, const struct event *eve
   lane->views.count = 0;
   lane->event = NULL;
   if (verb == VERB_STOP) {
-    vd__table_free(&lane->actor->known.rest);
+    vd__acquaintance_free(&lane->actor->known);
     vd__roster_bury(&checker->roster, lane->actor);
   }
 }

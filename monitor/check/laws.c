@@ -1,32 +1,8 @@
 /* The rarer work of the laws: remembering a new name, and reporting. */
 #include "monitor/check/laws.h"
 
-enum { FIRST_SWEEP = 64 };
-
-/* Stopped names are exempt, so they need not be remembered. */
-static bool sweep(const struct roster *roster, struct acquaintance *known) {
-  struct table living = {0};
-  bool ok = true;
-  TABLE_FOR_EACH (entry, &known->rest)
-    ok = ok &&
-         (!roster_living(roster, (vd_ref){entry->key}) || vd__table_put(&living, entry->key, NULL));
-  vd__table_free(&known->rest);
-  known->rest = living;
-  known->sweep_at = 2 * living.count;
-  return ok;
-}
-
 void vd__learn(struct checker_lane *lane, struct member *pupil, vd_ref name) {
-  struct acquaintance *known = &pupil->known;
-  for (size_t i = 0; i < FIRST_NAMES; i++) {
-    if (vd_ref_is_null(known->first[i])) {
-      known->first[i] = name;
-      return;
-    }
-  }
-  const bool is_crowded = known->rest.count >= MAX(known->sweep_at, FIRST_SWEEP);
-  if ((is_crowded && !sweep(&lane->checker->roster, known)) ||
-      !vd__table_put(&known->rest, name.id, NULL))
+  if (!vd__acquaintance_add(&pupil->known, name, &lane->checker->roster))
     give_up_for_memory(lane);
 }
 

@@ -48,10 +48,7 @@ static inline bool is_lawful(const struct member *member) {
 }
 
 static ALWAYS_INLINE bool knows(const struct member *member, vd_ref name) {
-  for (size_t i = 0; i < FIRST_NAMES; i++)
-    if (vd_ref_equal(member->known.first[i], name))
-      return true;
-  return vd_ref_equal(member->ref, name) || table_find(&member->known.rest, name.id);
+  return acquaintance_has(&member->known, name) || vd_ref_equal(member->ref, name);
 }
 
 static ALWAYS_INLINE void learn_name(vd_ref name, const struct protocol *type, void *data) {

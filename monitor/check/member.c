@@ -117,7 +117,7 @@ void vd__member_release(struct member *member) {
       vd__scope_end(component->inside);
     }
     vd__scope_end(member->own);
-    vd__table_free(&member->known.rest);
+    vd__acquaintance_free(&member->known);
     free(member);
     member = parent;
   }

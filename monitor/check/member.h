@@ -2,7 +2,7 @@
 #ifndef MONITOR_CHECK_MEMBER_H
 #define MONITOR_CHECK_MEMBER_H
 
-#include "base/table.h"
+#include "monitor/check/acquaintance.h"
 #include "monitor/check/scope.h"
 
 /* Only actors that some spec asks about as components get one of these, so most events cross none.
@@ -27,15 +27,6 @@ struct class_specs {
   struct spec_group inside;
 };
 
-enum { FIRST_NAMES = 3 };
-
-/* The names that a member has learned, apart from its own and maybe its children's. */
-struct acquaintance {
-  vd_ref first[FIRST_NAMES]; /* most learn no more; null where there is room */
-  struct table rest;
-  size_t sweep_at; /* the size at which stopped names are next swept out of `rest` */
-};
-
 /* It, its scopes, its component and its name are one allocation. */
 struct member {
   vd_ref ref;
@@ -51,9 +42,9 @@ struct member {
 
   /* The laws' own state. Only its own events use it, but for `arrived`. */
   bool is_in_turn;
-  uint64_t arrived;  /* under its gate */
-  uint64_t departed; /* messages taken or dropped */
-  struct acquaintance known;
+  uint64_t arrived;          /* under its gate */
+  uint64_t departed;         /* messages taken or dropped */
+  struct acquaintance known; /* apart from its own name, and maybe its children's */
 
   _Atomic(size_t) holds; /* by the roster, by its children, and by events that name it */
   struct member *next_buried;

@@ -1,4 +1,5 @@
 library_sources += files(
+  'acquaintance.c',
   'audience.c',
   'checker.c',
   'clock.c',

@@ -9,6 +9,7 @@
 #include <uv.h>
 
 #include "base/ref.h"
+#include "base/table.h"
 #include "monitor/check/member.h"
 
 enum {

@@ -2,6 +2,8 @@
 #ifndef MONITOR_LANG_NOTING_H
 #define MONITOR_LANG_NOTING_H
 
+#include <endian.h>
+
 #include "base/words.h"
 #include "monitor/lang/groundwork.h"
 
@@ -22,6 +24,14 @@ static ALWAYS_INLINE size_t verbatim_note_size(const struct event *event, enum v
          (verb == VERB_REPLY ? message->results.size : 0);
 }
 
+/* The bytes of a note from its verb to its payload, so that they are one store. */
+static ALWAYS_INLINE uint64_t note_byte(size_t offset, uint64_t value) {
+  return value << 8 * (offset - offsetof(struct note, verb));
+}
+
+_Static_assert(offsetof(struct note, payload) - offsetof(struct note, verb) == sizeof(uint64_t),
+               "they are one word");
+
 /* For an event whose verbatim note is no larger than a struct note. */
 static ALWAYS_INLINE void write_verbatim_note(struct note *note, const struct event *event,
                                               enum verb verb) {
@@ -30,17 +40,17 @@ static ALWAYS_INLINE void write_verbatim_note(struct note *note, const struct ev
   const size_t results_size = verb == VERB_REPLY ? message->results.size : 0;
   const void *arguments = event->arguments;
   const void *results = event->results;
-  const uint8_t mode = (uint8_t)event->mode;
+  const uint64_t bytes =
+      htole64(note_byte(offsetof(struct note, verb), verb) |
+              note_byte(offsetof(struct note, mode), event->mode) |
+              note_byte(offsetof(struct note, arguments_size), arguments_size) |
+              note_byte(offsetof(struct note, results_size), results_size) |
+              note_byte(offsetof(struct note, payload_size), arguments_size + results_size));
   note->number = event->number;
   note->from = event->from;
   note->to = event->to;
   note->message = message;
-  memset(&note->verb, 0, offsetof(struct note, payload) - offsetof(struct note, verb));
-  note->verb = (uint8_t)verb;
-  note->mode = mode;
-  note->arguments_size = (uint8_t)arguments_size;
-  note->results_size = (uint8_t)results_size;
-  note->payload_size = (uint8_t)(arguments_size + results_size);
+  memcpy((char *)note + offsetof(struct note, verb), &bytes, sizeof bytes);
   copy_by_words(note->payload, arguments, arguments_size);
   copy_by_words(note->payload + arguments_size, results, results_size);
 }
