@@ -1,5 +1,5 @@
 // The workloads that measure a call: call, and bank, whose calls nest. Unlike the others' calls,
-// these have no timeout, which in CAF would be two messages to the clock's thread for each.
+// these have no timeout, which in CAF would be work for the clock's thread each time.
 #include "workload.hpp"
 
 namespace {
@@ -135,5 +135,5 @@ int64_t bank(scoped_actor &host, int64_t transfers) {
 } // namespace
 
 workloads call_workloads() {
-  return {{"call", "call", 10000, plan_call, call}, {"bank", "transfer", 5000, plan_bank, bank}};
+  return {{"call", "call", 10000, plan_call, call}, {"bank", "transfer", 3000, plan_bank, bank}};
 }

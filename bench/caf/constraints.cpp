@@ -73,6 +73,6 @@ template <auto kind> int64_t run_dam(scoped_actor &host, int64_t strokes) {
 } // namespace
 
 workloads constraint_workloads() {
-  return {{"disabled", "round trip", 2000, plan_dam, run_dam<skipping_dam>},
+  return {{"disabled", "round trip", 1000, plan_dam, run_dam<skipping_dam>},
           {"disabled-in-order", "round trip", 1000000, plan_dam, run_dam<queueing_dam>}};
 }

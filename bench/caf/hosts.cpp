@@ -71,7 +71,7 @@ template <int64_t rallies> int64_t latency(scoped_actor &host, int64_t samples) 
 
 // Under the default policy the load keeps the samples waiting until it ends.
 workloads host_workloads() {
-  return {{"host-sends", "message", 500000, plan_host_sends, host_sends},
+  return {{"host-sends", "message", 250000, plan_host_sends, host_sends},
           {"latency-idle", "sample", 1000, plan_latency, latency<0>, measure::itself},
           {"latency-loaded", "sample", 1000, plan_latency, latency<RALLIES>, measure::itself,
            "sharing"}};

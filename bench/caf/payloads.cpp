@@ -84,9 +84,9 @@ template <auto kind, size_t size> int64_t run_pairs(scoped_actor &host, int64_t 
 } // namespace
 
 workloads payload_workloads() {
-  return {{"copy-100", "round trip", 400000, plan_payloads, run_pairs<copy_source, 100>},
+  return {{"copy-100", "round trip", 250000, plan_payloads, run_pairs<copy_source, 100>},
           {"copy-4k", "round trip", 150000, plan_payloads, run_pairs<copy_source, 4 << 10>},
-          {"copy-1m", "round trip", 500, plan_payloads, run_pairs<copy_source, 1 << 20>},
+          {"copy-1m", "round trip", 200, plan_payloads, run_pairs<copy_source, 1 << 20>},
           {"move-100", "round trip", 400000, plan_payloads, run_pairs<move_source, 100>},
           {"move-4k", "round trip", 400000, plan_payloads, run_pairs<move_source, 4 << 10>},
           {"move-1m", "round trip", 250000, plan_payloads, run_pairs<move_source, 1 << 20>}};

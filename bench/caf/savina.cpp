@@ -183,7 +183,7 @@ int64_t bounded_buffer(scoped_actor &host, int64_t items) {
 } // namespace
 
 workloads savina_workloads() {
-  return {{"chameneos", "meeting", 1000000, plan_chameneos, chameneos},
+  return {{"chameneos", "meeting", 500000, plan_chameneos, chameneos},
           {"philosophers", "meal", 25000, plan_philosophers, philosophers},
-          {"bounded-buffer", "item", 12500, plan_bounded_buffer, bounded_buffer}};
+          {"bounded-buffer", "item", 7500, plan_bounded_buffer, bounded_buffer}};
 }

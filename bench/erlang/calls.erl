@@ -12,7 +12,7 @@ plan("call", Scaled) ->
     N = Scaled(10000),
     {call, ?CLIENTS * N, deposits_checksum(N), fun() -> deposits(N) end};
 plan("bank", Scaled) ->
-    N = Scaled(5000),
+    N = Scaled(3000),
     {transfer, ?CLIENTS * N, bank_checksum(N), fun() -> bank(N) end};
 plan(_, _) -> unknown.
 

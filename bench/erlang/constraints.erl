@@ -5,7 +5,7 @@
 
 -define(BOATS, 10000).
 
-plan("disabled", Scaled) -> plan_dam(fun() -> guarded_dam(0, 0, 0) end, Scaled(2000));
+plan("disabled", Scaled) -> plan_dam(fun() -> guarded_dam(0, 0, 0) end, Scaled(1000));
 plan("disabled-in-order", Scaled) ->
     plan_dam(fun() -> queued_dam(queue:new(), 0, 0, 0) end, Scaled(1000000));
 plan(_, _) -> unknown.

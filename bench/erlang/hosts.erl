@@ -15,7 +15,7 @@ start_adding(_Count) -> erlang:nif_error(not_loaded).
 start_sampling(_Count) -> erlang:nif_error(not_loaded).
 
 plan("host-sends", Scaled) ->
-    N = Scaled(500000),
+    N = Scaled(250000),
     common:expect_many_senders(),
     {message, ?HOST_THREADS * N, ?HOST_THREADS * common:sum_to(N), fun() -> host_sends(N) end};
 plan("latency-idle", Scaled) -> plan_latency(0, Scaled(1000));

@@ -7,9 +7,9 @@
 -define(WINDOW, 8).
 -define(FILLING, 7).
 
-plan("copy-100", Scaled) -> plan(fun copy/2, 100, Scaled(400000));
+plan("copy-100", Scaled) -> plan(fun copy/2, 100, Scaled(250000));
 plan("copy-4k", Scaled) -> plan(fun copy/2, 4 bsl 10, Scaled(150000));
-plan("copy-1m", Scaled) -> plan(fun copy/2, 1 bsl 20, Scaled(500));
+plan("copy-1m", Scaled) -> plan(fun copy/2, 1 bsl 20, Scaled(200));
 plan("move-100", Scaled) -> plan(fun move/2, 100, Scaled(400000));
 plan("move-4k", Scaled) -> plan(fun move/2, 4 bsl 10, Scaled(400000));
 plan("move-1m", Scaled) -> plan(fun move/2, 1 bsl 20, Scaled(250000));

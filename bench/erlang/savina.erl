@@ -10,13 +10,13 @@
 -define(SLOTS, 50).
 
 plan("chameneos", Scaled) ->
-    N = Scaled(1000000),
+    N = Scaled(500000),
     {meeting, N, 2 * N, fun() -> chameneos(N) end};
 plan("philosophers", Scaled) ->
     N = Scaled(25000),
     {meal, ?SEATS * N, ?SEATS * sum_to(N), fun() -> philosophers(N) end};
 plan("bounded-buffer", Scaled) ->
-    N = Scaled(12500),
+    N = Scaled(7500),
     {item, ?MAKERS * N, ?MAKERS * sum_to(N), fun() -> bounded_buffer(N) end};
 plan(_, _) -> unknown.
 

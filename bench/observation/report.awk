@@ -15,8 +15,10 @@ function shown(figure) { return sprintf("%.1f", figure) }
 function missed(mode, target) { return added(mode) > target ? " " mode : "" }
 
 function print_heading(    rule) {
-  print "The ns added to each event of a run. The targets are " LIVE " live and " RECORDED " recorded, and their sum for"
-  print "both; a contended case has only that for recording. Checks are per event of the run.\n"
+  print "The ns added to each event of a run. The targets are " LIVE " live and " \
+    RECORDED " recorded, and their sum for"
+  print "both; a contended case has only that for recording. Checks are per event of the run."
+  print "Erlang's figure is what tracing adds to each send or receive.\n"
   printf ROW, "Specs", "Workload", "Threads", "Events", "Checks", "Live", "Recorded", "Both",
     "Erlang", "Verdict"
   rule = sprintf(ROW, "", "", "", "", "", "", "", "", "", "")

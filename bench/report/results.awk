@@ -43,4 +43,7 @@ function reached(row, threads) {
 
 function is_met(row, threads) { return reached(row, threads) >= target(row, threads) }
 function is_lost(row, threads) { return ratio(row, threads, better_peer(row, threads)) < 1 }
-function rounded(figure) { return sprintf(figure < 0.995 ? "%.2f" : figure < 99.95 ? "%.1f" : "%.0f", figure) }
+
+function rounded(figure) {
+  return sprintf(figure < 0.995 ? "%.2f" : figure < 99.95 ? "%.1f" : "%.0f", figure)
+}

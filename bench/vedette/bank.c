@@ -93,4 +93,4 @@ static void start_bank(vd_ctx *cx, Tally_ref tally, int64_t transfers) {
     must(Account_send_audit(cx, accounts[i], tally, i));
 }
 
-const struct workload bank = {"bank", "transfer", 5000, .plan = plan_bank, .start = start_bank};
+const struct workload bank = {"bank", "transfer", 3000, .plan = plan_bank, .start = start_bank};

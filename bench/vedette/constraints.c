@@ -71,7 +71,7 @@ static void start_disabled(vd_ctx *cx, Tally_ref tally, int64_t strokes) {
   start_dam(cx, tally, strokes, false);
 }
 
-const struct workload disabled = {"disabled", "round trip", 2000, .plan = plan_dam,
+const struct workload disabled = {"disabled", "round trip", 1000, .plan = plan_dam,
                                   .start = start_disabled};
 
 static void start_disabled_in_order(vd_ctx *cx, Tally_ref tally, int64_t strokes) {

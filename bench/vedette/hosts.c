@@ -46,7 +46,7 @@ static void start_host_sends(vd_ctx *cx, Tally_ref tally, int64_t count) {
     pthread_join(hosts[i].thread, NULL);
 }
 
-const struct workload host_sends = {"host-sends", "message", 500000, .plan = plan_host_sends,
+const struct workload host_sends = {"host-sends", "message", 250000, .plan = plan_host_sends,
                                     .start = start_host_sends};
 
 /* latency: the host sleeps and sends the time, again and again, without waiting for answers. The

@@ -126,9 +126,9 @@ void MoveSink_on_read(vd_ctx *cx, MoveSink *self, MoveSource_ref source, int64_t
   const struct workload variable = {name, "round trip", count, .plan = plan_payloads, \
                                     .start = start_##variable}
 
-PAYLOAD_WORKLOAD(copy_100, "copy-100", CopySource, 100, 400000);
+PAYLOAD_WORKLOAD(copy_100, "copy-100", CopySource, 100, 250000);
 PAYLOAD_WORKLOAD(copy_4k, "copy-4k", CopySource, 4 << 10, 150000);
-PAYLOAD_WORKLOAD(copy_1m, "copy-1m", CopySource, 1 << 20, 500);
+PAYLOAD_WORKLOAD(copy_1m, "copy-1m", CopySource, 1 << 20, 200);
 PAYLOAD_WORKLOAD(move_100, "move-100", MoveSource, 100, 400000);
 PAYLOAD_WORKLOAD(move_4k, "move-4k", MoveSource, 4 << 10, 400000);
 PAYLOAD_WORKLOAD(move_1m, "move-1m", MoveSource, 1 << 20, 250000);

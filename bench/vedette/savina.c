@@ -68,7 +68,7 @@ static void start_chameneos(vd_ctx *cx, Tally_ref tally, int64_t meetings) {
     must(Creature_spawn(cx, NULL, tally, mall, i % COLORS, NULL));
 }
 
-const struct workload chameneos = {"chameneos", "meeting", 1000000, .plan = plan_chameneos,
+const struct workload chameneos = {"chameneos", "meeting", 500000, .plan = plan_chameneos,
                                    .start = start_chameneos};
 
 /* philosophers: a waiter hands out both forks or neither. One who is denied asks again at once. */
@@ -222,5 +222,5 @@ static void start_bounded_buffer(vd_ctx *cx, Tally_ref tally, int64_t items) {
     must(Taker_spawn(cx, NULL, tally, shelf, items, NULL));
 }
 
-const struct workload bounded_buffer = {"bounded-buffer", "item", 12500,
-                                        .plan = plan_bounded_buffer, .start = start_bounded_buffer};
+const struct workload bounded_buffer = {"bounded-buffer", "item", 7500, .plan = plan_bounded_buffer,
+                                        .start = start_bounded_buffer};
