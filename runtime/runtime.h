@@ -218,6 +218,11 @@ static inline void context_flush(vd_ctx *cx) {
     vd__context_flush(cx);
 }
 
+/* Whether an envelope can go straight into a mailbox, with nothing to do first. */
+static inline bool context_is_clear(const vd_ctx *cx) {
+  return LIKELY(cx->posts_directly && outbox_count(&cx->outbox) == 0);
+}
+
 /* Puts an envelope in a mailbox, or in the driver's hands. True if the caller must schedule. */
 static inline bool context_post(vd_ctx *cx, struct actor *target, struct envelope *envelope) {
   if (UNLIKELY(!cx->posts_directly) && cx->runtime->driver) {

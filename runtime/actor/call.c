@@ -1,6 +1,8 @@
 /* The life of a call's record, from either side. */
 #include "runtime/actor/call.h"
 
+#include "runtime/actor/letter.h"
+
 static void call_free(vd_ctx *cx, struct call *call) {
   free(call->result_extra);
   heap_free(&cx->heap, call, call->envelope.grains);
@@ -17,6 +19,21 @@ void vd__call_let_go(vd_ctx *cx, struct call *call) {
     leave(cx, call);
   else
     call_free(cx, call);
+}
+
+int vd__call_begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                   enum send_mode mode, struct call **begun) {
+  const size_t size = sizeof(struct call) + message->results.size;
+  struct call *call = heap_allocate(&cx->heap, size);
+  if (!call)
+    return VD_ENOMEM;
+  call_init(cx, call, size, to, message, mode);
+  const int error = letter_send(cx, to, message, arguments, mode, call);
+  if (error)
+    call_free(cx, call);
+  else
+    *begun = call;
+  return error;
 }
 
 static bool try_give_up(struct call *call, enum call_phase from, enum call_phase to, int status) {
@@ -36,11 +53,25 @@ bool vd__call_give_up(vd_ctx *cx, struct call *call) {
   return true;
 }
 
-bool vd__call_try_settle_unstarted(vd_ctx *cx, struct call *call, int status) {
-  if (call_try_advance(call, CALL_QUEUED, CALL_SETTLED))
-    return true;
+void vd__call_send_outcome(vd_ctx *cx, struct call *call) {
+  if (cx->observer_lane)
+    call->cause = *context_clock(cx);
+  context_flush(cx);
+  struct actor *caller = call->caller;
+  if (call->envelope.mode == SEND_WAIT)
+    vd__waiter_notify(call->waiter);
+  else if (context_post(cx, caller, &call->envelope))
+    context_schedule(cx, caller);
+}
+
+void vd__call_settle_unstarted(vd_ctx *cx, struct call *call, int status) {
+  /* A request that never reached a mailbox is still queued. */
+  if (call_try_advance(call, CALL_QUEUED, CALL_SETTLED)) {
+    call->status = status;
+    vd__call_send_outcome(cx, call);
+    return;
+  }
   if (status == 0)
     vd__payload_free_buffers(&call->envelope.message->results, call->results);
   leave(cx, call);
-  return false;
 }

@@ -13,7 +13,7 @@
 #ifndef RUNTIME_ACTOR_CALL_H
 #define RUNTIME_ACTOR_CALL_H
 
-#include "runtime/actor/letter.h"
+#include "runtime/runtime.h"
 
 enum call_phase {
   CALL_QUEUED,
@@ -78,37 +78,29 @@ static inline bool letter_is_withdrawn(struct envelope *letter) {
   return call ? call_phase(call) != CALL_QUEUED : envelope_timer(letter) == TIMER_REVOKED;
 }
 
-/* Makes a call and sends its request. */
-static ALWAYS_INLINE int call_begin(vd_ctx *cx, vd_ref to, const vd_message *message,
-                                    const void *arguments, enum send_mode mode,
-                                    struct call **begun) {
-  const size_t size = sizeof(struct call) + message->results.size;
-  struct call *call = heap_allocate(&cx->heap, size);
-  if (UNLIKELY(!call))
-    return VD_ENOMEM;
+/* `size` is what was allocated for it. */
+static ALWAYS_INLINE void call_init(vd_ctx *cx, struct call *call, size_t size, vd_ref to,
+                                    const vd_message *message, enum send_mode mode) {
   const struct label label = {message, cx->actor->generation, ENVELOPE_OUTCOME, mode, false};
+  if (mode == SEND_WAIT)
+    call->waiter = cx->waiter;
+  else
+    call->caller = cx->actor;
   envelope_init(&call->envelope, label, 0, size_class_of(size));
   atomic_init(&call->phase, CALL_QUEUED);
   atomic_init(&call->one_side_left, false);
   call->was_given_up = false;
   call->is_half_dismissed = false;
   call->was_reviewed = false;
-  if (mode == SEND_WAIT)
-    call->waiter = cx->waiter;
-  else
-    call->caller = cx->actor;
   call->callee = to;
   call->cause = 0;
   call->result_extra = NULL;
   call->deadline.previous = NULL;
-
-  const int error = letter_send(cx, to, message, arguments, mode, call);
-  if (UNLIKELY(error))
-    heap_free(&cx->heap, call, call->envelope.grains);
-  else
-    *begun = call;
-  return error;
 }
+
+/* Makes a call and sends its request. */
+int vd__call_begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                   enum send_mode mode, struct call **begun);
 
 /* For the caller: stops waiting, and sets the status to VD_EWITHDRAWN, VD_ECYCLE or VD_EUNKNOWN.
  * False if the call is settled or was given up before, so that its outcome is on its way. */
@@ -125,24 +117,25 @@ static inline void call_release(vd_ctx *cx, struct call *call) {
     heap_free(&cx->heap, call, call->envelope.grains);
 }
 
-/* The rare case of call_settle. True if the request never reached a mailbox, and is now settled. */
-bool vd__call_try_settle_unstarted(vd_ctx *cx, struct call *call, int status);
+/* The rare cases of call_settle: one that is not STARTED, and an outcome that cannot just be handed
+ * over. */
+void vd__call_settle_unstarted(vd_ctx *cx, struct call *call, int status);
+void vd__call_send_outcome(vd_ctx *cx, struct call *call);
 
 /* For the callee, as its last use of a call: ends it with `status` and the results that are in it.
  * If the caller has given up, nobody gets them. */
 static inline void call_settle(vd_ctx *cx, struct call *call, int status) {
-  if (UNLIKELY(!call_try_advance(call, CALL_STARTED, CALL_SETTLED)) &&
-      !vd__call_try_settle_unstarted(cx, call, status))
+  if (UNLIKELY(!call_try_advance(call, CALL_STARTED, CALL_SETTLED))) {
+    vd__call_settle_unstarted(cx, call, status);
     return;
+  }
   call->status = status;
-  if (UNLIKELY(cx->observer_lane))
-    call->cause = *context_clock(cx);
-  context_flush(cx);
   struct actor *caller = call->caller;
-  if (UNLIKELY(call->envelope.mode == SEND_WAIT))
-    vd__waiter_notify(call->waiter);
-  else if (LIKELY(context_post(cx, caller, &call->envelope)))
-    context_schedule(cx, caller);
+  if (LIKELY(context_is_clear(cx) && call->envelope.mode != SEND_WAIT &&
+             mailbox_try_hand_over(&caller->mailbox, &call->envelope, &call->envelope)))
+    worker_wake(&cx->worker, &caller->task);
+  else
+    vd__call_send_outcome(cx, call);
 }
 
 #endif

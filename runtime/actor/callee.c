@@ -70,36 +70,48 @@ static int store_results(struct call *call, const vd_layout *layout, const void 
   return 0;
 }
 
-static NOINLINE int keep_stored_promise(vd_ctx *cx, vd_promise promise, const vd_message *message,
-                                        const void *results) {
+/* The request whose handler is running, if `promise` stands for it. */
+static struct envelope *current_request(const vd_ctx *cx, vd_promise promise) {
+  return promise.id == cx->promise.id ? cx->request : NULL;
+}
+
+static NOINLINE int reply(vd_ctx *cx, vd_promise promise, const vd_message *message,
+                          const void *results) {
   if (context_is_host(cx))
     return VD_ECONTEXT;
   if (context_replays(cx))
     return vd__replay_reply(cx, promise, message, results);
   struct agenda *agenda = cx->actor->agenda;
-  struct envelope *request = agenda ? table_get(&agenda->promises, promise.id) : NULL;
+  struct envelope *request = current_request(cx, promise);
+  if (!request && agenda)
+    request = table_get(&agenda->promises, promise.id);
   if (!request || request->message != message)
     return cue_failure(cx, CUE_REPLY, VD_EPROMISE);
   const int error = store_results(envelope_call(request), &message->results, results);
   if (error)
     return cue_failure(cx, CUE_REPLY, error);
-  (void)vd__table_remove(&agenda->promises, promise.id);
-  conclude(cx, agenda_dismiss(agenda, request), 0, results);
-  envelope_free(&cx->heap, request);
+
+  if (request == cx->request) {
+    /* The handler still borrows the arguments, so its turn frees the request. */
+    conclude(cx, request, 0, results);
+    cx->request = NULL;
+  } else {
+    (void)vd__table_remove(&agenda->promises, promise.id);
+    conclude(cx, agenda_dismiss(agenda, request), 0, results);
+    envelope_free(&cx->heap, request);
+  }
   return 0;
 }
 
-FLATTEN int vd_reply(vd_ctx *cx, vd_promise promise, const vd_message *message,
-                     const void *results) {
-  /* Neither a host nor a replay has a request. */
-  struct envelope *request = cx->request;
-  if (UNLIKELY(!request || promise.id != cx->promise.id || request->message != message))
-    return keep_stored_promise(cx, promise, message, results);
-  const int error = store_results(envelope_call(request), &message->results, results);
-  if (UNLIKELY(error))
-    return cue_failure(cx, CUE_REPLY, error);
-  /* The handler still borrows the arguments, so its turn frees the request. */
+/* Takes a short cut when a handler answers its own call with a few words. */
+int vd_reply(vd_ctx *cx, vd_promise promise, const vd_message *message, const void *results) {
+  struct envelope *request = current_request(cx, promise);
+  if (UNLIKELY(!request || request->message != message || request->mode == SEND_PLAIN ||
+               cx->observer_lane || !layout_is_few_words(&message->results)))
+    return reply(cx, promise, message, results);
+  struct call *call = envelope_postmark(request)->call;
+  payload_copy_words(call->results, results, message->results.size);
   cx->request = NULL;
-  conclude(cx, request, 0, results);
+  call_settle(cx, call, 0);
   return 0;
 }

@@ -2,6 +2,7 @@
 #include "runtime/actor/caller.h"
 
 #include "runtime/actor/cycle.h"
+#include "runtime/actor/letter.h"
 #include "runtime/actor/timeouts.h"
 #include "runtime/actor/turn.h"
 #include "runtime/cues.h"
@@ -11,42 +12,96 @@ static struct list *list_for(struct agenda *agenda, enum send_mode mode) {
   return mode == SEND_CALL ? &agenda->held_calls : &agenda->asks;
 }
 
-static ALWAYS_INLINE int begin(vd_ctx *cx, vd_ref to, const vd_message *message,
-                               const void *arguments, vd_duration timeout,
-                               const vd_continuation *continuation, enum send_mode mode) {
-  if (context_replays(cx))
-    return vd__replay_send(cx, to, message, arguments, mode, continuation);
-  struct actor *actor = cx->actor;
-  int error = require_running_actor(cx);
-  if (error || UNLIKELY(timeout < 0))
-    return cue_send(cx, error ? error : VD_EINVAL);
-  struct agenda *agenda = own_agenda(cx);
-  struct call *call;
-  error = agenda ? call_begin(cx, to, message, arguments, mode, &call) : VD_ENOMEM;
-  if (error)
-    return cue_send(cx, error);
-
+static ALWAYS_INLINE void enrol(struct actor *actor, struct call *call,
+                                const vd_continuation *continuation, enum send_mode mode) {
   /* Member by member, as they were stored a moment ago. */
   call->continuation.invoke = continuation->invoke;
   call->continuation.done = continuation->done;
   call->continuation.tag = continuation->tag;
+  struct agenda *agenda = actor->agenda;
   list_append(list_for(agenda, mode), &call->link);
   if (mode == SEND_CALL) {
     agenda->held_count++;
     actor_set_hold(actor, HOLD_CALL, true);
   }
+}
+
+/* What the short cut allocates. */
+enum {
+  SHORT_CALL_SIZE = sizeof(struct call) + FEW_WORDS,
+  SHORT_REQUEST_SIZE = sizeof(struct postmark) + sizeof(struct envelope) + FEW_WORDS,
+};
+
+_Static_assert(SHORT_CALL_SIZE - SHORT_REQUEST_SIZE >= BLOCK_GRAIN, "they are of two classes");
+
+/* Also clears the way for the next short cut. */
+static NOINLINE int begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+                          vd_duration timeout, const vd_continuation *continuation,
+                          enum send_mode mode) {
+  if (context_replays(cx))
+    return vd__replay_send(cx, to, message, arguments, mode, continuation);
+  int error = require_running_actor(cx);
+  if (error || UNLIKELY(timeout < 0))
+    return cue_send(cx, error ? error : VD_EINVAL);
+  struct call *call;
+  error = own_agenda(cx) ? vd__call_begin(cx, to, message, arguments, mode, &call) : VD_ENOMEM;
+  if (error)
+    return cue_send(cx, error);
+  enrol(cx->actor, call, continuation, mode);
   timeout_start(cx, call, timeout);
+  if (cx->posts_directly) {
+    heap_stock(&cx->heap, SHORT_CALL_SIZE);
+    heap_stock(&cx->heap, SHORT_REQUEST_SIZE);
+  }
   return 0;
 }
 
-FLATTEN int vd_call(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
-                    vd_duration timeout, const vd_continuation *continuation) {
-  return begin(cx, to, message, arguments, timeout, continuation, SEND_CALL);
+/* The callee, if nothing about the call is special or can fail, and otherwise NULL. */
+static ALWAYS_INLINE struct actor *find_short_cut(const vd_ctx *cx, vd_ref to,
+                                                  const vd_message *message, vd_duration timeout) {
+  const struct actor *actor = cx->actor;
+  if (UNLIKELY(!context_is_clear(cx) || actor->stage != STAGE_RUNNING || !actor->agenda ||
+               !timeout_can_wait(actor->agenda, timeout) ||
+               !layout_is_few_words(&message->arguments) || message->results.size > FEW_WORDS ||
+               !heap_has_block(&cx->heap, SHORT_CALL_SIZE) ||
+               !heap_has_block(&cx->heap, SHORT_REQUEST_SIZE)))
+    return NULL;
+  struct actor *callee = directory_find(&cx->runtime->directory, to);
+  return LIKELY(callee && !(actor_status(callee) & STATUS_GUARDED)) ? callee : NULL;
 }
 
-FLATTEN int vd_ask(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
-                   vd_duration timeout, const vd_continuation *continuation) {
-  return begin(cx, to, message, arguments, timeout, continuation, SEND_ASK);
+/* Makes a call by the short cut, and gives its request. */
+static ALWAYS_INLINE struct envelope *
+write_request(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+              vd_duration timeout, const vd_continuation *continuation, enum send_mode mode) {
+  struct call *call = heap_take_block(&cx->heap, SHORT_CALL_SIZE);
+  call->timeout = timeout;
+  enrol(cx->actor, call, continuation, mode);
+  call_init(cx, call, SHORT_CALL_SIZE, to, message, mode);
+  const struct label label = {message, ref_generation(to), ENVELOPE_LETTER, mode, true};
+  struct envelope *request =
+      envelope_place(heap_take_block(&cx->heap, SHORT_REQUEST_SIZE), SHORT_REQUEST_SIZE, label, 1);
+  envelope_postmark(request)->call = call;
+  payload_copy_words(envelope_payload(request), arguments, message->arguments.size);
+  return request;
+}
+
+int vd_call(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+            vd_duration timeout, const vd_continuation *continuation) {
+  struct actor *callee = find_short_cut(cx, to, message, timeout);
+  if (!callee)
+    return begin(cx, to, message, arguments, timeout, continuation, SEND_CALL);
+  return letter_post_plainly(
+      cx, callee, write_request(cx, to, message, arguments, timeout, continuation, SEND_CALL));
+}
+
+int vd_ask(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+           vd_duration timeout, const vd_continuation *continuation) {
+  struct actor *callee = find_short_cut(cx, to, message, timeout);
+  if (!callee)
+    return begin(cx, to, message, arguments, timeout, continuation, SEND_ASK);
+  return letter_post_plainly(
+      cx, callee, write_request(cx, to, message, arguments, timeout, continuation, SEND_ASK));
 }
 
 static ALWAYS_INLINE void run_continuation(vd_ctx *cx, struct call *call, int status) {
@@ -54,9 +109,13 @@ static ALWAYS_INLINE void run_continuation(vd_ctx *cx, struct call *call, int st
   struct agenda *agenda = actor->agenda;
   waits_withhold(actor);
   timeout_end(agenda, call);
-  list_remove(list_for(agenda, call->envelope.mode), &call->link);
-  if (call->envelope.mode == SEND_CALL)
-    actor_set_hold(actor, HOLD_CALL, --agenda->held_count > 0);
+  if (UNLIKELY(call->envelope.mode == SEND_ASK)) {
+    list_remove(&agenda->asks, &call->link);
+  } else {
+    list_remove(&agenda->held_calls, &call->link);
+    if (LIKELY(--agenda->held_count == 0))
+      actor_set_hold(actor, HOLD_CALL, false);
+  }
   if (UNLIKELY(cx->observer_lane))
     vd__observe_resume(cx, call, status);
 
@@ -64,7 +123,7 @@ static ALWAYS_INLINE void run_continuation(vd_ctx *cx, struct call *call, int st
   const vd_layout *layout = &call->envelope.message->results;
   const void *results = status == 0 && layout->size > 0 ? call->results : NULL;
   activity_begin_turn(&cx->activity, &vd__chores[CHORE_CONTINUATION]);
-  if (continuation->done)
+  if (LIKELY(continuation->done))
     continuation->invoke(continuation->done, cx, actor_state(actor), status, results,
                          continuation->tag);
   else if (results)

@@ -36,6 +36,8 @@ bool vd__constraints_detain(vd_ctx *cx, uint32_t handler, struct envelope *lette
   return true;
 }
 
+#define NO_PLACE UINT64_MAX
+
 struct candidate {
   uint64_t place;
   uint32_t handler;
@@ -43,34 +45,39 @@ struct candidate {
 };
 
 /* Replaces `best` if this handler's line has an older letter that is enabled. */
-static void search_line(vd_ctx *cx, uint32_t handler, struct candidate *best) {
+static NOINLINE void search_line(vd_ctx *cx, uint32_t handler, struct candidate *best) {
   struct actor *actor = cx->actor;
   struct mail_queue *line = &actor->agenda->disabled[handler];
+  const vd_class *implementation = actor->implementation;
+  const void *state = actor_state(actor);
+  const bool tests_only_the_first = is_in_order(actor, handler);
   struct envelope *previous = NULL;
-  for (;;) {
-    struct envelope *letter = mail_queue_after(line, previous);
-    if (!letter || place_of(letter) > best->place)
+  for (struct envelope *letter = mail_queue_after(line, NULL); letter;) {
+    if (UNLIKELY(best->place != NO_PLACE) && place_of(letter) > best->place)
       return;
-    if (letter_is_withdrawn(letter)) {
+    struct envelope *next = link_get(&letter->link);
+    if (UNLIKELY(letter->is_postmarked) && letter_is_withdrawn(letter)) {
       vd__letter_drop(cx, agenda_dequeue(cx, line, previous), DROP_WITHDRAWN);
-    } else if (!is_disabled(actor, handler, letter)) {
+    } else if (UNLIKELY(!implementation->disabled(state, handler, envelope_payload(letter)))) {
       *best = (struct candidate){place_of(letter), handler, previous};
       return;
-    } else if (is_in_order(actor, handler)) {
+    } else if (UNLIKELY(tests_only_the_first)) {
       return;
     } else {
       previous = letter;
     }
+    letter = next;
   }
 }
 
 struct envelope *vd__constraints_release(vd_ctx *cx, uint32_t *handler) {
   struct agenda *agenda = cx->actor->agenda;
-  struct candidate best = {.place = UINT64_MAX};
+  struct candidate best = {.place = NO_PLACE};
   for (uint32_t i = 0; i < agenda->queue_count; i++)
-    search_line(cx, i, &best);
+    if (agenda->disabled[i].last)
+      search_line(cx, i, &best);
   *handler = best.handler;
-  if (best.place == UINT64_MAX)
+  if (best.place == NO_PLACE)
     return NULL;
   return agenda_dequeue(cx, &agenda->disabled[best.handler], best.previous);
 }

@@ -39,7 +39,7 @@ static inline void waits_publish(vd_ctx *cx, const struct actor *actor) {
 
 /* Comes before a turn of a held actor. */
 static inline void waits_withhold(struct actor *actor) {
-  if (waits_are_published(actor))
+  if (UNLIKELY(waits_are_published(actor)))
     vd__waits_withhold(actor);
 }
 

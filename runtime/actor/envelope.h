@@ -116,29 +116,37 @@ static ALWAYS_INLINE void envelope_init(struct envelope *envelope, struct label 
   envelope->has_place = false;
 }
 
-/* With room for fields of `size` bytes and for what they point to. NULL if memory ran out. */
-static ALWAYS_INLINE struct envelope *envelope_allocate(struct heap_cache *cache,
-                                                        struct label label, size_t size,
-                                                        struct payload_extent extent) {
-  const size_t lead = label.is_postmarked ? sizeof(struct postmark) : 0;
-  const size_t total = lead + sizeof(struct envelope) + align_up(size, WORD) + extent.pieces;
-  char *block = heap_allocate(cache, total);
-  if (UNLIKELY(!block))
-    return NULL;
+/* The size of the block for an envelope whose payload takes `room` bytes. */
+static inline size_t envelope_size(bool is_postmarked, size_t room) {
+  return (is_postmarked ? sizeof(struct postmark) : 0) + sizeof(struct envelope) + room;
+}
+
+/* Lays out an envelope, and a zeroed postmark if it is to have one, in a block of `size` bytes. */
+static ALWAYS_INLINE struct envelope *envelope_place(void *block, size_t size, struct label label,
+                                                     size_t weight) {
+  struct envelope *envelope = block;
   if (label.is_postmarked)
-    memset(block, 0, sizeof(struct postmark));
-  struct envelope *envelope = (void *)(block + lead);
-  envelope_init(envelope, label, 1 + (size + extent.pieces + extent.buffers) / WEIGHT_UNIT,
-                size_class_of(total));
+    envelope = (void *)((struct postmark *)memset(block, 0, sizeof(struct postmark)) + 1);
+  envelope_init(envelope, label, weight, size_class_of(size));
   return envelope;
 }
 
-/* Makes an envelope with a copy of `payload`, and a zeroed postmark if it is to have one. */
+/* With room for fields of `fields` bytes and for what they point to. NULL if memory ran out. */
+static ALWAYS_INLINE struct envelope *envelope_allocate(struct heap_cache *cache,
+                                                        struct label label, size_t fields,
+                                                        struct payload_extent extent) {
+  const size_t size = envelope_size(label.is_postmarked, align_up(fields, WORD) + extent.pieces);
+  const size_t weight = 1 + (fields + extent.pieces + extent.buffers) / WEIGHT_UNIT;
+  void *block = heap_allocate(cache, size);
+  return LIKELY(block) ? envelope_place(block, size, label, weight) : NULL;
+}
+
+/* Makes an envelope with a copy of `payload`. */
 static ALWAYS_INLINE int envelope_create(struct heap_cache *cache, struct label label,
                                          const vd_layout *layout, const void *payload,
                                          struct envelope **created) {
   const size_t size = layout->size;
-  if (LIKELY(layout->part_count == 0 && payload_is_few_words(size))) {
+  if (layout_is_few_words(layout)) {
     *created = envelope_allocate(cache, label, size, (struct payload_extent){0});
     if (LIKELY(*created))
       payload_copy_words(envelope_payload(*created), payload, size);

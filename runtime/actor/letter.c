@@ -7,10 +7,6 @@
 #include "runtime/observe.h"
 
 enum {
-  /* A sender must look closer at a target with any of these, and hold its gate for the first. */
-  STATUS_GATED = STATUS_LIMITED | STATUS_CLOGGED | STATUS_CLOSED,
-  STATUS_GUARDED = STATUS_GATED | STATUS_CROWDED,
-
   /* A heavier letter is never gathered, so that an outbox hides little load. */
   MOST_GATHERED_WEIGHT = 16,
 };
@@ -106,15 +102,13 @@ void vd__context_flush(vd_ctx *cx) {
     outbox->to = (vd_ref){0};
 }
 
-/* From here on, what cannot fail returns 0, so that its caller can end by jumping to it, and needs
- * no stack frame. That is a quarter of the cost of a send. */
-
+/* Returns 0, as vd__letter_post_behind does. */
 static NOINLINE int flush(vd_ctx *cx) {
   vd__context_flush(cx);
   return 0;
 }
 
-static NOINLINE int queue_up(vd_ctx *cx, struct actor *target) {
+NOINLINE int vd__letter_queue_target(vd_ctx *cx, struct actor *target) {
   worker_wake(&cx->worker, &target->task);
   return 0;
 }
@@ -146,9 +140,9 @@ static ALWAYS_INLINE int post_again(vd_ctx *cx, struct envelope *letter) {
   return UNLIKELY(outbox_add(&cx->outbox, letter)) ? flush(cx) : 0;
 }
 
-static NOINLINE int post_behind(vd_ctx *cx, struct actor *target, struct envelope *letter) {
+NOINLINE int vd__letter_post_behind(vd_ctx *cx, struct actor *target, struct envelope *letter) {
   letter_count(target, letter, cx->outbox.mark);
-  return mailbox_append(&target->mailbox, letter, letter) ? queue_up(cx, target) : 0;
+  return mailbox_append(&target->mailbox, letter, letter) ? vd__letter_queue_target(cx, target) : 0;
 }
 
 /* The outbox is empty. */
@@ -158,9 +152,7 @@ static ALWAYS_INLINE int post_first(vd_ctx *cx, struct actor *target, vd_ref to,
     return post_with_care(cx, target, to, letter);
   cx->outbox.to = to;
   cx->outbox.target = target;
-  if (UNLIKELY(!mailbox_try_hand_over(&target->mailbox, letter, letter)))
-    return post_behind(cx, target, letter);
-  return LIKELY(worker_try_run_next(&cx->worker, &target->task)) ? 0 : queue_up(cx, target);
+  return letter_post_plainly(cx, target, letter);
 }
 
 static NOINLINE int flush_and_dispatch(vd_ctx *cx, struct actor *target, vd_ref to,
@@ -188,24 +180,22 @@ int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
 
 /* The rest takes short cuts through vd_send, for a worker that posts directly. */
 
-static inline size_class class_of_words(void) {
-  return size_class_of(sizeof(struct envelope) + sizeof(struct words));
-}
+enum { WORDS_LETTER_SIZE = sizeof(struct envelope) + sizeof(struct words) };
 
 /* Also clears the way for the next short cut. */
 static NOINLINE int send_words_in_full(vd_ctx *cx, vd_ref to, const vd_message *message,
                                        uint64_t first, uint64_t second, uint64_t third) {
   if (cx->posts_directly)
-    heap_stock(&cx->heap, class_of_words());
+    heap_stock(&cx->heap, WORDS_LETTER_SIZE);
   return vd_send(cx, to, message, &(struct words){first, second, third});
 }
 
 /* After heap_has_block. */
 static ALWAYS_INLINE struct envelope *write_words(vd_ctx *cx, vd_ref to, const vd_message *message,
                                                   uint64_t first, uint64_t second, uint64_t third) {
-  struct envelope *letter = heap_take_block(&cx->heap, class_of_words());
-  envelope_init(letter, (struct label){.message = message, .generation = ref_generation(to)}, 1,
-                class_of_words());
+  const struct label label = {.message = message, .generation = ref_generation(to)};
+  struct envelope *letter =
+      envelope_place(heap_take_block(&cx->heap, WORDS_LETTER_SIZE), WORDS_LETTER_SIZE, label, 1);
   words_store(envelope_payload(letter), first, second, third);
   return letter;
 }
@@ -227,7 +217,7 @@ static NOINLINE int gather_words(vd_ctx *cx, vd_ref to, const vd_message *messag
     return send_words_in_full(cx, to, message, first, second, third);
   if (outbox_expects(outbox, message))
     return begin_run(cx, to, message, first, second, third);
-  if (outbox->run.message || !heap_has_block(&cx->heap, class_of_words()))
+  if (outbox->run.message || !heap_has_block(&cx->heap, WORDS_LETTER_SIZE))
     return send_words_in_full(cx, to, message, first, second, third);
   return post_again(cx, write_words(cx, to, message, first, second, third));
 }
@@ -239,8 +229,7 @@ int vd_send_words(vd_ctx *cx, vd_ref to, const vd_message *message, uint64_t fir
                ? 0
                : gather_words(cx, to, message, first, second, third);
   struct actor *target = directory_find(&cx->runtime->directory, to);
-  if (UNLIKELY(!target || !cx->posts_directly || outbox_count(&cx->outbox) > 0 ||
-               !heap_has_block(&cx->heap, class_of_words())))
+  if (UNLIKELY(!target || !context_is_clear(cx) || !heap_has_block(&cx->heap, WORDS_LETTER_SIZE)))
     return send_words_in_full(cx, to, message, first, second, third);
   return post_first(cx, target, to, write_words(cx, to, message, first, second, third));
 }

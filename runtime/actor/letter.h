@@ -28,6 +28,27 @@ static inline bool needs_postmark(const vd_ctx *cx, const vd_message *message) {
   return message->has_results || cx->observer_lane;
 }
 
+/* A sender must look closer at a target with any of these, and hold its gate for the first. */
+enum {
+  STATUS_GATED = STATUS_LIMITED | STATUS_CLOGGED | STATUS_CLOSED,
+  STATUS_GUARDED = STATUS_GATED | STATUS_CROWDED,
+};
+
+/* These two cannot fail, and return 0 so that a sender can end by jumping to them, and needs no
+ * stack frame. That is a quarter of the cost of a send. */
+int vd__letter_post_behind(vd_ctx *cx, struct actor *target, struct envelope *letter);
+int vd__letter_queue_target(vd_ctx *cx, struct actor *target);
+
+/* For a context that is clear, and a target that is not guarded. Returns 0. */
+static ALWAYS_INLINE int letter_post_plainly(vd_ctx *cx, struct actor *target,
+                                             struct envelope *letter) {
+  if (UNLIKELY(!mailbox_try_hand_over(&target->mailbox, letter, letter)))
+    return vd__letter_post_behind(cx, target, letter);
+  return LIKELY(worker_try_run_next(&cx->worker, &target->task))
+             ? 0
+             : vd__letter_queue_target(cx, target);
+}
+
 /* The second half of letter_send, which takes over the letter. */
 int vd__letter_dispatch(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter);
 

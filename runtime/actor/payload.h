@@ -30,7 +30,7 @@ void vd__payload_free_buffers(const vd_layout *layout, const void *value);
  * empty, and the result is false. */
 bool vd__payload_duplicate_buffers(const vd_layout *layout, void *value);
 
-enum { WORD = sizeof(uint64_t) };
+enum { WORD = sizeof(uint64_t), FEW_WORDS = 4 * WORD };
 
 /* The arguments of vd_send_words. */
 struct words {
@@ -46,16 +46,20 @@ static inline void words_store(void *to, uint64_t first, uint64_t second, uint64
 
 /* Most payloads are a few words, for which a call to memcpy costs more than the copying. */
 static inline bool payload_is_few_words(size_t size) {
-  return size <= 4 * (size_t)WORD && size % WORD == 0;
+  return LIKELY(size <= FEW_WORDS && size % WORD == 0);
+}
+
+static inline bool layout_is_few_words(const vd_layout *layout) {
+  return LIKELY(layout->part_count == 0) && payload_is_few_words(layout->size);
 }
 
 /* Word by word, as they were stored a moment ago: a wider load would have to wait for the cache. */
 static inline void payload_copy_words(char *to, const char *from, size_t size) {
-  if (size > 0) {
+  if (LIKELY(size > 0)) {
     memcpy(to, from, WORD);
     memcpy(to + size - WORD, from + size - WORD, WORD);
   }
-  if (size > 2 * (size_t)WORD) {
+  if (UNLIKELY(size > 2 * (size_t)WORD)) {
     memcpy(to + WORD, from + WORD, WORD);
     memcpy(to + size - 2 * (size_t)WORD, from + size - 2 * (size_t)WORD, WORD);
   }

@@ -24,10 +24,15 @@ void vd__timeouts_ring_soon(vd_ctx *cx);
 /* Answers SIGNAL_ALARM: ends the calls that have timed out or are doomed, and sets the alarm. */
 void vd__timeouts_review(vd_ctx *cx, instant now);
 
+/* Whether a call need only note this timeout. A negative one cannot. */
+static inline bool timeout_can_wait(const struct agenda *agenda, vd_duration timeout) {
+  return LIKELY(timeout >= SHORTEST_UNDATED_TIMEOUT &&
+                (agenda->is_dating || timeout == VD_FOREVER));
+}
+
 static inline void timeout_start(vd_ctx *cx, struct call *call, vd_duration timeout) {
   call->timeout = timeout;
-  if (timeout != VD_FOREVER &&
-      (timeout < SHORTEST_UNDATED_TIMEOUT || !cx->actor->agenda->is_dating))
+  if (!timeout_can_wait(cx->actor->agenda, timeout))
     vd__timeout_date(cx, call);
 }
 

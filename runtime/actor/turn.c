@@ -116,8 +116,9 @@ static void defer(vd_ctx *cx, struct actor *actor, struct envelope *envelope) {
 
 /* What a hold is waiting for gets past it. */
 static bool must_wait(const struct actor *actor, const struct envelope *envelope) {
-  const bool is_awaited = envelope->kind != ENVELOPE_LETTER && envelope->mode == SEND_CALL;
-  return actor->holds & (is_awaited ? HOLD_FAILURE : HOLDS_THAT_DEFER);
+  if (LIKELY(envelope->kind != ENVELOPE_LETTER && envelope->mode == SEND_CALL))
+    return actor->holds & HOLD_FAILURE;
+  return actor->holds & HOLDS_THAT_DEFER;
 }
 
 static NOINLINE void receive_any(vd_ctx *cx, struct actor *actor, struct envelope *envelope) {
@@ -179,7 +180,7 @@ static ALWAYS_INLINE void receive_mail(vd_ctx *cx, struct actor *actor) {
   const bool is_own = first->generation == actor->generation;
   if (LIKELY(is_own && first->kind == ENVELOPE_LETTER && !actor->holds))
     admit(cx, actor, mailbox_pop(&actor->mailbox));
-  else if (is_own && first->kind == ENVELOPE_OUTCOME && !must_wait(actor, first))
+  else if (LIKELY(is_own && first->kind == ENVELOPE_OUTCOME && !must_wait(actor, first)))
     vd__caller_resume(cx, call_of(mailbox_pop(&actor->mailbox)));
   else if (is_own && first->kind == ENVELOPE_BUNDLE)
     receive_bundle(cx, actor, bundle_of(first));

@@ -82,7 +82,7 @@ int vd_wait(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
     return vd__replay_wait(cx, to, message, arguments, results);
   const instant deadline = begin_wait(cx, timeout);
   struct call *call;
-  error = call_begin(cx, to, message, arguments, SEND_WAIT, &call);
+  error = vd__call_begin(cx, to, message, arguments, SEND_WAIT, &call);
   if (error)
     return cue_send(cx, error);
   /* Only now, since the arguments may point into the last results. */

@@ -92,31 +92,30 @@ static inline bool is_magazine_start(void *const *place) {
   return (uintptr_t)place % sizeof(struct magazine) == 0;
 }
 
-/* These three are for the class of a size up to 2^LARGE_LOW_BITS. */
+/* These three are for a size up to 2^LARGE_LOW_BITS, in a short cut that must not fail or call. */
 
-static inline bool heap_has_block(const struct heap_cache *cache, size_class grains) {
-  return LIKELY(grains != SIZE_CLASS_MALLOC && !is_magazine_start(cache->tops[grains]));
+static inline bool heap_has_block(const struct heap_cache *cache, size_t size) {
+  return LIKELY(size <= LARGEST_BLOCK && !is_magazine_start(cache->tops[size_class_of(size)]));
 }
 
 /* Makes heap_has_block true, if it can. */
-static inline void heap_stock(struct heap_cache *cache, size_class grains) {
-  if (grains != SIZE_CLASS_MALLOC && !heap_has_block(cache, grains))
-    (void)vd__heap_refill(cache, grains);
+static inline void heap_stock(struct heap_cache *cache, size_t size) {
+  if (size <= LARGEST_BLOCK && !heap_has_block(cache, size))
+    (void)vd__heap_refill(cache, size_class_of(size));
 }
 
 /* After heap_has_block. */
-static inline void *heap_take_block(struct heap_cache *cache, size_class grains) {
-  return *--cache->tops[grains];
+static inline void *heap_take_block(struct heap_cache *cache, size_t size) {
+  return *--cache->tops[size_class_of(size)];
 }
 
 /* Uninitialised memory with malloc's alignment, or NULL. */
 static inline void *heap_allocate(struct heap_cache *cache, size_t size) {
   if (UNLIKELY(size > LARGEST_BLOCK))
     return vd__heap_allocate_large(cache, size);
-  const size_class grains = size_class_of(size);
-  if (UNLIKELY(!heap_has_block(cache, grains)) && !vd__heap_refill(cache, grains))
+  if (UNLIKELY(!heap_has_block(cache, size)) && !vd__heap_refill(cache, size_class_of(size)))
     return NULL;
-  return heap_take_block(cache, grains);
+  return heap_take_block(cache, size);
 }
 
 /* `grains` is the class of the size that was asked for, through any cache of the same heap. */

@@ -167,9 +167,12 @@ static inline bool worker_try_run_next(struct worker *worker, struct task *task)
   return true;
 }
 
+/* Puts a task at the end of the line. */
+void vd__worker_enqueue(struct worker *worker, struct task *task);
+
 static inline void worker_wake(struct worker *worker, struct task *task) {
-  if (!worker_try_run_next(worker, task))
-    worker_push(worker, &worker->ready, task);
+  if (UNLIKELY(!worker_try_run_next(worker, task)))
+    vd__worker_enqueue(worker, task);
 }
 
 /* For thieves too. */

@@ -7,6 +7,10 @@
 
 enum { MOST_LAP_TURNS = 64, LAP_TIME = VD_MICROSECONDS(100) };
 
+void vd__worker_enqueue(struct worker *worker, struct task *task) {
+  worker_push(worker, &worker->ready, task);
+}
+
 static NOINLINE struct task *take_spawned(struct worker *worker) {
   worker->spawns_owed -= worker->spawns_owed > 0;
   const bool is_turn_of_oldest = worker->lap_start - worker->last_oldest >= LAP_TIME;
@@ -47,9 +51,9 @@ static bool run_lap(struct worker *worker) {
     struct task *unfinished = vd__lap_run(worker, task);
     struct task *next = worker_take_next(worker);
     if (next)
-      worker_push(worker, &worker->ready, next);
+      vd__worker_enqueue(worker, next);
     if (unfinished)
-      worker_push(worker, &worker->ready, unfinished);
+      vd__worker_enqueue(worker, unfinished);
     worker->fuel--;
   }
   return true;
