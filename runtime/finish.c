@@ -79,7 +79,10 @@ static bool break_last_cycles(vd_ctx *host, instant deadline) {
   vd__scheduler_release(&runtime->scheduler);
   if (has_deferred) {
     uv_sleep(TIMEOUT_GRAIN / VD_MILLISECONDS(1) + 1);
-    vd__alarms_ring(host, runtime_now(runtime));
+    const instant now = runtime_now(runtime);
+    vd__alarms_ring(host, &runtime->alarms, now);
+    for (size_t i = 0; i < runtime->worker_count; i++)
+      vd__alarms_ring(host, &runtime->contexts[i].alarms, now);
   }
   return come_to_rest(runtime, deadline);
 }

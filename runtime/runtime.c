@@ -50,6 +50,7 @@ static uint64_t next_random(uint64_t *state) {
 void vd__context_init(vd_ctx *cx, struct runtime *runtime) {
   cx->runtime = runtime;
   vd__heap_cache_init(&cx->heap, &runtime->heap, cx->magazines);
+  vd__alarms_init(&cx->alarms);
   cx->outbox.mark = runtime->limits.overload_mark;
   cx->random_state = next_random(&runtime->random_state);
 }
@@ -79,7 +80,7 @@ static struct runtime *allocate(const vd_config *config) {
   runtime->is_own_process = mark_process(runtime);
   runtime->workers = (void *)(first_host_of(runtime) + 1);
   runtime->inbox.descriptor = -1;
-  atomic_init(&runtime->alarms.next_due, NEVER);
+  vd__alarms_init(&runtime->alarms);
   for (size_t i = 0; i <= runner_count(runtime); i++) {
     vd_ctx *cx = &runtime->contexts[i];
     vd__context_init(cx, runtime);

@@ -40,6 +40,7 @@ struct vd_ctx {
   uint64_t root_clock; /* in place of the root's own, which several threads would share */
   uint64_t random_state;
   uint64_t host_number; /* by which a trace tells hosts apart; 0 for the first */
+  struct alarms alarms; /* if it is a worker */
   alignas(CACHE_LINE) struct outbox outbox;
   alignas(CACHE_LINE) struct heap_cache heap;
   struct magazine magazines[SIZE_CLASS_COUNT];

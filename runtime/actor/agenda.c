@@ -64,19 +64,19 @@ void vd__agenda_ring_by(vd_ctx *cx, instant due) {
   if (due >= agenda->alarm_due)
     return;
   agenda->alarm_due = due;
-  vd__alarm_set(&runtime->alarms, &agenda->alarm, actor_ref(cx->actor), due);
-  if (!cx->is_worker && alarms_next_due(&runtime->alarms) == due)
+  struct alarms *alarms = cx->is_worker && !runtime->driver ? &cx->alarms : &runtime->alarms;
+  vd__alarm_set(alarms, &agenda->alarm, actor_ref(cx->actor), due);
+  if (!cx->is_worker && alarms_next_due(alarms) == due)
     vd__scheduler_nudge(&runtime->scheduler);
 }
 
-void vd__agenda_clear_alarm(vd_ctx *cx, struct agenda *agenda) {
-  if (agenda->alarm_due != NEVER)
-    vd__alarm_set(&cx->runtime->alarms, &agenda->alarm, (vd_ref){0}, NEVER);
+void vd__agenda_clear_alarm(struct agenda *agenda) {
+  vd__alarm_cancel(&agenda->alarm);
   agenda->alarm_due = NEVER;
 }
 
 void vd__agenda_free(vd_ctx *cx, struct agenda *agenda) {
-  vd__agenda_clear_alarm(cx, agenda);
+  vd__agenda_clear_alarm(agenda);
   vd__table_free(&agenda->promises);
   heap_free(&cx->heap, agenda, size_class_of(agenda_size(agenda->queue_count)));
 }

@@ -61,7 +61,7 @@ void vd__agenda_drop_mail(vd_ctx *cx);
 /* Makes sure that the running actor, which has an agenda, gets SIGNAL_ALARM by `due`. That clears
  * the alarm, so whatever is not due by then must ask again. */
 void vd__agenda_ring_by(vd_ctx *cx, instant due);
-void vd__agenda_clear_alarm(vd_ctx *cx, struct agenda *agenda);
+void vd__agenda_clear_alarm(struct agenda *agenda);
 
 /* For an agenda with no mail or calls left. */
 void vd__agenda_free(vd_ctx *cx, struct agenda *agenda);

@@ -9,17 +9,30 @@ static void unlock(struct alarms *alarms) {
   spin_unlock(&alarms->lock);
 }
 
-void vd__alarm_set(struct alarms *alarms, struct alarm *alarm, vd_ref actor, instant due) {
+void vd__alarms_init(struct alarms *alarms) {
+  atomic_init(&alarms->next_due, NEVER);
+}
+
+void vd__alarm_cancel(struct alarm *alarm) {
+  struct alarms *alarms = alarm->home;
+  if (!alarms)
+    return;
   spin_lock(&alarms->lock);
   vd__deadlines_remove(&alarms->queue, &alarm->deadline);
+  unlock(alarms);
+  alarm->home = NULL;
+}
+
+void vd__alarm_set(struct alarms *alarms, struct alarm *alarm, vd_ref actor, instant due) {
+  vd__alarm_cancel(alarm);
+  alarm->home = alarms;
   alarm->actor = actor;
-  if (due != NEVER)
-    vd__deadlines_add(&alarms->queue, &alarm->deadline, due);
+  spin_lock(&alarms->lock);
+  vd__deadlines_add(&alarms->queue, &alarm->deadline, due);
   unlock(alarms);
 }
 
-void vd__alarms_ring(vd_ctx *cx, instant now) {
-  struct alarms *alarms = &cx->runtime->alarms;
+void vd__alarms_ring(vd_ctx *cx, struct alarms *alarms, instant now) {
   while (alarms_next_due(alarms) <= now) {
     vd_ref actor = {0};
     spin_lock(&alarms->lock);

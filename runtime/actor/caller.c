@@ -26,13 +26,13 @@ static ALWAYS_INLINE void enrol(struct actor *actor, struct call *call,
   }
 }
 
-/* What the short cut allocates. */
-enum {
-  SHORT_CALL_SIZE = sizeof(struct call) + FEW_WORDS,
-  SHORT_REQUEST_SIZE = sizeof(struct postmark) + sizeof(struct envelope) + FEW_WORDS,
-};
+/* What the short cut allocates: whole cache lines, as for letters. */
+enum { SHORT_CALL_SIZE = 3 * CACHE_LINE, SHORT_REQUEST_SIZE = 2 * CACHE_LINE };
 
-_Static_assert(SHORT_CALL_SIZE - SHORT_REQUEST_SIZE >= BLOCK_GRAIN, "they are of two classes");
+_Static_assert(SHORT_CALL_SIZE >= sizeof(struct call) + FEW_WORDS &&
+                   SHORT_REQUEST_SIZE >=
+                       sizeof(struct postmark) + sizeof(struct envelope) + FEW_WORDS,
+               "they fit");
 
 /* Also clears the way for the next short cut. */
 static NOINLINE int begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,

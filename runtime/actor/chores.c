@@ -9,16 +9,19 @@ void vd__worker_relieve(struct worker *worker, struct worker *stuck) {
 }
 
 /* A driver rings the alarms itself, by its own time. */
-static instant next_alarm(const struct runtime *runtime) {
+static instant next_common_alarm(const struct runtime *runtime) {
   return runtime->driver ? NEVER : alarms_next_due(&runtime->alarms);
 }
 
-void vd__worker_do_chores(struct worker *worker, instant now) {
+void vd__worker_do_chores(struct worker *worker, struct worker *owner, instant now) {
   vd_ctx *cx = context_of(worker);
-  if (next_alarm(cx->runtime) <= now)
-    vd__alarms_ring(cx, now);
-  if (page_pool_trim_due(&cx->runtime->heap.pages) <= now)
-    vd__heap_trim(&cx->runtime->heap, now);
+  struct runtime *runtime = cx->runtime;
+  if (alarms_next_due(&context_of(owner)->alarms) <= now)
+    vd__alarms_ring(cx, &context_of(owner)->alarms, now);
+  if (next_common_alarm(runtime) <= now)
+    vd__alarms_ring(cx, &runtime->alarms, now);
+  if (page_pool_trim_due(&runtime->heap.pages) <= now)
+    vd__heap_trim(&runtime->heap, now);
 }
 
 bool vd__worker_poll(struct worker *worker) {
@@ -31,9 +34,13 @@ bool vd__worker_poll(struct worker *worker) {
 
 int64_t vd__worker_time_to_chores(struct worker *worker) {
   const struct runtime *runtime = context_of(worker)->runtime;
-  const instant alarm = next_alarm(runtime);
+  const instant alarm = next_common_alarm(runtime);
   const instant trim = page_pool_trim_due(&runtime->heap.pages);
-  const instant due = MIN(alarm, trim);
+  instant due = MIN(alarm, trim);
+  for (size_t i = 0; i < runtime->worker_count; i++) {
+    const instant own = alarms_next_due(&runtime->contexts[i].alarms);
+    due = MIN(due, own);
+  }
   return due == NEVER ? NEVER : due - real_time();
 }
 

@@ -180,7 +180,10 @@ int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
 
 /* The rest takes short cuts through vd_send, for a worker that posts directly. */
 
-enum { WORDS_LETTER_SIZE = sizeof(struct envelope) + sizeof(struct words) };
+/* A whole line, or two workers that each keep reusing one block might share it. */
+enum { WORDS_LETTER_SIZE = CACHE_LINE };
+
+_Static_assert(WORDS_LETTER_SIZE >= sizeof(struct envelope) + sizeof(struct words), "they fit");
 
 /* Also clears the way for the next short cut. */
 static NOINLINE int send_words_in_full(vd_ctx *cx, vd_ref to, const vd_message *message,

@@ -10,7 +10,7 @@
 static void answer_alarm(vd_ctx *cx) {
   const instant now = runtime_now(cx->runtime);
   agenda_lock(cx);
-  vd__agenda_clear_alarm(cx, cx->actor->agenda);
+  vd__agenda_clear_alarm(cx->actor->agenda);
   vd__timeouts_review(cx, now);
   vd__timers_fire(cx, now);
   agenda_unlock(cx);

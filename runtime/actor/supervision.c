@@ -306,7 +306,7 @@ void vd__supervision_revive(vd_ctx *cx) {
   actor_clear_status(actor, SIGNAL_RESTART); /* the coming init answers those so far */
   spin_unlock(&actor->parent->gate);
   const instant now = runtime_now(cx->runtime);
-  vd__agenda_clear_alarm(cx, actor->agenda);
+  vd__agenda_clear_alarm(actor->agenda);
   struct envelope *birth;
   if (now < due || envelope_duplicate(&cx->heap, NO_LABEL, &implementation->protocol->parameters,
                                       envelope_payload(charge->birth), &birth) != 0) {

@@ -21,7 +21,7 @@ void vd__driver_deliver(vd_ctx *host, struct actor *target, struct envelope *env
 
 void vd__driver_settle(vd_ctx *host) {
   struct runtime *runtime = host->runtime;
-  vd__alarms_ring(host, runtime_now(runtime));
+  vd__alarms_ring(host, &runtime->alarms, runtime_now(runtime));
   (void)vd__scheduler_hold_at_rest(&runtime->scheduler, NEVER);
   vd__scheduler_release(&runtime->scheduler);
 }

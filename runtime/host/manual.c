@@ -23,7 +23,7 @@ static bool await_input(struct runtime *runtime, int milliseconds) {
 static bool step(struct runtime *runtime) {
   if (vd__inbox_step(runtime))
     return true;
-  vd__alarms_ring(guest_of(runtime), runtime->virtual_time);
+  vd__alarms_ring(guest_of(runtime), &runtime->alarms, runtime->virtual_time);
   const bool has_jobs = scheduler_expects(&runtime->scheduler, EXPECTED_JOB);
   if (vd__inbox_is_empty(runtime))
     (void)await_input(runtime, has_jobs ? WITHOUT_END : 0);
@@ -55,7 +55,7 @@ bool vd__manual_await(struct runtime *runtime, instant deadline) {
 }
 
 void vd__manual_wait_for_outside(struct runtime *runtime) {
-  vd__alarms_ring(guest_of(runtime), runtime->virtual_time);
+  vd__alarms_ring(guest_of(runtime), &runtime->alarms, runtime->virtual_time);
   if (vd__inbox_is_empty(runtime) && !await_input(runtime, PEER_PATIENCE_MS) &&
       !scheduler_expects(&runtime->scheduler, EXPECTED_JOB))
     (void)move_on(runtime, NEVER);

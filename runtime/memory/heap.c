@@ -13,6 +13,7 @@ struct free_block {
 /* Heads its page. The lock of its shelf guards it. */
 struct slab {
   struct link link;
+  struct shelf *shelf; /* does not change while any of its blocks is out */
   struct free_block *returned;
   size_t carved; /* blocks past this many have never been handed out */
   size_t used;
@@ -30,6 +31,7 @@ static bool is_of_a_slab(size_class grains) {
 
 void vd__heap_cache_init(struct heap_cache *cache, struct heap *heap, struct magazine *magazines) {
   cache->heap = heap;
+  cache->shelves = heap->shelves[heap->cache_count++ % SHELF_SETS];
   cache->magazines = magazines;
   for (size_t grains = 0; grains < ALL_SIZE_CLASSES; grains++)
     cache->tops[grains] = is_of_a_slab((size_class)grains)
@@ -58,14 +60,14 @@ static size_t unload(struct slab *slab, size_t block_size, struct magazine *maga
 
 bool vd__heap_refill(struct heap_cache *cache, size_class grains) {
   const size_t block_size = (size_t)grains * BLOCK_GRAIN;
-  struct shelf *shelf = &cache->heap->shelves[grains];
+  struct shelf *shelf = &cache->shelves[grains];
   spin_lock(&shelf->lock);
   if (!shelf->slabs.first) {
     spin_unlock(&shelf->lock);
     struct slab *fresh = vd__page_take(&cache->heap->pages);
     if (!fresh)
       return false;
-    *fresh = (struct slab){.capacity = (PAGE_BYTES - sizeof *fresh) / block_size};
+    *fresh = (struct slab){.shelf = shelf, .capacity = (PAGE_BYTES - sizeof *fresh) / block_size};
     spin_lock(&shelf->lock);
     list_append(&shelf->slabs, &fresh->link);
   }
@@ -79,9 +81,10 @@ bool vd__heap_refill(struct heap_cache *cache, size_class grains) {
 }
 
 /* Gives a slab back `count` of its blocks, which are chained from `first` to `last`. */
-static void reload(struct heap *heap, struct shelf *shelf, struct free_block *first,
-                   struct free_block *last, size_t count) {
+static void reload(struct heap *heap, struct free_block *first, struct free_block *last,
+                   size_t count) {
   struct slab *slab = slab_of(first);
+  struct shelf *shelf = slab->shelf;
   spin_lock(&shelf->lock);
   if (slab->used == slab->capacity)
     list_append(&shelf->slabs, &slab->link);
@@ -106,7 +109,7 @@ static void spill(struct heap_cache *cache, size_class grains, size_t count) {
       last->next = magazine->blocks[end];
       last = magazine->blocks[end];
     }
-    reload(cache->heap, &cache->heap->shelves[grains], first, last, end - start);
+    reload(cache->heap, first, last, end - start);
   }
   cache->tops[grains] -= count;
   memmove(magazine->blocks, magazine->blocks + count, block_count(cache, grains) * sizeof(void *));

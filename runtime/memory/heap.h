@@ -36,8 +36,12 @@ struct shelf {
   struct list slabs; /* those with a free block */
 };
 
+enum { SHELF_SETS = 16 };
+
 struct heap {
-  struct shelf shelves[SIZE_CLASS_COUNT];
+  /* Caches take the sets in turn, so threads meet at a lock only when blocks pass between them. */
+  struct shelf shelves[SHELF_SETS][SIZE_CLASS_COUNT];
+  size_t cache_count;
   struct large_store large;
   struct page_pool pages;
 };
@@ -54,11 +58,13 @@ struct heap_cache {
    */
   void **tops[ALL_SIZE_CLASSES];
   struct heap *heap;
+  struct shelf *shelves; /* that it takes blocks from */
   struct magazine *magazines;
   struct large_cache large;
 };
 
-/* `cache` is zeroed. `magazines` has one for each size class, and outlives it. */
+/* `cache` is zeroed. `magazines` has one for each size class, and outlives it. Not for two threads
+ * at once. */
 void vd__heap_cache_init(struct heap_cache *cache, struct heap *heap, struct magazine *magazines);
 
 bool vd__heap_refill(struct heap_cache *cache, size_class grains);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "base/macros.h"
 #include "vedette/error.h"
 
 enum {
@@ -32,11 +31,18 @@ void vd__unmap(void *memory, size_t size) {
     (void)munmap(memory, size);
 }
 
-/* With the lock held. A huge page is usually ten times as quick to get as its small pages. It is
- * several times slower while the kernel must compact memory, or a hypervisor has taken it back. */
+static bool try_take_small_piece(struct page_pool *pool) {
+  uv_mutex_lock(&pool->lock);
+  const bool is_left = pool->small_pieces_left > 0;
+  pool->small_pieces_left -= is_left;
+  uv_mutex_unlock(&pool->lock);
+  return is_left;
+}
+
+/* A huge page is usually ten times as quick to get as its small pages. It is several times slower
+ * while the kernel must compact memory, or a hypervisor has taken it back. */
 static void populate(struct page_pool *pool, char *piece) {
-  if (pool->small_pieces_left > 0) {
-    pool->small_pieces_left--;
+  if (try_take_small_piece(pool)) {
     (void)madvise(piece, HUGE_PAGE_BYTES, MADV_POPULATE_WRITE);
     return;
   }
@@ -44,15 +50,15 @@ static void populate(struct page_pool *pool, char *piece) {
   (void)madvise(piece, HUGE_PAGE_BYTES, MADV_HUGEPAGE);
   *(volatile char *)piece = 0;
   const bool was_slow = real_time() - start > SLOW_HUGE_PAGE;
+  uv_mutex_lock(&pool->lock);
   pool->small_pieces = was_slow ? MIN(2 * pool->small_pieces + 1, MOST_SMALL_PIECES) : 0;
   pool->small_pieces_left = pool->small_pieces;
+  uv_mutex_unlock(&pool->lock);
 }
 
 void vd__populate(struct page_pool *pool, char *memory, size_t size) {
-  uv_mutex_lock(&pool->lock);
   for (size_t offset = 0; offset < size; offset += HUGE_PAGE_BYTES)
     populate(pool, memory + offset);
-  uv_mutex_unlock(&pool->lock);
 }
 
 int vd__page_pool_init(struct page_pool *pool) {
@@ -68,19 +74,24 @@ void vd__page_pool_destroy(struct page_pool *pool) {
   uv_mutex_destroy(&pool->lock);
 }
 
+/* With the lock held, which it gives up while the system finds the memory. */
 static bool add_region(struct page_pool *pool) {
-  if (!ARRAY_RESERVE(&pool->regions, 1) ||
-      !ARRAY_RESERVE(&pool->spare, (pool->regions.count + 1) * REGION_PAGES))
-    return false;
+  const bool is_first = pool->regions.count == 0;
+  uv_mutex_unlock(&pool->lock);
   char *region = vd__map(HUGE_PAGE_BYTES);
+  if (region && !is_first)
+    populate(pool, region);
+  uv_mutex_lock(&pool->lock);
   if (!region)
     return false;
-  if (pool->regions.count > 0)
-    populate(pool, region);
+  if (!ARRAY_RESERVE(&pool->regions, 1) ||
+      !ARRAY_RESERVE(&pool->spare, (pool->regions.count + 1) * REGION_PAGES)) {
+    vd__unmap(region, HUGE_PAGE_BYTES);
+    return false;
+  }
   pool->regions.items[pool->regions.count++] = region;
   for (size_t i = REGION_PAGES; i-- > 0;)
     pool->spare.items[pool->spare.count++] = region + i * PAGE_BYTES;
-  pool->absent_count = pool->spare.count;
   return true;
 }
 

@@ -2,11 +2,13 @@
 #ifndef RUNTIME_MEMORY_PAGES_H
 #define RUNTIME_MEMORY_PAGES_H
 
+#include <stdalign.h>
 #include <stdatomic.h>
 #include <uv.h>
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "base/macros.h"
 
 enum { PAGE_BYTES = 64 * 1024, HUGE_PAGE_BYTES = 2 * 1024 * 1024 };
 
@@ -19,7 +21,7 @@ struct page_pool {
   size_t low_water;      /* the lowest that `spare` has been since trim_due was set */
   int small_pieces;      /* to use after the last slow huge page; see populate */
   int small_pieces_left; /* of those */
-  _Atomic(instant) trim_due;
+  alignas(CACHE_LINE) _Atomic(instant) trim_due; /* which every worker reads on each lap */
 };
 
 /* Maps `size` bytes, a multiple of HUGE_PAGE_BYTES, aligned to that too, or returns NULL. */

@@ -23,15 +23,25 @@ enum theft {
   THEFT_OF_STUCK,   /* the same, but only from a worker that has started nothing since */
 };
 
-/* Looks at the other workers, and moves work to `thief` if `theft` allows. True if one of them
- * has started a task since the last look. */
-bool vd__worker_look_around(struct worker *thief, enum theft theft, instant now);
+/* How many workers that are moving a look takes in. Each such look costs its victim a cache miss,
+ * while one at a worker that is asleep or stuck is free. */
+enum reach {
+  REACH_OF_BUSY = 1, /* those beyond are that one's to look after */
+  REACH_AFTER_WORK = 4,
+  REACH_ALL = WORKER_LIMIT,
+};
+
+/* Looks at the workers that follow `thief`, and moves work to it if `theft` allows. True if one of
+ * them has started a task since the last look. */
+bool vd__worker_look_around(struct worker *thief, enum theft theft, enum reach reach, instant now);
 
 /* Goes idle until the worker has work again. False when the scheduler is stopping. */
 bool vd__worker_await_work(struct worker *worker);
 
-/* Moves a share of the shared queue to a busy worker. */
-void vd__worker_take_shared(struct worker *worker);
+enum precedence { PRECEDENCE_NONE, PRECEDENCE_FIRST };
+
+/* Moves a share of the shared queue to a busy worker. Its oldest task may go ahead of the line. */
+void vd__worker_take_shared(struct worker *worker, enum precedence precedence);
 
 static inline bool worker_has_work(const struct worker *worker) {
   return worker_has_next(worker) || !deque_is_empty(&worker->ready) ||

@@ -11,11 +11,19 @@
 #include "runtime/sched/internal.h"
 
 enum {
-  LOOKS_AFTER_WORK = 6,
-  LOOKS_ON_WATCH = 2,
   MOST_SHARED_AT_ONCE = 32,
   KEPT_DEQUE_CAPACITY = 4096,
 };
+
+/* How an idle worker is to search. */
+struct search {
+  int looks; /* 0 if it is to sleep instead */
+  enum reach reach;
+};
+
+static const struct search search_after_work = {6, REACH_AFTER_WORK};
+static const struct search search_when_woken = {6, REACH_ALL};
+static const struct search search_on_watch = {2, REACH_ALL};
 
 static void publish_shared(struct scheduler *scheduler) {
   /* Relaxed: see scheduler_has_shared. */
@@ -47,18 +55,18 @@ void vd__scheduler_submit(struct scheduler *scheduler, struct task *task) {
 }
 
 /* The run-next slot needs no memory, so a worker makes progress even when its queue cannot grow. */
-static bool try_adopt(struct worker *worker, struct task *task) {
-  if (worker_has_work(worker) && deque_push(&worker->ready, task))
-    return true;
-  return worker_try_run_next(worker, task);
+static bool try_adopt(struct worker *worker, struct task *task, enum precedence precedence) {
+  const bool queues =
+      precedence == PRECEDENCE_FIRST ? worker_has_next(worker) : worker_has_work(worker);
+  return (queues && deque_push(&worker->ready, task)) || worker_try_run_next(worker, task);
 }
 
 /* With the lock held. */
-static void take_shared(struct worker *worker) {
+static void take_shared(struct worker *worker, enum precedence precedence) {
   struct scheduler *scheduler = worker->scheduler;
   for (int taken = 0; taken < MOST_SHARED_AT_ONCE && scheduler->shared; taken++) {
     struct task *rest = scheduler->shared->next;
-    if (!try_adopt(worker, scheduler->shared))
+    if (!try_adopt(worker, scheduler->shared, precedence))
       break;
     scheduler->shared = rest;
   }
@@ -67,20 +75,18 @@ static void take_shared(struct worker *worker) {
   publish_shared(scheduler);
 }
 
-void vd__worker_take_shared(struct worker *worker) {
+void vd__worker_take_shared(struct worker *worker, enum precedence precedence) {
   uv_mutex_lock(&worker->scheduler->lock);
-  take_shared(worker);
+  take_shared(worker, precedence);
   uv_mutex_unlock(&worker->scheduler->lock);
 }
 
 /* Returns at once when there is work, here or in the shared queue. */
-static void search(struct worker *worker, int looks) {
-  instant now = real_time();
-  vd__worker_do_chores(worker, now);
+static void search(struct worker *worker, int looks, enum reach reach, instant now) {
   const bool has_input = vd__worker_poll(worker);
   while (!worker_has_work(worker) && !scheduler_has_shared(worker->scheduler) && looks > 0) {
     if (now - worker->last_look >= PATIENCE) {
-      (void)vd__worker_look_around(worker, THEFT_OF_WAITING, now);
+      (void)vd__worker_look_around(worker, THEFT_OF_WAITING, reach, now);
       looks--;
     }
     if (has_input)
@@ -91,12 +97,18 @@ static void search(struct worker *worker, int looks) {
 }
 
 /* A spare worker's search. It leaves I/O to the others, unless all of them are stuck. */
-static void glance(struct worker *worker) {
-  const instant now = real_time();
-  vd__worker_do_chores(worker, now);
+static void glance(struct worker *worker, instant now) {
   if (now - worker->last_look >= SPARE_WATCH_PERIOD / 2 &&
-      !vd__worker_look_around(worker, THEFT_OF_WAITING, now))
+      !vd__worker_look_around(worker, THEFT_OF_WAITING, REACH_ALL, now))
     (void)vd__worker_poll(worker);
+}
+
+/* One that has slept may have been woken for anybody's. */
+static void do_chores(struct worker *worker, enum reach reach, instant now) {
+  const struct scheduler *scheduler = worker->scheduler;
+  for (size_t i = 0; i < scheduler->worker_count; i++)
+    if (reach == REACH_ALL || i == worker->index)
+      vd__worker_do_chores(worker, scheduler->workers[i], now);
 }
 
 static void tidy(struct worker *worker) {
@@ -111,17 +123,19 @@ static bool is_next_spare(const struct scheduler *scheduler) {
 }
 
 /* Called with the lock held, which it gives up meanwhile. */
-static void search_once(struct worker *worker, int looks) {
+static void search_once(struct worker *worker, struct search plan) {
   struct scheduler *scheduler = worker->scheduler;
   if (cores_are_counted(&scheduler->cores))
     vd__cores_recount(&scheduler->cores, scheduler->busy + scheduler->searching + 1, real_time());
   const bool is_spare = is_next_spare(scheduler);
   const bool is_crowded = scheduler->searching++ >= scheduler->search_limit;
   uv_mutex_unlock(&scheduler->lock);
+  const instant now = real_time();
+  do_chores(worker, plan.reach, now);
   if (is_spare)
-    glance(worker);
+    glance(worker, now);
   else
-    search(worker, is_crowded ? 0 : looks);
+    search(worker, is_crowded ? 0 : plan.looks, plan.reach, now);
   if (!worker_has_work(worker) && !scheduler_has_shared(scheduler))
     tidy(worker);
   uv_mutex_lock(&scheduler->lock);
@@ -161,8 +175,8 @@ static void await_input(struct scheduler *scheduler, int64_t delay) {
   scheduler->has_listener = false;
 }
 
-/* With the lock held. Returns how many looks the worker should take on waking. */
-static int sleep_once(struct worker *worker) {
+/* With the lock held. Returns how the worker should search on waking. */
+static struct search sleep_once(struct worker *worker) {
   struct scheduler *scheduler = worker->scheduler;
   if (is_at_rest(scheduler))
     uv_cond_broadcast(&scheduler->came_to_rest);
@@ -174,7 +188,7 @@ static int sleep_once(struct worker *worker) {
     const bool was_signalled =
         await_signal(scheduler, is_spare ? SPARE_WATCH_PERIOD : WATCH_PERIOD);
     scheduler->has_watcher = false;
-    return was_signalled ? LOOKS_AFTER_WORK : LOOKS_ON_WATCH;
+    return was_signalled ? search_when_woken : search_on_watch;
   }
 
   /* Whoever else sets an alarm nudges a worker, so the last to fall asleep knows when the next is
@@ -184,23 +198,23 @@ static int sleep_once(struct worker *worker) {
     await_input(scheduler, MAX(delay, 0));
   else
     (void)await_signal(scheduler, MAX(delay, 0));
-  return LOOKS_AFTER_WORK;
+  return search_when_woken;
 }
 
 bool vd__worker_await_work(struct worker *worker) {
   struct scheduler *scheduler = worker->scheduler;
   uv_mutex_lock(&scheduler->lock);
   scheduler->busy--;
-  int looks = LOOKS_AFTER_WORK;
+  struct search plan = search_after_work;
   for (;;) {
-    take_shared(worker);
+    take_shared(worker, PRECEDENCE_NONE);
     if (worker_has_work(worker) || scheduler->is_stopping)
       break;
-    if (looks > 0) {
-      search_once(worker, looks);
-      looks = 0;
+    if (plan.looks > 0) {
+      search_once(worker, plan);
+      plan.looks = 0;
     } else {
-      looks = sleep_once(worker);
+      plan = sleep_once(worker);
     }
   }
   scheduler->busy++;

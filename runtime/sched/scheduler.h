@@ -40,11 +40,12 @@ struct worker {
   instant lap_start; /* the last reading */
   instant last_look;
   instant last_poll;
-  instant last_oldest;      /* when it last took the oldest of `spawned` */
-  uint64_t spawns_owed;     /* picks from `spawned` before `ready` has another */
-  struct deque *nursery;    /* see worker_spawn */
-  uint64_t nursery_run;     /* the run that it was chosen for */
-  struct glimpse *glimpses; /* one for each worker */
+  instant last_oldest;          /* when it last took the oldest of `spawned` */
+  bool has_let_shared_go_first; /* on its last lap */
+  uint64_t spawns_owed;         /* picks from `spawned` before `ready` has another */
+  struct deque *nursery;        /* see worker_spawn */
+  uint64_t nursery_run;         /* the run that it was chosen for */
+  struct glimpse *glimpses;     /* one for each worker */
   size_t index;
   uv_thread_t thread;
 };
@@ -56,7 +57,7 @@ struct scheduler {
   struct worker **workers;
   size_t worker_count;
   size_t search_limit;
-  atomic_bool has_shared; /* mirrors `shared`, for a look without the lock */
+  alignas(CACHE_LINE) atomic_bool has_shared; /* mirrors `shared`, for a look without the lock */
 
   /* The lock guards all that follows. A worker is busy, searching or asleep. */
   alignas(CACHE_LINE) uv_mutex_t lock;
@@ -77,7 +78,7 @@ struct scheduler {
 
   /* The scheduler is not at rest until these are 0. Only a thread that it would wait for anyway, or
    * the one that is waiting, changes them. */
-  _Atomic(int64_t) expected[EXPECTATION_COUNT];
+  alignas(CACHE_LINE) _Atomic(int64_t) expected[EXPECTATION_COUNT];
 };
 
 static inline void scheduler_expect(struct scheduler *scheduler, enum expectation expectation,
@@ -208,13 +209,14 @@ struct task *vd__lap_run(struct worker *worker, struct task *task);
 /* Wakes on `worker` whatever `stuck` is holding back during a long turn. */
 void vd__worker_relieve(struct worker *worker, struct worker *stuck);
 
-/* Does the timed work that is due, which may wake tasks on `worker`. */
-void vd__worker_do_chores(struct worker *worker, instant now);
+/* Does the timed work that is due, of `owner` and of nobody in particular. That may wake tasks on
+ * `worker`. */
+void vd__worker_do_chores(struct worker *worker, struct worker *owner, instant now);
 
 /* Wakes on `worker` the tasks that I/O is ready for. False if the runtime does none. */
 bool vd__worker_poll(struct worker *worker);
 
-/* How long until more is due, or NEVER. Called with the scheduler's lock held. */
+/* How long until more of anybody's is due, or NEVER. Called with the scheduler's lock held. */
 int64_t vd__worker_time_to_chores(struct worker *worker);
 
 /* Gives back what a worker has cached, before a long sleep. */

@@ -22,11 +22,11 @@ static void rob(struct worker *thief, struct worker *victim, struct glimpse last
     worker_wake(thief, next);
 }
 
-bool vd__worker_look_around(struct worker *thief, enum theft theft, instant now) {
+bool vd__worker_look_around(struct worker *thief, enum theft theft, enum reach reach, instant now) {
   const struct scheduler *scheduler = thief->scheduler;
   thief->last_look = now;
-  bool is_any_moving = false;
-  for (size_t step = 1; step < scheduler->worker_count; step++) {
+  size_t moving = 0;
+  for (size_t step = 1; step < scheduler->worker_count && moving < reach; step++) {
     const size_t index = (thief->index + step) % scheduler->worker_count;
     struct worker *victim = scheduler->workers[index];
     const struct glimpse last = thief->glimpses[index];
@@ -37,9 +37,11 @@ bool vd__worker_look_around(struct worker *thief, enum theft theft, instant now)
     };
     thief->glimpses[index] = current;
     const bool is_stuck = current.runs == last.runs;
-    is_any_moving |= !is_stuck;
+    moving += !is_stuck;
+    if (is_stuck)
+      vd__worker_do_chores(thief, victim, now);
     if (theft == THEFT_OF_STUCK ? is_stuck : !worker_has_work(thief))
       rob(thief, victim, last, is_stuck);
   }
-  return is_any_moving;
+  return moving > 0;
 }

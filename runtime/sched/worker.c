@@ -40,11 +40,20 @@ struct task *vd__worker_pick(struct worker *worker) {
   return deque_take(&worker->ready, DEQUE_OLDEST);
 }
 
+/* What other threads have woken goes first, since somebody is waiting for it. That happens at most
+ * every other time, so that they cannot starve the rest. */
+static void take_shared(struct worker *worker) {
+  const bool has_shared = scheduler_has_shared(worker->scheduler);
+  worker->has_let_shared_go_first = has_shared && !worker->has_let_shared_go_first;
+  if (UNLIKELY(has_shared))
+    vd__worker_take_shared(worker,
+                           worker->has_let_shared_go_first ? PRECEDENCE_FIRST : PRECEDENCE_NONE);
+}
+
 /* False if it ran out of work, which a thief can cause while there is some left. */
 static bool run_lap(struct worker *worker) {
   for (worker->fuel = worker->lap_turns; worker->fuel > 0;) {
-    if (UNLIKELY(scheduler_has_shared(worker->scheduler)))
-      vd__worker_take_shared(worker);
+    take_shared(worker);
     struct task *task = worker_has_next(worker) ? worker_run_next(worker) : vd__worker_pick(worker);
     if (!task)
       return false;
@@ -68,13 +77,13 @@ static void end_lap(struct worker *worker) {
     worker->lap_turns = MIN(worker->lap_turns * 2, MOST_LAP_TURNS);
   worker->lap_start = now;
 
-  vd__worker_do_chores(worker, now);
+  vd__worker_do_chores(worker, worker, now);
   if (now - worker->last_poll >= LAP_TIME) {
     worker->last_poll = now;
     (void)vd__worker_poll(worker);
   }
   if (now - worker->last_look >= WATCH_PERIOD)
-    (void)vd__worker_look_around(worker, THEFT_OF_STUCK, now);
+    (void)vd__worker_look_around(worker, THEFT_OF_STUCK, REACH_OF_BUSY, now);
 }
 
 /* A worker that serves requests stays busy from one batch of them to the next. */
