@@ -96,12 +96,18 @@ instant vd__checker_next_due(const struct checker *checker);
  * and what it opens dates from the clock exactly. True if the lane has findings. */
 bool vd__check_record(struct checker_lane *lane, const struct event *record);
 
-/* Whether a log's specs have outgrown the cache. If so it is quicker, though it changes nothing, to
- * show each record to vd__check_foresee about CHECK_LOOKAHEAD records before its turn. */
-bool vd__check_wants_foresight(const struct checker_lane *lane);
-void vd__check_foresee(struct checker_lane *lane, const struct event *record);
+/* Whether the specs or the actors have outgrown the cache, which is worth asking every CHECK_REVIEW
+ * events. If so it is quicker, though it changes nothing, to show each event to vd__check_foresee
+ * before its turn: about CHECK_LOOKAHEAD records before in a log, and CHECK_RUN_LOOKAHEAD in a run.
+ * Both are only for a checker with one lane. */
+bool vd__check_wants_foresight(struct checker_lane *lane);
+void vd__check_foresee(struct checker_lane *lane, const struct event *event);
 
-enum { CHECK_LOOKAHEAD = FORESIGHT_DISTANCE };
+enum {
+  CHECK_REVIEW = 1021, /* a prime, so that it falls on every part of a pattern that repeats */
+  CHECK_LOOKAHEAD = FORESIGHT_DISTANCE,
+  CHECK_RUN_LOOKAHEAD = 2 * FORESIGHT_DISTANCE,
+};
 
 /* Stops all checking, since memory ran out for the lane's next event. */
 void vd__checker_give_up(struct checker_lane *lane);

@@ -203,6 +203,7 @@ static ALWAYS_INLINE void end(struct checker_lane *lane, const struct event *eve
   lane->event = NULL;
   if (verb == VERB_STOP) {
     vd__acquaintance_free(&lane->actor->known);
+    lane->scope = NULL;
     vd__roster_bury(&checker->roster, lane->actor);
   }
 }

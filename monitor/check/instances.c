@@ -52,9 +52,9 @@ void vd__witness_init(struct checker_lane *lane) {
 
 void vd__lose_instance(struct checker_lane *lane, struct instance **instance) {
   const struct budget *budget = &lane->checker->budgets[lane->spec->index];
+  vd__outlook_forget(lane, *instance);
   vd__instance_free(*instance);
   *instance = NULL;
-  lane->foresight = (struct foresight){0};
   if (budget_has_refused(budget))
     vd__add_doubt(lane, lane->scope, "memory",
                   "checking stopped, since the spec reached its limit of %" PRIu64
@@ -118,6 +118,7 @@ static void end_scope(struct checker_lane *lane, struct scope *scope) {
     lane_turn_to(lane, scope->group->specs[i]);
     if (scope->instances[i])
       vd__instance_report_obligations(scope->instances[i], &lane->witness);
+    vd__outlook_forget(lane, scope->instances[i]);
   }
   if (scope->due != NEVER)
     vd__schedule(lane->checker, scope, NEVER);

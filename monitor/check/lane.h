@@ -50,6 +50,18 @@ struct repeat {
   unsigned count;
 };
 
+enum { OUTLOOK_INSTANCES = 4, OUTLOOK_ACTORS = 16 };
+
+/* What a lane knows of the events to come. */
+struct outlook {
+  struct instance *large[OUTLOOK_INSTANCES];
+  size_t large_count;
+  struct foresight foresight; /* for those */
+  bool has_many_actors;
+  uint32_t newest;
+  vd_ref actors[OUTLOOK_ACTORS]; /* a ring of those that are about to be reached */
+};
+
 struct checker_lane {
   alignas(CACHE_LINE) struct checker *checker;
 
@@ -69,7 +81,7 @@ struct checker_lane {
 
   /* The instance being stepped. */
   struct witness witness;
-  struct scope *scope;
+  struct scope *scope; /* afterwards it is the last one, or NULL after a stop */
   const struct component *component;
   const struct spec *spec;
   vd_report_level level; /* of its failures */
@@ -79,7 +91,7 @@ struct checker_lane {
   ARRAY(struct repeat) repeats;
   struct finding *first_finding;
   struct finding *last_finding;
-  struct foresight foresight;
+  struct outlook outlook;
 };
 
 struct checker {
@@ -190,6 +202,11 @@ void vd__renew_instances(struct checker_lane *lane);
 
 /* Moves a scope in the agenda. NEVER takes it out. */
 void vd__schedule(struct checker *checker, struct scope *scope, instant due);
+
+/* outlook.c */
+
+/* For an instance that is about to be freed. */
+void vd__outlook_forget(struct checker_lane *lane, const struct instance *instance);
 
 /* summary.c: tallies. */
 

@@ -10,6 +10,7 @@ library_sources += files(
   'laws.c',
   'locks.c',
   'member.c',
+  'outlook.c',
   'recollection.c',
   'records.c',
   'restart.c',

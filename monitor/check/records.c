@@ -21,19 +21,3 @@ bool vd__check_record(struct checker_lane *lane, const struct event *record) {
   lane->event = NULL;
   return lane->first_finding != NULL;
 }
-
-bool vd__check_wants_foresight(const struct checker_lane *lane) {
-  const struct scope *run = run_scope(lane);
-  for (size_t i = 0; run && i < run->group->count; i++)
-    if (run->instances[i] && vd__instance_is_large(run->instances[i]))
-      return true;
-  return false;
-}
-
-void vd__check_foresee(struct checker_lane *lane, const struct event *record) {
-  const struct scope *run = run_scope(lane);
-  vd__foresight_advance(&lane->foresight);
-  for (size_t i = 0; run && i < run->group->count; i++)
-    if (run->instances[i])
-      vd__foresee(&lane->foresight, run->instances[i], VERB_LOG, record);
-}

@@ -3,7 +3,7 @@
 
 #include "monitor/lang/step.h"
 
-enum { LARGE_HEAP = 12 << 20, LARGE_TABLE = 16 << 10 };
+enum { LARGE_HEAP = 2 << 20, LARGE_TABLE = 2 << 10 };
 
 _Static_assert(FORESIGHT_DISTANCE <= FORESIGHT_SLOTS, "a glimpse lasts until its last link");
 
@@ -33,13 +33,15 @@ static ALWAYS_INLINE void follow_opening(const struct opening *ring, unsigned li
 static ALWAYS_INLINE void follow_slice(struct slice *slice, unsigned links) {
   const struct keyed_part *part = keyed_part(slice);
   if (links == 0) {
-    fetch_range(part, sizeof *part);
-    __builtin_prefetch(slice->words);
+    __builtin_prefetch(&part->history[history_at(0)]);
+    __builtin_prefetch(slice->words + 1);
     return;
   }
   follow_opening(slice->pending, links - 1);
+  if (links == 1 && slice->state->parameters && (slice->state->parameters->string_words & 1))
+    __builtin_prefetch(slice->words[0].string);
   for (size_t i = 0; links == 1 && i < MIN(part->noted, HISTORY_LENGTH); i++)
-    __builtin_prefetch(part->history[i]);
+    __builtin_prefetch(part->history[history_at(i)]);
 }
 
 /* Goes through `*links` of a table's links towards the entry with a hash, and fetches the next. If
@@ -75,8 +77,9 @@ static ALWAYS_INLINE void follow(const struct chain *chain, unsigned links) {
     follow_opening(entry[table->ring_offset].ring, links);
 }
 
-void vd__foresight_advance(struct foresight *foresight) {
+static inline void advance(struct foresight *foresight) {
   foresight->glimpses[++foresight->newest % FORESIGHT_SLOTS].count = 0;
+#pragma GCC unroll 4
   for (unsigned links = 1; links < FORESIGHT_LINKS; links++) {
     const struct glimpse *glimpse =
         &foresight->glimpses[(foresight->newest - links * FORESIGHT_PACE) % FORESIGHT_SLOTS];
@@ -91,8 +94,8 @@ static bool is_worth_a_chain(const struct glimpse *glimpse, const union word *ta
 }
 
 /* Takes over the key. */
-static void add_chain(struct glimpse *glimpse, struct machine *machine, struct chain chain,
-                      const union word *key) {
+static ALWAYS_INLINE void add_chain(struct glimpse *glimpse, struct machine *machine,
+                                    struct chain chain, const union word *key) {
   struct collection *table = chain.table->collection;
   if (machine->fault)
     return;
@@ -141,16 +144,28 @@ static void foresee_topics(struct glimpse *glimpse, struct machine *machine,
   }
 }
 
-void vd__foresee(struct foresight *foresight, struct instance *instance, enum verb verb,
-                 const struct event *event) {
-  const struct trigger *trigger = find_trigger(instance->automaton, verb, event->message);
-  if (!trigger)
-    return;
-  struct glimpse *glimpse = &foresight->glimpses[foresight->newest % FORESIGHT_SLOTS];
+static NOINLINE void foresee_in(struct glimpse *glimpse, struct instance *instance,
+                                const struct trigger *trigger, const struct event *event) {
   struct slice *slice = instance->slice;
   struct machine machine = MACHINE_FOR(instance, slice, event, NULL);
   if (slice)
     foresee_topics(glimpse, &machine, trigger->first[slice->state->index]);
   else
     foresee_routes(glimpse, &machine, trigger);
+}
+
+void vd__foresee(struct foresight *foresight, struct instance *const *instances, size_t count,
+                 const struct event *event) {
+  bool has_advanced = false;
+  for (size_t i = 0; i < count; i++) {
+    const struct trigger *trigger =
+        find_trigger(instances[i]->automaton, event->verb, event->message);
+    if (!trigger)
+      continue;
+    if (!has_advanced)
+      advance(foresight);
+    has_advanced = true;
+    foresee_in(&foresight->glimpses[foresight->newest % FORESIGHT_SLOTS], instances[i], trigger,
+               event);
+  }
 }

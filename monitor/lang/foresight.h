@@ -34,11 +34,9 @@ struct foresight {
 /* Whether an instance has outgrown the cache, so that foresight repays its cost. */
 bool vd__instance_is_large(const struct instance *instance);
 
-/* Moves on to a new event, and follows the chains of earlier ones a link further. */
-void vd__foresight_advance(struct foresight *foresight);
-
-/* Adds the chains that the new event will follow in an instance. */
-void vd__foresee(struct foresight *foresight, struct instance *instance, enum verb verb,
+/* If some of the instances have handlers for the event, which has a message, this adds the chains
+ * that it would follow in them, and follows those of earlier events a link further. */
+void vd__foresee(struct foresight *foresight, struct instance *const *instances, size_t count,
                  const struct event *event);
 
 #endif

@@ -40,7 +40,7 @@ bool vd__slice_note(struct machine *machine, struct keyed_part *part) {
   struct kept_note *note = share_event(machine);
   if (!note)
     return false;
-  struct kept_note **slot = &part->history[history_slot(part->noted)];
+  struct kept_note **slot = &part->history[history_at(history_slot(part->noted))];
   if (part->noted++ >= HISTORY_LENGTH)
     release_note(machine->heap, *slot);
   *slot = note;
@@ -54,7 +54,7 @@ static size_t epitaph_count(const struct instance *instance) {
 static inline void forget(struct instance *instance, struct slice *slice) {
   const struct keyed_part *part = keyed_part(slice);
   for (size_t i = 0, count = MIN(part->noted, HISTORY_LENGTH); i < count; i++)
-    release_note(&instance->heap, part->history[i]);
+    release_note(&instance->heap, part->history[history_at(i)]);
   slice_free(instance, slice);
 }
 
@@ -103,7 +103,8 @@ struct history vd__slice_history(const struct instance *instance, const struct s
   struct history history = {.count = MIN(part->noted, HISTORY_LENGTH), .gap = 1};
   history.omitted = part->noted - history.count;
   for (size_t i = 0; i < history.count; i++)
-    history.notes[i] = &part->history[history_slot(i == 0 ? 0 : i + history.omitted)]->note;
+    history.notes[i] =
+        &part->history[history_at(history_slot(i == 0 ? 0 : i + history.omitted))]->note;
   if (epitaph)
     history.notes[history.count++] = (const struct note *)epitaph->end;
   else if (part->noted == 0 && instance->retired > epitaph_count(instance))

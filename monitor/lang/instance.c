@@ -105,7 +105,8 @@ static bool copy_keyed_slice(struct instance *instance, struct slice *original) 
   struct keyed_part *to = keyed_part(copy);
   to->noted = from->noted;
   for (size_t i = 0; i < MIN(from->noted, HISTORY_LENGTH); i++)
-    if (!(to->history[i] = vd__keep_note(&instance->heap, &from->history[i]->note)))
+    if (!(to->history[history_at(i)] =
+              vd__keep_note(&instance->heap, &from->history[history_at(i)]->note)))
       return false;
   return copy_slice(instance, copy, original) && vd__slice_enlist(instance, copy);
 }

@@ -21,7 +21,7 @@ struct slice {
 
 /* With `each`, this comes just before a slice. */
 struct keyed_part {
-  struct kept_note *history[HISTORY_LENGTH]; /* the first, and then a ring of the latest */
+  struct kept_note *history[HISTORY_LENGTH]; /* see history_at */
   struct slice *next_reached;                /* by the event in hand */
   uint32_t routes;                           /* by which that event reached it; otherwise 0 */
   uint32_t position;                         /* in the first index, when it was last found there */
@@ -81,6 +81,12 @@ static inline struct slice *running_slice(const struct machine *machine) {
 
 static inline struct keyed_part *keyed_part(struct slice *slice) {
   return (struct keyed_part *)slice - 1;
+}
+
+/* The first event, and then a ring of the latest. They lie backwards, so that the short history of
+ * most keys shares a cache line with their slice. */
+static inline size_t history_at(size_t place) {
+  return HISTORY_LENGTH - 1 - place;
 }
 
 static inline struct neighbours *neighbours_in(const struct index *index, struct slice *slice) {

@@ -44,7 +44,7 @@ static struct slice *create_slice(struct instance *instance, const union word *k
 static ALWAYS_INLINE void prefetch_parts(struct slice *slice) {
   __builtin_prefetch(slice->pending);
   __builtin_prefetch(slice->words[0].string);
-  __builtin_prefetch(keyed_part(slice)->history[0]);
+  __builtin_prefetch(keyed_part(slice)->history[history_at(0)]);
 }
 
 struct slice *vd__slice_for(struct instance *instance, const union word *key) {

@@ -194,14 +194,14 @@ static void take_emit(const struct record *record, struct event *event) {
 }
 
 /* They must outlast the flight, so they are a copy, or point into one. */
-static inline const void *arguments_of(const struct record *record, const struct flight *flight,
+static inline const void *arguments_of(const struct record *record, struct flight *flight,
                                        const struct fields *parameters) {
   if (parameters->count == 0)
     return NULL;
   uint8_t *bytes = scratch_allocate(record->scratch, flight->size);
   if (!insist(record, bytes, CURSOR_NO_MEMORY))
     return NULL;
-  copy_by_words(bytes, flight_arguments(flight), flight->size);
+  copy_by_words(bytes, flight_arguments(&record->decoder->flights, flight), flight->size);
   if (LIKELY(parameters->is_flat))
     return bytes;
   struct cursor stored = {.at = bytes, .end = bytes + flight->size};

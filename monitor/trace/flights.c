@@ -6,24 +6,25 @@
 
 enum { FIRST_CAPACITY = 512, GROWTH = 4, CAPACITY_LIMIT = 1 << 29 };
 
-/* Memory for arguments of up to this size is reused. */
-enum { POUCH_SIZE = 72 };
-
-struct pouch {
-  struct pouch *next;
-};
-
 static inline void link_flight(struct flights *flights, uint32_t number) {
   uint32_t *bucket = flights_bucket(flights, flights->items[number].stamp);
   flights->items[number].next = *bucket;
   *bucket = number;
 }
 
-/* There is no spare, so every flight is in the air. */
+static NOINLINE bool size_pouches(struct flights *flights, uint32_t capacity) {
+  void *pouches = realloc(flights->pouches, capacity * sizeof *flights->pouches);
+  if (pouches)
+    flights->pouches = pouches;
+  return pouches != NULL;
+}
+
 NOINLINE static bool grow(struct flights *flights) {
   if (flights->capacity >= CAPACITY_LIMIT)
     return false;
   const uint32_t capacity = MAX(flights->capacity * GROWTH, FIRST_CAPACITY);
+  if (flights->pouches && !size_pouches(flights, capacity))
+    return false;
   uint32_t *buckets = calloc(2 * (size_t)capacity + BUCKETS_AHEAD, sizeof *buckets);
   struct flight *items = buckets ? realloc(flights->items, capacity * sizeof *items) : NULL;
   if (!items) {
@@ -35,7 +36,8 @@ NOINLINE static bool grow(struct flights *flights) {
   flights->buckets = buckets;
   flights->capacity = capacity;
   for (uint32_t number = 1; number <= flights->highest; number++)
-    link_flight(flights, number);
+    if (items[number].is_aloft)
+      link_flight(flights, number);
   return true;
 }
 
@@ -49,7 +51,7 @@ static void populate(const struct flights *flights, uint32_t number) {
                 MADV_POPULATE_WRITE);
 }
 
-NOINLINE static bool add_spare(struct flights *flights) {
+NOINLINE static bool add_place(struct flights *flights) {
   const uint32_t number = flights->highest + 1;
   if (number >= flights->capacity && !grow(flights))
     return false;
@@ -62,52 +64,45 @@ NOINLINE static bool add_spare(struct flights *flights) {
   }
   populate(flights, number);
   flights->items[number] = (struct flight){0};
-  flights->spare = flights->highest = number;
+  flights->highest = number;
   return true;
 }
 
-static uint8_t *allocate_far(struct flights *flights, size_t size) {
-  struct pouch *pouch = flights->pouches;
-  if (size > POUCH_SIZE || !pouch)
-    return malloc(align_up(MAX(size, POUCH_SIZE), sizeof(uint64_t)));
-  flights->pouches = pouch->next;
-  return (uint8_t *)pouch;
-}
-
-void vd__flights_release_far(struct flights *flights, const struct flight *flight) {
-  if (flight->size > POUCH_SIZE) {
-    free(flight->far);
-    return;
-  }
-  struct pouch *pouch = (void *)flight->far;
-  pouch->next = flights->pouches;
-  flights->pouches = pouch;
+/* It goes round twice as many places as are taken, so it seldom passes one that is. */
+static inline uint32_t next_free_number(const struct flights *flights) {
+  enum { SHORTEST_ROUND = 64 };
+  uint32_t number = flights->latest;
+  do
+    number = number >= 2 * flights->count + SHORTEST_ROUND ? 1 : number + 1;
+  while (number <= flights->highest && flights->items[number].is_aloft);
+  return number;
 }
 
 uint32_t vd__flights_add(struct flights *flights, uint64_t stamp, const void *arguments,
                          size_t size) {
-  if (UNLIKELY(!flights->spare) && !add_spare(flights))
+  const uint32_t number = next_free_number(flights);
+  if (UNLIKELY(number > flights->highest) && !add_place(flights))
     return 0;
-  const uint32_t number = flights->spare;
   struct flight *flight = &flights->items[number];
-  if (size > NEAR_SIZE && !(flight->far = allocate_far(flights, size)))
+  if (size > POUCH_SIZE
+          ? !(flight->far = malloc(align_up(size, sizeof(uint64_t))))
+          : size > NEAR_SIZE && !flights->pouches && !size_pouches(flights, flights->capacity))
     return 0;
-  copy_by_words(size > NEAR_SIZE ? flight->far : flight->near, arguments, size);
-  flights->spare = flight->next;
   flight->stamp = stamp;
   flight->size = (uint32_t)size;
+  flight->is_aloft = true;
+  copy_by_words(flight_arguments(flights, flight), arguments, size);
   link_flight(flights, number);
+  flights->latest = number;
+  flights->count++;
   return number;
 }
 
 void vd__flights_free(struct flights *flights) {
-  for (uint32_t number = 1; number <= flights->highest; number++)
-    if (flights->items[number].size > NEAR_SIZE)
+  for (uint32_t number = 1; flights->count > 0 && number <= flights->highest; number++)
+    if (flights->items[number].is_aloft && flights->items[number].size > POUCH_SIZE)
       free(flights->items[number].far);
-  for (struct pouch *pouch = flights->pouches, *next; pouch; pouch = next) {
-    next = pouch->next;
-    free(pouch);
-  }
+  free(flights->pouches);
   for (size_t i = 0; i < flights->rows.count; i++)
     free(flights->rows.items[i]);
   free(flights->rows.items);

@@ -1,10 +1,12 @@
 /* The messages in flight while a trace is read, by the stamps of their emits. Not thread-safe.
  *
  * A mailbox may hold millions, and they leave much as they came. So unlike a general hash table,
- * this one keeps neighbouring clocks in neighbouring buckets, and stays in the cache. */
+ * this one keeps neighbouring clocks in neighbouring buckets, and hands out its places in rotation.
+ * Both are then read in order, which the processor foresees. */
 #ifndef MONITOR_TRACE_FLIGHTS_H
 #define MONITOR_TRACE_FLIGHTS_H
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -14,6 +16,7 @@
 
 enum {
   NEAR_SIZE = 24,    /* arguments up to this size are kept in the flight itself */
+  POUCH_SIZE = 72,   /* and up to this size in the pouch of its number */
   BUCKETS_AHEAD = 6, /* in buckets; so many more than are used lie at the end */
   PASSAGES_PER_ROW = 1024,
   NEIGHBOURHOOD = 256, /* so many clocks in a row, of one lane, have buckets in a row */
@@ -23,10 +26,11 @@ struct flight {
   uint64_t stamp;
   vd_ref from;
   vd_ref to;
-  uint32_t next; /* in its bucket or among the spares, or 0 */
+  uint32_t next; /* in its bucket, or 0 */
   uint32_t message_id;
-  uint32_t size; /* of its arguments; 0 for a spare */
+  uint32_t size; /* of its arguments */
   uint8_t mode;  /* enum send_mode */
+  bool is_aloft; /* or else its place is free */
   bool is_taken; /* it has had its react, and awaits a reply or a break */
   union {
     uint8_t near[NEAR_SIZE];
@@ -37,12 +41,13 @@ struct flight {
 /* All zeroes is empty. Flights are numbered from 1, and numbers are reused. */
 struct flights {
   struct flight *items;
-  ARRAY(struct passage *) rows; /* of passages, which never move, and are not touched here */
-  struct pouch *pouches;        /* spare memory for arguments that are not near */
-  uint32_t *buckets;            /* twice as many as the capacity */
-  uint32_t capacity;            /* a power of two, or 0 */
-  uint32_t highest;             /* of the numbers so far */
-  uint32_t spare;               /* or 0 */
+  ARRAY(struct passage *) rows;   /* of passages, which never move, and are not touched here */
+  uint8_t (*pouches)[POUCH_SIZE]; /* as many as the capacity, or NULL until one is needed */
+  uint32_t *buckets;              /* twice as many as the capacity */
+  uint32_t capacity;              /* a power of two, or 0 */
+  uint32_t highest;               /* of the numbers so far */
+  uint32_t latest;                /* the number that was last handed out */
+  uint32_t count;                 /* of those aloft */
 };
 
 /* Copies the arguments with copy_by_words. Returns the number of a flight that has only those and
@@ -50,13 +55,12 @@ struct flights {
 uint32_t vd__flights_add(struct flights *flights, uint64_t stamp, const void *arguments,
                          size_t size);
 
-/* Takes back the memory of arguments that are not near. */
-void vd__flights_release_far(struct flights *flights, const struct flight *flight);
-
 void vd__flights_free(struct flights *flights);
 
-static inline const uint8_t *flight_arguments(const struct flight *flight) {
-  return flight->size <= NEAR_SIZE ? flight->near : flight->far;
+static inline uint8_t *flight_arguments(const struct flights *flights, struct flight *flight) {
+  if (flight->size <= NEAR_SIZE)
+    return flight->near;
+  return flight->size <= POUCH_SIZE ? flights->pouches[flight - flights->items] : flight->far;
 }
 
 static inline struct passage *flights_passage(const struct flights *flights, uint32_t number) {
@@ -84,14 +88,12 @@ static inline uint32_t *flights_find(const struct flights *flights, uint64_t sta
 }
 
 static inline void flights_remove(struct flights *flights, uint32_t *link) {
-  const uint32_t number = *link;
-  struct flight *flight = &flights->items[number];
-  if (UNLIKELY(flight->size > NEAR_SIZE))
-    vd__flights_release_far(flights, flight);
-  flight->size = 0;
+  struct flight *flight = &flights->items[*link];
+  if (UNLIKELY(flight->size > POUCH_SIZE))
+    free(flight->far);
   *link = flight->next;
-  flight->next = flights->spare;
-  flights->spare = number;
+  flight->is_aloft = false;
+  flights->count--;
 }
 
 #endif

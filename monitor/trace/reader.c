@@ -7,8 +7,8 @@
 #include "monitor/trace/relay.h"
 
 /* How many events ahead of need a passage is fetched, since a backlog's are scattered. Events are
- * fetched twice as far ahead, since they may be in another core's cache. */
-enum { FORESIGHT = 8, LONG_FORESIGHT = 2 * FORESIGHT };
+ * fetched further ahead than anyone peeks, since they may be in another core's cache. */
+enum { FORESIGHT = 8, LONG_FORESIGHT = 48 };
 
 struct reader {
   const struct event *next;
@@ -58,6 +58,10 @@ enum reader_status vd__reader_next(struct reader *reader, struct event *event) {
   if (event->verb == VERB_EMIT)
     *event->passage = (struct passage){.stamp = event->stamp};
   return READER_EVENT;
+}
+
+const struct event *vd__reader_peek(const struct reader *reader, size_t distance) {
+  return (size_t)(reader->end - reader->next) > distance ? &reader->next[distance] : NULL;
 }
 
 static bool parse_declarations(struct reader *reader, const char *bytes, size_t size) {

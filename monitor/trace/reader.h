@@ -58,6 +58,10 @@ bool vd__reader_has_cues(const struct reader *reader);
  * returns. */
 enum reader_status vd__reader_next(struct reader *reader, struct event *event);
 
+/* The event that the call `distance` after the next will give, or NULL if that is not decoded yet.
+ * It lasts until the next call, and its passage may not be used. */
+const struct event *vd__reader_peek(const struct reader *reader, size_t distance);
+
 /* After READER_CUT, a static clause such as "the recording reached its size limit". */
 const char *vd__reader_why_cut(const struct reader *reader);
 

@@ -54,7 +54,7 @@ static void log_record(char *words) {
     if (field->time_scale > 0)
       record.time = values[i].integer * field->time_scale;
   }
-  if (foresees)
+  if (foresees && vd__check_wants_foresight(lane))
     vd__check_foresee(lane, &record);
   vd__check_record(lane, &record);
 }

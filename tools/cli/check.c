@@ -11,7 +11,7 @@
 #include "tools/logs/log.h"
 #include "tools/out_of_memory.h"
 
-enum { SKIPPED_NAMES_SHOWN = 5, FORESIGHT_REVIEW = 4096 };
+enum { SKIPPED_NAMES_SHOWN = 5 };
 
 /* A unit at work, and where its findings go. */
 struct check {
@@ -189,7 +189,7 @@ static vd_exit_status check_records(struct check *check, struct log *log,
   bool looks_ahead = false;
   enum log_status status;
   for (; (status = log_next(log, &event)) == LOG_EVENT; count++) {
-    if (UNLIKELY(count % FORESIGHT_REVIEW == 0))
+    if (UNLIKELY(count % CHECK_REVIEW == 0))
       looks_ahead = vd__check_wants_foresight(check->lane);
     while (looks_ahead && log_peek(log, CHECK_LOOKAHEAD, &coming))
       vd__check_foresee(check->lane, &coming);

@@ -109,7 +109,12 @@ static enum reader_status next(struct trace_file *trace, struct event *event) {
 static bool check_event(struct trace_file *trace, struct checker_lane *lane, struct event *event) {
   if (UNLIKELY(event->verb == VERB_TICK))
     return vd__check_tick(lane, event->time, trace->event_count);
-  trace->event_count++;
+  if (UNLIKELY(++trace->event_count % CHECK_REVIEW == 0))
+    trace->looks_ahead = trace->reader && vd__check_wants_foresight(lane);
+  const struct event *coming =
+      trace->looks_ahead ? vd__reader_peek(trace->reader, CHECK_RUN_LOOKAHEAD) : NULL;
+  if (coming)
+    vd__check_foresee(lane, coming);
   return vd__check_event(lane, event);
 }
 

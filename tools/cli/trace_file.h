@@ -13,7 +13,8 @@ struct trace_file {
   struct reader *reader;
   struct import *import; /* in its place, for an export */
   uint64_t event_count;  /* checked so far */
-  struct text error;     /* the diagnostic, after READER_FAILED */
+  bool looks_ahead;
+  struct text error; /* the diagnostic, after READER_FAILED */
 };
 
 /* `path` is "-" for standard input. On failure says why on standard error, followed by `advice`

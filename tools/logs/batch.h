@@ -9,7 +9,10 @@
 #include "base/array.h"
 #include "monitor/lang/groundwork.h"
 
-enum { RECORD_SIZE_LIMIT = 1 << 20 };
+enum {
+  RECORD_SIZE_LIMIT = 1 << 20,
+  TEXT_SLACK = sizeof(uint64_t), /* zeroes after the text, so that it can be read by words */
+};
 
 #define NUL_FAULT                                                                              \
   "a log is UTF-8 text, but here is a NUL byte; convert it if it is UTF-16, or remove what a " \

@@ -93,7 +93,7 @@ bool lines_read(struct lines *lines, struct batch *batch) {
   batch->log_name = lines->name;
   batch->first_line = lines->count + 1;
   if (lines->rest.failed ||
-      !ARRAY_RESERVE(&batch->text, lines->rest.length + READ_SIZE + sizeof "\n"))
+      !ARRAY_RESERVE(&batch->text, lines->rest.length + READ_SIZE + sizeof "\n" + TEXT_SLACK))
     return batch_fail_for_memory(batch);
 
   char *text = batch->text.items;
@@ -105,7 +105,7 @@ bool lines_read(struct lines *lines, struct batch *batch) {
   }
   batch->is_last = size == 0;
   char *end = cut_after_lines(lines, batch, unify_line_ends(lines, fresh, fresh + size));
-  *end = '\0';
+  memset(end, 0, 1 + TEXT_SLACK);
   batch->text.count = (size_t)(end - text);
   batch->first_nul = text + strlen(text);
   lines->count += count_lines(text, end);

@@ -91,7 +91,7 @@ static const char *show_skipped(const struct log *log, const char *name) {
 
 /* Records are often in the other core's cache. */
 static ALWAYS_INLINE void fetch_ahead(const struct log *log) {
-  enum { DISTANCE = 16 * CACHE_LINE, SPAN = 3 * CACHE_LINE };
+  enum { DISTANCE = 64 * CACHE_LINE, SPAN = 3 * CACHE_LINE };
   if (log->end - log->next > DISTANCE + SPAN)
     for (size_t at = 0; at < SPAN; at += CACHE_LINE)
       __builtin_prefetch(log->next + DISTANCE + at);

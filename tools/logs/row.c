@@ -3,6 +3,7 @@
  * the whole check may, so a line with no quote is simply cut at its separators. */
 #include "tools/logs/row.h"
 
+#include <endian.h>
 #include <stdlib.h>
 
 /* Without strictness, text after a closing quote would open the cell again, and it would swallow
@@ -32,7 +33,8 @@ bool row_open(struct row *row, struct batch *batch) {
   csv_init(&row->parser, STRICT);
   csv_set_blk_size(&row->parser, BUFFER_STEP);
   row->next_quote = strchrnul(batch->text.items, '"');
-  return ARRAY_RESERVE(&batch->cells, batch->text.count) || batch_fail_for_memory(batch);
+  return ARRAY_RESERVE(&batch->cells, batch->text.count + TEXT_SLACK) ||
+         batch_fail_for_memory(batch);
 }
 
 void row_close(struct row *row) {
@@ -136,25 +138,45 @@ static NOINLINE enum split split_quoted(struct row *row) {
                      : MEMORY_FAULT);
 }
 
-static ALWAYS_INLINE void split_unquoted(struct row *row) {
-  memcpy(place_of(row, row->line.start), row->line.start,
-         (size_t)(row->line.end - row->line.start));
-  const char *const line_end = row->line.end;
-  char *const copy = row->batch->cells.items;
-  const char *const text = row->batch->text.items;
-  struct cell *cell = row->cells.items;
-  for (const char *next = row->line.start; next <= line_end; cell++) {
-    const char *start = next;
-    const char *end = memchr(start, row->separator, (size_t)(line_end - start));
-    end = end ? end : line_end;
-    next = end + 1;
-    while (start < end && UNLIKELY(is_padding(*start)))
+/* The top bit of each byte that is zero. */
+static inline uint64_t zero_bytes(uint64_t word) {
+  const uint64_t low_bits = UINT64_C(0x7F7F7F7F7F7F7F7F);
+  return ~(((word & low_bits) + low_bits) | word | low_bits);
+}
+
+/* The cell is read in `text`, since a load from its copy would wait for the store. */
+static ALWAYS_INLINE struct cell cut_cell(const char *text, char *copy, size_t start, size_t end) {
+  if (UNLIKELY((unsigned char)text[start] <= ' ' || (unsigned char)text[end - (end > 0)] <= ' ')) {
+    while (start < end && is_padding(text[start]))
       start++;
-    while (start < end && UNLIKELY(is_padding(end[-1])))
+    while (start < end && is_padding(text[end - 1]))
       end--;
-    copy[end - text] = '\0';
-    *cell = (struct cell){copy + (start - text), (size_t)(end - start)};
   }
+  copy[end] = '\0';
+  return (struct cell){copy + start, end - start};
+}
+
+/* Copies the line a word at a time, and finds the separators in each word at once. */
+static ALWAYS_INLINE void split_unquoted(struct row *row) {
+  const char *const text = row->line.start;
+  char *const copy = place_of(row, text);
+  const size_t length = (size_t)(row->line.end - text);
+  const uint64_t separators = (unsigned char)row->separator * (UINT64_MAX / UINT8_MAX);
+  struct cell *cell = row->cells.items;
+  size_t start = 0;
+  for (size_t at = 0; at < length; at += sizeof(uint64_t)) {
+    uint64_t word;
+    memcpy(&word, text + at, sizeof word);
+    memcpy(copy + at, &word, sizeof word);
+    for (uint64_t found = zero_bytes(le64toh(word) ^ separators); found; found &= found - 1) {
+      const size_t end = at + (size_t)__builtin_ctzll(found) / 8;
+      if (end >= length)
+        break;
+      *cell++ = cut_cell(text, copy, start, end);
+      start = end + 1;
+    }
+  }
+  *cell++ = cut_cell(text, copy, start, length);
   row->cells.count = (size_t)(cell - row->cells.items);
 }
 
