@@ -42,6 +42,8 @@ struct worker {
   instant last_poll;
   instant last_oldest;          /* when it last took the oldest of `spawned` */
   bool has_let_shared_go_first; /* on its last lap */
+  bool took_woken;              /* at its last pick, while there were spawns */
+  uint64_t spawned_end;         /* of that queue, at the same time */
   uint64_t spawns_owed;         /* picks from `spawned` before `ready` has another */
   struct deque *nursery;        /* see worker_spawn */
   uint64_t nursery_run;         /* the run that it was chosen for */

@@ -11,8 +11,8 @@ void vd__worker_enqueue(struct worker *worker, struct task *task) {
   worker_push(worker, &worker->ready, task);
 }
 
-static NOINLINE struct task *take_spawned(struct worker *worker) {
-  worker->spawns_owed -= worker->spawns_owed > 0;
+/* Now and then the oldest spawn goes, or it would starve. */
+static struct task *take_spawned(struct worker *worker) {
   const bool is_turn_of_oldest = worker->lap_start - worker->last_oldest >= LAP_TIME;
   if (is_turn_of_oldest)
     worker->last_oldest = worker->lap_start;
@@ -20,22 +20,31 @@ static NOINLINE struct task *take_spawned(struct worker *worker) {
   return deque_take(&worker->spawned, is_turn_of_oldest ? DEQUE_OLDEST : DEQUE_NEWEST);
 }
 
-/* The two queues take turns, and spawns get more once they outnumber the woken. Now and then the
- * oldest spawn goes, or it would starve. */
-static NOINLINE struct task *take_either(struct worker *worker) {
-  enum { WOKEN_HEAD_START = 16 };
-  struct task *task = worker->spawns_owed == 0 ? deque_take(&worker->ready, DEQUE_OLDEST) : NULL;
-  if (!task)
-    return take_spawned(worker);
-  worker->spawns_owed =
+/* How many spawns go before the next woken task. They get more once they outnumber the woken, and
+ * without limit after a woken task that added to them, so that trees end as fast as they begin. */
+static uint64_t share_of_spawns(const struct worker *worker) {
+  enum { WOKEN_HEAD_START = 16, USUAL_MOST = 12 };
+  const uint64_t share =
       1 + deque_length(&worker->spawned) / (WOKEN_HEAD_START + deque_length(&worker->ready));
-  return task;
+  return deque_end(&worker->spawned) > worker->spawned_end ? share : MIN(share, USUAL_MOST);
+}
+
+/* The two queues take turns. */
+static NOINLINE struct task *take_either(struct worker *worker) {
+  if (worker->took_woken)
+    worker->spawns_owed = share_of_spawns(worker);
+  struct task *task = worker->spawns_owed == 0 ? deque_take(&worker->ready, DEQUE_OLDEST) : NULL;
+  worker->took_woken = task != NULL;
+  worker->spawned_end = deque_end(&worker->spawned);
+  worker->spawns_owed -= worker->spawns_owed > 0;
+  return task ? task : take_spawned(worker);
 }
 
 struct task *vd__worker_pick(struct worker *worker) {
   worker_count_run(worker);
   if (!deque_is_empty(&worker->spawned))
     return take_either(worker);
+  worker->took_woken = false;
   worker->spawns_owed = 0;
   return deque_take(&worker->ready, DEQUE_OLDEST);
 }
