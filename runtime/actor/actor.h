@@ -67,6 +67,7 @@ enum hold {
   HOLD_FAILURE = 1 << 2,    /* from vd_fail until it has restarted */
   HOLDS_THAT_DEFER = HOLD_CALL | HOLD_SUSPENSION | HOLD_FAILURE, /* mail goes to the backlog */
   HOLD_OVERLOAD = 1 << 3, /* it has sent to a crowded actor, and may have to pause */
+  HOLD_REVIEW = 1 << 4,   /* its agenda may have mail that can now be taken */
 };
 
 enum { INLINE_STATE_SIZE = 32 };
@@ -82,8 +83,7 @@ struct actor {
   /* The owner's. */
   uint32_t generation; /* whose mail it takes: its own until it closes, and otherwise 0 */
   enum stage stage;
-  uint8_t holds;     /* a set of enum hold */
-  bool needs_review; /* its agenda may have mail that can now be taken */
+  uint8_t holds; /* a set of enum hold */
 
   /* Set by the spawn, and then the owner's. A vacant slot's owner does not read them. */
   bool has_outlying_state;
@@ -117,11 +117,17 @@ _Static_assert(sizeof(struct actor) <= 3 * (size_t)CACHE_LINE,
                "an idle actor costs only its header");
 
 static inline void *actor_state(struct actor *actor) {
-  return actor->has_outlying_state ? actor->outlying_state : actor->inline_state;
+  /* Read in any case, so that choosing takes no branch. */
+  void *outlying = actor->outlying_state;
+  return actor->has_outlying_state ? outlying : actor->inline_state;
 }
 
 static inline bool actor_defers(const struct actor *actor) {
   return actor->holds & HOLDS_THAT_DEFER;
+}
+
+static inline bool actor_needs_review(const struct actor *actor) {
+  return actor->holds & HOLD_REVIEW;
 }
 
 static inline void actor_set_hold(struct actor *actor, enum hold hold, bool is_held) {

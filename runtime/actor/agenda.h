@@ -112,7 +112,7 @@ static inline struct envelope *agenda_dequeue(vd_ctx *cx, struct mail_queue *que
 /* Follows anything that may have let an actor with an agenda take mail that waited. */
 static inline void agenda_reconsider(struct actor *actor) {
   actor->agenda->has_news = true;
-  actor->needs_review = !actor_defers(actor) && actor->agenda->waiting_count > 0;
+  actor_set_hold(actor, HOLD_REVIEW, !actor_defers(actor) && actor->agenda->waiting_count > 0);
 }
 
 /* These two bracket a use of the acting actor's agenda that may be the root's, which hosts share.

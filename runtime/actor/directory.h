@@ -66,7 +66,8 @@ static inline struct actor *directory_slot(const struct directory *directory, ui
 
 /* The slot that `ref` names, whoever has it now. NULL if no spawn can have made `ref`. */
 static inline struct actor *directory_find(const struct directory *directory, vd_ref ref) {
-  if (UNLIKELY(ref_slot(ref) == ref_slot(REF_HOST) || ref_generation(ref) == 0))
+  if (UNLIKELY(ref_slot(ref) == ref_slot(REF_HOST) || ref_slot(ref) >= REF_SLOT_LIMIT ||
+               ref_generation(ref) == 0))
     return NULL;
   return directory_slot(directory, ref_slot(ref));
 }

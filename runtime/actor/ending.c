@@ -70,7 +70,7 @@ static void drop_mailbox(vd_ctx *cx, struct mailbox *mailbox) {
       vd__back_off(&attempts);
       continue;
     }
-    vd__discard(cx, mailbox_pop(mailbox));
+    vd__discard(cx, mailbox_pop(mailbox, mailbox->first));
     batches -= !mailbox->first;
   }
 }
@@ -154,7 +154,6 @@ static void die(vd_ctx *cx, struct actor *actor) {
   leave_family(cx, actor);
   actor->stage = STAGE_VACANT;
   actor->holds = 0;
-  actor->needs_review = false;
   vd__actor_dismantle(cx, actor);
 }
 
@@ -210,7 +209,7 @@ FLATTEN void vd__ending_stop(vd_ctx *cx) {
     give_up_business(cx);
   if (actor->agenda)
     vd__agenda_drop_mail(cx);
-  actor->needs_review = false;
+  actor_set_hold(actor, HOLD_REVIEW, false);
   drop_mailbox(cx, &actor->mailbox);
   if (status & STATUS_CROWDED)
     vd__overload_relieve(cx);
@@ -222,7 +221,7 @@ void vd__ending_restart(vd_ctx *cx) {
   struct actor *actor = cx->actor;
   actor->stage = STAGE_UNWINDING;
   actor_set_hold(actor, HOLD_FAILURE, true);
-  actor->needs_review = false;
+  actor_set_hold(actor, HOLD_REVIEW, false);
   give_up_business(cx);
   spin_lock(&actor->gate);
   stop_children(cx, actor->ties);

@@ -51,7 +51,7 @@ static inline bool mailbox_try_hand_over(struct mailbox *mailbox, struct envelop
 static inline bool mailbox_append(struct mailbox *mailbox, struct envelope *first,
                                   struct envelope *last) {
   /* Acquire and release: pairs with the pushes before and after it, and with the owner's exchange
-   * in mailbox_peek or mailbox_try_idle. */
+   * in mailbox_take_batch or mailbox_try_idle. */
   struct mail_link *previous =
       atomic_exchange_explicit(&mailbox->tail, &last->link, memory_order_acq_rel);
   /* Release: pairs with mailbox_follow. */
@@ -71,30 +71,38 @@ static inline struct envelope *mailbox_follow(const struct mail_link *link) {
   return atomic_load_explicit(&link->next, memory_order_acquire);
 }
 
-static inline enum mail_state mailbox_peek(struct mailbox *mailbox) {
-  if (UNLIKELY(!mailbox->first)) {
-    /* Relaxed: mailbox_try_idle fails if this was out of date. */
-    if (atomic_load_explicit(&mailbox->tail, memory_order_relaxed) == &mailbox->stub)
-      return MAIL_NONE;
-    mailbox->first = mailbox_follow(&mailbox->stub);
-    if (!mailbox->first)
-      return MAIL_STALLED;
-    link_set(&mailbox->stub, NULL);
-    /* Acquire and release: pairs with the exchange in mailbox_append. */
-    struct mail_link *last =
-        atomic_exchange_explicit(&mailbox->tail, &mailbox->stub, memory_order_acq_rel);
-    mailbox->last = CONTAINER_OF(last, struct envelope, link);
-  }
-  const bool is_free =
-      LIKELY(mailbox->first == mailbox->last) || mailbox_follow(&mailbox->first->link);
-  return is_free ? MAIL_READY : MAIL_STALLED;
+/* With no batch in hand: takes the one that the senders have built, and gives its first or NULL. */
+static inline struct envelope *mailbox_take_batch(struct mailbox *mailbox) {
+  struct envelope *first = mailbox_follow(&mailbox->stub);
+  if (!first)
+    return NULL;
+  link_set(&mailbox->stub, NULL);
+  /* Acquire and release: pairs with the exchange in mailbox_append. */
+  struct mail_link *last =
+      atomic_exchange_explicit(&mailbox->tail, &mailbox->stub, memory_order_acq_rel);
+  mailbox->last = CONTAINER_OF(last, struct envelope, link);
+  return mailbox->first = first;
 }
 
-/* After MAIL_READY. */
-static inline struct envelope *mailbox_pop(struct mailbox *mailbox) {
-  struct envelope *envelope = mailbox->first;
-  mailbox->first = link_get(&envelope->link);
-  return envelope;
+/* The envelope that can be taken now, or NULL. */
+static inline struct envelope *mailbox_head(struct mailbox *mailbox) {
+  struct envelope *first = LIKELY(mailbox->first) ? mailbox->first : mailbox_take_batch(mailbox);
+  return LIKELY(first) && (LIKELY(first == mailbox->last) || mailbox_follow(&first->link)) ? first
+                                                                                           : NULL;
+}
+
+static inline enum mail_state mailbox_peek(struct mailbox *mailbox) {
+  /* Relaxed: mailbox_try_idle fails if this was out of date. */
+  if (!mailbox->first &&
+      atomic_load_explicit(&mailbox->tail, memory_order_relaxed) == &mailbox->stub)
+    return MAIL_NONE;
+  return mailbox_head(mailbox) ? MAIL_READY : MAIL_STALLED;
+}
+
+/* Removes and returns its head. */
+static inline struct envelope *mailbox_pop(struct mailbox *mailbox, struct envelope *head) {
+  mailbox->first = link_get(&head->link);
+  return head;
 }
 
 /* With no batch in hand. Gives up ownership unless more mail has come. */

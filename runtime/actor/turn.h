@@ -1,4 +1,4 @@
-/* Turns: what an actor takes next, and the end of each. */
+/* An actor's first turn, the end of each, and what comes between them. */
 #ifndef RUNTIME_ACTOR_TURN_H
 #define RUNTIME_ACTOR_TURN_H
 
@@ -6,6 +6,9 @@
 
 /* Runs init as a turn, and frees `birth`. */
 void vd__turn_of_init(vd_ctx *cx, struct envelope *birth);
+
+/* The same, for a slot that has just been filled. */
+void vd__turn_of_birth(vd_ctx *cx, struct actor *actor, struct envelope *birth);
 
 void vd__turn_wind_up(vd_ctx *cx, struct actor *actor);
 

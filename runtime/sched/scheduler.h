@@ -163,7 +163,7 @@ static inline bool worker_has_next(const struct worker *worker) {
 }
 
 static inline bool worker_try_run_next(struct worker *worker, struct task *task) {
-  if (worker_has_next(worker))
+  if (UNLIKELY(worker_has_next(worker)))
     return false;
   /* Release: pairs with worker_take_next. */
   atomic_store_explicit(&worker->next, task, memory_order_release);
