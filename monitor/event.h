@@ -61,6 +61,7 @@ struct passage {
   uint64_t stamp;        /* of the emit, and so the message's identity in a trace */
   uint32_t shared_depth; /* the checker's: how many monitored components hold both ends */
   bool is_buffered;      /* the checker's: emitted, and neither taken nor dropped yet */
+  bool has_snapshot;     /* the runtime's: it keeps a copy of the arguments for the reply */
 };
 
 /* Everything that an event points to is borrowed for the call that it is passed to.

@@ -67,6 +67,7 @@ static int open_recorder(struct observer *observer, const vd_config *config) {
       .window_size = config->trace_last,
       .schema = observer->options.schema,
       .lane_count = observer->options.lane_count + 1,
+      .ticker = observer->ticker,
       .ended = report_end_of_recording,
       .saved = report_save,
       .data = observer->options.reporter,

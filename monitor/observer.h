@@ -57,17 +57,11 @@ uint32_t vd__observer_interest(const struct observer_lane *lane, vd_ref actor);
 
 /* In a run that is recorded, a quick way for an event or a cue that is of no such interest. It
  * makes no barrier, and leaves nothing to settle. If it is false it has done nothing. */
-static ALWAYS_INLINE bool observer_try_record(const struct observer_lane *lane,
-                                              struct event *event) {
-  struct ticker_lane *ticker = lane->ticker;
-  struct recorder_lane *recorder = lane->recorder;
+static ALWAYS_INLINE bool observer_try_record(struct recorder_lane *lane, struct event *event) {
   const struct fields *fields = record_fields(event);
-  if (UNLIKELY(!ticker || (fields && fields->has_secret) || needs_reminder(recorder, event) ||
-               needs_enrolment(recorder, event)))
-    return false;
-  const bool is_recorded = ticker_try_enter(ticker) && lane_try_record(recorder, event);
-  ticker_leave(ticker);
-  return is_recorded;
+  return LIKELY(!(fields && fields->has_secret) && !needs_reminder(lane, event) &&
+                !needs_enrolment(lane, event)) &&
+         lane_try_record(lane, event);
 }
 
 /* With virtual time, while no other lane is in use: moves the clock to `now`, or dates by it what
@@ -78,7 +72,8 @@ instant vd__observer_tick(struct observer_lane *lane, instant now);
 /* From any thread: how many violations have been reported. */
 uint64_t vd__observer_violations(const struct observer *observer);
 
-/* Orders the lane's events so far before all that follow, for a cause that is no event. */
+/* Orders the lane's events so far before all that follow, for a cause that is no event. Another
+ * thread may be using the lane. */
 void vd__observer_barrier(struct observer_lane *lane);
 
 /* Has a flight recorder save its events for an actor's failure, and does not wait. */

@@ -190,6 +190,10 @@ struct ticker_lane *vd__ticker_lane(struct ticker *ticker, size_t index) {
   return &ticker->lanes[index];
 }
 
+const _Atomic(enum ticker_phase) *vd__ticker_phase(const struct ticker *ticker) {
+  return &ticker->phase;
+}
+
 void vd__ticker_stop(struct ticker *ticker) {
   signal_thread(ticker, &ticker->is_stopping);
   uv_thread_join(&ticker->thread);

@@ -57,13 +57,20 @@ struct ticker_lane *vd__ticker_lane(struct ticker *ticker, size_t index);
 
 void vd__ticker_enter_slowly(struct ticker_lane *lane);
 
+/* The ticker's phase, for another that keeps events apart from ticks as a lane does. */
+const _Atomic(enum ticker_phase) *vd__ticker_phase(const struct ticker *ticker);
+
+static inline bool ticker_is_open(const _Atomic(enum ticker_phase) *phase) {
+  /* Acquire: pairs with make_tick. */
+  return atomic_load_explicit(phase, memory_order_acquire) == PHASE_OPEN;
+}
+
 /* Whatever it returns, the lane must then leave, or enter slowly. */
 static inline bool ticker_try_enter(struct ticker_lane *lane) {
   /* Relaxed: the heavy fence in ask_for_tick shows it to the next make_tick. */
   atomic_store_explicit(&lane->is_busy, true, memory_order_relaxed);
   fence_lightly();
-  /* Acquire: pairs with make_tick. */
-  return atomic_load_explicit(lane->phase, memory_order_acquire) == PHASE_OPEN;
+  return ticker_is_open(lane->phase);
 }
 
 /* May make a tick, or wait for one. Until it leaves, the lane must wait for no thread that has yet

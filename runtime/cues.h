@@ -16,7 +16,7 @@
   (context_replays(cx) ? vd__replay_cue(cx, &CUE(__VA_ARGS__)) : ({ \
     const int64_t answer = (int64_t)(live);                         \
     if (context_writes_cues(cx))                                    \
-      vd__write_cue(cx, &CUE(__VA_ARGS__, .value = answer));        \
+      write_answer(cx, CUE(__VA_ARGS__, .value = answer));          \
     answer;                                                         \
   }))
 
@@ -29,13 +29,24 @@ static inline bool context_writes_cues(const vd_ctx *cx) {
   return UNLIKELY(cx->is_recorded) && !context_is_forked(cx) && !cx->actor->implementation->builtin;
 }
 
-/* These two are in observe.c, and are for a context that writes cues, with no spinlock held. */
+/* These three are in observe.c, and are for a context that writes cues, with no spinlock held. */
 
 /* For a call of the program's. */
 void vd__write_cue(const vd_ctx *cx, struct event *cue);
 
+/* The same, for a cue with no name and no message. */
+void vd__write_brief_cue(const vd_ctx *cx, enum cue_kind kind, vd_ref to, uint64_t argument,
+                         int64_t value);
+
 /* For a step of the running actor's, which it orders among its events. `letter` may be NULL. */
 void vd__write_step(vd_ctx *cx, enum cue_kind kind, uint64_t argument, struct envelope *letter);
+
+static ALWAYS_INLINE void write_answer(const vd_ctx *cx, struct event cue) {
+  if (cue.name || cue.message)
+    vd__write_cue(cx, &cue);
+  else
+    vd__write_brief_cue(cx, cue.cue, cue.to, cue.argument, cue.value);
+}
 
 static inline void cue_step(vd_ctx *cx, enum cue_kind kind) {
   if (context_writes_cues(cx))
@@ -45,7 +56,7 @@ static inline void cue_step(vd_ctx *cx, enum cue_kind kind) {
 /* Passes on the status of a call that makes an event unless it fails. */
 static inline int cue_failure(const vd_ctx *cx, enum cue_kind kind, int status) {
   if (UNLIKELY(status < 0) && context_writes_cues(cx))
-    vd__write_cue(cx, &CUE(kind, .value = status));
+    vd__write_brief_cue(cx, kind, (vd_ref){0}, 0, status);
   return status;
 }
 

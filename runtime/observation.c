@@ -15,6 +15,29 @@ static bool make_room_for_probes(struct observation *observation, size_t runners
   return observation->probes != NULL;
 }
 
+static void lexicon_add(struct lexicon *lexicon, const void *generated, const void *parsed) {
+  *lexicon_find(lexicon, generated) = (struct lexicon_entry){generated, parsed};
+}
+
+static bool make_lexicon(struct lexicon *lexicon, const struct program *program) {
+  enum { ENTRIES_PER_WORD = 8 };
+  const struct schema *schema = program->unit->schema;
+  size_t capacity = ENTRIES_PER_WORD;
+  while (capacity < ENTRIES_PER_WORD * (schema->protocol_count + schema->message_count))
+    capacity *= 2;
+  lexicon->entries = calloc(capacity, sizeof *lexicon->entries);
+  lexicon->mask = (capacity - 1) * sizeof *lexicon->entries;
+  for (size_t i = 0; lexicon->entries && i < schema->protocol_count; i++) {
+    const vd_protocol *generated = program->generated[i];
+    if (!generated)
+      continue;
+    lexicon_add(lexicon, generated, schema->protocols[i]);
+    for (size_t j = 0; j < generated->message_count; j++)
+      lexicon_add(lexicon, &generated->messages[j], &schema->protocols[i]->messages[j]);
+  }
+  return lexicon->entries != NULL;
+}
+
 static void fail_component(vd_ref component, void *data) {
   struct runtime *runtime = data;
   struct observation *observation = runtime->observation;
@@ -56,12 +79,14 @@ int vd__observation_start(struct runtime *runtime, const vd_config *config) {
   if (error == VD_ESPEC)
     vd__report_error(runtime->reporter, "spec", vd__text_string(&diagnostic));
   vd__text_free(&diagnostic);
-  if (!error && !make_room_for_probes(observation, runner_count(runtime)))
+  if (!error && !(make_room_for_probes(observation, runner_count(runtime)) &&
+                  make_lexicon(&observation->lexicon, &observation->program)))
     error = VD_ENOMEM;
   if (!error)
     error = open_observer(runtime, config);
   for (size_t i = 0; !error && i <= runner_count(runtime); i++) {
     runtime->contexts[i].observer_lane = vd__observer_lane(observation->observer, i);
+    runtime->contexts[i].recorder_lane = runtime->contexts[i].observer_lane->recorder;
     runtime->contexts[i].posts_directly = false;
     runtime->contexts[i].is_recorded = config->trace != NULL;
   }
@@ -80,6 +105,7 @@ vd_exit_status vd__observation_end(struct runtime *runtime) {
       observation->observer ? vd__observer_close(observation->observer) : VD_EXIT_PASS;
   vd__program_free(&observation->program);
   free(observation->probes);
+  free(observation->lexicon.entries);
   free(observation);
   return verdict;
 }

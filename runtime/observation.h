@@ -5,7 +5,18 @@
 #include "runtime/classes.h"
 #include "runtime/runtime.h"
 
+/* From the address of a vd_protocol or a vd_message to what the monitor knows it as. Addresses lie
+ * close together, so their low bits serve for a hash, and a search is a few instructions. */
+struct lexicon {
+  struct lexicon_entry {
+    const void *generated; /* NULL where it is free */
+    const void *parsed;
+  } * entries;
+  size_t mask; /* of an offset in bytes */
+};
+
 struct observation {
+  struct lexicon lexicon;
   struct program program;
   struct observer *observer;
   size_t probes_stride;
@@ -15,6 +26,27 @@ struct observation {
   bool is_finishing;                           /* under that lock */
   uint64_t speaker; /* under the lane lock: the host that made the last record there */
 };
+
+/* The entry for `generated`, or else the free one that it would take. */
+static inline struct lexicon_entry *lexicon_find(const struct lexicon *lexicon,
+                                                 const void *generated) {
+  for (size_t offset = (uintptr_t)generated;; offset += sizeof(struct lexicon_entry)) {
+    struct lexicon_entry *entry = (void *)((char *)lexicon->entries + (offset & lexicon->mask));
+    if (LIKELY(entry->generated == generated) || !entry->generated)
+      return entry;
+  }
+}
+
+/* These two give NULL for a class that was loaded after the start. */
+
+static inline const struct protocol *observed_protocol(const vd_ctx *cx,
+                                                       const vd_protocol *protocol) {
+  return lexicon_find(&cx->runtime->observation->lexicon, protocol)->parsed;
+}
+
+static inline const struct message *observed_message(const vd_ctx *cx, const vd_message *message) {
+  return lexicon_find(&cx->runtime->observation->lexicon, message)->parsed;
+}
 
 /* Gives every context a lane. A failure is reported. */
 int vd__observation_start(struct runtime *runtime, const vd_config *config);

@@ -12,20 +12,18 @@
 #include "runtime/actor/names.h"
 #include "runtime/cues.h"
 
-static inline const struct protocol *protocol_of(const vd_ctx *cx, const vd_protocol *declaration) {
-  return program_protocol(&cx->runtime->observation->program, declaration);
-}
+/* The monitor sees a request again with its reply, by when the handler may have freed its buffers.
+ */
+struct snapshot_of_request {
+  vd_ref sender;
+  alignas(max_align_t) char arguments[];
+};
 
-bool vd__observation_knows(const vd_ctx *cx, const vd_protocol *protocol) {
-  return protocol_of(cx, protocol) != NULL;
-}
-
-const struct message *vd__observed_message(const vd_ctx *cx, const vd_message *message) {
-  return &protocol_of(cx, message->protocol)->messages[message->index];
-}
-
+/* The root is marked as seen in a recorded run too, since hosts need a lock for their lane. */
 void vd__observe_interest(const vd_ctx *cx, struct actor *actor) {
-  const uint32_t verbs = vd__observer_interest(cx->observer_lane, actor_ref(actor));
+  const uint32_t verbs = cx->is_recorded && !actor->parent
+                             ? UINT32_MAX
+                             : vd__observer_interest(cx->observer_lane, actor_ref(actor));
   const unsigned bits =
       (verbs & verb_bit(VERB_EMIT) ? STATUS_SEEN_EMITTING : 0) |
       (verbs & (verb_bit(VERB_ARRIVE) | verb_bit(VERB_DROP)) ? STATUS_SEEN_RECEIVING : 0) |
@@ -59,7 +57,7 @@ static NOINLINE void take_shared_lane(const vd_ctx *host, struct event *event) {
   lock_lane(host);
   if (!host->is_recorded)
     return;
-  const uint64_t latest = vd__recorder_catch_up(host->observer_lane->recorder);
+  const uint64_t latest = vd__recorder_catch_up(host->recorder_lane);
   event->stamp = MAX(event->stamp, latest);
   if (observation->speaker != host->host_number)
     vd__observe_cue(host->observer_lane, &CUE(CUE_HOST, .from = REF_HOST,
@@ -77,13 +75,27 @@ void vd__write_cue(const vd_ctx *cx, struct event *cue) {
   take_lane(cx, cue);
   vd__observe_cue(cx->observer_lane, cue);
   unlock_lane(cx);
-  vd__recorder_pace(cx->observer_lane->recorder);
+  vd__recorder_pace(cx->recorder_lane);
 }
 
-void vd__write_step(vd_ctx *cx, enum cue_kind kind, uint64_t argument, struct envelope *letter) {
+static NOINLINE void write_brief_cue(const vd_ctx *cx, enum cue_kind kind, vd_ref to,
+                                     uint64_t argument, int64_t value) {
+  vd__write_cue(cx, &CUE(kind, .to = to, .argument = argument, .value = value));
+}
+
+void vd__write_brief_cue(const vd_ctx *cx, enum cue_kind kind, vd_ref to, uint64_t argument,
+                         int64_t value) {
+  struct event cue =
+      CUE(kind, .from = actor_ref(cx->actor), .to = to, .argument = argument, .value = value);
+  if (context_is_host(cx) || !observer_try_record(cx->recorder_lane, &cue))
+    write_brief_cue(cx, kind, to, argument, value);
+}
+
+static NOINLINE void write_step(vd_ctx *cx, enum cue_kind kind, uint64_t argument,
+                                struct envelope *letter) {
   struct event cue = CUE(kind, .argument = argument, .stamp = *context_clock(cx));
   if (letter) {
-    cue.message = envelope_postmark(letter)->message;
+    cue.message = observed_message(cx, letter->message);
     cue.arguments = envelope_payload(letter);
   }
   vd__write_cue(cx, &cue);
@@ -123,12 +135,13 @@ static inline void observe_gated(vd_ctx *cx, struct actor *target, struct event 
   target->gate_clock = event->stamp;
 }
 
+/* For an actor that is not the root. */
 static ALWAYS_INLINE bool try_record(vd_ctx *cx, struct event *event) {
-  uint64_t *clock = context_clock(cx);
-  event->stamp = MAX(event->stamp, *clock);
-  if (UNLIKELY(context_is_host(cx) || !observer_try_record(cx->observer_lane, event)))
+  struct actor *actor = cx->actor;
+  event->stamp = MAX(event->stamp, actor->clock);
+  if (UNLIKELY(!observer_try_record(cx->recorder_lane, event)))
     return false;
-  *clock = event->stamp;
+  actor->clock = event->stamp;
   return true;
 }
 
@@ -140,10 +153,14 @@ static ALWAYS_INLINE bool try_record_gated(vd_ctx *cx, struct actor *target, str
   return true;
 }
 
+void vd__write_step(vd_ctx *cx, enum cue_kind kind, uint64_t argument, struct envelope *letter) {
+  struct event cue = CUE(kind, .from = actor_ref(cx->actor), .argument = argument);
+  if (letter || !cx->actor->parent || !try_record(cx, &cue))
+    write_step(cx, kind, argument, letter);
+}
+
 void vd__observe_barrier(vd_ctx *cx) {
-  lock_lane(cx);
   vd__observer_barrier(cx->observer_lane);
-  unlock_lane(cx);
 }
 
 void vd__observe_failure(vd_ctx *cx) {
@@ -153,41 +170,34 @@ void vd__observe_failure(vd_ctx *cx) {
 
 /* A letter's course. */
 
-static ALWAYS_INLINE void describe(struct event *event, enum verb verb, vd_ref to,
-                                   struct envelope *letter) {
-  struct postmark *postmark = envelope_postmark(letter);
-  event->verb = verb;
-  event->to = to;
-  event->mode = letter->mode;
-  event->from = postmark->sender;
-  event->message = postmark->message;
-  event->arguments = postmark->snapshot ? postmark->snapshot : envelope_payload(letter);
-  event->passage = &postmark->passage;
-  event->stamp = postmark->passage.stamp;
-}
-
-static NOINLINE int take_snapshot(struct envelope *letter) {
-  const vd_layout *layout = &letter->message->arguments;
+int vd__take_snapshot(struct envelope *request) {
+  const vd_layout *layout = &request->message->arguments;
+  struct postmark *postmark = envelope_postmark(request);
   struct payload_extent extent = {0};
-  const int error = vd__payload_measure(layout, envelope_payload(letter), &extent);
-  void *snapshot = error ? NULL : malloc(payload_size(layout, extent.pieces + extent.buffers));
+  const int error = vd__payload_measure(layout, envelope_payload(request), &extent);
+  struct snapshot_of_request *snapshot =
+      error ? NULL
+            : malloc(sizeof *snapshot + payload_size(layout, extent.pieces + extent.buffers));
   if (!snapshot)
     return VD_ENOMEM;
-  payload_copy(layout, snapshot, envelope_payload(letter), BUFFERS_COPY);
-  envelope_postmark(letter)->snapshot = snapshot;
+  snapshot->sender = postmark->sender;
+  payload_copy(layout, snapshot->arguments, envelope_payload(request), BUFFERS_COPY);
+  postmark->snapshot = snapshot;
+  postmark->passage.has_snapshot = true;
   return 0;
 }
 
-int vd__observe_postmark(const vd_ctx *cx, struct envelope *letter) {
-  const struct protocol *protocol = protocol_of(cx, letter->message->protocol);
-  if (UNLIKELY(!protocol))
-    return VD_ESPEC;
+static ALWAYS_INLINE void describe(struct event *event, enum verb verb, vd_ref to,
+                                   struct envelope *letter, const struct message *message) {
   struct postmark *postmark = envelope_postmark(letter);
-  postmark->sender = actor_ref(cx->actor);
-  postmark->message = &protocol->messages[letter->message->index];
-  const bool needs_snapshot =
-      postmark->message->parameters.has_buffer && expects_reply(postmark->message, letter->mode);
-  return UNLIKELY(needs_snapshot) ? take_snapshot(letter) : 0;
+  const bool has_snapshot = UNLIKELY(postmark->passage.has_snapshot);
+  event->verb = verb;
+  event->mode = letter->mode;
+  event->from = has_snapshot ? postmark->snapshot->sender : postmark->sender;
+  event->to = to;
+  event->message = message;
+  event->arguments = has_snapshot ? postmark->snapshot->arguments : envelope_payload(letter);
+  event->passage = &postmark->passage;
 }
 
 static inline void tell_caller(struct envelope *letter, uint64_t stamp) {
@@ -196,10 +206,11 @@ static inline void tell_caller(struct envelope *letter, uint64_t stamp) {
 }
 
 static NOINLINE void observe_emit(vd_ctx *cx, struct actor *target, vd_ref to,
-                                  struct envelope *letter, enum reception reception) {
+                                  struct envelope *letter, const struct message *message,
+                                  enum reception reception) {
   struct event event;
   event_clear(&event);
-  describe(&event, VERB_EMIT, to, letter);
+  describe(&event, VERB_EMIT, to, letter, message);
   event.is_dropped = reception != RECEPTION_ADMITTED;
   event.reason = reception == RECEPTION_DEAD ? DROP_DEAD : DROP_REFUSED;
   observe_gated(cx, target, &event);
@@ -207,34 +218,34 @@ static NOINLINE void observe_emit(vd_ctx *cx, struct actor *target, vd_ref to,
 }
 
 static NOINLINE void record_emit(vd_ctx *cx, struct actor *target, vd_ref to,
-                                 struct envelope *letter) {
+                                 struct envelope *letter, const struct message *message) {
   struct event event = {0};
-  describe(&event, VERB_EMIT, to, letter);
+  describe(&event, VERB_EMIT, to, letter, message);
   if (try_record_gated(cx, target, &event))
     tell_caller(letter, event.stamp);
   else
-    observe_emit(cx, target, to, letter, RECEPTION_ADMITTED);
+    observe_emit(cx, target, to, letter, message, RECEPTION_ADMITTED);
 }
 
 void vd__observe_emit(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
-                      enum reception reception) {
+                      const struct message *message, enum reception reception) {
   if (reception != RECEPTION_ADMITTED || is_seen(cx->actor, STATUS_SEEN_EMITTING) ||
       is_seen(target, STATUS_SEEN_RECEIVING))
-    observe_emit(cx, target, to, letter, reception);
+    observe_emit(cx, target, to, letter, message, reception);
   else if (cx->is_recorded)
-    record_emit(cx, target, to, letter);
+    record_emit(cx, target, to, letter, message);
 }
 
 static NOINLINE void observe_react(vd_ctx *cx, struct envelope *letter) {
   struct event event;
   event_clear(&event);
-  describe(&event, VERB_REACT, actor_ref(cx->actor), letter);
+  describe(&event, VERB_REACT, actor_ref(cx->actor), letter, observed_message(cx, letter->message));
   observe_and_settle(cx, &event);
 }
 
 static NOINLINE void record_react(vd_ctx *cx, struct envelope *letter) {
   struct event event = {0};
-  describe(&event, VERB_REACT, actor_ref(cx->actor), letter);
+  describe(&event, VERB_REACT, actor_ref(cx->actor), letter, NULL); /* its record has no message */
   if (!try_record(cx, &event))
     observe_react(cx, letter);
 }
@@ -249,7 +260,7 @@ void vd__observe_react(vd_ctx *cx, struct envelope *letter) {
 void vd__observe_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason) {
   struct event event;
   event_clear(&event);
-  describe(&event, VERB_DROP, actor_ref(cx->actor), letter);
+  describe(&event, VERB_DROP, actor_ref(cx->actor), letter, observed_message(cx, letter->message));
   event.reason = reason;
   observe_and_settle(cx, &event);
 }
@@ -258,14 +269,15 @@ static NOINLINE void observe_answer(vd_ctx *cx, struct envelope *request, enum v
                                     const void *results) {
   struct event event;
   event_clear(&event);
-  describe(&event, verb, actor_ref(cx->actor), request);
+  describe(&event, verb, actor_ref(cx->actor), request, observed_message(cx, request->message));
   event.results = results;
   observe_and_settle(cx, &event);
 }
 
 static NOINLINE void record_reply(vd_ctx *cx, struct envelope *request, const void *results) {
   struct event event = {0};
-  describe(&event, VERB_REPLY, actor_ref(cx->actor), request);
+  describe(&event, VERB_REPLY, actor_ref(cx->actor), request,
+           observed_message(cx, request->message));
   event.results = results;
   if (!try_record(cx, &event))
     observe_answer(cx, request, VERB_REPLY, results);
@@ -274,7 +286,7 @@ static NOINLINE void record_reply(vd_ctx *cx, struct envelope *request, const vo
 /* A name in a reply can concern the specs of the caller, or of the one that is named. */
 void vd__observe_answer(vd_ctx *cx, struct envelope *request, enum verb verb, const void *results) {
   if (verb != VERB_REPLY || is_seen(cx->actor, STATUS_SEEN_IN_CALLS) ||
-      (cx->observer_lane->checker && envelope_postmark(request)->message->results.has_names))
+      (cx->observer_lane->checker && observed_message(cx, request->message)->results.has_names))
     observe_answer(cx, request, verb, results);
   else if (cx->is_recorded)
     record_reply(cx, request, results);
@@ -287,7 +299,7 @@ static ALWAYS_INLINE void describe_resume(struct event *event, const vd_ctx *cx,
   event->to = call->callee;
   event->mode = call->envelope.mode;
   event->from = actor_ref(cx->actor);
-  event->message = &protocol_of(cx, message->protocol)->messages[message->index];
+  event->message = observed_message(cx, message);
   event->results = status == 0 ? call->results : NULL;
   event->origin = call->origin;
   event->status = status;
@@ -317,7 +329,11 @@ void vd__observe_resume(vd_ctx *cx, const struct call *call, int status) {
 
 /* The end of a turn. */
 
-static NOINLINE const void *collect_probes(vd_ctx *cx) {
+static inline bool has_probes(const struct actor *actor) {
+  return UNLIKELY(actor->implementation->protocol->probes_size > 0);
+}
+
+static const void *collect_probes(vd_ctx *cx) {
   const struct observation *observation = cx->runtime->observation;
   const vd_class *implementation = cx->actor->implementation;
   void *probes = observation->probes + cx->worker.index * observation->probes_stride;
@@ -331,7 +347,7 @@ static NOINLINE const void *collect_probes(vd_ctx *cx) {
 static ALWAYS_INLINE void describe_done(struct event *event, const vd_ctx *cx, const void *probes) {
   event->verb = VERB_DONE;
   event->to = actor_ref(cx->actor);
-  event->protocol = protocol_of(cx, cx->actor->implementation->protocol);
+  event->protocol = observed_protocol(cx, cx->actor->implementation->protocol);
   event->results = probes;
 }
 
@@ -342,23 +358,26 @@ static NOINLINE void observe_done(vd_ctx *cx, const void *probes) {
   observe_and_settle(cx, &event);
 }
 
-static NOINLINE void record_done(vd_ctx *cx, const void *probes) {
+static NOINLINE void record_done(vd_ctx *cx) {
+  struct event event = {0};
+  describe_done(&event, cx, NULL);
+  if (!try_record(cx, &event))
+    observe_done(cx, NULL);
+}
+
+static NOINLINE void probe_and_observe_done(vd_ctx *cx) {
+  const void *probes = has_probes(cx->actor) ? collect_probes(cx) : NULL;
   struct event event = {0};
   describe_done(&event, cx, probes);
-  if (!try_record(cx, &event))
+  if (is_seen(cx->actor, STATUS_SEEN_DONE) || !try_record(cx, &event))
     observe_done(cx, probes);
 }
 
 void vd__observe_done(vd_ctx *cx) {
-  const bool is_checked = is_seen(cx->actor, STATUS_SEEN_DONE);
-  if (!is_checked && !cx->is_recorded)
-    return;
-  const void *probes =
-      UNLIKELY(cx->actor->implementation->protocol->probes_size > 0) ? collect_probes(cx) : NULL;
-  if (is_checked)
-    observe_done(cx, probes);
-  else
-    record_done(cx, probes);
+  if (is_seen(cx->actor, STATUS_SEEN_DONE) || (cx->is_recorded && has_probes(cx->actor)))
+    probe_and_observe_done(cx);
+  else if (cx->is_recorded)
+    record_done(cx);
 }
 
 /* An actor's life. A checker must know of every create and stop. */
@@ -369,7 +388,7 @@ static ALWAYS_INLINE void describe_create(struct event *event, const vd_ctx *cx,
   event->verb = VERB_CREATE;
   event->to = actor_ref(child);
   event->from = actor_ref(cx->actor);
-  event->protocol = protocol_of(cx, child->implementation->protocol);
+  event->protocol = observed_protocol(cx, child->implementation->protocol);
   event->arguments = parameters;
   event->name = child->is_named ? child->name->text : NULL;
   event->ordinal = child->is_named ? 0 : child->ordinal;
@@ -395,7 +414,7 @@ static NOINLINE void record_create(vd_ctx *cx, struct actor *child, const void *
 
 /* No letter gets past the gate of a vacant slot, so its owner has no use for the clock. */
 void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters, bool is_stub) {
-  if (cx->observer_lane->checker)
+  if (cx->observer_lane->checker || !cx->actor->parent)
     observe_create(cx, child, parameters, is_stub);
   else
     record_create(cx, child, parameters, is_stub);
@@ -419,7 +438,7 @@ void vd__observe_stop(vd_ctx *cx) {
 /* Within a turn, the lane is ahead of the actor by the cue of the request. */
 void vd__observe_stop_request(vd_ctx *cx, vd_ref actor) {
   struct actor *target = directory_slot(&cx->runtime->directory, ref_slot(actor));
-  const uint64_t latest = stamp_make(clock_read(&cx->observer_lane->recorder->clock), 0);
+  const uint64_t latest = stamp_make(clock_read(&cx->recorder_lane->clock), 0);
   spin_lock(&target->gate);
   gate_bequeath(cx, target);
   target->gate_clock = MAX(target->gate_clock, latest);
@@ -434,7 +453,7 @@ void vd__observe_naming(vd_ctx *cx, enum verb verb, vd_ref actor, const char *na
 void vd__observe_restart(vd_ctx *cx, const void *parameters) {
   struct event event = {.verb = VERB_RESTART,
                         .to = actor_ref(cx->actor),
-                        .protocol = protocol_of(cx, cx->actor->implementation->protocol),
+                        .protocol = observed_protocol(cx, cx->actor->implementation->protocol),
                         .arguments = parameters};
   observe_and_settle(cx, &event);
 }

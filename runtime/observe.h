@@ -5,17 +5,35 @@
 
 #include "runtime/observation.h"
 
-/* False for a class that was loaded after the start, whose events could not be described. */
-bool vd__observation_knows(const vd_ctx *cx, const vd_protocol *protocol);
-
-/* For a message of a protocol that it knows. */
-const struct message *vd__observed_message(const vd_ctx *cx, const vd_message *message);
-
 /* Marks a living actor's status with what the monitor wants to see of it. */
 void vd__observe_interest(const vd_ctx *cx, struct actor *actor);
 
-/* Fills in the postmark of a letter that is about to be sent. */
-int vd__observe_postmark(const vd_ctx *cx, struct envelope *letter);
+/* Whether a plain letter needs no postmark and no events, since nothing records or looks at it, nor
+ * at the turn that it makes. */
+static inline bool passes_unobserved(const vd_ctx *cx, const struct actor *target, vd_ref to) {
+  if (cx->is_recorded || (actor_status(cx->actor) & STATUS_SEEN_EMITTING))
+    return false;
+  const uint64_t status = actor_status(target);
+  return status_is_of(status, to) && !(status & STATUS_SEEN_AS_TARGET);
+}
+
+/* This one takes a context with no lane too. */
+static inline bool letter_is_observed(const vd_ctx *cx, const struct envelope *letter) {
+  return cx->observer_lane && letter->is_postmarked;
+}
+
+int vd__take_snapshot(struct envelope *request);
+
+/* Fills in the postmark of a letter that is about to be sent. `message` is the letter's. */
+static inline int fill_postmark(const vd_ctx *cx, struct envelope *letter,
+                                const struct message *message) {
+  if (UNLIKELY(!message))
+    return VD_ESPEC;
+  envelope_postmark(letter)->sender = actor_ref(cx->actor);
+  return UNLIKELY(message->parameters.has_buffer) && expects_reply(message, letter->mode)
+             ? vd__take_snapshot(letter)
+             : 0;
+}
 
 /* What becomes of a letter as it is sent. */
 enum reception { RECEPTION_ADMITTED, RECEPTION_REFUSED, RECEPTION_DEAD };
@@ -23,7 +41,7 @@ enum reception { RECEPTION_ADMITTED, RECEPTION_REFUSED, RECEPTION_DEAD };
 /* These three are called with the gate of the event's target held, and are followed by
  * vd__observe_settle once it is released. */
 void vd__observe_emit(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
-                      enum reception reception);
+                      const struct message *message, enum reception reception);
 void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters, bool is_stub);
 void vd__observe_stop(vd_ctx *cx);
 

@@ -37,6 +37,7 @@ struct vd_ctx {
 
   struct slot_cache slots;
   struct activity activity;
+  struct recorder_lane *recorder_lane; /* NULL unless the run is recorded */
   uint64_t root_clock; /* in place of the root's own, which several threads would share */
   uint64_t random_state;
   uint64_t host_number; /* by which a trace tells hosts apart; 0 for the first */

@@ -164,9 +164,12 @@ static struct recorder *allocate(const struct recorder_options *options) {
       .start_time = uv_hrtime(),
       .window.size_limit = options->window_size,
   };
+  static const _Atomic(enum ticker_phase) always_open = PHASE_OPEN;
+  const _Atomic(enum ticker_phase) *phase =
+      options->ticker ? vd__ticker_phase(options->ticker) : &always_open;
   for (uint32_t i = 0; i < options->lane_count; i++)
-    recorder->lanes[i] =
-        (struct recorder_lane){.index = i, .commons = &recorder->commons, .recorder = recorder};
+    recorder->lanes[i] = (struct recorder_lane){
+        .index = i, .commons = &recorder->commons, .phase = phase, .recorder = recorder};
   return recorder;
 }
 

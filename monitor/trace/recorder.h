@@ -6,6 +6,7 @@
 #define MONITOR_TRACE_RECORDER_H
 
 #include "monitor/event.h"
+#include "monitor/ticker.h"
 
 enum { RECORDER_LANE_LIMIT = 4096 };
 
@@ -18,6 +19,8 @@ struct recorder_options {
   uint64_t window_size;        /* how many bytes a flight recorder keeps; 0 for any other */
   const struct schema *schema; /* must outlive the recorder */
   size_t lane_count;
+  const struct ticker
+      *ticker; /* that makes its ticks, or NULL; once that stops, so must the lanes */
 
   /* Called once, with a line of text and no lock held, if the recording ends before the run.
    * It runs on the background thread, and must not call the recorder. */
@@ -48,7 +51,7 @@ void vd__recorder_barrier(struct recorder_lane *lane);
 uint64_t vd__recorder_catch_up(struct recorder_lane *lane);
 
 /* Appends a tick that follows every event so far and precedes all later ones. No other lane may be
- * at work, and `time` is no less than the last tick's. */
+ * in vd__record but for a cue, and `time` is no less than the last tick's. */
 void vd__record_tick(struct recorder_lane *lane, instant time);
 
 /* Waits while the lane is too far ahead of the disk. Call it between events, with no lock held. */

@@ -131,8 +131,16 @@ uint64_t vd__recorder_catch_up(struct recorder_lane *lane) {
   return stamp_make(ceiling, 0);
 }
 
+static void await_append(const struct recorder_lane *lane) {
+  /* Acquire: pairs with lane_try_record. */
+  for (unsigned attempts = 0; atomic_load_explicit(&lane->is_appending, memory_order_acquire);)
+    vd__back_off(&attempts);
+}
+
 void vd__record_tick(struct recorder_lane *lane, instant time) {
   const struct recorder *recorder = lane->recorder;
+  for (size_t i = 0; i < recorder->lane_count; i++)
+    await_append(&recorder->lanes[i]);
   struct event tick = {.verb = VERB_TICK, .time = time};
   tick.stamp = stamp_make(highest_clock(recorder->lanes, recorder->lane_count), 0);
   vd__record(lane, &tick);
@@ -177,9 +185,7 @@ static void want_all(struct recorder_lane *lanes, size_t count) {
 
 /* Takes the lock of a lane that is wanted. */
 static void seize(struct recorder_lane *lane) {
-  /* Acquire: pairs with lane_try_record. */
-  for (unsigned attempts = 0; atomic_load_explicit(&lane->is_appending, memory_order_acquire);)
-    vd__back_off(&attempts);
+  await_append(lane);
   spin_lock(&lane->lock);
 }
 

@@ -1,7 +1,8 @@
 /* One thread's records on their way to the writer, and the logical clocks that stamp them.
  *
  * A lane's thread appends with no lock and no atomic step, as far as the lane's limit. Beyond it,
- * and while the writer is asking for the records, it appends under the lane's lock. */
+ * while the writer is asking for the records, and while a tick is wanted, it appends under the
+ * lane's lock. */
 #ifndef MONITOR_TRACE_RECORDER_LANE_H
 #define MONITOR_TRACE_RECORDER_LANE_H
 
@@ -10,6 +11,7 @@
 
 #include "base/fence.h"
 #include "base/spinlock.h"
+#include "monitor/ticker.h"
 #include "monitor/trace/encode.h"
 #include "monitor/trace/recorder.h"
 
@@ -36,7 +38,7 @@ struct records {
   size_t capacity;
 };
 
-/* All zeroes but for `index`, `commons` and `recorder` is empty. */
+/* All zeroes but for `index` and its three pointers is empty. */
 struct recorder_lane {
   alignas(CACHE_LINE) atomic_bool is_appending; /* without the lock */
   atomic_bool is_behind; /* holds a full backlog; changes under the lock, and is read without */
@@ -44,6 +46,7 @@ struct recorder_lane {
   _Atomic(size_t) limit; /* changes under the lock, and only the lane's own thread raises it */
   uint64_t ceiling;      /* as its thread last saw it */
   struct lane_commons *commons;
+  const _Atomic(enum ticker_phase) *phase;
 
   /* These change under the lock, or with `is_appending`. */
   _Atomic(uint64_t) clock;
@@ -113,7 +116,9 @@ static ALWAYS_INLINE uint64_t lane_next_clock(const struct recorder_lane *lane,
                                               const struct event *event) {
   const uint64_t own = clock_read(&lane->clock);
   const uint64_t floor = clock_read(&lane->commons->floor);
-  const uint64_t cause = event->passage ? MAX(event->stamp, event->passage->stamp) : event->stamp;
+  const uint64_t cause = event->passage && event->verb != VERB_EMIT
+                             ? MAX(event->stamp, event->passage->stamp)
+                             : event->stamp;
   return MAX(MAX(own, floor), stamp_clock(cause)) + 1;
 }
 
@@ -126,23 +131,26 @@ static ALWAYS_INLINE void lane_stamp(struct recorder_lane *lane, struct event *e
 }
 
 /* What vd__record does, if that needs no lock. Otherwise it changes nothing, and is false. It
- * succeeds only on a lane that is not behind. */
+ * succeeds only on a lane that is not behind, and keeps clear of ticks by itself. */
 static ALWAYS_INLINE bool lane_try_record(struct recorder_lane *lane, struct event *event) {
   const size_t size_bound = record_size_bound(event);
-  /* Relaxed, both: with the fences, either this sees the limit fall or the writer sees the flag. */
+  /* Relaxed, both: with the fences, either this sees the limit fall or the writer sees the flag.
+   * The same goes for the phase and a tick. */
   atomic_store_explicit(&lane->is_appending, true, memory_order_relaxed);
   fence_lightly();
   const size_t limit = atomic_load_explicit(&lane->limit, memory_order_relaxed);
+  const bool is_open = ticker_is_open(lane->phase); /* first, since a tick raises the floor */
   const uint64_t clock = lane_next_clock(lane, event);
   const size_t size = lane_size(lane);
-  const bool fits = size + size_bound <= limit && clock <= lane->ceiling &&
-                    is_common_verb(event->verb) && !event->is_dropped;
-  if (LIKELY(fits)) {
+  const bool fits = LIKELY(is_open) && LIKELY(size + size_bound <= limit) &&
+                    LIKELY(clock <= lane->ceiling) && is_common_verb(event->verb) &&
+                    !event->is_dropped;
+  if (fits) {
     lane_stamp(lane, event, clock);
     uint8_t *bytes = lane->bytes;
     lane_set_size(lane, (size_t)(put_common_record(bytes + size, &lane->baseline, event) - bytes));
   }
-  /* Release: pairs with seize. */
+  /* Release: pairs with await_append. */
   atomic_store_explicit(&lane->is_appending, false, memory_order_release);
   return fits;
 }

@@ -33,7 +33,7 @@ void vd__letter_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reaso
   if (!letter_try_claim(cx, letter))
     reason = DROP_WITHDRAWN;
   letter_uncount(cx->actor, letter);
-  if (cx->observer_lane)
+  if (letter_is_observed(cx, letter))
     vd__observe_drop(cx, letter, reason);
   vd__letter_dispose(cx, addressee(cx, letter), letter, reason);
 }

@@ -48,8 +48,7 @@ struct envelope {
 /* In place of the timer of a letter, once that has been cancelled. */
 #define TIMER_REVOKED UINT64_MAX
 
-/* Precedes a letter that expects a reply or can be withdrawn, and every letter of an observed run.
- */
+/* Precedes a letter that expects a reply or can be withdrawn, and every letter that is observed. */
 struct postmark {
   union {
     struct call *call;
@@ -57,13 +56,11 @@ struct postmark {
   };
 
   /* For the monitor. */
-  const struct message *message;
-  vd_ref sender;
+  union {
+    vd_ref sender;
+    struct snapshot_of_request *snapshot; /* from malloc, if the passage says that it has one */
+  };
   struct passage passage;
-
-  /* A deep copy of the arguments from malloc, or NULL. The monitor sees the request again with its
-   * reply, by when the handler may have freed its buffers. */
-  void *snapshot;
 };
 
 static inline void *envelope_payload(struct envelope *envelope) {
@@ -167,7 +164,7 @@ static inline void envelope_free(struct heap_cache *cache, struct envelope *enve
   void *block = envelope;
   if (envelope->is_postmarked) {
     struct postmark *postmark = envelope_postmark(envelope);
-    if (UNLIKELY(postmark->snapshot))
+    if (UNLIKELY(postmark->passage.has_snapshot))
       free(postmark->snapshot);
     block = postmark;
   }

@@ -41,9 +41,11 @@ static inline bool deliver(vd_ctx *cx, struct actor *target, struct envelope *le
 
 /* The emit and the push are one step under the gate, so that specs see the mailbox's own order, and
  * no letter gets in after its target has closed. */
-static NOINLINE int post_gated(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
-                               enum admission admission) {
-  const int error = cx->observer_lane ? vd__observe_postmark(cx, letter) : 0;
+static ALWAYS_INLINE int post_gated(vd_ctx *cx, struct actor *target, vd_ref to,
+                                    struct envelope *letter, enum admission admission) {
+  const bool is_observed = letter_is_observed(cx, letter);
+  const struct message *message = is_observed ? observed_message(cx, letter->message) : NULL;
+  const int error = is_observed ? fill_postmark(cx, letter, message) : 0;
   if (error)
     return error;
 
@@ -52,8 +54,8 @@ static NOINLINE int post_gated(vd_ctx *cx, struct actor *target, vd_ref to, stru
   const bool is_open = status_is_open(status, to);
   const bool is_admitted = is_open && (!(status & STATUS_GUARDED) || admission == ADMIT_ALWAYS ||
                                        has_room(cx, target, status, letter->message));
-  if (cx->observer_lane)
-    vd__observe_emit(cx, target, to, letter,
+  if (is_observed)
+    vd__observe_emit(cx, target, to, letter, message,
                      is_admitted ? RECEPTION_ADMITTED
                      : is_open   ? RECEPTION_REFUSED
                                  : RECEPTION_DEAD);
@@ -74,7 +76,7 @@ static NOINLINE int post_gated(vd_ctx *cx, struct actor *target, vd_ref to, stru
 static ALWAYS_INLINE int post(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
                               enum admission admission) {
   const uint64_t status = actor_status(target);
-  if (cx->observer_lane || needs_gate(status, to) ||
+  if (letter_is_observed(cx, letter) || needs_gate(status, to) ||
       ((status & STATUS_CROWDED) && is_too_heavy(cx, target)))
     return post_gated(cx, target, to, letter, admission);
   if (deliver(cx, target, letter))
@@ -116,6 +118,7 @@ NOINLINE int vd__letter_queue_target(vd_ctx *cx, struct actor *target) {
 static NOINLINE int post_with_care(vd_ctx *cx, struct actor *target, vd_ref to,
                                    struct envelope *letter) {
   const bool awaits_reply = letter->mode == SEND_CALL || letter->mode == SEND_WAIT;
+  const bool may_gather = cx->posts_directly || (cx->observer_lane && !letter->is_postmarked);
   const int error = post(cx, target, to, letter,
                          cx->actor->implementation->builtin ? ADMIT_ALWAYS : ADMIT_IF_ROOM);
   if (UNLIKELY(error)) {
@@ -127,14 +130,14 @@ static NOINLINE int post_with_care(vd_ctx *cx, struct actor *target, vd_ref to,
   if (!(status & STATUS_CROWDED) || awaits_reply)
     return error;
   vd__overload_note(cx, to);
-  if (cx->posts_directly && !error && !needs_gate(status, to)) {
+  if (may_gather && !error && !needs_gate(status, to)) {
     cx->outbox.to = to;
     cx->outbox.target = target;
   }
   return error;
 }
 
-/* These three are for a worker that posts directly. */
+/* These three are for a worker that posts directly, or whose letter passes unobserved. */
 
 static ALWAYS_INLINE int post_again(vd_ctx *cx, struct envelope *letter) {
   return UNLIKELY(outbox_add(&cx->outbox, letter)) ? flush(cx) : 0;
@@ -161,9 +164,15 @@ static NOINLINE int flush_and_dispatch(vd_ctx *cx, struct actor *target, vd_ref 
   return post_first(cx, target, to, letter);
 }
 
+static NOINLINE int flush_and_post_with_care(vd_ctx *cx, struct actor *target, vd_ref to,
+                                             struct envelope *letter) {
+  context_flush(cx);
+  return post_with_care(cx, target, to, letter);
+}
+
 int vd__letter_dispatch(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter) {
   if (UNLIKELY(!cx->posts_directly))
-    return post_with_care(cx, target, to, letter);
+    return flush_and_post_with_care(cx, target, to, letter);
   /* A request is never gathered, since its timeout is already running. */
   if (letter->mode == SEND_PLAIN && vd_ref_equal(to, cx->outbox.to) && !cx->outbox.run.message &&
       letter->weight <= MOST_GATHERED_WEIGHT)
@@ -178,7 +187,7 @@ int vd_send(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
   return cue_send(cx, letter_send(cx, to, message, arguments, SEND_PLAIN, NULL));
 }
 
-/* The rest takes short cuts through vd_send, for a worker that posts directly. */
+/* The rest takes short cuts through vd_send, for a worker. */
 
 /* A whole line, or two workers that each keep reusing one block might share it. */
 enum { WORDS_LETTER_SIZE = CACHE_LINE };
@@ -225,6 +234,40 @@ static NOINLINE int gather_words(vd_ctx *cx, vd_ref to, const vd_message *messag
   return post_again(cx, write_words(cx, to, message, first, second, third));
 }
 
+/* In a block of just its size, since a backlog of observed letters is not bundled. */
+static ALWAYS_INLINE struct envelope *write_observed_words(vd_ctx *cx, vd_ref to,
+                                                           const vd_message *message,
+                                                           uint64_t first, uint64_t second,
+                                                           uint64_t third) {
+  const struct label label = {
+      .message = message, .generation = ref_generation(to), .is_postmarked = true};
+  const struct payload_extent none = {0};
+  const bool is_one = message->arguments.size <= WORD;
+  struct envelope *letter = is_one
+                                ? envelope_allocate(&cx->heap, label, WORD, none)
+                                : envelope_allocate(&cx->heap, label, sizeof(struct words), none);
+  if (LIKELY(letter) && is_one)
+    memcpy(envelope_payload(letter), &first, WORD);
+  else if (LIKELY(letter))
+    words_store(envelope_payload(letter), first, second, third);
+  return letter;
+}
+
+static NOINLINE int send_observed_words(vd_ctx *cx, vd_ref to, const vd_message *message,
+                                        uint64_t first, uint64_t second, uint64_t third) {
+  struct actor *target = directory_find(&cx->runtime->directory, to);
+  if (UNLIKELY(!target || !cx->is_worker))
+    return send_words_in_full(cx, to, message, first, second, third);
+  context_flush(cx);
+  if (passes_unobserved(cx, target, to) && !cx->runtime->driver) {
+    heap_stock(&cx->heap, WORDS_LETTER_SIZE);
+    if (LIKELY(heap_has_block(&cx->heap, WORDS_LETTER_SIZE)))
+      return post_first(cx, target, to, write_words(cx, to, message, first, second, third));
+  }
+  struct envelope *letter = write_observed_words(cx, to, message, first, second, third);
+  return cue_send(cx, letter ? post_with_care(cx, target, to, letter) : VD_ENOMEM);
+}
+
 int vd_send_words(vd_ctx *cx, vd_ref to, const vd_message *message, uint64_t first, uint64_t second,
                   uint64_t third) {
   if (vd_ref_equal(to, cx->outbox.to))
@@ -233,6 +276,7 @@ int vd_send_words(vd_ctx *cx, vd_ref to, const vd_message *message, uint64_t fir
                : gather_words(cx, to, message, first, second, third);
   struct actor *target = directory_find(&cx->runtime->directory, to);
   if (UNLIKELY(!target || !context_is_clear(cx) || !heap_has_block(&cx->heap, WORDS_LETTER_SIZE)))
-    return send_words_in_full(cx, to, message, first, second, third);
+    return (cx->observer_lane ? send_observed_words : send_words_in_full)(cx, to, message, first,
+                                                                          second, third);
   return post_first(cx, target, to, write_words(cx, to, message, first, second, third));
 }

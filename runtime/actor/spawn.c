@@ -154,9 +154,8 @@ static int check(const vd_ctx *cx, const struct spawning *spawning) {
     return VD_ECANCELED;
   if (spawning->name && !vd__name_is_valid(spawning->name))
     return VD_EINVAL;
-  return cx->observer_lane && !vd__observation_knows(cx, spawning->implementation->protocol)
-             ? VD_ESPEC
-             : 0;
+  return cx->observer_lane && !observed_protocol(cx, spawning->implementation->protocol) ? VD_ESPEC
+                                                                                         : 0;
 }
 
 static int spawn(vd_ctx *cx, const struct spawning *spawning, vd_ref *child) {

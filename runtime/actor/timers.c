@@ -251,7 +251,7 @@ static struct event cue_of(struct timer setting, vd_duration delay) {
 /* With the agenda locked, so that the cue comes before the timer fires. */
 static void write_cue(vd_ctx *cx, struct timer setting, vd_duration delay, uint64_t id) {
   struct event cue = cue_of(setting, delay);
-  cue.message = vd__observed_message(cx, setting.letter->message);
+  cue.message = observed_message(cx, setting.letter->message);
   cue.arguments = envelope_payload(setting.letter);
   cue.value = (int64_t)id;
   vd__write_cue(cx, &cue);
@@ -265,7 +265,7 @@ static int set(vd_ctx *cx, struct timer setting, const vd_message *message, cons
     return VD_EINVAL;
   if (cx->actor->stage != STAGE_RUNNING)
     return VD_ECANCELED;
-  if (cx->observer_lane && !vd__observation_knows(cx, message->protocol))
+  if (cx->observer_lane && !observed_protocol(cx, message->protocol))
     return VD_ESPEC;
   const vd_ref owner = actor_ref(cx->actor);
   const struct label label = {.message = message,

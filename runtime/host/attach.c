@@ -17,6 +17,7 @@ static struct attachment *create(struct runtime *runtime) {
   cx->actor = runtime->root;
   cx->waiter = &attachment->waiter;
   cx->observer_lane = first_host_of(runtime)->observer_lane;
+  cx->recorder_lane = first_host_of(runtime)->recorder_lane;
   cx->is_recorded = first_host_of(runtime)->is_recorded;
   cx->is_replayed = first_host_of(runtime)->is_replayed;
   list_append(&runtime->attachments, &attachment->link);
