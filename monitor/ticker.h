@@ -57,7 +57,8 @@ struct ticker_lane *vd__ticker_lane(struct ticker *ticker, size_t index);
 
 void vd__ticker_enter_slowly(struct ticker_lane *lane);
 
-/* The ticker's phase, for another that keeps events apart from ticks as a lane does. */
+/* The ticker's phase, for a recorder: while that is open, it may take an event that no spec sees
+ * outside any section. */
 const _Atomic(enum ticker_phase) *vd__ticker_phase(const struct ticker *ticker);
 
 static inline bool ticker_is_open(const _Atomic(enum ticker_phase) *phase) {

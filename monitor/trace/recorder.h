@@ -50,8 +50,8 @@ void vd__recorder_barrier(struct recorder_lane *lane);
  * Only one lane of a recorder may ask. */
 uint64_t vd__recorder_catch_up(struct recorder_lane *lane);
 
-/* Appends a tick that follows every event so far and precedes all later ones. No other lane may be
- * in vd__record but for a cue, and `time` is no less than the last tick's. */
+/* Appends a tick that follows every event that is complete, and precedes all that have yet to
+ * begin. `time` is no less than the last tick's. */
 void vd__record_tick(struct recorder_lane *lane, instant time);
 
 /* Waits while the lane is too far ahead of the disk. Call it between events, with no lock held. */

@@ -131,16 +131,10 @@ uint64_t vd__recorder_catch_up(struct recorder_lane *lane) {
   return stamp_make(ceiling, 0);
 }
 
-static void await_append(const struct recorder_lane *lane) {
-  /* Acquire: pairs with lane_try_record. */
-  for (unsigned attempts = 0; atomic_load_explicit(&lane->is_appending, memory_order_acquire);)
-    vd__back_off(&attempts);
-}
-
+/* It does not wait for an append that is under way, whose thread may have lost its core. That event
+ * overlaps the tick, so either order is true. */
 void vd__record_tick(struct recorder_lane *lane, instant time) {
   const struct recorder *recorder = lane->recorder;
-  for (size_t i = 0; i < recorder->lane_count; i++)
-    await_append(&recorder->lanes[i]);
   struct event tick = {.verb = VERB_TICK, .time = time};
   tick.stamp = stamp_make(highest_clock(recorder->lanes, recorder->lane_count), 0);
   vd__record(lane, &tick);
@@ -185,7 +179,9 @@ static void want_all(struct recorder_lane *lanes, size_t count) {
 
 /* Takes the lock of a lane that is wanted. */
 static void seize(struct recorder_lane *lane) {
-  await_append(lane);
+  /* Acquire: pairs with lane_try_record. */
+  for (unsigned attempts = 0; atomic_load_explicit(&lane->is_appending, memory_order_acquire);)
+    vd__back_off(&attempts);
   spin_lock(&lane->lock);
 }
 

@@ -131,11 +131,10 @@ static ALWAYS_INLINE void lane_stamp(struct recorder_lane *lane, struct event *e
 }
 
 /* What vd__record does, if that needs no lock. Otherwise it changes nothing, and is false. It
- * succeeds only on a lane that is not behind, and keeps clear of ticks by itself. */
+ * succeeds only on a lane that is not behind, and only while no tick is wanted. */
 static ALWAYS_INLINE bool lane_try_record(struct recorder_lane *lane, struct event *event) {
   const size_t size_bound = record_size_bound(event);
-  /* Relaxed, both: with the fences, either this sees the limit fall or the writer sees the flag.
-   * The same goes for the phase and a tick. */
+  /* Relaxed, both: with the fences, either this sees the limit fall or the writer sees the flag. */
   atomic_store_explicit(&lane->is_appending, true, memory_order_relaxed);
   fence_lightly();
   const size_t limit = atomic_load_explicit(&lane->limit, memory_order_relaxed);
@@ -150,7 +149,7 @@ static ALWAYS_INLINE bool lane_try_record(struct recorder_lane *lane, struct eve
     uint8_t *bytes = lane->bytes;
     lane_set_size(lane, (size_t)(put_common_record(bytes + size, &lane->baseline, event) - bytes));
   }
-  /* Release: pairs with await_append. */
+  /* Release: pairs with seize. */
   atomic_store_explicit(&lane->is_appending, false, memory_order_release);
   return fits;
 }
