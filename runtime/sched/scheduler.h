@@ -40,14 +40,14 @@ struct worker {
   instant lap_start; /* the last reading */
   instant last_look;
   instant last_poll;
-  instant last_oldest;          /* when it last took the oldest of `spawned` */
-  bool has_let_shared_go_first; /* on its last lap */
-  bool took_woken;              /* at its last pick, while there were spawns */
-  uint64_t spawned_end;         /* of that queue, at the same time */
-  uint64_t spawns_owed;         /* picks from `spawned` before `ready` has another */
-  struct deque *nursery;        /* see worker_spawn */
-  uint64_t nursery_run;         /* the run that it was chosen for */
-  struct glimpse *glimpses;     /* one for each worker */
+  instant last_oldest;      /* when it last took the oldest of `spawned` */
+  bool owes_queues;         /* a pick, since it took from the shared one */
+  bool took_woken;          /* at its last pick, while there were spawns */
+  uint64_t spawned_end;     /* of that queue, at the same time */
+  uint64_t spawns_owed;     /* picks from `spawned` before `ready` has another */
+  struct deque *nursery;    /* see worker_spawn */
+  uint64_t nursery_run;     /* the run that it was chosen for */
+  struct glimpse *glimpses; /* one for each worker */
   size_t index;
   uv_thread_t thread;
 };

@@ -42,6 +42,7 @@ static NOINLINE struct task *take_either(struct worker *worker) {
 
 struct task *vd__worker_pick(struct worker *worker) {
   worker_count_run(worker);
+  worker->owes_queues = false;
   if (!deque_is_empty(&worker->spawned))
     return take_either(worker);
   worker->took_woken = false;
@@ -49,20 +50,18 @@ struct task *vd__worker_pick(struct worker *worker) {
   return deque_take(&worker->ready, DEQUE_OLDEST);
 }
 
-/* What other threads have woken goes first, since somebody is waiting for it. That happens at most
- * every other time, so that they cannot starve the rest. */
+/* What other threads have woken goes first, since somebody is waiting for it. The queues then have
+ * a turn before that happens again, so that they cannot starve. */
 static void take_shared(struct worker *worker) {
-  const bool has_shared = scheduler_has_shared(worker->scheduler);
-  worker->has_let_shared_go_first = has_shared && !worker->has_let_shared_go_first;
-  if (UNLIKELY(has_shared))
-    vd__worker_take_shared(worker,
-                           worker->has_let_shared_go_first ? PRECEDENCE_FIRST : PRECEDENCE_NONE);
+  vd__worker_take_shared(worker, worker->owes_queues ? PRECEDENCE_NONE : PRECEDENCE_FIRST);
+  worker->owes_queues = true;
 }
 
 /* False if it ran out of work, which a thief can cause while there is some left. */
 static bool run_lap(struct worker *worker) {
   for (worker->fuel = worker->lap_turns; worker->fuel > 0;) {
-    take_shared(worker);
+    if (UNLIKELY(scheduler_has_shared(worker->scheduler)))
+      take_shared(worker);
     struct task *task = worker_has_next(worker) ? worker_run_next(worker) : vd__worker_pick(worker);
     if (!task)
       return false;

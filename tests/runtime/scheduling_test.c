@@ -51,6 +51,37 @@ Test(scheduling, an_endless_mailbox_starves_no_message_from_the_host) {
   finish(host);
 }
 
+static atomic_long strokes;
+
+static void stroke(vd_ctx *cx, Puppet *self, int64_t value) {
+  strokes++;
+  if (!is_over)
+    run(cx, Puppet_self(cx), stroke, 0);
+}
+
+/* It has the host's message come while the worker is certain to be in a turn. */
+static void block_and_count(vd_ctx *cx, Puppet *self, int64_t value) {
+  block(cx, self, 0);
+  strokes = 0;
+}
+
+static void end_if_soon(vd_ctx *cx, Puppet *self, int64_t most) {
+  record(strokes <= most ? "soon" : "late");
+  is_over = true;
+}
+
+Test(scheduling, a_message_from_the_host_goes_ahead_of_a_long_line) {
+  vd_ctx *host = start_with_cast(1);
+  for (int i = 0; i < 100; i++)
+    run_now(host, spawn(host, NULL, NULL), stroke, 0);
+  run(host, pair[0], block_and_count, 0);
+  await_entry("blocked");
+  run(host, bystander, end_if_soon, 100);
+  unblock();
+  finish(host);
+  cr_assert_str_eq(journal(), "blocked, soon");
+}
+
 static void breed(vd_ctx *cx, Puppet *self, int64_t value) {
   if (!is_over)
     spawn(cx, NULL, breed);
@@ -66,6 +97,33 @@ Test(scheduling, endless_spawning_starves_no_older_spawn) {
   spawn(host, NULL, spawn_end_then_breed);
   await_entry("over");
   finish(host);
+}
+
+static long born, born_at_last_turn, longest_wait;
+
+static void count_birth(vd_ctx *cx, Puppet *self, int64_t value) {
+  born++;
+}
+
+static void wait_for_crowd(vd_ctx *cx, Puppet *self, int64_t count) {
+  longest_wait = MAX(longest_wait, born - born_at_last_turn);
+  born_at_last_turn = born;
+  if (born < count)
+    run(cx, Puppet_self(cx), wait_for_crowd, count);
+}
+
+static void spawn_crowd(vd_ctx *cx, Puppet *self, int64_t count) {
+  for (int64_t i = 0; i < count; i++)
+    spawn(cx, NULL, count_birth);
+  wait_for_crowd(cx, self, count);
+}
+
+Test(scheduling, a_crowd_of_spawns_does_not_keep_a_woken_actor_waiting) {
+  vd_ctx *host = start(1);
+  run(host, spawn(host, NULL, NULL), spawn_crowd, 15000);
+  finish(host);
+  cr_assert_eq(born, 15000);
+  cr_assert_lt(longest_wait, 100);
 }
 
 static long unborn;
@@ -153,23 +211,24 @@ Test(scheduling, they_reach_a_worker_that_is_never_idle_too) {
   finish(host);
 }
 
+enum { WORKERS = 64 };
 static atomic_int running;
 
 static void meet(vd_ctx *cx, Puppet *self, int64_t value) {
-  if (++running == 8)
+  if (++running == WORKERS)
     record("all met");
-  while (running < 8)
-    sleep_for(VD_MICROSECONDS(100));
+  while (running < WORKERS)
+    sleep_for(VD_MILLISECONDS(1));
 }
 
-static void spawn_eight(vd_ctx *cx, Puppet *self, int64_t value) {
-  for (int i = 0; i < 8; i++)
+static void spawn_meeting(vd_ctx *cx, Puppet *self, int64_t value) {
+  for (int i = 0; i < WORKERS; i++)
     spawn(cx, NULL, meet);
 }
 
 Test(scheduling, work_from_one_turn_spreads_to_every_worker) {
-  vd_ctx *host = start(8);
-  spawn(host, NULL, spawn_eight);
+  vd_ctx *host = start(WORKERS);
+  spawn(host, NULL, spawn_meeting);
   await_entry("all met");
   finish(host);
 }

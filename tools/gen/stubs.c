@@ -75,13 +75,16 @@ static const char *out_of_bounds(struct generator *gen, const struct fields *par
   struct text condition = {0};
   for (size_t i = 0; i < parameters->count; i++) {
     const struct type *type = parameters->items[i].type;
-    const char *cast = type->kind == TYPE_ENUM ? "(int)" : "";
-    if (is_bounded(type) && type->low > INT64_MIN)
-      vd__text_printf(&condition, "%s%sarguments.%s < %" PRId64, condition.length ? " || " : "",
-                      cast, names[i], type->low);
-    if (is_bounded(type) && type->high < INT64_MAX)
-      vd__text_printf(&condition, "%s%sarguments.%s > %" PRId64, condition.length ? " || " : "",
-                      cast, names[i], type->high);
+    const bool has_low = is_bounded(type) && type->low > INT64_MIN;
+    const bool has_high = is_bounded(type) && type->high < INT64_MAX;
+    const char *value =
+        gen_format(gen, "%sarguments.%s", type->kind == TYPE_ENUM ? "(int)" : "", names[i]);
+    if ((has_low || has_high) && condition.length > 0)
+      vd__text_add(&condition, " ||\n      ");
+    if (has_low)
+      vd__text_printf(&condition, "%s < %" PRId64 "%s", value, type->low, has_high ? " || " : "");
+    if (has_high)
+      vd__text_printf(&condition, "%s > %" PRId64, value, type->high);
   }
   return gen_keep(gen, &condition);
 }
