@@ -60,7 +60,7 @@ static const uint8_t *take_bytes(struct cursor *cursor, uint64_t size) {
   return cursor->at - size;
 }
 
-static inline const char *take_string(struct cursor *cursor) {
+static ALWAYS_INLINE const char *take_string(struct cursor *cursor) {
   const uint8_t *string = cursor->at;
   const uint8_t *terminator = memchr(string, 0, bytes_left(cursor));
   if (UNLIKELY(!terminator)) {

@@ -461,31 +461,41 @@ static bool take_event(struct record *record, uint64_t stamp, struct event *even
   return true;
 }
 
-FLATTEN enum halt vd__decode(struct decoder *decoder, struct block **heap, size_t block_count,
-                             uint64_t watermark, struct batch *batch) {
+/* Takes the block's records, for as long as their stamps are at most `limit`. The first's is. */
+static enum halt take_run(struct decoder *decoder, struct block *block, uint64_t limit,
+                          struct batch *batch) {
   enum halt halt = HALT_ENOUGH;
   struct event *event = batch->events + batch->count;
-  while (event < batch->events + BATCH_LENGTH && batch->scratch.spilled == 0 &&
-         heap[0]->baseline.clock <= watermark) {
-    struct block *block = heap[0];
-    struct cursor cursor = {.at = block->cursor.at, .end = block->cursor.end};
+  struct cursor cursor = {.at = block->cursor.at, .end = block->cursor.end};
+  do {
     struct record record = {decoder, &cursor, &block->baseline, &batch->scratch, 0};
-    if (LIKELY(take_event(&record, block->stamp, event))) {
-      event += event->verb != VERB_CUE || (decoder->keeps_cues && event->cue != CUE_REMINDER);
-      if (UNLIKELY(cursor.at == cursor.end)) {
-        halt = HALT_SPENT;
-        break;
-      }
-      take_clock(block, &cursor);
-    }
-    if (UNLIKELY(cursor.problem)) {
-      block->cursor.problem = cursor.problem;
-      halt = HALT_PROBLEM;
+    if (UNLIKELY(!take_event(&record, block->stamp, event)))
+      break;
+    event += event->verb != VERB_CUE || (decoder->keeps_cues && event->cue != CUE_REMINDER);
+    if (UNLIKELY(cursor.at == cursor.end)) {
+      halt = HALT_SPENT;
       break;
     }
-    block->cursor.at = cursor.at;
+    take_clock(block, &cursor);
+  } while (!cursor.problem && block->stamp <= limit && event < batch->events + BATCH_LENGTH &&
+           batch->scratch.spilled == 0);
+  block->cursor = cursor;
+  batch->count = (size_t)(event - batch->events);
+  return cursor.problem ? HALT_PROBLEM : halt;
+}
+
+FLATTEN enum halt vd__decode(struct decoder *decoder, struct block **heap, size_t block_count,
+                             uint64_t watermark, struct batch *batch) {
+  const uint64_t last_stamp = stamp_make(MIN(watermark, CLOCK_MAX), LANE_LIMIT - 1);
+  while (batch->count < BATCH_LENGTH && batch->scratch.spilled == 0 &&
+         heap[0]->stamp <= last_stamp) {
+    uint64_t limit = last_stamp;
+    for (size_t child = 1; child < MIN(block_count, 3); child++)
+      limit = MIN(limit, heap[child]->stamp - 1);
+    const enum halt halt = take_run(decoder, heap[0], limit, batch);
+    if (halt != HALT_ENOUGH)
+      return halt;
     sift_down(heap, block_count);
   }
-  batch->count = (size_t)(event - batch->events);
-  return halt;
+  return HALT_ENOUGH;
 }
