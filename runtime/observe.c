@@ -130,9 +130,9 @@ static inline void observe_and_settle(vd_ctx *cx, struct event *event) {
 }
 
 static inline void observe_gated(vd_ctx *cx, struct actor *target, struct event *event) {
-  event->stamp = MAX(event->stamp, target->gate_clock);
+  event->stamp = gate_clock(target);
   observe(cx, event);
-  target->gate_clock = event->stamp;
+  gate_set_clock(target, event->stamp);
 }
 
 /* For an actor that is not the root. */
@@ -146,10 +146,10 @@ static ALWAYS_INLINE bool try_record(vd_ctx *cx, struct event *event) {
 }
 
 static ALWAYS_INLINE bool try_record_gated(vd_ctx *cx, struct actor *target, struct event *event) {
-  event->stamp = MAX(event->stamp, target->gate_clock);
+  event->stamp = gate_clock(target);
   if (UNLIKELY(!try_record(cx, event)))
     return false;
-  target->gate_clock = event->stamp;
+  gate_set_clock(target, event->stamp);
   return true;
 }
 
@@ -166,6 +166,23 @@ void vd__observe_barrier(vd_ctx *cx) {
 void vd__observe_failure(vd_ctx *cx) {
   vd__observe_barrier(cx);
   vd__observer_note_failure(cx->runtime->observation->observer);
+}
+
+/* A name may have come through shared memory, and a trace must still have its create first. */
+
+static inline void follow_name(vd_ref name, const struct protocol *type, void *data) {
+  (void)type;
+  vd_ctx *cx = data;
+  if (ref_slot(name) == cx->actor->slot)
+    return;
+  const struct actor *named = directory_find(&cx->runtime->directory, name);
+  if (named && named != cx->actor->parent)
+    gate_inherit(cx, named);
+}
+
+static ALWAYS_INLINE void follow_names(vd_ctx *cx, const struct fields *fields,
+                                       const void *payload) {
+  payload_each_name(fields, payload, follow_name, cx);
 }
 
 /* A letter's course. */
@@ -211,6 +228,8 @@ static NOINLINE void observe_emit(vd_ctx *cx, struct actor *target, vd_ref to,
   struct event event;
   event_clear(&event);
   describe(&event, VERB_EMIT, to, letter, message);
+  if (cx->is_recorded)
+    follow_names(cx, &message->parameters, event.arguments);
   event.is_dropped = reception != RECEPTION_ADMITTED;
   event.reason = reception == RECEPTION_DEAD ? DROP_DEAD : DROP_REFUSED;
   observe_gated(cx, target, &event);
@@ -221,6 +240,7 @@ static NOINLINE void record_emit(vd_ctx *cx, struct actor *target, vd_ref to,
                                  struct envelope *letter, const struct message *message) {
   struct event event = {0};
   describe(&event, VERB_EMIT, to, letter, message);
+  follow_names(cx, &message->parameters, event.arguments);
   if (try_record_gated(cx, target, &event))
     tell_caller(letter, event.stamp);
   else
@@ -271,6 +291,8 @@ static NOINLINE void observe_answer(vd_ctx *cx, struct envelope *request, enum v
   event_clear(&event);
   describe(&event, verb, actor_ref(cx->actor), request, observed_message(cx, request->message));
   event.results = results;
+  if (cx->is_recorded && results)
+    follow_names(cx, &event.message->results, results);
   observe_and_settle(cx, &event);
 }
 
@@ -279,6 +301,7 @@ static NOINLINE void record_reply(vd_ctx *cx, struct envelope *request, const vo
   describe(&event, VERB_REPLY, actor_ref(cx->actor), request,
            observed_message(cx, request->message));
   event.results = results;
+  follow_names(cx, &event.message->results, results);
   if (!try_record(cx, &event))
     observe_answer(cx, request, VERB_REPLY, results);
 }
@@ -408,6 +431,7 @@ static NOINLINE void record_create(vd_ctx *cx, struct actor *child, const void *
                                    bool is_stub) {
   struct event event = {0};
   describe_create(&event, cx, child, parameters, is_stub);
+  follow_names(cx, &event.protocol->parameters, parameters);
   if (!try_record_gated(cx, child, &event))
     observe_create(cx, child, parameters, is_stub);
 }
@@ -418,7 +442,7 @@ void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters,
     observe_create(cx, child, parameters, is_stub);
   else
     record_create(cx, child, parameters, is_stub);
-  child->clock = child->gate_clock;
+  child->clock = gate_clock(child);
 }
 
 static NOINLINE void observe_stop(vd_ctx *cx) {
@@ -441,11 +465,13 @@ void vd__observe_stop_request(vd_ctx *cx, vd_ref actor) {
   const uint64_t latest = stamp_make(clock_read(&cx->recorder_lane->clock), 0);
   spin_lock(&target->gate);
   gate_bequeath(cx, target);
-  target->gate_clock = MAX(target->gate_clock, latest);
+  if (latest > gate_clock(target))
+    gate_set_clock(target, latest);
   spin_unlock(&target->gate);
 }
 
 void vd__observe_naming(vd_ctx *cx, enum verb verb, vd_ref actor, const char *name) {
+  follow_name(actor, NULL, cx);
   struct event event = {.verb = verb, .from = actor_ref(cx->actor), .to = actor, .name = name};
   observe(cx, &event);
 }
@@ -459,12 +485,7 @@ void vd__observe_restart(vd_ctx *cx, const void *parameters) {
 }
 
 void vd__observe_notice(vd_ctx *cx, vd_ref stopped, enum notice_kind kind, const char *reason) {
-  struct actor *slot = directory_find(&cx->runtime->directory, stopped);
-  if (slot && cx->is_recorded) {
-    spin_lock(&slot->gate);
-    gate_inherit(cx, slot);
-    spin_unlock(&slot->gate);
-  }
+  follow_name(stopped, NULL, cx);
   struct event event = {.verb = VERB_NOTICE,
                         .from = stopped,
                         .to = actor_ref(cx->actor),

@@ -71,19 +71,32 @@ void vd__observe_failure(vd_ctx *cx);
 /* Orders the context's events so far before all that follow. */
 void vd__observe_barrier(vd_ctx *cx);
 
-/* A stop has causes and effects that no letter carries, so their order passes through gates. These
- * three take a context with no lane too. */
+static inline uint64_t gate_clock(const struct actor *actor) {
+  /* Relaxed: pairs with gate_set_clock, and whatever told the reader of that event orders the two.
+   */
+  return atomic_load_explicit(&actor->gate_clock, memory_order_relaxed);
+}
 
-/* With the gate held: the running actor's next event follows all that have passed it. */
+static inline void gate_set_clock(struct actor *actor, uint64_t stamp) {
+  /* Relaxed: see gate_clock. */
+  atomic_store_explicit(&actor->gate_clock, stamp, memory_order_relaxed);
+}
+
+/* A create or a stop has causes and effects that no letter carries, so their order passes through
+ * gates. These take a context with no lane too. */
+
+/* The running actor's next event follows all that have passed the gate of `actor`. */
 static inline void gate_inherit(vd_ctx *cx, const struct actor *actor) {
-  if (UNLIKELY(cx->is_recorded))
-    *context_clock(cx) = MAX(*context_clock(cx), actor->gate_clock);
+  if (LIKELY(!cx->is_recorded))
+    return;
+  const uint64_t passed = gate_clock(actor);
+  *context_clock(cx) = MAX(*context_clock(cx), passed);
 }
 
 /* With the gate held: the running actor's last event passes it. */
 static inline void gate_bequeath(vd_ctx *cx, struct actor *actor) {
-  if (UNLIKELY(cx->is_recorded))
-    actor->gate_clock = MAX(actor->gate_clock, *context_clock(cx));
+  if (UNLIKELY(cx->is_recorded) && *context_clock(cx) > gate_clock(actor))
+    gate_set_clock(actor, *context_clock(cx));
 }
 
 void vd__observe_stop_request(vd_ctx *cx, vd_ref actor);

@@ -110,8 +110,8 @@ struct actor {
     struct actor_name *name;
     uint64_t ordinal; /* among its parent's unnamed children */
   };
-  uint64_t clock;      /* the owner's: the stamp of its last event */
-  uint64_t gate_clock; /* under the gate: the stamp of the last event that held it */
+  uint64_t clock;               /* the owner's: the stamp of its last event */
+  _Atomic(uint64_t) gate_clock; /* changes under the gate: the last stamp to pass it */
 };
 
 _Static_assert(sizeof(struct actor) <= 3 * (size_t)CACHE_LINE,

@@ -93,6 +93,10 @@ int main(int argc, char **argv) {
               "  eventually empty owed within 1ms\n}");
   for (long round = 0; round < 100 * rounds; round++)
     race_finish(2, (uint64_t)round);
+
+  write_specs(specs);
+  if (refuse_fences()) /* the ticker then does without */
+    fired += serve_all(2, 0);
   printf("%zu deadlines fired, none of them early\n", fired);
   tear_down();
   return 0;

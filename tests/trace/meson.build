@@ -45,3 +45,19 @@ killed = find_program('killed.sh')
 test('killed runs', killed, args: [depot, '4'], timeout: 300)
 test('killed runs at length', killed, args: [depot, '200'], suite: 'slow', timeout: 1800)
 test('huge trace', find_program('huge.sh'), args: depot, suite: 'slow', timeout: 1800)
+
+order = executable(
+  'order',
+  'order.c',
+  vd_generator.process('order.vd'),
+  c_args: '-Wno-unused-parameter',
+  dependencies: vedette_dep,
+  include_directories: all_headers,
+)
+test(
+  'trace order',
+  find_program('order.sh'),
+  args: [vedette_command, order, files('order.vd')],
+  suite: 'stress',
+  timeout: 300,
+)

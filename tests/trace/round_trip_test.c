@@ -6,6 +6,7 @@
 
 #include "base/arena.h"
 #include "monitor/note.h"
+#include "monitor/trace/format.h"
 #include "tests/trace/support.h"
 
 enum { LANE_COUNT = 5, LETTER_COUNT = 16 };
@@ -276,4 +277,25 @@ Test(round_trip, a_tick_parts_the_events_of_every_lane) {
   record_stop(recorder, 0, 3);
   vd__recorder_close(recorder);
   expect_lines("run.vdt", "stop 1:1\nstop 2:1\nstop 3:1\n", "2:7 ");
+}
+
+Test(round_trip, a_lane_that_catches_up_follows_all_the_others) {
+  struct recorder *recorder = start_recording("run.vdt", 3, 0, NULL);
+  struct recorder_lane *follower = vd__recorder_lane(recorder, 0);
+  uint64_t seed = 0;
+  uint64_t count = 0;
+  struct event caught = {.verb = VERB_STOP, .to = ref_make(1, 1)};
+  for (int round = 0; round < 500; round++) {
+    struct event other = {
+        .verb = VERB_STOP, .to = ref_make(2, 1), .stamp = round % 2 ? caught.stamp : 0};
+    struct recorder_lane *lane = vd__recorder_lane(recorder, 1 + random_next(&seed) % 2);
+    for (uint64_t left = 1 + random_next(&seed) % (round % 50 ? 4 : 10000); left > 0;
+         left--, count++)
+      vd__record(lane, &other);
+    caught.stamp = vd__recorder_catch_up(follower);
+    vd__record(follower, &caught);
+    cr_assert_gt(caught.stamp, other.stamp);
+  }
+  cr_expect_lt(stamp_clock(caught.stamp), 2 * count + 500 * 20, "it must not use up the clock");
+  vd__recorder_close(recorder);
 }

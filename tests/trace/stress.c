@@ -1,6 +1,7 @@
 /* Threads pass messages across lanes while the file is read. Whenever that is, the trace must be a
  * causally closed prefix of the run. This is a plain program, so that it runs under TSan. */
 #include <fcntl.h>
+#include <stdio.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -73,9 +74,14 @@ static int64_t check_trace(enum reader_status expected) {
   return total;
 }
 
-int main(void) {
-  set_up();
+static void begin_run(void) {
+  unlink("run.vdt");
+  memset(boxes, 0, sizeof boxes);
+  lanes_taken = 0;
   recorder = start_recording("run.vdt", THREAD_COUNT, 0, NULL);
+}
+
+static void run_and_check(void) {
   uv_thread_t threads[THREAD_COUNT];
   for (size_t i = 0; i < THREAD_COUNT; i++)
     MUST(uv_thread_create(&threads[i], run_thread, NULL) == 0);
@@ -85,6 +91,20 @@ int main(void) {
     uv_thread_join(&threads[i]);
   vd__recorder_close(recorder);
   MUST(check_trace(READER_COMPLETE) == (int64_t)THREAD_COUNT * STEPS_PER_THREAD);
+}
+
+int main(void) {
+  set_up();
+  begin_run();
+  run_and_check();
+
+  /* The heavy fence is lost in the middle of one run, and so from the start of the next. */
+  begin_run();
+  if (!refuse_fences())
+    fputs("the fences could not be refused, so the runs without them have them\n", stderr);
+  run_and_check();
+  begin_run();
+  run_and_check();
   tear_down();
   return 0;
 }

@@ -1,11 +1,16 @@
 /* What the tests of traces and of the command share. */
 #include "tests/trace/support.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 const struct schema *shop;
@@ -89,6 +94,18 @@ void record_count(struct recorder_lane *lane, int64_t number) {
   event.verb = VERB_REACT;
   vd__record(lane, &event);
   MUST(event.stamp > passage.stamp);
+}
+
+bool refuse_fences(void) {
+  struct sock_filter rules[] = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_membarrier, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  };
+  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+         syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC,
+                 &(struct sock_fprog){COUNT_OF(rules), rules}) == 0;
 }
 
 struct reading read_trace(const char *path) {

@@ -39,6 +39,10 @@ struct recorder *start_recording(const char *path, size_t lane_count, uint64_t s
 /* Records a `count` that the host sends and an actor takes, which is two events. */
 void record_count(struct recorder_lane *lane, int64_t number);
 
+/* Has the system refuse this process the heavy fence from here on, as a sandbox may. False if it
+ * cannot. */
+bool refuse_fences(void);
+
 /* Records a short and lawful run over two lanes and several rounds, with every type. */
 void record_story(const char *path);
 
