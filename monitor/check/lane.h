@@ -172,12 +172,11 @@ void vd__step_several(struct checker_lane *lane, enum verb verb, const struct ev
 
 static ALWAYS_INLINE void step_scope(struct checker_lane *lane, struct scope *scope, enum verb verb,
                                      const struct event *event) {
-  const struct spec_group *group = scope->group;
-  if (!(group->verbs & verb_bit(verb)))
+  if (!(scope->stepped_verbs & verb_bit(verb)))
     return;
   lane->scope = scope;
-  if (LIKELY(group->count == 1))
-    step_instance(lane, group->specs[0], scope->instances, verb, event);
+  if (LIKELY(scope->only_spec))
+    step_instance(lane, scope->only_spec, scope->instances, verb, event);
   else
     vd__step_several(lane, verb, event);
 }

@@ -12,6 +12,8 @@ struct scope *vd__scope_init(void *memory, const struct spec_group *group, vd_re
                              uint32_t verbs, bool is_shared) {
   struct scope *scope = memory;
   *scope = (struct scope){.group = group,
+                          .only_spec = group->count == 1 ? group->specs[0] : NULL,
+                          .stepped_verbs = group->verbs,
                           .subject = subject,
                           .verbs = verbs,
                           .is_shared = is_shared,

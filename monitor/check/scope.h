@@ -17,8 +17,9 @@ struct spec_group {
 
 /* What every event needs comes first, so that a scope that is out of the cache is one miss. */
 struct scope {
-  const struct spec_group *group;
-  uint32_t verbs;
+  const struct spec *only_spec; /* if the group has just one; or NULL */
+  uint32_t verbs;               /* that it is shown */
+  uint32_t stepped_verbs;       /* those that its specs need */
   bool is_shared;     /* the events of more than one lane reach it, so the lock guards the rest */
   bool keeps_history; /* false if it is over, or all that could report here keep their own */
   bool is_over;       /* its instances have ended */
@@ -35,6 +36,7 @@ struct scope {
   uint64_t history_start; /* how many events came before the ring did */
   bool is_searched;
 
+  const struct spec_group *group;
   vd_ref subject;               /* null for a whole run */
   instant due;                  /* no later than that of any instance */
   struct deadline alarm;        /* in the checker's agenda, unless `due` is NEVER */

@@ -324,7 +324,7 @@ struct iteration vd__iteration_begin(struct machine *machine, const struct varia
   return iteration;
 }
 
-bool vd__iteration_next(struct machine *machine, struct iteration *iteration) {
+static ALWAYS_INLINE bool iterate(struct machine *machine, struct iteration *iteration) {
   union word *variable = words_at(machine, iteration->variable->address);
   if (machine->fault)
     return false;
@@ -340,6 +340,10 @@ bool vd__iteration_next(struct machine *machine, struct iteration *iteration) {
   return member != NULL;
 }
 
+bool vd__iteration_next(struct machine *machine, struct iteration *iteration) {
+  return iterate(machine, iteration);
+}
+
 union word vd__quantify(struct machine *machine, const struct expression *quantifier,
                         bool *is_decided) {
   struct iteration iteration = vd__iteration_begin(machine, quantifier->variable, quantifier->left);
@@ -347,7 +351,7 @@ union word vd__quantify(struct machine *machine, const struct expression *quanti
   const enum operation operation = quantifier->operation;
   bool needs_term = operation == OPERATOR_MINIMUM || operation == OPERATOR_MAXIMUM;
   *is_decided = false;
-  while (!*is_decided && vd__iteration_next(machine, &iteration)) {
+  while (!*is_decided && iterate(machine, &iteration)) {
     const union word term = evaluate(machine, quantifier->right);
     if (operation == OPERATOR_FORALL || operation == OPERATOR_EXISTS) {
       *is_decided = term.integer != result.integer;
