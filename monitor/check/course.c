@@ -225,27 +225,30 @@ static NOINLINE bool follow_other(struct checker_lane *lane, struct event *event
                 extent);
 }
 
-/* These are only for events whose ends are living actors, or from the host. */
+/* These four are only for events whose ends are alive, so they have no code for the others. */
 
-#define USUAL_COURSE static NOINLINE __attribute__((nonnull)) bool
-
-USUAL_COURSE follow_emit(struct checker_lane *lane, struct event *event, enum extent extent,
-                         struct member *sender, struct member *target) {
+static NOINLINE __attribute__((nonnull)) bool follow_emit(struct checker_lane *lane,
+                                                          struct event *event, enum extent extent,
+                                                          struct member *sender,
+                                                          struct member *target) {
   return follow(lane, event, VERB_EMIT, (struct ends){sender, target, target}, extent);
 }
 
-USUAL_COURSE follow_react(struct checker_lane *lane, struct event *event, enum extent extent,
-                          struct member *actor) {
+static NOINLINE __attribute__((nonnull)) bool follow_react(struct checker_lane *lane,
+                                                           struct event *event, enum extent extent,
+                                                           struct member *actor) {
   return follow(lane, event, VERB_REACT, (struct ends){actor, actor, actor}, extent);
 }
 
-USUAL_COURSE follow_done(struct checker_lane *lane, struct event *event, enum extent extent,
-                         struct member *actor) {
+static NOINLINE __attribute__((nonnull)) bool follow_done(struct checker_lane *lane,
+                                                          struct event *event, enum extent extent,
+                                                          struct member *actor) {
   return follow(lane, event, VERB_DONE, (struct ends){actor, actor, actor}, extent);
 }
 
-USUAL_COURSE follow_reply(struct checker_lane *lane, struct event *event, enum extent extent,
-                          struct member *actor) {
+static NOINLINE __attribute__((nonnull)) bool follow_reply(struct checker_lane *lane,
+                                                           struct event *event, enum extent extent,
+                                                           struct member *actor) {
   return follow(lane, event, VERB_REPLY, (struct ends){actor, actor, actor}, extent);
 }
 

@@ -126,9 +126,37 @@ Test(laws, stopped_names_are_exempt) {
 }
 
 Test(laws, an_actor_remembers_the_living_names_among_many_stopped_ones) {
-  for (int i = 0; i < 1000; i++)
-    stop(create(server, "Worker", "brief", NOBODY));
+  vd_ref living[100];
+  for (size_t i = 0; i < 10 * COUNT_OF(living); i++) {
+    const vd_ref other = create(REF_HOST, "Client", "other", NOBODY);
+    tell(client, server, other);
+    if (i % 10 == 0)
+      living[i / 10] = other;
+    else
+      stop(other);
+  }
+  for (size_t i = 0; i < COUNT_OF(living); i++)
+    tell(server, living[i], client);
+  EXPECT("");
+  tell(server, stranger, NOBODY);
+  EXPECT(
+      "Laws unlearned component: /server used the name of /stranger, which it was never given\n");
+}
+
+Test(laws, a_creator_knows_its_child_but_not_its_grandchild) {
+  const vd_ref helper = create(worker, "Worker", "helper", NOBODY);
+  tell(worker, helper, helper);
+  EXPECT("");
+  tell(server, worker, helper);
+  EXPECT("Laws unlearned component: /server used the name of /server/worker/helper, which it was "
+         "never given\n");
+}
+
+Test(laws, a_member_that_names_itself_outside_is_exposed) {
   tell(server, worker, client);
+  tell(worker, client, worker);
+  tell(worker, client, worker);
+  tell(client, worker, client);
   EXPECT("");
 }
 

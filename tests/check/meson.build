@@ -6,6 +6,7 @@ test(
       'directory_test.c',
       'laws_test.c',
       'live_test.c',
+      'outlook_test.c',
       'outside_test.c',
       'projection_test.c',
       'restart_test.c',

@@ -173,6 +173,16 @@ Test(projection, exposing_a_forgotten_member_is_inconclusive_for_a_spec_that_min
   cr_assert_eq(end(true), VD_EXIT_INCONCLUSIVE);
 }
 
+Test(projection, a_member_that_was_sought_after_its_stop_is_forgotten_like_any_other) {
+  build(TELLTALE("spec Outer for component Server"));
+  stop(worker);
+  tell(session, client, worker);
+  SEEN("Outer emit, Outer stop");
+  forget_the_stopped(server);
+  tell(session, client, worker);
+  cr_assert_not_null(strstr(findings(), "stopped too long ago"));
+}
+
 Test(projection, a_forgotten_actor_is_outside_if_no_such_member_was_forgotten) {
   build(TELLTALE("spec Outer for component Server"));
   stop(client);

@@ -105,6 +105,19 @@ Test(reports, keys_that_a_note_cuts_are_still_told_apart) {
   cr_expect_str_eq(histories(), "1 3 4");
 }
 
+Test(reports, short_notes_outlast_the_first_long_one) {
+  open_journal("event n(v: int); event s(v: string)\n"
+               "spec S { on n(v) { require v > 0 }; on s(_) }",
+               0);
+  for (int i = 1; i <= 10; i++)
+    log_records("n %d", i);
+  log_records("s %050d; n 0", 7);
+  const char *report = full_reports();
+  cr_expect(strstr(report, "      4  n(v: 4)\n      5  n(v: 5)\n"), "%s", report);
+  cr_expect(strstr(report, "      10  n(v: 10)\n      11  s(v: \"0000"), "%s", report);
+  cr_expect(strstr(report, "07\")\n    > 12  n(v: 0)\n"), "%s", report);
+}
+
 Test(reports, an_entry_says_how_far_back_it_looked) {
   open_journal(files, 0);
   log_records("open r a; close a");

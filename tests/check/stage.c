@@ -23,6 +23,7 @@ static struct table classes;
 static struct text found;
 static uint64_t event_count;
 static uint32_t actor_count;
+static bool looks_ahead;
 
 /* Any diagnostic goes to `found`. */
 static struct unit *load(const char *specs) {
@@ -38,16 +39,31 @@ const char *refusal(const char *specs) {
   return vd__text_string(&found);
 }
 
-void begin(const char *specs) {
+static void begin_on(size_t lane_count, const char *specs) {
   unit = load(specs);
   cr_assert_not_null(unit, "%s", vd__text_string(&found));
-  /* With only one lane, it would take no lock and no pin. */
-  checker = vd__checker_create(unit, (struct checker_options){.lane_count = 2});
+  checker = vd__checker_create(unit, (struct checker_options){.lane_count = lane_count});
   lane = vd__checker_lane(checker, 0);
+  looks_ahead = lane_count == 1;
+}
+
+/* With only one lane, it would take no lock and no pin. */
+void begin(const char *specs) {
+  begin_on(2, specs);
+}
+
+void begin_with_foresight(const char *specs) {
+  begin_on(1, specs);
+}
+
+bool wants_foresight(void) {
+  return vd__check_wants_foresight(lane);
 }
 
 uint64_t play(struct event event) {
   event.number = ++event_count;
+  if (looks_ahead && vd__check_wants_foresight(lane))
+    vd__check_foresee(lane, &event);
   vd__check_begin(lane, &event);
   vd__check_end(lane, &event);
   return event.stamp;

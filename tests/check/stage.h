@@ -19,6 +19,10 @@ struct letter {
 /* Starts a run of the cast in stage.c, checked by `specs`. */
 void begin(const char *specs);
 
+/* The same as a trace is checked: on one lane, which is shown each event first if it wants. */
+void begin_with_foresight(const char *specs);
+bool wants_foresight(void);
+
 /* Why `specs` cannot be loaded for that cast. */
 const char *refusal(const char *specs);
 

@@ -79,6 +79,10 @@ Test(statement, any_other_failure_changes_nothing_and_ends_the_handler) {
       {"var v: map<int, int> default 9223372036854775807", "v[1] += 1",
        "overflow: v[1] += 1 failed: the result does not fit in 64 bits"
        " | v[1] = 9223372036854775807"},
+      {"var v = 9223372036854775807", "v += 1",
+       "overflow: v += 1 failed: the result does not fit in 64 bits | v = 9223372036854775807"},
+      {"var v = -9223372036854775807", "v -= 2",
+       "overflow: v -= 2 failed: the result does not fit in 64 bits | v = -9223372036854775807"},
       {"var v = {\"a\"}", "for x in v { take v[\"b\"] }",
        "take: take v[\"b\"] failed: there is no such entry | v = {\"a\"}"},
   };

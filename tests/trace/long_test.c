@@ -14,7 +14,7 @@ static const char *name_of(size_t index) {
   static char letters[LONGEST_NAME + 1];
   for (size_t i = 0; !letters[LONGEST_NAME - 1]; i++)
     letters[i] = (char)('a' + i % 23);
-  return letters + LONGEST_NAME - (index % 9973 == 0 ? LONGEST_NAME : index % 40);
+  return letters + LONGEST_NAME - (index % 9973 == 0 ? LONGEST_NAME : index % 90);
 }
 
 /* All are sent before any is taken, and they are taken from both ends. */
@@ -38,6 +38,30 @@ static void record_deep_mailbox(void) {
   vd__recorder_close(recorder);
 }
 
+/* Most are taken at once, while the places of those that wait to the end are passed again and
+ * again. */
+static void record_stragglers(void) {
+  enum { ONE_IN = 97 };
+  static struct passage passages[MESSAGE_COUNT];
+  set_up();
+  struct recorder *recorder = start_recording("run.vdt", 1, 0, NULL);
+  for (size_t step = 0; step < 2 * (size_t)MESSAGE_COUNT; step++) {
+    const size_t index = step % MESSAGE_COUNT;
+    struct event event = {.verb = VERB_EMIT,
+                          .to = ref_make((uint32_t)index, 1),
+                          .message = shop_message("rename"),
+                          .arguments = &(const char *){name_of(index)},
+                          .passage = &passages[index]};
+    if (step < MESSAGE_COUNT)
+      vd__record(vd__recorder_lane(recorder, 0), &event);
+    event.verb = VERB_REACT;
+    if ((step < MESSAGE_COUNT) == (index % ONE_IN != 0))
+      vd__record(vd__recorder_lane(recorder, 0), &event);
+  }
+  vd__recorder_close(recorder);
+}
+
+TestSuite(stragglers, .init = record_stragglers, .fini = tear_down, .timeout = 120);
 TestSuite(long_trace, .init = record_deep_mailbox, .fini = tear_down, .timeout = 120);
 
 /* Reads up to `most` events, each of which must be as it was recorded. */
@@ -98,4 +122,10 @@ Test(long_trace, whole_cut_and_damaged) {
 Test(long_trace, can_be_left_anywhere) {
   for (uint64_t most = 1; most < 2 * (uint64_t)MESSAGE_COUNT; most *= 3)
     cr_expect_eq(read_as_file(most).event_count, most);
+}
+
+Test(stragglers, keep_their_arguments_and_passages) {
+  const struct reading reading = read_as_file(UINT64_MAX);
+  cr_assert_eq(reading.status, READER_COMPLETE);
+  cr_assert_eq(reading.event_count, 2 * MESSAGE_COUNT);
 }
