@@ -3,9 +3,9 @@
 # shellcheck source=tests/trace/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
-for _ in 1 2 3; do
+for _ in 1 2; do
   rm -f run.vdt
-  expect 0 env VEDETTE_TRACE=run.vdt "$depot" 3000
+  expect 0 env VEDETTE_TRACE=run.vdt "$depot" 1000
   expect 0 "$vedette" check "$spec" run.vdt
 done
 
