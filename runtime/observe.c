@@ -238,9 +238,9 @@ static NOINLINE void observe_emit(vd_ctx *cx, struct actor *target, vd_ref to,
 
 static NOINLINE void record_emit(vd_ctx *cx, struct actor *target, vd_ref to,
                                  struct envelope *letter, const struct message *message) {
+  follow_names(cx, &message->parameters, envelope_payload(letter));
   struct event event = {0};
   describe(&event, VERB_EMIT, to, letter, message);
-  follow_names(cx, &message->parameters, event.arguments);
   if (try_record_gated(cx, target, &event))
     tell_caller(letter, event.stamp);
   else

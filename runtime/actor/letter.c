@@ -115,8 +115,8 @@ NOINLINE int vd__letter_queue_target(vd_ctx *cx, struct actor *target) {
   return 0;
 }
 
-static NOINLINE int post_with_care(vd_ctx *cx, struct actor *target, vd_ref to,
-                                   struct envelope *letter) {
+static ALWAYS_INLINE int post_and_heed_load(vd_ctx *cx, struct actor *target, vd_ref to,
+                                            struct envelope *letter) {
   const bool awaits_reply = letter->mode == SEND_CALL || letter->mode == SEND_WAIT;
   const bool may_gather = cx->posts_directly || (cx->observer_lane && !letter->is_postmarked);
   const int error = post(cx, target, to, letter,
@@ -135,6 +135,11 @@ static NOINLINE int post_with_care(vd_ctx *cx, struct actor *target, vd_ref to,
     cx->outbox.target = target;
   }
   return error;
+}
+
+static NOINLINE int post_with_care(vd_ctx *cx, struct actor *target, vd_ref to,
+                                   struct envelope *letter) {
+  return post_and_heed_load(cx, target, to, letter);
 }
 
 /* These three are for a worker that posts directly, or whose letter passes unobserved. */
@@ -265,7 +270,7 @@ static NOINLINE int send_observed_words(vd_ctx *cx, vd_ref to, const vd_message 
       return post_first(cx, target, to, write_words(cx, to, message, first, second, third));
   }
   struct envelope *letter = write_observed_words(cx, to, message, first, second, third);
-  return cue_send(cx, letter ? post_with_care(cx, target, to, letter) : VD_ENOMEM);
+  return cue_send(cx, letter ? post_and_heed_load(cx, target, to, letter) : VD_ENOMEM);
 }
 
 int vd_send_words(vd_ctx *cx, vd_ref to, const vd_message *message, uint64_t first, uint64_t second,

@@ -3,6 +3,7 @@
 #define RUNTIME_ACTOR_TURN_H
 
 #include "runtime/actor/agenda.h"
+#include "runtime/observe.h"
 
 /* Runs init as a turn, and frees `birth`. */
 void vd__turn_of_init(vd_ctx *cx, struct envelope *birth);
@@ -21,8 +22,10 @@ static inline bool keeps_others_waiting(const struct actor *actor) {
 
 /* Follows init, each handler, each continuation and each notice. */
 static inline void turn_end(vd_ctx *cx, struct actor *actor) {
-  if (UNLIKELY(keeps_others_waiting(actor) || cx->observer_lane))
+  if (keeps_others_waiting(actor))
     vd__turn_wind_up(cx, actor);
+  else if (UNLIKELY(cx->observer_lane))
+    vd__observe_done(cx);
 }
 
 static inline bool must_stop(const struct actor *actor, uint64_t status) {
