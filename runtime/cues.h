@@ -11,7 +11,7 @@
 #define CUE(...) ((struct event){.verb = VERB_CUE, .cue = __VA_ARGS__})
 
 /* The answer to a call that makes no event: `live`, unless it is being replayed. The rest is as for
- * CUE, and is evaluated only if there is a trace. */
+ * CUE, has no message, and is evaluated only if there is a trace. */
 #define CUED(cx, live, ...)                                         \
   (context_replays(cx) ? vd__replay_cue(cx, &CUE(__VA_ARGS__)) : ({ \
     const int64_t answer = (int64_t)(live);                         \
@@ -34,18 +34,16 @@ static inline bool context_writes_cues(const vd_ctx *cx) {
 /* For a call of the program's. */
 void vd__write_cue(const vd_ctx *cx, struct event *cue);
 
-/* The same, for a cue with no name and no message. */
+/* The same, for a cue with no message. */
 void vd__write_brief_cue(const vd_ctx *cx, enum cue_kind kind, vd_ref to, uint64_t argument,
-                         int64_t value);
+                         int64_t value, const char *name);
 
 /* For a step of the running actor's, which it orders among its events. `letter` may be NULL. */
 void vd__write_step(vd_ctx *cx, enum cue_kind kind, uint64_t argument, struct envelope *letter);
 
+/* In registers, since clearing a whole event takes longer than recording it. */
 static ALWAYS_INLINE void write_answer(const vd_ctx *cx, struct event cue) {
-  if (cue.name || cue.message)
-    vd__write_cue(cx, &cue);
-  else
-    vd__write_brief_cue(cx, cue.cue, cue.to, cue.argument, cue.value);
+  vd__write_brief_cue(cx, cue.cue, cue.to, cue.argument, cue.value, cue.name);
 }
 
 static inline void cue_step(vd_ctx *cx, enum cue_kind kind) {
@@ -56,7 +54,7 @@ static inline void cue_step(vd_ctx *cx, enum cue_kind kind) {
 /* Passes on the status of a call that makes an event unless it fails. */
 static inline int cue_failure(const vd_ctx *cx, enum cue_kind kind, int status) {
   if (UNLIKELY(status < 0) && context_writes_cues(cx))
-    vd__write_brief_cue(cx, kind, (vd_ref){0}, 0, status);
+    write_answer(cx, CUE(kind, .value = status));
   return status;
 }
 

@@ -79,16 +79,16 @@ void vd__write_cue(const vd_ctx *cx, struct event *cue) {
 }
 
 static NOINLINE void write_brief_cue(const vd_ctx *cx, enum cue_kind kind, vd_ref to,
-                                     uint64_t argument, int64_t value) {
-  vd__write_cue(cx, &CUE(kind, .to = to, .argument = argument, .value = value));
+                                     uint64_t argument, int64_t value, const char *name) {
+  vd__write_cue(cx, &CUE(kind, .to = to, .argument = argument, .value = value, .name = name));
 }
 
 void vd__write_brief_cue(const vd_ctx *cx, enum cue_kind kind, vd_ref to, uint64_t argument,
-                         int64_t value) {
+                         int64_t value, const char *name) {
   struct event cue =
       CUE(kind, .from = actor_ref(cx->actor), .to = to, .argument = argument, .value = value);
-  if (context_is_host(cx) || !observer_try_record(cx->recorder_lane, &cue))
-    write_brief_cue(cx, kind, to, argument, value);
+  if (name || context_is_host(cx) || !observer_try_record(cx->recorder_lane, &cue))
+    write_brief_cue(cx, kind, to, argument, value, name);
 }
 
 static NOINLINE void write_step(vd_ctx *cx, enum cue_kind kind, uint64_t argument,
