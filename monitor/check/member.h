@@ -64,8 +64,9 @@ void vd__member_print_path(struct text *out, const struct member *member);
 
 /* Fetches it, with the scope or the component that follows it. Takes NULL too. */
 static ALWAYS_INLINE void member_prefetch(const struct member *member) {
-  for (size_t at = 0; member && at < 5 * CACHE_LINE; at += CACHE_LINE)
-    __builtin_prefetch((const char *)member + at);
+  enum { LINES = 5 };
+  for (size_t i = 0; member && i < LINES; i++)
+    __builtin_prefetch((const char *)member + i * CACHE_LINE);
 }
 
 /* The depth of the innermost component that holds both. */

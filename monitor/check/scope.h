@@ -82,8 +82,9 @@ static ALWAYS_INLINE void scope_note(struct scope *scope, const struct event *ev
     return;
   }
   struct note *note = scope_slot(scope, scope->noted++);
+  enum { NEXT_NOTE_END = 2 * CACHE_LINE - 1 };
   /* Or else the next lock to be taken would wait for the next note's miss. */
-  __builtin_prefetch((char *)note + 2 * CACHE_LINE - 1, 1);
+  __builtin_prefetch((char *)note + NEXT_NOTE_END, 1);
   write_verbatim_note(note, event, verb);
 }
 

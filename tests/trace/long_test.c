@@ -127,5 +127,5 @@ Test(long_trace, can_be_left_anywhere) {
 Test(stragglers, keep_their_arguments_and_passages) {
   const struct reading reading = read_as_file(UINT64_MAX);
   cr_assert_eq(reading.status, READER_COMPLETE);
-  cr_assert_eq(reading.event_count, 2 * MESSAGE_COUNT);
+  cr_assert_eq(reading.event_count, 2 * (size_t)MESSAGE_COUNT);
 }
