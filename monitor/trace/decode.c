@@ -42,11 +42,12 @@ static inline const void *take_payload(const struct record *record, const struct
   if (fields->count == 0)
     return NULL;
   struct cursor lent = *record->cursor;
+  const uint32_t slot = base_slot(record);
   const void *payload = has_precedents(record) && fields->is_flat && places.row
                             ? vd__cursor_flat_payload(&lent, fields, record->baseline, places,
                                                       are_probes, record->scratch)
                             : (are_probes ? vd__cursor_probes : vd__cursor_payload)(
-                                  &lent, fields, base_slot(record), record->scratch);
+                                  &lent, fields, slot, record->scratch);
   take_back(record, &lent);
   return payload;
 }
