@@ -100,6 +100,8 @@ static ALWAYS_INLINE void add_chain(struct glimpse *glimpse, struct machine *mac
   if (machine->fault)
     return;
   chain.hash = vd__collection_hash_member(table, key);
+  if (table->form == MEMBER_STRING && key->string) /* which another core may have written */
+    __builtin_prefetch(key->string->bytes + key->string->length - 1);
   value_release(machine->heap, member_type(table->type), key);
   glimpse->chains[glimpse->count++] = chain;
   follow(&chain, 0);

@@ -66,6 +66,24 @@ static NOINLINE bool make_epitaphs(struct instance *instance) {
   return instance->epitaphs != NULL;
 }
 
+/* Those that are soon to be forgotten may have left the cache. */
+static ALWAYS_INLINE void fetch_next_to_go(const struct instance *instance) {
+  const size_t mask = epitaph_count(instance) - 1;
+  struct slice *soon = instance->epitaphs[(instance->retired + 1) & mask].slice;
+  struct slice *later = instance->epitaphs[(instance->retired + 3) & mask].slice;
+  if (later) {
+    __builtin_prefetch(&keyed_part(later)->history[history_at(0)]);
+    __builtin_prefetch(later->words);
+  }
+  if (soon) {
+    const struct kept_note *first = keyed_part(soon)->history[history_at(0)];
+    __builtin_prefetch(first);
+    __builtin_prefetch(&first->note.payload_size);
+    if (!instance->automaton->key_type->is_plain)
+      __builtin_prefetch(key_of(instance->automaton, soon)->string);
+  }
+}
+
 void vd__slice_retire(struct instance *instance, struct slice *slice, const struct event *end) {
   if (keyed_part(slice)->noted == 0 || UNLIKELY(!instance->epitaphs && !make_epitaphs(instance))) {
     forget(instance, slice);
@@ -73,6 +91,7 @@ void vd__slice_retire(struct instance *instance, struct slice *slice, const stru
   }
   struct epitaph *epitaph =
       &instance->epitaphs[instance->retired++ & (epitaph_count(instance) - 1)];
+  fetch_next_to_go(instance);
   if (epitaph->slice)
     forget(instance, epitaph->slice);
   epitaph->slice = slice;
