@@ -2,7 +2,10 @@
  *
  * The latest appointments are at the start of the array. A fence is the place of one that has all
  * later ones before it and all earlier ones after it. Past the last fence the array is sorted, and
- * that part is empty only if the whole is. Unlike a heap, this reads memory in order. */
+ * that part is empty only if the whole is. Unlike a heap, this reads memory in order.
+ *
+ * All that is true of the first `ordered` appointments. Those after them were added since the last
+ * was taken, and may well be removed again before the next is. */
 #include "base/timetable.h"
 
 #include <stdlib.h>
@@ -80,7 +83,7 @@ static size_t partition(struct appointment *items, size_t start, size_t end) {
 /* Sorts the part past the last fence, or as much as it leaves there. */
 static void sort_last_part(struct timetable *timetable) {
   struct appointment *items = timetable->items;
-  const size_t end = timetable->count;
+  const size_t end = timetable->ordered;
   size_t start = start_before(timetable, timetable->fence_count);
   while (end - start > MOST_SORTED) {
     const size_t fence = partition(items, start, end);
@@ -98,13 +101,20 @@ bool vd__timetable_reserve(struct timetable *timetable) {
 }
 
 void vd__timetable_add(struct timetable *timetable, struct appointment appointment) {
+  const instant next = timetable_next(timetable);
+  timetable->next = MIN(next, appointment.due);
+  timetable->items[timetable->count++] = appointment;
+}
+
+static void order_one_more(struct timetable *timetable) {
   struct appointment *items = timetable->items;
+  const struct appointment appointment = items[timetable->ordered];
   size_t fence = timetable->fence_count;
   const size_t start = start_before(timetable, fence);
-  size_t hole = timetable->count++;
+  size_t hole = timetable->ordered++;
   if (fence == 0 || precedes(appointment, items[start - 1])) {
     insert(items, start, hole, appointment);
-    if (timetable->count - start > MOST_SORTED)
+    if (timetable->ordered - start > MOST_SORTED)
       add_fence(timetable, start + MOST_SORTED / 2);
     return;
   }
@@ -120,24 +130,37 @@ void vd__timetable_add(struct timetable *timetable, struct appointment appointme
   items[hole - 1] = appointment;
 }
 
+static void order_all(struct timetable *timetable) {
+  if (timetable->count - timetable->ordered > timetable->ordered / 4 + MOST_SORTED) {
+    timetable->ordered = timetable->count;
+    timetable->fence_count = 0;
+    sort_last_part(timetable);
+  }
+  while (timetable->ordered < timetable->count)
+    order_one_more(timetable);
+}
+
 struct appointment vd__timetable_take(struct timetable *timetable) {
-  const struct appointment first = timetable->items[--timetable->count];
+  order_all(timetable);
+  timetable->ordered = --timetable->count;
+  const struct appointment first = timetable->items[timetable->count];
   if (timetable->fence_count > 0 &&
       start_before(timetable, timetable->fence_count) == timetable->count) {
     timetable->fence_count--;
     sort_last_part(timetable);
   }
+  if (timetable->count > 0)
+    timetable->next = timetable->items[timetable->count - 1].due;
   return first;
 }
 
 void vd__timetable_keep(struct timetable *timetable,
                         bool (*is_wanted)(uint64_t id, const void *data), const void *data) {
   const size_t count = timetable->count;
-  timetable->count = timetable->fence_count = 0;
+  timetable->count = timetable->ordered = timetable->fence_count = 0;
   for (size_t i = 0; i < count; i++)
     if (is_wanted(timetable->items[i].id, data))
-      timetable->items[timetable->count++] = timetable->items[i];
-  sort_last_part(timetable);
+      vd__timetable_add(timetable, timetable->items[i]);
 }
 
 void vd__timetable_free(struct timetable *timetable) {

@@ -19,12 +19,14 @@ struct timetable {
   struct appointment *items;
   size_t count;
   size_t capacity;
+  instant next; /* when the first is due, if there is one */
+  size_t ordered;
   size_t fence_count;
   uint32_t fences[TIMETABLE_FENCES];
 };
 
 static inline instant timetable_next(const struct timetable *timetable) {
-  return timetable->count > 0 ? timetable->items[timetable->count - 1].due : NEVER;
+  return timetable->count > 0 ? timetable->next : NEVER;
 }
 
 /* Makes room for one more, as taking one does too. False if memory ran out. */

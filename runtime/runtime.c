@@ -84,7 +84,7 @@ static struct runtime *allocate(const vd_config *config) {
   for (size_t i = 0; i <= runner_count(runtime); i++) {
     vd_ctx *cx = &runtime->contexts[i];
     vd__context_init(cx, runtime);
-    cx->is_worker = cx->posts_directly = i < runtime->worker_count;
+    cx->is_worker = cx->posts_directly = cx->heap.keeps_large = i < runtime->worker_count;
     cx->worker.index = i;
     cx->promise.id = i; /* each then counts in steps of runner_count */
     runtime->workers[i] = &cx->worker;

@@ -2,16 +2,29 @@
 #include "runtime/actor/bundle.h"
 
 struct bundle *vd__bundle_create(struct heap_cache *cache, const vd_message *message,
-                                 uint32_t generation) {
-  struct bundle *bundle = heap_allocate(cache, BUNDLE_BYTES);
+                                 uint32_t generation, size_t room) {
+  const size_t size = sizeof(struct bundle) + room;
+  struct bundle *bundle = heap_allocate(cache, size);
   if (bundle)
     *bundle = (struct bundle){.envelope = {.message = message,
                                            .generation = generation,
                                            .weight = 1,
-                                           .grains = size_class_of(BUNDLE_BYTES),
+                                           .grains = size_class_of(size),
                                            .kind = ENVELOPE_BUNDLE},
                               .stride = (uint16_t)MAX(payload_size(&message->arguments, 0), WORD)};
   return bundle;
+}
+
+struct bundle *vd__bundle_move(struct heap_cache *cache, struct bundle *bundle) {
+  const uint16_t left = (uint16_t)(bundle->end - bundle->taken);
+  struct bundle *copy =
+      vd__bundle_create(cache, bundle->envelope.message, bundle->envelope.generation, left);
+  if (!copy)
+    return NULL;
+  memcpy(copy->payloads, bundle->payloads + bundle->taken, left);
+  copy->end = left;
+  bundle->taken = bundle->end;
+  return copy;
 }
 
 struct envelope *vd__bundle_unpack_one(struct heap_cache *cache, struct bundle *bundle) {

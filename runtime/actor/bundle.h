@@ -14,11 +14,14 @@ struct bundle {
   alignas(WORD) char payloads[];
 };
 
-enum { BUNDLE_BYTES = 512, BUNDLE_ROOM = BUNDLE_BYTES - sizeof(struct bundle) };
+enum { BUNDLE_ROOM = 512 - sizeof(struct bundle), LARGEST_BUNDLED = WEIGHT_UNIT - WORD };
 
 /* An empty bundle for letters of `message` to an actor of that generation, or NULL. */
 struct bundle *vd__bundle_create(struct heap_cache *cache, const vd_message *message,
-                                 uint32_t generation);
+                                 uint32_t generation, size_t room);
+
+/* Moves the payloads that are left to a bundle of just their size. NULL if memory ran out. */
+struct bundle *vd__bundle_move(struct heap_cache *cache, struct bundle *bundle);
 
 /* Makes the next payload a letter of its own. NULL if memory ran out. */
 struct envelope *vd__bundle_unpack_one(struct heap_cache *cache, struct bundle *bundle);

@@ -86,22 +86,24 @@ write_request(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argu
   return request;
 }
 
-int vd_call(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
-            vd_duration timeout, const vd_continuation *continuation) {
+static ALWAYS_INLINE int call_or_ask(vd_ctx *cx, vd_ref to, const vd_message *message,
+                                     const void *arguments, vd_duration timeout,
+                                     const vd_continuation *continuation, enum send_mode mode) {
   struct actor *callee = find_short_cut(cx, to, message, timeout);
   if (!callee)
-    return begin(cx, to, message, arguments, timeout, continuation, SEND_CALL);
+    return begin(cx, to, message, arguments, timeout, continuation, mode);
   return letter_post_plainly(
-      cx, callee, write_request(cx, to, message, arguments, timeout, continuation, SEND_CALL));
+      cx, callee, write_request(cx, to, message, arguments, timeout, continuation, mode));
+}
+
+int vd_call(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
+            vd_duration timeout, const vd_continuation *continuation) {
+  return call_or_ask(cx, to, message, arguments, timeout, continuation, SEND_CALL);
 }
 
 int vd_ask(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
            vd_duration timeout, const vd_continuation *continuation) {
-  struct actor *callee = find_short_cut(cx, to, message, timeout);
-  if (!callee)
-    return begin(cx, to, message, arguments, timeout, continuation, SEND_ASK);
-  return letter_post_plainly(
-      cx, callee, write_request(cx, to, message, arguments, timeout, continuation, SEND_ASK));
+  return call_or_ask(cx, to, message, arguments, timeout, continuation, SEND_ASK);
 }
 
 static ALWAYS_INLINE void run_continuation(vd_ctx *cx, struct call *call, int status) {

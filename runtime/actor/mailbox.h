@@ -25,6 +25,11 @@ enum mail_state {
   MAIL_STALLED, /* a sender is between the two steps of its push, and blocks those after it */
 };
 
+static inline bool mailbox_seems_idle(const struct mailbox *mailbox) {
+  /* Relaxed: a hint, which mailbox_try_wake confirms. */
+  return atomic_load_explicit(&mailbox->tail, memory_order_relaxed) == NULL;
+}
+
 /* Takes ownership if the actor is idle. */
 static inline bool mailbox_try_wake(struct mailbox *mailbox) {
   struct mail_link *idle = NULL;

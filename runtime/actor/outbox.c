@@ -3,15 +3,56 @@
 
 bool vd__outbox_begin_run(struct outbox *outbox, struct heap_cache *cache,
                           const vd_message *message) {
-  struct bundle *bundle = vd__bundle_create(cache, message, ref_generation(outbox->to));
+  struct bundle *bundle =
+      outbox_count(outbox) + 1 < OUTBOX_LETTERS
+          ? vd__bundle_create(cache, message, ref_generation(outbox->to), BUNDLE_ROOM)
+          : NULL;
   if (!bundle)
     return false;
-  outbox->run.message = message;
-  outbox->run.last_place = bundle->payloads + BUNDLE_ROOM - sizeof(struct words);
-  outbox->run.stride = bundle->stride;
-  run_set_end(&outbox->run, bundle->payloads);
+  struct run *run = &outbox->run;
+  run->message = message;
+  run->stride = bundle->stride;
+  run->last_place = bundle->payloads + BUNDLE_ROOM - MAX(run->stride, sizeof(struct words));
+  spin_lock(&outbox->lock);
+  run->bundle = bundle;
+  run_set_end(run, bundle->payloads);
   (void)outbox_add(outbox, &bundle->envelope);
+  spin_unlock(&outbox->lock);
   return true;
+}
+
+/* With the lock held: brings the run's bundle up to date, and says whether it has payloads. */
+static bool run_has_news(const struct run *run) {
+  run->bundle->end = (uint16_t)(run_end(run) - run->bundle->payloads);
+  return run->bundle->taken < run->bundle->end;
+}
+
+static void set_count(struct outbox *outbox, size_t count) {
+  /* Relaxed: the lock, which is held, orders this before any other worker's next post. */
+  atomic_store_explicit(&outbox->count, count, memory_order_relaxed);
+}
+
+/* With the lock held. A bundle that is mostly empty gives way to a smaller one, if memory allows.
+ */
+static void end_run(struct outbox *outbox, struct heap_cache *cache) {
+  struct bundle *bundle = outbox->run.bundle;
+  const size_t last = outbox_count(outbox) - 1;
+  if (!run_has_news(&outbox->run)) {
+    set_count(outbox, last);
+  } else if (bundle->end - bundle->taken < BUNDLE_ROOM / 2) {
+    struct bundle *smaller = vd__bundle_move(cache, bundle);
+    outbox->envelopes[last] = smaller ? &smaller->envelope : &bundle->envelope;
+  }
+  if (bundle->taken == bundle->end)
+    envelope_free(cache, &bundle->envelope);
+  outbox->run.message = NULL;
+  outbox->run.bundle = NULL;
+}
+
+void vd__outbox_end_run(struct outbox *outbox, struct heap_cache *cache) {
+  spin_lock(&outbox->lock);
+  end_run(outbox, cache);
+  spin_unlock(&outbox->lock);
 }
 
 /* Envelopes on their way from an outbox to its target. */
@@ -20,25 +61,20 @@ struct parcel {
   uint64_t load;
 };
 
-static void parcel_add(struct parcel *parcel, struct envelope *envelope, size_t letter_count) {
+static void parcel_add(struct parcel *parcel, struct envelope *envelope) {
+  const size_t count = envelope->kind == ENVELOPE_BUNDLE ? bundle_count(bundle_of(envelope)) : 1;
   envelope->is_counted = true;
-  parcel->load += letter_count * letter_load(envelope);
+  parcel->load += count * letter_load(envelope);
   mail_queue_append(&parcel->chain, envelope);
 }
 
-/* With the lock held: takes the letters that have yet to be posted, and gives the run's bundle with
- * its payloads so far, or NULL. */
-static struct bundle *take_letters(struct outbox *outbox, struct parcel *parcel) {
-  for (const size_t count = outbox_count(outbox); outbox->posted < count; outbox->posted++) {
-    struct envelope *envelope = outbox->envelopes[outbox->posted];
-    if (envelope->kind == ENVELOPE_BUNDLE) {
-      struct bundle *bundle = bundle_of(envelope);
-      bundle->end = (uint16_t)(run_end(&outbox->run) - bundle->payloads);
-      return bundle;
-    }
-    parcel_add(parcel, envelope, 1);
-  }
-  return NULL;
+/* With the lock held: takes the envelopes that have yet to be posted, but for the run's. */
+static struct parcel take_envelopes(struct outbox *outbox) {
+  struct parcel parcel = {.load = 0};
+  const size_t count = outbox_count(outbox) - (outbox->run.bundle != NULL);
+  for (; outbox->posted < count; outbox->posted++)
+    parcel_add(&parcel, outbox->envelopes[outbox->posted]);
+  return parcel;
 }
 
 static struct actor *post(const struct outbox *outbox, const struct parcel *parcel) {
@@ -52,41 +88,28 @@ static struct actor *post(const struct outbox *outbox, const struct parcel *parc
 }
 
 struct actor *vd__outbox_flush(struct outbox *outbox, struct heap_cache *cache) {
-  struct parcel parcel = {.load = 0};
   spin_lock(&outbox->lock);
-  struct bundle *bundle = take_letters(outbox, &parcel);
-  if (bundle && bundle->taken < bundle->end)
-    parcel_add(&parcel, &bundle->envelope, bundle_count(bundle));
-  else if (bundle)
-    envelope_free(cache, &bundle->envelope);
+  if (outbox->run.bundle)
+    end_run(outbox, cache);
+  const struct parcel parcel = take_envelopes(outbox);
   struct actor *woken = post(outbox, &parcel);
   outbox->posted = 0;
-  outbox->run.message = outbox->last_message = NULL;
-  /* Relaxed: the lock orders this before any other worker's next post. */
-  atomic_store_explicit(&outbox->count, 0, memory_order_relaxed);
+  outbox->last_message = NULL;
+  set_count(outbox, 0);
   spin_unlock(&outbox->lock);
   return woken;
-}
-
-/* The run's own bundle is still being filled, so its payloads move to another. If memory has run
- * out they stay. */
-static void take_run(struct bundle *run, struct heap_cache *cache, struct parcel *parcel) {
-  struct bundle *copy = vd__bundle_create(cache, run->envelope.message, run->envelope.generation);
-  if (!copy)
-    return;
-  copy->end = (uint16_t)(run->end - run->taken);
-  memcpy(copy->payloads, run->payloads + run->taken, copy->end);
-  run->taken = run->end;
-  parcel_add(parcel, &copy->envelope, bundle_count(copy));
 }
 
 struct actor *vd__outbox_relieve(struct outbox *outbox, struct heap_cache *cache) {
   if (outbox_count(outbox) == 0 || !spin_try_lock(&outbox->lock))
     return NULL;
-  struct parcel parcel = {.load = 0};
-  struct bundle *run = take_letters(outbox, &parcel);
-  if (run && run->taken < run->end)
-    take_run(run, cache, &parcel);
+  struct parcel parcel = take_envelopes(outbox);
+  /* The run's own bundle is still being filled. If memory has run out, its payloads stay. */
+  struct bundle *so_far = outbox->run.bundle && run_has_news(&outbox->run)
+                              ? vd__bundle_move(cache, outbox->run.bundle)
+                              : NULL;
+  if (so_far)
+    parcel_add(&parcel, &so_far->envelope);
   struct actor *woken = post(outbox, &parcel);
   spin_unlock(&outbox->lock);
   return woken;

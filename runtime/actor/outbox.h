@@ -14,8 +14,9 @@ enum { OUTBOX_LETTERS = 60 };
 struct run {
   const vd_message *message; /* NULL if there is none; only its own worker reads it */
   _Atomic(char *) end;       /* of its payloads */
-  const char *last_place;    /* at which three words still fit */
+  const char *last_place;    /* at which a payload, and three words, still fit */
   size_t stride;
+  struct bundle *bundle; /* under the lock; NULL if there is none */
 };
 
 /* Set `mark`, and zero the rest. */
@@ -68,30 +69,31 @@ static inline bool outbox_add(struct outbox *outbox, struct envelope *envelope) 
   return count + 1 == OUTBOX_LETTERS;
 }
 
-/* Whether enough letters of `message` are likely to follow to be worth a bundle: its run is full,
- * or the last several letters had it. */
+/* Whether enough letters of `message` are likely to follow to be worth a bundle: the last several
+ * had it. */
 static inline bool outbox_expects(const struct outbox *outbox, const vd_message *message) {
-  enum { STREAK = 8 };
-  return outbox->run.message == message ||
-         (outbox->last_message == message && outbox->streak >= STREAK);
+  enum { STREAK = 4 };
+  return outbox->last_message == message && outbox->streak >= STREAK;
 }
 
-/* With no run. False if memory ran out. */
+/* With no run. False if memory ran out, or the outbox has no room for a bundle and a letter more.
+ */
 bool vd__outbox_begin_run(struct outbox *outbox, struct heap_cache *cache,
                           const vd_message *message);
 
-/* False unless there is a run of `message` with room. What it writes past the payload is not yet
- * anybody's to read. */
-static inline bool outbox_try_extend_run(struct outbox *outbox, const vd_message *message,
-                                         uint64_t first, uint64_t second, uint64_t third) {
-  struct run *run = &outbox->run;
+/* With a run. */
+void vd__outbox_end_run(struct outbox *outbox, struct heap_cache *cache);
+
+/* Where the next payload goes, or NULL unless there is a run of `message` with room. What is
+ * written past the payload is not yet anybody's to read. */
+static inline char *run_place(const struct run *run, const vd_message *message) {
   char *end = run_end(run);
-  if (run->message != message || end > run->last_place)
-    return false;
-  char *next = end + run->stride;
-  words_store(end, first, second, third);
-  run_set_end(run, next);
-  return true;
+  return LIKELY(run->message == message && end <= run->last_place) ? end : NULL;
+}
+
+/* Follows the writing of a payload there. */
+static inline void run_extend(struct run *run, char *place) {
+  run_set_end(run, place + run->stride);
 }
 
 #endif

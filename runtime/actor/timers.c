@@ -8,7 +8,10 @@
 
 /* An id is a serial number, and below it the timer's place in the array. So of timers that are due
  * together, the one that was set first has the least. */
-enum { PLACE_BITS = 26, PLACE_LIMIT = 1 << PLACE_BITS, MOST_AT_ONCE = 48 };
+enum { PLACE_BITS = 26, PLACE_LIMIT = 1 << PLACE_BITS };
+
+/* The timers that are fetched from memory together, and the most that fire between two turns. */
+enum { BATCH = 48, MOST_AT_ONCE = 20 * BATCH };
 
 /* A timer cannot move, so the first places are preferred, and the rest can go after a burst. */
 enum { KEPT_PLACES = 4096 };
@@ -173,12 +176,10 @@ static void fire_again(vd_ctx *cx, struct timer *timer, instant due, instant now
   vd__timetable_add(&cx->actor->agenda->timers->timetable, (struct appointment){next, timer->id});
 }
 
-/* Timers lie in the order that they were set, so those that are due are fetched from memory
- * together.
- */
-static size_t take_due(struct timers *timers, instant now, struct appointment due[MOST_AT_ONCE]) {
+/* Timers lie in the order that they were set, and not in that of their times. */
+static size_t take_batch(struct timers *timers, instant now, struct appointment due[BATCH]) {
   size_t count = 0;
-  for (; count < MOST_AT_ONCE && timetable_next(&timers->timetable) <= now; count++) {
+  for (; count < BATCH && timetable_next(&timers->timetable) <= now; count++) {
     due[count] = vd__timetable_take(&timers->timetable);
     __builtin_prefetch(place_of(timers, due[count].id));
   }
@@ -190,19 +191,30 @@ static size_t take_due(struct timers *timers, instant now, struct appointment du
   return count;
 }
 
-void vd__timers_fire(vd_ctx *cx, instant now) {
-  struct timers *timers = cx->actor->agenda->timers;
-  if (!timers || runtime_is_finishing(cx->runtime))
-    return;
-  struct appointment due[MOST_AT_ONCE];
-  const size_t count = take_due(timers, now, due);
+/* False if no more are due, or if all of these went to the end of a long line of its own mail. More
+ * would not be taken any sooner, and would have left the cache by then. */
+static bool fire_batch(vd_ctx *cx, struct timers *timers, instant now) {
+  struct appointment due[BATCH];
+  const size_t count = take_batch(timers, now, due);
+  const vd_ref self = actor_ref(cx->actor);
+  bool are_all_own = true;
   for (size_t i = 0; i < count; i++) {
     struct timer *timer = find(timers, due[i].id);
+    are_all_own &= timer && vd_ref_equal(timer->to, self);
     if (timer && timer->period)
       fire_again(cx, timer, due[i].due, now);
     else if (timer)
       fire_once(cx, timer);
   }
+  return count == BATCH && !(are_all_own && load_letters(actor_load(cx->actor)) > 5 * BATCH);
+}
+
+void vd__timers_fire(vd_ctx *cx, instant now) {
+  struct timers *timers = cx->actor->agenda->timers;
+  if (!timers || runtime_is_finishing(cx->runtime))
+    return;
+  for (int fired = 0; fired < MOST_AT_ONCE && fire_batch(cx, timers, now); fired += BATCH)
+    continue;
   keep_order(cx);
   vd__agenda_ring_by(cx, timetable_next(&timers->timetable));
   tidy(cx);

@@ -60,6 +60,12 @@ static size_t unload(struct slab *slab, size_t block_size, struct magazine *maga
 
 bool vd__heap_refill(struct heap_cache *cache, size_class grains) {
   const size_t block_size = (size_t)grains * BLOCK_GRAIN;
+  if (LARGEST_BLOCK == 0) {
+    void *block = malloc(block_size);
+    if (block)
+      *cache->tops[grains]++ = block;
+    return block != NULL;
+  }
   struct shelf *shelf = &cache->shelves[grains];
   spin_lock(&shelf->lock);
   if (!shelf->slabs.first) {
@@ -126,7 +132,7 @@ void vd__heap_free_surplus(struct heap_cache *cache, void *block, size_class gra
   if (is_of_a_slab(grains)) {
     spill(cache, grains, BATCH);
     *cache->tops[grains]++ = block;
-  } else if (grains == SIZE_CLASS_MALLOC) {
+  } else if (grains == SIZE_CLASS_MALLOC || !cache->keeps_large) {
     vd__large_note_freed(&heap->large, malloc_usable_size(block));
     free(block);
     vd__page_pool_plan_trim(&heap->pages);
@@ -138,7 +144,9 @@ void vd__heap_free_surplus(struct heap_cache *cache, void *block, size_class gra
 
 void vd__heap_flush(struct heap_cache *cache) {
   for (size_class grains = 1; grains < (size_class)SIZE_CLASS_COUNT; grains++)
-    if (block_count(cache, grains) > 0)
+    if (block_count(cache, grains) > 0 && LARGEST_BLOCK == 0)
+      free(*--cache->tops[grains]);
+    else if (block_count(cache, grains) > 0)
       spill(cache, grains, block_count(cache, grains));
   if (vd__large_flush(&cache->large, &cache->heap->large))
     vd__page_pool_plan_trim(&cache->heap->pages);

@@ -15,7 +15,8 @@
 
 enum { BLOCK_GRAIN = 16, SIZE_CLASS_COUNT = 33, MAGAZINE_PLACES = 256 };
 
-/* AddressSanitizer can only watch the blocks that come from malloc. */
+/* AddressSanitizer can only watch the blocks that come from malloc. Under it, a magazine has at
+ * most the one that heap_stock got from there. */
 #ifdef __SANITIZE_ADDRESS__
 enum { LARGEST_BLOCK = 0, LARGEST_KEPT = 0 };
 #else
@@ -61,6 +62,7 @@ struct heap_cache {
   struct shelf *shelves; /* that it takes blocks from */
   struct magazine *magazines;
   struct large_cache large;
+  bool keeps_large; /* only if its thread will see to it that they are trimmed */
 };
 
 /* `cache` is zeroed. `magazines` has one for each size class, and outlives it. Not for two threads
@@ -86,10 +88,14 @@ void vd__heap_trim(struct heap *heap, instant now);
 /* With every cache flushed. */
 void vd__heap_destroy(struct heap *heap);
 
+static inline size_class grains_in(size_t size) {
+  return (size_class)((size + BLOCK_GRAIN - 1) / BLOCK_GRAIN);
+}
+
 /* `size` is not 0. */
 static inline size_class size_class_of(size_t size) {
   if (LIKELY(size <= LARGEST_BLOCK))
-    return (size_class)((size + BLOCK_GRAIN - 1) / BLOCK_GRAIN);
+    return grains_in(size);
   return size <= LARGEST_KEPT ? (size_class)(SIZE_CLASS_COUNT + large_size_of(size))
                               : SIZE_CLASS_MALLOC;
 }
@@ -101,18 +107,18 @@ static inline bool is_magazine_start(void *const *place) {
 /* These three are for a size up to 2^LARGE_LOW_BITS, in a short cut that must not fail or call. */
 
 static inline bool heap_has_block(const struct heap_cache *cache, size_t size) {
-  return LIKELY(size <= LARGEST_BLOCK && !is_magazine_start(cache->tops[size_class_of(size)]));
+  return LIKELY(!is_magazine_start(cache->tops[grains_in(size)]));
 }
 
 /* Makes heap_has_block true, if it can. */
 static inline void heap_stock(struct heap_cache *cache, size_t size) {
-  if (size <= LARGEST_BLOCK && !heap_has_block(cache, size))
-    (void)vd__heap_refill(cache, size_class_of(size));
+  if (!heap_has_block(cache, size))
+    (void)vd__heap_refill(cache, grains_in(size));
 }
 
 /* After heap_has_block. */
 static inline void *heap_take_block(struct heap_cache *cache, size_t size) {
-  return *--cache->tops[size_class_of(size)];
+  return *--cache->tops[grains_in(size)];
 }
 
 /* Uninitialised memory with malloc's alignment, or NULL. */

@@ -38,10 +38,8 @@ bool vd__worker_look_around(struct worker *thief, enum theft theft, enum reach r
 /* Goes idle until the worker has work again. False when the scheduler is stopping. */
 bool vd__worker_await_work(struct worker *worker);
 
-enum precedence { PRECEDENCE_NONE, PRECEDENCE_FIRST };
-
-/* Moves a share of the shared queue to a busy worker. Its oldest task may go ahead of the line. */
-void vd__worker_take_shared(struct worker *worker, enum precedence precedence);
+/* Moves a share of the shared queue to a busy worker. The oldest task goes ahead of its line. */
+void vd__worker_take_shared(struct worker *worker);
 
 static inline bool worker_has_work(const struct worker *worker) {
   return worker_has_next(worker) || !deque_is_empty(&worker->ready) ||

@@ -55,18 +55,16 @@ void vd__scheduler_submit(struct scheduler *scheduler, struct task *task) {
 }
 
 /* The run-next slot needs no memory, so a worker makes progress even when its queue cannot grow. */
-static bool try_adopt(struct worker *worker, struct task *task, enum precedence precedence) {
-  const bool queues =
-      precedence == PRECEDENCE_FIRST ? worker_has_next(worker) : worker_has_work(worker);
-  return (queues && deque_push(&worker->ready, task)) || worker_try_run_next(worker, task);
+static bool try_adopt(struct worker *worker, struct task *task) {
+  return worker_try_run_next(worker, task) || deque_push(&worker->ready, task);
 }
 
 /* With the lock held. */
-static void take_shared(struct worker *worker, enum precedence precedence) {
+static void take_shared(struct worker *worker) {
   struct scheduler *scheduler = worker->scheduler;
   for (int taken = 0; taken < MOST_SHARED_AT_ONCE && scheduler->shared; taken++) {
     struct task *rest = scheduler->shared->next;
-    if (!try_adopt(worker, scheduler->shared, precedence))
+    if (!try_adopt(worker, scheduler->shared))
       break;
     scheduler->shared = rest;
   }
@@ -75,9 +73,9 @@ static void take_shared(struct worker *worker, enum precedence precedence) {
   publish_shared(scheduler);
 }
 
-void vd__worker_take_shared(struct worker *worker, enum precedence precedence) {
+void vd__worker_take_shared(struct worker *worker) {
   uv_mutex_lock(&worker->scheduler->lock);
-  take_shared(worker, precedence);
+  take_shared(worker);
   uv_mutex_unlock(&worker->scheduler->lock);
 }
 
@@ -207,7 +205,7 @@ bool vd__worker_await_work(struct worker *worker) {
   scheduler->busy--;
   struct search plan = search_after_work;
   for (;;) {
-    take_shared(worker, PRECEDENCE_NONE);
+    take_shared(worker);
     if (worker_has_work(worker) || scheduler->is_stopping)
       break;
     if (plan.looks > 0) {

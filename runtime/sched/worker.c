@@ -50,18 +50,18 @@ struct task *vd__worker_pick(struct worker *worker) {
   return deque_take(&worker->ready, DEQUE_OLDEST);
 }
 
-/* What other threads have woken goes first, since somebody is waiting for it. The queues then have
- * a turn before that happens again, so that they cannot starve. */
+/* What other threads have woken goes first, since somebody is waiting for it. The worker's own
+ * queues then have a turn before that happens again, so that neither can starve the other. */
 static void take_shared(struct worker *worker) {
-  vd__worker_take_shared(worker, worker->owes_queues ? PRECEDENCE_NONE : PRECEDENCE_FIRST);
-  worker->owes_queues = true;
+  worker->owes_queues = !worker->owes_queues && scheduler_has_shared(worker->scheduler);
+  if (UNLIKELY(worker->owes_queues))
+    vd__worker_take_shared(worker);
 }
 
 /* False if it ran out of work, which a thief can cause while there is some left. */
 static bool run_lap(struct worker *worker) {
   for (worker->fuel = worker->lap_turns; worker->fuel > 0;) {
-    if (UNLIKELY(scheduler_has_shared(worker->scheduler)))
-      take_shared(worker);
+    take_shared(worker);
     struct task *task = worker_has_next(worker) ? worker_run_next(worker) : vd__worker_pick(worker);
     if (!task)
       return false;

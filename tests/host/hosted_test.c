@@ -176,3 +176,25 @@ Test(hosted, a_send_through_the_hosts_context_leaves_the_hosts_wait_alone) {
   FAILS(vd_join(host, puppet.any, VD_MILLISECONDS(300)), VD_ETIMEDOUT);
   finish(host);
 }
+
+Test(hosted, large_payloads_that_the_host_frees_go_back_though_the_workers_sleep) {
+#ifdef __SANITIZE_ADDRESS__
+  cr_skip_test("messages come from the sanitizer's own allocator");
+#endif
+  enum { COUNT = 200 };
+  static const char cargo[200 << 10];
+  Pipe_ref pipe;
+  vd_timer timers[COUNT];
+  OK(Pipe_spawn(host, NULL, &pipe));
+  const size_t before = resident_bytes();
+  for (int i = 0; i < COUNT; i++)
+    OK(Pipe_after_load(host, pipe, (vd_bytes){cargo, sizeof cargo}, VD_SECONDS(3600), &timers[i]));
+  cr_assert_gt(resident_bytes(), before + (30 << 20));
+  sleep_for(VD_MILLISECONDS(20));
+  for (int i = 0; i < COUNT; i++)
+    OK(vd_cancel(host, timers[i]));
+  for (const vd_duration since = now(); resident_bytes() > before + (10 << 20);
+       sleep_for(VD_MILLISECONDS(20)))
+    cr_assert_lt(now() - since, PATIENTLY);
+  finish(host);
+}

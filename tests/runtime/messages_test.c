@@ -233,6 +233,27 @@ Test(messages, memory_goes_back_to_the_system_after_a_burst) {
   cr_assert_str_eq(journal(), "blocked, flooded");
 }
 
+static void flood_in_short_runs(vd_ctx *cx, Puppet *self, int64_t count) {
+  for (int64_t i = 0; i < count; i++)
+    OK(i % 7 ? Puppet_send_fund(cx, sink, 0) : Puppet_send_draw(cx, sink, 0));
+}
+
+Test(messages, short_runs_take_less_memory_than_they_weigh) {
+#ifdef __SANITIZE_ADDRESS__
+  cr_skip_test("messages come from the sanitizer's own allocator");
+#endif
+  enum { COUNT = 1000000 };
+  vd_ctx *host = start(2);
+  sink = spawn(host, NULL, block);
+  await_entry("blocked");
+  const size_t before = resident_bytes();
+  run_now(host, spawn(host, NULL, NULL), flood_in_short_runs, COUNT);
+  cr_assert_lt(resident_bytes(), before + (size_t)COUNT * 48);
+  OK(vd_stop(host, sink.any));
+  unblock();
+  finish(host);
+}
+
 static void set_burst_of_timers(vd_ctx *cx, Puppet *self, int64_t count) {
   OK(Puppet_every_fund(cx, sink, 0, VD_SECONDS(3600), NULL));
   for (int64_t i = 0; i < count; i++)

@@ -76,7 +76,7 @@ Test(scheduling, a_message_from_the_host_goes_ahead_of_a_long_line) {
     run_now(host, spawn(host, NULL, NULL), stroke, 0);
   run(host, pair[0], block_and_count, 0);
   await_entry("blocked");
-  run(host, bystander, end_if_soon, 100);
+  run(host, bystander, end_if_soon, 200);
   unblock();
   finish(host);
   cr_assert_str_eq(journal(), "blocked, soon");

@@ -290,6 +290,19 @@ Test(timers, one_fires_while_the_worker_that_set_it_is_in_a_long_turn) {
   end();
 }
 
+static void record_fired(vd_ctx *cx, Puppet *self, int64_t is_first) {
+  if (is_first)
+    record("%" PRIu64 " fired", counters().timers_fired);
+}
+
+Test(timers, hundreds_that_are_due_together_fire_before_any_other_turn) {
+  begin_with_puppet();
+  for (int i = 0; i < 900; i++)
+    OK(Puppet_after_run(host, puppet, record_fired, i == 0, SECOND, NULL));
+  EXPECT_AFTER(SECOND, "900 fired");
+  end();
+}
+
 static void remind_again_and_again(vd_ctx *cx, Puppet *self, int64_t value) {
   record("set");
   OK(Puppet_after_run(cx, Puppet_self(cx), remind_again_and_again, 0, 0, NULL));
