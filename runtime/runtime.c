@@ -84,7 +84,7 @@ static struct runtime *allocate(const vd_config *config) {
   for (size_t i = 0; i <= runner_count(runtime); i++) {
     vd_ctx *cx = &runtime->contexts[i];
     vd__context_init(cx, runtime);
-    cx->is_worker = cx->posts_directly = cx->heap.keeps_large = i < runtime->worker_count;
+    cx->is_worker = cx->posts_directly = i < runtime->worker_count;
     cx->worker.index = i;
     cx->promise.id = i; /* each then counts in steps of runner_count */
     runtime->workers[i] = &cx->worker;
@@ -208,6 +208,14 @@ void vd__runtime_schedule(struct runtime *runtime, struct actor *actor) {
     vd__inbox_put(runtime, &actor->task);
   else
     vd__scheduler_submit(&runtime->scheduler, &actor->task);
+}
+
+void vd__context_announce_trim(vd_ctx *cx) {
+  const instant due = page_pool_trim_due(&cx->runtime->heap.pages);
+  if (cx->is_worker || due == NEVER || due == cx->announced_trim)
+    return;
+  cx->announced_trim = due;
+  vd__scheduler_nudge(&cx->runtime->scheduler);
 }
 
 vd_ref vd_self(const vd_ctx *cx) {

@@ -39,6 +39,7 @@ struct vd_ctx {
   struct activity activity;
   struct recorder_lane *recorder_lane; /* NULL unless the run is recorded */
   uint64_t root_clock; /* in place of the root's own, which several threads would share */
+  instant announced_trim;
   uint64_t random_state;
   uint64_t host_number; /* by which a trace tells hosts apart; 0 for the first */
   struct alarms alarms; /* if it is a worker */
@@ -140,6 +141,9 @@ static inline struct poller *runtime_poller(const struct runtime *runtime) {
 
 /* Makes runnable, from any thread, an actor that the caller has come to own. */
 void vd__runtime_schedule(struct runtime *runtime, struct actor *actor);
+
+/* Follows whatever may have freed much on a thread that is no worker, so that one wakes to trim. */
+void vd__context_announce_trim(vd_ctx *cx);
 
 static inline vd_ctx *context_of(struct worker *worker) {
   return CONTAINER_OF(worker, vd_ctx, worker);

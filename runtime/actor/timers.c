@@ -336,6 +336,7 @@ static int cancel(vd_ctx *cx, vd_timer timer) {
     tidy(cx);
   }
   agenda_unlock(cx);
+  vd__context_announce_trim(cx);
   return error;
 }
 

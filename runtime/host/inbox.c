@@ -55,6 +55,7 @@ bool vd__inbox_step(struct runtime *runtime) {
   if (vd__lap_run(guest, task))
     vd__inbox_put(runtime, task);
   runtime->inbox.is_running = false;
+  vd__context_announce_trim(guest_of(runtime));
   return true;
 }
 

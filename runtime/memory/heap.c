@@ -132,7 +132,7 @@ void vd__heap_free_surplus(struct heap_cache *cache, void *block, size_class gra
   if (is_of_a_slab(grains)) {
     spill(cache, grains, BATCH);
     *cache->tops[grains]++ = block;
-  } else if (grains == SIZE_CLASS_MALLOC || !cache->keeps_large) {
+  } else if (grains == SIZE_CLASS_MALLOC) {
     vd__large_note_freed(&heap->large, malloc_usable_size(block));
     free(block);
     vd__page_pool_plan_trim(&heap->pages);

@@ -62,7 +62,6 @@ struct heap_cache {
   struct shelf *shelves; /* that it takes blocks from */
   struct magazine *magazines;
   struct large_cache large;
-  bool keeps_large; /* only if its thread will see to it that they are trimmed */
 };
 
 /* `cache` is zeroed. `magazines` has one for each size class, and outlives it. Not for two threads

@@ -189,8 +189,8 @@ static struct search sleep_once(struct worker *worker) {
     return was_signalled ? search_when_woken : search_on_watch;
   }
 
-  /* Whoever else sets an alarm nudges a worker, so the last to fall asleep knows when the next is
-   * due. A trim that a host plans later waits for the next wake-up. */
+  /* Whoever else sets an alarm or plans a trim nudges a worker, so the last to fall asleep knows
+   * when the next is due. */
   const int64_t delay = scheduler->busy > 0 ? NEVER : vd__worker_time_to_chores(worker);
   if (scheduler->input >= 0 && scheduler->busy == 0 && !scheduler->has_listener)
     await_input(scheduler, MAX(delay, 0));
