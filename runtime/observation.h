@@ -16,15 +16,16 @@ struct lexicon {
 };
 
 struct observation {
-  struct lexicon lexicon;
+  alignas(CACHE_LINE) struct lexicon lexicon;
   struct program program;
   struct observer *observer;
   size_t probes_stride;
   char *probes; /* room for each runner to collect any class's */
 
-  alignas(CACHE_LINE) struct spinlock failing; /* held while a deadline fails a component */
-  bool is_finishing;                           /* under that lock */
-  uint64_t speaker; /* under the lane lock: the host that made the last record there */
+  /* Written, and so not on the line of the lexicon, which every event reads. */
+  struct spinlock failing; /* held while a deadline fails a component */
+  bool is_finishing;       /* under that lock */
+  uint64_t speaker;        /* under the lane lock: the host that made the last record there */
 };
 
 /* The entry for `generated`, or else the free one that it would take. */

@@ -64,7 +64,7 @@ struct recorder_lane {
 
   struct records taken; /* the writer's */
 
-  alignas(CACHE_LINE) struct baseline baseline; /* changes as the records do */
+  struct baseline baseline; /* changes as the records do */
 };
 
 /* What the lanes handed over in one round. */

@@ -296,6 +296,6 @@ Test(round_trip, a_lane_that_catches_up_follows_all_the_others) {
     vd__record(follower, &caught);
     cr_assert_gt(caught.stamp, other.stamp);
   }
-  cr_expect_lt(stamp_clock(caught.stamp), 2 * count + 500 * 20, "it must not use up the clock");
+  cr_expect_lt(stamp_clock(caught.stamp), 2 * count + 10000, "it must not use up the clock");
   vd__recorder_close(recorder);
 }
