@@ -11,8 +11,14 @@ enum { CACHE_LINE = 64 };
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NOINLINE __attribute__((noinline))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
-#define FLATTEN __attribute__((flatten))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+
+/* With a sanitizer's checks, a flattened function takes ten times as long to compile. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define FLATTEN
+#else
+#define FLATTEN __attribute__((flatten))
+#endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define CONTAINER_OF(pointer, type, member) \
