@@ -22,6 +22,7 @@ library_sources += files(
   'actor/payload.c',
   'actor/receive.c',
   'actor/registry.c',
+  'actor/send.c',
   'actor/signals.c',
   'actor/spawn.c',
   'actor/stuck.c',

@@ -1,6 +1,6 @@
 /* A runtime, and the context through which each of its threads works.
  *
- * A message goes from actor/letter.c through actor/mailbox.h to actor/lap.c, which the scheduler
+ * A message goes from actor/send.c through actor/mailbox.h to actor/lap.c, which the scheduler
  * in sched/ runs. observe.c tells the monitor about each step when a spec or a trace is set. */
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H

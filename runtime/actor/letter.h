@@ -49,6 +49,25 @@ static ALWAYS_INLINE int letter_post_plainly(vd_ctx *cx, struct actor *target,
              : vd__letter_queue_target(cx, target);
 }
 
+/* For an empty outbox. It heeds the target's limits, the observer and a driver, and pauses the
+ * sender if need be. It takes over the letter. */
+int vd__letter_post_with_care(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter);
+
+/* These two are for a worker that posts directly, or whose letter passes unobserved. */
+
+/* For the target of its last send. Returns 0. */
+int vd__letter_gather(vd_ctx *cx, struct envelope *letter);
+
+/* For an empty outbox, which will gather what follows. */
+static ALWAYS_INLINE int letter_post_first(vd_ctx *cx, struct actor *target, vd_ref to,
+                                           struct envelope *letter) {
+  if (UNLIKELY(actor_status(target) & STATUS_GUARDED))
+    return vd__letter_post_with_care(cx, target, to, letter);
+  cx->outbox.to = to;
+  cx->outbox.target = target;
+  return letter_post_plainly(cx, target, letter);
+}
+
 /* The second half of letter_send, which takes over the letter. */
 int vd__letter_dispatch(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter);
 

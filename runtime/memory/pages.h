@@ -21,7 +21,9 @@ struct page_pool {
   size_t low_water;      /* the lowest that `spare` has been since trim_due was set */
   int small_pieces;      /* to use after the last slow huge page; see populate */
   int small_pieces_left; /* of those */
-  alignas(CACHE_LINE) _Atomic(instant) trim_due; /* which every worker reads on each lap */
+  struct {
+    alignas(CACHE_LINE) _Atomic(instant) trim_due; /* which every worker reads on each lap */
+  };
 };
 
 /* Maps `size` bytes, a multiple of HUGE_PAGE_BYTES, aligned to that too, or returns NULL. */

@@ -56,10 +56,11 @@ struct worker {
 enum expectation { EXPECTED_JOB, EXPECTED_PEER, EXPECTATION_COUNT };
 
 struct scheduler {
+  /* Read on every lap. */
   struct worker **workers;
   size_t worker_count;
   size_t search_limit;
-  alignas(CACHE_LINE) atomic_bool has_shared; /* mirrors `shared`, for a look without the lock */
+  atomic_bool has_shared; /* mirrors `shared`, for a look without the lock */
 
   /* The lock guards all that follows. A worker is busy, searching or asleep. */
   alignas(CACHE_LINE) uv_mutex_t lock;
@@ -80,7 +81,7 @@ struct scheduler {
 
   /* The scheduler is not at rest until these are 0. Only a thread that it would wait for anyway, or
    * the one that is waiting, changes them. */
-  alignas(CACHE_LINE) _Atomic(int64_t) expected[EXPECTATION_COUNT];
+  _Atomic(int64_t) expected[EXPECTATION_COUNT];
 };
 
 static inline void scheduler_expect(struct scheduler *scheduler, enum expectation expectation,
