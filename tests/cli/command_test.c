@@ -9,6 +9,7 @@ Test(command, help_and_version) {
   expect_run("vedette --version", 0, "vedette " VEDETTE_VERSION "\n", NULL);
   expect_run("vedette --help", 0, "vedette lint bank.vd", NULL);
   expect_run("vedette lint --help", 0, "--json", NULL);
+  expect_run("vedette gen --help | grep -e --library", 1, NULL, NULL);
 }
 
 Test(command, bad_usage) {

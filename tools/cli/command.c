@@ -81,7 +81,8 @@ static vd_exit_status print_help(const struct command *command, const struct pop
   printf("vedette %s: %s\n\n", command->name, command->summary);
   printf("Usage: vedette %s %s\n\nOptions:\n", command->name, command->synopsis);
   for (const struct poptOption *option = command->options; option->longName; option++)
-    print_option(option);
+    if (!(option->argInfo & POPT_ARGFLAG_DOC_HIDDEN))
+      print_option(option);
   print_option(help);
   const char *further = command->further_examples;
   printf("\nExample%s:\n  %s\n%s", further ? "s" : "", command->example, further ? further : "");
