@@ -95,11 +95,16 @@ static struct actor *next_in_tree(const struct actor *actor) {
   return next ? CONTAINER_OF(next, struct actor, sibling) : NULL;
 }
 
+/* Each stage of stopping waits for the one before, and a trace must have them in that order. */
+static void begin_stage(struct runtime *runtime) {
+  for (size_t i = 0; runtime->observation && i <= runner_count(runtime); i++)
+    vd__observe_barrier(&runtime->contexts[i]);
+}
+
 /* With the workers asleep. Every actor is asked before any runs, so none takes another turn. */
 static void ask_all_to_stop(vd_ctx *host) {
   struct runtime *runtime = host->runtime;
-  for (size_t i = 0; host->observer_lane && i <= runner_count(runtime); i++)
-    vd__observe_barrier(&runtime->contexts[i]);
+  begin_stage(runtime);
   for (struct actor *actor = runtime->root; (actor = next_in_tree(actor));) {
     if (!actor->implementation->builtin) {
       vd__report_stuck(host, actor);
@@ -127,8 +132,7 @@ static bool drain(vd_ctx *host, instant deadline) {
 
 /* Handles go last, so that they can see to what the others sent them as they stopped. */
 static bool stop_all(vd_ctx *host, enum children which, instant deadline) {
-  if (host->observer_lane)
-    vd__observe_barrier(host);
+  begin_stage(host->runtime);
   signal_top_level(host, which, STOP_REQUEST);
   return come_to_rest(host->runtime, MAX(deadline, real_time() + GRACE));
 }
@@ -138,6 +142,7 @@ static bool orphan_the_rest(vd_ctx *host, instant deadline) {
   if (!runtime_poller(host->runtime))
     return true;
   struct actor *root = host->actor;
+  begin_stage(host->runtime);
   spin_lock(&root->gate);
   for (struct link *link = root->ties->children.first; link; link = link->next) {
     const struct actor *child = CONTAINER_OF(link, struct actor, sibling);

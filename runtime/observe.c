@@ -392,6 +392,8 @@ static NOINLINE void probe_and_observe_done(vd_ctx *cx) {
   const void *probes = has_probes(cx->actor) ? collect_probes(cx) : NULL;
   struct event event = {0};
   describe_done(&event, cx, probes);
+  if (cx->is_recorded && probes)
+    follow_names(cx, &event.protocol->probes, probes);
   if (is_seen(cx->actor, STATUS_SEEN_DONE) || !try_record(cx, &event))
     observe_done(cx, probes);
 }

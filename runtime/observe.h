@@ -93,6 +93,12 @@ static inline void gate_inherit(vd_ctx *cx, const struct actor *actor) {
   *context_clock(cx) = MAX(*context_clock(cx), passed);
 }
 
+/* Returns VD_EDEAD, for a call that tells the program with it that `actor` has stopped. */
+static inline int observe_absence(vd_ctx *cx, vd_ref actor) {
+  gate_inherit(cx, directory_find(&cx->runtime->directory, actor));
+  return VD_EDEAD;
+}
+
 /* With the gate held: the running actor's last event passes it. */
 static inline void gate_bequeath(vd_ctx *cx, struct actor *actor) {
   if (UNLIKELY(cx->is_recorded) && *context_clock(cx) > gate_clock(actor))

@@ -39,7 +39,9 @@ static bool must_wait(struct actor *actor) {
   return actor->ties && actor->ties->is_waiting;
 }
 
+/* With the gate held. Their stops follow the request that passed it. */
 static void stop_children(vd_ctx *cx, const struct ties *ties) {
+  gate_inherit(cx, cx->actor);
   for (struct link *link = ties ? ties->children.first : NULL; link; link = link->next) {
     const vd_ref child = actor_ref(CONTAINER_OF(link, struct actor, sibling));
     observe_stop_request(cx, child);

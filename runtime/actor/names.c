@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include "runtime/cues.h"
+#include "runtime/observe.h"
 
 static uint64_t hash_of(const char *text) {
   return XXH3_64bits(text, strlen(text)) | 1;
@@ -109,7 +110,7 @@ int vd__path(vd_ctx *cx, vd_ref actor, char *buffer, size_t size) {
   /* The gate keeps the actor alive, and with it all its ancestors. */
   struct actor *found = lock_living(cx->runtime, actor);
   if (!found)
-    return VD_EDEAD;
+    return observe_absence(cx, actor);
   const size_t length = write_path(found, NULL, buffer, size);
   spin_unlock(&found->gate);
   return length > INT_MAX ? VD_ERANGE : (int)length;

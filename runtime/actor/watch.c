@@ -2,6 +2,7 @@
 #include "runtime/actor/watch.h"
 
 #include "runtime/actor/ties.h"
+#include "runtime/observe.h"
 
 struct watch *vd__watch_create(vd_ctx *cx, enum watch_kind kind, vd_ref watcher, vd_ref target,
                                errand_function *run) {
@@ -82,6 +83,8 @@ void vd__watch_post(vd_ctx *cx, struct watch *watch, const char *reason) {
     vd__waiter_notify(watch->waiter);
     return;
   }
+  if (watch->kind >= WATCH_TENURE)
+    observe_stop_request(cx, watch->watcher);
   watch->cause = reason ? VD_CAUSE_FAILED : VD_CAUSE_STOPPED;
   watch->reason = reason && watch->kind == WATCH_NOTICE ? strdup(reason) : NULL;
   errand_post(cx, watch->watcher, &watch->errand);

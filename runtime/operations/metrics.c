@@ -86,7 +86,7 @@ static int inspect(vd_ctx *cx, vd_ref actor, vd_actor_info *info) {
   context_flush(cx);
   const int error = !directory_find(&cx->runtime->directory, actor) ? VD_EINVAL
                     : vd__inspect(cx->runtime, actor, info)         ? 0
-                                                                    : VD_EDEAD;
+                                                                    : observe_absence(cx, actor);
   if (context_writes_cues(cx)) {
     const int64_t packed = (int64_t)info->waiting << INFO_FLAG_BITS |
                            (info->is_overloaded ? INFO_OVERLOADED : 0) |
