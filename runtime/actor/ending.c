@@ -39,7 +39,7 @@ static bool must_wait(struct actor *actor) {
   return actor->ties && actor->ties->is_waiting;
 }
 
-/* With the gate held. Their stops follow the request that passed it. */
+/* With the gate held. Their stops, and its own, follow all that has passed that. */
 static void stop_children(vd_ctx *cx, const struct ties *ties) {
   gate_inherit(cx, cx->actor);
   for (struct link *link = ties ? ties->children.first : NULL; link; link = link->next) {
@@ -181,8 +181,7 @@ struct outlook {
   bool waits;
 };
 
-static struct outlook look_and_unlock(vd_ctx *cx, struct actor *actor) {
-  gate_inherit(cx, actor);
+static struct outlook look_and_unlock(struct actor *actor) {
   const struct outlook outlook = {actor->ties != NULL, must_wait(actor)};
   spin_unlock(&actor->gate);
   return outlook;
@@ -190,7 +189,8 @@ static struct outlook look_and_unlock(vd_ctx *cx, struct actor *actor) {
 
 void vd__ending_proceed(vd_ctx *cx) {
   spin_lock(&cx->actor->gate);
-  const struct outlook outlook = look_and_unlock(cx, cx->actor);
+  gate_inherit(cx, cx->actor);
+  const struct outlook outlook = look_and_unlock(cx->actor);
   if (!outlook.waits)
     go_on(cx, cx->actor, outlook.has_ties);
 }
@@ -206,7 +206,7 @@ FLATTEN void vd__ending_stop(vd_ctx *cx) {
       !actor_try_change_status(actor, &status, (status | STATUS_CLOSED) & ~(uint64_t)ALL_SIGNALS))
     continue;
   stop_children(cx, actor->ties);
-  const struct outlook outlook = look_and_unlock(cx, actor);
+  const struct outlook outlook = look_and_unlock(actor);
   if (actor->agenda || actor->holds)
     give_up_business(cx);
   if (actor->agenda)
@@ -227,7 +227,7 @@ void vd__ending_restart(vd_ctx *cx) {
   give_up_business(cx);
   spin_lock(&actor->gate);
   stop_children(cx, actor->ties);
-  const struct outlook outlook = look_and_unlock(cx, actor);
+  const struct outlook outlook = look_and_unlock(actor);
   if (!outlook.waits)
     go_on(cx, actor, outlook.has_ties);
 }
