@@ -145,9 +145,7 @@ const union word *vd__view(struct machine *machine, const struct expression *exp
     return fetch(machine, is_left ? expression->left : expression->right, spare);
   }
   case EXPRESSION_STRUCT:
-    return expression->is_in_place
-               ? words_at(machine, expression->address)
-               : put_items(machine, expression, words_at(machine, expression->address));
+    return put_items(machine, expression, words_at(machine, expression->address));
   case EXPRESSION_LET:
     vd__bind_let(machine, expression);
     return fetch(machine, expression->right, spare);

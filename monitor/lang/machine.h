@@ -71,7 +71,8 @@ static inline union word *empty_temporary(struct machine *machine,
 evaluator *vd__choose_evaluator(const struct expression *expression);
 uint8_t vd__orders_accepted(enum operation comparison);
 
-/* Where the value of a stored kind of expression is. It may use `spare` for a single word. */
+/* Where the value of a stored kind of expression is. It may use `spare` for a single word. It is
+ * not for a struct that is in place, and needs no specialising for a variable or a constant. */
 const union word *vd__view(struct machine *machine, const struct expression *expression,
                            union word *spare);
 
