@@ -70,7 +70,8 @@ struct checker_lane *vd__checker_lane(struct checker *checker, size_t index);
 
 /* Checks one event in two halves. The first locks all who see it, and raises its stamp to theirs.
  * The second steps them, unlocks, and returns true if the lane has findings. A recorder stamps the
- * event in between, so that the trace has the order that each instance saw. */
+ * event in between, so that the trace has the order that each instance saw. An event that only its
+ * actor's unshared specs see is stepped in the first half. */
 void vd__check_begin(struct checker_lane *lane, struct event *event);
 bool vd__check_end(struct checker_lane *lane, const struct event *event);
 

@@ -1,8 +1,8 @@
 /* Finds the member that a reference names: every living actor, and those that stopped lately.
  *
- * An event may name an actor that is stopping on another thread. It pins that actor's seat, and a
- * stop waits for the pins and is stamped after them, so the two have one order, live and in the
- * trace. */
+ * An event may name an actor that is stopping on another thread. If a verdict could depend on which
+ * came first, it pins that actor's seat. A stop waits for the pins and is stamped after them, so
+ * the two have one order, live and in the trace. */
 #ifndef MONITOR_CHECK_ROSTER_H
 #define MONITOR_CHECK_ROSTER_H
 
