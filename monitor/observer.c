@@ -357,6 +357,11 @@ void vd__observer_barrier(struct observer_lane *lane) {
     vd__recorder_barrier(lane->recorder);
 }
 
+void vd__observer_barrier_after(struct observer_lane *lane, uint64_t stamp) {
+  if (lane->recorder)
+    vd__recorder_barrier_after(lane->recorder, stamp);
+}
+
 static bool record_cue(struct observer_lane *lane, struct event *cue) {
   vd__record(lane->recorder, cue);
   return false;

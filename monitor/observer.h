@@ -76,6 +76,9 @@ uint64_t vd__observer_violations(const struct observer *observer);
  * thread may be using the lane. */
 void vd__observer_barrier(struct observer_lane *lane);
 
+/* The same for one event, on whichever lane it was. */
+void vd__observer_barrier_after(struct observer_lane *lane, uint64_t stamp);
+
 /* Has a flight recorder save its events for an actor's failure, and does not wait. */
 void vd__observer_note_failure(struct observer *observer);
 

@@ -165,6 +165,8 @@ void vd__observe_barrier(vd_ctx *cx) {
 
 void vd__observe_failure(vd_ctx *cx) {
   vd__observe_barrier(cx);
+  /* The turn that failed may have run on another worker. */
+  vd__observer_barrier_after(cx->observer_lane, *context_clock(cx));
   vd__observer_note_failure(cx->runtime->observation->observer);
 }
 

@@ -65,7 +65,7 @@ void vd__observe_notice(vd_ctx *cx, vd_ref stopped, enum notice_kind kind, const
 void vd__observe_work(vd_ctx *cx, uint64_t job, enum notice_kind kind, bool has_worked);
 void vd__observe_done(vd_ctx *cx);
 
-/* The running actor has failed. This is a barrier too. */
+/* The running actor has failed. All events from now on follow its last. */
 void vd__observe_failure(vd_ctx *cx);
 
 /* Orders the context's events so far before all that follow. */

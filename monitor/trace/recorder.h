@@ -46,6 +46,9 @@ void vd__record(struct recorder_lane *lane, struct event *event);
 /* Orders the lane's last event before every event, on any lane, recorded after this call. */
 void vd__recorder_barrier(struct recorder_lane *lane);
 
+/* The same for the event of that stamp, which may be another lane's. */
+void vd__recorder_barrier_after(struct recorder_lane *lane, uint64_t stamp);
+
 /* A stamp that is no earlier than any so far on the other lanes, found without looking at them.
  * Only one lane of a recorder may ask. */
 uint64_t vd__recorder_catch_up(struct recorder_lane *lane);

@@ -122,6 +122,10 @@ void vd__recorder_barrier(struct recorder_lane *lane) {
   (void)clock_raise(&lane->commons->floor, clock_read(&lane->clock));
 }
 
+void vd__recorder_barrier_after(struct recorder_lane *lane, uint64_t stamp) {
+  (void)clock_raise(&lane->commons->floor, stamp_clock(stamp));
+}
+
 uint64_t vd__recorder_catch_up(struct recorder_lane *lane) {
   struct lane_commons *commons = lane->commons;
   const uint64_t ceiling = clock_read(&commons->ceiling);

@@ -11,7 +11,7 @@ enum {
   KEPT_PAGES = REGION_PAGES,
   TRIM_DELAY = VD_MILLISECONDS(200),
   SLOW_HUGE_PAGE = VD_MILLISECONDS(1), /* longer than as much memory takes in small pages */
-  MOST_SMALL_PIECES = 32,
+  SMALL_PIECES = 32,                   /* to use after such a page, before another is tried */
 };
 
 void *vd__map(size_t size) {
@@ -49,10 +49,10 @@ static void populate(struct page_pool *pool, char *piece) {
   const instant start = real_time();
   (void)madvise(piece, HUGE_PAGE_BYTES, MADV_HUGEPAGE);
   *(volatile char *)piece = 0;
-  const bool was_slow = real_time() - start > SLOW_HUGE_PAGE;
+  if (real_time() - start <= SLOW_HUGE_PAGE)
+    return;
   uv_mutex_lock(&pool->lock);
-  pool->small_pieces = was_slow ? MIN(2 * pool->small_pieces + 1, MOST_SMALL_PIECES) : 0;
-  pool->small_pieces_left = pool->small_pieces;
+  pool->small_pieces_left = SMALL_PIECES;
   uv_mutex_unlock(&pool->lock);
 }
 

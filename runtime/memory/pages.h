@@ -19,8 +19,7 @@ struct page_pool {
   ARRAY(void *) spare;   /* a stack, with room for every page of every region */
   size_t absent_count;   /* this many, at the bottom of `spare`, are not resident */
   size_t low_water;      /* the lowest that `spare` has been since trim_due was set */
-  int small_pieces;      /* to use after the last slow huge page; see populate */
-  int small_pieces_left; /* of those */
+  int small_pieces_left; /* see populate */
   struct {
     alignas(CACHE_LINE) _Atomic(instant) trim_due; /* which every worker reads on each lap */
   };

@@ -269,6 +269,17 @@ Test(round_trip, lanes_merge_by_clock_and_respect_a_barrier) {
   expect_lines("run.vdt", "stop 1:1\nstop 2:1\nstop 3:1\nstop 4:1\n", "");
 }
 
+Test(round_trip, a_barrier_can_follow_an_event_of_another_lane) {
+  struct recorder *recorder = start_recording("run.vdt", 3, 0, NULL);
+  struct event last = {.verb = VERB_STOP, .to = ref_make(2, 1)};
+  record_stop(recorder, 2, 1);
+  vd__record(vd__recorder_lane(recorder, 2), &last);
+  vd__recorder_barrier_after(vd__recorder_lane(recorder, 1), last.stamp);
+  record_stop(recorder, 0, 3);
+  vd__recorder_close(recorder);
+  expect_lines("run.vdt", "stop 1:1\nstop 2:1\nstop 3:1\n", "");
+}
+
 Test(round_trip, a_tick_parts_the_events_of_every_lane) {
   struct recorder *recorder = start_recording("run.vdt", 3, 0, NULL);
   record_stop(recorder, 2, 1);
