@@ -46,7 +46,7 @@ function draw_bar(row, threads, y,    figure, start, end, color, style) {
     box(place(figure * target(row, threads) / reached(row, threads)) - 1, y - 1, 2, BAR + 2,
       is_met(row, threads) ? "#ffffff" : INK)
   else if (threads == 2)
-    text(end + 50, y + BAR - 1, sprintf("two workers are %.2f× one; the target is %s",
+    text(end + 50, y + BAR - 1, sprintf("scaling %.2f×, target %s",
       reached(row, threads), target(row, threads)), style)
 }
 
