@@ -20,7 +20,7 @@ enum verb {
   VERB_STOP = 6,
   VERB_RESUME = 7,   /* a caller takes the outcome of its call; specs do not see it */
   VERB_BREAK = 8,    /* a callee stops with a call unanswered; specs do not see it */
-  VERB_ARRIVE = 9,   /* never an event's own verb: an emit as its receiving side sees it */
+  VERB_ARRIVE = 9,   /* an emit as its receiving side sees it; an event only for a held one */
   VERB_TICK = 10,    /* the clock moves; only deadlines see it */
   VERB_LOG = 11,     /* a record of a plain log; never in a trace */
   VERB_RESTART = 12, /* begins the turn of init, as a create does */
@@ -69,6 +69,7 @@ struct passage {
  *   verb                 from     to      also set
  *   create               parent   child   protocol, arguments, name or ordinal, is_stub
  *   emit, react, drop    sender   target  message, arguments, mode, passage; reason for a drop
+ *   arrive               sender   target  message, arguments, mode, passage
  *   reply                sender   target  message, arguments, mode, passage, results
  *   break                sender   target  message, arguments, mode, passage
  *   resume               sender   target  message, mode, status, origin; results if status is 0
@@ -83,7 +84,8 @@ struct passage {
  *   log                                   message, arguments; time, or UNTIMED
  *
  * Every emit ends in one react or one drop. After its react, a message that is called or has
- * results gets one reply or one break. */
+ * results gets one reply or one break. A held emit has one arrive before its react or drop, while
+ * its target is alive. */
 struct event {
   enum verb verb;
   enum send_mode mode;
@@ -103,6 +105,7 @@ struct event {
   };
   enum drop_reason reason;
   bool is_dropped; /* a live emit that also stands for its drop, so that nothing comes between */
+  bool is_held;    /* an emit whose arrival is a later event; never with `is_dropped` */
   bool is_stub;    /* no spec is about this child, and its protocol may be an interface */
   bool has_worked; /* as work that was cancelled may have */
   union {
@@ -110,7 +113,7 @@ struct event {
     enum cue_kind cue;
   };
   uint64_t stamp;  /* logical time, while recording: before it is stamped, that of its causes */
-  uint64_t number; /* its place in a trace or its line in a log, from 1; 0 in a live run */
+  uint64_t number; /* its place in a trace or its line in a log, from 1; live, 0 or an onlooker's */
   union {
     instant time;  /* in nanoseconds, or in the ticks of a log that has no unit */
     int64_t value; /* of a cue */
@@ -157,6 +160,7 @@ static inline struct event event_as_drop(const struct event *emit) {
   struct event drop = *emit;
   drop.verb = VERB_DROP;
   drop.is_dropped = false;
+  drop.number += drop.number != 0;
   return drop;
 }
 

@@ -24,6 +24,7 @@ struct observer {
   observe_function *plainly; /* the rest of the way, after secrets and the flight recorder */
   bool takes_ticks;          /* time is virtual, and a deadline or a trace needs it */
   instant virtual_now;       /* of the last of those ticks */
+  uint64_t last_event;       /* its number, if an onlooker gives them; else 0 */
   _Atomic(uint64_t) violations;
   struct spinlock last_word;    /* taken for good by the thread that will abort */
   struct observer_lane lanes[]; /* the caller's, and then that of the ticker's thread */
@@ -91,7 +92,7 @@ static instant tick(size_t index, instant now, void *data) {
     vd__record_tick(lane->recorder, now);
   if (!lane->checker)
     return NEVER;
-  (void)vd__check_tick(lane->checker, now, 0);
+  (void)vd__check_tick(lane->checker, now, observer->last_event);
   return vd__checker_next_due(observer->checker);
 }
 
@@ -155,6 +156,23 @@ static bool observe_between_ticks(struct observer_lane *lane, struct event *even
   return must_settle;
 }
 
+static bool observe_for_onlooker(struct observer_lane *lane, struct event *event) {
+  struct observer *observer = lane->observer;
+  if (lane->ticker)
+    ticker_enter(lane->ticker);
+  observer->last_event = event->is_dropped ? event_as_drop(event).number : event->number;
+  if (lane->checker)
+    vd__check_begin_for(lane->checker, event, observer->options.onlooker);
+  if (lane->recorder) {
+    vd__record(lane->recorder, event);
+    vd__recorder_barrier(lane->recorder); /* so that the trace numbers the events as they came */
+  }
+  const bool has_findings = lane->checker && vd__check_end(lane->checker, event);
+  if (lane->ticker)
+    ticker_leave(lane->ticker);
+  return has_findings || (lane->recorder && lane_is_behind(lane->recorder));
+}
+
 static bool observe_in_flight(struct observer_lane *lane, struct event *event) {
   vd__recorder_remind(lane->recorder, event);
   const bool must_settle = lane->observer->plainly(lane, event);
@@ -197,12 +215,24 @@ static bool observe_sealed(struct observer_lane *lane, struct event *event) {
   return with_secrets_sealed(way_of_sealed(lane->observer), lane, event);
 }
 
+static observe_function *way_of_unsealed(const struct observer *observer) {
+  return observer->has_secrets ? observe_sealed : way_of_sealed(observer);
+}
+
+static bool show_to_onlooker(struct observer_lane *lane, struct event *event) {
+  struct onlooker *onlooker = lane->observer->options.onlooker;
+  onlooker->event(onlooker, event);
+  return way_of_unsealed(lane->observer)(lane, event);
+}
+
 static void choose_way(struct observer *observer) {
-  observer->plainly = observer->ticker     ? observe_between_ticks
+  const bool has_onlooker = observer->options.onlooker != NULL;
+  observer->plainly = has_onlooker         ? observe_for_onlooker
+                      : observer->ticker   ? observe_between_ticks
                       : observer->recorder ? record_in_virtual_time
                                            : only_check;
   for (size_t i = 0; i < observer->options.lane_count; i++)
-    observer->lanes[i].observe = observer->has_secrets ? observe_sealed : way_of_sealed(observer);
+    observer->lanes[i].observe = has_onlooker ? show_to_onlooker : way_of_unsealed(observer);
 }
 
 /* What is owed from the start runs from this first tick, however late the first event is. */
@@ -289,7 +319,8 @@ static void report_if_unused(const struct observer *observer, size_t index) {
 static vd_exit_status conclude(struct observer *observer) {
   struct observer_lane *lane = &observer->lanes[0];
   const uint64_t earlier = vd__observer_violations(observer);
-  vd__check_finish(lane->checker, (struct run_end){.is_complete = true});
+  vd__check_finish(lane->checker,
+                   (struct run_end){.last_event = observer->last_event, .is_complete = true});
   while (!vd_ref_is_null(vd__observer_settle(lane)))
     continue;
   if (observer->is_flight_recorder && vd__observer_violations(observer) > earlier)
@@ -329,7 +360,13 @@ struct observer_lane *vd__observer_lane(struct observer *observer, size_t index)
 }
 
 uint32_t vd__observer_interest(const struct observer_lane *lane, vd_ref actor) {
+  if (lane->observer->options.onlooker)
+    return UINT32_MAX;
   return lane->checker ? vd__checker_interest(lane->observer->checker, actor) : 0;
+}
+
+bool vd__observer_watches_arrivals(const struct observer_lane *lane, vd_ref actor) {
+  return lane->checker && vd__checker_watches_arrivals(lane->observer->checker, actor);
 }
 
 instant vd__observer_tick(struct observer_lane *lane, instant now) {

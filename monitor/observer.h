@@ -4,6 +4,7 @@
 #define MONITOR_OBSERVER_H
 
 #include "monitor/event.h"
+#include "monitor/onlooker.h"
 #include "monitor/reporter.h"
 #include "monitor/ticker.h"
 #include "monitor/trace/flight_recorder.h"
@@ -26,6 +27,11 @@ struct observer_options {
   struct reporter *reporter;   /* the same */
   size_t lane_count;
   bool has_virtual_time; /* so that only vd__observer_tick moves the clock, which starts at 0 */
+
+  /* Or NULL. With one, only one thread at a time may be in the observer, a trace has the order in
+   * which the events came, and neither a spec nor a trace is needed. It must outlive the observer.
+   */
+  struct onlooker *onlooker;
 
   /* Fails a component whose deadline passed while no event was being observed. It runs on a
    * background thread, with no lock held. */
@@ -52,8 +58,11 @@ static inline bool vd__observe(struct observer_lane *lane, struct event *event) 
 }
 
 /* The verbs that a spec or a law looks at, of the events that involve an actor that cannot stop
- * meanwhile. They are the same for all its life. */
+ * meanwhile. They are the same for all its life. An onlooker looks at all. */
 uint32_t vd__observer_interest(const struct observer_lane *lane, vd_ref actor);
+
+/* Whether the order in which mail arrives at such an actor matters to some spec. */
+bool vd__observer_watches_arrivals(const struct observer_lane *lane, vd_ref actor);
 
 /* In a run that is recorded, a quick way for an event or a cue that is of no such interest. It
  * makes no barrier, and leaves nothing to settle. If it is false it has done nothing. */

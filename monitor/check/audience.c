@@ -24,6 +24,10 @@ static bool lock_boundaries(struct checker_lane *lane, const struct component *i
   return innermost && innermost->depth > depth;
 }
 
+void vd__lock_entered(struct checker_lane *lane) {
+  (void)lock_boundaries(lane, lane->crossing.destination, lane->crossing.shared_depth);
+}
+
 static bool may_have_held(const _Atomic(uint64_t) *forgotten, const struct protocol *type) {
   /* Relaxed: see forget in roster.c. */
   return atomic_load_explicit(forgotten, memory_order_relaxed) & protocol_bit(type);

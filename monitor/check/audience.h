@@ -15,6 +15,10 @@ void vd__gather_for_lookup(struct checker_lane *lane, const struct member *named
 void vd__gather_emit_names(struct checker_lane *lane, const struct event *event);
 void vd__gather_reply_names(struct checker_lane *lane, const struct event *event);
 
+/* For a held emit: locks the boundaries that it enters, whose laws it may break before it arrives.
+ */
+void vd__lock_entered(struct checker_lane *lane);
+
 /* The shared depth of an emit whose target the roster has forgotten. */
 uint32_t vd__depth_of_forgotten(struct checker_lane *lane, const struct event *emit);
 
@@ -89,16 +93,20 @@ static ALWAYS_INLINE void gather_for_emit(struct checker_lane *lane, const struc
   show_to_actor(lane, ends.actor, VERB_EMIT);
   show_to_boundaries(lane, origin, depth, VERB_EMIT);
   show_to_insides(lane, origin, VERB_EMIT);
-  if (ends.living_target)
-    show_to_actor(lane, ends.living_target, VERB_ARRIVE);
-  if (destination)
-    show_to_boundaries(lane, destination, depth, VERB_ARRIVE);
-  show_to_insides(lane, destination ? destination : lane->checker->host->component, VERB_ARRIVE);
+  if (UNLIKELY(event->is_held)) {
+    vd__lock_entered(lane);
+  } else {
+    if (ends.living_target)
+      show_to_actor(lane, ends.living_target, VERB_ARRIVE);
+    if (destination)
+      show_to_boundaries(lane, destination, depth, VERB_ARRIVE);
+    show_to_insides(lane, destination ? destination : lane->checker->host->component, VERB_ARRIVE);
+  }
   if (event->message->parameters.has_names && may_mind_names(lane, event))
     vd__gather_emit_names(lane, event);
 }
 
-/* A react, a drop or a reply is seen by whoever saw the message arrive. */
+/* An arrive, a react, a drop or a reply is seen by the receiving side of its emit. */
 static ALWAYS_INLINE void gather_for_sequel(struct checker_lane *lane, const struct event *event,
                                             enum verb verb, struct ends ends) {
   struct component *component = (ends.target ? ends.target : lane->checker->host)->component;
@@ -121,6 +129,7 @@ static ALWAYS_INLINE void gather_audience(struct checker_lane *lane, const struc
     if (UNLIKELY(event->is_dropped))
       gather_for_sequel(lane, event, VERB_DROP, ends);
     break;
+  case VERB_ARRIVE:
   case VERB_REACT:
   case VERB_DROP:
   case VERB_REPLY:

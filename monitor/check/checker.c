@@ -162,6 +162,22 @@ uint32_t vd__checker_interest(const struct checker *checker, vd_ref actor) {
   return member && !member->component->lawful ? member->verbs : UINT32_MAX;
 }
 
+/* Takes NULL too. */
+static bool steps_on_arrivals(const struct scope *scope) {
+  return scope && (scope->stepped_verbs & (verb_bit(VERB_ARRIVE) | verb_bit(VERB_DROP)));
+}
+
+bool vd__checker_watches_arrivals(const struct checker *checker, vd_ref actor) {
+  const struct member *member = roster_living(&checker->roster, actor);
+  if (!member)
+    return false;
+  for (const struct component *component = member->component; component;
+       component = component->parent)
+    if (steps_on_arrivals(component->boundary) || steps_on_arrivals(component->inside))
+      return true;
+  return steps_on_arrivals(member->own);
+}
+
 void vd__checker_give_up(struct checker_lane *lane) {
   give_up_for_memory(lane);
 }

@@ -4,12 +4,14 @@
  * thread has a lane. Live, the producer of events promises that:
  *   - one actor's own events do not overlap, in or out of a turn, unless it is the host or builtin;
  *   - a slot's create, its stop, and every emit to it exclude one another, through a lock that is
- *     taken before vd__check_begin. */
+ *     taken before vd__check_begin;
+ *   - an arrive counts as its target's own event. */
 #ifndef MONITOR_CHECK_CHECKER_H
 #define MONITOR_CHECK_CHECKER_H
 
 #include "monitor/lang/foresight.h"
 #include "monitor/note.h"
+#include "monitor/onlooker.h"
 #include "vedette/report.h"
 
 struct checker;
@@ -75,6 +77,9 @@ struct checker_lane *vd__checker_lane(struct checker *checker, size_t index);
 void vd__check_begin(struct checker_lane *lane, struct event *event);
 bool vd__check_end(struct checker_lane *lane, const struct event *event);
 
+/* The first half, while no other lane is at work. It calls the onlooker's `scope` and `name`. */
+void vd__check_begin_for(struct checker_lane *lane, struct event *event, struct onlooker *onlooker);
+
 /* Both halves, for an event that is not being recorded. */
 bool vd__check_event(struct checker_lane *lane, struct event *event);
 
@@ -82,6 +87,10 @@ bool vd__check_event(struct checker_lane *lane, struct event *event);
  * meanwhile. A live run may leave out its react, done and resume if they are not among them; its
  * reply too, if that carries no name; and its emit, if the target has no arrive or drop either. */
 uint32_t vd__checker_interest(const struct checker *checker, vd_ref actor);
+
+/* Whether a spec that can see the mail of such an actor has a handler for arrive or drop. If not, a
+ * live run may leave out the arrives of held emits to it. The laws need none. */
+bool vd__checker_watches_arrivals(const struct checker *checker, vd_ref actor);
 
 /* Moves a run's clock, while no other lane is at work: every event so far came before `now`, and
  * every later one after it. An obligation's time runs from the first tick after it was opened, so

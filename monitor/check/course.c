@@ -166,6 +166,7 @@ static ALWAYS_INLINE void show(struct checker_lane *lane, const struct event *ev
 static NOINLINE void show_drop(struct checker_lane *lane, const struct event *emit) {
   const struct event drop = event_as_drop(emit);
   lane->event = &drop;
+  lane->event_number = drop.number;
   show(lane, &drop, VERB_DROP, lane->emit_views, lane->views.count);
   lane->event = emit;
 }
@@ -305,6 +306,14 @@ static ALWAYS_INLINE bool check(struct checker_lane *lane, struct event *event,
 
 void vd__check_begin(struct checker_lane *lane, struct event *event) {
   (void)check(lane, event, EXTENT_FIRST_HALF);
+}
+
+/* It takes no short cut, since those list no views. */
+void vd__check_begin_for(struct checker_lane *lane, struct event *event,
+                         struct onlooker *onlooker) {
+  (void)follow_other(lane, event, EXTENT_FIRST_HALF);
+  if (lane->event)
+    vd__tell_dependence(lane, onlooker);
 }
 
 static NOINLINE bool end_any(struct checker_lane *lane, const struct event *event) {

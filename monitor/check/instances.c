@@ -64,8 +64,7 @@ void vd__lose_instance(struct checker_lane *lane, struct instance **instance) {
     vd__add_doubt(lane, lane->scope, "memory", "checking stopped, since memory ran out");
 }
 
-/* Whether what it makes of an event can depend on earlier ones. */
-static bool has_memory(const struct spec *spec) {
+bool vd__spec_has_memory(const struct spec *spec) {
   const struct automaton *automaton = spec->automaton;
   for (size_t i = 0; i < automaton->variables.count; i++)
     if (automaton->variables.items[i]->is_mutable)
@@ -79,7 +78,7 @@ static void populate(struct checker_lane *lane, struct scope *scope, const struc
   lane->scope = scope;
   for (size_t i = 0; scope && i < scope->group->count; i++) {
     lane_turn_to(lane, scope->group->specs[i]);
-    if (is_in_past(lane) && has_memory(lane->spec))
+    if (is_in_past(lane) && vd__spec_has_memory(lane->spec))
       continue;
     scope->instances[i] = vd__instance_create(lane->spec, creation,
                                               &checker->budgets[lane->spec->index], &lane->witness);

@@ -146,7 +146,15 @@ static inline bool flag_is_raised(const atomic_bool *flag) {
 /* Looks up a name, and keeps it until the event ends. */
 struct sighting vd__lane_sight(struct checker_lane *lane, vd_ref name);
 
+/* dependence.c */
+
+/* Between the halves of an event, while no other lane is at work. */
+void vd__tell_dependence(const struct checker_lane *lane, struct onlooker *onlooker);
+
 /* instances.c: the specs' instances. */
+
+/* Whether what it makes of an event can depend on earlier ones. */
+bool vd__spec_has_memory(const struct spec *spec);
 
 void vd__witness_init(struct checker_lane *lane);
 

@@ -4,6 +4,7 @@ library_sources += files(
   'checker.c',
   'clock.c',
   'course.c',
+  'dependence.c',
   'exposure.c',
   'findings.c',
   'instances.c',

@@ -235,10 +235,25 @@ bool vd__instance_handles(const struct instance *instance, const struct event *e
                   find_trigger(instance->automaton, event->verb, event->message));
 }
 
+/* Whether, in some state, it acts on an event that no pattern is about. */
+static bool may_act_on_the_rest(const struct automaton *automaton, enum verb verb) {
+  for (size_t i = 0; automaton->keys.count == 0 && i < automaton->states.count; i++)
+    if (acts_on_the_rest(&automaton->states.items[i]))
+      return has_message(verb);
+  return false;
+}
+
 bool vd__spec_minds(const struct spec *spec, enum verb verb, const struct event *event) {
   const struct automaton *automaton = spec->automaton;
-  bool minds = find_trigger(automaton, verb, event->message) != NULL;
-  for (size_t i = 0; !spec->is_keyed && i < automaton->states.count; i++)
-    minds |= acts_on_the_rest(&automaton->states.items[i]);
-  return minds && (spec->verbs & verb_bit(verb));
+  return (spec->verbs & verb_bit(verb)) &&
+         (find_trigger(automaton, verb, event->message) || may_act_on_the_rest(automaton, verb) ||
+          (verb == VERB_DONE && automaton->probe_invariants.count > 0));
+}
+
+bool vd__instance_minds(const struct instance *instance, enum verb verb,
+                        const struct event *event) {
+  const struct automaton *automaton = instance->automaton;
+  return (automaton->verbs & verb_bit(verb)) &&
+         (concerns(instance, verb, event, find_trigger(automaton, verb, event->message)) ||
+          may_act_on_the_rest(automaton, verb));
 }

@@ -183,7 +183,7 @@ static inline void add_flight(const struct record *record, struct event *event, 
   flight->to = event->to;
   flight->message_id = event->message->id;
   flight->mode = (uint8_t)event->mode;
-  flight->is_taken = false;
+  flight->stage = event->is_held ? AWAITS_ARRIVAL : AWAITS_TAKING;
 }
 
 static void take_emit(const struct record *record, struct event *event) {
@@ -250,21 +250,31 @@ static inline struct passage *lend_passage(const struct record *record, uint64_t
   return passage;
 }
 
-/* Takes a react, drop, reply or break as far as they are alike. False if it is left out, too. */
-static inline bool take_sequel(const struct record *record, struct event *event) {
+/* Why a message in flight cannot have that verb next. */
+static const char *why_untimely(const struct flight *flight, enum verb verb) {
+  if (verb == VERB_ARRIVE)
+    return "is the arrival of a message that was not held, or has arrived already";
+  return flight->stage == AWAITS_ARRIVAL ? "refers to a message that has not arrived"
+                                         : NO_SUCH_MESSAGE;
+}
+
+/* Takes an arrive, react, drop, reply or break as far as they are alike. False if it is left out,
+ * too. `stage` is the one that awaits it. */
+static inline bool take_sequel(const struct record *record, struct event *event,
+                               enum flight_stage stage) {
   struct decoder *decoder = record->decoder;
   bool is_near;
   decoder->referred = take_emit_stamp(record, event, &is_near);
   uint32_t *link = flights_find(&decoder->flights, decoder->referred);
-  const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
   if (UNLIKELY(is_before_horizon(decoder, decoder->referred))) {
     if (!link)
       return lose_sequel(record, event);
     event->passage = lend_passage(record, decoder->referred);
-  } else if (LIKELY(link && decoder->flights.items[*link].is_taken == is_answer)) {
+  } else if (LIKELY(link && decoder->flights.items[*link].stage == stage)) {
     event->passage = flights_passage(&decoder->flights, *link);
   } else {
-    cursor_fail(record->cursor, NO_SUCH_MESSAGE);
+    cursor_fail(record->cursor,
+                link ? why_untimely(&decoder->flights.items[*link], event->verb) : NO_SUCH_MESSAGE);
     return false;
   }
 
@@ -276,15 +286,17 @@ static inline bool take_sequel(const struct record *record, struct event *event)
   event->message = decoder->schema->messages[flight->message_id];
   event->mode = flight->mode;
   event->arguments = arguments_of(record, flight, &event->message->parameters);
-  if (event->verb == VERB_REACT && expects_reply(event->message, event->mode))
-    flight->is_taken = true;
+  if (stage == AWAITS_ARRIVAL)
+    flight->stage = AWAITS_TAKING;
+  else if (event->verb == VERB_REACT && expects_reply(event->message, event->mode))
+    flight->stage = AWAITS_ANSWER;
   else
     flights_remove(&decoder->flights, link);
   return true;
 }
 
 static void take_reply(const struct record *record, struct event *event) {
-  if (take_sequel(record, event) &&
+  if (take_sequel(record, event, AWAITS_ANSWER) &&
       insist(record, cursor_varint(record->cursor) == event->message->id,
              "answers another message than the one that it refers to"))
     event->results = take_results(record, event->message);
@@ -381,6 +393,18 @@ static void take_service_record(const struct record *record, struct event *event
     take_publish_or_lookup(record, event);
 }
 
+static void take_held_emit_or_arrive(const struct record *record, struct event *event) {
+  if (!insist(record, record->decoder->version >= FIRST_VERSION_WITH_ARRIVALS, UNKNOWN_KIND))
+    return;
+  if (event->verb == VERB_ARRIVE) {
+    take_sequel(record, event, AWAITS_ARRIVAL);
+    return;
+  }
+  event->verb = VERB_EMIT;
+  event->is_held = true;
+  take_emit(record, event);
+}
+
 static inline bool take_tag(struct record *record, struct event *event) {
   /* How many details each verb has. One with none is not stored in this version. */
   static const uint8_t detail_counts[1 << TAG_VERB_BITS] = {
@@ -393,12 +417,14 @@ static inline bool take_tag(struct record *record, struct event *event) {
       [VERB_STOP] = 1,
       [VERB_RESUME] = SEND_WAIT + 1,
       [VERB_BREAK] = 1,
+      [VERB_ARRIVE] = 1,
       [VERB_TICK] = 1,
       [VERB_RESTART] = 1,
       [VERB_PUBLISH] = 1,
       [VERB_LOOKUP] = 1,
       [VERB_NOTICE] = 2,
       [VERB_CUE] = (CUE_HAS_NAME | CUE_HAS_MESSAGE) + 1,
+      [TAG_HELD_EMIT] = SEND_WAIT + 1,
   };
   const unsigned tag = (unsigned)cursor_at_most(record->cursor, INT8_MAX, UNKNOWN_KIND);
   event->verb = tag % COUNT_OF(detail_counts);
@@ -407,7 +433,7 @@ static inline bool take_tag(struct record *record, struct event *event) {
 }
 
 static void take_record(const struct record *record, struct event *event) {
-  switch (event->verb) {
+  switch ((unsigned)event->verb) { /* which is still as its tag has it */
   case VERB_CREATE:
     take_create(record, event);
     break;
@@ -438,9 +464,13 @@ static void take_record(const struct record *record, struct event *event) {
   case VERB_CUE:
     take_cue(record, event);
     break;
+  case TAG_HELD_EMIT:
+  case VERB_ARRIVE:
+    take_held_emit_or_arrive(record, event);
+    break;
   default: /* react, drop and break, of which only a drop has a detail */
     event->reason = record->detail;
-    take_sequel(record, event);
+    take_sequel(record, event, event->verb == VERB_BREAK ? AWAITS_ANSWER : AWAITS_TAKING);
   }
 }
 

@@ -97,11 +97,20 @@ static uint8_t *put_notice(uint8_t *at, struct baseline *baseline, const struct 
                                            : put_string(at, event->name);
 }
 
+/* It differs from another emit only in its tag. */
+static uint8_t *put_held_emit(uint8_t *at, struct baseline *baseline, const struct event *event) {
+  uint8_t *end = put_arguments(put_route(at, baseline, event), baseline, event);
+  *at = (uint8_t)(TAG_HELD_EMIT | event->mode << TAG_VERB_BITS);
+  return end;
+}
+
 uint8_t *vd__record_encode(uint8_t *at, struct baseline *baseline, const struct event *event) {
-  if (is_common_verb(event->verb))
+  if (is_common_verb(event->verb) && !event->is_held)
     return put_common_record(at, baseline, event);
   at = put_clock(at, baseline, event->stamp);
   switch (event->verb) {
+  case VERB_EMIT:
+    return put_held_emit(at, baseline, event);
   case VERB_TICK:
     return put_varint(put_tag(at, VERB_TICK, 0), (uint64_t)event->time);
   case VERB_RESTART:

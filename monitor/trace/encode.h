@@ -226,7 +226,7 @@ static ALWAYS_INLINE bool is_common_verb(enum verb verb) {
                              verb_bit(VERB_PUBLISH) | verb_bit(VERB_LOOKUP)));
 }
 
-/* As vd__record_encode, for such a verb. */
+/* As vd__record_encode, for such a verb, but not for a held emit. */
 static ALWAYS_INLINE uint8_t *put_common_record(uint8_t *at, struct baseline *baseline,
                                                 const struct event *event) {
   at = put_clock(at, baseline, event->stamp);
@@ -248,7 +248,7 @@ static ALWAYS_INLINE uint8_t *put_common_record(uint8_t *at, struct baseline *ba
     return put_actor(put_tag(at, VERB_STOP, 0), baseline, event->to);
   case VERB_CUE:
     return put_cue(at, baseline, event);
-  default: /* react and break */
+  default: /* arrive, react and break */
     return put_passage(put_tag(at, event->verb, 0), baseline, event);
   }
 }

@@ -22,6 +22,19 @@ enum {
   NEIGHBOURHOOD = 256, /* so many clocks in a row, of one lane, have buckets in a row */
 };
 
+/* What a message in flight needs next. */
+enum flight_stage {
+  AWAITS_TAKING = 0, /* a react or a drop */
+  AWAITS_ANSWER = 1, /* a reply or a break */
+  AWAITS_ARRIVAL = 2,
+};
+
+static inline enum flight_stage stage_awaiting(enum verb verb) {
+  if (verb == VERB_ARRIVE)
+    return AWAITS_ARRIVAL;
+  return verb == VERB_REPLY || verb == VERB_BREAK ? AWAITS_ANSWER : AWAITS_TAKING;
+}
+
 struct flight {
   uint64_t stamp;
   vd_ref from;
@@ -31,7 +44,7 @@ struct flight {
   uint32_t size; /* of its arguments */
   uint8_t mode;  /* enum send_mode */
   bool is_aloft; /* or else its place is free */
-  bool is_taken; /* it has had its react, and awaits a reply or a break */
+  uint8_t stage; /* enum flight_stage */
   union {
     uint8_t near[NEAR_SIZE];
     uint8_t *far;

@@ -19,6 +19,7 @@ enum {
   FIRST_VERSION_WITH_SERVICES = 3, /* restarts, published names, notices and stubs */
   FIRST_VERSION_WITH_CUES = 4,     /* and origins, reasons, jobs, secrets and horizons */
   FIRST_VERSION_WITH_PRECEDENTS = 5,
+  FIRST_VERSION_WITH_ARRIVALS = 5,
   ROUND_SIZE_LIMIT = 256 << 20, /* of the blocks between two watermarks, uncompressed */
   DECLARATIONS_SIZE_LIMIT = 16 << 20,
 };
@@ -96,6 +97,10 @@ static inline uint32_t stamp_lane(uint64_t stamp) {
 
 /* A record's tag is a verb, and above it a detail whose meaning depends on the verb. */
 enum { TAG_VERB_BITS = 5 };
+
+/* Stands in a tag for the verb of a held emit, whose mode takes all of the detail. */
+enum { TAG_HELD_EMIT = 17 };
+_Static_assert((int)VERB_COUNT <= (int)TAG_HELD_EMIT, "it is no verb's number");
 
 /* The bits of a create's detail. */
 enum creation_bit { CREATION_NAMED = 1, CREATION_STUB = 2 };

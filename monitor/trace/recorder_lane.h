@@ -143,7 +143,7 @@ static ALWAYS_INLINE bool lane_try_record(struct recorder_lane *lane, struct eve
   const size_t size = lane_size(lane);
   const bool fits = LIKELY(is_open) && LIKELY(size + size_bound <= limit) &&
                     LIKELY(clock <= lane->ceiling) && is_common_verb(event->verb) &&
-                    !event->is_dropped;
+                    !event->is_dropped && !event->is_held;
   if (fits) {
     lane_stamp(lane, event, clock);
     uint8_t *bytes = lane->bytes;

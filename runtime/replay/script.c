@@ -172,6 +172,8 @@ static void take(struct script *script, const struct event *event) {
     script->time = event->time;
   else if (event->verb == VERB_DROP)
     take_drop(script, previous, shares_stamp, event);
+  else if (event->verb == VERB_ARRIVE) /* No mailbox runs, and it is part of no turn. */
+    opening = NULL;
   else if (stamp_lane(event->stamp) == script->host_lane)
     take_from_host(script, event);
   else if (opening)

@@ -3,6 +3,8 @@ test(
   executable(
     'check_test',
     files(
+      'arrival_test.c',
+      'dependence_test.c',
       'directory_test.c',
       'laws_test.c',
       'live_test.c',

@@ -16,17 +16,21 @@ static struct reporter *reporter;
 static struct observer *observer;
 static struct observer_lane *lane;
 static struct text reported;
+static struct text full_reports;
+static struct onlooker *onlooker;
 
 static void take_report(const vd_report *report, void *data) {
   cr_expect_neq(report->level, VD_REPORT_ERROR, "%s", report->text);
   if (report->level == VD_REPORT_VIOLATION)
     vd__text_printf(&reported, "%s: %s\n", report->spec, report->message);
+  vd__text_add(&full_reports, report->text);
 }
 
 static void clean_up(void) {
   vd__reporter_close(reporter);
   vd__unit_free(program);
   vd__text_free(&reported);
+  vd__text_free(&full_reports);
   tear_down();
 }
 
@@ -50,21 +54,23 @@ static vd_ref begin_life(enum verb verb, vd_ref parent, vd_ref actor, const char
   return failed;
 }
 
+/* With NULL for `specs`, nothing is checked. */
 static void open_till(const char *specs, vd_config config, bool has_virtual_time) {
   struct text text = {0};
   vd__text_printf(&text, "import \"vedette/io.vd\"\nactor Till is Reader { owe(id: int) }\n%s\n",
-                  specs);
+                  specs ? specs : "");
   write_file("spec.vd", text.bytes, text.length);
   vd__text_clear(&text);
   program = vd__unit_load("spec.vd", NULL, &text);
   cr_assert(program, "%s", vd__text_string(&text));
   vd__text_free(&text);
   reporter = vd__reporter_open(take_report, NULL, NULL);
-  config.spec = "spec.vd";
+  config.spec = specs ? "spec.vd" : NULL;
   config.report = take_report;
   const struct observer_options options = {.schema = program->schema,
                                            .reporter = reporter,
                                            .lane_count = LANE_COUNT,
+                                           .onlooker = onlooker,
                                            .has_virtual_time = has_virtual_time};
   cr_assert_eq(vd__observer_open(&config, &options, &observer), 0);
   lane = vd__observer_lane(observer, 0);
@@ -190,6 +196,89 @@ Test(observer, a_spec_names_the_actors_of_the_library) {
   deliver(TILL, SOCKET, "write", &(vd_bytes){"ho", 2});
   cr_assert_eq(vd__observer_violations(observer), 1);
   close_and_compare();
+}
+
+static uint64_t event_count;
+static unsigned scope_count;
+static int64_t last_argument;
+
+static void number_event(struct onlooker *self, struct event *event) {
+  event->number = event_count + 1;
+  event_count += event->is_dropped ? 2 : 1;
+  if (event->arguments)
+    last_argument = *(const int64_t *)event->arguments;
+}
+
+static void count_scope(struct onlooker *self, vd_ref subject, enum spec_scope kind) {
+  scope_count++;
+}
+
+static void ignore_name(struct onlooker *self, vd_ref actor) {}
+
+static struct onlooker numberer = {number_event, count_scope, ignore_name};
+
+Test(observer, an_onlooker_needs_neither_spec_nor_trace) {
+  onlooker = &numberer;
+  open_till(NULL, (vd_config){0}, true);
+  owe(1);
+  cr_assert_eq(tick(1), NEVER);
+  cr_assert(event_count == 5 && scope_count == 0);
+  cr_assert_eq(vd__observer_interest(lane, TILL), UINT32_MAX);
+  cr_assert_not(vd__observer_watches_arrivals(lane, TILL));
+  cr_assert_eq(vd__observer_close(observer), VD_EXIT_PASS);
+}
+
+Test(observer, an_onlooker_sees_secrets_that_reports_do_not) {
+  onlooker = &numberer;
+  open_till("actor Safe(pin: secret int)\nspec S for Safe { on create { require false } }",
+            (vd_config){0}, true);
+  observe_on(lane, &(struct event){.verb = VERB_CREATE,
+                                   .from = REF_HOST,
+                                   .to = SOCKET,
+                                   .protocol = class_named("Safe"),
+                                   .name = "safe",
+                                   .arguments = &(int64_t){1234}});
+  cr_assert_eq(last_argument, 1234);
+  cr_assert(strstr(vd__text_string(&full_reports), "> 3  create /safe: Safe(pin: secret("));
+  vd__observer_close(observer);
+}
+
+static void expect_line(const char *text, const char *line) {
+  cr_expect(strstr(text, line), "no `%s` in:\n%s", line, text);
+}
+
+/* Nothing but the onlooker orders the events of the three lanes. */
+Test(observer, a_trace_has_the_numbers_and_the_arrivals_that_an_onlooker_saw) {
+  onlooker = &numberer;
+  open_till("spec S for Till { var owed: set<int>; on arrive owe(n) { owed += n }\n"
+            "  on drop owe(n) { require size(owed) == 0 }; eventually empty owed within 1s }",
+            (vd_config){.trace = "run.vdt"}, true);
+  cr_assert(vd__observer_watches_arrivals(lane, TILL));
+  struct event first = letter(REF_HOST, TILL, "owe", &(int64_t){1}, &(struct passage){0});
+  struct event second = letter(REF_HOST, TILL, "owe", &(int64_t){2}, &(struct passage){0});
+  struct event refused = letter(REF_HOST, TILL, "owe", &(int64_t){3}, &(struct passage){0});
+  first.is_held = second.is_held = refused.is_dropped = true;
+  refused.reason = DROP_REFUSED;
+  observe_on(vd__observer_lane(observer, 2), &first);
+  observe_on(vd__observer_lane(observer, 1), &second);
+  cr_assert_eq(scope_count, 0);
+  second.is_held = false;
+  second.verb = VERB_ARRIVE;
+  observe_on(lane, &second);
+  cr_assert_eq(scope_count, 1);
+  observe_on(lane, &refused);
+  tick(0);
+  tick(VD_SECONDS(2));
+  close_and_compare();
+  expect_line(full_reports.bytes, "> 7  drop / -> /Till.owe(id: 3) [refused]\n");
+  expect_line(full_reports.bytes, "since:  5  arrive / -> /Till.owe(id: 2)\n");
+  expect_line(full_reports.bytes, "due:    just after event 7\n");
+  struct reading reading = read_trace("run.vdt");
+  expect_line(reading.lines.bytes, "done 1:1\n"
+                                   "emit 0:1 -> 1:1.owe(id: 1)\n"
+                                   "emit 0:1 -> 1:1.owe(id: 2)\n"
+                                   "arrive 0:1 -> 1:1.owe(id: 2)\n");
+  reading_free(&reading);
 }
 
 enum { LETTERS_PER_HOST = 20000, RESTART_COUNT = 500 };

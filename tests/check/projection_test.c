@@ -119,6 +119,23 @@ Test(projection, a_class_spec_sees_its_own_actor_and_the_others_see_all_that_the
   SEEN("Inside stop, Run stop");
 }
 
+Test(projection, a_held_emit_and_its_arrival_share_out_the_views_of_an_emit) {
+  build(TELLTALE("spec Own for Session") TELLTALE("spec Inside inside Session") TELLTALE("spec Run")
+            BOTH);
+  struct letter *letter = hold(server, session, "tell", NOBODY);
+  SEEN("Run emit");
+  arrive(letter);
+  SEEN("Own arrive, Inner arrive, Inside arrive, Run arrive");
+  letter = hold(session, worker, "tell", NOBODY);
+  SEEN("Own emit, Inside emit, Run emit");
+  arrive(letter);
+  SEEN("Inside arrive, Run arrive");
+  letter = hold(worker, client, "tell", NOBODY);
+  SEEN("Inner emit, Outer emit, Inside emit, Run emit");
+  arrive(letter);
+  SEEN("Run arrive");
+}
+
 #define FRESH(header) header " { on emit c.tell(fresh s) {} }"
 
 static void check_freshness(void) {

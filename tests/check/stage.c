@@ -24,6 +24,7 @@ static struct text found;
 static uint64_t event_count;
 static uint32_t actor_count;
 static bool looks_ahead;
+static struct onlooker *onlooker;
 
 /* Any diagnostic goes to `found`. */
 static struct unit *load(const char *specs) {
@@ -56,6 +57,15 @@ void begin_with_foresight(const char *specs) {
   begin_on(1, specs);
 }
 
+void begin_with_onlooker(const char *specs, struct onlooker *given) {
+  onlooker = given;
+  begin(specs);
+}
+
+bool watches_arrivals(vd_ref actor) {
+  return vd__checker_watches_arrivals(checker, actor);
+}
+
 bool wants_foresight(void) {
   return vd__check_wants_foresight(lane);
 }
@@ -64,7 +74,10 @@ uint64_t play(struct event event) {
   event.number = ++event_count;
   if (looks_ahead && vd__check_wants_foresight(lane))
     vd__check_foresee(lane, &event);
-  vd__check_begin(lane, &event);
+  if (onlooker)
+    vd__check_begin_for(lane, &event, onlooker);
+  else
+    vd__check_begin(lane, &event);
   vd__check_end(lane, &event);
   return event.stamp;
 }
@@ -158,6 +171,18 @@ static void play_as(enum verb verb, const struct letter *letter, const vd_ref *r
   event.verb = verb;
   event.results = result;
   play(event);
+}
+
+struct letter *hold(vd_ref from, vd_ref to, const char *message, vd_ref name) {
+  struct letter *letter = write_letter(from, to, message, name);
+  struct event held = letter->event;
+  held.is_held = true;
+  play(held);
+  return letter;
+}
+
+void arrive(struct letter *letter) {
+  play_as(VERB_ARRIVE, letter, NULL);
 }
 
 void react(struct letter *letter) {

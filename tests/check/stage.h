@@ -23,6 +23,11 @@ void begin(const char *specs);
 void begin_with_foresight(const char *specs);
 bool wants_foresight(void);
 
+/* The same, telling the onlooker what each event depends on. Its `event` is not called. */
+void begin_with_onlooker(const char *specs, struct onlooker *given);
+
+bool watches_arrivals(vd_ref actor);
+
 /* Why `specs` cannot be loaded for that cast. */
 const char *refusal(const char *specs);
 
@@ -46,6 +51,10 @@ void notice(vd_ref actor, vd_ref stopped);
 /* The letter lasts until the run ends. */
 struct letter *emit(vd_ref from, vd_ref to, const char *message, vd_ref name);
 void emit_dead_letter(vd_ref from, vd_ref to, vd_ref name);
+
+/* An emit that does not arrive until it is told to. */
+struct letter *hold(vd_ref from, vd_ref to, const char *message, vd_ref name);
+void arrive(struct letter *letter);
 
 void react(struct letter *letter);
 void reply(struct letter *letter, vd_ref name);

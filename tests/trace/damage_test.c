@@ -161,6 +161,39 @@ Test(damage, records_that_refer_to_no_message) {
                "answers another message");
 }
 
+/* Records a `pay` and then those verbs of it, up to a VERB_COUNT. */
+static struct reading read_course(bool is_held, const enum verb *verbs) {
+  unlink("run.vdt");
+  struct recorder *recorder = start_recording("run.vdt", 1, 0, NULL);
+  struct event event = {.verb = VERB_EMIT,
+                        .from = REF_HOST,
+                        .to = ref_make(1, 1),
+                        .message = shop_message("pay"),
+                        .arguments = &(int64_t){7},
+                        .results = &(int64_t){8},
+                        .passage = &(struct passage){0},
+                        .is_held = is_held};
+  for (; event.verb != VERB_COUNT; event.verb = *verbs++, event.is_held = false)
+    vd__record(vd__recorder_lane(recorder, 0), &event);
+  vd__recorder_close(recorder);
+  return read_trace("run.vdt");
+}
+
+#define COURSE(is_held, ...) read_course(is_held, (enum verb[]){__VA_ARGS__, VERB_COUNT})
+
+Test(damage, arrivals_out_of_place) {
+  const char *needless = "a message that was not held, or has arrived already";
+  expect_error(COURSE(false, VERB_ARRIVE), needless);
+  expect_error(COURSE(true, VERB_ARRIVE, VERB_ARRIVE), needless);
+  expect_error(COURSE(true, VERB_ARRIVE, VERB_REACT, VERB_ARRIVE), needless);
+  expect_error(COURSE(true, VERB_ARRIVE, VERB_DROP, VERB_ARRIVE), "no message in flight");
+  expect_error(COURSE(true, VERB_ARRIVE, VERB_REPLY), "no message in flight");
+  expect_error(COURSE(true, VERB_REACT), "has not arrived");
+  expect_error(COURSE(true, VERB_DROP), "has not arrived");
+  expect_error(COURSE(true, VERB_REPLY), "has not arrived");
+  expect_error(RECORDS(1, TAG_HELD_EMIT, ENDS, ID("shut")), "no known kind");
+}
+
 /* The horizon is at clock 2. */
 static struct reading read_late_records(const uint8_t *records, size_t size, int horizons) {
   struct output output;

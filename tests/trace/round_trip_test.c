@@ -122,6 +122,7 @@ static void emit(struct run *run, struct letter *letter) {
   event->results = any_payload(run, &event->message->results);
   event->reason = (enum drop_reason)below(run, DROP_REFUSED + 1);
   event->passage = &letter->passage;
+  event->is_held = below(run, 4) == 0;
   record(run, event, VERB_EMIT);
 }
 
@@ -130,7 +131,10 @@ static void advance(struct run *run, struct letter *letter) {
   const bool is_lucky = below(run, 4) > 0;
   if (!event->message) {
     emit(run, letter);
-  } else if (event->verb == VERB_EMIT) {
+  } else if (event->is_held) {
+    event->is_held = false;
+    record(run, event, VERB_ARRIVE);
+  } else if (event->verb == VERB_EMIT || event->verb == VERB_ARRIVE) {
     record(run, event, is_lucky ? VERB_REACT : VERB_DROP);
   } else if (event->verb == VERB_REACT && expects_reply(event->message, event->mode)) {
     record(run, event, is_lucky ? VERB_REPLY : VERB_BREAK);
