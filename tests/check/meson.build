@@ -4,6 +4,7 @@ test(
     'check_test',
     files(
       'arrival_test.c',
+      'commutation_test.c',
       'dependence_test.c',
       'directory_test.c',
       'laws_test.c',

@@ -262,4 +262,6 @@ void clear_stage(void) {
   vd__arena_free(&letters);
   vd__table_free(&classes);
   vd__text_free(&found);
+  declarations = NULL;
+  event_count = actor_count = 0;
 }

@@ -83,6 +83,7 @@ vd_exit_status end(bool is_complete);
 /* After the end. */
 const char *summary(void);
 
+/* Another run may then begin. */
 void clear_stage(void);
 
 #endif
