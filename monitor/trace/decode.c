@@ -259,7 +259,7 @@ static const char *why_untimely(const struct flight *flight, enum verb verb) {
 }
 
 /* Takes an arrive, react, drop, reply or break as far as they are alike. False if it is left out,
- * too. `stage` is the one that awaits it. */
+ * too. `stage` is the one that awaits it, which most callers know without asking. */
 static inline bool take_sequel(const struct record *record, struct event *event,
                                enum flight_stage stage) {
   struct decoder *decoder = record->decoder;
@@ -286,10 +286,9 @@ static inline bool take_sequel(const struct record *record, struct event *event,
   event->message = decoder->schema->messages[flight->message_id];
   event->mode = flight->mode;
   event->arguments = arguments_of(record, flight, &event->message->parameters);
-  if (stage == AWAITS_ARRIVAL)
-    flight->stage = AWAITS_TAKING;
-  else if (event->verb == VERB_REACT && expects_reply(event->message, event->mode))
-    flight->stage = AWAITS_ANSWER;
+  const enum flight_stage next = stage_after(event);
+  if (next != AWAITS_NOTHING)
+    flight->stage = (uint8_t)next;
   else
     flights_remove(&decoder->flights, link);
   return true;

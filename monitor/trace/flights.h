@@ -27,8 +27,19 @@ enum flight_stage {
   AWAITS_TAKING = 0, /* a react or a drop */
   AWAITS_ANSWER = 1, /* a reply or a break */
   AWAITS_ARRIVAL = 2,
+  AWAITS_NOTHING = 3, /* so it is in flight no more */
 };
 
+/* For an event that has a passage. */
+static inline enum flight_stage stage_after(const struct event *event) {
+  if (event->verb == VERB_REACT)
+    return expects_reply(event->message, event->mode) ? AWAITS_ANSWER : AWAITS_NOTHING;
+  if (event->verb == VERB_EMIT || event->verb == VERB_ARRIVE)
+    return event->is_held ? AWAITS_ARRIVAL : AWAITS_TAKING;
+  return AWAITS_NOTHING;
+}
+
+/* For the verb of such an event, other than an emit. */
 static inline enum flight_stage stage_awaiting(enum verb verb) {
   if (verb == VERB_ARRIVE)
     return AWAITS_ARRIVAL;

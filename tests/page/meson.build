@@ -18,6 +18,6 @@ endforeach
 test(
   'page causes',
   find_program('causes.sh'),
-  args: [vedette_command, stress['turmoil']],
+  args: [vedette_command, stress['turmoil'], defer],
   timeout: 300,
 )

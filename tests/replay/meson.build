@@ -40,6 +40,13 @@ test(
     files('hosts.vd'),
   ],
 )
+defer = executable('defer', 'defer.c', dependencies: internals_dep)
+test(
+  'replay arrivals',
+  find_program('arrivals.sh'),
+  args: [vedette_command, replayed['troupe'], defer],
+  timeout: 120,
+)
 test('replay hosts', find_program('hosts.sh'), args: [vedette_command, replayed['hosts']])
 test(
   'replay limits',

@@ -4,6 +4,7 @@ test(
     'show_test',
     files(
       '../cli/shell.c',
+      'arrivals_test.c',
       'causes_test.c',
       'export_test.c',
       'filter_test.c',

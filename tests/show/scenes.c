@@ -147,6 +147,37 @@ void enter_scenes(void) {
   record_oddities("odd.vdt");
 }
 
+static void hold(struct event event) {
+  event.is_held = true;
+  tell(VERB_EMIT, event);
+}
+
+void record_overtaking(const char *path) {
+  const vd_ref target = ref_make(1, 1);
+  const vd_ref left = ref_make(2, 1);
+  const vd_ref right = ref_make(3, 1);
+  const struct event early = letter(left, target, "count", &(int64_t){1}, &(struct passage){0});
+  const struct event late = letter(right, target, "count", &(int64_t){2}, &(struct passage){0});
+  recorder = start_recording(path, 1, 0, NULL);
+  tick(0);
+  tell(VERB_CREATE, till(REF_HOST, target, "till")); /* 1 */
+  tell(VERB_CREATE, till(REF_HOST, left, "left"));   /* 2 */
+  tell(VERB_CREATE, till(REF_HOST, right, "right")); /* 3 */
+  end_turn(target);                                  /* 4 */
+  hold(early);                                       /* 5 */
+  end_turn(left);                                    /* 6 */
+  hold(late);                                        /* 7 */
+  end_turn(right);                                   /* 8 */
+  tell(VERB_STOP, (struct event){.to = left});       /* 9 */
+  tell(VERB_ARRIVE, late);                           /* 10 */
+  tell(VERB_ARRIVE, early);                          /* 11 */
+  tell(VERB_REACT, late);                            /* 12 */
+  end_turn(target);                                  /* 13 */
+  tell(VERB_REACT, early);                           /* 14 */
+  end_turn(target);                                  /* 15 */
+  vd__recorder_close(recorder);
+}
+
 void record_rally(const char *path, uint64_t count) {
   recorder = start_recording(path, 1, 0, NULL);
   tell(VERB_CREATE, till(REF_HOST, ref_make(1, 1), "a"));

@@ -8,6 +8,10 @@
  * town.vdt, whose events scenes.c numbers; and odd.vdt, with awkward names and values. */
 void enter_scenes(void);
 
+/* /left and /right each send /till a held message, and those arrive in the other order. scenes.c
+ * numbers the events. */
+void record_overtaking(const char *path);
+
 /* The host sends `count` messages to each of /a and /b in turn, and each is taken at once. */
 void record_rally(const char *path, uint64_t count);
 

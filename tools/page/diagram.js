@@ -54,6 +54,8 @@ function wordsOf(event, above) {
   switch (verb) {
     case 'emit':
       return ['', name, particulars];
+    case 'arrive':
+      return ['receives ', name, isEcho ? '' : particulars];
     case 'react':
       return ['handles ', name, isEcho ? '' : particulars];
     case 'create':

@@ -15,7 +15,8 @@ function chainOf(effect) {
 function sequelOf(trace, origin) {
   const sequel = new Set([origin]);
   for (let i = origin.index + 1; i < trace.events.length && sequel.size <= SEQUEL_LENGTH; i++)
-    if (sequel.has(directCause(trace.events[i]))) sequel.add(trace.events[i]);
+    if (trace.events[i].verb !== 'arrive' && sequel.has(directCause(trace.events[i])))
+      sequel.add(trace.events[i]);
   const isIdleTurn = ({turn, previous}) => previous?.verb === 'react' && previous === turn?.opener;
   return [...sequel].filter(event => event.verb !== 'done' || isIdleTurn(event));
 }
@@ -101,11 +102,13 @@ function headlineOf(finding) {
 const summaryOf = finding =>
   headlineOf(finding).headline + (finding.values ? ` (${finding.values})` : '');
 
-// A turn's bar shows where it ends, so a `done` gets a row only if it has something to say.
+// A turn's bar shows where it ends, so a `done` gets a row only if it has something to say. An
+// `arrive` gets one only if it is told of or selected.
 function isShown(event, focus, scope, selected) {
   const isTold = focus?.story.has(event);
   if (isTold || event === selected) return true;
-  if (scope === 'story' || (event.verb === 'done' && !event.particulars)) return false;
+  if (scope === 'story' || event.verb === 'arrive') return false;
+  if (event.verb === 'done' && !event.particulars) return false;
   return scope === 'all' || focus.past[event.index];
 }
 

@@ -112,7 +112,7 @@ static uint64_t follow_turn(const struct showing *showing, const struct event *e
   if (child)
     child->mark = event->number;
   struct role *role = cast_find(cast, event_actor(event));
-  if (!role || !role->parent || event->verb == VERB_DROP)
+  if (!role || !role->parent || befalls_mail(event->verb))
     return 0;
   const uint64_t turn = opens_turn(event->verb) ? event->number : role->mark;
   role->mark = event->verb == VERB_DONE ? 0 : turn;

@@ -45,6 +45,7 @@ function readEvent(row, index, actors) {
     previous: null, // at its actor, or else the actor's creation
     trigger: null, // a cause at another actor
     witness: null, // a further one
+    arrival: null, // of a react or a drop, if its message has an event for that
     turn: null, // {actor, number, opener, first, last}
     taking: null, // of an emit: its react or drop
     request: null, // of a reply: the react that it answers
@@ -55,6 +56,7 @@ function readEvent(row, index, actors) {
 function linkCauses(events) {
   const latest = new Map(),
     emits = [],
+    arrivals = [],
     answers = [],
     publications = new Map();
   const publication = event => event.to?.path + event.particulars;
@@ -62,7 +64,11 @@ function linkCauses(events) {
     const {verb, message} = event;
     if (verb === 'react' || verb === 'drop') {
       event.trigger = emits[message];
+      event.arrival = arrivals[message];
       if (event.trigger) event.trigger.taking = event;
+    } else if (verb === 'arrive') {
+      event.trigger = emits[message];
+      arrivals[message] = event;
     } else if (verb === 'reply') {
       event.request = emits[message]?.taking;
     } else if (verb === 'resume') {
@@ -75,7 +81,7 @@ function linkCauses(events) {
 
     if (verb === 'drop') {
       event.witness = event.particulars.endsWith('[dead]') ? latest.get(event.to) : null;
-    } else {
+    } else if (verb !== 'arrive') {
       event.previous = latest.get(event.actor);
       latest.set(event.actor, event);
     }
@@ -148,6 +154,7 @@ function causalPast(trace, effects) {
         trace.events[i].previous,
         trace.events[i].trigger,
         trace.events[i].witness,
+        trace.events[i].arrival,
       ])
         if (cause) flags[cause.index] = 1;
   return flags;

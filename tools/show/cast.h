@@ -56,11 +56,16 @@ struct role *role_hold(struct role *role);
 /* Takes NULL too. */
 void role_release(struct role *role);
 
-/* The actor that an event happens at. A drop happens at its target. */
+/* The actor that an event happens at. An arrive or a drop happens at its target. */
 static inline vd_ref event_actor(const struct event *event) {
   const uint32_t by_origin = verb_bit(VERB_CREATE) | verb_bit(VERB_EMIT) | verb_bit(VERB_RESUME) |
                              verb_bit(VERB_PUBLISH) | verb_bit(VERB_LOOKUP);
   return verb_bit(event->verb) & by_origin ? event->from : event->to;
+}
+
+/* Whether it happens to its actor's mail, and is no part of any turn. */
+static inline bool befalls_mail(enum verb verb) {
+  return verb == VERB_ARRIVE || verb == VERB_DROP;
 }
 
 /* Whether it begins a turn of its actor. A create begins one of the child. */

@@ -5,6 +5,7 @@
 
 #include "base/ref.h"
 #include "monitor/payload.h"
+#include "monitor/trace/flights.h"
 #include "tools/show/vocabulary.h"
 #include "vedette/error.h"
 
@@ -14,13 +15,13 @@ struct letter {
   vd_ref to;
   const struct message *message;
   enum send_mode mode;
-  bool is_taken; /* it has had its react, and awaits a reply or a break */
+  enum flight_stage stage;
 };
 
 static bool take_verb(struct extraction *from, struct event *event) {
-  static const enum verb verbs[] = {VERB_EMIT,   VERB_REACT,   VERB_DONE,   VERB_REPLY, VERB_RESUME,
-                                    VERB_CREATE, VERB_STOP,    VERB_DROP,   VERB_BREAK, VERB_NOTICE,
-                                    VERB_LOOKUP, VERB_PUBLISH, VERB_RESTART};
+  static const enum verb verbs[] = {
+      VERB_EMIT, VERB_REACT, VERB_DONE,   VERB_REPLY,  VERB_RESUME,  VERB_CREATE,  VERB_STOP,
+      VERB_DROP, VERB_BREAK, VERB_NOTICE, VERB_LOOKUP, VERB_PUBLISH, VERB_RESTART, VERB_ARRIVE};
   const char *words[COUNT_OF(verbs) + 1] = {0};
   for (size_t i = 0; i < COUNT_OF(verbs); i++)
     words[i] = vd__verb_name(verbs[i]);
@@ -82,6 +83,8 @@ static bool take_details(struct extraction *from, struct event *event) {
   bool is_taken = true;
   if (event->verb == VERB_CREATE) {
     is_taken = take_creation(from, event);
+  } else if (event->verb == VERB_EMIT) {
+    is_taken = take_flag(from, "held", &event->is_held);
   } else if (event->verb == VERB_RESUME) {
     is_taken = take_status(from, event);
   } else if (event->verb == VERB_DROP) {
@@ -118,29 +121,41 @@ static bool post(struct event_importer *importer, struct extraction *from, uint6
     free(letter);
     return extraction_fail(from, "out of memory");
   }
-  *letter =
-      (struct letter){{.stamp = id}, event->from, event->to, event->message, event->mode, false};
+  *letter = (struct letter){.passage.stamp = id,
+                            .from = event->from,
+                            .to = event->to,
+                            .message = event->message,
+                            .mode = event->mode,
+                            .stage = stage_after(event)};
   event->passage = &letter->passage;
   return true;
 }
 
+/* `letter` may be NULL. */
+static bool fail_as_untimely(struct extraction *from, const struct letter *letter, enum verb verb) {
+  if (letter && letter->stage == AWAITS_ARRIVAL)
+    return extraction_fail(from, "the message with this id has not arrived");
+  return extraction_fail(from, "no message with this id awaits %s %s",
+                         verb == VERB_ARRIVE ? "an" : "a", vd__verb_name(verb));
+}
+
 static bool follow(struct event_importer *importer, struct extraction *from, uint64_t id,
                    struct event *event) {
-  const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
+  const enum flight_stage stage = stage_awaiting(event->verb);
   const bool lacks_emit = importer->lacks_beginning && !table_find(&importer->letters, id);
   if (lacks_emit && !post(importer, from, id, event))
     return false;
   struct letter *letter = table_get(&importer->letters, id);
   if (lacks_emit)
-    letter->is_taken = is_answer;
-  if (!letter || letter->is_taken != is_answer)
-    return extraction_fail(from, "no message with this id awaits a %s", vd__verb_name(event->verb));
+    letter->stage = stage;
+  if (!letter || letter->stage != stage)
+    return fail_as_untimely(from, letter, event->verb);
   if (!vd_ref_equal(letter->from, event->from) || !vd_ref_equal(letter->to, event->to) ||
       letter->message != event->message || letter->mode != event->mode)
     return extraction_fail(from, "its emit has another sender, target, message or mode");
   event->passage = &letter->passage;
-  letter->is_taken = event->verb == VERB_REACT && expects_reply(event->message, event->mode);
-  if (!letter->is_taken)
+  letter->stage = stage_after(event);
+  if (letter->stage == AWAITS_NOTHING)
     importer->spent = vd__table_remove(&importer->letters, id);
   return true;
 }

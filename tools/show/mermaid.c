@@ -169,10 +169,11 @@ static const char *arrow_of(const struct event *event) {
   }
 }
 
-/* Whether the row before says it all. */
+/* Whether other rows say it all. */
 static bool goes_without_saying(const struct diagram *diagram, const struct event *event) {
   switch (event->verb) {
   case VERB_TICK:
+  case VERB_ARRIVE:
     return true;
   case VERB_DONE:
     return !event_result_fields(event);

@@ -16,7 +16,7 @@ enum { CHAPTER_LENGTH = 1 << 13 };
 /* What the sweep needs of an event. */
 struct link {
   uint64_t verb;
-  uint64_t actor; /* or 0 for a drop, which no later event of its target depends on */
+  uint64_t actor; /* or 0 for an arrive or a drop, which are no steps of their target's */
   uint64_t other; /* a child, or an actor whose events so far are causes; or 0 */
   uint64_t key;   /* the stamp of an emit, or the digest of a published name; or 0 */
 };
@@ -64,9 +64,9 @@ static struct link link_of(const struct event *event) {
     link.key = event->passage->stamp;
   if (event->verb == VERB_CREATE) {
     link.other = event->to.id;
-  } else if (event->verb == VERB_DROP) {
+  } else if (befalls_mail(event->verb)) {
     link.actor = 0;
-    link.other = event->reason == DROP_DEAD ? event->to.id : 0;
+    link.other = event->verb == VERB_DROP && event->reason == DROP_DEAD ? event->to.id : 0;
   } else if (event->verb == VERB_RESUME) {
     link.key = event->origin;
     link.other = event->origin == 0 ? event->to.id : 0; /* an early format names no call */
@@ -134,6 +134,8 @@ static bool settles_want(struct sweep *sweep, const struct link *link) {
   case VERB_EMIT:
     settle(&sweep->answers, link->key); /* a call that timed out had none */
     return settle(&sweep->emits, link->key);
+  case VERB_ARRIVE: /* which then wants the emit in its turn */
+    return settle(&sweep->emits, link->key);
   case VERB_REPLY:
   case VERB_BREAK:
   case VERB_DROP:
@@ -145,11 +147,15 @@ static bool settles_want(struct sweep *sweep, const struct link *link) {
   }
 }
 
+static bool follows_emit(const struct link *link) {
+  return link->verb == VERB_REACT || befalls_mail((enum verb)link->verb);
+}
+
 static void want_causes(struct sweep *sweep, const struct link *link) {
   want(sweep, &sweep->actors, link->actor);
   if (link->verb != VERB_CREATE)
     want(sweep, &sweep->actors, link->other);
-  if (link->verb == VERB_REACT || link->verb == VERB_DROP)
+  if (follows_emit(link))
     want(sweep, &sweep->emits, link->key);
   else if (link->verb == VERB_RESUME)
     want(sweep, &sweep->answers, link->key);
@@ -198,9 +204,9 @@ static bool follow_chain(struct sweep *sweep, const struct link *link, bool is_g
   const size_t left = is_given ? sweep->chain_length + 1 : reached;
   if (left <= 1 || link->verb == VERB_NOTICE || link->verb == VERB_RESTART)
     return left > 0;
-  struct table *wanted = link->verb == VERB_REACT || link->verb == VERB_DROP ? &sweep->emits
-                         : link->verb == VERB_RESUME                         ? &sweep->answers
-                                                                             : &sweep->actors;
+  struct table *wanted = follows_emit(link)          ? &sweep->emits
+                         : link->verb == VERB_RESUME ? &sweep->answers
+                                                     : &sweep->actors;
   const uint64_t key = wanted == &sweep->actors ? link->actor : link->key;
   const size_t other = take_length(wanted, key);
   sweep->has_failed |= key != 0 && !vd__table_put_number(wanted, key, MAX(left - 1, other));

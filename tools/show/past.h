@@ -2,7 +2,8 @@
  *
  * An event follows the earlier events of its actor, and:
  *   an actor's first event   its create
- *   react, drop              its emit; and for a dead letter, what the target had done
+ *   arrive                   its emit, and nothing else
+ *   react, drop              its emit and any arrive; for a dead letter, what the target had done
  *   resume                   the reply, break or drop of its call
  *   notice                   what the stopped actor had done
  *   lookup                   the publish that it found
@@ -44,7 +45,7 @@ bool past_note(struct past *past, const struct event *event, struct text *error)
 bool past_find(struct past *past, const uint64_t *numbers, size_t count, struct event_set *set,
                struct text *error);
 
-/* The same, but with only a chain of up to `length` direct causes for each: the event that sent a
+/* The same, but with only a chain of up to `length` direct causes for each: the emit of a
  * message which it takes, or else the one that began its turn, and so on. */
 bool past_find_chains(struct past *past, const uint64_t *numbers, size_t count, size_t length,
                       struct event_set *set, struct text *error);

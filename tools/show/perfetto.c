@@ -250,7 +250,7 @@ static bool write_step(const struct step *step) {
 
 static bool write_event(struct show_view *view, const struct showing *showing,
                         struct event *event) {
-  if (event->verb == VERB_TICK)
+  if (event->verb == VERB_TICK || event->verb == VERB_ARRIVE)
     return true;
   struct perfetto *perfetto = perfetto_of(view);
   struct step step = {perfetto, showing, event, .actor = event_actor(event)};

@@ -195,6 +195,8 @@ static void add_details(json_t **object, const struct event *event) {
     json_add(object, "ordinal", integer_to_json((int64_t)event->ordinal));
   if (event->is_stub)
     json_add(object, "stub", json_true());
+  if (event->is_held)
+    json_add(object, "held", json_true());
   if (event->verb == VERB_DROP)
     json_add(object, "reason", json_string(drop_words[event->reason]));
   else if (event->verb == VERB_RESUME)
