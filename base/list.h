@@ -2,7 +2,7 @@
 #ifndef BASE_LIST_H
 #define BASE_LIST_H
 
-#include <stddef.h>
+#include "base/macros.h"
 
 struct link {
   struct link *previous;
@@ -14,6 +14,12 @@ struct list {
   struct link *first;
   struct link *last;
 };
+
+/* `item` may not leave the list in the loop. */
+#define LIST_FOR_EACH(type, item, list, member)                                               \
+  /* NOLINTNEXTLINE(bugprone-macro-parentheses): this declares `item`. */                     \
+  for (type *item = (list)->first ? CONTAINER_OF((list)->first, type, member) : NULL; (item); \
+       (item) = (item)->member.next ? CONTAINER_OF((item)->member.next, type, member) : NULL)
 
 static inline void list_append(struct list *list, struct link *link) {
   *link = (struct link){.previous = list->last};

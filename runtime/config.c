@@ -137,7 +137,7 @@ static bool validate(const vd_config *config, struct text *error) {
   return false;
 }
 
-static void apply_defaults(vd_config *config) {
+void vd__config_complete(vd_config *config) {
   if (config->manual) {
     config->threads = 0;
   } else if (config->threads == 0) {
@@ -154,9 +154,6 @@ static void apply_defaults(vd_config *config) {
     config->disabled_limit = USUAL_DISABLED_LIMIT;
 }
 
-bool vd__config_resolve(vd_config *config, struct text *error) {
-  if ((!config->ignore_environment && !read_environment(config, error)) || !validate(config, error))
-    return false;
-  apply_defaults(config);
-  return true;
+bool vd__config_read(vd_config *config, struct text *error) {
+  return (config->ignore_environment || read_environment(config, error)) && validate(config, error);
 }

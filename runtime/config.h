@@ -5,8 +5,10 @@
 #include "base/text.h"
 #include "vedette.h"
 
-/* Applies the environment and the defaults to `config`. False, with a line in `error`, if a setting
- * is invalid. */
-bool vd__config_resolve(vd_config *config, struct text *error);
+/* Applies the environment to `config`. False, with a line in `error`, if a setting is invalid. */
+bool vd__config_read(vd_config *config, struct text *error);
+
+/* Then applies the defaults. */
+void vd__config_complete(vd_config *config);
 
 #endif

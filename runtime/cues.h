@@ -12,16 +12,23 @@
 
 /* The answer to a call that makes no event: `live`, unless it is being replayed. The rest is as for
  * CUE, has no message, and is evaluated only if there is a trace. */
-#define CUED(cx, live, ...)                                         \
-  (context_replays(cx) ? vd__replay_cue(cx, &CUE(__VA_ARGS__)) : ({ \
-    const int64_t answer = (int64_t)(live);                         \
-    if (context_writes_cues(cx))                                    \
-      write_answer(cx, CUE(__VA_ARGS__, .value = answer));          \
-    answer;                                                         \
+#define CUED(cx, live, ...)                                                       \
+  (begin_call(cx) == ANSWER_RECORDED ? vd__replay_cue(cx, &CUE(__VA_ARGS__)) : ({ \
+    const int64_t answer = (int64_t)(live);                                       \
+    if (context_writes_cues(cx))                                                  \
+      write_answer(cx, CUE(__VA_ARGS__, .value = answer));                        \
+    answer;                                                                       \
   }))
 
-static inline bool context_replays(const vd_ctx *cx) {
-  return UNLIKELY(cx->is_replayed) && !context_is_forked(cx);
+enum answer { ANSWER_LIVE, ANSWER_RECORDED };
+
+/* Begins each public function. Under a driver, a host waits here to be chosen. */
+static inline enum answer begin_call(const vd_ctx *cx) {
+  if (LIKELY(cx->control == CONTROL_NONE) || context_is_forked(cx))
+    return ANSWER_LIVE;
+  if (cx->control == CONTROL_DRIVEN && context_is_host(cx))
+    vd__driver_yield(cx);
+  return cx->control == CONTROL_REPLAYED ? ANSWER_RECORDED : ANSWER_LIVE;
 }
 
 /* A handle is never replayed. */
@@ -68,7 +75,7 @@ static inline int cued_text(vd_ctx *cx, enum cue_kind kind, int (*live)(vd_ctx *
                             char **text) {
   if (context_is_forked(cx) || !text)
     return text ? VD_EFORKED : VD_EINVAL;
-  if (context_replays(cx))
+  if (begin_call(cx) == ANSWER_RECORDED)
     return (int)vd__replay_text(cx, &CUE(kind), text);
   const int error = live(cx, text);
   if (context_writes_cues(cx))

@@ -19,6 +19,10 @@
  * deadline, which is in real time, came first. */
 static bool hold_at_rest(struct runtime *runtime, instant deadline) {
   struct scheduler *scheduler = &runtime->scheduler;
+  if (runtime->driver) {
+    vd__driver_rest(first_host_of(runtime), runtime->virtual_time);
+    return vd__scheduler_hold_at_rest(scheduler, NEVER);
+  }
   for (;;) {
     const bool has_more = vd__inbox_run(runtime);
     if (vd__scheduler_hold_at_rest(scheduler, has_more || runtime->is_manual ? 0 : deadline)) {
@@ -120,7 +124,8 @@ static bool drain(vd_ctx *host, instant deadline) {
   atomic_store_explicit(&runtime->is_finishing, true, memory_order_relaxed);
   if (runtime_poller(runtime))
     signal_top_level(host, CHILDREN_HANDLES, SIGNAL_READY);
-  const bool is_drained = lift_pauses(host, deadline) && break_last_cycles(host, deadline);
+  const bool is_drained =
+      runtime->driver || (lift_pauses(host, deadline) && break_last_cycles(host, deadline));
   if (host->observer_lane)
     vd__observation_cease_failing(runtime);
   if (!is_drained || !hold_at_rest(runtime, deadline))

@@ -33,7 +33,6 @@ library_sources += files(
   'actor/watch.c',
   'classes.c',
   'config.c',
-  'control/driver.c',
   'finish.c',
   'host/attach.c',
   'host/inbox.c',
@@ -60,5 +59,6 @@ library_sources += files(
   'sched/worker.c',
 )
 
+subdir('control')
 subdir('io')
 subdir('replay')

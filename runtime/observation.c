@@ -61,7 +61,8 @@ static int open_observer(struct runtime *runtime, const vd_config *config) {
       .schema = observation->program.unit->schema,
       .reporter = runtime->reporter,
       .lane_count = runner_count(runtime) + 1,
-      .has_virtual_time = runtime->is_manual,
+      .has_virtual_time = has_virtual_time(runtime),
+      .onlooker = runtime->driver ? vd__driver_install(runtime->driver, runtime) : NULL,
       .fail = fail_component,
       .data = runtime,
   };

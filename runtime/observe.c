@@ -233,6 +233,7 @@ static NOINLINE void observe_emit(vd_ctx *cx, struct actor *target, vd_ref to,
   if (cx->is_recorded)
     follow_names(cx, &message->parameters, event.arguments);
   event.is_dropped = reception != RECEPTION_ADMITTED;
+  event.is_held = context_is_driven(cx) && !event.is_dropped;
   event.reason = reception == RECEPTION_DEAD ? DROP_DEAD : DROP_REFUSED;
   observe_gated(cx, target, &event);
   tell_caller(letter, event.stamp);
@@ -258,11 +259,19 @@ void vd__observe_emit(vd_ctx *cx, struct actor *target, vd_ref to, struct envelo
     record_emit(cx, target, to, letter, message);
 }
 
-static NOINLINE void observe_react(vd_ctx *cx, struct envelope *letter) {
+static ALWAYS_INLINE void observe_receipt(vd_ctx *cx, enum verb verb, struct envelope *letter) {
   struct event event;
   event_clear(&event);
-  describe(&event, VERB_REACT, actor_ref(cx->actor), letter, observed_message(cx, letter->message));
+  describe(&event, verb, actor_ref(cx->actor), letter, observed_message(cx, letter->message));
   observe_and_settle(cx, &event);
+}
+
+void vd__observe_arrival(vd_ctx *cx, struct envelope *letter) {
+  observe_receipt(cx, VERB_ARRIVE, letter);
+}
+
+static NOINLINE void observe_react(vd_ctx *cx, struct envelope *letter) {
+  observe_receipt(cx, VERB_REACT, letter);
 }
 
 static NOINLINE void record_react(vd_ctx *cx, struct envelope *letter) {
@@ -407,7 +416,11 @@ void vd__observe_done(vd_ctx *cx) {
     record_done(cx);
 }
 
-/* An actor's life. A checker must know of every create and stop. */
+/* An actor's life. */
+
+static inline bool must_know_all_lives(const vd_ctx *cx) {
+  return cx->observer_lane->checker || context_is_driven(cx);
+}
 
 static ALWAYS_INLINE void describe_create(struct event *event, const vd_ctx *cx,
                                           const struct actor *child, const void *parameters,
@@ -442,7 +455,7 @@ static NOINLINE void record_create(vd_ctx *cx, struct actor *child, const void *
 
 /* No letter gets past the gate of a vacant slot, so its owner has no use for the clock. */
 void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters, bool is_stub) {
-  if (cx->observer_lane->checker || !cx->actor->parent)
+  if (must_know_all_lives(cx) || !cx->actor->parent)
     observe_create(cx, child, parameters, is_stub);
   else
     record_create(cx, child, parameters, is_stub);
@@ -459,7 +472,7 @@ static NOINLINE void observe_stop(vd_ctx *cx) {
  * the owner of a handle does next. */
 void vd__observe_stop(vd_ctx *cx) {
   struct event event = {.verb = VERB_STOP, .to = actor_ref(cx->actor)};
-  if (cx->observer_lane->checker || cx->actor->is_named || !try_record_gated(cx, cx->actor, &event))
+  if (must_know_all_lives(cx) || cx->actor->is_named || !try_record_gated(cx, cx->actor, &event))
     observe_stop(cx);
 }
 

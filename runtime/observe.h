@@ -56,6 +56,7 @@ static inline void vd__observe_settle(vd_ctx *cx) {
     vd__observe_settle_now(cx);
 }
 
+void vd__observe_arrival(vd_ctx *cx, struct envelope *letter); /* only under a driver */
 void vd__observe_react(vd_ctx *cx, struct envelope *letter);
 void vd__observe_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason);
 void vd__observe_answer(vd_ctx *cx, struct envelope *request, enum verb verb, const void *results);

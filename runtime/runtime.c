@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/random.h"
 #include "runtime/actor/spawn.h"
 #include "runtime/config.h"
 #include "runtime/cues.h"
@@ -39,14 +40,6 @@ static const bool *mark_process(struct runtime *runtime) {
   return page;
 }
 
-/* SplitMix64. */
-static uint64_t next_random(uint64_t *state) {
-  uint64_t bits = *state += UINT64_C(0x9E3779B97F4A7C15);
-  bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-  bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
-  return bits ^ bits >> 31;
-}
-
 void vd__context_init(vd_ctx *cx, struct runtime *runtime) {
   cx->runtime = runtime;
   vd__heap_cache_init(&cx->heap, &runtime->heap, cx->magazines);
@@ -72,10 +65,11 @@ static void configure(struct runtime *runtime, const vd_config *config) {
   runtime->start = runtime_now(runtime);
 }
 
-static struct runtime *allocate(const vd_config *config) {
+static struct runtime *allocate(const vd_config *config, struct driver *driver) {
   struct runtime *runtime = vd__map(runtime_size(config->threads));
   if (!runtime)
     return NULL;
+  runtime->driver = driver;
   configure(runtime, config);
   runtime->is_own_process = mark_process(runtime);
   runtime->workers = (void *)(first_host_of(runtime) + 1);
@@ -127,6 +121,8 @@ vd_exit_status vd__runtime_destroy(struct runtime *runtime) {
     vd__replay_free(runtime->replay);
   vd__watchdog_stop(runtime->watchdog);
   const vd_exit_status verdict = vd__observation_end(runtime);
+  if (runtime->driver)
+    vd__driver_end(runtime->driver);
   vd__reporter_close(runtime->reporter);
   if (runtime->root)
     vd__root_destroy(first_host_of(runtime));
@@ -141,9 +137,13 @@ vd_exit_status vd__runtime_destroy(struct runtime *runtime) {
   return verdict;
 }
 
-static int resolve(vd_config *config) {
+/* `driver` is set if there is one. */
+static int resolve(vd_config *config, struct driver **driver) {
   struct text error = {0};
-  const bool is_valid = vd__config_resolve(config, &error);
+  const bool is_valid = vd__config_read(config, &error);
+  *driver = vd__driver_claim(config);
+  if (is_valid)
+    vd__config_complete(config);
   struct reporter *reporter =
       is_valid ? NULL : vd__reporter_open(config->report, config->report_data, stderr);
   if (reporter)
@@ -154,7 +154,7 @@ static int resolve(vd_config *config) {
 }
 
 static int launch(struct runtime *runtime, const vd_config *config, bool is_replayed) {
-  const bool is_observed = config->spec || config->trace;
+  const bool is_observed = config->spec || config->trace || runtime->driver;
   if (is_observed || config->report || config->watchdog) {
     runtime->reporter = vd__reporter_open(config->report, config->report_data, stderr);
     if (!runtime->reporter)
@@ -167,8 +167,10 @@ static int launch(struct runtime *runtime, const vd_config *config, bool is_repl
     error = vd__replay_start(runtime);
   if (!error && is_observed)
     error = vd__observation_start(runtime, config);
-  return error ? error
-               : vd__scheduler_start(&runtime->scheduler, runtime->workers, runtime->worker_count);
+  if (!error && runtime->driver)
+    vd__driver_start(runtime->driver);
+  const size_t threads = runtime->driver ? 0 : runtime->worker_count;
+  return error ? error : vd__scheduler_start(&runtime->scheduler, runtime->workers, threads);
 }
 
 int vd_start_sized(const vd_config *config, size_t config_size, vd_ctx **host) {
@@ -178,16 +180,17 @@ int vd_start_sized(const vd_config *config, size_t config_size, vd_ctx **host) {
   vd_config resolved = {0};
   if (config)
     memcpy(&resolved, config, MIN(config_size, sizeof resolved));
-  int error = resolve(&resolved);
+  struct driver *driver;
+  int error = resolve(&resolved, &driver);
   if (error)
     return error;
-  const bool is_replayed = vd__replay_is_wanted(&resolved);
+  const bool is_replayed = !driver && vd__replay_is_wanted(&resolved);
   if (is_replayed) {
     resolved.threads = 0;
     resolved.spec = resolved.trace = NULL;
     resolved.watchdog = 0;
   }
-  struct runtime *runtime = allocate(&resolved);
+  struct runtime *runtime = allocate(&resolved, driver);
   if (!runtime)
     return VD_ENOMEM;
   const size_t progress = make_parts(runtime);
@@ -204,7 +207,9 @@ int vd_start_sized(const vd_config *config, size_t config_size, vd_ctx **host) {
 }
 
 void vd__runtime_schedule(struct runtime *runtime, struct actor *actor) {
-  if (runtime->is_manual || (actor_status(actor) & STATUS_HOSTED))
+  if (runtime->driver)
+    vd__driver_schedule(runtime->driver, actor);
+  else if (runtime->is_manual || (actor_status(actor) & STATUS_HOSTED))
     vd__inbox_put(runtime, &actor->task);
   else
     vd__scheduler_submit(&runtime->scheduler, &actor->task);
@@ -226,8 +231,13 @@ vd_duration vd_now(const vd_ctx *cx) {
   return CUED(cx, runtime_now(cx->runtime) - cx->runtime->start, CUE_NOW);
 }
 
+static uint64_t draw(vd_ctx *cx) {
+  const uint64_t bits = next_random(&cx->random_state);
+  return context_is_driven(cx) ? vd__driver_note_draw(cx->runtime->driver, bits) : bits;
+}
+
 uint64_t vd_random(vd_ctx *cx) {
-  return (uint64_t)CUED(cx, next_random(&cx->random_state), CUE_RANDOM);
+  return (uint64_t)CUED(cx, draw(cx), CUE_RANDOM);
 }
 
 const char *vd_version(void) {

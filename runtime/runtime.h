@@ -17,6 +17,12 @@
 #include "runtime/operations/activity.h"
 #include "runtime/sched/scheduler.h"
 
+enum __attribute__((packed)) control {
+  CONTROL_NONE,
+  CONTROL_REPLAYED, /* it does nothing itself; see cues.h */
+  CONTROL_DRIVEN,   /* see control/driver.h */
+};
+
 /* A context is a worker's, a host thread's, or the guest's. The guest is the context in which the
  * first host runs turns: those of hosted actors, or in a manual runtime, all. */
 struct vd_ctx {
@@ -28,8 +34,8 @@ struct vd_ctx {
   bool must_settle;                    /* after the last event that it observed */
   bool is_worker;
   bool is_recorded;
-  bool is_replayed;    /* so that it does nothing itself; see cues.h */
-  bool posts_directly; /* it is a worker, and there is no observer or driver */
+  enum control control;
+  bool posts_directly; /* it is a worker, and there is no observer */
 
   /* The letter being handled, while it still needs a reply, and the promise that stands for it. */
   struct envelope *request;
@@ -71,7 +77,7 @@ struct runtime {
   void *dead_letter_data;
   const volatile bool *is_own_process; /* in a page that a fork zeroes */
   instant start;
-  instant virtual_time; /* if it is manual */
+  instant virtual_time; /* if it is manual or driven */
 
   /* Only the first host sets these. See finish.c. */
   atomic_bool is_finishing;
@@ -124,9 +130,7 @@ static inline bool has_virtual_time(const struct runtime *runtime) {
 }
 
 static inline instant runtime_now(const struct runtime *runtime) {
-  if (runtime->driver)
-    return runtime->driver->now(runtime->driver);
-  return runtime->is_manual ? runtime->virtual_time : real_time();
+  return has_virtual_time(runtime) ? runtime->virtual_time : real_time();
 }
 
 static inline bool runtime_is_finishing(const struct runtime *runtime) {
@@ -151,6 +155,24 @@ static inline vd_ctx *context_of(struct worker *worker) {
 
 static inline bool context_is_host(const vd_ctx *cx) {
   return cx->waiter != NULL;
+}
+
+static inline bool context_is_driven(const vd_ctx *cx) {
+  return UNLIKELY(cx->control == CONTROL_DRIVEN);
+}
+
+/* These two tell a driver that the call or the turn in hand uses something that others use. */
+
+static inline void runtime_touch(const struct runtime *runtime, enum aspect aspect, vd_ref subject,
+                                 enum access_mode mode) {
+  if (UNLIKELY(runtime->driver))
+    vd__driver_touch(runtime->driver, aspect, subject, mode);
+}
+
+static inline void context_touch_name(const vd_ctx *cx, vd_ref parent, const char *name,
+                                      enum access_mode mode) {
+  if (context_is_driven(cx))
+    vd__driver_touch_name(cx->runtime->driver, parent, name, mode);
 }
 
 /* A child of a fork has none of the runtime's threads, and may have its locks held for ever. */
@@ -200,8 +222,18 @@ static inline void context_schedule(vd_ctx *cx, struct actor *actor) {
 /* Does nothing if `ref` is null or has stopped. */
 static inline void context_raise(vd_ctx *cx, vd_ref ref, unsigned bits) {
   struct actor *actor = directory_slot(&cx->runtime->directory, ref_slot(ref));
-  if (actor && actor_raise(actor, ref, bits))
+  if (context_is_driven(cx))
+    vd__driver_raise(cx->runtime->driver, ref, bits);
+  else if (actor && actor_raise(actor, ref, bits))
     context_schedule(cx, actor);
+}
+
+/* Ends a host's wait. */
+static inline void context_notify(const vd_ctx *cx, struct waiter *waiter) {
+  if (context_is_driven(cx))
+    vd__driver_notify(cx->runtime->driver, waiter);
+  else
+    vd__waiter_notify(waiter);
 }
 
 /* Locks the gate of `ref` and returns its actor, if that is alive. */
@@ -209,6 +241,7 @@ static inline struct actor *lock_living(const struct runtime *runtime, vd_ref re
   struct actor *actor = directory_slot(&runtime->directory, ref_slot(ref));
   if (!actor)
     return NULL;
+  runtime_touch(runtime, ASPECT_FATE, ref, ACCESS_WRITE);
   spin_lock(&actor->gate);
   if (status_is_of(actor_status(actor), ref))
     return actor;
@@ -231,8 +264,8 @@ static inline bool context_is_clear(const vd_ctx *cx) {
 
 /* Puts an envelope in a mailbox, or in the driver's hands. True if the caller must schedule. */
 static inline bool context_post(vd_ctx *cx, struct actor *target, struct envelope *envelope) {
-  if (UNLIKELY(!cx->posts_directly) && cx->runtime->driver) {
-    cx->runtime->driver->hold(cx->runtime->driver, actor_ref(cx->actor), target, envelope);
+  if (context_is_driven(cx)) {
+    vd__driver_post(cx->runtime->driver, target, envelope);
     return false;
   }
   return mailbox_push(&target->mailbox, envelope, envelope);

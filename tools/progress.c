@@ -22,18 +22,30 @@ static struct {
   bool is_active;
   bool shares_with_output; /* standard output is a terminal too */
   uint64_t total;
+  const char *things; /* that it counts */
+  bool has_bytes;
   instant last_step;
   vd_duration delay; /* how much more work comes before the next drawing */
   int width;         /* of what is on the screen */
 } bar;
 
-bool progress_begin(uint64_t total) {
+static bool begin(const char *things, uint64_t total, bool has_bytes) {
+  bar.things = things;
+  bar.has_bytes = has_bytes;
   bar.is_active = isatty(STDERR_FILENO);
   bar.shares_with_output = isatty(STDOUT_FILENO);
   bar.total = total;
   bar.last_step = real_time();
   bar.delay = FIRST_DELAY;
   return bar.is_active;
+}
+
+bool progress_begin(uint64_t total) {
+  return begin("events", total, true);
+}
+
+bool progress_begin_counting(const char *things, uint64_t total) {
+  return begin(things, total == UINT64_MAX ? 0 : total, false);
 }
 
 /* How wide a line may be, so that it never wraps. It is 0 for a job in the background. */
@@ -52,10 +64,12 @@ static void draw(uint64_t bytes, uint64_t events) {
     const double share = (double)MIN(bytes, bar.total) / (double)bar.total;
     char filled[BAR_LENGTH + 1] = {0};
     memset(filled, '#', (size_t)(share * BAR_LENGTH));
-    snprintf(line, sizeof line, "%3d%% [%-*s] %" PRIu64 " events", (int)(share * 100), BAR_LENGTH,
-             filled, events);
+    snprintf(line, sizeof line, "%3d%% [%-*s] %" PRIu64 " %s", (int)(share * 100), BAR_LENGTH,
+             filled, events, bar.things);
+  } else if (bar.has_bytes) {
+    snprintf(line, sizeof line, "%" PRIu64 " MiB, %" PRIu64 " %s", bytes >> 20, events, bar.things);
   } else {
-    snprintf(line, sizeof line, "%" PRIu64 " MiB, %" PRIu64 " events", bytes >> 20, events);
+    snprintf(line, sizeof line, "%" PRIu64 " %s", events, bar.things);
   }
   bar.width = MIN((int)strlen(line), room());
   if (bar.width > 0)
@@ -72,6 +86,10 @@ void progress_advance(uint64_t bytes, uint64_t events) {
     return;
   bar.delay = REDRAW_DELAY;
   draw(bytes, events);
+}
+
+void progress_count(uint64_t count) {
+  progress_advance(count, count);
 }
 
 static void erase(void) {

@@ -9,6 +9,10 @@
 /* Begins work on `total` bytes, or on an unknown number for 0. False if no bar will be drawn. */
 bool progress_begin(uint64_t total);
 
+/* The same for work on `total` of something else, or on an unknown number for UINT64_MAX. */
+bool progress_begin_counting(const char *things, uint64_t total);
+void progress_count(uint64_t count);
+
 /* Says how far it has come. Short work gets no bar, and long work a few a second. */
 void progress_advance(uint64_t bytes, uint64_t events);
 

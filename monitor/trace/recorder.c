@@ -36,6 +36,11 @@ void vd__recorder_flush(struct recorder *recorder) {
   uv_mutex_unlock(&recorder->mutex);
 }
 
+void vd__recorder_keep_up(struct recorder *recorder, bool keeps_up) {
+  vd__recorder_flush(recorder);
+  recorder->commons.keeps_up = keeps_up;
+}
+
 static void commit_round(struct recorder *recorder, const struct round *round) {
   const struct watermark mark = {round->watermark, uv_hrtime() - recorder->start_time};
   if (recorder->saver)

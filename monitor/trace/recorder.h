@@ -63,6 +63,10 @@ void vd__recorder_pace(struct recorder_lane *lane);
 /* Writes every event recorded so far, so that a reader gets them all. Any thread, no lock held. */
 void vd__recorder_flush(struct recorder *recorder);
 
+/* The same, and sets whether vd__recorder_pace waits for each event, so that a crash loses none.
+ * No lane may be in use. */
+void vd__recorder_keep_up(struct recorder *recorder, bool keeps_up);
+
 /* Ends the recording before the lane's next event, which needed more memory than there was. */
 void vd__recorder_give_up(struct recorder_lane *lane);
 

@@ -48,7 +48,7 @@ static enum demand pass_checkpoint(struct recorder_lane *lane, size_t needed) {
   const size_t next = needed < commons->batch_size     ? commons->batch_size
                       : needed < commons->backlog_size ? commons->backlog_size
                                                        : ROUND_SIZE_LIMIT;
-  set_behind(lane, needed >= commons->backlog_size);
+  set_behind(lane, needed >= commons->backlog_size || commons->keeps_up);
   set_checkpoint(lane, MIN(next, lane->capacity));
   return needed < commons->batch_size ? DEMAND_SOON : DEMAND_NOW;
 }

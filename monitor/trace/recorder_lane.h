@@ -24,6 +24,7 @@ struct lane_commons {
   bool keeps_census;                           /* it is a flight recorder */
   size_t batch_size;                           /* a lane with this many bytes starts a round */
   size_t backlog_size;                         /* and with this many, its thread waits for one */
+  bool keeps_up;                               /* it waits with any */
   bool has_fences;                             /* otherwise every append takes the lock */
 
   /* Read by the lane that catches up, and by another only when it reaches the ceiling that it

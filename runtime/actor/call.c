@@ -45,6 +45,9 @@ static bool try_give_up(struct call *call, enum call_phase from, enum call_phase
 }
 
 bool vd__call_give_up(vd_ctx *cx, struct call *call) {
+  runtime_touch(cx->runtime, ASPECT_CALLS, call->callee, ACCESS_SHARE);
+  if (call->envelope.mode == SEND_CALL)
+    runtime_touch(cx->runtime, ASPECT_HELD_CALLS, (vd_ref){0}, ACCESS_SHARE);
   if (!try_give_up(call, CALL_QUEUED, CALL_WITHDRAWN, VD_EWITHDRAWN) &&
       !try_give_up(call, CALL_DOOMED, CALL_WITHDRAWN, VD_ECYCLE))
     return try_give_up(call, CALL_STARTED, CALL_ABANDONED, VD_EUNKNOWN);
@@ -59,7 +62,7 @@ void vd__call_send_outcome(vd_ctx *cx, struct call *call) {
   context_flush(cx);
   struct actor *caller = call->caller;
   if (call->envelope.mode == SEND_WAIT)
-    vd__waiter_notify(call->waiter);
+    context_notify(cx, call->waiter);
   else if (context_post(cx, caller, &call->envelope))
     context_schedule(cx, caller);
 }

@@ -79,7 +79,7 @@ static NOINLINE int reply(vd_ctx *cx, vd_promise promise, const vd_message *mess
                           const void *results) {
   if (context_is_host(cx))
     return VD_ECONTEXT;
-  if (context_replays(cx))
+  if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_reply(cx, promise, message, results);
   struct agenda *agenda = cx->actor->agenda;
   struct envelope *request = current_request(cx, promise);

@@ -38,7 +38,7 @@ _Static_assert(SHORT_CALL_SIZE >= sizeof(struct call) + FEW_WORDS &&
 static NOINLINE int begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
                           vd_duration timeout, const vd_continuation *continuation,
                           enum send_mode mode) {
-  if (context_replays(cx))
+  if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_send(cx, to, message, arguments, mode, continuation);
   int error = require_running_actor(cx);
   if (error || UNLIKELY(timeout < 0))

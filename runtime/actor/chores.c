@@ -8,17 +8,12 @@ void vd__worker_relieve(struct worker *worker, struct worker *stuck) {
     worker_wake(worker, &woken->task);
 }
 
-/* A driver rings the alarms itself, by its own time. */
-static instant next_common_alarm(const struct runtime *runtime) {
-  return runtime->driver ? NEVER : alarms_next_due(&runtime->alarms);
-}
-
 void vd__worker_do_chores(struct worker *worker, struct worker *owner, instant now) {
   vd_ctx *cx = context_of(worker);
   struct runtime *runtime = cx->runtime;
   if (alarms_next_due(&context_of(owner)->alarms) <= now)
     vd__alarms_ring(cx, &context_of(owner)->alarms, now);
-  if (next_common_alarm(runtime) <= now)
+  if (alarms_next_due(&runtime->alarms) <= now)
     vd__alarms_ring(cx, &runtime->alarms, now);
   if (page_pool_trim_due(&runtime->heap.pages) <= now)
     vd__heap_trim(&runtime->heap, now);
@@ -34,7 +29,7 @@ bool vd__worker_poll(struct worker *worker) {
 
 int64_t vd__worker_time_to_chores(struct worker *worker) {
   const struct runtime *runtime = context_of(worker)->runtime;
-  const instant alarm = next_common_alarm(runtime);
+  const instant alarm = alarms_next_due(&runtime->alarms);
   const instant trim = page_pool_trim_due(&runtime->heap.pages);
   instant due = MIN(alarm, trim);
   for (size_t i = 0; i < runtime->worker_count; i++) {

@@ -23,12 +23,11 @@ FLATTEN int vd_stop(vd_ctx *cx, vd_ref actor) {
   /* The cue comes first, so that it precedes the stop in a trace. */
   struct actor *target = directory_find(&cx->runtime->directory, actor);
   const int error = (int)CUED(cx, target ? 0 : VD_EINVAL, CUE_STOP, .to = actor);
-  if (error || cx->is_replayed)
+  if (error || cx->control == CONTROL_REPLAYED)
     return error;
   context_flush(cx);
   observe_stop_request(cx, actor);
-  if (actor_raise(target, actor, STOP_REQUEST))
-    context_schedule(cx, target);
+  context_raise(cx, actor, STOP_REQUEST);
   return 0;
 }
 
@@ -41,6 +40,8 @@ static bool must_wait(struct actor *actor) {
 
 /* With the gate held. Their stops, and its own, follow all that has passed that. */
 static void stop_children(vd_ctx *cx, const struct ties *ties) {
+  if (context_is_driven(cx))
+    vd__driver_note_ending(cx);
   gate_inherit(cx, cx->actor);
   for (struct link *link = ties ? ties->children.first : NULL; link; link = link->next) {
     const vd_ref child = actor_ref(CONTAINER_OF(link, struct actor, sibling));
@@ -63,6 +64,8 @@ static NOINLINE void give_up_business(vd_ctx *cx) {
 /* Drops the mail that came before the gate closed, all of which is in the batch in hand or the one
  * being built. Going on until the mailbox was empty would let a flood put off the stop for ever. */
 static void drop_mailbox(vd_ctx *cx, struct mailbox *mailbox) {
+  if (context_is_driven(cx))
+    vd__driver_hand_in_mail(cx);
   unsigned attempts = 0;
   for (int batches = mailbox->first ? 2 : 1; batches > 0;) {
     const enum mail_state mail = mailbox_peek(mailbox);

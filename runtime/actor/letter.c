@@ -59,7 +59,7 @@ static ALWAYS_INLINE int post_gated(vd_ctx *cx, struct actor *target, vd_ref to,
                      is_admitted ? RECEPTION_ADMITTED
                      : is_open   ? RECEPTION_REFUSED
                                  : RECEPTION_DEAD);
-  const bool is_handed_over = is_admitted && !(status & STATUS_LIMITED) && !cx->runtime->driver &&
+  const bool is_handed_over = is_admitted && !(status & STATUS_LIMITED) && !context_is_driven(cx) &&
                               mailbox_try_hand_over(&target->mailbox, letter, letter);
   const bool woke = is_handed_over || (is_admitted && deliver(cx, target, letter));
   spin_unlock(&target->gate);

@@ -118,7 +118,7 @@ int vd__path(vd_ctx *cx, vd_ref actor, char *buffer, size_t size) {
 
 int vd_path(vd_ctx *cx, vd_ref actor, char *buffer, size_t size) {
   struct event cue = CUE(CUE_PATH, .to = actor);
-  if (context_replays(cx)) {
+  if (begin_call(cx) == ANSWER_RECORDED) {
     char *path;
     const int length = (int)vd__replay_text(cx, &cue, &path);
     if (path && buffer)

@@ -9,12 +9,13 @@
 enum { LONGEST_PUBLISHED_NAME = 4096 };
 
 /* Takes the registry's lock, unless it fails. */
-static int enter(vd_ctx *cx, const char *name) {
+static int enter(vd_ctx *cx, const char *name, enum access_mode mode) {
   if (context_is_forked(cx))
     return VD_EFORKED;
   if (!name || !*name || strnlen(name, LONGEST_PUBLISHED_NAME + 1) > LONGEST_PUBLISHED_NAME)
     return VD_EINVAL;
   context_flush(cx);
+  context_touch_name(cx, (vd_ref){0}, name, mode);
   uv_mutex_lock(&cx->runtime->registry_lock);
   return 0;
 }
@@ -49,7 +50,7 @@ static int add_name(vd_ctx *cx, struct actor *actor, const char *text) {
 }
 
 static int publish_as(vd_ctx *cx, vd_ref ref, const char *name) {
-  int error = enter(cx, name);
+  int error = enter(cx, name, ACCESS_WRITE);
   if (error)
     return error;
   struct actor *actor = lock_living(cx->runtime, ref);
@@ -73,18 +74,20 @@ static int publish(vd_ctx *cx, vd_ref actor, const char *name) {
 }
 
 int vd_publish(vd_ctx *cx, vd_ref actor, const char *name) {
-  return context_replays(cx) ? vd__replay_publish(cx, actor, name)
-                             : cue_failure(cx, CUE_PUBLISH, publish(cx, actor, name));
+  return begin_call(cx) == ANSWER_RECORDED ? vd__replay_publish(cx, actor, name)
+                                           : cue_failure(cx, CUE_PUBLISH, publish(cx, actor, name));
 }
 
 static int unpublish(vd_ctx *cx, const char *name) {
-  const int error = enter(cx, name);
+  const int error = enter(cx, name, ACCESS_WRITE);
   if (error)
     return error;
   struct actor_name *held = vd__name_find(&cx->runtime->registry, name);
   const bool is_held = held != NULL;
-  if (is_held)
+  if (is_held) {
+    runtime_touch(cx->runtime, ASPECT_FATE, actor_ref(held->owner), ACCESS_WRITE);
     remove_name(cx->runtime, held);
+  }
   leave(cx);
   return is_held ? 0 : VD_ENOENT;
 }
@@ -101,7 +104,7 @@ static bool conforms(const vd_protocol *protocol, const vd_protocol *wanted) {
 }
 
 static int look_up(vd_ctx *cx, const char *name, const vd_protocol *protocol, vd_ref *actor) {
-  int error = actor ? enter(cx, name) : VD_EINVAL;
+  int error = actor ? enter(cx, name, ACCESS_READ) : VD_EINVAL;
   if (error)
     return error;
   const struct actor_name *held = vd__name_find(&cx->runtime->registry, name);
@@ -117,8 +120,9 @@ static int look_up(vd_ctx *cx, const char *name, const vd_protocol *protocol, vd
 }
 
 int vd_lookup_as(vd_ctx *cx, const char *name, const vd_protocol *protocol, vd_ref *actor) {
-  return context_replays(cx) ? vd__replay_lookup(cx, name, actor)
-                             : cue_failure(cx, CUE_LOOKUP, look_up(cx, name, protocol, actor));
+  return begin_call(cx) == ANSWER_RECORDED
+             ? vd__replay_lookup(cx, name, actor)
+             : cue_failure(cx, CUE_LOOKUP, look_up(cx, name, protocol, actor));
 }
 
 int vd_lookup(vd_ctx *cx, const char *name, vd_ref *actor) {

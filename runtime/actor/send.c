@@ -5,7 +5,7 @@
 
 static NOINLINE int send_in_full(vd_ctx *cx, vd_ref to, const vd_message *message,
                                  const void *arguments) {
-  if (context_replays(cx))
+  if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_send(cx, to, message, arguments, SEND_PLAIN, NULL);
   return cue_send(cx, letter_send(cx, to, message, arguments, SEND_PLAIN, NULL));
 }
@@ -115,7 +115,7 @@ static NOINLINE int post_observed_words(vd_ctx *cx, vd_ref to, const vd_message 
     return send_words_in_full(cx, to, message, first, second, third);
   context_flush(cx);
   const struct words words = {first, second, third};
-  if (passes_unobserved(cx, target, to) && !cx->runtime->driver) {
+  if (passes_unobserved(cx, target, to)) {
     struct envelope *letter = write_words(cx, to, message, false, words);
     return LIKELY(letter) ? letter_post_first(cx, target, to, letter) : VD_ENOMEM;
   }

@@ -103,8 +103,10 @@ static int join_ties(vd_ctx *cx, struct ties *ties, struct actor *child,
                      const struct spawning *spawning) {
   const bool is_charge = ties->group && !spawning->is_stub && !spawning->implementation->builtin;
   int error = is_charge ? vd__charge_create(cx, child, spawning->parameters) : 0;
-  if (!error && child->is_named)
+  if (!error && child->is_named) {
+    context_touch_name(cx, actor_ref(child->parent), child->name->text, ACCESS_WRITE);
     error = vd__name_claim(&ties->names, child->name, child);
+  }
   if (error)
     return error;
   if (is_charge)
@@ -199,7 +201,7 @@ int vd__spawn(vd_ctx *cx, const struct spawning *spawning, vd_ref *child) {
 
 FLATTEN int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name,
                      const void *parameters, vd_ref *child) {
-  if (context_replays(cx))
+  if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_spawn(cx, implementation, name, parameters, child);
   const int status =
       UNLIKELY(implementation->builtin)

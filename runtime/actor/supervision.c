@@ -43,8 +43,11 @@ static struct charge *charge_of(const struct actor *actor) {
   return actor->agenda ? actor->agenda->charge : NULL;
 }
 
-static struct record *record_of(struct charge *charge) {
-  return charge->group->policy.one_for_all ? &charge->group->record : &charge->record;
+static struct record *record_of(const vd_ctx *cx, struct charge *charge) {
+  if (!charge->group->policy.one_for_all)
+    return &charge->record;
+  runtime_touch(cx->runtime, ASPECT_FAMILY, actor_ref(charge->child->parent), ACCESS_WRITE);
+  return &charge->group->record;
 }
 
 static void free_if_unused(struct group *group) {
@@ -154,8 +157,7 @@ void vd__charge_free(vd_ctx *cx, struct actor *child) {
   heap_free(&cx->heap, charge, size_class_of(sizeof *charge));
 }
 
-/* The first reason stands. With no memory there is none. */
-static void give_reason(vd_ctx *cx, vd_ref ref, const char *reason) {
+void vd__give_reason(vd_ctx *cx, vd_ref ref, const char *reason) {
   struct actor *actor = lock_living(cx->runtime, ref);
   if (!actor)
     return;
@@ -166,7 +168,7 @@ static void give_reason(vd_ctx *cx, vd_ref ref, const char *reason) {
 
 void vd__fail(vd_ctx *cx, vd_ref ref, const char *reason) {
   context_flush(cx);
-  give_reason(cx, ref, reason);
+  vd__give_reason(cx, ref, reason);
   context_raise(cx, ref, SIGNAL_FAIL);
 }
 
@@ -217,7 +219,8 @@ static struct verdict judge(vd_ctx *cx, struct charge *charge) {
   const instant now = runtime_now(cx->runtime);
   spin_lock(&cx->actor->parent->gate);
   struct verdict verdict = {policy->on_failure, false};
-  if (verdict.directive == VD_RESTART && !plan_restart(policy, record_of(charge), now))
+  struct record *record = record_of(cx, charge);
+  if (verdict.directive == VD_RESTART && !plan_restart(policy, record, now))
     verdict = (struct verdict){policy->past_limit, true};
   if (policy->one_for_all)
     signal_siblings(cx, charge->group,
@@ -268,7 +271,7 @@ void vd__supervision_act(vd_ctx *cx, uint64_t signals) {
   struct verdict verdict = {answers == SIGNAL_RESTART ? VD_RESTART : VD_STOP, false};
   context_flush(cx);
   if (signals & SIGNAL_VIOLATION)
-    give_reason(cx, actor_ref(cx->actor), "it violated a spec");
+    vd__give_reason(cx, actor_ref(cx->actor), "it violated a spec");
   if (signals & OWN_FAILURE) {
     activity_add(&cx->activity, COUNTER_FAILURES);
     if (cx->observer_lane)
@@ -302,7 +305,7 @@ void vd__supervision_revive(vd_ctx *cx) {
   const vd_class *implementation = actor->implementation;
   struct charge *charge = actor->agenda->charge;
   spin_lock(&actor->parent->gate);
-  const instant due = record_of(charge)->restart_due;
+  const instant due = record_of(cx, charge)->restart_due;
   actor_clear_status(actor, SIGNAL_RESTART); /* the coming init answers those so far */
   spin_unlock(&actor->parent->gate);
   const instant now = runtime_now(cx->runtime);

@@ -19,6 +19,9 @@ void vd__charge_free(vd_ctx *cx, struct actor *child);
 /* Fails an actor from any context. `reason` is copied. */
 void vd__fail(vd_ctx *cx, vd_ref ref, const char *reason);
 
+/* Only says why it will fail. The first reason stands, and with no memory there is none. */
+void vd__give_reason(vd_ctx *cx, vd_ref ref, const char *reason);
+
 /* The rest is for the running actor. */
 
 /* Answers the signals of a failure, by beginning to stop or to restart. */

@@ -107,6 +107,11 @@ static void release(vd_ctx *cx, struct timer *timer) {
   timers->counts[zone_of(place)]--;
 }
 
+bool vd__timers_are_set(const struct agenda *agenda) {
+  return agenda->timers &&
+         agenda->timers->counts[ZONE_KEPT] + agenda->timers->counts[ZONE_EXTRA] > 0;
+}
+
 void vd__timers_end(vd_ctx *cx) {
   struct agenda *agenda = cx->actor->agenda;
   if (!agenda->timers)
@@ -162,6 +167,7 @@ static void fire_once(vd_ctx *cx, struct timer *timer) {
 /* It keeps to its beat, and skips those that it has missed. It ends with its target. */
 static void fire_again(vd_ctx *cx, struct timer *timer, instant due, instant now) {
   const struct actor *target = directory_slot(&cx->runtime->directory, ref_slot(timer->to));
+  runtime_touch(cx->runtime, ASPECT_MAILBOX, timer->to, ACCESS_READ);
   if (!status_is_open(actor_status(target), timer->to)) {
     release(cx, timer);
     return;
@@ -304,7 +310,7 @@ static int set(vd_ctx *cx, struct timer setting, const vd_message *message, cons
 
 static int send_later(vd_ctx *cx, struct timer setting, const vd_message *message,
                       const void *arguments, vd_duration delay, vd_timer *timer) {
-  if (!context_replays(cx))
+  if (begin_call(cx) == ANSWER_LIVE)
     return cue_failure(cx, CUE_SEND, set(cx, setting, message, arguments, delay, timer));
   struct event cue = cue_of(setting, delay);
   return vd__replay_timer(cx, &cue, message, arguments, timer);
@@ -341,7 +347,7 @@ static int cancel(vd_ctx *cx, vd_timer timer) {
 }
 
 int vd_cancel(vd_ctx *cx, vd_timer timer) {
-  if (context_replays(cx))
+  if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_cancel(cx, timer);
   return (int)CUED(cx, cancel(cx, timer), CUE_CANCEL, .argument = timer.id);
 }

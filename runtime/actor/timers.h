@@ -8,7 +8,9 @@
 
 #include "runtime/actor/agenda.h"
 
-/* All of these are for the running actor, and all but the last for one with an agenda. */
+bool vd__timers_are_set(const struct agenda *agenda);
+
+/* The rest are for the running actor, and all but the last for one with an agenda. */
 
 /* Answers SIGNAL_ALARM. */
 void vd__timers_fire(vd_ctx *cx, instant now);

@@ -34,6 +34,7 @@ int vd__watch_list(vd_ctx *cx, struct watch *watch) {
 
 bool vd__watch_unlist(vd_ctx *cx, struct watch *watch) {
   struct actor *target = directory_slot(&cx->runtime->directory, ref_slot(watch->target));
+  runtime_touch(cx->runtime, ASPECT_FATE, watch->target, ACCESS_WRITE);
   spin_lock(&target->gate);
   const bool was_listed = watch->is_listed;
   if (was_listed)
@@ -80,7 +81,7 @@ void vd__watches_fire(struct actor *actor, enum firing firing, struct list *fire
 
 void vd__watch_post(vd_ctx *cx, struct watch *watch, const char *reason) {
   if (watch->kind == WATCH_JOIN) {
-    vd__waiter_notify(watch->waiter);
+    context_notify(cx, watch->waiter);
     return;
   }
   if (watch->kind >= WATCH_TENURE)

@@ -1,27 +1,127 @@
-/* The seam where a driver chooses messages and time. */
-#include "runtime/control/driver.h"
+/* The start and the end of a driven run, and what its reports mean. */
+#include <unistd.h>
 
-#include "runtime/runtime.h"
+#include "runtime/control/internal.h"
+#include "runtime/control/nursery.h"
+#include "runtime/control/threads.h"
 
-void vd__drive(vd_ctx *host, struct driver *driver) {
-  struct runtime *runtime = host->runtime;
-  (void)vd__scheduler_hold_at_rest(&runtime->scheduler, NEVER);
-  runtime->driver = driver;
-  runtime->start = driver->now(driver);
+#define COPY(field, text) (void)snprintf(field, sizeof(field), "%s", (text) ? (text) : "")
+
+/* There is one for each process, as there is one board. */
+static struct driver the_driver;
+
+void vd__driver_doubt(struct driver *driver, enum doubt doubt, const char *reason) {
+  struct board *board = driver->board;
+  if (board->outcome.doubt != DOUBT_NONE)
+    return;
+  COPY(board->wording.doubt, reason);
+  board->outcome.doubt = doubt;
+}
+
+void vd__driver_quit(struct driver *driver) {
+  const vd_ctx *host = driver->runtime ? first_host_of(driver->runtime) : NULL;
+  if (host && host->is_recorded)
+    vd__recorder_flush(host->recorder_lane->recorder);
+  (void)fflush(stdout);
+  /* The program is in mid-run, so its own handlers for exit are not to be trusted. */
+  _exit(EXIT_SUCCESS);
+}
+
+void vd__driver_find(struct driver *driver, enum finding_kind kind, const vd_report *report) {
+  struct outcome *outcome = &driver->board->outcome;
+  struct wording *wording = &driver->board->wording;
+  if (outcome->finding != FINDING_NONE || (plan_of(driver)->rules.allowed & 1U << kind))
+    return;
+  COPY(wording->kind, report->kind);
+  COPY(wording->spec, report->spec);
+  COPY(wording->file, report->file);
+  COPY(wording->message, report->message);
+  COPY(wording->text, report->text);
+  outcome->finding = kind;
+  outcome->finding_step = outcome->step_count;
+  outcome->finding_event = outcome->event_count;
+  outcome->finding_line = report->line;
+  if (!plan_of(driver)->is_recorded)
+    vd__driver_quit(driver);
+}
+
+static void take_report(const vd_report *report, void *data) {
+  struct driver *driver = data;
+  if (driver->report)
+    driver->report(report, driver->report_data);
+  if (report->level == VD_REPORT_ERROR) {
+    COPY(driver->board->wording.text, report->text);
+    driver->board->outcome.stage = RUN_REFUSED;
+  } else if (report->level == VD_REPORT_VIOLATION) {
+    vd__driver_find(driver, FINDING_VIOLATION, report);
+  } else if (report->level == VD_REPORT_INCONCLUSIVE) {
+    vd__driver_doubt(driver, DOUBT_UNCHECKED, report->message);
+  } else if (strcmp(report->kind, "stuck") == 0) {
+    vd__driver_find(driver, FINDING_STUCK, report);
+  } else if (strcmp(report->kind, "cycle") == 0) {
+    vd__step_brush(driver, ASPECT_EVERYTHING, (vd_ref){0}, ACCESS_WRITE);
+    vd__driver_find(driver, FINDING_CYCLE, report);
+  }
+}
+
+struct driver *vd__driver_claim(vd_config *config) {
+  /* The default would be read from several files in every run. */
+  enum { SPEC_MEMORY = 1 << 30, LOW_LIMIT = 1 << 24 };
+  struct driver *driver = &the_driver;
+  struct board *board = vd__nursery_board();
+  if (!board || config->ignore_environment)
+    return NULL;
+  if (driver->board) {
+    vd__driver_doubt(driver, DOUBT_BEYOND_CONTROL,
+                     "the program starts a second runtime, and only the first is driven");
+    return NULL;
+  }
+  *driver = (struct driver){
+      .board = board,
+      .report = config->report,
+      .report_data = config->report_data,
+      .program_seed = config->seed ? config->seed : board->plan.program_seed,
+      .has_low_limits = MIN(config->mailbox_limit - 1, config->disabled_limit - 1) < LOW_LIMIT - 1,
+  };
+  board->outcome.has_spec = config->spec != NULL;
+  config->report = take_report;
+  config->report_data = driver;
+  config->threads = 1;
+  config->seed = driver->program_seed | 1;
+  config->trace = board->plan.is_recorded ? board->trace_path : NULL;
+  config->trace_max = config->trace_last = 0;
+  config->on_violation = VD_ON_VIOLATION_LOG;
+  config->spec_memory = config->spec_memory ? config->spec_memory : SPEC_MEMORY;
+  config->watchdog = 0;
+  return driver;
+}
+
+struct onlooker *vd__driver_install(struct driver *driver, struct runtime *runtime) {
+  driver->runtime = runtime;
+  driver->own_threads = vd__thread_count();
+  vd__onlooker_init(&driver->onlooker);
+  for (size_t i = 0; i <= runner_count(runtime); i++) {
+    runtime->contexts[i].control = CONTROL_DRIVEN;
+    runtime->contexts[i].is_worker = false;
+  }
   runtime->searches_at_once = true;
-  for (size_t i = 0; i < runtime->worker_count; i++)
-    runtime->contexts[i].posts_directly = false;
-  vd__scheduler_release(&runtime->scheduler);
+  /* A pause only delays, and the driver tries every delay anyway. */
+  atomic_init(&runtime->lifts_pauses, true);
+  return &driver->onlooker;
 }
 
-void vd__driver_deliver(vd_ctx *host, struct actor *target, struct envelope *envelope) {
-  if (mailbox_push(&target->mailbox, envelope, envelope))
-    context_schedule(host, target);
+void vd__driver_start(struct driver *driver) {
+  driver->own_threads = vd__thread_count() - driver->own_threads + 1;
+  driver->root = vd__agent_create(driver, driver->runtime->root, 1);
+  driver->root->is_born = true;
+  driver->lull = (struct offer){.kind = OFFER_LULL, .agent = driver->root};
+  vd__chooser_init(driver);
+  vd__hosts_init(driver);
+  driver->board->outcome.stage = RUN_UNDER_WAY;
 }
 
-void vd__driver_settle(vd_ctx *host) {
-  struct runtime *runtime = host->runtime;
-  vd__alarms_ring(host, &runtime->alarms, runtime_now(runtime));
-  (void)vd__scheduler_hold_at_rest(&runtime->scheduler, NEVER);
-  vd__scheduler_release(&runtime->scheduler);
+void vd__driver_end(struct driver *driver) {
+  vd__step_end(driver);
+  if (driver->board->outcome.stage == RUN_UNDER_WAY)
+    driver->board->outcome.stage = RUN_FINISHED;
 }

@@ -19,7 +19,7 @@ static struct attachment *create(struct runtime *runtime) {
   cx->observer_lane = first_host_of(runtime)->observer_lane;
   cx->recorder_lane = first_host_of(runtime)->recorder_lane;
   cx->is_recorded = first_host_of(runtime)->is_recorded;
-  cx->is_replayed = first_host_of(runtime)->is_replayed;
+  cx->control = first_host_of(runtime)->control;
   list_append(&runtime->attachments, &attachment->link);
   return attachment;
 }
@@ -52,7 +52,9 @@ int vd_attach(vd_ctx *host, const char *name, vd_ctx **attached) {
   *attached = has_memory ? &attachment->context : NULL;
   if (!has_memory)
     return VD_ENOMEM;
-  if (context_replays(*attached))
+  if (context_is_driven(*attached))
+    vd__driver_attach(*attached, name);
+  if ((*attached)->control == CONTROL_REPLAYED)
     vd__replay_attach(*attached, name);
   else if (context_writes_cues(*attached))
     vd__write_cue(*attached, &CUE(CUE_ATTACH, .name = name));
@@ -65,10 +67,12 @@ int vd_detach(vd_ctx *attached) {
     return error ? error : VD_ECONTEXT;
   struct attachment *attachment = CONTAINER_OF(attached, struct attachment, context);
   struct runtime *runtime = attached->runtime;
-  if (context_replays(attached))
+  if (begin_call(attached) == ANSWER_RECORDED)
     vd__replay_detach(attached);
   else if (context_writes_cues(attached))
     vd__write_cue(attached, &CUE(CUE_DETACH));
+  if (context_is_driven(attached))
+    vd__driver_detach(attached);
   vd__wait_forget(attached);
   vd__heap_flush(&attached->heap);
   uv_mutex_lock(&runtime->setup_lock);

@@ -73,10 +73,16 @@ bool vd__inbox_is_empty(struct runtime *runtime) {
   return is_empty;
 }
 
+static bool poll_turns(vd_ctx *host) {
+  if (context_is_driven(host))
+    vd__driver_poll(host);
+  return vd__inbox_run(host->runtime);
+}
+
 int vd_poll(vd_ctx *host) {
   const int error = require_first_host(host);
   if (!error)
-    (void)CUED(host, vd__inbox_run(host->runtime), CUE_POLL);
+    (void)CUED(host, poll_turns(host), CUE_POLL);
   return error;
 }
 
@@ -87,7 +93,8 @@ int vd_descriptor(vd_ctx *host) {
   struct inbox *inbox = &host->runtime->inbox;
   uv_mutex_lock(&host->waiter->lock);
   if (inbox->descriptor < 0)
-    inbox->descriptor = eventfd(inbox->first || host->is_replayed, EFD_CLOEXEC | EFD_NONBLOCK);
+    inbox->descriptor =
+        eventfd(inbox->first || host->control != CONTROL_NONE, EFD_CLOEXEC | EFD_NONBLOCK);
   uv_mutex_unlock(&host->waiter->lock);
   return inbox->descriptor < 0 ? VD_ESYSTEM : inbox->descriptor;
 }

@@ -7,14 +7,11 @@
 #include "runtime/observe.h"
 #include "runtime/poller.h"
 
-enum { WITHOUT_END = -1, PEER_PATIENCE_MS = 100 };
-
-/* False if there is no I/O, or none within the time. */
-static bool await_input(struct runtime *runtime, int milliseconds) {
+bool vd__await_input(struct runtime *runtime, enum input_wait wait) {
   struct poller *poller = runtime_poller(runtime);
   if (!poller)
     return false;
-  const int ready = poll(&(struct pollfd){poller->descriptor, POLLIN, 0}, 1, milliseconds);
+  const int ready = poll(&(struct pollfd){poller->descriptor, POLLIN, 0}, 1, wait);
   poller->poll(poller, guest_of(runtime));
   return ready != 0;
 }
@@ -26,7 +23,7 @@ static bool step(struct runtime *runtime) {
   vd__alarms_ring(guest_of(runtime), &runtime->alarms, runtime->virtual_time);
   const bool has_jobs = scheduler_expects(&runtime->scheduler, EXPECTED_JOB);
   if (vd__inbox_is_empty(runtime))
-    (void)await_input(runtime, has_jobs ? WITHOUT_END : 0);
+    (void)vd__await_input(runtime, has_jobs ? WAIT_WITHOUT_END : WAIT_NOT);
   return has_jobs || !vd__inbox_is_empty(runtime);
 }
 
@@ -47,7 +44,7 @@ static bool move_on(struct runtime *runtime, instant limit) {
 bool vd__manual_await(struct runtime *runtime, instant deadline) {
   while (!waiter_is_done(&runtime->waiter)) {
     const bool waits_for_peer = scheduler_expects(&runtime->scheduler, EXPECTED_PEER);
-    if (!step(runtime) && !(waits_for_peer && await_input(runtime, PEER_PATIENCE_MS)) &&
+    if (!step(runtime) && !(waits_for_peer && vd__await_input(runtime, WAIT_FOR_PEER)) &&
         !move_on(runtime, deadline))
       break;
   }
@@ -56,7 +53,7 @@ bool vd__manual_await(struct runtime *runtime, instant deadline) {
 
 void vd__manual_wait_for_outside(struct runtime *runtime) {
   vd__alarms_ring(guest_of(runtime), &runtime->alarms, runtime->virtual_time);
-  if (vd__inbox_is_empty(runtime) && !await_input(runtime, PEER_PATIENCE_MS) &&
+  if (vd__inbox_is_empty(runtime) && !vd__await_input(runtime, WAIT_FOR_PEER) &&
       !scheduler_expects(&runtime->scheduler, EXPECTED_JOB))
     (void)move_on(runtime, NEVER);
 }
@@ -64,8 +61,10 @@ void vd__manual_wait_for_outside(struct runtime *runtime) {
 static int advance(struct runtime *runtime, vd_duration duration) {
   if (duration < 0 || instant_after(runtime->virtual_time, duration) == NEVER)
     return VD_EINVAL;
-  for (const instant end = runtime->virtual_time + duration;
-       step(runtime) || move_on(runtime, end);)
+  const instant end = runtime->virtual_time + duration;
+  if (runtime->driver)
+    vd__driver_rest(first_host_of(runtime), end);
+  while (!runtime->driver && (step(runtime) || move_on(runtime, end)))
     continue;
   vd__heap_trim(&runtime->heap, real_time());
   return 0;
@@ -85,7 +84,7 @@ int vd_run_until_idle(vd_ctx *host) {
 void *vd_state(vd_ctx *host, vd_ref actor) {
   if (require_manual_host(host) != 0)
     return NULL;
-  if (context_replays(host))
+  if (begin_call(host) == ANSWER_RECORDED)
     return vd__replay_state(host, actor);
   struct actor *found = directory_find(&host->runtime->directory, actor);
   return found && status_is_of(actor_status(found), actor) ? actor_state(found) : NULL;

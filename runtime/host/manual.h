@@ -4,6 +4,12 @@
 
 #include "runtime/runtime.h"
 
+/* In milliseconds. */
+enum input_wait { WAIT_WITHOUT_END = -1, WAIT_NOT = 0, WAIT_FOR_PEER = 100 };
+
+/* Rings the handles that have input. False if there is no I/O, or none within the time. */
+bool vd__await_input(struct runtime *runtime, enum input_wait wait);
+
 /* As vd__host_await. Time moves on only while no turn is enabled. */
 bool vd__manual_await(struct runtime *runtime, instant deadline);
 

@@ -118,7 +118,7 @@ int vd_stub(vd_ctx *host, const vd_protocol *protocol, const char *name, vd_ref 
   int error = require_manual_host(host);
   if (error)
     return error;
-  if (context_replays(host))
+  if (begin_call(host) == ANSWER_RECORDED)
     vd__replay_stub(host);
   void *zeroes = calloc(1, protocol->parameters.size + 1);
   const struct spawning spawning = {.implementation = class_for(host->runtime, protocol),

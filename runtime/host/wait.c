@@ -16,6 +16,8 @@ bool vd__host_await(vd_ctx *host, instant deadline) {
   struct runtime *runtime = host->runtime;
   struct waiter *waiter = host->waiter;
   const bool runs_inbox = require_first_host(host) == 0;
+  if (context_is_driven(host))
+    return vd__driver_await(host, deadline);
   if (runtime->is_manual)
     return runs_inbox ? vd__manual_await(runtime, deadline) : waiter_is_done(waiter);
   for (int i = 0; i < YIELDS_BEFORE_SLEEPING && !waiter_is_done(waiter); i++)
@@ -78,7 +80,7 @@ int vd_wait(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
   int error = check_wait(cx, timeout);
   if (error)
     return error;
-  if (context_replays(cx))
+  if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_wait(cx, to, message, arguments, results);
   const instant deadline = begin_wait(cx, timeout);
   struct call *call;

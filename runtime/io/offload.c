@@ -51,9 +51,19 @@ static void submit(struct loop *loop, struct submission *submission) {
   uv_mutex_unlock(&loop->lock);
 }
 
+static int offload_to_driver(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data) {
+  struct job *job;
+  const int error = vd__job_begin(cx, work, done, data, &job);
+  if (!error)
+    vd__driver_offload(cx->runtime->driver, cx->actor, job);
+  return error;
+}
+
 static int offload(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data) {
   if (!work)
     return VD_EINVAL;
+  if (context_is_driven(cx))
+    return offload_to_driver(cx, work, done, data);
   struct loop *loop;
   int error = vd__loop_obtain(cx, &loop);
   if (error)
@@ -70,7 +80,7 @@ static int offload(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data) {
 int vd_offload(vd_ctx *cx, vd_work *work, vd_work_done *done, void *data) {
   if (context_is_host(cx))
     return VD_ECONTEXT;
-  if (context_replays(cx))
+  if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_offload(cx, work, done, data);
   const int error = offload(cx, work, done, data);
   if (context_writes_cues(cx))

@@ -143,6 +143,7 @@ static void write_hosts(struct text *out, struct runtime *runtime) {
 
 static int print_tree(vd_ctx *cx, char **text) {
   context_flush(cx);
+  runtime_touch(cx->runtime, ASPECT_EVERYTHING, (vd_ref){0}, ACCESS_WRITE);
   struct dump dump = {.cx = cx};
   write_hosts(&dump.out, cx->runtime);
   push_children(&dump, (struct visit){REF_HOST, 0});

@@ -44,6 +44,7 @@ static void copy_out(void *to, size_t room, const void *from, size_t size) {
 }
 
 vd_counters vd__count(struct runtime *runtime) {
+  runtime_touch(runtime, ASPECT_EVERYTHING, (vd_ref){0}, ACCESS_WRITE);
   vd_counters sums = {.violations = vd__observation_violations(runtime)};
   for (size_t i = 0; i <= runner_count(runtime); i++)
     add_activity(&sums, &runtime->contexts[i]);
@@ -67,6 +68,7 @@ int vd_count_sized(vd_ctx *cx, vd_counters *counters, size_t size) {
 }
 
 bool vd__inspect(const struct runtime *runtime, vd_ref ref, vd_actor_info *info) {
+  runtime_touch(runtime, ASPECT_EVERYTHING, (vd_ref){0}, ACCESS_WRITE);
   struct actor *actor = lock_living(runtime, ref);
   if (!actor)
     return false;
@@ -112,7 +114,8 @@ int vd_inspect_sized(vd_ctx *cx, vd_ref actor, vd_actor_info *info, size_t size)
   if (context_is_forked(cx) || !info)
     return info ? VD_EFORKED : VD_EINVAL;
   vd_actor_info found = {0};
-  const int error = (context_replays(cx) ? inspect_again : inspect)(cx, actor, &found);
+  const int error =
+      (begin_call(cx) == ANSWER_RECORDED ? inspect_again : inspect)(cx, actor, &found);
   if (!error)
     copy_out(info, size, &found, sizeof found);
   return error;

@@ -228,7 +228,7 @@ int vd__replay_start(struct runtime *runtime) {
   read_options(replay);
   open_trace(replay);
   guest_of(runtime)->actor = &replay->stand_in;
-  guest_of(runtime)->is_replayed = first_host_of(runtime)->is_replayed = true;
+  guest_of(runtime)->control = first_host_of(runtime)->control = CONTROL_REPLAYED;
   return 0;
 }
 

@@ -8,7 +8,9 @@
 
 static vd_config resolve(vd_config config) {
   struct text error = {0};
-  if (!vd__config_resolve(&config, &error))
+  if (vd__config_read(&config, &error))
+    vd__config_complete(&config);
+  else
     record("%s", vd__text_string(&error));
   vd__text_free(&error);
   return config;

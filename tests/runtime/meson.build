@@ -14,7 +14,6 @@ test(
       'constraints_test.c',
       'cores_test.c',
       'cycles_test.c',
-      'driver_test.c',
       'gathering_test.c',
       'large_test.c',
       'messages_test.c',

@@ -77,12 +77,18 @@ static void print_option(const struct poptOption *option) {
   printf("%*s%s\n", MAX(DESCRIPTION_COLUMN - width, 1), "", option->descrip);
 }
 
+static void print_options(const struct poptOption *option) {
+  for (; option->longName || option->arg; option++)
+    if (!option->longName)
+      print_options(option->arg);
+    else if (!(option->argInfo & POPT_ARGFLAG_DOC_HIDDEN))
+      print_option(option);
+}
+
 static vd_exit_status print_help(const struct command *command, const struct poptOption *help) {
   printf("vedette %s: %s\n\n", command->name, command->summary);
   printf("Usage: vedette %s %s\n\nOptions:\n", command->name, command->synopsis);
-  for (const struct poptOption *option = command->options; option->longName; option++)
-    if (!(option->argInfo & POPT_ARGFLAG_DOC_HIDDEN))
-      print_option(option);
+  print_options(command->options);
   print_option(help);
   const char *further = command->further_examples;
   printf("\nExample%s:\n  %s\n%s", further ? "s" : "", command->example, further ? further : "");

@@ -9,8 +9,10 @@ tool_sources += files(
   'lint.c',
   'main.c',
   'replay.c',
+  'search_options.c',
   'show.c',
   'show_page.c',
   'show_pass.c',
+  'test.c',
   'trace_file.c',
 )

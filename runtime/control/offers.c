@@ -1,0 +1,127 @@
+/* Keeps the lists of what can happen next. */
+#include "runtime/actor/timers.h"
+#include "runtime/control/internal.h"
+
+static bool is_fault(const struct offer *offer) {
+  return offer->kind > OFFER_LULL;
+}
+
+void vd__offer_remove(struct driver *driver, struct offer *offer) {
+  if (offer->option.since == 0)
+    return;
+  list_remove(is_fault(offer) ? &driver->faults : &driver->offers, &offer->link);
+  --*(is_fault(offer) ? &driver->fault_count : &driver->offer_count);
+  offer->option.since = 0;
+}
+
+void vd__offer_withdraw(struct driver *driver, struct offer *offer) {
+  if (offer->option.since != 0)
+    vd__step_forgo(driver, (struct option){offer->option.choice, 0, step_count(driver), 1});
+  vd__offer_remove(driver, offer);
+}
+
+static void set_listed(struct driver *driver, struct offer *offer, bool is_possible) {
+  if (!is_possible) {
+    vd__offer_withdraw(driver, offer);
+  } else if (offer->option.since == 0) {
+    list_append(is_fault(offer) ? &driver->faults : &driver->offers, &offer->link);
+    ++*(is_fault(offer) ? &driver->fault_count : &driver->offer_count);
+    offer->option.since = step_count(driver) + 1;
+  }
+}
+
+/* For an offer that stands for one thing after another, which `instance` tells apart. */
+static void renew(struct driver *driver, struct offer *offer, bool is_possible, uint64_t instance) {
+  if (!is_possible && offer->option.since == 0)
+    return;
+  const choice_id choice = mix(offer->chain + offer->kind, instance);
+  if (choice != offer->option.choice)
+    vd__offer_withdraw(driver, offer);
+  if (offer->option.since == 0)
+    offer->option = (struct option){.choice = choice, .cause = step_count(driver)};
+  set_listed(driver, offer, is_possible);
+}
+
+static instant horizon(const struct driver *driver) {
+  return instant_after(driver->epoch,
+                       driver->runtime->is_manual ? 0 : plan_of(driver)->rules.slack);
+}
+
+instant vd__agent_due(const struct agent *agent) {
+  const struct actor *actor = agent->actor;
+  const bool listens = actor->stage == STAGE_RUNNING || actor->stage == STAGE_DORMANT;
+  return listens && actor->agenda ? actor->agenda->alarm_due : NEVER;
+}
+
+static bool can_suffer_fault(const struct driver *driver, const struct agent *agent) {
+  return driver->faults_taken < plan_of(driver)->rules.most_faults && agent != driver->root &&
+         agent->actor->stage == STAGE_RUNNING && !agent->actor->implementation->builtin &&
+         !(actor_status(agent->actor) & SIGNAL_STOP);
+}
+
+static bool is_among_failing(const struct rules *rules, const struct agent *agent) {
+  return !*rules->failing_class ||
+         strcmp(rules->failing_class, agent->actor->implementation->protocol->name) == 0;
+}
+
+/* A fault is a new choice after each step of its actor and each lull, so that it is tried at each.
+ */
+static void review_faults(struct driver *driver, struct agent *agent, bool may_run) {
+  const struct rules *rules = &plan_of(driver)->rules;
+  const bool is_exposed = may_run && can_suffer_fault(driver, agent);
+  const uint64_t instance = agent->step_count + (driver->lull_count << 32);
+  const instant due = vd__agent_due(agent);
+  const struct agenda *agenda = agent->actor->agenda;
+  const bool can_time_out = is_exposed && rules->injects_timeouts && due != NEVER &&
+                            due > horizon(driver) &&
+                            (agenda->timeouts.earliest || vd__timers_are_set(agenda));
+  renew(driver, &agent->early_alarm, can_time_out, instance);
+  renew(driver, &agent->failure,
+        is_exposed && rules->injects_failures && is_among_failing(rules, agent), instance);
+}
+
+static void review_agent(struct driver *driver, struct agent *agent) {
+  const bool may_run = !agent->is_hosted || first_host(driver)->state > HOST_CALLING;
+  const instant due = vd__agent_due(agent);
+  renew(driver, &agent->task, may_run && agent->is_runnable, agent->task_count);
+  LIST_FOR_EACH (struct channel, channel, &agent->channels, in_target) {
+    struct parcel *parcel = channel->first;
+    set_listed(driver, &parcel->offer,
+               may_run && vd__agent_accepts(agent, channel->route) &&
+                   (parcel->offer.option.since != 0 || vd__parcel_is_next(driver, parcel)));
+  }
+  renew(driver, &agent->alarm, may_run && due != NEVER && due <= horizon(driver),
+        agent->alarm_count * UINT32_MAX + (uint64_t)due);
+  if (plan_of(driver)->rules.most_faults > 0)
+    review_faults(driver, agent, may_run);
+}
+
+/* A poll may find nothing, but one that did so again and again would never let time pass. */
+static bool can_go_on(const struct driver *driver, const struct host *host) {
+  if (host->state == HOST_POLLING)
+    return host->woken_by != 0 || host->sent_by_poll != driver->root->past.own.count;
+  return host->state == HOST_CALLING || (host->state == HOST_WAITING && host->woken_by != 0);
+}
+
+static void review_host(struct driver *driver, struct host *host) {
+  renew(driver, &host->resumption, can_go_on(driver, host), host->step_count);
+  renew(driver, &host->timeout,
+        host->state == HOST_WAITING && host->woken_by == 0 && host->deadline != NEVER &&
+            host->deadline <= horizon(driver),
+        host->step_count);
+}
+
+void vd__offers_review(struct driver *driver) {
+  LIST_FOR_EACH (struct agent, agent, &driver->hosted, among_hosted)
+    agent_review_soon(driver, agent);
+  for (struct link *link; (link = driver->stale.first);) {
+    struct agent *agent = CONTAINER_OF(link, struct agent, among_stale);
+    list_remove(&driver->stale, link);
+    agent->is_stale = false;
+    review_agent(driver, agent);
+  }
+  LIST_FOR_EACH (struct host, host, &driver->hosts, link)
+    review_host(driver, host);
+  renew(driver, &driver->lull, driver->offer_count == (driver->lull.option.since != 0),
+        driver->lull_count);
+}

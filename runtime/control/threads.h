@@ -1,0 +1,14 @@
+/* What the kernel says of the process's threads. A host that is outside the runtime may be on its
+ * way to its next call, or blocked in a join or on a lock, and only the kernel can tell which. */
+#ifndef RUNTIME_CONTROL_THREADS_H
+#define RUNTIME_CONTROL_THREADS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+size_t vd__thread_count(void);
+
+/* Whether all but the caller were blocked at one moment. One that sleeps for a time is not. */
+bool vd__threads_are_still(void);
+
+#endif

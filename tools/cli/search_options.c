@@ -1,0 +1,136 @@
+/* Reads the options of a search. */
+#include "tools/cli/search_options.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/cpus.h"
+#include "base/size.h"
+
+enum { USUAL_STEPS = 1000000, MOST_JOBS = 1024 };
+
+static struct {
+  char *spec;
+  char *seed;
+  char *jobs;
+  const char **allowed;
+  char *most_steps;
+  char *patience;
+  char *slack;
+} given;
+
+struct poptOption search_options[] = {
+    {"spec", '\0', POPT_ARG_STRING, &given.spec, 0, "check these specs, as VEDETTE_SPEC does",
+     "FILE"},
+    {"seed", '\0', POPT_ARG_STRING, &given.seed, 0, "for the schedules and vd_random; 1 by default",
+     "N"},
+    {"jobs", 'j', POPT_ARG_STRING, &given.jobs, 0,
+     "how many runs at once; by default enough for all cores", "N"},
+    {"allow", '\0', POPT_ARG_ARGV, &given.allowed, 0,
+     "let these pass: cycle, stuck, deadlock, exit, violation", "KIND,..."},
+    {"slack", '\0', POPT_ARG_STRING, &given.slack, 0,
+     "a timer due this soon may go ahead of mail; 1ms by default", "TIME"},
+    {"max-steps", '\0', POPT_ARG_STRING, &given.most_steps, 0,
+     "the longest that a run may be; 1000000 by default", "N"},
+    {"patience", '\0', POPT_ARG_STRING, &given.patience, 0,
+     "a step that takes this long is a stall; 5s by default", "TIME"},
+    POPT_TABLEEND,
+};
+
+bool option_count(const struct command *command, const char *option, const char *text,
+                  uint64_t least, uint64_t most, uint64_t *value) {
+  if (!text || (vd__count_parse(text, value) && *value >= least && *value <= most))
+    return true;
+  if (most == UINT64_MAX)
+    return !complain_of_usage(command, "%s takes a whole number from %" PRIu64 ", and not `%s`",
+                              option, least, text);
+  return !complain_of_usage(command,
+                            "%s takes a number from %" PRIu64 " to %" PRIu64 ", and not `%s`",
+                            option, least, most, text);
+}
+
+bool option_duration(const struct command *command, const char *option, const char *text,
+                     vd_duration least, vd_duration *value) {
+  return !text || (vd__duration_parse(text, value) && *value >= least) ||
+         !complain_of_usage(command, "%s takes a time such as 500ms, 10s or 5m, and not `%s`",
+                            option, text);
+}
+
+static bool refuse_word(const struct command *command, const char *option, const char *word,
+                        const char *const *names, size_t name_count) {
+  struct text known = {0};
+  for (size_t i = 0; i < name_count; i++)
+    if (names[i])
+      vd__text_printf(&known, "%s%s",
+                      known.length == 0    ? ""
+                      : i + 1 < name_count ? ", "
+                                           : " or ",
+                      names[i]);
+  complain_of_usage(command, "%s takes %s, and not `%.*s`", option, vd__text_string(&known),
+                    (int)strcspn(word, ","), word);
+  vd__text_free(&known);
+  return false;
+}
+
+bool option_words(const struct command *command, const char *option, const char *const *lists,
+                  const char *const *names, size_t name_count, unsigned *bits) {
+  for (; lists && *lists; lists++) {
+    for (const char *word = *lists, *end; word; word = *end ? end + 1 : NULL) {
+      end = strchrnul(word, ',');
+      const size_t length = (size_t)(end - word);
+      size_t i = 0;
+      while (i < name_count &&
+             !(names[i] && strlen(names[i]) == length && strncasecmp(names[i], word, length) == 0))
+        i++;
+      if (i == name_count)
+        return refuse_word(command, option, word, names, name_count);
+      *bits |= 1U << i;
+    }
+  }
+  return true;
+}
+
+static bool pass_on_spec(void) {
+  return !given.spec ||
+         (access(given.spec, R_OK) == 0 && setenv("VEDETTE_SPEC", given.spec, 1) == 0) ||
+         !complain("cannot open %s: %s", given.spec, strerror(errno));
+}
+
+/* A core would be idle between the end of one run and the start of the next. */
+static uint64_t usual_jobs(void) {
+  return MIN(2 * (uint64_t)vd__usable_cpus(), MOST_JOBS);
+}
+
+bool search_settings_make(struct search_settings *settings, const struct command *command,
+                          const char *const *operands) {
+  static const char *const kinds[] = {
+      [FINDING_VIOLATION] = "violation", [FINDING_CYCLE] = "cycle", [FINDING_STUCK] = "stuck",
+      [FINDING_DEADLOCK] = "deadlock",   [FINDING_EXIT] = "exit",
+  };
+  *settings = (struct search_settings){
+      .command = operands, .rules.slack = VD_MILLISECONDS(1), .seed = 1, .patience = VD_SECONDS(5)};
+  uint64_t jobs = usual_jobs();
+  uint64_t steps = USUAL_STEPS;
+  const bool is_valid =
+      option_count(command, "--seed", given.seed, 0, UINT64_MAX, &settings->seed) &&
+      option_count(command, "--jobs", given.jobs, 1, MOST_JOBS, &jobs) &&
+      option_count(command, "--max-steps", given.most_steps, 1, STEP_LIMIT - 1, &steps) &&
+      option_duration(command, "--patience", given.patience, 1, &settings->patience) &&
+      option_duration(command, "--slack", given.slack, 0, &settings->rules.slack) &&
+      option_words(command, "--allow", given.allowed, kinds, COUNT_OF(kinds),
+                   &settings->rules.allowed);
+  settings->jobs = jobs;
+  settings->rules.most_steps = (step_number)steps;
+  return is_valid && pass_on_spec();
+}
+
+/* The library's diagnostics are whole lines, and ours are not. */
+vd_exit_status complain_of_search(struct search *search) {
+  const char *error = vd__text_string(&search->error);
+  return strchr(error, '\n') || strncmp(error, "vedette: ", strlen("vedette: ")) == 0
+             ? complain_with(&search->error)
+             : complain("%s", error);
+}

@@ -1,0 +1,140 @@
+/* `vedette test`: runs a program under many schedules, to find one in which it goes wrong. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "tools/cli/search_options.h"
+#include "tools/explore/report.h"
+#include "tools/progress.h"
+#include "tools/view/json.h"
+
+enum { USUAL_SCHEDULES = 10000, USUAL_FAULTS = 1, MOST_FAULTS = 1000 };
+
+static struct {
+  int is_exhaustive;
+  int is_unreduced;
+  char *schedules;
+  char *time;
+  const char **injected;
+  char *faults;
+  char *failing_class;
+  char *trace;
+  int is_json;
+} given;
+
+static bool choose_faults(struct rules *rules) {
+  enum { TIMEOUTS, FAILURES };
+  static const char *const kinds[] = {[TIMEOUTS] = "timeouts", [FAILURES] = "failures"};
+  unsigned injected = given.failing_class ? 1U << FAILURES : 0;
+  uint64_t count = USUAL_FAULTS;
+  if (!option_words(&test_command, "--inject", given.injected, kinds, COUNT_OF(kinds), &injected) ||
+      !option_count(&test_command, "--faults", given.faults, 1, MOST_FAULTS, &count))
+    return false;
+  if (given.faults && !injected)
+    return !complain_of_usage(&test_command, "--faults needs --inject");
+  rules->injects_timeouts = injected & 1U << TIMEOUTS;
+  rules->injects_failures = injected & 1U << FAILURES;
+  rules->most_faults = injected ? (uint32_t)count : 0;
+  if (given.failing_class)
+    (void)snprintf(rules->failing_class, sizeof rules->failing_class, "%s", given.failing_class);
+  return true;
+}
+
+/* One bound that is given lifts the default of the other. */
+static bool choose_bounds(struct search_settings *settings) {
+  const bool is_exhaustive = settings->rules.is_exhaustive;
+  settings->most_schedules = is_exhaustive || given.time ? UINT64_MAX : USUAL_SCHEDULES;
+  settings->most_time = given.schedules ? VD_FOREVER : VD_SECONDS(is_exhaustive ? 60 : 10);
+  return option_count(&test_command, "--schedules", given.schedules, 1, UINT64_MAX,
+                      &settings->most_schedules) &&
+         option_duration(&test_command, "--time", given.time, 1, &settings->most_time);
+}
+
+static bool configure(struct search_settings *settings, const char *const *operands) {
+  if (!search_settings_make(settings, &test_command, operands))
+    return false;
+  settings->rules.is_exhaustive = given.is_exhaustive || given.is_unreduced;
+  settings->is_unreduced = given.is_unreduced;
+  if (given.trace && access(given.trace, F_OK) == 0)
+    return !complain("%s exists, and a trace is never overwritten", given.trace);
+  return choose_bounds(settings) && choose_faults(&settings->rules);
+}
+
+static void exhaust(struct search *search) {
+  search_exhaust(search);
+  if (search->bound != BOUND_NONE)
+    search_doubt(search, DOUBT_LIMIT, "the search did not finish; raise %s",
+                 search->bound == BOUND_TIME ? "--time" : "--schedules");
+  if (search->has_outside)
+    search_doubt(search, DOUBT_BEYOND_CONTROL,
+                 "input from sockets and signals is taken only when all else is done, and not at "
+                 "every moment at which it could come");
+}
+
+static vd_exit_status conclude(struct search *search, const struct evidence *evidence) {
+  if (search->error.length > 0)
+    return complain_of_search(search);
+  struct text text = {0};
+  if (!given.is_json)
+    report_print(&text, search, evidence);
+  const bool is_whole = given.is_json ? json_print(report_to_json(search, evidence))
+                                      : !text.failed && fputs(text.bytes, stdout) != EOF;
+  vd__text_free(&text);
+  return is_whole || ferror(stdout) ? search_verdict(search) : complain("out of memory");
+}
+
+static vd_exit_status run(const char *const *operands) {
+  struct search_settings settings;
+  if (!configure(&settings, operands))
+    return VD_EXIT_BAD_INPUT;
+  struct search search;
+  struct evidence evidence = {0};
+  search_open(&search, &settings);
+  (void)progress_begin_counting(
+      "schedules", settings.rules.is_exhaustive ? UINT64_MAX : settings.most_schedules);
+  if (settings.rules.is_exhaustive)
+    exhaust(&search);
+  else
+    search_sample(&search, UINT64_MAX);
+  progress_end();
+  if (search_verdict(&search) == VD_EXIT_VIOLATION)
+    evidence_gather(&evidence, &search, given.trace);
+  const vd_exit_status verdict = conclude(&search, &evidence);
+  evidence_free(&evidence);
+  search_close(&search);
+  return verdict;
+}
+
+const struct command test_command = {
+    .name = "test",
+    .synopsis = "[OPTION...] -- PROGRAM [ARGUMENT...]",
+    .summary = "run a program under many schedules, to find one in which it goes wrong",
+    .example = "vedette test --spec bank.vd -- ./bank",
+    .further_examples = "  vedette test --exhaustive --spec bank.vd -- ./bank\n"
+                        "  vedette test --inject timeouts,failures --time 5m -- ./bank\n",
+    .options =
+        (struct poptOption[]){
+            {"exhaustive", '\0', POPT_ARG_NONE, &given.is_exhaustive, 0,
+             "cover every delivery order, instead of sampling them", NULL},
+            {"schedules", '\0', POPT_ARG_STRING, &given.schedules, 0,
+             "try at most this many; 10000 by default, unless exhaustive", "N"},
+            {"time", '\0', POPT_ARG_STRING, &given.time, 0,
+             "search for at most this long; 10s by default, or 1m if exhaustive", "TIME"},
+            {"inject", '\0', POPT_ARG_ARGV, &given.injected, 0,
+             "also make things go wrong: timeouts, failures", "KIND,..."},
+            {"faults", '\0', POPT_ARG_STRING, &given.faults, 0,
+             "inject at most this many in a run; 1 by default", "N"},
+            {"fail", '\0', POPT_ARG_STRING, &given.failing_class, 0,
+             "inject failures, and only into actors of this class", "CLASS"},
+            {"trace", 'o', POPT_ARG_STRING, &given.trace, 0,
+             "save a finding here; PROGRAM-finding.vdt by default", "FILE"},
+            {"json", '\0', POPT_ARG_NONE, &given.is_json, 0, "print one JSON object", NULL},
+            {"unreduced", '\0', POPT_ARG_NONE, &given.is_unreduced, 0,
+             "as --exhaustive, but also reorder steps that are independent", NULL},
+            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, search_options, 0, NULL, NULL},
+            POPT_TABLEEND,
+        },
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .run = run,
+};

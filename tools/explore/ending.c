@@ -1,0 +1,95 @@
+/* Words a crash, an exit status or a stall. */
+#include "tools/explore/ending.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "vedette/report.h"
+
+static void describe_status(struct text *out, int status) {
+  if (WIFEXITED(status))
+    vd__text_printf(out, "exits with %d", WEXITSTATUS(status));
+  else if (WTERMSIG(status) == SIGABRT)
+    vd__text_add(out, "aborts, as for a failed assertion,");
+  else
+    vd__text_printf(out, "dies of signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
+}
+
+static void describe_place(struct text *out, const struct board *board) {
+  if (board->outcome.is_in_turn)
+    vd__text_printf(out, " in a turn of %s", board->wording.turn);
+  else
+    vd__text_add(out, board->outcome.stage == RUN_FINISHED ? " after vd_finish" : " in a host");
+}
+
+static void note_finding(struct board *board, int status) {
+  struct outcome *outcome = &board->outcome;
+  struct wording *wording = &board->wording;
+  struct text message = {0};
+  vd__text_add(&message, "the program ");
+  describe_status(&message, status);
+  describe_place(&message, board);
+  outcome->finding = WIFEXITED(status) ? FINDING_EXIT : FINDING_CRASH;
+  outcome->finding_step = outcome->step_count;
+  outcome->finding_event = outcome->event_count;
+  (void)snprintf(wording->kind, sizeof wording->kind, WIFEXITED(status) ? "exit" : "crash");
+  (void)snprintf(wording->message, sizeof wording->message, "%s", vd__text_string(&message));
+  (void)snprintf(wording->text, sizeof wording->text, "%s\n", vd__text_string(&message));
+  *wording->spec = *wording->file = '\0';
+  vd__text_free(&message);
+}
+
+static void note_doubt(struct board *board, enum doubt doubt, const char *reason) {
+  board->outcome.doubt = doubt;
+  (void)snprintf(board->wording.doubt, sizeof board->wording.doubt, "%s", reason);
+}
+
+static void note_stall(struct board *board, vd_duration patience) {
+  struct text reason = {0};
+  vd__text_printf(&reason, "the program stalls for %g s", (double)patience / VD_SECONDS(1));
+  describe_place(&reason, board);
+  if (board->outcome.is_in_turn)
+    vd__text_add(&reason, ": a handler loops, or waits for another thread");
+  else if (board->outcome.stage != RUN_FINISHED)
+    vd__text_add(&reason, ": a thread loops, sleeps or waits by means of its own, and actors run "
+                          "only while hosts are in vd_ calls");
+  note_doubt(board, DOUBT_STALL, vd__text_string(&reason));
+  vd__text_free(&reason);
+}
+
+/* Programs pass on the verdict of vd_finish, which has been taken into account already. */
+static bool is_excused(const struct board *board, int status) {
+  const unsigned allowed = board->plan.rules.allowed;
+  const int code = WEXITSTATUS(status);
+  return WIFEXITED(status) &&
+         (code == VD_EXIT_PASS || (allowed & 1U << FINDING_EXIT) ||
+          (code == VD_EXIT_VIOLATION && (allowed & 1U << FINDING_VIOLATION)) ||
+          (code == VD_EXIT_INCONCLUSIVE && board->outcome.doubt == DOUBT_UNCHECKED));
+}
+
+bool ending_judge(const struct ending *ending, struct board *board, struct text *error) {
+  const struct outcome *outcome = &board->outcome;
+  if (outcome->stage == RUN_REFUSED) {
+    vd__text_add(error, board->wording.text);
+    return false;
+  }
+  if (outcome->stage == RUN_NOT_BEGUN) {
+    vd__text_add(error, ending->has_stalled ? "the program stalls" : "the program ");
+    if (!ending->has_stalled)
+      describe_status(error, ending->wait_status);
+    vd__text_add(error, " without starting a runtime that reads its environment");
+    return false;
+  }
+  if (outcome->finding != FINDING_NONE)
+    return true;
+  if (ending->has_stalled)
+    note_stall(board, ending->patience);
+  else if (!is_excused(board, ending->wait_status))
+    note_finding(board, ending->wait_status);
+  else if (outcome->stage != RUN_FINISHED && outcome->doubt == DOUBT_NONE)
+    note_doubt(
+        board, DOUBT_BEYOND_CONTROL,
+        "the program ends without vd_finish, so what its actors had left to do is not known");
+  return true;
+}

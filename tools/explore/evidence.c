@@ -1,0 +1,114 @@
+/* Confirms a finding in a process of its own, which records it. */
+#include "tools/explore/evidence.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include "tools/explore/shrink.h"
+
+/* In the working folder if that can be written, and never over an earlier one. */
+static void name_trace(struct text *path, const char *program) {
+  char folder[PATH_MAX] = "";
+  if (access(".", W_OK) != 0)
+    (void)uv_os_tmpdir(folder, &(size_t){sizeof folder});
+  for (unsigned number = 1; number == 1 || access(vd__text_string(path), F_OK) == 0; number++) {
+    vd__text_clear(path);
+    vd__text_printf(path, "%s%s%s-finding", folder, *folder ? "/" : "", basename(program));
+    if (number > 1)
+      vd__text_printf(path, "-%u", number);
+    vd__text_add(path, ".vdt");
+  }
+}
+
+/* The program may change its working folder, and its recorder gives % a meaning. */
+static void give_path(struct board *board, const char *path) {
+  char folder[PATH_MAX];
+  struct text whole = {0};
+  struct text literal = {0};
+  if (*path != '/' && getcwd(folder, sizeof folder))
+    vd__text_printf(&whole, "%s/", folder);
+  vd__text_add(&whole, path);
+  for (const char *at = vd__text_string(&whole); *at; at++)
+    vd__text_append(&literal, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
+  (void)snprintf(board->trace_path, sizeof board->trace_path, "%s", vd__text_string(&literal));
+  vd__text_free(&whole);
+  vd__text_free(&literal);
+}
+
+static bool has_lull(const struct board *board) {
+  for (step_number number = 1; number <= board->outcome.finding_step; number++)
+    if (board->steps[number].kind == STEP_LULL)
+      return true;
+  return false;
+}
+
+/* Shrinking has left only the causes of a finding, unless it had to wait for all else to end. */
+static enum story_scope scope_for(const struct board *board) {
+  const struct outcome *outcome = &board->outcome;
+  if (outcome->finding == FINDING_STUCK)
+    return STORY_OF_WAITING_MAIL;
+  const bool is_of_event = outcome->finding == FINDING_VIOLATION ||
+                           outcome->finding == FINDING_CYCLE ||
+                           (outcome->finding >= FINDING_EXIT && outcome->is_in_turn);
+  return is_of_event && has_lull(board) ? STORY_OF_LAST_EVENT : STORY_OF_ALL;
+}
+
+/* False if it did not recur. */
+static bool record(struct evidence *evidence, struct search *search, struct pool *pool) {
+  struct discovery *discovery = search->discovery;
+  struct run *run = pool_prepare(pool, &search->error);
+  if (!run)
+    return false;
+  struct board *board = run->board;
+  discovery_plan(discovery, &search->settings->rules, board);
+  board->plan.is_recorded = true;
+  board->plan.fatal_step = board->plan.prefix_length;
+  give_path(board, vd__text_string(&evidence->trace));
+  pool_start(pool, run);
+  if (!pool_await(pool, AWAIT_OLDEST, &search->error))
+    return false;
+  if (!discovery_recurs(discovery, board)) {
+    (void)unlink(vd__text_string(&evidence->trace));
+    return false;
+  }
+  return search_need(search, discovery_take(discovery, board, board->outcome.finding_step)) &&
+         story_read(&evidence->story, vd__text_string(&evidence->trace),
+                    board->outcome.finding_event, scope_for(board), &search->error);
+}
+
+static void set_aside(struct search *search, enum doubt doubt, const char *reason) {
+  search->doubt = DOUBT_NONE;
+  search_doubt(search, doubt, "%s: %s", reason, search->discovery->wording.message);
+  discovery_free(search->discovery);
+  search->discovery = NULL;
+}
+
+void evidence_gather(struct evidence *evidence, struct search *search, const char *trace) {
+  const struct search_settings *settings = search->settings;
+  if (search->discovery->outcome.has_dozed) {
+    set_aside(search, DOUBT_STALL,
+              "a host sleeps or waits by means of its own, and actors run only while hosts are in "
+              "vd_ calls, so this may be no fault of theirs");
+    return;
+  }
+  if (trace)
+    vd__text_add(&evidence->trace, trace);
+  else
+    name_trace(&evidence->trace, settings->command[0]);
+  struct pool *pool =
+      pool_open((struct pool_options){settings->command, 1, settings->patience, &evidence->output});
+  if (!search_need(search, pool) || !shrink(search) || !record(evidence, search, pool))
+    set_aside(search, DOUBT_NONDETERMINISM,
+              "the program is not deterministic, or its runs disturb one another without --jobs 1, "
+              "since this does not recur under the same schedule");
+  pool_close(pool);
+}
+
+void evidence_free(struct evidence *evidence) {
+  vd__text_free(&evidence->trace);
+  vd__text_free(&evidence->output);
+  story_free(&evidence->story);
+}

@@ -1,0 +1,104 @@
+/* Reads a trace twice: for the causes of a finding, and for their words. */
+#include "tools/explore/story.h"
+
+#include <stdlib.h>
+
+#include "tools/cli/show_pass.h"
+#include "tools/out_of_memory.h"
+
+struct survey {
+  struct show_view view;
+  struct past *past;
+  struct table waiting; /* from a message's stamp to the number of its arrival */
+  struct table targets; /* the same, to its target's reference */
+  struct table turns;   /* from a reference to the end of its latest turn */
+};
+
+struct teller {
+  struct show_view view;
+  struct story *story;
+  uint64_t arrival; /* the stamp of the message, if the last line is of one; or 0 */
+};
+
+static bool survey_event(struct show_view *view, const struct showing *showing,
+                         struct event *event) {
+  struct survey *survey = CONTAINER_OF(view, struct survey, view);
+  bool has_memory = true;
+  if (event->verb == VERB_ARRIVE) {
+    has_memory = vd__table_put_number(&survey->waiting, event->passage->stamp, event->number) &&
+                 vd__table_put_number(&survey->targets, event->passage->stamp, event->to.id);
+  } else if (event->verb == VERB_REACT || event->verb == VERB_DROP) {
+    (void)vd__table_remove(&survey->waiting, event->passage->stamp);
+    (void)vd__table_remove(&survey->targets, event->passage->stamp);
+  } else if (event->verb == VERB_DONE) {
+    has_memory = vd__table_put_number(&survey->turns, event->to.id, event->number);
+  }
+  return has_memory ? past_note(survey->past, event, showing->error)
+                    : fail_for_memory(showing->error);
+}
+
+static bool find_past(const struct survey *survey, uint64_t last, enum story_scope scope,
+                      struct event_set *causes, struct text *error) {
+  if (scope == STORY_OF_LAST_EVENT)
+    return past_find(survey->past, &last, 1, causes, error);
+  uint64_t *effects = calloc(2 * survey->waiting.count + 1, sizeof *effects);
+  if (!effects)
+    return fail_for_memory(error);
+  size_t count = 0;
+  TABLE_FOR_EACH (entry, &survey->waiting)
+    effects[count++] = entry->number;
+  TABLE_FOR_EACH (entry, &survey->targets) {
+    const struct table_entry *turn = table_find(&survey->turns, entry->number);
+    if (turn)
+      effects[count++] = turn->number;
+  }
+  const bool is_found = past_find(survey->past, effects, count, causes, error);
+  free(effects);
+  return is_found;
+}
+
+static bool find_causes(const char *trace, uint64_t last, enum story_scope scope,
+                        struct event_set *causes, struct text *error) {
+  struct survey survey = {{.event = survey_event, .is_quiet = true}, .past = past_create()};
+  struct selection selection = {.last = last};
+  const bool is_found = (survey.past || fail_for_memory(error)) &&
+                        show_pass(trace, &selection, &survey.view, stdout, error) &&
+                        find_past(&survey, last, scope, causes, error);
+  selection_free(&selection);
+  past_free(survey.past);
+  vd__table_free(&survey.waiting);
+  vd__table_free(&survey.targets);
+  vd__table_free(&survey.turns);
+  return is_found;
+}
+
+static bool tell_event(struct show_view *view, const struct showing *showing, struct event *event) {
+  struct teller *teller = CONTAINER_OF(view, struct teller, view);
+  struct story *story = teller->story;
+  if (event->verb == VERB_TICK || event->verb == VERB_DONE)
+    return true;
+  story->count -= event->verb == VERB_REACT && event->passage->stamp == teller->arrival;
+  teller->arrival = event->verb == VERB_ARRIVE ? event->passage->stamp : 0;
+  struct story_line *line = &story->ring[story->count++ % STORY_LENGTH];
+  line->event = event->number;
+  vd__text_clear(&line->text);
+  vd__print_event(&line->text, event, &showing->cast->namer);
+  return !line->text.failed || fail_for_memory(showing->error);
+}
+
+bool story_read(struct story *story, const char *trace, uint64_t last, enum story_scope scope,
+                struct text *error) {
+  struct event_set causes = {0};
+  struct selection selection = {.last = last, .among = scope == STORY_OF_ALL ? NULL : &causes};
+  struct teller teller = {{.event = tell_event, .is_quiet = true}, .story = story};
+  const bool is_read = (scope == STORY_OF_ALL || find_causes(trace, last, scope, &causes, error)) &&
+                       show_pass(trace, &selection, &teller.view, stdout, error);
+  selection_free(&selection);
+  free(causes.words);
+  return is_read;
+}
+
+void story_free(struct story *story) {
+  for (size_t i = 0; i < STORY_LENGTH; i++)
+    vd__text_free(&story->ring[i].text);
+}

@@ -1,0 +1,43 @@
+/* The events of a trace that explain a finding. */
+#ifndef TOOLS_EXPLORE_STORY_H
+#define TOOLS_EXPLORE_STORY_H
+
+#include <stdint.h>
+
+#include "base/text.h"
+
+enum story_scope {
+  STORY_OF_ALL,
+  STORY_OF_LAST_EVENT,   /* its causal past */
+  STORY_OF_WAITING_MAIL, /* that of the messages not taken by then, and of their targets */
+};
+
+enum { STORY_LENGTH = 40 };
+
+struct story_line {
+  uint64_t event;
+  struct text text;
+};
+
+/* All zeroes is an empty story. It keeps only its end. */
+struct story {
+  uint64_t count; /* of all its lines */
+  struct story_line ring[STORY_LENGTH];
+};
+
+/* Takes the events up to `last`, but for the ends of turns, and arrivals that their reacts follow
+ * at once. False, with a diagnostic, if the trace cannot be read. */
+bool story_read(struct story *story, const char *trace, uint64_t last, enum story_scope scope,
+                struct text *error);
+void story_free(struct story *story);
+
+static inline uint64_t story_first(const struct story *story) {
+  return story->count > STORY_LENGTH ? story->count - STORY_LENGTH : 0;
+}
+
+/* For an index from story_first up to `count`. */
+static inline const struct story_line *story_line(const struct story *story, uint64_t index) {
+  return &story->ring[index % STORY_LENGTH];
+}
+
+#endif
