@@ -39,7 +39,7 @@ library_dependencies = [
 
 # With link-time optimisation, a FLATTEN function would inline the whole library, and never finish.
 # Pairs of stores that go through a vector register are slow to read back.
-library_arguments = strict_warnings + cc.get_supported_arguments(
+library_arguments = strict_warnings + '-DVD_NO_SITES' + cc.get_supported_arguments(
   '-fno-lto',
   '-fno-semantic-interposition',
   '-fno-tree-slp-vectorize',

@@ -11,6 +11,7 @@
 #include "vedette/operations.h"
 #include "vedette/outside.h"
 #include "vedette/report.h"
+#include "vedette/site.h"
 #include "vedette/supervision.h"
 #include "vedette/types.h"
 
@@ -68,6 +69,11 @@ VD_API int vd_finish_within(vd_ctx *host, vd_duration limit);
 /* Asks `actor` and all its descendants to stop, and returns at once. The stop takes effect between
  * turns, ahead of any waiting mail. Stopping a stopped actor does nothing. */
 VD_API int vd_stop(vd_ctx *cx, vd_ref actor);
+
+VD_API int vd_stop_at(vd_ctx *cx, vd_ref actor, const vd_site *site);
+#ifndef VD_NO_SITES
+#define vd_stop(...) vd_stop_at(__VA_ARGS__, VD_SITE(VD_SITE_STOP, NULL, NULL))
+#endif
 
 /* The acting actor, or the null reference for the host. */
 VD_QUICK_API vd_ref vd_self(const vd_ctx *cx);

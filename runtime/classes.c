@@ -96,8 +96,8 @@ const vd_protocol *vd__program_generated(const struct program *program, const ch
   return parsed ? program->generated[parsed->id] : NULL;
 }
 
-const vd_class *vd__class_of(const vd_protocol *protocol) {
-  const vd_class *each = classes;
+vd_class *vd__class_of(const vd_protocol *protocol) {
+  vd_class *each = classes;
   while (each && each->protocol != protocol)
     each = each->next;
   return each;

@@ -19,7 +19,7 @@ void vd__program_free(struct program *program);
 
 /* Each gives NULL if there is none. */
 const vd_protocol *vd__program_generated(const struct program *program, const char *name);
-const vd_class *vd__class_of(const vd_protocol *protocol);
+vd_class *vd__class_of(const vd_protocol *protocol);
 
 /* NULL unless it is in the file of a class that was registered at the start, or in an import. */
 static inline const struct protocol *program_protocol(const struct program *program,

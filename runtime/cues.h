@@ -5,6 +5,7 @@
 #ifndef RUNTIME_CUES_H
 #define RUNTIME_CUES_H
 
+#include "runtime/mutate/mutate.h"
 #include "runtime/replay/replay.h"
 
 /* A cue of the given kind, with any further members that follow. */
@@ -26,7 +27,7 @@ enum answer { ANSWER_LIVE, ANSWER_RECORDED };
 static inline enum answer begin_call(const vd_ctx *cx) {
   if (LIKELY(cx->control == CONTROL_NONE) || context_is_forked(cx))
     return ANSWER_LIVE;
-  if (cx->control == CONTROL_DRIVEN && context_is_host(cx))
+  if (cx->control == CONTROL_DRIVEN && context_is_host(cx) && cx->site != &vd__site_in_hand)
     vd__driver_yield(cx);
   return cx->control == CONTROL_REPLAYED ? ANSWER_RECORDED : ANSWER_LIVE;
 }

@@ -61,4 +61,5 @@ library_sources += files(
 
 subdir('control')
 subdir('io')
+subdir('mutate')
 subdir('replay')

@@ -26,8 +26,8 @@ enum __attribute__((packed)) control {
 /* A context is a worker's, a host thread's, or the guest's. The guest is the context in which the
  * first host runs turns: those of hosted actors, or in a manual runtime, all. */
 struct vd_ctx {
-  struct worker worker; /* the guest uses only its fuel and index, and a host nothing */
-  alignas(CACHE_LINE) struct runtime *runtime;
+  const vd_site *site; /* of the call in hand; first, since vd_at writes it */
+  struct runtime *runtime;
   struct actor *actor;                 /* that is running, or the root for a host */
   struct waiter *waiter;               /* NULL unless it is a host */
   struct observer_lane *observer_lane; /* NULL unless the run is observed */
@@ -41,6 +41,7 @@ struct vd_ctx {
   struct envelope *request;
   vd_promise promise;
 
+  struct worker worker; /* the guest uses only its fuel and index, and a host nothing */
   struct slot_cache slots;
   struct activity activity;
   struct recorder_lane *recorder_lane; /* NULL unless the run is recorded */
@@ -67,6 +68,7 @@ struct runtime {
   struct actor *root;
   struct limits limits;
   bool is_manual;
+  bool is_mutated;                 /* see mutate/mutate.h */
   struct driver *driver;           /* or NULL */
   struct replay *replay;           /* or NULL */
   struct observation *observation; /* or NULL */

@@ -70,21 +70,18 @@ static int store_results(struct call *call, const vd_layout *layout, const void 
   return 0;
 }
 
-/* The request whose handler is running, if `promise` stands for it. */
-static struct envelope *current_request(const vd_ctx *cx, vd_promise promise) {
-  return promise.id == cx->promise.id ? cx->request : NULL;
-}
-
 static NOINLINE int reply(vd_ctx *cx, vd_promise promise, const vd_message *message,
                           const void *results) {
   if (context_is_host(cx))
     return VD_ECONTEXT;
+  if (call_is_mutated(cx))
+    return vd__mutate(
+        cx, &(struct order){
+                .kind = VD_SITE_REPLY, .promise = promise, .message = message, .payload = results});
   if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_reply(cx, promise, message, results);
   struct agenda *agenda = cx->actor->agenda;
-  struct envelope *request = current_request(cx, promise);
-  if (!request && agenda)
-    request = table_get(&agenda->promises, promise.id);
+  struct envelope *request = promised_request(cx, promise);
   if (!request || request->message != message)
     return cue_failure(cx, CUE_REPLY, VD_EPROMISE);
   const int error = store_results(envelope_call(request), &message->results, results);

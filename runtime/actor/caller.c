@@ -38,6 +38,13 @@ _Static_assert(SHORT_CALL_SIZE >= sizeof(struct call) + FEW_WORDS &&
 static NOINLINE int begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void *arguments,
                           vd_duration timeout, const vd_continuation *continuation,
                           enum send_mode mode) {
+  if (call_is_mutated(cx))
+    return vd__mutate(cx, &(struct order){.kind = mode == SEND_CALL ? VD_SITE_CALL : VD_SITE_ASK,
+                                          .to = to,
+                                          .message = message,
+                                          .payload = arguments,
+                                          .time = timeout,
+                                          .continuation = continuation});
   if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_send(cx, to, message, arguments, mode, continuation);
   int error = require_running_actor(cx);

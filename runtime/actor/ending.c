@@ -20,6 +20,8 @@
 FLATTEN int vd_stop(vd_ctx *cx, vd_ref actor) {
   if (context_is_forked(cx))
     return VD_EFORKED;
+  if (call_is_mutated(cx))
+    return vd__mutate(cx, &(struct order){.kind = VD_SITE_STOP, .to = actor});
   /* The cue comes first, so that it precedes the stop in a trace. */
   struct actor *target = directory_find(&cx->runtime->directory, actor);
   const int error = (int)CUED(cx, target ? 0 : VD_EINVAL, CUE_STOP, .to = actor);
@@ -29,6 +31,10 @@ FLATTEN int vd_stop(vd_ctx *cx, vd_ref actor) {
   observe_stop_request(cx, actor);
   context_raise(cx, actor, STOP_REQUEST);
   return 0;
+}
+
+int vd_stop_at(vd_ctx *cx, vd_ref actor, const vd_site *site) {
+  return vd_stop(vd_at(cx, site), actor);
 }
 
 /* With the gate held. If it has dependants, the last of them will signal it. */

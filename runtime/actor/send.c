@@ -5,6 +5,10 @@
 
 static NOINLINE int send_in_full(vd_ctx *cx, vd_ref to, const vd_message *message,
                                  const void *arguments) {
+  if (call_is_mutated(cx))
+    return vd__mutate(
+        cx,
+        &(struct order){.kind = VD_SITE_SEND, .to = to, .message = message, .payload = arguments});
   if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_send(cx, to, message, arguments, SEND_PLAIN, NULL);
   return cue_send(cx, letter_send(cx, to, message, arguments, SEND_PLAIN, NULL));

@@ -201,6 +201,12 @@ int vd__spawn(vd_ctx *cx, const struct spawning *spawning, vd_ref *child) {
 
 FLATTEN int vd_spawn(vd_ctx *cx, const vd_class *implementation, const char *name,
                      const void *parameters, vd_ref *child) {
+  if (call_is_mutated(cx))
+    return vd__mutate(cx, &(struct order){.kind = VD_SITE_SPAWN,
+                                          .implementation = implementation,
+                                          .name = name,
+                                          .payload = parameters,
+                                          .out = child});
   if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_spawn(cx, implementation, name, parameters, child);
   const int status =

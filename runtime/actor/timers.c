@@ -310,6 +310,13 @@ static int set(vd_ctx *cx, struct timer setting, const vd_message *message, cons
 
 static int send_later(vd_ctx *cx, struct timer setting, const vd_message *message,
                       const void *arguments, vd_duration delay, vd_timer *timer) {
+  if (call_is_mutated(cx))
+    return vd__mutate(cx, &(struct order){.kind = setting.period ? VD_SITE_EVERY : VD_SITE_AFTER,
+                                          .to = setting.to,
+                                          .message = message,
+                                          .payload = arguments,
+                                          .time = delay,
+                                          .out = timer});
   if (begin_call(cx) == ANSWER_LIVE)
     return cue_failure(cx, CUE_SEND, set(cx, setting, message, arguments, delay, timer));
   struct event cue = cue_of(setting, delay);
@@ -327,6 +334,11 @@ int vd_send_every(vd_ctx *cx, vd_ref to, const vd_message *message, const void *
     return VD_EINVAL;
   return send_later(cx, (struct timer){.to = to, .period = period}, message, arguments, period,
                     timer);
+}
+
+struct envelope *vd__timer_letter(vd_ctx *cx, vd_timer timer) {
+  const struct timer *found = cx->actor->agenda ? find(cx->actor->agenda->timers, timer.id) : NULL;
+  return found ? found->letter : NULL;
 }
 
 static int cancel(vd_ctx *cx, vd_timer timer) {

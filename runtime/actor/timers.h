@@ -10,6 +10,9 @@
 
 bool vd__timers_are_set(const struct agenda *agenda);
 
+/* For a driven context: the letter that a timer of its own has yet to send, or NULL. */
+struct envelope *vd__timer_letter(vd_ctx *cx, vd_timer timer);
+
 /* The rest are for the running actor, and all but the last for one with an agenda. */
 
 /* Answers SIGNAL_ALARM. */

@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 
 #include "runtime/control/access.h"
+#include "runtime/mutate/mutation.h"
 #include "vedette/types.h"
 
 #define DRIVER_VARIABLE "VEDETTE_DRIVER"
@@ -103,6 +104,7 @@ struct rules {
 struct plan {
   struct rules rules;
   enum detail detail;
+  struct mutation mutation;
   uint64_t program_seed; /* for vd_random, unless the program has its own */
 
   /* The board's prefix comes first. Its sleepers are those before the last of that. */
@@ -152,6 +154,7 @@ struct outcome {
   step_number finding_step;
   uint64_t finding_event;
   unsigned finding_line;
+  struct mutation_notes notes;
 };
 
 /* Each of these has a meaning only if the outcome says so, and is fit for a terminal. */
@@ -181,6 +184,8 @@ struct board {
   struct step steps[STEP_LIMIT + 1]; /* by number, so that the first stays zeroed */
   struct access accesses[ACCESS_LIMIT];
   struct option forgone[STEP_LIMIT]; /* what steps made impossible */
+
+  struct survey survey;
 };
 
 /* So that two releases cannot misread it. */

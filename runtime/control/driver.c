@@ -69,6 +69,7 @@ struct driver *vd__driver_claim(vd_config *config) {
   enum { SPEC_MEMORY = 1 << 30, LOW_LIMIT = 1 << 24 };
   struct driver *driver = &the_driver;
   struct board *board = vd__nursery_board();
+  vd__mutation_abandon();
   if (!board || config->ignore_environment)
     return NULL;
   if (driver->board) {
@@ -117,6 +118,8 @@ void vd__driver_start(struct driver *driver) {
   driver->lull = (struct offer){.kind = OFFER_LULL, .agent = driver->root};
   vd__chooser_init(driver);
   vd__hosts_init(driver);
+  vd__mutation_begin(first_host_of(driver->runtime), &plan_of(driver)->mutation,
+                     &driver->board->outcome.notes, &driver->board->survey);
   driver->board->outcome.stage = RUN_UNDER_WAY;
 }
 

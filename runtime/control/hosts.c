@@ -106,6 +106,7 @@ static void look_for_doze(struct driver *driver) {
 static void await_step(struct driver *driver, struct host *host, enum host_state state,
                        instant deadline) {
   look_for_doze(driver);
+  vd__aliases_follow();
   host->state = state;
   host->deadline = deadline;
   host->woken_by = 0;

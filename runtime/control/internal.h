@@ -9,6 +9,7 @@
 #include "runtime/actor/agenda.h"
 #include "runtime/control/board.h"
 #include "runtime/control/past.h"
+#include "runtime/mutate/mutate.h"
 
 enum offer_kind {
   OFFER_PARCEL,

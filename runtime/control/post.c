@@ -63,6 +63,7 @@ void vd__driver_post(struct driver *driver, struct actor *target, struct envelop
   if (envelope->kind != ENVELOPE_LETTER) /* whose emit has seen to it */
     vd__step_brush(driver, ASPECT_MAILBOX, agent->ref, ACCESS_READ);
   note_hosting(driver, agent);
+  vd__alias_letter(envelope);
   hold(driver, driver->agent, agent, passes_holds ? ROUTE_RESUMPTION : ROUTE_MAIL)->envelope =
       envelope;
 }

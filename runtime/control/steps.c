@@ -25,6 +25,7 @@ static void run_task(struct driver *driver, vd_ctx *cx, struct agent *agent) {
   agent->is_runnable = false;
   agent->is_runnable |= vd__lap_run(&cx->worker, &agent->actor->task) != NULL;
   outcome->is_in_turn = driver->runtime->inbox.is_running = false;
+  vd__aliases_follow();
   agent->promise = cx->promise;
   agent->random_state = cx->random_state;
   if (was_alive && !agent_is_alive(agent))

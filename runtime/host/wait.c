@@ -80,6 +80,13 @@ int vd_wait(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
   int error = check_wait(cx, timeout);
   if (error)
     return error;
+  if (call_is_mutated(cx))
+    return vd__mutate(cx, &(struct order){.kind = VD_SITE_WAIT,
+                                          .to = to,
+                                          .message = message,
+                                          .payload = arguments,
+                                          .time = timeout,
+                                          .out = results});
   if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_wait(cx, to, message, arguments, results);
   const instant deadline = begin_wait(cx, timeout);
