@@ -44,7 +44,7 @@ status=0
 
 # Events and functions leave no mark on generated code.
 mkdir plain
-echo 'actor Door { open(code: int) }' | tee plain/door.vd | cat seen.vd - >door.vd
+echo 'actor Door { open(code: int) }' | tee plain/door.vd | cat - seen.vd >door.vd
 "$vedette" gen door.vd -o .
 "$vedette" gen plain/door.vd -o plain
 cmp door.vd.h plain/door.vd.h

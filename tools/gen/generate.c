@@ -95,6 +95,7 @@ static void open_guard(struct generator *gen, const char *part, const struct mod
 }
 
 static void close_guard(struct generator *gen) {
+  write_kept_sites(gen);
   gen_write(gen, "\nVD_END_DECLARATIONS\n#endif\n");
 }
 
@@ -228,6 +229,8 @@ static void write_source(struct generator *gen, const struct module *modules, si
     else
       write_definitions(gen, module, module != own);
   }
+  if (!gen->is_for_library)
+    write_site_registration(gen);
 }
 
 static const struct source *find_library(const struct unit *unit) {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COLUMN_LIMIT = 100, DEEPEST_ALIGNMENT = 60, HANGING_INDENT = 4 };
+enum { DEEPEST_ALIGNMENT = 60, HANGING_INDENT = 4 };
 
 void *gen_allocated(void *pointer) {
   if (pointer)

@@ -5,11 +5,14 @@
 #include "base/arena.h"
 #include "monitor/lang/unit.h"
 
+enum { COLUMN_LIMIT = 100 };
+
 struct generator {
   const struct schema *schema;
   const struct source *library; /* of the library's file, or NULL if the unit lacks it */
   bool is_for_library;
   struct text *out;
+  struct text sites; /* what keep_site has put by */
   struct text *error;
   bool failed;
   struct arena arena;

@@ -7,6 +7,7 @@ tool_sources += files(
   'output.c',
   'reserved.c',
   'route.c',
+  'sites.c',
   'stubs.c',
   'tables.c',
   'types.c',

@@ -181,3 +181,14 @@ struct parameters as_parameters(struct generator *gen, const struct fields *fiel
   }
   return (struct parameters){gen_keep(gen, &declared), gen_keep(gen, &values)};
 }
+
+static struct parameters join_two(struct generator *gen, struct parameters a, struct parameters b) {
+  return (struct parameters){
+      gen_format(gen, "%s%s", a.declared, b.declared),
+      gen_format(gen, "%s%s%s", a.values, *a.values && *b.values ? ", " : "", b.values)};
+}
+
+struct parameters join_parameters(struct generator *gen, struct parameters first,
+                                  struct parameters second, struct parameters third) {
+  return join_two(gen, join_two(gen, first, second), third);
+}

@@ -52,6 +52,10 @@ struct parameters {
   const char *values;   /* `x, y` */
 };
 
+#define NO_PARAMETERS ((struct parameters){"", ""})
+
 struct parameters as_parameters(struct generator *gen, const struct fields *fields);
+struct parameters join_parameters(struct generator *gen, struct parameters first,
+                                  struct parameters second, struct parameters third);
 
 #endif

@@ -1,7 +1,6 @@
 /* Writes the typed functions for timers, lookup and unit tests. A program can do without any of
  * them, so one whose name is taken is left out, where another would fail the run. */
 #include "tools/gen/parts.h"
-#include "tools/gen/route.h"
 
 /* Claims a name, or leaves a comment where its declaration would have been. */
 static bool claim(struct generator *gen, struct span span, const char *name) {
@@ -12,15 +11,17 @@ static bool claim(struct generator *gen, struct span span, const char *name) {
 }
 
 static void write_timed_send(struct generator *gen, const struct route *route, const char *verb,
-                             const char *duration_word) {
+                             vd_site_kind kind, const char *duration_word) {
   const char *name = stub_name(gen, route, verb);
   if (!claim(gen, route->span, name))
     return;
   const char *duration = spare_parameter(gen, &route->message->parameters, duration_word);
   const char *timer = spare_parameter(gen, &route->message->parameters, "timer");
-  const char *last = gen_format(gen, ", vd_duration %s, vd_timer *%s", duration, timer);
-  const char *first = open_sender(gen, route, name, last);
-  gen_write(gen, "  return vd_send_%s(%s, %s, %s);\n}\n", verb, first, duration, timer);
+  const struct parameters last = {
+      gen_format(gen, ", vd_duration %s, vd_timer *%s", duration, timer),
+      gen_format(gen, "%s, %s", duration, timer)};
+  const char *first = open_sender(gen, route, name, kind, last);
+  gen_write(gen, "  return vd_send_%s(%s, %s);\n}\n", verb, first, last.values);
 }
 
 /* Returns the name of the struct, or NULL if it is left out. An interface's serves its actors. */
@@ -95,8 +96,8 @@ void write_optional_stubs(struct generator *gen, const struct protocol *protocol
   write_stub_spawn(gen, protocol);
   for (size_t i = 0; i < protocol->handled_count; i++) {
     const struct route route = route_to(gen, protocol, protocol->handled[i].message);
-    write_timed_send(gen, &route, "after", "delay");
-    write_timed_send(gen, &route, "every", "period");
+    write_timed_send(gen, &route, "after", VD_SITE_AFTER, "delay");
+    write_timed_send(gen, &route, "every", VD_SITE_EVERY, "period");
     write_took(gen, &route);
     if (route.message->has_results)
       write_answer(gen, &route);

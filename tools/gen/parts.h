@@ -2,7 +2,7 @@
 #ifndef TOOLS_GEN_PARTS_H
 #define TOOLS_GEN_PARTS_H
 
-#include "tools/gen/names.h"
+#include "tools/gen/route.h"
 
 /* types.c */
 
@@ -33,6 +33,15 @@ void write_heading(struct generator *gen, const struct protocol *protocol);
 /* The functions for timers, lookup and unit tests. They yield their names to all else, so they come
  * after the rest of every file. Those of an actor's interfaces come first. */
 void write_optional_stubs(struct generator *gen, const struct protocol *protocol);
+
+/* sites.c */
+
+/* Puts by the macro that gives each call of a stub a site, and writes all that have been put by. */
+void keep_site(struct generator *gen, const struct stub *stub);
+void write_kept_sites(struct generator *gen);
+
+/* The sites of the unit's receives and constraints, and what makes all sites known. */
+void write_site_registration(struct generator *gen);
 
 /* class.c */
 

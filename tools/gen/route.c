@@ -1,6 +1,8 @@
 /* What the writers of a message's typed functions share. */
 #include "tools/gen/route.h"
 
+#include "tools/gen/parts.h"
+
 struct route route_to(struct generator *gen, const struct protocol *target,
                       const struct message *message) {
   const struct protocol *owner = message->protocol;
@@ -30,11 +32,22 @@ const char *write_packing(struct generator *gen, const char *type, const char *v
   return gen_format(gen, "&%s", variable);
 }
 
+void open_stub(struct generator *gen, const struct stub *stub) {
+  gen_write(gen, "\nstatic inline int %s(vd_ctx *cx%s) {\n", stub->name, stub->parameters.declared);
+  keep_site(gen, stub);
+}
+
 const char *open_sender(struct generator *gen, const struct route *route, const char *name,
-                        const char *last_parameters) {
+                        vd_site_kind kind, struct parameters last) {
+  const struct parameters to = {gen_format(gen, ", %s_ref to", route->target->name), "to"};
   const struct parameters parameters = as_parameters(gen, &route->message->parameters);
-  gen_write(gen, "\nstatic inline int %s(vd_ctx *cx, %s_ref to%s%s) {\n", name, route->target->name,
-            parameters.declared, last_parameters);
+  open_stub(gen, &(struct stub){.name = name,
+                                .span = route->span,
+                                .kind = kind,
+                                .protocol = route->target,
+                                .descriptor = route->descriptor,
+                                .fields = &route->message->parameters,
+                                .parameters = join_parameters(gen, to, parameters, last)});
   const char *type = gen_format(gen, "%s_vd_arguments", route->declared_prefix);
   return gen_format(gen, "cx, to.any, %s, %s", route->descriptor,
                     write_packing(gen, type, "arguments", parameters));

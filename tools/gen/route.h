@@ -15,6 +15,17 @@ struct route {
   const char *descriptor;
 };
 
+/* A function that spawns, sends or replies. */
+struct stub {
+  const char *name;
+  struct span span;
+  vd_site_kind kind;
+  const struct protocol *protocol;
+  const char *descriptor;       /* of its message, or "NULL" */
+  const struct fields *fields;  /* of its payload */
+  struct parameters parameters; /* that follow `cx` */
+};
+
 struct route route_to(struct generator *gen, const struct protocol *target,
                       const struct message *message);
 
@@ -31,9 +42,12 @@ const char *result_type(struct generator *gen, const struct route *route);
 const char *write_packing(struct generator *gen, const char *type, const char *variable,
                           struct parameters parameters);
 
+/* Writes a stub up to its body, and gives its calls sites. */
+void open_stub(struct generator *gen, const struct stub *stub);
+
 /* Writes a function that sends the message, up to its call into the library, and returns that
- * call's first arguments. */
+ * call's first arguments. `last` has the parameters that follow the message's. */
 const char *open_sender(struct generator *gen, const struct route *route, const char *name,
-                        const char *last_parameters);
+                        vd_site_kind kind, struct parameters last);
 
 #endif

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "tools/gen/parts.h"
-#include "tools/gen/route.h"
 
 static void write_continuation(struct generator *gen, const struct route *route) {
   const char *done = declare(gen, route->span, route->own_prefix, "vd_done");
@@ -51,11 +50,6 @@ static const char *declare_stub(struct generator *gen, const struct route *route
   return declare(gen, route->span, stub_name(gen, route, verb), NULL);
 }
 
-static const char *open_stub(struct generator *gen, const struct route *route, const char *verb,
-                             const char *last_parameters) {
-  return open_sender(gen, route, declare_stub(gen, route, verb), last_parameters);
-}
-
 static bool is_bounded(const struct type *type) {
   return type->kind == TYPE_RANGE || type->kind == TYPE_ENUM;
 }
@@ -91,7 +85,8 @@ static const char *out_of_bounds(struct generator *gen, const struct fields *par
 
 static void write_send(struct generator *gen, const struct route *route) {
   const struct fields *parameters = &route->message->parameters;
-  const char *first = open_stub(gen, route, "send", "");
+  const char *first =
+      open_sender(gen, route, declare_stub(gen, route, "send"), VD_SITE_SEND, NO_PARAMETERS);
   if (!can_be_sent_plain(route->message)) {
     gen_write(gen, "  return vd_send(%s);\n}\n", first);
     return;
@@ -103,10 +98,13 @@ static void write_send(struct generator *gen, const struct route *route) {
             parameters->count > 0 ? "sizeof arguments" : "0");
 }
 
-static void write_call(struct generator *gen, const struct route *route, const char *verb) {
-  const char *last = gen_format(gen, ", vd_duration timeout, %s_vd_done *done, uint64_t tag",
-                                route->declared_prefix);
-  const char *first = open_stub(gen, route, verb, last);
+static void write_call(struct generator *gen, const struct route *route, const char *verb,
+                       vd_site_kind kind) {
+  const struct parameters last = {
+      gen_format(gen, ", vd_duration timeout, %s_vd_done *done, uint64_t tag",
+                 route->declared_prefix),
+      "timeout, done, tag"};
+  const char *first = open_sender(gen, route, declare_stub(gen, route, verb), kind, last);
   gen_write(gen,
             "  const vd_continuation continuation = {%s_vd_invoke, (vd_any_function *)done, tag};\n"
             "  return vd_%s(%s, timeout, &continuation);\n}\n",
@@ -116,15 +114,24 @@ static void write_call(struct generator *gen, const struct route *route, const c
 static void write_wait(struct generator *gen, const struct route *route) {
   const bool has_fields = route->message->results.count > 0;
   const char *result = has_fields ? gen_format(gen, ", %s *result", result_type(gen, route)) : "";
-  const char *first =
-      open_stub(gen, route, "wait", gen_format(gen, ", vd_duration timeout%s", result));
+  const struct parameters last = {gen_format(gen, ", vd_duration timeout%s", result),
+                                  has_fields ? "timeout, result" : "timeout"};
+  const char *first = open_sender(gen, route, declare_stub(gen, route, "wait"), VD_SITE_WAIT, last);
   gen_write(gen, "  return vd_wait(%s, timeout, %s);\n}\n", first, has_fields ? "result" : "NULL");
 }
 
 static void write_reply(struct generator *gen, const struct route *route) {
   const struct parameters results = as_parameters(gen, &route->message->results);
-  gen_write(gen, "\nstatic inline int %s(vd_ctx *cx, %s_promise promise%s) {\n",
-            declare_stub(gen, route, "reply"), route->own_prefix, results.declared);
+  const struct parameters promise = {gen_format(gen, ", %s_promise promise", route->own_prefix),
+                                     "promise"};
+  open_stub(gen,
+            &(struct stub){.name = declare_stub(gen, route, "reply"),
+                           .span = route->span,
+                           .kind = VD_SITE_REPLY,
+                           .protocol = route->target,
+                           .descriptor = route->descriptor,
+                           .fields = &route->message->results,
+                           .parameters = join_parameters(gen, promise, results, NO_PARAMETERS)});
   const char *result = write_packing(gen, result_type(gen, route), "result", results);
   gen_write(gen, "  return vd_reply(cx, promise.any, %s, %s);\n}\n", route->descriptor, result);
 }
@@ -141,8 +148,8 @@ static void write_message(struct generator *gen, const struct protocol *target,
     write_message_types(gen, &route);
   }
   write_send(gen, &route);
-  write_call(gen, &route, "call");
-  write_call(gen, &route, "ask");
+  write_call(gen, &route, "call", VD_SITE_CALL);
+  write_call(gen, &route, "ask", VD_SITE_ASK);
   write_wait(gen, &route);
   if (message->has_results)
     write_reply(gen, &route);
@@ -152,9 +159,17 @@ static void write_spawn(struct generator *gen, const struct protocol *actor) {
   write_private_struct(gen, actor->span, actor->name, "vd_parameters", &actor->parameters);
   const struct parameters parameters = as_parameters(gen, &actor->parameters);
   const bool is_named = !actor->is_builtin;
-  gen_write(gen, "\nstatic inline int %s(vd_ctx *cx%s%s, %s_ref *ref) {\n",
-            declare(gen, actor->span, actor->name, is_named ? "spawn" : "create"),
-            is_named ? ", const char *name" : "", parameters.declared, actor->name);
+  const struct parameters name =
+      is_named ? (struct parameters){", const char *name", "name"} : NO_PARAMETERS;
+  const struct parameters ref = {gen_format(gen, ", %s_ref *ref", actor->name), "ref"};
+  const char *function = declare(gen, actor->span, actor->name, is_named ? "spawn" : "create");
+  open_stub(gen, &(struct stub){.name = function,
+                                .span = actor->span,
+                                .kind = VD_SITE_SPAWN,
+                                .protocol = actor,
+                                .descriptor = "NULL",
+                                .fields = &actor->parameters,
+                                .parameters = join_parameters(gen, name, parameters, ref)});
   const char *type = gen_format(gen, "%s_vd_parameters", actor->name);
   const char *arguments = write_packing(gen, type, "arguments", parameters);
   gen_write(gen, "  return vd_spawn(cx, &%s_vd_class, %s, %s, ref ? &ref->any : NULL);\n}\n",
