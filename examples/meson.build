@@ -8,3 +8,4 @@ example_dep = declare_dependency(
 subdir('bank')
 subdir('kv')
 subdir('server')
+subdir('small-bank')

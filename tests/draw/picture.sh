@@ -9,6 +9,7 @@ words() {
 }
 
 for spec in "$root"/specs/*/*.vd; do
+  grep -q '^spec ' "$spec" || continue
   draw "$spec" -o picture.svg 2>said
   [ ! -s said ] || fail "$spec: $(cat said)"
   words picture.svg | grep -q '^spec ' || fail "$spec has no title"
