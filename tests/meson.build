@@ -24,6 +24,9 @@ subdir('spin')
 subdir('stress')
 subdir('trace')
 
+# This builds programs as gen does.
+subdir('mutate')
+
 # This uses the programs of stress.
 subdir('page')
 

@@ -19,6 +19,7 @@ foreach page : [
   'lint',
   'logs',
   'monitoring',
+  'mutate',
   'operations',
   'patterns',
   'pictures',

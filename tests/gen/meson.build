@@ -11,6 +11,13 @@ test(
 )
 
 sanitizers = get_option('b_sanitize')
+compiler_environment = {
+  'VEDETTE': vedette_command.full_path(),
+  'CC': ' '.join(cc.cmd_array()),
+  'INCLUDE_DIR': meson.project_source_root() / 'include',
+  'LIBRARY_DIR': meson.project_build_root(),
+  'SANITIZE': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
+}
 foreach name : [
   'builtins',
   'clashes',
@@ -29,13 +36,7 @@ foreach name : [
     name,
     find_program(name + '.sh'),
     depends: [vedette_command, libvedette.get_shared_lib(), libvedette.get_static_lib()],
-    env: {
-      'VEDETTE': vedette_command.full_path(),
-      'CC': ' '.join(cc.cmd_array()),
-      'INCLUDE_DIR': meson.project_source_root() / 'include',
-      'LIBRARY_DIR': meson.project_build_root(),
-      'SANITIZE': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
-    },
+    env: compiler_environment,
     suite: name == 'subproject' ? 'slow' : 'gen',
     timeout: name == 'subproject' ? 600 : 120,
   )

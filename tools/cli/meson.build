@@ -8,6 +8,7 @@ tool_sources += files(
   'gen.c',
   'lint.c',
   'main.c',
+  'mutate.c',
   'replay.c',
   'search_options.c',
   'show.c',

@@ -123,6 +123,8 @@ bool search_settings_make(struct search_settings *settings, const struct command
       option_words(command, "--allow", given.allowed, kinds, COUNT_OF(kinds),
                    &settings->rules.allowed);
   settings->jobs = jobs;
+  settings->has_chosen_steps = given.most_steps != NULL;
+  settings->has_chosen_patience = given.patience != NULL;
   settings->rules.most_steps = (step_number)steps;
   return is_valid && pass_on_spec();
 }

@@ -8,6 +8,7 @@ struct plan plan_sample(const struct search *search, uint64_t index) {
   const struct rules *rules = &search->settings->rules;
   return (struct plan){
       .rules = *rules,
+      .mutation.change = search->takes_surveys ? CHANGE_SURVEY : CHANGE_NOTHING,
       .program_seed = rules->is_exhaustive ? search->settings->seed : mix(seed, 0),
       .policy = index == 0       ? POLICY_OLDEST
                 : index % 3 == 0 ? POLICY_RANDOM

@@ -22,6 +22,8 @@ struct search_settings {
   vd_duration patience;
   size_t jobs;
   bool is_unreduced;
+  bool has_chosen_steps; /* these two are so if the user has set the limit */
+  bool has_chosen_patience;
 };
 
 typedef ARRAY(choice_id) choice_list;
@@ -58,6 +60,8 @@ struct search {
   /* From a step's causal past to what it did. */
   struct table deeds;
   struct discovery *suspect; /* the first run that did otherwise, up to that step; or NULL */
+
+  bool takes_surveys; /* in the runs that plan_sample makes */
 
   /* Is shown each run that counts, unless it is NULL. */
   void (*inspect)(struct search *search, const struct board *board);

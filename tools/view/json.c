@@ -1,6 +1,7 @@
 /* Builds and prints the one object of a command's --json output. */
 #include "tools/view/json.h"
 
+#include <float.h>
 #include <string.h>
 
 json_t *json_from_text(const char *bytes) {
@@ -31,8 +32,16 @@ json_t *json_extend(json_t *array, json_t *item) {
   return NULL;
 }
 
+json_t *json_with(json_t *object, const char *name, json_t *value) {
+  if (json_object_set_new(object, name, value) == 0)
+    return object;
+  json_decref(object);
+  return NULL;
+}
+
 bool json_print(json_t *object) {
-  const bool is_printed = object && json_dumpf(object, stdout, JSON_OUTPUT_FLAGS) == 0;
+  const bool is_printed =
+      object && json_dumpf(object, stdout, JSON_OUTPUT_FLAGS | JSON_REAL_PRECISION(DBL_DIG)) == 0;
   json_decref(object);
   if (is_printed)
     putchar('\n');

@@ -20,6 +20,9 @@ json_t *json_from_start(const struct text *text, size_t most);
 /* Takes both, and gives the longer array, or NULL if either is. */
 json_t *json_extend(json_t *array, json_t *item);
 
+/* The same for an object and a new member. */
+json_t *json_with(json_t *object, const char *name, json_t *value);
+
 /* Prints `object` on a line of standard output, and releases it. False if it is NULL, which is how
  * jansson says that memory ran out. */
 bool json_print(json_t *object);

@@ -1,0 +1,1 @@
+tool_sources += files('mutants.c', 'score.c', 'sites.c', 'trial.c')
