@@ -5,14 +5,16 @@ OUT = $(BUILD)/bench/timed
 ROOT = $(abspath $(OUT))/root
 FLAGS = -O2 -g -Wall -Wextra -Wno-unused-parameter -pthread
 
-.PHONY: all vedette erlang caf
+.PHONY: all installed vedette erlang caf
 all: vedette erlang caf
 
-vedette:
+installed:
 	rm -rf $(ROOT)
 	meson install -C $(BUILD) --no-rebuild --quiet --destdir $(ROOT)
 	sed 's|^prefix=|&$(ROOT)|' $$(find $(ROOT) -name vedette.pc) >$(OUT)/vedette.pc
 	ln -sf $$(find $(ROOT) -type f -name vedette) $(OUT)/vedette
+
+vedette: installed
 	$(OUT)/vedette gen vedette/workloads.vd -o $(OUT)
 	$(CC) $(FLAGS) -I$(OUT) vedette/*.c $(OUT)/workloads.vd.c -o $(OUT)/workloads \
 	  $$(pkg-config --cflags --libs $(OUT)/vedette.pc) \
