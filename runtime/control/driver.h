@@ -65,7 +65,8 @@ enum aspect {
 
   /* Of the run, for which the subject is null. */
   ASPECT_EVERYTHING,
-  ASPECT_HOSTS,
+  ASPECT_HOSTS,       /* whether they are in a call that runs hosted turns */
+  ASPECT_HOST_MEMORY, /* which those turns share with them */
   ASPECT_HELD_CALLS,
   ASPECT_FINISHING,
   ASPECT_FAULTS,

@@ -81,7 +81,8 @@ static bool others_stand_still(struct driver *driver, unsigned *attempts) {
 
 /* In a manual runtime, a host may look into any actor. */
 static void release(struct driver *driver, struct host *host) {
-  vd__driver_touch(driver, ASPECT_HOSTS, (vd_ref){0}, ACCESS_WRITE);
+  vd__driver_touch(driver, ASPECT_HOST_MEMORY, (vd_ref){0}, ACCESS_WRITE);
+  vd__step_brush(driver, ASPECT_HOSTS, (vd_ref){0}, ACCESS_WRITE);
   if (driver->runtime->is_manual)
     vd__driver_touch(driver, ASPECT_EVERYTHING, (vd_ref){0}, ACCESS_WRITE);
   vd__step_learn(driver, &host->news);

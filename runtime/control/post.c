@@ -112,7 +112,7 @@ bool vd__agent_accepts(const struct agent *agent, enum route route) {
   if (route >= ROUTE_SIGNAL)
     return route == ROUTE_WORK || agent->is_born;
   const unsigned holds = route == ROUTE_MAIL ? HOLDS_THAT_DEFER : HOLD_FAILURE;
-  return agent->minds_arrivals ||
+  return (agent->minds_arrivals && route == ROUTE_MAIL) ||
          (!agent->is_runnable && (!agent_is_open(agent) || !(agent->actor->holds & holds)));
 }
 

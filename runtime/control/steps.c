@@ -16,6 +16,10 @@ static vd_ctx *context_for(struct driver *driver, struct agent *agent) {
 static void run_task(struct driver *driver, vd_ctx *cx, struct agent *agent) {
   struct outcome *outcome = &driver->board->outcome;
   const bool was_alive = agent_is_alive(agent);
+  if (actor_status(agent->actor) & SIGNAL_ALARM) { /* which fires no timer during vd_finish */
+    vd__step_brush(driver, ASPECT_FINISHING, (vd_ref){0}, ACCESS_READ);
+    driver->step->past += runtime_is_finishing(driver->runtime);
+  }
   vd__name_turn(driver, NULL);
   cx->worker.fuel = 1;
   cx->promise = agent->promise;
@@ -30,6 +34,23 @@ static void run_task(struct driver *driver, vd_ctx *cx, struct agent *agent) {
   agent->random_state = cx->random_state;
   if (was_alive && !agent_is_alive(agent))
     (void)slot_take(&driver->runtime->directory, &cx->slots); /* its own, so that none reuses it */
+}
+
+static bool has_only_mail(const struct driver *driver, const struct agent *agent) {
+  return agent->is_runnable && !driver->has_low_limits &&
+         !(actor_status(agent->actor) & ALL_SIGNALS);
+}
+
+/* Nobody can tell when mail is put aside, so that joins the step before or after it. */
+static void run_turn(struct driver *driver, vd_ctx *cx, struct agent *agent) {
+  const uint64_t *event_count = &driver->board->outcome.event_count;
+  const uint64_t events_before = *event_count;
+  bool is_for_mail;
+  do {
+    is_for_mail = has_only_mail(driver, agent);
+    run_task(driver, cx, agent);
+  } while (has_only_mail(driver, agent) &&
+           (actor_defers(agent->actor) || (is_for_mail && *event_count == events_before)));
 }
 
 void vd__agent_defer_mail(struct driver *driver, struct agent *agent) {
@@ -60,9 +81,7 @@ static void look_for_cycle(struct driver *driver, vd_ctx *cx) {
   vd__cycles_break(cx);
 }
 
-static void ring_alarm(struct driver *driver, struct agent *agent) {
-  vd__step_brush(driver, ASPECT_FINISHING, (vd_ref){0}, ACCESS_READ);
-  driver->step->past += runtime_is_finishing(driver->runtime);
+static void ring_alarm(struct agent *agent) {
   agent->alarm_count++;
   vd__agenda_clear_alarm(agent->actor->agenda);
   agent->is_runnable |= actor_raise(agent->actor, agent->ref, SIGNAL_ALARM);
@@ -79,7 +98,8 @@ static bool take_parcel(struct driver *driver, vd_ctx *cx, struct parcel *parcel
   }
   vd__parcel_deliver(cx, parcel);
   if (route != ROUTE_WORK)
-    return route == ROUTE_SIGNAL || !agent->minds_arrivals;
+    return route != ROUTE_MAIL || !agent->minds_arrivals ||
+           (has_only_mail(driver, agent) && actor_defers(agent->actor));
   vd__job_work(parcel->job);
   vd__job_end(cx, parcel->job);
   return false;
@@ -101,11 +121,11 @@ static bool prompt(struct driver *driver, vd_ctx *cx, struct offer *offer) {
   if (offer->kind == OFFER_TASK) {
     agent->task_count++;
   } else if (offer->kind == OFFER_ALARM) {
-    ring_alarm(driver, agent);
+    ring_alarm(agent);
     vd__step_learn(driver, &(struct past){.time = due});
   } else if (offer->kind == OFFER_EARLY_ALARM) {
     note_fault(driver);
-    ring_alarm(driver, agent);
+    ring_alarm(agent);
     driver->runtime->virtual_time = due; /* only until the alarm has been answered */
   } else {
     note_fault(driver);
@@ -122,11 +142,11 @@ static void take_actor_step(struct driver *driver, struct offer *offer) {
   if (agent->is_limited)
     vd__driver_touch(driver, ASPECT_LOAD, agent->ref, ACCESS_WRITE);
   if (agent->is_hosted || agent == driver->root)
-    vd__driver_touch(driver, ASPECT_HOSTS, (vd_ref){0}, ACCESS_WRITE);
+    vd__driver_touch(driver, ASPECT_HOST_MEMORY, (vd_ref){0}, ACCESS_WRITE);
   if (agent->actor->implementation->builtin)
     vd__driver_touch(driver, ASPECT_OUTSIDE, (vd_ref){0}, ACCESS_WRITE);
   if (prompt(driver, cx, offer) && agent->is_runnable)
-    run_task(driver, cx, agent);
+    run_turn(driver, cx, agent);
   if (has_waits(agent->actor))
     look_for_cycle(driver, cx);
   if (agent->is_hosted && first_host(driver)->state == HOST_POLLING)
