@@ -37,6 +37,9 @@ static inline vd_exit_status replay_exit_status(enum replay_outcome outcome) {
                                                             : VD_EXIT_BAD_INPUT;
 }
 
+/* As a board's pause: the hosts are left to reach their next calls, or to crash as they did. */
+#define PAUSE_AT_CUT INT64_MIN
+
 /* All zeroes at first. The command reads the rest of it only once the program has ended. */
 struct board {
   /* Relaxed, all: they are for a time limit, and guard no data. */
@@ -47,7 +50,7 @@ struct board {
 
   int32_t process;
   uint64_t turn;      /* the event at which the running turn began, or 0 between turns */
-  bool is_turn_cut;   /* the trace has no more of that turn */
+  bool is_cut;        /* the trace has no more of that turn, or with none, of anything */
   uint64_t turns;     /* so far */
   uint64_t culprit;   /* the event at which it diverged */
   char message[8192]; /* why it ended early, fit for a terminal */

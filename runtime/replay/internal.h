@@ -44,7 +44,10 @@ struct replay {
 _Noreturn void vd__replay_end(struct replay *replay, enum replay_outcome outcome,
                               const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* For a script that has no more lines. Returns only if the recorded run was complete, and the hosts
+/* For a script that has no more lines. Returns only if the trace is fit for the program. */
+void vd__replay_review_script(struct replay *replay);
+
+/* The same, but it returns only if the recorded run was complete, and the hosts
  * are there to see it end. */
 void vd__replay_end_script(struct replay *replay);
 
@@ -76,6 +79,9 @@ enum reach { UP_TO_HOSTED_TURNS, THROUGH_HOSTED_TURNS };
 
 /* Plays lines up to one that a host must, and returns that, or NULL at the end. */
 struct line *vd__replay_advance(struct replay *replay, enum reach reach);
+
+/* The same as a host's call returns. A cut does not end the replay until the next call. */
+void vd__replay_run_ahead(struct replay *replay);
 
 /* Inside a long turn: plays the turns that overlapped with it so far, whose lines are piling up. */
 void vd__replay_interlude(struct replay *replay);
@@ -110,7 +116,7 @@ static inline void replay_allow(struct replay *replay, vd_duration pause) {
 static inline void replay_note_step(struct replay *replay, const struct line *line) {
   struct board *board = replay->board;
   if (replay->turn && line->strand->opening == replay->turn)
-    board->is_turn_cut = !script_next_of(&replay->script, line->strand);
+    board->is_cut = !script_next_of(&replay->script, line->strand);
   /* Relaxed, both: see struct board. */
   const uint64_t steps = atomic_load_explicit(&board->steps, memory_order_relaxed);
   atomic_store_explicit(&board->steps, steps + 1, memory_order_relaxed);

@@ -195,7 +195,7 @@ void vd__replay_leave(const vd_ctx *cx) {
   if (!context_is_host(cx))
     return;
   if (!replay->turn) {
-    (void)vd__replay_advance(replay, UP_TO_HOSTED_TURNS);
+    vd__replay_run_ahead(replay);
     uv_cond_broadcast(&replay->moved);
   }
   uv_mutex_unlock(&replay->lock);

@@ -50,7 +50,7 @@ void vd__replay_end(struct replay *replay, enum replay_outcome outcome, const ch
   _exit((int)replay_exit_status(outcome));
 }
 
-void vd__replay_end_script(struct replay *replay) {
+void vd__replay_review_script(struct replay *replay) {
   const struct script *script = &replay->script;
   replay_need_memory(replay, !script->is_out_of_memory);
   /* Relaxed: see struct board. */
@@ -72,6 +72,11 @@ void vd__replay_end_script(struct replay *replay) {
     vd__replay_end(replay, REPLAY_REFUSED, "no actor of the program's in the trace has the path %s",
                    vd__text_string(&path));
   }
+}
+
+void vd__replay_end_script(struct replay *replay) {
+  const struct script *script = &replay->script;
+  vd__replay_review_script(replay);
   if (script->status == READER_CUT)
     vd__replay_end(replay, REPLAY_CUT,
                    "the replay stops after event %" PRIu64 ", where the trace is cut: %s",

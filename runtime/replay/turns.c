@@ -221,7 +221,7 @@ static void run(const struct turn *turn) {
 static void set_turn(struct replay *replay, const struct line *line) {
   replay->turn = line;
   replay->board->turn = line ? line->position + (line->event.number == 0) : 0;
-  replay->board->is_turn_cut = false;
+  replay->board->is_cut = false;
   /* The first host reads this with no lock, and only its own thread ever has cause to change it. */
   bool *is_hosting = &replay->runtime->inbox.is_running;
   if (*is_hosting != (line && line_is_hosted(&replay->script, line)))
@@ -351,8 +351,7 @@ void vd__replay_interlude(struct replay *replay) {
   set_turn(replay, turn);
 }
 
-struct line *vd__replay_advance(struct replay *replay, enum reach reach) {
-  struct line *line = play_on(replay, reach);
+static struct line *stop_before(struct replay *replay, struct line *line) {
   if (!line) {
     vd__replay_end_script(replay);
     return NULL;
@@ -361,4 +360,19 @@ struct line *vd__replay_advance(struct replay *replay, enum reach reach) {
       line_is_of_host(line) ? line->strand : vd__script_host(&replay->script, 0);
   replay_allow(replay, line->time - (host ? host->last_time : 0));
   return line;
+}
+
+struct line *vd__replay_advance(struct replay *replay, enum reach reach) {
+  return stop_before(replay, play_on(replay, reach));
+}
+
+void vd__replay_run_ahead(struct replay *replay) {
+  struct line *line = play_on(replay, UP_TO_HOSTED_TURNS);
+  if (line || replay->script.status != READER_CUT || replay->cast.only) {
+    (void)stop_before(replay, line);
+    return;
+  }
+  vd__replay_review_script(replay);
+  replay->board->is_cut = true;
+  replay_allow(replay, PAUSE_AT_CUT);
 }

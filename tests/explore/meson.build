@@ -1,5 +1,5 @@
 explored = {}
-foreach name : ['farce']
+foreach name : ['farce', 'scenes']
   explored += {
     name: executable(
       name,

@@ -60,10 +60,11 @@ static enum replay_outcome explain_early_end(const struct launch *launch,
                                              const struct landing *landing, struct text *out) {
   const struct board *board = &landing->board;
   const bool is_interrupted = landing->signal == SIGINT || landing->signal == SIGTERM;
+  const bool has_stalled = landing->has_stalled && (board->turn != 0 || !board->is_cut);
   if (launch->wants_debugger || is_interrupted)
     vd__text_add(out, "the replay was ended");
   else if (landing->has_stalled)
-    vd__text_add(out, "the replay stalls");
+    vd__text_add(out, has_stalled ? "the replay stalls" : "the replay stops");
   else if (landing->signal != 0)
     vd__text_printf(out, "the program dies of signal %d (%s)", landing->signal,
                     strsignal(landing->signal));
@@ -75,16 +76,16 @@ static enum replay_outcome explain_early_end(const struct launch *launch,
     vd__text_printf(out, " after event %" PRIu64, (uint64_t)board->events);
   if (launch->wants_debugger || is_interrupted)
     return REPLAY_BLOCKED;
-  if (landing->has_stalled) {
+  if (has_stalled) {
     vd__text_add(out, board->turn != 0
                           ? ": a handler waits or loops, as it did not when it was recorded"
                           : ": a host thread does not make its next call; --only / replays the "
                             "actors without it");
     return REPLAY_BLOCKED;
   }
-  vd__text_add(out, board->is_turn_cut ? ", where the trace is cut"
-                                       : ", and so diverges: the recorded run went on");
-  return board->is_turn_cut ? REPLAY_BLOCKED : REPLAY_DIVERGED;
+  vd__text_add(out, board->is_cut ? ", where the trace is cut"
+                                  : ", and so diverges: the recorded run went on");
+  return board->is_cut ? REPLAY_CUT : REPLAY_DIVERGED;
 }
 
 static enum replay_outcome explain(const struct launch *launch, const struct landing *landing,

@@ -50,6 +50,8 @@ static enum story_scope scope_for(const struct board *board) {
   const struct outcome *outcome = &board->outcome;
   if (outcome->finding == FINDING_STUCK)
     return STORY_OF_WAITING_MAIL;
+  if (strcmp(board->wording.kind, "obligation") == 0)
+    return STORY_OF_OBLIGATION;
   const bool is_of_event = outcome->finding == FINDING_VIOLATION ||
                            outcome->finding == FINDING_CYCLE ||
                            (outcome->finding >= FINDING_EXIT && outcome->is_in_turn);

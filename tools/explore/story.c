@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "tools/cli/show_pass.h"
 #include "tools/out_of_memory.h"
 
@@ -12,6 +13,8 @@ struct survey {
   struct table waiting; /* from a message's stamp to the number of its arrival */
   struct table targets; /* the same, to its target's reference */
   struct table turns;   /* from a reference to the end of its latest turn */
+  ARRAY(uint64_t) effects;
+  enum story_scope scope;
 };
 
 struct teller {
@@ -30,6 +33,8 @@ static bool survey_event(struct show_view *view, const struct showing *showing,
   } else if (event->verb == VERB_REACT || event->verb == VERB_DROP) {
     (void)vd__table_remove(&survey->waiting, event->passage->stamp);
     (void)vd__table_remove(&survey->targets, event->passage->stamp);
+    if (event->verb == VERB_DROP && survey->scope == STORY_OF_OBLIGATION)
+      has_memory = ARRAY_PUSH(&survey->effects, event->number);
   } else if (event->verb == VERB_DONE) {
     has_memory = vd__table_put_number(&survey->turns, event->to.id, event->number);
   }
@@ -37,38 +42,41 @@ static bool survey_event(struct show_view *view, const struct showing *showing,
                     : fail_for_memory(showing->error);
 }
 
-static bool find_past(const struct survey *survey, uint64_t last, enum story_scope scope,
-                      struct event_set *causes, struct text *error) {
-  if (scope == STORY_OF_LAST_EVENT)
-    return past_find(survey->past, &last, 1, causes, error);
-  uint64_t *effects = calloc(2 * survey->waiting.count + 1, sizeof *effects);
-  if (!effects)
-    return fail_for_memory(error);
-  size_t count = 0;
+static bool add_waiting_mail(struct survey *survey) {
+  bool has_memory = true;
   TABLE_FOR_EACH (entry, &survey->waiting)
-    effects[count++] = entry->number;
+    has_memory &= ARRAY_PUSH(&survey->effects, entry->number);
   TABLE_FOR_EACH (entry, &survey->targets) {
     const struct table_entry *turn = table_find(&survey->turns, entry->number);
-    if (turn)
-      effects[count++] = turn->number;
+    has_memory &= !turn || ARRAY_PUSH(&survey->effects, turn->number);
   }
-  const bool is_found = past_find(survey->past, effects, count, causes, error);
-  free(effects);
-  return is_found;
+  return has_memory;
+}
+
+static bool find_past(struct survey *survey, uint64_t last, struct event_set *causes,
+                      struct text *error) {
+  const bool has_memory =
+      (survey->scope == STORY_OF_WAITING_MAIL || ARRAY_PUSH(&survey->effects, last)) &&
+      (survey->scope == STORY_OF_LAST_EVENT || add_waiting_mail(survey));
+  return has_memory
+             ? past_find(survey->past, survey->effects.items, survey->effects.count, causes, error)
+             : fail_for_memory(error);
 }
 
 static bool find_causes(const char *trace, uint64_t last, enum story_scope scope,
                         struct event_set *causes, struct text *error) {
-  struct survey survey = {{.event = survey_event, .is_quiet = true}, .past = past_create()};
+  struct survey survey = {
+      {.event = survey_event, .is_quiet = true}, .past = past_create(), .scope = scope};
   struct selection selection = {.last = last};
   const bool is_found = (survey.past || fail_for_memory(error)) &&
                         show_pass(trace, &selection, &survey.view, stdout, error) &&
-                        find_past(&survey, last, scope, causes, error);
+                        find_past(&survey, last, causes, error);
   selection_free(&selection);
   past_free(survey.past);
   vd__table_free(&survey.waiting);
   vd__table_free(&survey.targets);
   vd__table_free(&survey.turns);
+  free(survey.effects.items);
   return is_found;
 }
 

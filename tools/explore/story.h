@@ -10,6 +10,7 @@ enum story_scope {
   STORY_OF_ALL,
   STORY_OF_LAST_EVENT,   /* its causal past */
   STORY_OF_WAITING_MAIL, /* that of the messages not taken by then, and of their targets */
+  STORY_OF_OBLIGATION,   /* both of those, and that of each dropped message */
 };
 
 enum { STORY_LENGTH = 40 };

@@ -17,6 +17,7 @@
 /* A step may take this much longer than it did, since a build for debugging is slower. */
 enum { SLOWDOWN = 4, WATCH_PERIOD_MS = 100 };
 #define LEAST_PATIENCE VD_SECONDS(5)
+#define PATIENCE_AT_CUT VD_SECONDS(1)
 
 /* What the command and the program share. */
 struct folder {
@@ -115,6 +116,11 @@ static void note_exit(uv_process_t *process, int64_t exit_status, int signal) {
   uv_stop(process->loop);
 }
 
+static bool is_overdue(vd_duration waited, vd_duration pause) {
+  return pause == PAUSE_AT_CUT ? waited > PATIENCE_AT_CUT
+                               : (waited - LEAST_PATIENCE) / SLOWDOWN > pause;
+}
+
 static void look_for_stall(uv_timer_t *watch) {
   struct child *child = CONTAINER_OF(watch, struct child, watch);
   const struct board *board = child->board;
@@ -126,7 +132,7 @@ static void look_for_stall(uv_timer_t *watch) {
   if (steps != child->steps || !is_under_way) {
     child->steps = steps;
     child->last_step = real_time();
-  } else if ((real_time() - child->last_step - LEAST_PATIENCE) / SLOWDOWN > pause) {
+  } else if (is_overdue(real_time() - child->last_step, pause)) {
     child->landing->has_stalled = true;
     (void)uv_kill(board->process, SIGKILL);
     (void)uv_timer_stop(watch);
