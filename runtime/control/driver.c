@@ -7,6 +7,8 @@
 
 #define COPY(field, text) (void)snprintf(field, sizeof(field), "%s", (text) ? (text) : "")
 
+void __tsan_init(void) __attribute__((weak)); /* ThreadSanitizer has a thread, which only sleeps */
+
 /* There is one for each process, as there is one board. */
 static struct driver the_driver;
 
@@ -112,7 +114,7 @@ struct onlooker *vd__driver_install(struct driver *driver, struct runtime *runti
 }
 
 void vd__driver_start(struct driver *driver) {
-  driver->own_threads = vd__thread_count() - driver->own_threads + 1;
+  driver->own_threads = vd__thread_count() - driver->own_threads + 1 + (__tsan_init != NULL);
   driver->root = vd__agent_create(driver, driver->runtime->root, 1);
   driver->root->is_born = true;
   driver->lull = (struct offer){.kind = OFFER_LULL, .agent = driver->root};
