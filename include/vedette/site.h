@@ -54,7 +54,7 @@ VD_END_DECLARATIONS
 
 /* A header's sites have no serial, so that each is the same in all the files that include it. */
 #define VD_SITE_HERE(...) \
-  { __FILE__, __LINE__, __INCLUDE_LEVEL__ > 0 ? 0 : __COUNTER__, __VA_ARGS__ }
+  { __FILE__, __LINE__, !__INCLUDE_LEVEL__ * __COUNTER__, __VA_ARGS__ }
 
 #if defined(__cplusplus) && !defined(__cpp_inline_variables) && !defined(VD_NO_SITES)
 #define VD_NO_SITES
