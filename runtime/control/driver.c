@@ -71,7 +71,8 @@ struct driver *vd__driver_claim(vd_config *config) {
   enum { SPEC_MEMORY = 1 << 30, LOW_LIMIT = 1 << 24 };
   struct driver *driver = &the_driver;
   struct board *board = vd__nursery_board();
-  vd__mutation_abandon();
+  if (vd__mutation_abandon() && board->outcome.stage == RUN_UNDER_WAY)
+    vd__driver_doubt(driver, DOUBT_BEYOND_CONTROL, "a second runtime shares the mutated classes");
   if (!board || config->ignore_environment)
     return NULL;
   if (driver->board) {

@@ -45,6 +45,10 @@ static struct {
 /* AddressSanitizer keeps variables off the stack, and frees out of sight, but it can be asked. */
 int __asan_address_is_poisoned(const volatile void *address) __attribute__((weak));
 
+/* The linker defines these around the file that has this code: in a static program, all of it. */
+extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+extern const char _end[] __attribute__((visibility("hidden")));
+
 static vd_layout layout_of(const struct alias *alias) {
   return (vd_layout){sizeof alias->source, 1, &alias->part};
 }
@@ -133,15 +137,22 @@ static struct alias *find_alias(union indirect source) {
   return NULL;
 }
 
+/* Whether it cannot go unnoticed. Static variables never go, and handlers.c tells of states. */
+static bool is_looked_after(const vd_ctx *cx, const void *address) {
+  const struct block image = {__ehdr_start, (uintptr_t)_end - (uintptr_t)__ehdr_start};
+  const struct block state = {actor_state(cx->actor), cx->actor->implementation->state_size};
+  return aliases.learns_of_releases || block_holds(image, address) || block_holds(state, address);
+}
+
 /* With the lock held. NULL if the field cannot be sent, or its memory could go unnoticed. */
-static struct alias *create_alias(const vd_part *part, union indirect source) {
+static struct alias *create_alias(const vd_ctx *cx, const vd_part *part, union indirect source) {
   struct alias model = {.part = {.kind = part->kind, .inner = part->inner},
                         .source = source,
                         .thread = pthread_self(),
                         .frame = vd__frame_fingerprint(source.string)};
   const vd_layout layout = layout_of(&model);
   struct payload_extent extent = {0};
-  if ((!model.frame && !aliases.learns_of_releases) ||
+  if ((!model.frame && !is_looked_after(cx, source.string)) ||
       vd__payload_measure(&layout, &source, &extent) != 0)
     return NULL;
   model.capacity = 2 * extent.pieces + SLACK;
@@ -152,7 +163,7 @@ static struct alias *create_alias(const vd_part *part, union indirect source) {
   return alias;
 }
 
-static struct alias *alias_for(const vd_part *part, const char *field) {
+static struct alias *alias_for(const vd_ctx *cx, const vd_part *part, const char *field) {
   if (!aliases.has_begun)
     aliases.learns_of_releases = vd__intercept_releases();
   aliases.has_begun = true;
@@ -161,7 +172,7 @@ static struct alias *alias_for(const vd_part *part, const char *field) {
   spin_lock(&aliases.lock);
   struct alias *alias = find_alias(source);
   if (!alias)
-    alias = create_alias(part, source);
+    alias = create_alias(cx, part, source);
   spin_unlock(&aliases.lock);
   return alias;
 }
@@ -234,7 +245,8 @@ static const vd_part *find_part(const vd_layout *layout, size_t offset) {
 int vd__alias_order(vd_ctx *cx, const struct order *order, size_t offset) {
   const vd_part *part = find_part(vd__order_layout(order), offset);
   const bool is_moved = part->kind == VD_PART_BUFFER;
-  struct alias *alias = is_moved ? NULL : alias_for(part, (const char *)order->payload + offset);
+  struct alias *alias =
+      is_moved ? NULL : alias_for(cx, part, (const char *)order->payload + offset);
   if (!is_moved && !alias)
     return vd__order_carry_out(cx, order);
   vd__mutation_note_applied();

@@ -123,9 +123,10 @@ void vd__handlers_report_releases(const vd_ctx *host) {
   }
 }
 
-void vd__mutation_abandon(void) {
+bool vd__mutation_abandon(void) {
   TABLE_FOR_EACH (entry, &interceptions) {
     const struct interception *interception = entry->value;
     *interception->implementation = interception->original;
   }
+  return interceptions.count > 0;
 }

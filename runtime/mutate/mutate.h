@@ -31,8 +31,9 @@ struct order {
 void vd__mutation_begin(vd_ctx *host, const struct mutation *mutation, struct mutation_notes *notes,
                         struct survey *survey);
 
-/* Gives the classes their own functions back, for a runtime that is not the mutated one. */
-void vd__mutation_abandon(void);
+/* Gives the classes their own functions back, for a runtime that is not the mutated one. True
+ * if any had been taken. */
+bool vd__mutation_abandon(void);
 
 /* A context's site while an order is being carried out. Its host has had its turn by then. */
 extern const vd_site vd__site_in_hand;

@@ -29,6 +29,7 @@ struct mutated_field {
   int64_t low; /* these two bound an integer or an enum */
   int64_t high;
   uint32_t protocol; /* of a reference */
+  bool has_buffer;
 };
 
 /* All zeroes is no mutation. */

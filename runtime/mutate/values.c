@@ -74,6 +74,12 @@ static bool change_value(const vd_ctx *cx, const struct mutation *mutation, void
   }
 }
 
+/* Nobody frees the buffers of an item that is dropped, and a leak checker would blame the program.
+ */
+static void keep_buffers_in_sight(const vd_layout *layout, const void *payload, size_t pieces) {
+  payload_copy(layout, vd__mutation_allocate(payload_size(layout, pieces)), payload, BUFFERS_MOVE);
+}
+
 void *vd__payload_mutate(const vd_ctx *cx, const struct mutation *mutation, const vd_layout *layout,
                          const void *payload) {
   struct payload_extent extent = {0};
@@ -84,6 +90,8 @@ void *vd__payload_mutate(const vd_ctx *cx, const struct mutation *mutation, cons
     vd__mutation_run_out();
   memcpy(copy, payload, layout->size);
   const struct mutated_field *field = &mutation->field;
+  if (field->kind == TYPE_LIST && field->has_buffer)
+    keep_buffers_in_sight(layout, payload, extent.pieces);
   if (mutation->change == CHANGE_ORDER) {
     memcpy(copy + field->offset, (const char *)payload + mutation->other_offset, field->size);
     memcpy(copy + mutation->other_offset, (const char *)payload + field->offset, field->size);

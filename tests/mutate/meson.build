@@ -1,5 +1,6 @@
 scripts = {
   'bank': [small_bank_example, meson.project_source_root() / 'specs/small-bank'],
+  'hosts': [],
   'languages': [],
   'operators': [],
   'sharing': [],
@@ -14,5 +15,16 @@ foreach name, arguments : scripts
     env: compiler_environment,
     suite: 'mutate',
     timeout: 300,
+  )
+endforeach
+
+# The scripts compile these as a user would. Here they get the build's warnings, and clang-tidy.
+foreach name : ['hosts', 'operators', 'sharing', 'trouble']
+  executable(
+    name,
+    name + '.c',
+    vd_generator.process(name + '.vd'),
+    c_args: '-Wno-unused-parameter',
+    dependencies: [vedette_dep, dependency('threads')],
   )
 endforeach

@@ -17,9 +17,10 @@ struct Writer {
 VD_CLASS(Writer);
 
 /* Keeps a store that nothing in this file reads. */
-static void overwrite(char *text, const char *contents) {
-  strcpy(text, contents);
+static char *overwrite(char *text, const char *contents) {
+  memcpy(text, contents, strlen(contents) + 1);
   __asm__ volatile("" : : "r"(text) : "memory");
+  return text;
 }
 
 static SEPARATE void scribble(void) {
@@ -53,7 +54,7 @@ static void use_heap(vd_ctx *cx, Reader_ref reader) {
   Reader_send_read(cx, reader, text); /* realloc */
   free(realloc(text, 1 << 20));
   text = mmap(NULL, TEXT_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  Reader_send_read(cx, reader, strcpy(text, "old")); /* unmap */
+  Reader_send_read(cx, reader, overwrite(text, "old")); /* unmap */
   munmap(text, TEXT_SIZE);
 }
 
@@ -77,7 +78,7 @@ static void use_buffer(vd_ctx *cx, Reader_ref reader) {
 
 void Writer_on_write(vd_ctx *cx, Writer *self, const char *way, Reader_ref reader) {
   if (strcmp(way, "stop") == 0) {
-    Reader_send_read(cx, reader, strcpy(self->text, "old")); /* stop */
+    Reader_send_read(cx, reader, overwrite(self->text, "old")); /* stop */
     vd_stop(cx, vd_self(cx));
     return;
   }
@@ -87,7 +88,7 @@ void Writer_on_write(vd_ctx *cx, Writer *self, const char *way, Reader_ref reade
   use_heap(cx, reader);
   use_each_type(cx, reader);
   use_buffer(cx, reader);
-  Reader_send_read(cx, reader, strcpy(self->text, "old"));        /* rewrite state */
+  Reader_send_read(cx, reader, overwrite(self->text, "old"));     /* rewrite state */
   Reader_after_read(cx, reader, self->text, VD_SECONDS(1), NULL); /* rewrite timed */
   overwrite(self->text, "new");
 }
@@ -98,7 +99,7 @@ void Writer_on_relay(vd_ctx *cx, Writer *self, const char *text, Reader_ref read
 }
 
 void Writer_on_recite(vd_ctx *cx, Writer *self, Writer_recite_promise promise) {
-  Writer_reply_recite(cx, promise, strcpy(self->text, "old")); /* rewrite result */
+  Writer_reply_recite(cx, promise, overwrite(self->text, "old")); /* rewrite result */
   overwrite(self->text, "new");
 }
 
@@ -117,8 +118,11 @@ void Reader_on_keep(vd_ctx *cx, Reader *self, vd_buffer parcel) {
 static void relay_texts(vd_ctx *cx, Writer_ref writer, Reader_ref reader, size_t length) {
   char text[LONG_TEXT_SIZE] = {0};
   memset(text, ' ', length);
-  for (int i = 0; i < 4; i++)
-    (Writer_wait_relay)(cx, writer, memcpy(text, i == 0 ? "old" : "new", 3), reader, VD_FOREVER);
+  for (int i = 0; i < 4; i++) {
+    overwrite(text, i == 0 ? "old" : "new");
+    text[3] = length > 3 ? ' ' : '\0';
+    (Writer_wait_relay)(cx, writer, text, reader, VD_FOREVER);
+  }
 }
 
 int main(void) {

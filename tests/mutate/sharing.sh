@@ -27,3 +27,12 @@ build -O2 -fno-pic -no-pie sharing.c sharing.vd.c address.c
 check
 build_static -O2 -Wl,-z,now,-z,relro sharing.c sharing.vd.c
 check
+
+# With no loader, nothing tells of a free.
+# shellcheck disable=SC2046 # several words
+compile -static sharing.c sharing.vd.c "$LIBRARY_DIR/libvedette.a" -o program \
+  $(pkg-config --libs libxxhash libzstd) -luv_a -lm 2>/dev/null || exit 0
+mutate 0 --operator CRT --schedules 8 --spec sharing.vd -- ./program
+because "^$(place sharing.c 'rewrite state') CRT killed" Unchanged
+because 'CRT killed: alias numbers' Unchanged
+omits "^$(place sharing.c free) "

@@ -82,8 +82,16 @@ static struct mutated_field field_at(const struct type *type, size_t offset) {
       .size = type->size,
       .low = is_bounded ? type->low : INT64_MIN,
       .high = is_bounded ? type->high : INT64_MAX,
+      .has_buffer = holds_buffer(type),
       .protocol = type->kind == TYPE_REFERENCE ? type->protocol->id : NO_ID,
   };
+}
+
+/* What the library is told in text or by an enum is a path, an address, or how to open a file. A
+ * change there could empty a file that the program only reads, or reach another machine. */
+static bool names_the_outside(const struct site *site, const struct type *type) {
+  return site->message && site->message->protocol->is_builtin &&
+         (type->kind == TYPE_STRING || type->kind == TYPE_ENUM);
 }
 
 static void visit_fields(struct inventor *inventor, const struct fields *fields, size_t base,
@@ -95,7 +103,7 @@ static void visit_fields(struct inventor *inventor, const struct fields *fields,
     const char *name = vd__text_string(&path);
     if (field->type->kind == TYPE_RECORD)
       visit_fields(inventor, &field->type->fields, offset, name, visit);
-    else
+    else if (!names_the_outside(inventor->site, field->type))
       visit(inventor, &(struct leaf){name, field->type, field_at(field->type, offset)});
     inventor->has_failed |= path.failed;
     vd__text_free(&path);
