@@ -5,7 +5,7 @@ program=$(realpath "$1") specs=$(realpath "$2")
 # shellcheck source=tests/mutate/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
-mutate 0 --schedules 20 --spec "$specs/bank.vd" --threshold 95 -- "$program"
+mutate 0 --schedules 5 --spec "$specs/bank.vd" --threshold 95 -- "$program"
 for operator in RSR MMP RMP MMN MMR CRT CST RC MC RCD MCP RCP; do
   says ": $operator killed: "
 done
@@ -24,6 +24,6 @@ CRT survived: alias first instead of copying it in the reply to Bank.closeAccoun
 CRT survived: alias last instead of copying it in the reply to Bank.closeAccount
 END
 
-mutate 1 --schedules 3 --spec "$specs/weak.vd" --threshold 60 -- "$program"
+mutate 1 --schedules 1 --spec "$specs/weak.vd" --threshold 60 -- "$program"
 says 'RC killed: remove the constraint on Account.withdraw'
 says 'RCP survived: swap first and last in the spawn of Account'

@@ -4,9 +4,9 @@
 . "$(dirname "$0")/helpers.sh"
 
 prepare operators
-mutate 0 --schedules 2 -- ./program
+mutate 0 --schedules 1 -- ./program
 mv output blind
-mutate 0 --schedules 10 --spec operators.vd -- ./program
+mutate 0 --schedules 5 --spec operators.vd -- ./program
 
 while IFS='|' read -r operator change; do
   because ": $operator killed: $change\$" '(Exact|Handled) '

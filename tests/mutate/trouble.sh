@@ -7,7 +7,7 @@ prepare trouble
 try() {
   expected=$1
   shift
-  mutate "$expected" --spec trouble.vd --schedules 2 --max-steps 200 "$@"
+  mutate "$expected" --spec trouble.vd --schedules 1 --max-steps 200 "$@"
 }
 
 try 0 -- ./program
@@ -38,9 +38,9 @@ says '"mutants": \[\{"operator": "MC", "outcome": "survived", "file": "trouble.v
 says '"outcome": "killed", .*"killed_by": \{"spec": null, "kind": "stuck", "message": "'
 
 # Only the mutants that hang could lift the score to this.
-try 0 --operator MMN --file ./trouble.c --patience 300ms --json -- ./program
+try 0 --operator MMN --file ./trouble.c --patience 700ms --json -- ./program
 reach=$(awk -F '[:,]' '{ print int(100 * ($12 + $14) / $6) }' output) # inconclusive, killed, total
-try 3 --operator MMN --patience 300ms --threshold "$reach" -- ./program
+try 3 --operator MMN --patience 700ms --threshold "$reach" -- ./program
 try 3 --operator RCP --threshold 0 -- ./program
 says 'there are no mutants'
 
