@@ -94,6 +94,11 @@ void vd__driver_yield(const vd_ctx *host);
 bool vd__driver_await(vd_ctx *host, instant deadline);
 void vd__driver_notify(struct driver *driver, struct waiter *waiter);
 
+/* Most joins go the same way whether the actor stops before or after they begin. A watch would tell
+ * the two apart, so the driver does these itself. False if the time ran out. */
+bool vd__driver_can_join(const struct driver *driver, instant deadline);
+bool vd__driver_join(vd_ctx *host, vd_ref actor, instant deadline);
+
 /* Returns when the clock has reached `end`, and nothing is left to do by then. */
 void vd__driver_rest(vd_ctx *host, instant end);
 

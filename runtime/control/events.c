@@ -71,6 +71,8 @@ static void note_stop(struct driver *driver, const struct event *event) {
   vd__driver_touch(driver, ASPECT_FATE, agent->ref, ACCESS_WRITE);
   vd__step_brush(driver, ASPECT_LIFE, agent->ref, ACCESS_WRITE);
   vd__driver_touch(driver, ASPECT_FAMILY, actor_ref(agent->actor->parent), ACCESS_SHARE);
+  agent->stopped_in = step_count(driver);
+  agent->last_words = agent->past;
   list_remove(&driver->living, &agent->among_living);
 }
 

@@ -162,6 +162,29 @@ bool vd__driver_await(vd_ctx *host, instant deadline) {
   return waiter_is_done(host->waiter);
 }
 
+/* Only a join that waits runs hosted turns, or those of a manual runtime. */
+bool vd__driver_can_join(const struct driver *driver, instant deadline) {
+  return !driver->runtime->is_manual && !driver->hosted.first && deadline > horizon(driver);
+}
+
+bool vd__driver_join(vd_ctx *host, vd_ref actor, instant deadline) {
+  struct driver *driver = host->runtime->driver;
+  const struct agent *agent = agent_of(driver, actor);
+  if (!agent)
+    return true;
+  uv_mutex_lock(&driver->lock);
+  struct host *joiner = find(driver, host);
+  joiner->joined = agent;
+  await_step(driver, joiner, HOST_WAITING, deadline);
+  joiner->joined = NULL;
+  uv_mutex_unlock(&driver->lock);
+  if (agent->stopped_in)
+    vd__step_learn(driver, &agent->last_words);
+  else
+    vd__driver_touch(driver, ASPECT_FATE, actor, ACCESS_READ);
+  return agent->stopped_in != 0;
+}
+
 void vd__driver_notify(struct driver *driver, struct waiter *waiter) {
   waiter_set(waiter, true);
   uv_mutex_lock(&driver->lock);

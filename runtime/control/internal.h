@@ -89,6 +89,8 @@ struct agent {
   bool minds_arrivals; /* so that to let mail in and to take it are separate steps */
   bool is_stale;       /* its offers are to be reviewed */
 
+  step_number stopped_in; /* or 0 */
+  struct past last_words; /* its past by then */
   struct past past;
   uint64_t history; /* a hash of its causal past */
   uint64_t random_state;
@@ -122,11 +124,12 @@ struct host {
   uint64_t step_count;
   uv_thread_t thread; /* that made its last call */
   enum host_state state;
-  instant deadline;      /* while it waits or rests */
-  step_number since;     /* when it last took a step */
-  step_number woken_by;  /* or 0 */
-  struct past news;      /* from whoever woke it */
-  uint64_t sent_by_poll; /* how much the hosts had sent when it last polled */
+  instant deadline;           /* while it waits or rests */
+  step_number since;          /* when it last took a step */
+  step_number woken_by;       /* or 0 */
+  struct past news;           /* from whoever woke it */
+  uint64_t sent_by_poll;      /* how much the hosts had sent when it last polled */
+  const struct agent *joined; /* whose stop it waits for, or NULL */
   struct offer resumption;
   struct offer timeout;
 };
@@ -226,6 +229,12 @@ static inline void agent_review_soon(struct driver *driver, struct agent *agent)
     return;
   agent->is_stale = true;
   list_append(&driver->stale, &agent->among_stale);
+}
+
+/* Whatever is due by then may happen now. */
+static inline instant horizon(const struct driver *driver) {
+  return instant_after(driver->epoch,
+                       driver->runtime->is_manual ? 0 : plan_of(driver)->rules.slack);
 }
 
 static inline struct host *first_host(const struct driver *driver) {

@@ -106,8 +106,11 @@ static void note_rivals(struct driver *driver, struct offer *offer) {
   struct agent *agent = offer->agent;
   const struct parcel *parcel =
       offer->kind == OFFER_PARCEL ? CONTAINER_OF(offer, struct parcel, offer) : NULL;
-  if (offer->kind != OFFER_LULL)
-    driver->step->option.rival = parcel ? vd__parcel_rival(parcel) : agent->rivals[ROUTE_WORK].step;
+  const step_number latest = agent->rivals[ROUTE_WORK].step;
+  const bool is_own =
+      offer->kind == OFFER_HOST && CONTAINER_OF(offer, struct host, resumption)->since == latest;
+  if (offer->kind != OFFER_LULL && !is_own)
+    driver->step->option.rival = parcel ? vd__parcel_rival(parcel) : latest;
   for (enum route route = 0; route < ROUTE_COUNT; route++)
     if (vd__agent_accepts(agent, route))
       agent->rivals[route] = (struct rival){step_count(driver), parcel};

@@ -42,11 +42,6 @@ static void renew(struct driver *driver, struct offer *offer, bool is_possible, 
   set_listed(driver, offer, is_possible);
 }
 
-static instant horizon(const struct driver *driver) {
-  return instant_after(driver->epoch,
-                       driver->runtime->is_manual ? 0 : plan_of(driver)->rules.slack);
-}
-
 instant vd__agent_due(const struct agent *agent) {
   const struct actor *actor = agent->actor;
   const bool listens = actor->stage == STAGE_RUNNING || actor->stage == STAGE_DORMANT;
@@ -104,7 +99,11 @@ static bool can_go_on(const struct driver *driver, const struct host *host) {
 }
 
 static void review_host(struct driver *driver, struct host *host) {
+  if (host->joined)
+    host->woken_by = host->joined->stopped_in;
   renew(driver, &host->resumption, can_go_on(driver, host), host->step_count);
+  if (host->joined)
+    host->resumption.option.cause = host->woken_by;
   renew(driver, &host->timeout,
         host->state == HOST_WAITING && host->woken_by == 0 && host->deadline != NEVER &&
             host->deadline <= horizon(driver),

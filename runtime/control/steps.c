@@ -169,7 +169,7 @@ struct host *vd__step_take(struct driver *driver) {
   vd__clock_drift(driver);
   vd__offers_review(driver);
   if (step_count(driver) == plan_of(driver)->rules.most_steps)
-    give_up(driver, DOUBT_LIMIT, "a run reached the limit on its steps");
+    give_up(driver, DOUBT_LIMIT, "a run does not end within --max-steps");
   struct offer *offer = vd__choose(driver);
   vd__step_begin(driver, offer);
   if (plan_of(driver)->is_recorded)

@@ -52,6 +52,8 @@ static int join(vd_ctx *host, vd_ref actor, vd_duration timeout) {
   if (!directory_find(&host->runtime->directory, actor))
     return VD_EINVAL;
   const instant deadline = begin_wait(host, timeout);
+  if (context_is_driven(host) && vd__driver_can_join(host->runtime->driver, deadline))
+    return vd__driver_join(host, actor, deadline) ? 0 : VD_ETIMEDOUT;
   struct watch watch = {.kind = WATCH_JOIN, .target = actor, .waiter = host->waiter};
   const int error = vd__watch_list(host, &watch);
   if (error)
