@@ -21,7 +21,7 @@ void *vd__arena_allocate(struct arena *arena, size_t size) {
   size = align_up(MAX(size, 1), alignof(max_align_t));
   if (size > arena->left) {
     const size_t room = MAX(size, BLOCK_SIZE);
-    struct arena_block *block = calloc(1, sizeof *block + room);
+    struct arena_block *block = malloc(sizeof *block + room);
     if (!block)
       return NULL;
     block->next = arena->blocks;
@@ -30,7 +30,7 @@ void *vd__arena_allocate(struct arena *arena, size_t size) {
   char *memory = arena->next;
   arena->next += size;
   arena->left -= size;
-  return memory;
+  return memset(memory, 0, size);
 }
 
 char *vd__arena_string(struct arena *arena, const char *bytes, size_t length) {

@@ -13,15 +13,21 @@
 
 /* The answer to a call that makes no event: `live`, unless it is being replayed. The rest is as for
  * CUE, has no message, and is evaluated only if there is a trace. */
-#define CUED(cx, live, ...)                                                       \
-  (begin_call(cx) == ANSWER_RECORDED ? vd__replay_cue(cx, &CUE(__VA_ARGS__)) : ({ \
-    const int64_t answer = (int64_t)(live);                                       \
-    if (context_writes_cues(cx))                                                  \
-      write_answer(cx, CUE(__VA_ARGS__, .value = answer));                        \
-    answer;                                                                       \
+#define CUED(cx, ...) CUED_AS(begin_call(cx), cx, __VA_ARGS__)
+#define CUED_AS(source, cx, live, ...)                                      \
+  ((source) == ANSWER_RECORDED ? vd__replay_cue(cx, &CUE(__VA_ARGS__)) : ({ \
+    const int64_t answer = (int64_t)(live);                                 \
+    if (context_writes_cues(cx))                                            \
+      write_answer(cx, CUE(__VA_ARGS__, .value = answer));                  \
+    answer;                                                                 \
   }))
 
 enum answer { ANSWER_LIVE, ANSWER_RECORDED };
+
+/* In place of begin_call, for what is no step of its own under a driver. */
+static inline enum answer continue_call(const vd_ctx *cx) {
+  return cx->control == CONTROL_REPLAYED ? ANSWER_RECORDED : ANSWER_LIVE;
+}
 
 /* Begins each public function. Under a driver, a host waits here to be chosen. */
 static inline enum answer begin_call(const vd_ctx *cx) {
@@ -29,7 +35,7 @@ static inline enum answer begin_call(const vd_ctx *cx) {
     return ANSWER_LIVE;
   if (cx->control == CONTROL_DRIVEN && context_is_host(cx) && cx->site != &vd__site_in_hand)
     vd__driver_yield(cx);
-  return cx->control == CONTROL_REPLAYED ? ANSWER_RECORDED : ANSWER_LIVE;
+  return continue_call(cx);
 }
 
 /* A handle is never replayed. */

@@ -190,7 +190,7 @@ int vd_finish_within(vd_ctx *host, vd_duration limit) {
   struct runtime *runtime = host->runtime;
   status = (int)CUED(host, vd__is_any_attached(runtime) ? VD_EBUSY : 0, CUE_FINISH);
   if (status == 0)
-    status = (int)CUED(host, wind_down(host, limit), CUE_FINISHED);
+    status = (int)CUED_AS(continue_call(host), host, wind_down(host, limit), CUE_FINISHED);
   if (status < 0)
     return status;
   vd__scheduler_stop(&runtime->scheduler);

@@ -132,7 +132,7 @@ vd_exit_status vd__runtime_destroy(struct runtime *runtime) {
   vd__stub_classes_free(runtime);
   vd__table_free(&runtime->registry);
   for (size_t i = 0; i <= runner_count(runtime); i++)
-    vd__heap_flush(&runtime->contexts[i].heap);
+    vd__heap_abandon(&runtime->contexts[i].heap);
   free_parts(runtime, MADE_WAITER + LOCK_COUNT);
   return verdict;
 }

@@ -190,9 +190,9 @@ vd_exit_status vd__checker_verdict(const struct checker *checker) {
 
 static void end_all_instances(struct checker_lane *lane) {
   const struct roster *roster = &lane->checker->roster;
-  for (uint32_t row = 0; row < roster->row_count; row++) {
-    const struct seat *seats = roster_seat(roster, ref_make(row * SEATS_PER_ROW, 0));
-    for (size_t i = 0; seats && i < SEATS_PER_ROW; i++)
+  for (uint32_t first = 0; first < roster_slot_limit(roster); first += SEATS_PER_ROW) {
+    const struct seat *seats = roster_seat(roster, ref_make(first, 0));
+    for (size_t i = 0; seats && i < MIN(roster_slot_limit(roster) - first, SEATS_PER_ROW); i++)
       if (seat_member(&seats[i]))
         vd__end_instances(lane, seat_member(&seats[i]));
   }

@@ -19,7 +19,7 @@ bool vd__check_wants_foresight(struct checker_lane *lane) {
         !is_watched(outlook, instance))
       outlook->large[outlook->large_count++] = instance;
   }
-  outlook->has_many_actors = lane->checker->roster.row_count > 1;
+  outlook->has_many_actors = roster_slot_limit(&lane->checker->roster) > SEATS_PER_ROW;
   return outlook->large_count > 0 || outlook->has_many_actors;
 }
 

@@ -52,10 +52,10 @@ static void release_line(const struct burial_line *line) {
 void vd__roster_destroy(struct roster *roster) {
   release_line(&roster->within);
   release_line(&roster->without);
-  for (uint32_t i = 0; i < roster->row_count; i++) {
-    struct seat *row = roster_seat(roster, ref_make(i * SEATS_PER_ROW, 0));
-    for (size_t j = 0; row && j < SEATS_PER_ROW; j++)
-      vd__member_release(seat_member(&row[j]));
+  for (uint32_t first = 0; first < roster_slot_limit(roster); first += SEATS_PER_ROW) {
+    struct seat *row = roster_seat(roster, ref_make(first, 0));
+    for (size_t i = 0; row && i < MIN(roster_slot_limit(roster) - first, SEATS_PER_ROW); i++)
+      vd__member_release(seat_member(&row[i]));
     free(row);
   }
   vd__table_free(&roster->buried);
@@ -63,13 +63,18 @@ void vd__roster_destroy(struct roster *roster) {
 }
 
 struct seat *vd__roster_reserve(struct roster *roster, vd_ref ref) {
+  enum { SEATS_AT_ONCE = 256 };
   const uint32_t row = ref_slot(ref) / SEATS_PER_ROW;
-  if (!roster_seat(roster, ref) && row < SEAT_ROWS) {
+  if ((!roster_seat(roster, ref) || ref_slot(ref) >= roster_slot_limit(roster)) &&
+      row < SEAT_ROWS) {
     uv_mutex_lock(&roster->lock);
     if (!roster_seat(roster, ref)) /* Release: pairs with roster_seat. */
       atomic_store_explicit(&roster->rows[row], calloc(SEATS_PER_ROW, sizeof(struct seat)),
                             memory_order_release);
-    roster->row_count = MAX(roster->row_count, row + 1);
+    const uint32_t limit = (uint32_t)align_up(ref_slot(ref) + 1, SEATS_AT_ONCE);
+    /* Relaxed: see roster_slot_limit. */
+    atomic_store_explicit(&roster->slot_limit, MAX(roster_slot_limit(roster), limit),
+                          memory_order_relaxed);
     uv_mutex_unlock(&roster->lock);
   }
   return roster_seat(roster, ref);

@@ -50,7 +50,7 @@ struct roster {
   struct burial_line within;
   struct burial_line without;
   _Atomic(uint64_t) forgotten_within; /* like a component's `forgotten`, for all but the run */
-  uint32_t row_count;                 /* no later row exists */
+  _Atomic(uint32_t) slot_limit;       /* no later seat has been reserved */
 };
 
 /* What an event found behind a name. It keeps `member` valid until vd__roster_unsight. */
@@ -83,6 +83,11 @@ void vd__roster_bury(struct roster *roster, struct member *member);
 /* With no scope locked, since it may wait for a stop that needs one. */
 struct sighting vd__roster_sight(struct roster *roster, vd_ref name);
 void vd__roster_unsight(struct roster *roster, struct sighting sighting, uint64_t stamp);
+
+static inline uint32_t roster_slot_limit(const struct roster *roster) {
+  /* Relaxed: it grows under the lock, and is relied on only once the run has ended. */
+  return atomic_load_explicit(&roster->slot_limit, memory_order_relaxed);
+}
 
 /* NULL if no actor has had a seat near it. */
 static inline struct seat *roster_seat(const struct roster *roster, vd_ref ref) {

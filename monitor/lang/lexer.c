@@ -41,10 +41,9 @@ static unsigned digit_value(char byte) {
 }
 
 static bool skip(struct lexer *lexer, const char *text) {
-  const size_t length = strlen(text);
-  if (strncmp(lexer->at, text, length) != 0)
+  if (*lexer->at != *text || strncmp(lexer->at, text, strlen(text)) != 0)
     return false;
-  lexer->at += length;
+  lexer->at += strlen(text);
   return true;
 }
 

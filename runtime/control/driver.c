@@ -4,10 +4,9 @@
 #include "runtime/control/internal.h"
 #include "runtime/control/nursery.h"
 #include "runtime/control/threads.h"
+#include "runtime/observation.h"
 
 #define COPY(field, text) (void)snprintf(field, sizeof(field), "%s", (text) ? (text) : "")
-
-void __tsan_init(void) __attribute__((weak)); /* ThreadSanitizer has a thread, which only sleeps */
 
 /* There is one for each process, as there is one board. */
 static struct driver the_driver;
@@ -114,8 +113,23 @@ struct onlooker *vd__driver_install(struct driver *driver, struct runtime *runti
   return &driver->onlooker;
 }
 
+static void check_failing_class(struct driver *driver) {
+  const char *name = plan_of(driver)->rules.failing_class;
+  const vd_protocol *protocol =
+      *name ? vd__program_generated(&driver->runtime->observation->program, name) : NULL;
+  if (!*name || (protocol && vd__class_of(protocol)))
+    return;
+  struct text reason = {0};
+  vd__text_add(&reason, "--fail: the program has no class ");
+  vd__text_quote(&reason, name, strlen(name));
+  COPY(driver->board->wording.text, vd__text_string(&reason));
+  driver->board->outcome.stage = RUN_REFUSED;
+  vd__driver_quit(driver);
+}
+
 void vd__driver_start(struct driver *driver) {
-  driver->own_threads = vd__thread_count() - driver->own_threads + 1 + (__tsan_init != NULL);
+  check_failing_class(driver);
+  driver->own_threads = vd__thread_count() - driver->own_threads + 1;
   driver->root = vd__agent_create(driver, driver->runtime->root, 1);
   driver->root->is_born = true;
   driver->lull = (struct offer){.kind = OFFER_LULL, .agent = driver->root};

@@ -67,7 +67,7 @@ int vd_detach(vd_ctx *attached) {
     return error ? error : VD_ECONTEXT;
   struct attachment *attachment = CONTAINER_OF(attached, struct attachment, context);
   struct runtime *runtime = attached->runtime;
-  if (attached->control == CONTROL_REPLAYED) /* Under a driver it is part of the last step. */
+  if (continue_call(attached) == ANSWER_RECORDED)
     vd__replay_detach(attached);
   else if (context_writes_cues(attached))
     vd__write_cue(attached, &CUE(CUE_DETACH));

@@ -142,14 +142,19 @@ void vd__heap_free_surplus(struct heap_cache *cache, void *block, size_class gra
   }
 }
 
-void vd__heap_flush(struct heap_cache *cache) {
-  for (size_class grains = 1; grains < (size_class)SIZE_CLASS_COUNT; grains++)
-    if (block_count(cache, grains) > 0 && LARGEST_BLOCK == 0)
+void vd__heap_abandon(struct heap_cache *cache) {
+  for (size_class grains = 1; LARGEST_BLOCK == 0 && grains < (size_class)SIZE_CLASS_COUNT; grains++)
+    if (block_count(cache, grains) > 0)
       free(*--cache->tops[grains]);
-    else if (block_count(cache, grains) > 0)
-      spill(cache, grains, block_count(cache, grains));
   if (vd__large_flush(&cache->large, &cache->heap->large))
     vd__page_pool_plan_trim(&cache->heap->pages);
+}
+
+void vd__heap_flush(struct heap_cache *cache) {
+  for (size_class grains = 1; LARGEST_BLOCK > 0 && grains < (size_class)SIZE_CLASS_COUNT; grains++)
+    if (block_count(cache, grains) > 0)
+      spill(cache, grains, block_count(cache, grains));
+  vd__heap_abandon(cache);
 }
 
 void vd__heap_note_burst(struct heap *heap) {

@@ -78,6 +78,10 @@ void vd__heap_free_surplus(struct heap_cache *cache, void *block, size_class gra
 /* Hands back all of a cache's blocks, so that they keep no page from being trimmed. */
 void vd__heap_flush(struct heap_cache *cache);
 
+/* The same for a heap that is about to be destroyed, so that its slabs' blocks need not be touched.
+ */
+void vd__heap_abandon(struct heap_cache *cache);
+
 /* Says that much has been freed straight to malloc, so that the next trim reaches that too. */
 void vd__heap_note_burst(struct heap *heap);
 

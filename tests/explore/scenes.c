@@ -79,7 +79,7 @@ void Sender_on_misbehave(vd_ctx *cx, Sender *self, int64_t how) {
   struct timespec now;
   MUST(clock_gettime(CLOCK_MONOTONIC, &now));
   if (how == CRASH)
-    (void)raise(SIGBUS);
+    (void)raise(SIGUSR1);
   if (how == EXIT)
     _exit(5);
   while (how == LOOP)
@@ -307,6 +307,12 @@ static int64_t misbehave(vd_ctx *cx) {
   return 0;
 }
 
+static int64_t assertion(vd_ctx *cx) {
+  number = 2;
+  CHECK(crowd(cx) == 12);
+  return 0;
+}
+
 static int64_t stuck(vd_ctx *cx) {
   return Tally_send_never(cx, (Tally_ref){new_tally(cx).any});
 }
@@ -335,11 +341,11 @@ static const struct scene {
   const char *name;
   int64_t (*play)(vd_ctx *cx);
 } scenes[] = {
-    SCENE(crossed),    SCENE(crowd),      SCENE(pairs),    SCENE(causal), SCENE(timeout),
-    SCENE(restart),    SCENE(hours),      SCENE(deadline), SCENE(chance), SCENE(threads),
-    SCENE(unattached), SCENE(event_loop), SCENE(manual),   SCENE(file),   SCENE(sockets),
-    SCENE(misbehave),  SCENE(stuck),      SCENE(deadlock), SCENE(sleepy), SCENE(unfinished),
-    {NULL, NULL},
+    SCENE(crossed),    SCENE(crowd),      SCENE(pairs),    SCENE(causal),   SCENE(timeout),
+    SCENE(restart),    SCENE(hours),      SCENE(deadline), SCENE(chance),   SCENE(threads),
+    SCENE(unattached), SCENE(event_loop), SCENE(manual),   SCENE(file),     SCENE(sockets),
+    SCENE(misbehave),  SCENE(assertion),  SCENE(stuck),    SCENE(deadlock), SCENE(sleepy),
+    SCENE(unfinished), {NULL, NULL},
 };
 
 int main(int argc, char **argv) {
