@@ -148,6 +148,7 @@ struct outcome {
   bool has_spec;
   bool has_drawn;            /* from vd_random */
   bool has_outside;          /* sockets or signals, whose timing the driver does not choose */
+  bool awaits_input;         /* from those, with nothing else to do */
   bool has_dozed;            /* a host slept while actors had work */
   enum doubt doubt;          /* the first */
   enum finding_kind finding; /* the first that is not allowed */

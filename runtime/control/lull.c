@@ -72,7 +72,9 @@ static _Noreturn void end_in_deadlock(struct driver *driver) {
 /* True if any came within the time. */
 static bool take_input(struct driver *driver, enum input_wait wait) {
   driver->board->outcome.has_outside |= runtime_poller(driver->runtime) != NULL;
+  driver->board->outcome.awaits_input = wait == WAIT_WITHOUT_END;
   (void)vd__await_input(driver->runtime, wait);
+  driver->board->outcome.awaits_input = false;
   LIST_FOR_EACH (struct agent, agent, &driver->stale, among_stale)
     if (agent->channels.first && agent->actor->implementation->builtin)
       return true;

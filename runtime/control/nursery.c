@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "runtime/control/threads.h"
+
 static struct board *board;
 
 struct board *vd__nursery_board(void) {
@@ -21,6 +23,7 @@ struct board *vd__nursery_board(void) {
 static void begin_run(void) {
   (void)close(LINE_DESCRIPTOR);
   (void)setpgid(0, 0);
+  vd__threads_note_bystander();
   (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
   /* Relaxed: see struct outcome. */
   atomic_store_explicit(&board->outcome.process, getpid(), memory_order_relaxed);

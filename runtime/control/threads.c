@@ -16,10 +16,28 @@
 
 enum { FILE_SIZE = 8192 };
 
+static pid_t bystander; /* or 0 */
+
+/* 0 for the caller, and for what is no thread of the program's. */
+static pid_t other_thread(const struct dirent *entry) {
+  const pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+  return thread == gettid() || thread == bystander ? 0 : thread;
+}
+
+void vd__threads_note_bystander(void) {
+  DIR *tasks = vd__thread_count() > 1 ? opendir(TASKS) : NULL;
+  for (const struct dirent *entry; tasks && !bystander && (entry = readdir(tasks));)
+    bystander = other_thread(entry);
+  if (tasks)
+    (void)closedir(tasks);
+}
+
 /* A folder has a link from each folder in it, beside its own two. */
 size_t vd__thread_count(void) {
   struct stat status;
-  return __libc_single_threaded || stat(TASKS, &status) != 0 ? 1 : status.st_nlink - 2;
+  if (__libc_single_threaded || stat(TASKS, &status) != 0)
+    return 1;
+  return status.st_nlink - 2 - (bystander != 0);
 }
 
 /* Gives "" for a thread that has gone. */
@@ -50,7 +68,7 @@ static uint64_t look_at_all(DIR *tasks) {
   uint64_t sum = 1;
   rewinddir(tasks);
   for (const struct dirent *entry; (entry = readdir(tasks));) {
-    if (entry->d_name[0] == '.' || strtol(entry->d_name, NULL, 10) == gettid())
+    if (!other_thread(entry))
       continue;
     const uint64_t one = look_at(tasks, entry->d_name);
     if (one == 0)

@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Just after a fork, any other thread is a tool's, such as ThreadSanitizer's. It is left out from
+ * then on. */
+void vd__threads_note_bystander(void);
+
 size_t vd__thread_count(void);
 
 /* Whether all but the caller were blocked at one moment. One that sleeps for a time is not. */

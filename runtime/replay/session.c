@@ -239,6 +239,8 @@ int vd__replay_start(struct runtime *runtime) {
 
 void vd__replay_free(struct replay *replay) {
   if (replay->descriptor >= 0) {
+    if (replay->script.status == READER_CUT)
+      vd__replay_end_script(replay);
     set_outcome(replay->board, REPLAY_COMPLETE);
     (void)close(replay->descriptor);
   }

@@ -21,6 +21,14 @@ foreach name : ['doubts', 'findings', 'outcomes']
   )
 endforeach
 
+# The hosts hand the driver's state to one another.
+test(
+  'explore threads',
+  vedette_command,
+  args: ['test', '--exhaustive', '--', explored['scenes'], 'threads', '2'],
+  suite: 'stress',
+)
+
 test('explore bugs', find_program('bugs.sh'), args: [vedette_command, bugs_example], timeout: 120)
 
 # A sanitized run takes several times as long to start.

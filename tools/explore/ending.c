@@ -48,8 +48,11 @@ static void note_doubt(struct board *board, enum doubt doubt, const char *reason
 static void note_stall(struct board *board, vd_duration patience) {
   struct text reason = {0};
   vd__text_printf(&reason, "the program stalls for %g s", (double)patience / VD_SECONDS(1));
-  describe_place(&reason, board);
-  if (board->outcome.is_in_turn)
+  if (!board->outcome.awaits_input)
+    describe_place(&reason, board);
+  if (board->outcome.awaits_input)
+    vd__text_add(&reason, ": it waits for input from outside, so give it a client of its own");
+  else if (board->outcome.is_in_turn)
     vd__text_add(&reason, ": a handler loops, or waits for another thread");
   else if (board->outcome.stage != RUN_FINISHED)
     vd__text_add(&reason, ": a thread loops, sleeps or waits by means of its own, and actors run "
