@@ -33,7 +33,8 @@ struct observer {
 static int open_checker(struct observer *observer, const vd_config *config) {
   const struct observer_options *options = &observer->options;
   struct text error = {0};
-  observer->unit = vd__unit_load(config->spec, options->schema, &error);
+  observer->unit =
+      options->specs ? options->specs : vd__unit_load(config->spec, options->schema, &error);
   if (!observer->unit)
     vd__report_error(options->reporter, "spec", vd__text_string(&error));
   vd__text_free(&error);

@@ -2,8 +2,10 @@
 #include "runtime/classes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
+#include "runtime/control/primer.h"
 
 static vd_class *classes;
 
@@ -62,6 +64,10 @@ static int link_module(struct program *program, const vd_module *module, struct 
   return status;
 }
 
+struct unit *vd__declarations_parse(const char *text, struct text *error) {
+  return vd__unit_parse("<the program's declarations>", text, strlen(text), NULL, error);
+}
+
 int vd__program_load(struct program *program, struct text *error) {
   module_list seen = {0};
   struct text declarations = {0};
@@ -69,8 +75,9 @@ int vd__program_load(struct program *program, struct text *error) {
     gather(each->protocol->module, &seen, &declarations);
   int status = declarations.failed ? VD_ENOMEM : 0;
   if (!status) {
-    program->unit = vd__unit_parse("<the program's declarations>", vd__text_string(&declarations),
-                                   declarations.length, NULL, error);
+    program->unit = vd__primer_take_declarations(&declarations);
+    if (!program->unit)
+      program->unit = vd__declarations_parse(vd__text_string(&declarations), error);
     status = program->unit ? 0 : VD_ESPEC;
   }
   if (!status) {

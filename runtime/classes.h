@@ -12,6 +12,9 @@ struct program {
   const vd_protocol **generated; /* the other way */
 };
 
+/* NULL, with a diagnostic, if they are not valid. */
+struct unit *vd__declarations_parse(const char *text, struct text *error);
+
 /* Fills a zeroed `program`. VD_ESPEC comes with a diagnostic in `error`. After a failure too, it is
  * for vd__program_free. */
 int vd__program_load(struct program *program, struct text *error);

@@ -2,6 +2,7 @@
 #include "runtime/observation.h"
 
 #include "monitor/observer.h"
+#include "runtime/control/primer.h"
 #include "runtime/cues.h"
 #include "runtime/observe.h"
 
@@ -57,8 +58,10 @@ void vd__observation_cease_failing(struct runtime *runtime) {
 
 static int open_observer(struct runtime *runtime, const vd_config *config) {
   struct observation *observation = runtime->observation;
+  const struct schema *schema = observation->program.unit->schema;
   const struct observer_options options = {
-      .schema = observation->program.unit->schema,
+      .schema = schema,
+      .specs = runtime->driver && config->spec ? vd__primer_take_specs(config->spec, schema) : NULL,
       .reporter = runtime->reporter,
       .lane_count = runner_count(runtime) + 1,
       .has_virtual_time = has_virtual_time(runtime),

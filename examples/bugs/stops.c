@@ -48,10 +48,8 @@ void idle_stop(vd_ctx *host) {
     MUST(Shop_wait_add(host, shop, item, VD_FOREVER));
 }
 
-/* A batch stops the log once its jobs are over, but a stop goes ahead of waiting mail. The cure is
+/* The host stops the log once its job is over, but a stop goes ahead of waiting mail. The cure is
  * a message, which keeps its place. */
-
-enum { JOBS = 2 };
 
 struct Log {
   bool unused;
@@ -69,30 +67,15 @@ struct Job {
 };
 VD_CLASS(Job);
 
-void Job_init(vd_ctx *cx, Job *self, Log_ref log, Batch_ref batch) {
+void Job_on_run(vd_ctx *cx, Job *self, Log_ref log) {
   MUST(Log_send_note(cx, log, 1));
-  MUST(Batch_send_over(cx, batch));
-}
-
-struct Batch {
-  Log_ref log;
-  int finished;
-};
-VD_CLASS(Batch);
-
-void Batch_init(vd_ctx *cx, Batch *self, Log_ref log) {
-  self->log = log;
-  for (int i = 0; i < JOBS; i++)
-    MUST(Job_spawn(cx, NULL, log, Batch_self(cx), NULL));
-}
-
-void Batch_on_over(vd_ctx *cx, Batch *self) {
-  if (++self->finished == JOBS)
-    MUST(is_fixed ? Log_send_shut(cx, self->log) : vd_stop(cx, self->log.any));
 }
 
 void hasty_stop(vd_ctx *host) {
   Log_ref log;
+  Job_ref job;
   MUST(Log_spawn(host, "log", &log));
-  MUST(Batch_spawn(host, "batch", log, NULL));
+  MUST(Job_spawn(host, "job", &job));
+  MUST(Job_wait_run(host, job, log, VD_FOREVER));
+  MUST(is_fixed ? Log_send_shut(host, log) : vd_stop(host, log.any));
 }

@@ -25,6 +25,7 @@ void call_cycle(vd_ctx *host) {
   MUST(Wallet_spawn(host, "ann", &ann));
   MUST(Wallet_spawn(host, "bob", &bob));
   MUST(Wallet_send_transfer(host, ann, bob));
+  MUST(Wallet_wait_credit(host, bob, VD_FOREVER));
   MUST(Wallet_send_transfer(host, bob, ann));
 }
 

@@ -169,6 +169,13 @@ struct wording {
   char text[TEXT_SIZE]; /* of the finding, or of why the runtime refused to start */
 };
 
+/* What a first run parsed, for primer.h. Each is "" if it is not known. */
+struct reading_list {
+  char spec_path[PATH_MAX];
+  char whole_spec_path[PATH_MAX];
+  char declarations[1 << 20];
+};
+
 enum { STEP_LIMIT = 1 << 22, ACCESS_LIMIT = 1 << 24, SLEEPER_LIMIT = 1 << 16 };
 
 /* Only the pages that are used take memory. */
@@ -177,6 +184,7 @@ struct board {
   struct outcome outcome;
   struct wording wording;
   char trace_path[PATH_MAX];
+  struct reading_list reading_list;
 
   choice_id prefix[STEP_LIMIT];
   struct sleeper sleepers[SLEEPER_LIMIT];

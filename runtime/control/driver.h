@@ -5,7 +5,7 @@
  * code that follows it. Between steps the driver has some choices on offer, and a plan says which
  * to take. It logs what each step used that others use too, for tools/explore to find the races.
  *
- *   nursery.c  forks the program for each plan, which comes on the board of board.h
+ *   nursery.c  forks the program for each plan on the board of board.h, after primer.c
  *   driver.c   the start and the end, and what reports mean
  *   post.c     holds what is sent, and knows what causal order lets in, by past.h
  *   offers.c   what can happen next, and policy.c which of it does

@@ -9,6 +9,7 @@ library_sources += files(
   'past.c',
   'policy.c',
   'post.c',
+  'primer.c',
   'steps.c',
   'threads.c',
 )

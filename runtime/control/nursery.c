@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "runtime/control/primer.h"
 #include "runtime/control/threads.h"
 
 static struct board *board;
@@ -47,6 +48,7 @@ static void serve(void) {
       return;
     if (run < 0 || !await_run(run))
       break;
+    vd__primer_prepare();
   }
   _exit(EXIT_SUCCESS);
 }
