@@ -130,6 +130,7 @@ enum doubt {
   DOUBT_NONE,
   DOUBT_UNCHECKED, /* the monitor could not tell */
   DOUBT_LIMIT,
+  DOUBT_BUDGET, /* the search had no more time for it */
   DOUBT_STALL,
   DOUBT_NONDETERMINISM,
   DOUBT_BEYOND_CONTROL,

@@ -129,7 +129,7 @@ static void check_failing_class(struct driver *driver) {
 
 void vd__driver_start(struct driver *driver) {
   check_failing_class(driver);
-  driver->own_threads = vd__thread_count() - driver->own_threads + 1;
+  driver->own_threads = vd__thread_count() - driver->own_threads;
   driver->root = vd__agent_create(driver, driver->runtime->root, 1);
   driver->root->is_born = true;
   driver->lull = (struct offer){.kind = OFFER_LULL, .agent = driver->root};

@@ -55,7 +55,7 @@ static void note_create(struct driver *driver, const struct event *event) {
   struct actor *actor = directory_find(&driver->runtime->directory, event->to);
   struct agent *child =
       vd__agent_create(driver, actor, mix(parent->identity, ++parent->child_count));
-  vd__past_absorb(driver, &child->past, &parent->past);
+  vd__past_absorb(driver, &child->past, &parent->past, 1);
   vd__driver_touch(driver, ASPECT_FAMILY, actor_ref(actor->parent), ACCESS_SHARE);
 }
 

@@ -3,12 +3,18 @@
  * There is no thread of the driver's own. The first of the hosts that are waiting conducts: it lets
  * all other threads come to a stand, and takes a step. So hosted turns run on the first host. */
 #include <sys/resource.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 #include "runtime/control/internal.h"
 #include "runtime/control/threads.h"
 
-enum { SHORTEST_DOZE = VD_MILLISECONDS(1), YIELDS_BEFORE_SLEEPING = 100 };
+enum { SHORTEST_DOZE = VD_MILLISECONDS(1), YIELDS_BEFORE_SLEEPING = 100, MOST_PARKED = 64 };
+
+static pid_t own_thread(void) {
+  static _Thread_local pid_t known;
+  return known ? known : (known = gettid());
+}
 
 static struct host *find(const struct driver *driver, const vd_ctx *cx) {
   LIST_FOR_EACH (struct host, host, &driver->hosts, link)
@@ -60,13 +66,14 @@ static struct host *conductor(const struct driver *driver) {
   return NULL;
 }
 
-static bool is_alone(const struct driver *driver) {
-  return vd__thread_count() <= driver->own_threads;
-}
-
 /* It gives up the lock meanwhile, so it is false too if a host has come in. */
 static bool others_stand_still(struct driver *driver, unsigned *attempts) {
-  if (is_alone(driver))
+  pid_t parked[MOST_PARKED];
+  size_t count = 0;
+  LIST_FOR_EACH (struct host, host, &driver->hosts, link)
+    if (host->state != HOST_AWAY && count < MOST_PARKED)
+      parked[count++] = host->thread;
+  if (vd__thread_count() <= driver->own_threads + count)
     return true;
   const uint64_t arrivals = driver->arrivals;
   uv_mutex_unlock(&driver->lock);
@@ -74,7 +81,7 @@ static bool others_stand_still(struct driver *driver, unsigned *attempts) {
     sched_yield();
   else
     uv_sleep(1);
-  const bool are_still = vd__threads_are_still();
+  const bool are_still = vd__threads_are_still((struct thread_set){parked, count});
   uv_mutex_lock(&driver->lock);
   return are_still && arrivals == driver->arrivals;
 }
@@ -127,12 +134,11 @@ static void await_step(struct driver *driver, struct host *host, enum host_state
 /* A handler may use its host's context, and that is part of its turn. */
 static void attend(const vd_ctx *cx, enum host_state state, instant deadline) {
   struct driver *driver = cx->runtime->driver;
-  const uv_thread_t self = uv_thread_self();
+  const pid_t self = own_thread();
   uv_mutex_lock(&driver->lock);
   struct host *host = find(driver, cx);
   if (!driver->board->outcome.is_in_turn) {
-    if (!host || host->state != HOST_AWAY ||
-        (host == first_host(driver) && !uv_thread_equal(&host->thread, &self)))
+    if (!host || host->state != HOST_AWAY || (host == first_host(driver) && host->thread != self))
       give_up(driver, DOUBT_BEYOND_CONTROL,
               "an unattached thread uses the context of another; give it its own with vd_attach");
     host->thread = self;
@@ -147,7 +153,7 @@ void vd__hosts_init(struct driver *driver) {
   struct rusage usage;
   driver->sleeps = getrusage(RUSAGE_THREAD, &usage) == 0 ? usage.ru_nvcsw : 0;
   driver->released_at = real_time();
-  create(driver, first_host_of(driver->runtime), 0)->thread = uv_thread_self();
+  create(driver, first_host_of(driver->runtime), 0)->thread = own_thread();
 }
 
 /* In a manual runtime nothing happens until the host asks, so only its first call is a step. */

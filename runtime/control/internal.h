@@ -28,6 +28,7 @@ struct offer {
   enum offer_kind kind;
   struct agent *agent;
   uint64_t chain; /* the offers that have one priority */
+  size_t place;   /* in the chooser's ranking */
   struct option option;
 };
 
@@ -122,7 +123,7 @@ struct host {
   uint64_t name;    /* a hash */
   uint64_t identity;
   uint64_t step_count;
-  uv_thread_t thread; /* that made its last call */
+  pid_t thread; /* that made its last call */
   enum host_state state;
   instant deadline;           /* while it waits or rests */
   step_number since;          /* when it last took a step */
@@ -136,6 +137,7 @@ struct host {
 
 struct resource {
   struct past past;
+  ARRAY(struct past) unread; /* of those who changed it, and not yet part of that */
   uint64_t history;
   step_number last_step; /* that touched it, and how: */
   enum access_mode mode;
@@ -144,8 +146,14 @@ struct resource {
   struct resource *next_touched;
 };
 
+struct rank {
+  uint64_t priority;
+  struct offer *offer;
+};
+
 /* How far the plan has been followed. */
 struct chooser {
+  ARRAY(struct rank) ranking; /* a heap of the offers but for faults, if the policy is random */
   step_number prefix_taken;
   uint32_t sleeper_count;
   uint64_t random_state;
@@ -198,7 +206,7 @@ struct driver {
   uv_cond_t changed;
   struct list hosts; /* the first, and then by identity */
   uint64_t arrivals;
-  size_t own_threads; /* the first host's, and the recorder's */
+  size_t own_threads; /* the recorder's */
   instant released_at;
   long sleeps;
 };
@@ -325,6 +333,10 @@ instant vd__agent_due(const struct agent *agent);
 
 void vd__chooser_init(struct driver *driver);
 struct offer *vd__choose(struct driver *driver);
+
+/* For each offer that is no fault, as it comes and goes. */
+void vd__chooser_add(struct driver *driver, struct offer *offer);
+void vd__chooser_remove(struct driver *driver, const struct offer *offer);
 
 /* Follows each step. */
 void vd__sleepers_review(struct driver *driver);

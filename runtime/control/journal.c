@@ -58,7 +58,7 @@ void vd__step_brush(struct driver *driver, enum aspect aspect, vd_ref subject,
 }
 
 void vd__step_learn(struct driver *driver, const struct past *past) {
-  vd__past_absorb(driver, &driver->agent->past, past);
+  vd__past_absorb(driver, &driver->agent->past, past, 1);
   driver->runtime->virtual_time = driver->agent->past.time;
 }
 
@@ -68,10 +68,13 @@ static void touch(struct driver *driver, uint64_t key, enum access_mode mode) {
     return;
   struct resource *resource = use(driver, key, mode);
   resource->is_causal = true;
-  if (mode != ACCESS_SHARE)
+  if (mode != ACCESS_SHARE) {
+    vd__past_absorb(driver, &resource->past, resource->unread.items, resource->unread.count);
+    resource->unread.count = 0;
     vd__step_learn(driver, &resource->past);
+  }
   if (mode != ACCESS_READ)
-    vd__past_absorb(driver, &resource->past, &driver->agent->past);
+    need_memory(driver, ARRAY_PUSH(&resource->unread, driver->agent->past));
 }
 
 void vd__driver_touch(struct driver *driver, enum aspect aspect, vd_ref subject,

@@ -11,6 +11,8 @@ void vd__offer_remove(struct driver *driver, struct offer *offer) {
     return;
   list_remove(is_fault(offer) ? &driver->faults : &driver->offers, &offer->link);
   --*(is_fault(offer) ? &driver->fault_count : &driver->offer_count);
+  if (!is_fault(offer))
+    vd__chooser_remove(driver, offer);
   offer->option.since = 0;
 }
 
@@ -26,6 +28,8 @@ static void set_listed(struct driver *driver, struct offer *offer, bool is_possi
   } else if (offer->option.since == 0) {
     list_append(is_fault(offer) ? &driver->faults : &driver->offers, &offer->link);
     ++*(is_fault(offer) ? &driver->fault_count : &driver->offer_count);
+    if (!is_fault(offer))
+      vd__chooser_add(driver, offer);
     offer->option.since = step_count(driver) + 1;
   }
 }

@@ -38,8 +38,9 @@ static inline struct mark past_mark(const struct past *past, size_t index) {
 
 bool vd__past_covers(const struct past *past, struct mark mark);
 
-/* Makes `past` follow `other` too. Unless the plan asks for races, it forgets the senders that have
- * nothing so old on its way. */
-void vd__past_absorb(struct driver *driver, struct past *past, const struct past *other);
+/* Makes `past` follow the others too. Unless the plan asks for races, it forgets the senders that
+ * have nothing so old on its way. */
+void vd__past_absorb(struct driver *driver, struct past *past, const struct past *others,
+                     size_t count);
 
 #endif

@@ -64,13 +64,6 @@ static struct offer *pick_oldest(struct driver *driver) {
   return CONTAINER_OF(driver->offers.first, struct offer, link);
 }
 
-static struct offer *pick_any(struct chooser *chooser, const struct list *offers, size_t count) {
-  struct link *link = offers->first;
-  for (uint64_t skipped = next_random(&chooser->random_state) % count; skipped > 0; skipped--)
-    link = link->next;
-  return CONTAINER_OF(link, struct offer, link);
-}
-
 static uint64_t priority_of(const struct driver *driver, const struct offer *offer) {
   for (uint32_t i = 0; i < MOST_DEMOTIONS; i++)
     if (driver->chooser.demoted[i] == offer->chain)
@@ -78,21 +71,63 @@ static uint64_t priority_of(const struct driver *driver, const struct offer *off
   return mix(plan_of(driver)->policy_seed, offer->chain) | (MOST_DEMOTIONS + 1);
 }
 
+static size_t move(struct rank *heap, size_t from, size_t to) {
+  heap[to] = heap[from];
+  heap[to].offer->place = to;
+  return from;
+}
+
+/* Puts it in the heap, in place of whatever is at `place`. */
+static void settle(struct chooser *chooser, struct rank rank, size_t place) {
+  struct rank *heap = chooser->ranking.items;
+  while (place > 0 && heap[(place - 1) / 2].priority < rank.priority)
+    place = move(heap, (place - 1) / 2, place);
+  for (size_t child; (child = 2 * place + 1) < chooser->ranking.count;) {
+    child += child + 1 < chooser->ranking.count && heap[child + 1].priority > heap[child].priority;
+    if (heap[child].priority <= rank.priority)
+      break;
+    place = move(heap, child, place);
+  }
+  heap[place] = rank;
+  rank.offer->place = place;
+}
+
+void vd__chooser_add(struct driver *driver, struct offer *offer) {
+  struct chooser *chooser = &driver->chooser;
+  if (plan_of(driver)->policy == POLICY_OLDEST)
+    return;
+  need_memory(driver, ARRAY_RESERVE(&chooser->ranking, 1));
+  settle(chooser, (struct rank){priority_of(driver, offer), offer}, chooser->ranking.count++);
+}
+
+void vd__chooser_remove(struct driver *driver, const struct offer *offer) {
+  struct chooser *chooser = &driver->chooser;
+  if (plan_of(driver)->policy != POLICY_OLDEST && offer->place < --chooser->ranking.count)
+    settle(chooser, chooser->ranking.items[chooser->ranking.count], offer->place);
+}
+
 /* After "A Randomized Scheduler with Probabilistic Guarantees of Finding Bugs". */
 static struct offer *pick_highest(struct driver *driver) {
-  struct offer *best = CONTAINER_OF(driver->offers.first, struct offer, link);
-  uint64_t highest = 0;
-  LIST_FOR_EACH (struct offer, offer, &driver->offers, link) {
-    const uint64_t priority = priority_of(driver, offer);
-    if (priority >= highest) {
-      best = offer;
-      highest = priority;
-    }
-  }
+  struct chooser *chooser = &driver->chooser;
+  const struct rank *top = chooser->ranking.items;
+  for (uint64_t priority; (priority = priority_of(driver, top->offer)) != top->priority;)
+    settle(chooser, (struct rank){priority, top->offer}, 0);
   for (uint32_t i = 0; i < plan_of(driver)->demotion_count; i++)
-    if (driver->chooser.demotion_steps[i] == step_count(driver))
-      driver->chooser.demoted[i] = best->chain;
-  return best;
+    if (chooser->demotion_steps[i] == step_count(driver))
+      chooser->demoted[i] = top->offer->chain;
+  return top->offer;
+}
+
+static struct offer *pick_any(struct chooser *chooser) {
+  return chooser->ranking.items[next_random(&chooser->random_state) % chooser->ranking.count].offer;
+}
+
+static struct offer *pick_fault(struct driver *driver) {
+  struct link *link = driver->faults.first;
+  for (uint64_t left = next_random(&driver->chooser.random_state) % driver->fault_count; left > 0;
+       left--)
+    link = link->next;
+  return CONTAINER_OF(link, struct offer, link);
 }
 
 /* Priorities are unfair, and a program that polls may never end under them. */
@@ -108,8 +143,7 @@ struct offer *vd__choose(struct driver *driver) {
     return planned ? planned : pick_oldest(driver);
   if (driver->fault_count > 0 &&
       next_random(&chooser->random_state) % plan->expected_steps < plan->rules.most_faults)
-    return pick_any(chooser, &driver->faults, driver->fault_count);
-  return plan->policy == POLICY_PRIORITIES && !has_run_long(driver)
-             ? pick_highest(driver)
-             : pick_any(chooser, &driver->offers, driver->offer_count);
+    return pick_fault(driver);
+  return plan->policy == POLICY_PRIORITIES && !has_run_long(driver) ? pick_highest(driver)
+                                                                    : pick_any(chooser);
 }

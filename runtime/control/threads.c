@@ -63,12 +63,19 @@ static uint64_t look_at(DIR *tasks, const char *thread) {
   return XXH3_64bits_withSeed(switches, strlen(switches), strtoull(thread, NULL, 10)) | 1;
 }
 
-/* The same for all the others. */
-static uint64_t look_at_all(DIR *tasks) {
+static bool is_among(pid_t thread, struct thread_set set) {
+  for (size_t i = 0; i < set.count; i++)
+    if (set.threads[i] == thread)
+      return true;
+  return false;
+}
+
+/* As look_at, for all the others. */
+static uint64_t look_at_all(DIR *tasks, struct thread_set parked) {
   uint64_t sum = 1;
   rewinddir(tasks);
   for (const struct dirent *entry; (entry = readdir(tasks));) {
-    if (!other_thread(entry))
+    if (!other_thread(entry) || is_among(other_thread(entry), parked))
       continue;
     const uint64_t one = look_at(tasks, entry->d_name);
     if (one == 0)
@@ -80,12 +87,12 @@ static uint64_t look_at_all(DIR *tasks) {
 
 /* One look takes time, in which a thread may wake one that was seen and then block. If a second
  * finds that none has run since, they were all blocked between the two. */
-bool vd__threads_are_still(void) {
+bool vd__threads_are_still(struct thread_set parked) {
   DIR *tasks = opendir(TASKS);
   if (!tasks)
     return false;
-  const uint64_t first = look_at_all(tasks);
-  const bool are_still = first != 0 && first == look_at_all(tasks);
+  const uint64_t first = look_at_all(tasks, parked);
+  const bool are_still = first != 0 && first == look_at_all(tasks, parked);
   (void)closedir(tasks);
   return are_still;
 }

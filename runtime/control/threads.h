@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 /* Just after a fork, any other thread is a tool's, such as ThreadSanitizer's. It is left out from
  * then on. */
@@ -12,7 +13,13 @@ void vd__threads_note_bystander(void);
 
 size_t vd__thread_count(void);
 
-/* Whether all but the caller were blocked at one moment. One that sleeps for a time is not. */
-bool vd__threads_are_still(void);
+struct thread_set {
+  const pid_t *threads;
+  size_t count;
+};
+
+/* Whether all but the caller and those that are known to be parked were blocked at one moment. One
+ * that sleeps for a time is not. */
+bool vd__threads_are_still(struct thread_set parked);
 
 #endif

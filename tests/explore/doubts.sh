@@ -12,6 +12,8 @@ search 3 "--exhaustive $few --json" crowd 5
 says '"verdict": "inconclusive"'
 search 3 "$few --max-steps 300" misbehave 5
 says 'a run does not end within --max-steps'
+search 3 '--time 1ms' misbehave 6
+says 'no run ended in time'
 search 3 '--patience 300ms' misbehave 2
 says 'stalls for 0.3 s in a turn of Sender.misbehave'
 for how in 3 4; do

@@ -95,9 +95,9 @@ static void begin(struct part *self, int64_t tag, Player_ref own, Player_ref pee
   remember(self, '#', tag);
 }
 
-/* A plain run's timers go off whenever they like, and a driven run's only within the slack. */
+/* One is within the usual slack, and one is not. */
 static vd_duration any_delay(struct part *self) {
-  return choose(self, 3) || has_jitter ? VD_MICROSECONDS(100) : VD_MILLISECONDS(5);
+  return choose(self, 3) ? VD_MICROSECONDS(100) : VD_MILLISECONDS(5);
 }
 
 static vd_duration any_timeout(struct part *self) {

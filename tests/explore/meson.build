@@ -33,17 +33,21 @@ test('explore bugs', find_program('bugs.sh'), args: [vedette_command, bugs_examp
 
 # A sanitized run takes several times as long to start.
 last = get_option('b_sanitize') == 'none' ? '30' : '6'
-foreach name, bounds : {
-  'unreduced': {'quick': ['2', '1', last, '250'], 'slow': ['3', '1', '100', '10000']},
-  'sampled': {'quick': ['4', '1', last, '100'], 'slow': ['5', '1', '600', '500']},
-}
-  foreach pace, arguments : bounds
-    test(
-      'reduction ' + name,
-      find_program('reduction.sh'),
-      args: [vedette_command, explored['farce'], name, arguments],
-      suite: pace == 'slow' ? 'slow' : [],
-      timeout: 1200,
-    )
-  endforeach
+inject = ['--inject', 'timeouts,failures']
+foreach row : [
+  ['unreduced', [], ['unreduced', '2', '1', last, '250']],
+  ['sampled', [], ['sampled', '4', '1', last, '100']],
+  ['unreduced at length', 'slow', ['unreduced', '3', '1', '100', '5000']],
+  ['unreduced with faults', 'slow', ['unreduced', '1', '101', '140', '5000', inject]],
+  ['sampled at length', 'slow', ['sampled', '5', '1', '400', '300']],
+  ['sampled with faults', 'slow', ['sampled', '3', '401', '500', '500', inject]],
+  ['plain', 'slow', ['plain', '4', '1', '100', '100', '--slack', '40ms']],
+]
+  test(
+    'reduction ' + row[0],
+    find_program('reduction.sh'),
+    args: [vedette_command, explored['farce'], row[2]],
+    suite: row[1],
+    timeout: 1200,
+  )
 endforeach

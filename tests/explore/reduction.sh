@@ -1,12 +1,14 @@
 #!/bin/sh
-# reduction.sh VEDETTE FARCE METHOD FUEL FIRST LAST BOUND
+# reduction.sh VEDETTE FARCE METHOD FUEL FIRST LAST BOUND [OPTION...]
 # For the random programs of those seeds, the reduced search has every outcome that METHOD reaches in
 # BOUND runs, which are `unreduced`, `sampled` or `plain`. If the first finishes, the two are equal.
 # An outcome includes what the specs and the runtime reported.
 # shellcheck source=tests/explore/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
-method=$1 fuel=$2 bound=$5
+method=$1 fuel=$2 seeds=$(seq "$3" "$4") bound=$5
+shift 5
+options=$*
 compared=0 equal=0
 
 # explore FILE OPTION...: fails if the bound was reached.
@@ -14,9 +16,10 @@ explore() {
   file=$1
   shift
   : >"$file"
-  "$vedette" test --allow cycle,stuck,deadlock,violation "$@" -- "$program" "$seed" "$fuel" "$file" \
-    >output 2>&1 && return
-  says 'the search did not finish'
+  # shellcheck disable=SC2086 # several words
+  "$vedette" test --allow cycle,stuck,deadlock,violation $options "$@" -- \
+    "$program" "$seed" "$fuel" "$file" >output 2>&1 && return
+  grep -q 'the search did not finish' output || fail "for seed $seed"
   return 1
 }
 
@@ -27,7 +30,7 @@ run_plainly() {
   done
 }
 
-for seed in $(seq "$3" "$4"); do
+for seed in $seeds; do
   case $((seed % 3)) in
     0) unset VEDETTE_SPEC ;;
     1) export VEDETTE_SPEC="$here/critics.vd" ;;

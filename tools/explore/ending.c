@@ -77,6 +77,10 @@ bool ending_judge(const struct ending *ending, struct board *board, struct text 
     vd__text_add(error, board->wording.text);
     return false;
   }
+  if (ending->is_overdue && outcome->finding == FINDING_NONE) {
+    note_doubt(board, DOUBT_BUDGET, "no run ended in time; raise --time");
+    return true;
+  }
   if (outcome->stage == RUN_NOT_BEGUN) {
     vd__text_add(error, ending->has_stalled ? "the program stalls" : "the program ");
     if (!ending->has_stalled)

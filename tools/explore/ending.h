@@ -7,6 +7,7 @@
 
 struct ending {
   int wait_status;
+  bool is_overdue;
   bool has_stalled; /* and so was killed */
   vd_duration patience;
 };

@@ -253,6 +253,7 @@ void search_exhaust(struct search *search) {
   struct branch *trunk = add_branch(&tree, root, ANY_CHOICE);
   if (!trunk || !search_need(search, ARRAY_PUSH(&tree.waiting, trunk)))
     release(root);
+  search_heed_time(search);
   explore(&tree);
   for (size_t i = 0; i < tree.waiting.count; i++)
     release(tree.waiting.items[i]->node);

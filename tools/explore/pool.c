@@ -33,6 +33,7 @@ struct slot {
 struct pool {
   struct pool_options options;
   int output[2]; /* a pipe, if that is wanted */
+  instant deadline;
   uint64_t started;
   size_t busy;
   struct pollfd *watched; /* each slot's line, and then the pipe */
@@ -45,6 +46,7 @@ struct pool *pool_open(struct pool_options options) {
     return NULL;
   *pool = (struct pool){.options = options,
                         .output = {NONE, NONE},
+                        .deadline = NEVER,
                         .watched = calloc(options.size + 1, sizeof *pool->watched)};
   if (pool->watched && (!options.output || pipe2(pool->output, O_CLOEXEC) == 0))
     return pool;
@@ -95,6 +97,10 @@ void pool_close(struct pool *pool) {
 
 void pool_set_patience(struct pool *pool, vd_duration patience) {
   pool->options.patience = patience;
+}
+
+void pool_set_deadline(struct pool *pool, instant deadline) {
+  pool->deadline = deadline;
 }
 
 size_t pool_busy(const struct pool *pool) {
@@ -189,13 +195,16 @@ void pool_start(struct pool *pool, struct run *run) {
   (void)send(slot->line, "", 1, MSG_NOSIGNAL);
 }
 
-static void look_for_stall(struct slot *slot, instant now) {
+static void look_for_stall(const struct pool *pool, struct slot *slot, instant now) {
   /* Relaxed: see struct outcome. */
   const uint64_t pulse =
       atomic_load_explicit(&slot->run.board->outcome.pulse, memory_order_relaxed);
   if (pulse != slot->pulse) {
     slot->pulse = pulse;
     slot->last_pulse = now;
+    slot->ending.is_overdue = now > pool->deadline;
+    if (slot->ending.is_overdue)
+      kill_run(slot);
   } else if (now - slot->last_pulse > slot->ending.patience) {
     slot->ending.has_stalled = true;
     kill_run(slot);
@@ -228,7 +237,7 @@ static bool watch(struct pool *pool) {
     struct slot *slot = &pool->slots[i];
     int *status = &slot->ending.wait_status;
     if (slot->state == SLOT_RUNNING && (!pool->watched[i].revents || has_output))
-      look_for_stall(slot, real_time());
+      look_for_stall(pool, slot, real_time());
     else if (slot->state == SLOT_RUNNING && read(slot->line, status, sizeof *status) <= 0)
       return false;
     else if (slot->state == SLOT_RUNNING)

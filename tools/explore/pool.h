@@ -2,6 +2,7 @@
 #ifndef TOOLS_EXPLORE_POOL_H
 #define TOOLS_EXPLORE_POOL_H
 
+#include "base/deadlines.h"
 #include "base/text.h"
 #include "runtime/control/board.h"
 
@@ -26,6 +27,9 @@ struct pool *pool_open(struct pool_options options);
 void pool_close(struct pool *pool);
 
 void pool_set_patience(struct pool *pool, vd_duration patience);
+
+/* Runs that are still going then are killed, and have DOUBT_BUDGET. At first it is NEVER. */
+void pool_set_deadline(struct pool *pool, instant deadline);
 
 /* How many runs have been started and not awaited. */
 size_t pool_busy(const struct pool *pool);

@@ -21,6 +21,7 @@ struct plan plan_sample(const struct search *search, uint64_t index) {
 
 /* The first runs alone, since the others need its length. */
 void search_sample(struct search *search, uint64_t count) {
+  search_heed_time(search);
   for (uint64_t index = 0; index < count && search_goes_on(search); index++) {
     struct run *run = pool_prepare(search->pool, &search->error);
     if (!run)

@@ -9,6 +9,9 @@
 
 enum { MOST_DEEDS = 1 << 21 };
 
+/* For the runs that are under way when the time is up. */
+#define GRACE VD_SECONDS(1)
+
 bool search_need(struct search *search, bool has_memory) {
   if (!has_memory && search->error.length == 0)
     vd__text_add(&search->error, "out of memory");
@@ -23,6 +26,12 @@ void search_open(struct search *search, const struct search_settings *settings) 
       .start = real_time(),
   };
   (void)search_need(search, search->pool);
+}
+
+void search_heed_time(struct search *search) {
+  if (search->pool)
+    pool_set_deadline(search->pool,
+                      instant_after(search->start + GRACE, search->settings->most_time));
 }
 
 void search_close(struct search *search) {
@@ -126,6 +135,12 @@ struct run *search_await(struct search *search) {
     return NULL;
   const struct board *board = run->board;
   const struct outcome *outcome = &board->outcome;
+  if (outcome->doubt == DOUBT_BUDGET) {
+    search->bound = BOUND_TIME;
+    if (search->schedule_count == 0)
+      search_doubt(search, DOUBT_BUDGET, "%s", board->wording.doubt);
+    return NULL;
+  }
   if (search->schedule_count++ == 0)
     search->expected_steps = MAX(outcome->step_count, 1);
   search->has_spec |= outcome->has_spec;
@@ -166,6 +181,8 @@ static void name_suspect(struct search *search) {
 void search_conclude(struct search *search) {
   while (search->error.length == 0 && pool_busy(search->pool) > 0)
     (void)search_await(search);
+  if (search->pool)
+    pool_set_deadline(search->pool, NEVER);
   if (search->suspect && !has_ended(search))
     name_suspect(search);
 }

@@ -90,6 +90,9 @@ static inline vd_exit_status search_verdict(const struct search *search) {
 
 /* The rest is for the files above. */
 
+/* Until search_conclude, runs that go on long past the search's time are given up. */
+void search_heed_time(struct search *search);
+
 /* Whether to start another run. */
 bool search_goes_on(struct search *search);
 
