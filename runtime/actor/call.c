@@ -56,6 +56,18 @@ bool vd__call_give_up(vd_ctx *cx, struct call *call) {
   return true;
 }
 
+/* A driven turn takes no time. So that a call can still time out during one, a reply that is on its
+ * way loses. */
+bool vd__call_time_out(vd_ctx *cx, struct call *call) {
+  if (vd__call_give_up(cx, call))
+    return true;
+  if (context_is_driven(cx) && call->status == 0 && vd__driver_is_fresh(cx, call)) {
+    vd__payload_free_buffers(&call->envelope.message->results, call->results);
+    call->status = VD_EUNKNOWN;
+  }
+  return false;
+}
+
 void vd__call_send_outcome(vd_ctx *cx, struct call *call) {
   if (cx->observer_lane)
     call->cause = *context_clock(cx);

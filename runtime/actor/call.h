@@ -106,6 +106,9 @@ int vd__call_begin(vd_ctx *cx, vd_ref to, const vd_message *message, const void 
  * False if the call is settled or was given up before, so that its outcome is on its way. */
 bool vd__call_give_up(vd_ctx *cx, struct call *call);
 
+/* The same, when its time is up. */
+bool vd__call_time_out(vd_ctx *cx, struct call *call);
+
 /* The rare cases of call_release. */
 void vd__call_let_go(vd_ctx *cx, struct call *call);
 

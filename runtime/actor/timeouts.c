@@ -56,7 +56,7 @@ void vd__timeouts_review(vd_ctx *cx, instant now) {
   while (deadlines_next(&agenda->timeouts) <= now) {
     struct call *call = CONTAINER_OF(agenda->timeouts.earliest, struct call, deadline);
     vd__deadlines_remove(&agenda->timeouts, &call->deadline);
-    if (vd__call_give_up(cx, call))
+    if (vd__call_time_out(cx, call))
       post_outcome(cx, call);
   }
   vd__agenda_ring_by(cx, deadlines_next(&agenda->timeouts));

@@ -23,6 +23,7 @@
 #include "vedette.h"
 
 struct actor;
+struct call;
 struct driver;
 struct envelope;
 struct job;
@@ -44,6 +45,10 @@ void vd__driver_post(struct driver *driver, struct actor *target, struct envelop
 void vd__driver_raise(struct driver *driver, vd_ref target, unsigned bits);
 void vd__driver_offload(struct driver *driver, struct actor *actor, struct job *job);
 void vd__driver_schedule(struct driver *driver, struct actor *actor);
+
+/* For a caller: whether a call's outcome is on its way, and no time has passed since it was sent.
+ */
+bool vd__driver_is_fresh(const vd_ctx *cx, const struct call *call);
 
 /* For the running actor: it begins to stop or restart, or is about to drop its mail. */
 void vd__driver_note_ending(vd_ctx *cx);

@@ -147,6 +147,8 @@ static void see_event(struct onlooker *onlooker, struct event *event) {
     note_stop(driver, event);
   else if (event->verb == VERB_REACT)
     vd__name_turn(driver, event->message->name);
+  else if (event->verb == VERB_RESUME) /* Which side won a race with a timeout is input. */
+    driver->step->past += (uint64_t)event->status;
   if (deeds & verb_bit(event->verb))
     driver->step->deeds += hash_deed(driver, event);
 }

@@ -163,9 +163,10 @@ void vd__driver_yield(const vd_ctx *host) {
 }
 
 bool vd__driver_await(vd_ctx *host, instant deadline) {
-  if (!waiter_is_done(host->waiter))
-    attend(host, HOST_WAITING, deadline);
-  return waiter_is_done(host->waiter);
+  if (waiter_is_done(host->waiter))
+    return true;
+  attend(host, HOST_WAITING, deadline);
+  return !host->runtime->driver->has_timed_out;
 }
 
 /* Only a join that waits runs hosted turns, or those of a manual runtime. */

@@ -60,6 +60,7 @@ struct parcel {
 struct channel {
   struct link in_target; /* while it has any */
   enum route route;
+  bool is_aside; /* it is for the end of one piece of work, which nothing has to wait for */
   uint64_t identity;
   uint64_t count; /* so far */
   struct parcel *first;
@@ -192,11 +193,14 @@ struct driver {
   /* The step in hand. */
   struct step *step;
   struct agent *agent;
+  const struct parcel *work; /* that it has done, while the end of that is being posted */
   struct resource *touched;
-  uint64_t world; /* a hash of all steps so far, in any order */
+  bool has_timed_out; /* it is a host's, whose wait has */
+  uint64_t world;     /* a hash of all steps so far, in any order */
 
   /* The run's time, which an actor's own is at most the slack ahead of. */
   instant epoch;
+  step_number epoch_step; /* after which it was reached */
   uint64_t lull_count;
   step_number last_lull;
   struct offer lull;

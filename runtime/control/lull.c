@@ -16,6 +16,7 @@ static instant set_clock(struct driver *driver, instant time) {
 static void move_clock(struct driver *driver, instant time) {
   (void)set_clock(driver, driver->epoch); /* which dates what was opened since the last tick */
   (void)set_clock(driver, time);
+  driver->epoch_step = step_count(driver);
   LIST_FOR_EACH (struct agent, agent, &driver->living, among_living)
     if (vd__agent_due(agent) != NEVER)
       agent_review_soon(driver, agent);

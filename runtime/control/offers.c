@@ -109,8 +109,8 @@ static void review_host(struct driver *driver, struct host *host) {
   if (host->joined)
     host->resumption.option.cause = host->woken_by;
   renew(driver, &host->timeout,
-        host->state == HOST_WAITING && host->woken_by == 0 && host->deadline != NEVER &&
-            host->deadline <= horizon(driver),
+        host->state == HOST_WAITING && !(host->joined && host->woken_by) &&
+            host->deadline != NEVER && host->deadline <= horizon(driver),
         host->step_count);
 }
 

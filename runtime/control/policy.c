@@ -53,12 +53,19 @@ static bool is_asleep(const struct driver *driver, const struct offer *offer) {
   return false;
 }
 
+static struct offer *find_awake(const struct driver *driver, const struct list *offers) {
+  LIST_FOR_EACH (struct offer, offer, offers, link)
+    if (!is_asleep(driver, offer))
+      return offer;
+  return NULL;
+}
+
 /* If all are asleep, the rest of the run is nothing new. It goes on so that the program can tidy
  * up. */
 static struct offer *pick_oldest(struct driver *driver) {
-  LIST_FOR_EACH (struct offer, offer, &driver->offers, link)
-    if (!is_asleep(driver, offer))
-      return offer;
+  struct offer *offer = find_awake(driver, &driver->offers);
+  if (offer || (offer = find_awake(driver, &driver->faults)))
+    return offer;
   driver->board->outcome.blocked_at = step_count(driver) + 1;
   driver->chooser.sleeper_count = 0;
   return CONTAINER_OF(driver->offers.first, struct offer, link);

@@ -2,6 +2,7 @@
  *
  * Mail is let in as late as it can be, when its target is ready to take it. That loses no order,
  * and saves trying each one both before and after a hold. */
+#include "runtime/actor/call.h"
 #include "runtime/control/internal.h"
 #include "runtime/observe.h"
 
@@ -25,7 +26,11 @@ static struct parcel *hold(struct driver *driver, struct agent *sender, struct a
   uint64_t identity = channel_identity(sender, target, route);
   if (route == ROUTE_WORK)
     identity = mix(identity + target->step_count, target->actor->agenda->job_count);
+  const struct parcel *work = route == ROUTE_MAIL ? driver->work : NULL;
+  if (work)
+    identity = mix(work->channel->identity, route);
   struct channel *channel = obtain_channel(driver, identity, route);
+  channel->is_aside = work != NULL;
   struct parcel *parcel = driver_allocate(driver, sizeof *parcel);
   sender->past.own.count++;
   *parcel = (struct parcel){
@@ -35,7 +40,7 @@ static struct parcel *hold(struct driver *driver, struct agent *sender, struct a
                 .option = {.choice = mix(identity, channel->count++), .cause = step_count(driver)}},
       .channel = channel,
       .sender = sender,
-      .past = sender->past,
+      .past = work ? work->past : sender->past,
   };
   if (!channel->first)
     list_append(&target->channels, &channel->in_target);
@@ -57,15 +62,31 @@ static void note_hosting(struct driver *driver, const struct agent *target) {
     vd__step_brush(driver, ASPECT_HOSTS, (vd_ref){0}, ACCESS_READ);
 }
 
+static enum route route_of(const struct envelope *envelope) {
+  const bool passes_holds = envelope->kind != ENVELOPE_LETTER && envelope->mode == SEND_CALL;
+  return passes_holds ? ROUTE_RESUMPTION : ROUTE_MAIL;
+}
+
 void vd__driver_post(struct driver *driver, struct actor *target, struct envelope *envelope) {
   struct agent *agent = occupant_of(driver, target);
-  const bool passes_holds = envelope->kind != ENVELOPE_LETTER && envelope->mode == SEND_CALL;
   if (envelope->kind != ENVELOPE_LETTER) /* whose emit has seen to it */
     vd__step_brush(driver, ASPECT_MAILBOX, agent->ref, ACCESS_READ);
   note_hosting(driver, agent);
   vd__alias_letter(envelope);
-  hold(driver, driver->agent, agent, passes_holds ? ROUTE_RESUMPTION : ROUTE_MAIL)->envelope =
-      envelope;
+  hold(driver, driver->agent, agent, route_of(envelope))->envelope = envelope;
+}
+
+bool vd__driver_is_fresh(const vd_ctx *cx, const struct call *call) {
+  const struct driver *driver = cx->runtime->driver;
+  if (call->envelope.mode == SEND_WAIT)
+    return true;
+  const uint64_t identity =
+      channel_identity(agent_of(driver, call->callee), driver->agent, route_of(&call->envelope));
+  const struct channel *channel = table_get(&driver->channels, identity);
+  const struct parcel *parcel = channel ? channel->first : NULL;
+  while (parcel && parcel->envelope != &call->envelope)
+    parcel = parcel->next;
+  return parcel && parcel->offer.option.cause > driver->epoch_step;
 }
 
 void vd__driver_offload(struct driver *driver, struct actor *actor, struct job *job) {
@@ -138,7 +159,8 @@ bool vd__parcel_is_next(const struct driver *driver, const struct parcel *parcel
 step_number vd__parcel_rival(const struct parcel *parcel) {
   const enum route route = parcel->channel->route;
   const struct rival rival = parcel->offer.agent->rivals[route];
-  const bool had_to_be_first = rival.parcel && goes_before(rival.parcel->channel->route, route) &&
+  const bool had_to_be_first = rival.parcel && !rival.parcel->channel->is_aside &&
+                               goes_before(rival.parcel->channel->route, route) &&
                                vd__past_covers(&parcel->past, rival.parcel->past.own);
   return had_to_be_first ? 0 : rival.step;
 }

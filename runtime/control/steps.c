@@ -101,7 +101,9 @@ static bool take_parcel(struct driver *driver, vd_ctx *cx, struct parcel *parcel
     return route != ROUTE_MAIL || !agent->minds_arrivals ||
            (has_only_mail(driver, agent) && actor_defers(agent->actor));
   vd__job_work(parcel->job);
+  driver->work = parcel;
   vd__job_end(cx, parcel->job);
+  driver->work = NULL;
   return false;
 }
 
@@ -174,6 +176,7 @@ struct host *vd__step_take(struct driver *driver) {
   vd__step_begin(driver, offer);
   if (plan_of(driver)->is_recorded)
     prepare_recorder(driver);
+  driver->has_timed_out = offer->kind == OFFER_HOST_TIMEOUT;
   if (offer->kind == OFFER_LULL)
     return vd__lull_take(driver);
   if (offer->kind == OFFER_HOST)

@@ -99,7 +99,7 @@ int vd_wait(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
   /* Only now, since the arguments may point into the last results. */
   vd__wait_forget(cx);
   cx->waiter->last_call = call;
-  if (!vd__host_await(cx, deadline) && !vd__call_give_up(cx, call))
+  if (!vd__host_await(cx, deadline) && !vd__call_time_out(cx, call))
     (void)vd__host_await(cx, NEVER);
   if (cx->observer_lane)
     vd__observe_resume(cx, call, call->status);

@@ -2,10 +2,11 @@
  * that it has been told. At the end one line, with every actor's history and the reports, is added
  * to a file.
  *
- *   farce SEED FUEL FILE [jitter]
+ *   farce SEED FUEL FILE [tame [jitter]]
  *
- * Each deed takes one unit of fuel, and passes some of the rest on. With `jitter`, turns take a
- * random while, so that plain runs differ. */
+ * Each deed takes one unit of fuel, and passes some of the rest on. A tame program cannot tell
+ * whether turns overlap, or how late a timer is. With `jitter`, they take a random while, so that
+ * plain runs differ. */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
@@ -316,9 +317,9 @@ static void meddle(vd_ctx *cx, struct part *self) {
   if (has(WAITS)) {
     check(self, Player_wait_quiz(cx, self->peers[1], word, 0, any_delay(self), &result));
     remember(self, 'a', result.word);
-  } else {
-    check(self, Player_send_note(cx, self->peers[1], word, 0, self->peers[1]));
   }
+  if (!has(WAITS) || choose(self, 2))
+    check(self, Player_send_note(cx, self->peers[1], choose(self, WORDS), 0, self->peers[1]));
   add_entry(self->history);
 }
 
@@ -384,9 +385,11 @@ int main(int argc, char **argv) {
   CHECK(argc >= 4);
   uint64_t dice = seed = strtoull(argv[1], NULL, 10);
   first_fuel = strtol(argv[2], NULL, 10);
-  has_jitter = argc > 4;
+  has_jitter = argc > 5;
   for (int i = 0; i < 3; i++)
     features |= 1U << next_random(&dice) % (i == 0 ? CAPACITY : FEATURE_COUNT);
+  if (argc > 4)
+    features &= ~(1U << STOPS | 1U << FAILURES | 1U << NAMES | 1U << CAPACITY | 1U << TIMERS);
   vd_ctx *cx;
   CHECK(vd_start(&(vd_config){.report = note_report}, &cx) == 0);
   direct(cx);

@@ -31,11 +31,11 @@ search 0 --exhaustive crowd 5
 [ "$(sort -u outcomes | wc -l)" -eq 120 ] || fail 'five senders have 120 orders'
 takes_at_most 150
 
-# 8 is VD_EWITHDRAWN.
-reaches '1 8' '' timeout 500
+# 8 is VD_EWITHDRAWN, and 9 is VD_EUNKNOWN.
+reaches '1 8 9' '' timeout 500
 reaches 1 '' timeout 50000
-reaches '1 8' '--slack 50ms' timeout 50000
-reaches '1 8' '--inject timeouts' timeout 50000
+reaches '1 8 9' '--slack 50ms' timeout 50000
+reaches '1 8 9' '--inject timeouts' timeout 50000
 reaches 12 '' restart
 reaches '0 2 12' '--inject failures' restart
 reaches 12 '--fail Sender' restart

@@ -9,6 +9,7 @@
 method=$1 fuel=$2 seeds=$(seq "$3" "$4") bound=$5
 shift 5
 options=$*
+tame=$([ "$method" != plain ] || echo tame)
 compared=0 equal=0
 
 # explore FILE OPTION...: fails if the bound was reached.
@@ -18,7 +19,7 @@ explore() {
   : >"$file"
   # shellcheck disable=SC2086 # several words
   "$vedette" test --allow cycle,stuck,deadlock,violation $options "$@" -- \
-    "$program" "$seed" "$fuel" "$file" >output 2>&1 && return
+    "$program" "$seed" "$fuel" "$file" $tame >output 2>&1 && return
   grep -q 'the search did not finish' output || fail "for seed $seed"
   return 1
 }
@@ -26,15 +27,16 @@ explore() {
 run_plainly() {
   : >others
   for _ in $(seq "$bound"); do
-    VEDETTE_THREADS=3 "$program" "$seed" "$fuel" others jitter || [ $? -eq 1 ]
+    VEDETTE_THREADS=3 "$program" "$seed" "$fuel" others tame jitter
   done
+  sed -i /cycle/d others # which a plain run may be slow to break
 }
 
 for seed in $seeds; do
-  case $((seed % 3)) in
-    0) unset VEDETTE_SPEC ;;
+  case $tame$((seed % 3)) in
     1) export VEDETTE_SPEC="$here/critics.vd" ;;
     2) export VEDETTE_SPEC="$here/gossips.vd" ;;
+    *) unset VEDETTE_SPEC ;;
   esac
   explore reduced --exhaustive --schedules $((5 * bound)) || continue
   is_whole=false
