@@ -248,7 +248,8 @@ static void start_clock(struct observer *observer) {
 
 static void observer_free(struct observer *observer) {
   vd__checker_free(observer->checker);
-  vd__unit_free(observer->unit);
+  if (!observer->options.specs)
+    vd__unit_free(observer->unit);
   free(observer);
 }
 

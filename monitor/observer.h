@@ -25,7 +25,7 @@ struct observer_lane {
 struct observer_options {
   const struct schema *schema; /* must outlive the observer */
   struct reporter *reporter;   /* the same */
-  struct unit *specs;          /* or NULL to load them; the observer takes them over */
+  struct unit *specs;          /* the same, or NULL to load those of the settings */
   size_t lane_count;
   bool has_virtual_time; /* so that only vd__observer_tick moves the clock, which starts at 0 */
 

@@ -75,8 +75,9 @@ int vd__program_load(struct program *program, struct text *error) {
     gather(each->protocol->module, &seen, &declarations);
   int status = declarations.failed ? VD_ENOMEM : 0;
   if (!status) {
-    program->unit = vd__primer_take_declarations(&declarations);
-    if (!program->unit)
+    program->unit = vd__primer_lend_declarations(&declarations);
+    program->is_borrowed = program->unit != NULL;
+    if (!program->is_borrowed)
       program->unit = vd__declarations_parse(vd__text_string(&declarations), error);
     status = program->unit ? 0 : VD_ESPEC;
   }
@@ -93,7 +94,8 @@ int vd__program_load(struct program *program, struct text *error) {
 }
 
 void vd__program_free(struct program *program) {
-  vd__unit_free(program->unit);
+  if (!program->is_borrowed)
+    vd__unit_free(program->unit);
   vd__table_free(&program->protocols);
   free(program->generated);
 }

@@ -8,6 +8,7 @@
 /* The declarations of a program's classes, as the monitor knows them. */
 struct program {
   struct unit *unit;
+  bool is_borrowed;
   struct table protocols;        /* from the address of a vd_protocol to its index in the schema */
   const vd_protocol **generated; /* the other way */
 };

@@ -61,7 +61,7 @@ static int open_observer(struct runtime *runtime, const vd_config *config) {
   const struct schema *schema = observation->program.unit->schema;
   const struct observer_options options = {
       .schema = schema,
-      .specs = runtime->driver && config->spec ? vd__primer_take_specs(config->spec, schema) : NULL,
+      .specs = runtime->driver && config->spec ? vd__primer_lend_specs(config->spec, schema) : NULL,
       .reporter = runtime->reporter,
       .lane_count = runner_count(runtime) + 1,
       .has_virtual_time = has_virtual_time(runtime),

@@ -11,7 +11,6 @@
 static bool is_prepared;
 static struct unit *declarations;
 static struct unit *specs;
-static const struct schema *specs_schema;
 
 /* The program may have changed its working folder. */
 static bool means_the_same(const struct reading_list *list) {
@@ -26,31 +25,24 @@ void vd__primer_prepare(void) {
   is_prepared = true;
   struct text ignored = {0};
   declarations = vd__declarations_parse(list->declarations, &ignored);
-  specs_schema = declarations ? declarations->schema : NULL;
-  if (specs_schema && means_the_same(list))
-    specs = vd__unit_load(list->spec_path, specs_schema, &ignored);
+  if (declarations && means_the_same(list))
+    specs = vd__unit_load(list->spec_path, declarations->schema, &ignored);
   vd__text_free(&ignored);
 }
 
-static struct unit *take(struct unit **unit) {
-  struct unit *taken = *unit;
-  *unit = NULL;
-  return taken;
-}
-
-struct unit *vd__primer_take_declarations(const struct text *text) {
+struct unit *vd__primer_lend_declarations(const struct text *text) {
   struct board *board = vd__nursery_board();
   if (!board || text->length >= sizeof board->reading_list.declarations)
     return NULL;
   if (!is_prepared)
     memcpy(board->reading_list.declarations, vd__text_string(text), text->length + 1);
-  return strcmp(board->reading_list.declarations, vd__text_string(text)) == 0 ? take(&declarations)
-                                                                              : NULL;
+  return strcmp(board->reading_list.declarations, vd__text_string(text)) == 0 ? declarations : NULL;
 }
 
-struct unit *vd__primer_take_specs(const char *path, const struct schema *schema) {
+struct unit *vd__primer_lend_specs(const char *path, const struct schema *schema) {
   struct reading_list *list = &vd__nursery_board()->reading_list;
   if (!is_prepared && realpath(path, list->whole_spec_path))
     (void)snprintf(list->spec_path, sizeof list->spec_path, "%s", path);
-  return schema == specs_schema && strcmp(path, list->spec_path) == 0 ? take(&specs) : NULL;
+  return specs && schema == declarations->schema && strcmp(path, list->spec_path) == 0 ? specs
+                                                                                       : NULL;
 }

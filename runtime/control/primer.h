@@ -9,8 +9,9 @@
 /* For the nursery, after a run. */
 void vd__primer_prepare(void);
 
-/* For a run. Each hands over a unit, or gives NULL if there is none like that. */
-struct unit *vd__primer_take_declarations(const struct text *text);
-struct unit *vd__primer_take_specs(const char *path, const struct schema *schema);
+/* For a run. Each lends a unit, or gives NULL if there is none like that. To free one would copy
+ * its pages. */
+struct unit *vd__primer_lend_declarations(const struct text *text);
+struct unit *vd__primer_lend_specs(const char *path, const struct schema *schema);
 
 #endif

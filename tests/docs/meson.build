@@ -26,6 +26,7 @@ foreach page : [
   'replay',
   'reports',
   'runtime',
+  'schedules',
   'show',
   'supervision',
   'testing',
