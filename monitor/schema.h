@@ -99,6 +99,7 @@ struct message {
 struct handled_message {
   const struct message *message;
   vd_constraint constraint;
+  struct span span; /* the message's, or where the actor repeats it with a constraint */
 };
 
 /* An actor or an interface. */

@@ -117,11 +117,11 @@ static void define_messages(struct compiler *compiler, struct draft *draft) {
     if (repeated) {
       vd__match_signature(compiler, message, repeated->message, repeated->message->protocol->name);
       if (syntax->constraint != VD_UNCONSTRAINED)
-        repeated->constraint = syntax->constraint;
+        *repeated = (struct handled_message){repeated->message, syntax->constraint, message->span};
       continue;
     }
     message->protocol = protocol;
-    handled[count++] = (struct handled_message){message, syntax->constraint};
+    handled[count++] = (struct handled_message){message, syntax->constraint, message->span};
     limit_messages(compiler, protocol, count + inherited_count);
     vd__add_owner(&syntax->name.symbol->protocols, draft->declaration);
   }

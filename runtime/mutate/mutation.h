@@ -66,6 +66,7 @@ struct mutation_notes {
   bool ran_out; /* of memory, or of room in the survey; the run then means nothing */
   uint32_t site_count;
   uint32_t text_length;
+  uint64_t peak_memory; /* of a survey that came to exit(): resident, in bytes */
 };
 
 /* Most of it is never touched, and so takes no memory. */

@@ -1,4 +1,5 @@
 /* The program's sites: their registration, their keys, and the survey of them. */
+#include <sys/resource.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -107,6 +108,12 @@ static void survey_declarations(const vd_ctx *host) {
   vd__text_free(&declarations);
 }
 
+static void note_peak_memory(void) {
+  struct rusage usage;
+  if (getrusage(RUSAGE_SELF, &usage) == 0)
+    run.notes->peak_memory = (uint64_t)usage.ru_maxrss << 10;
+}
+
 static void enrol(vd_ctx *host, const vd_site *site) {
   const bool is_declared = site->kind == VD_SITE_RECEIVE || site->kind == VD_SITE_CONSTRAINT;
   const bool is_survey = run.mutation->change == CHANGE_SURVEY;
@@ -128,8 +135,10 @@ void vd__mutation_begin(vd_ctx *host, const struct mutation *mutation, struct mu
   run.mutation = mutation;
   run.notes = notes;
   run.survey = survey;
-  if (mutation->change == CHANGE_SURVEY)
+  if (mutation->change == CHANGE_SURVEY) {
     survey_declarations(host);
+    (void)atexit(note_peak_memory);
+  }
   if (mutation->change == CHANGE_SHARING)
     vd__handlers_report_releases(host);
   for (const vd_site_table *table = tables; table; table = table->next)

@@ -50,6 +50,15 @@ build main.c "$PWD/libcell.so"
 check
 [ -z "$SANITIZE" ] || exit 0
 
+# A build in a directory of its own has other paths than its user.
+mkdir out src && cp main.c src
+(cd out && build -I.. ../src/main.c "$scratch/libcell.so")
+for file in ./src/main.c "$PWD/src/main.c"; do
+  mutate 0 --schedules 1 --operator RSR --file "$file" -- out/program
+  says '^\.\./src/main.c:'
+  omits '^cell.vd'
+done
+
 for CC in 'gcc -O2 -flto' 'clang -O2' 'g++ -std=c++20 -x c++' 'clang++ -O2 -std=c++20 -x c++'; do
   command -v "${CC%% *}" >/dev/null || continue
   build main.c cell.c cell.vd.c

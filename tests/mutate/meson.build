@@ -1,5 +1,6 @@
 scripts = {
   'bank': [small_bank_example, meson.project_source_root() / 'specs/small-bank'],
+  'excess': [],
   'hosts': [],
   'languages': [],
   'operators': [],
@@ -19,7 +20,7 @@ foreach name, arguments : scripts
 endforeach
 
 # The scripts compile these as a user would. Here they get the build's warnings, and clang-tidy.
-foreach name : ['hosts', 'operators', 'sharing', 'trouble']
+foreach name : ['excess', 'hosts', 'operators', 'sharing', 'trouble']
   executable(
     name,
     name + '.c',

@@ -37,7 +37,12 @@ bool Clerk_take_disabled(const Clerk *self, int64_t n) {
   return n > self->stock;
 }
 
+bool Clerk_pour_disabled(const Clerk *self, double litres) {
+  return litres > (double)self->stock;
+}
+
 void Clerk_on_take(vd_ctx *cx, Clerk *self, int64_t n) {}
+void Clerk_on_pour(vd_ctx *cx, Clerk *self, double litres) {}
 void Clerk_on_note(vd_ctx *cx, Clerk *self, int64_t n) {}
 void Clerk_on_mark(vd_ctx *cx, Clerk *self, int64_t n) {}
 
@@ -86,6 +91,7 @@ int main(void) {
   Clerk_after_note(cx, clerk, 7, VD_MILLISECONDS(1), NULL);
   Clerk_wait_count(cx, clerk, true, VD_SECONDS(1), &counted);
   Clerk_send_take(cx, clerk, 1);
+  Clerk_send_pour(cx, clerk, 0.5);
   Clerk_wait_twin(cx, clerk, 0, 0, VD_SECONDS(1));
   Chief_send_begin(cx, chief, clerk);
   vd_stop(cx, temp.any); /* stop */

@@ -20,6 +20,7 @@ RSR|remove the reply to Clerk.count
 RSR|remove the receive of Clerk.pair
 MMP|negate flag in the send of Clerk.put
 MMP|add 1 to weight in the send of Clerk.put
+MMP|subtract 1 from weight in the send of Clerk.put
 MMP|append "x" to label in the send of Clerk.put
 MMP|append "x" to raw in the send of Clerk.put
 MMP|drop the last item of items in the send of Clerk.put
@@ -42,6 +43,7 @@ CST|turn the call of Sink.mark into an ask
 RC|remove the constraint on Clerk.take
 MC|negate the constraint on Clerk.take
 MC|subtract 1 from n in the constraint on Clerk.take
+MC|subtract 1 from litres in the constraint on Clerk.pour
 RCD|remove the spawn of Clerk
 RCD|remove the stop of an actor
 MCP|add 1 to low in the spawn of Clerk
@@ -54,6 +56,7 @@ says "^$(place operators.c first) MCP killed: subtract 1 from high"
 says "^$(place operators.c stop) RCD killed"
 says "^$(place operators.c never) RSR unreached: remove the reply to Clerk.label"
 says "^operators.vd:$(grep -n '^  take' operators.vd | head -n 1 | cut -d : -f 1): RC killed"
+says "^operators.vd:$(grep -n '// repeated' operators.vd | cut -d : -f 1): RC killed: .* Clerk.pour"
 
 # These would leave their types, or have nobody else to go to.
 omits 'add 1 to (level|most) '

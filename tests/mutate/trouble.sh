@@ -17,7 +17,7 @@ because 'MC killed: negate the constraint' stuck
 because 'RSR killed: remove the reply' deadlock
 because 'CST killed: turn the send of Cell.echo into a call' cycle
 because 'MMP inconclusive: add 1 to rounds in the send of Cell.spin' 'stall: .* in a turn of Cell.spin'
-because "^$(place trouble.c echo) MMP inconclusive: add 1" limit
+because "^$(place trouble.c echo) MMP inconclusive: add 1" 'limit: .* within 200 steps'
 says "^$(place trouble.c unused) RSR unreached: remove the send of Cell.store"
 says '^trouble.vd:7: RSR unreached: remove the receive of Cell.unused'
 [ "$(grep -c "^$(place trouble.c twice) RSR" output)" -eq 2 ] || fail "two sends on a line are one"

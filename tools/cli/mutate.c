@@ -41,8 +41,16 @@ static bool choose_threshold(struct score *score) {
                             given.threshold);
 }
 
-/* A build and its user may each reach a file by a path of their own. */
+static const char *without_leading_dots(const char *path) {
+  while (strncmp(path, "./", 2) == 0 || strncmp(path, "../", 3) == 0)
+    path = strchr(path, '/') + 1;
+  return path;
+}
+
+/* A build and its user may each reach a file from a directory of their own. */
 static bool is_same_path(const char *one, const char *other) {
+  one = without_leading_dots(one);
+  other = without_leading_dots(other);
   const size_t shorter = MIN(strlen(one), strlen(other));
   const char *one_end = strchr(one, '\0') - shorter;
   const char *other_end = strchr(other, '\0') - shorter;

@@ -52,13 +52,13 @@ void write_kept_sites(struct generator *gen) {
 
 /* A message of the library's has its site at the actor that takes it. */
 static void write_row(struct generator *gen, const struct protocol *actor,
-                      const struct message *message, const char *kind) {
-  const struct span span = message->span.source == gen->library ? actor->span : message->span;
+                      const struct handled_message *handled, const char *kind) {
+  const struct span span = handled->span.source == gen->library ? actor->span : handled->span;
   const char *file = basename(span.source->name);
   gen_write(gen, "    {");
   gen_write_literal(gen, file, strlen(file));
   vd__text_printf(gen->out, ", %" PRIu32 ", 0, %s, &%s_vd_protocol, %s},\n", span.line, kind,
-                  actor->name, route_to(gen, actor, message).descriptor);
+                  actor->name, route_to(gen, actor, handled->message).descriptor);
 }
 
 /* Returns how many rows it wrote. */
@@ -66,9 +66,9 @@ static size_t write_rows(struct generator *gen, const struct protocol *actor) {
   size_t count = 0;
   for (size_t i = 0; i < actor->handled_count; i++) {
     const bool is_constrained = actor->handled[i].constraint != VD_UNCONSTRAINED;
-    write_row(gen, actor, actor->handled[i].message, "VD_SITE_RECEIVE");
+    write_row(gen, actor, &actor->handled[i], "VD_SITE_RECEIVE");
     if (is_constrained)
-      write_row(gen, actor, actor->handled[i].message, "VD_SITE_CONSTRAINT");
+      write_row(gen, actor, &actor->handled[i], "VD_SITE_CONSTRAINT");
     count += is_constrained ? 2 : 1;
   }
   return count;

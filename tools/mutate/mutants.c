@@ -126,8 +126,9 @@ static void add_value(struct inventor *inventor, const struct leaf *leaf, int st
       deed, leaf->name, inventor->subject);
 }
 
-static void shift_integer(struct inventor *inventor, const struct leaf *leaf) {
-  if (!is_integer(leaf->type) || leaf->field.low == leaf->field.high)
+static void shift_number(struct inventor *inventor, const struct leaf *leaf) {
+  const bool is_number = is_integer(leaf->type) || leaf->type->kind == TYPE_FLOAT;
+  if (!is_number || leaf->field.low == leaf->field.high)
     return;
   add_value(inventor, leaf, 1, "add 1 to");
   add_value(inventor, leaf, -1, "subtract 1 from");
@@ -136,14 +137,13 @@ static void shift_integer(struct inventor *inventor, const struct leaf *leaf) {
 static void modify_value(struct inventor *inventor, const struct leaf *leaf) {
   static const char *const deeds[TYPE_REFERENCE + 1] = {
       [TYPE_BOOL] = "negate",
-      [TYPE_FLOAT] = "add 1 to",
       [TYPE_STRING] = "append \"x\" to",
       [TYPE_BYTES] = "append \"x\" to",
       [TYPE_BUFFER] = "drop the last byte of",
       [TYPE_LIST] = "drop the last item of",
       [TYPE_REFERENCE] = "pass another actor as",
   };
-  shift_integer(inventor, leaf);
+  shift_number(inventor, leaf);
   if (leaf->type->kind == TYPE_ENUM && leaf->field.low < leaf->field.high) {
     add_value(inventor, leaf, 1, "pass the next enumerator as");
     add_value(inventor, leaf, -1, "pass the previous enumerator as");
@@ -240,7 +240,7 @@ static void mutate_site(struct inventor *inventor) {
     add_removal(inventor, OPERATOR_RC);
     add(inventor, OPERATOR_MC, (struct mutation){.change = CHANGE_NEGATION}, "negate %s",
         inventor->subject);
-    visit_leaves(inventor, shift_integer);
+    visit_leaves(inventor, shift_number);
     break;
   case VD_SITE_SPAWN:
   case VD_SITE_STOP:

@@ -2,6 +2,7 @@
  * one does not depend on how many do. */
 #include "tools/mutate/trial.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,13 @@
 #include "tools/progress.h"
 
 /* A mutant may take this many times what the program took, or else these least amounts. */
-enum { LEEWAY = 10, FEWEST_STEPS = 10000, LEAST_PATIENCE = VD_SECONDS(1) };
+enum {
+  LEEWAY = 10,
+  FEWEST_STEPS = 10000,
+  LEAST_MEMORY = 512 << 20,
+  LEAST_PATIENCE = VD_SECONDS(1),
+  FEWEST_PATIENCES = 5, /* for a whole run */
+};
 
 static const char out_of_room[] = "the run has no memory, or no room for its sites";
 
@@ -19,6 +26,7 @@ static void take_survey(struct search *search, const struct board *board) {
   trial->longest_wait = MAX(trial->longest_wait, now - trial->last_end);
   trial->last_end = now;
   trial->most_steps = MAX(trial->most_steps, board->outcome.step_count);
+  trial->most_memory = MAX(trial->most_memory, board->outcome.notes.peak_memory);
   if (board->outcome.notes.ran_out)
     vd__text_add(&search->error, out_of_room);
   else if (search_verdict(search) == VD_EXIT_PASS)
@@ -79,6 +87,7 @@ static bool start(struct trial *trial, const mutant_list *mutants, struct attemp
         MIN(plan->rules.most_steps, MAX(LEEWAY * trial->most_steps, FEWEST_STEPS));
   run->label = label_of(trial, attempt);
   pool_start(search->pool, run);
+  warden_admit(trial->warden, run);
   return true;
 }
 
@@ -91,8 +100,28 @@ static void decide(struct trial *trial, struct mutant *mutant, enum fate fate, c
                     mutant->cause.kind && mutant->cause.message && (mutant->cause.spec || !*spec));
 }
 
+/* Says which limit of the trial's a run has met, if any. The warden's blow looks like a crash, and
+ * the driver would name an option that the user may not have given. */
+static void word_limit(struct text *out, const struct trial *trial, const struct board *board,
+                       enum excess excess) {
+  const struct outcome *outcome = &board->outcome;
+  const bool is_struck = outcome->finding == FINDING_CRASH;
+  if (is_struck && excess == EXCESS_MEMORY)
+    vd__text_printf(out, "a run takes more than %" PRIu64 " MiB of memory",
+                    trial->allowance.memory >> 20);
+  else if (is_struck && excess == EXCESS_TIME)
+    vd__text_printf(out, "a run does not end within %.1f s",
+                    (double)trial->allowance.time / VD_SECONDS(1));
+  else if (outcome->finding == FINDING_NONE && outcome->doubt == DOUBT_LIMIT &&
+           outcome->step_count >= board->plan.rules.most_steps)
+    vd__text_printf(out, "a run does not end within %" PRIu64 " steps",
+                    (uint64_t)board->plan.rules.most_steps);
+  else if (outcome->notes.ran_out)
+    vd__text_add(out, out_of_room);
+}
+
 /* Takes in a run. True if the mutant is to have another: one that hangs would be slow to try. */
-static bool weigh(struct trial *trial, struct mutant *mutant, const struct board *board) {
+static bool weigh(struct trial *trial, struct mutant *mutant, const struct run *run) {
   static const char *const doubts[] = {
       [DOUBT_UNCHECKED] = "unchecked",
       [DOUBT_LIMIT] = "limit",
@@ -100,10 +129,14 @@ static bool weigh(struct trial *trial, struct mutant *mutant, const struct board
       [DOUBT_NONDETERMINISM] = "nondeterminism",
       [DOUBT_BEYOND_CONTROL] = "uncontrolled",
   };
-  const struct outcome *outcome = &board->outcome;
-  const struct wording *wording = &board->wording;
-  if (outcome->notes.ran_out)
-    decide(trial, mutant, FATE_INCONCLUSIVE, doubts[DOUBT_LIMIT], "", out_of_room);
+  const struct outcome *outcome = &run->board->outcome;
+  const struct wording *wording = &run->board->wording;
+  struct text limit = {0};
+  word_limit(&limit, trial, run->board, warden_release(trial->warden, run));
+  (void)search_need(&trial->search, !limit.failed);
+  const bool has_met_limit = limit.length > 0;
+  if (has_met_limit)
+    decide(trial, mutant, FATE_INCONCLUSIVE, doubts[DOUBT_LIMIT], "", vd__text_string(&limit));
   else if (outcome->finding != FINDING_NONE && !outcome->notes.was_applied)
     decide(trial, mutant, FATE_INCONCLUSIVE, doubts[DOUBT_NONDETERMINISM], "",
            "a run that had passed fails before anything is changed");
@@ -114,21 +147,30 @@ static bool weigh(struct trial *trial, struct mutant *mutant, const struct board
   else if (mutant->fate != FATE_INCONCLUSIVE)
     mutant->fate = outcome->notes.was_applied || mutant->fate == FATE_SURVIVED ? FATE_SURVIVED
                                                                                : FATE_INAPPLICABLE;
-  return mutant->fate != FATE_KILLED && outcome->doubt != DOUBT_LIMIT &&
+  vd__text_free(&limit);
+  return mutant->fate != FATE_KILLED && !has_met_limit && outcome->doubt != DOUBT_LIMIT &&
          outcome->doubt != DOUBT_STALL;
 }
 
-static void limit_patience(struct trial *trial) {
+/* False after an error. */
+static bool set_limits(struct trial *trial) {
   const struct search_settings *settings = trial->search.settings;
   const vd_duration longest_run = trial->longest_wait * (vd_duration)settings->jobs;
+  vd_duration patience = settings->patience;
   if (!settings->has_chosen_patience)
-    pool_set_patience(trial->search.pool,
-                      MIN(settings->patience, MAX(LEEWAY * longest_run, LEAST_PATIENCE)));
+    patience = MIN(patience, MAX(LEEWAY * longest_run, LEAST_PATIENCE));
+  pool_set_patience(trial->search.pool, patience);
+  trial->allowance = (struct allowance){MAX(LEEWAY * trial->most_memory, LEAST_MEMORY), VD_FOREVER};
+  if (!settings->has_chosen_steps && patience < VD_FOREVER / FEWEST_PATIENCES)
+    trial->allowance.time = MAX(LEEWAY * longest_run, FEWEST_PATIENCES * patience);
+  trial->warden = warden_open(settings->jobs, trial->allowance);
+  return search_need(&trial->search, trial->warden != NULL);
 }
 
 void trial_judge(struct trial *trial, mutant_list *mutants) {
   struct search *search = &trial->search;
-  limit_patience(trial);
+  if (!set_limits(trial))
+    return;
   (void)progress_begin_counting("mutants", mutants->count);
   for (size_t next = 0, done = 0; done < mutants->count && search->error.length == 0;) {
     if (next < mutants->count && !pool_is_full(search->pool)) {
@@ -140,9 +182,9 @@ void trial_judge(struct trial *trial, mutant_list *mutants) {
       break;
     struct attempt attempt = attempt_of(trial, run->label);
     attempt.schedule++;
-    done += !weigh(trial, &mutants->items[attempt.mutant], run->board) ||
-            !start(trial, mutants, attempt);
+    done += !weigh(trial, &mutants->items[attempt.mutant], run) || !start(trial, mutants, attempt);
     progress_count(done);
   }
   progress_end();
+  warden_close(trial->warden);
 }
