@@ -72,7 +72,7 @@ void Sender_on_ring(vd_ctx *cx, Sender *self, Sink_ref sink) {
   MUST(Sink_every_digit(cx, sink, 0, VD_SECONDS(3600), NULL));
 }
 
-enum misdeed { CRASH, EXIT, LOOP, READ_CLOCK, SHARE_MEMORY, SEND_FOR_EVER, DAWDLE_FOR_EVER };
+enum misdeed { CRASH, EXIT, HANG, READ_CLOCK, SHARE_MEMORY, SEND_FOR_EVER, DAWDLE_FOR_EVER };
 
 void Sender_on_misbehave(vd_ctx *cx, Sender *self, int64_t how) {
   static int64_t shared;
@@ -82,7 +82,7 @@ void Sender_on_misbehave(vd_ctx *cx, Sender *self, int64_t how) {
     (void)raise(SIGUSR1);
   if (how == EXIT)
     _exit(5);
-  while (how == LOOP)
+  if (how == HANG)
     pause();
   if (how == DAWDLE_FOR_EVER)
     usleep(1000);

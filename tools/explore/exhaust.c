@@ -48,15 +48,20 @@ static struct footprint footprint_of(const struct branch *branch) {
   return (struct footprint){branch->accesses, branch->access_count};
 }
 
+static void clear(struct node *node) {
+  for (struct branch *branch = node->branches, *next; branch; branch = next) {
+    next = branch->next;
+    free(branch->accesses);
+    free(branch);
+  }
+  free(node->sleepers.items);
+}
+
+/* The root is not from malloc. */
 static void release(struct node *node) {
-  while (node && --node->holds == 0) {
-    struct node *parent = node->origin ? node->origin->node : NULL;
-    for (struct branch *branch = node->branches, *next; branch; branch = next) {
-      next = branch->next;
-      free(branch->accesses);
-      free(branch);
-    }
-    free(node->sleepers.items);
+  while (node->origin && --node->holds == 0) {
+    struct node *parent = node->origin->node;
+    clear(node);
     free(node);
     node = parent;
   }
@@ -64,10 +69,17 @@ static void release(struct node *node) {
 
 static struct branch *add_branch(struct tree *tree, struct node *node, choice_id choice) {
   struct branch *branch = malloc(sizeof *branch);
-  if (!search_need(tree->search, branch))
+  (void)search_need(tree->search, branch);
+  if (!branch)
     return NULL;
   *branch = (struct branch){.choice = choice, .node = node, .next = node->branches};
   return node->branches = branch;
+}
+
+static void add_waiting_branch(struct tree *tree, struct node *node, choice_id choice) {
+  struct branch *branch = add_branch(tree, node, choice);
+  if (branch && search_need(tree->search, ARRAY_PUSH(&tree->waiting, branch)))
+    node->holds++;
 }
 
 static bool has_branch(const struct node *node, choice_id choice) {
@@ -107,9 +119,8 @@ static void reverse(struct race_visitor *visitor, const struct race *race) {
       return;
     lead = lead ? lead : leader;
   }
-  struct branch *branch = lead ? add_branch(tree, node, lead) : NULL;
-  if (branch && search_need(tree->search, ARRAY_PUSH(&tree->waiting, branch)))
-    node->holds++;
+  if (lead)
+    add_waiting_branch(tree, node, lead);
 }
 
 /* Those for a new branch of the node. They stand still while one of its branches is running. */
@@ -246,19 +257,15 @@ static void explore(struct tree *tree) {
 void search_exhaust(struct search *search) {
   search_sample(search, TRIAL_SCHEDULES);
   struct tree tree = {.visitor.visit = reverse, .search = search};
-  struct node *root = malloc(sizeof *root);
-  if (!search_need(search, root))
-    return;
-  *root = (struct node){.step = 1, .holds = 1};
-  struct branch *trunk = add_branch(&tree, root, ANY_CHOICE);
-  if (!trunk || !search_need(search, ARRAY_PUSH(&tree.waiting, trunk)))
-    release(root);
+  struct node root = {.step = 1};
+  add_waiting_branch(&tree, &root, ANY_CHOICE);
   search_heed_time(search);
   explore(&tree);
   for (size_t i = 0; i < tree.waiting.count; i++)
     release(tree.waiting.items[i]->node);
   for (size_t i = 0; i < tree.running.count; i++)
     release(tree.running.items[i]->node);
+  clear(&root);
   free(tree.waiting.items);
   free(tree.running.items);
   free(tree.path.items);
