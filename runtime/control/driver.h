@@ -64,6 +64,7 @@ enum aspect {
   ASPECT_FATE,   /* whether it is stopping or has stopped, and who is to hear of that */
   ASPECT_FAMILY, /* its children, and their policy */
   ASPECT_CALLS,  /* whether those to it still stand */
+  ASPECT_WAITS,  /* whom it is held for */
   ASPECT_CLASS_SPECS,
   ASPECT_BOUNDARY_SPECS,
   ASPECT_INSIDE_SPECS,

@@ -1,4 +1,5 @@
 /* Taking one step. */
+#include "runtime/actor/call.h"
 #include "runtime/actor/cycle.h"
 #include "runtime/actor/job.h"
 #include "runtime/actor/supervision.h"
@@ -73,9 +74,18 @@ void vd__driver_note_ending(vd_ctx *cx) {
   vd__touch_names(driver, agent);
 }
 
+/* Which call of a cycle fails depends on the order in which they were made. */
+static void note_waits(struct driver *driver, const struct agent *agent) {
+  vd__step_brush(driver, ASPECT_WAITS, agent->ref, ACCESS_WRITE);
+  LIST_FOR_EACH (struct call, call, &agent->actor->agenda->held_calls, link)
+    vd__step_brush(driver, ASPECT_WAITS, call->callee, ACCESS_READ);
+}
+
 /* The requests that would make the runtime look are not let in while their callees are held. */
 static void look_for_cycle(struct driver *driver, vd_ctx *cx) {
   vd__step_brush(driver, ASPECT_HELD_CALLS, (vd_ref){0}, ACCESS_READ);
+  if (plan_of(driver)->rules.allowed & 1U << FINDING_CYCLE)
+    note_waits(driver, driver->agent);
   if (!waits_are_published(cx->actor))
     vd__waits_publish(cx);
   vd__cycles_break(cx);
