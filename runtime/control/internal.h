@@ -200,6 +200,7 @@ struct driver {
 
   /* The run's time, which an actor's own is at most the slack ahead of. */
   instant epoch;
+  instant latest;         /* of those */
   step_number epoch_step; /* after which it was reached */
   uint64_t lull_count;
   step_number last_lull;
@@ -310,6 +311,9 @@ void vd__step_brush(struct driver *driver, enum aspect aspect, vd_ref subject,
                     enum access_mode mode);
 
 /* post.c */
+
+/* Logs as forgone each parcel that waits for its target, as if the run ended here. */
+void vd__parcels_forgo_waiting(struct driver *driver);
 
 /* Whether the agent can take a parcel by that route now, and whether none must go before this. */
 bool vd__agent_accepts(const struct agent *agent, enum route route);

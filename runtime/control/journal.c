@@ -169,6 +169,7 @@ void vd__step_end(struct driver *driver) {
   if (agent->actor->implementation->builtin) /* What a handle does is input. */
     step->past = mix(step->past, step->deeds);
   agent->history = summary_of(step);
+  driver->latest = MAX(driver->latest, agent->past.time);
   driver->world += agent->history;
   for (struct resource *each = driver->touched; each; each = each->next_touched)
     each->history += each->is_causal && each->mode != ACCESS_READ ? agent->history : 0;

@@ -13,9 +13,10 @@ static instant set_clock(struct driver *driver, instant time) {
   return vd__observation_tick(driver->runtime);
 }
 
+/* The first tick dates what was opened since the last, and so none of that too early. */
 static void move_clock(struct driver *driver, instant time) {
-  (void)set_clock(driver, driver->epoch); /* which dates what was opened since the last tick */
-  (void)set_clock(driver, time);
+  (void)set_clock(driver, MAX(driver->epoch, driver->latest));
+  (void)set_clock(driver, MAX(time, driver->epoch));
   driver->epoch_step = step_count(driver);
   LIST_FOR_EACH (struct agent, agent, &driver->living, among_living)
     if (vd__agent_due(agent) != NEVER)
@@ -29,6 +30,8 @@ void vd__clock_drift(struct driver *driver) {
 }
 
 static instant next_due(struct driver *driver) {
+  if (driver->latest > driver->epoch)
+    return driver->latest;
   instant due = set_clock(driver, driver->epoch);
   LIST_FOR_EACH (struct agent, agent, &driver->living, among_living) {
     const instant own = vd__agent_due(agent);

@@ -66,6 +66,7 @@ static struct offer *pick_oldest(struct driver *driver) {
   struct offer *offer = find_awake(driver, &driver->offers);
   if (offer || (offer = find_awake(driver, &driver->faults)))
     return offer;
+  vd__parcels_forgo_waiting(driver);
   driver->board->outcome.blocked_at = step_count(driver) + 1;
   driver->chooser.sleeper_count = 0;
   return CONTAINER_OF(driver->offers.first, struct offer, link);

@@ -199,14 +199,25 @@ static struct parcel *next_to_hand_in(const struct driver *driver, const struct 
   return next;
 }
 
+static void forgo_if_waiting(struct driver *driver, const struct parcel *parcel) {
+  struct option option = parcel->offer.option;
+  option.rival = vd__parcel_rival(parcel);
+  if (option.since == 0)
+    vd__step_forgo(driver, option);
+}
+
+void vd__parcels_forgo_waiting(struct driver *driver) {
+  LIST_FOR_EACH (struct agent, agent, &driver->living, among_living)
+    LIST_FOR_EACH (struct channel, channel, &agent->channels, in_target)
+      if (vd__parcel_is_next(driver, channel->first))
+        forgo_if_waiting(driver, channel->first);
+}
+
 void vd__driver_hand_in_mail(vd_ctx *cx) {
   struct driver *driver = cx->runtime->driver;
   struct agent *agent = occupant_of(driver, cx->actor);
   for (struct parcel *parcel; (parcel = next_to_hand_in(driver, agent));) {
-    struct option option = parcel->offer.option;
-    option.rival = vd__parcel_rival(parcel);
-    if (option.since == 0)
-      vd__step_forgo(driver, option);
+    forgo_if_waiting(driver, parcel);
     vd__offer_withdraw(driver, &parcel->offer);
     if (parcel->channel->route == ROUTE_SIGNAL)
       release(parcel);

@@ -38,6 +38,7 @@ foreach row : [
   ['unreduced', [], ['unreduced', '2', '1', last, '250']],
   ['sampled', [], ['sampled', '4', '1', last, '100']],
   ['with two cycles', [], ['sampled', '6', '1221', '1221', '300']],
+  ['with a blocked run', [], ['sampled', '6', '1366', '1366', '300']],
   ['with faults', [], ['sampled', '3', '538', '538', '400', inject]],
   ['unreduced at length', 'slow', ['unreduced', '3', '1', '100', '5000']],
   ['unreduced with faults', 'slow', ['unreduced', '1', '101', '140', '5000', inject]],

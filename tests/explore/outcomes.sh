@@ -41,6 +41,8 @@ reaches '0 2 12' '--inject failures' restart
 reaches 12 '--fail Sender' restart
 reaches 1000 '' hours 1000
 reaches 0 "$(spec scenes.vd)" deadline 990
+reaches 0 "$(spec scenes.vd)" late_order
+reaches '0 1' '' photo_finish
 
 search 0 --exhaustive chance
 says 'for one sequence of vd_random'

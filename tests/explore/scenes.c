@@ -123,6 +123,25 @@ void Clerk_on_deliver(vd_ctx *cx, Clerk *self) {
   MUST(vd_stop(cx, vd_self(cx)));
 }
 
+struct Stopwatch {
+  bool was_read;
+};
+VD_CLASS(Stopwatch);
+
+static bool was_pressed_early;
+
+void Stopwatch_on_plan(vd_ctx *cx, Stopwatch *self, Stopwatch_ref target, int64_t delay) {
+  MUST(Stopwatch_after_press(cx, target, delay, NULL));
+}
+
+void Stopwatch_on_read(vd_ctx *cx, Stopwatch *self) {
+  self->was_read = true;
+}
+
+void Stopwatch_on_press(vd_ctx *cx, Stopwatch *self) {
+  was_pressed_early |= self->was_read && vd_now(cx) < VD_MILLISECONDS(1);
+}
+
 static Sink_ref new_tally(vd_ctx *cx) {
   Tally_ref tally;
   MUST(Tally_spawn(cx, NULL, &tally));
@@ -214,6 +233,24 @@ static int64_t deadline(vd_ctx *cx) {
   Clerk_ref clerk;
   MUST(Clerk_spawn(cx, NULL, &clerk) || Clerk_send_order(cx, clerk, VD_MILLISECONDS(number)));
   return vd_join(cx, clerk.any, VD_FOREVER);
+}
+
+/* The order comes within the slack, and its answer just in time. */
+static int64_t late_order(vd_ctx *cx) {
+  Clerk_ref clerk;
+  MUST(Clerk_spawn(cx, NULL, &clerk));
+  MUST(Clerk_after_order(cx, clerk, VD_MICROSECONDS(999500), VD_MILLISECONDS(1), NULL));
+  return vd_join(cx, clerk.any, VD_FOREVER);
+}
+
+/* Gives 1 if a stopwatch is read and then pressed, both before the reader's time runs out. */
+static int64_t photo_finish(vd_ctx *cx) {
+  Stopwatch_ref watches[2];
+  MUST(Stopwatch_spawn(cx, NULL, &watches[0]) || Stopwatch_spawn(cx, NULL, &watches[1]));
+  MUST(Stopwatch_send_plan(cx, watches[1], watches[1], VD_MILLISECONDS(1)));
+  MUST(Stopwatch_send_plan(cx, watches[1], watches[0], VD_MICROSECONDS(500)));
+  return Stopwatch_wait_read(cx, watches[0], VD_MILLISECONDS(1)) == VD_EUNKNOWN &&
+         was_pressed_early;
 }
 
 static int64_t chance(vd_ctx *cx) {
@@ -343,11 +380,11 @@ static const struct scene {
   const char *name;
   int64_t (*play)(vd_ctx *cx);
 } scenes[] = {
-    SCENE(crossed),    SCENE(crowd),      SCENE(pairs),    SCENE(causal),   SCENE(timeout),
-    SCENE(restart),    SCENE(hours),      SCENE(deadline), SCENE(chance),   SCENE(threads),
-    SCENE(unattached), SCENE(event_loop), SCENE(manual),   SCENE(file),     SCENE(sockets),
-    SCENE(misbehave),  SCENE(assertion),  SCENE(stuck),    SCENE(deadlock), SCENE(sleepy),
-    SCENE(unfinished), {NULL, NULL},
+    SCENE(crossed),  SCENE(crowd),   SCENE(pairs),      SCENE(causal),     SCENE(timeout),
+    SCENE(restart),  SCENE(hours),   SCENE(deadline),   SCENE(late_order), SCENE(photo_finish),
+    SCENE(chance),   SCENE(threads), SCENE(unattached), SCENE(event_loop), SCENE(manual),
+    SCENE(file),     SCENE(sockets), SCENE(misbehave),  SCENE(assertion),  SCENE(stuck),
+    SCENE(deadlock), SCENE(sleepy),  SCENE(unfinished), {NULL, NULL},
 };
 
 int main(int argc, char **argv) {

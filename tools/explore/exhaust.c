@@ -96,6 +96,11 @@ static const struct branch *find_sleeper(const struct node *node, choice_id choi
   return NULL;
 }
 
+static bool is_asleep(const struct race_visitor *visitor, step_number step, choice_id choice) {
+  const struct tree *tree = (const struct tree *)visitor; /* which it begins */
+  return find_sleeper(tree->path.items[step], choice) != NULL;
+}
+
 /* What a step uses depends on when it is taken, so a sleeper may need a bystander after all. */
 static bool stays_asleep(const struct tree *tree, const struct branch *sleeper,
                          const struct race *race) {
@@ -256,7 +261,7 @@ static void explore(struct tree *tree) {
 
 void search_exhaust(struct search *search) {
   search_sample(search, TRIAL_SCHEDULES);
-  struct tree tree = {.visitor.visit = reverse, .search = search};
+  struct tree tree = {{reverse, is_asleep}, .search = search};
   struct node root = {.step = 1};
   add_waiting_branch(&tree, &root, ANY_CHOICE);
   search_heed_time(search);

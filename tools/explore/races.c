@@ -155,6 +155,20 @@ static void report_step(struct analysis *analysis, step_number number) {
   }
 }
 
+/* A later step might have woken it, had that come before the one that made it impossible. */
+static void report_lost_sleepers(struct analysis *analysis, step_number last) {
+  const struct board *board = analysis->board;
+  for (step_number number = 1; number < last; number++) {
+    for (uint32_t i = board->steps[number - 1].forgone_end; i < board->steps[number].forgone_end;
+         i++) {
+      const struct option option = board->forgone[i];
+      if (option.rival == number &&
+          analysis->visitor->is_asleep(analysis->visitor, number, option.choice))
+        report(analysis, number, last + 1, option, 0);
+    }
+  }
+}
+
 bool races_find(const struct board *board, step_number first, step_number last,
                 struct race_visitor *visitor) {
   struct analysis analysis = {.board = board, .visitor = visitor, .width = 1};
@@ -169,6 +183,8 @@ bool races_find(const struct board *board, step_number first, step_number last,
     if (number >= first)
       report_step(&analysis, number);
   }
+  if (!analysis.has_failed)
+    report_lost_sleepers(&analysis, last);
   for (size_t i = 0; i < analysis.usages.count; i++)
     for (enum access_mode mode = ACCESS_READ; mode < ACCESS_WRITE; mode++)
       free(analysis.usages.items[i].since[mode].items);
