@@ -1,6 +1,7 @@
 /* The checker's life, from grouping the specs to the end of the run. */
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "monitor/check/lane.h"
 #include "monitor/lang/ir.h"
 
@@ -92,8 +93,7 @@ static bool create_lanes(struct checker *checker, size_t count) {
 
 /* A quarter of the machine's memory, or of the container's. */
 static uint64_t default_spec_memory(void) {
-  const uint64_t constraint = uv_get_constrained_memory();
-  return MIN(uv_get_total_memory(), constraint > 0 ? constraint : UINT64_MAX) / 4;
+  return usable_memory() / 4;
 }
 
 static bool create_budgets(struct checker *checker, uint64_t limit) {

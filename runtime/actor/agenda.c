@@ -64,6 +64,8 @@ void vd__agenda_ring_by(vd_ctx *cx, instant due) {
   if (due >= agenda->alarm_due)
     return;
   agenda->alarm_due = due;
+  if (UNLIKELY(runtime->driver))
+    vd__driver_note_alarm(runtime->driver);
   struct alarms *alarms = cx->is_worker ? &cx->alarms : &runtime->alarms;
   vd__alarm_set(alarms, &agenda->alarm, actor_ref(cx->actor), due);
   if (!cx->is_worker && alarms_next_due(alarms) == due)

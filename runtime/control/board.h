@@ -1,22 +1,23 @@
 /* What `vedette test` or `vedette mutate` and the program that it runs have between them.
  *
- * The program inherits a socket and a file. Before its main, it maps the file as the board, and
- * greets with BOARD_LAYOUT. Then for each byte that it reads it forks, and when that child has run
- * main by the board's plan and ended, it answers with the wait status. */
+ * The program inherits a socket, whose descriptor is in DRIVER_VARIABLE, and a file, which has the
+ * next. Before its main, it maps the file as the board, and greets with BOARD_LAYOUT. Then for each
+ * byte that it reads it forks, and when that child has run main by the board's plan and ended, it
+ * answers with the wait status. When the socket closes it kills the child, if any, and ends. */
 #ifndef RUNTIME_CONTROL_BOARD_H
 #define RUNTIME_CONTROL_BOARD_H
 
 #include <limits.h>
 #include <stdatomic.h>
+#include <string.h>
 
+#include "base/macros.h"
 #include "runtime/control/access.h"
+#include "runtime/control/sleep.h"
 #include "runtime/mutate/mutation.h"
 #include "vedette/types.h"
 
 #define DRIVER_VARIABLE "VEDETTE_DRIVER"
-
-/* High enough to be out of the way of a script that wraps the program. */
-enum { LINE_DESCRIPTOR = 198, BOARD_DESCRIPTOR = 199 };
 
 /* Names what a run may do next, and means the same in every run that has the same causes for it. */
 typedef uint64_t choice_id;
@@ -35,17 +36,29 @@ struct option {
   step_number since; /* it has been on offer for every step from this one on; 0 if it is not */
 };
 
+/* One that is known only to have been on offer for `step`, and to be no longer. */
+static inline struct option option_lost_in(choice_id choice, step_number step) {
+  return (struct option){.choice = choice, .rival = step, .since = 1};
+}
+
 enum step_kind {
   STEP_ORDINARY,
-  STEP_FAULT, /* an injected one */
-  STEP_LULL,  /* nothing else can happen, so time passes */
+  STEP_EARLY_ALARM, /* these two are injected faults */
+  STEP_FAILURE,
+  STEP_LULL, /* nothing else can happen, so time passes */
 };
+
+static inline bool is_fault_step(enum step_kind kind) {
+  return kind == STEP_EARLY_ALARM || kind == STEP_FAILURE;
+}
 
 struct step {
   struct option option;
   enum step_kind kind;
   bool is_departure; /* from the order in which choices arose */
   uint32_t agent;    /* counts the run's actors from 0, which is for the hosts */
+
+  uint64_t events_before;
 
   /* Where its parts of those two arrays end. */
   uint32_t access_end;
@@ -76,9 +89,14 @@ enum finding_kind {
   FINDING_CYCLE,
   FINDING_STUCK,
   FINDING_DEADLOCK,
-  FINDING_EXIT, /* these two are for the command to see */
+  FINDING_EXIT,
   FINDING_CRASH,
 };
+
+/* Whether it is the way that the process ended, which is for the command to see. */
+static inline bool is_death(enum finding_kind kind) {
+  return kind == FINDING_EXIT || kind == FINDING_CRASH;
+}
 
 enum detail {
   DETAIL_CHOICES,
@@ -132,6 +150,7 @@ enum doubt {
   DOUBT_LIMIT,
   DOUBT_BUDGET, /* the search had no more time for it */
   DOUBT_STALL,
+  DOUBT_EXCESS, /* of memory or time, for which it was killed */
   DOUBT_NONDETERMINISM,
   DOUBT_BEYOND_CONTROL,
 };
@@ -150,13 +169,14 @@ struct outcome {
   bool has_drawn;            /* from vd_random */
   bool has_outside;          /* sockets or signals, whose timing the driver does not choose */
   bool awaits_input;         /* from those, with nothing else to do */
-  bool has_dozed;            /* a host slept while actors had work */
+  bool has_violation;        /* even one that is allowed */
   enum doubt doubt;          /* the first */
   enum finding_kind finding; /* the first that is not allowed */
   step_number finding_step;
   uint64_t finding_event;
   unsigned finding_line;
   struct mutation_notes notes;
+  struct sleep_notes sleep;
 };
 
 /* Each of these has a meaning only if the outcome says so, and is fit for a terminal. */
@@ -170,6 +190,20 @@ struct wording {
   char text[TEXT_SIZE]; /* of the finding, or of why the runtime refused to start */
 };
 
+/* Fills an array with as much of a string as fits. NULL stands for "". */
+#define COPY_TEXT(array, string) copy_text(array, sizeof(array), string)
+
+static inline void copy_text(char *array, size_t size, const char *string) {
+  const size_t length = string ? MIN(strlen(string), size - 1) : 0;
+  *(char *)mempcpy(array, string ? string : "", length) = '\0';
+}
+
+/* The relative path that --spec gave, or "", and the folder in which it did. */
+struct given_spec {
+  char path[PATH_MAX];
+  char folder[PATH_MAX];
+};
+
 /* What a first run parsed, for primer.h. Each is "" if it is not known. */
 struct reading_list {
   char spec_path[PATH_MAX];
@@ -181,10 +215,15 @@ enum { STEP_LIMIT = 1 << 22, ACCESS_LIMIT = 1 << 24, SLEEPER_LIMIT = 1 << 16 };
 
 /* Only the pages that are used take memory. */
 struct board {
+  /* Relaxed, both: the command reads them after a greeting, or the end of a script. */
+  _Atomic(int32_t) nursery;    /* the first process to find the board */
+  _Atomic(bool) has_latecomer; /* another did too */
+
   struct plan plan;
   struct outcome outcome;
   struct wording wording;
   char trace_path[PATH_MAX];
+  struct given_spec given_spec;
   struct reading_list reading_list;
 
   choice_id prefix[STEP_LIMIT];

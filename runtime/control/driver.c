@@ -6,8 +6,6 @@
 #include "runtime/control/threads.h"
 #include "runtime/observation.h"
 
-#define COPY(field, text) (void)snprintf(field, sizeof(field), "%s", (text) ? (text) : "")
-
 /* There is one for each process, as there is one board. */
 static struct driver the_driver;
 
@@ -15,7 +13,7 @@ void vd__driver_doubt(struct driver *driver, enum doubt doubt, const char *reaso
   struct board *board = driver->board;
   if (board->outcome.doubt != DOUBT_NONE)
     return;
-  COPY(board->wording.doubt, reason);
+  COPY_TEXT(board->wording.doubt, reason);
   board->outcome.doubt = doubt;
 }
 
@@ -33,11 +31,11 @@ void vd__driver_find(struct driver *driver, enum finding_kind kind, const vd_rep
   struct wording *wording = &driver->board->wording;
   if (outcome->finding != FINDING_NONE || (plan_of(driver)->rules.allowed & 1U << kind))
     return;
-  COPY(wording->kind, report->kind);
-  COPY(wording->spec, report->spec);
-  COPY(wording->file, report->file);
-  COPY(wording->message, report->message);
-  COPY(wording->text, report->text);
+  COPY_TEXT(wording->kind, report->kind);
+  COPY_TEXT(wording->spec, report->spec);
+  COPY_TEXT(wording->file, report->file);
+  COPY_TEXT(wording->message, report->message);
+  COPY_TEXT(wording->text, report->text);
   outcome->finding = kind;
   outcome->finding_step = outcome->step_count;
   outcome->finding_event = outcome->event_count;
@@ -51,9 +49,10 @@ static void take_report(const vd_report *report, void *data) {
   if (driver->report)
     driver->report(report, driver->report_data);
   if (report->level == VD_REPORT_ERROR) {
-    COPY(driver->board->wording.text, report->text);
+    COPY_TEXT(driver->board->wording.text, report->text);
     driver->board->outcome.stage = RUN_REFUSED;
   } else if (report->level == VD_REPORT_VIOLATION) {
+    driver->board->outcome.has_violation = true;
     vd__driver_find(driver, FINDING_VIOLATION, report);
   } else if (report->level == VD_REPORT_INCONCLUSIVE) {
     vd__driver_doubt(driver, DOUBT_UNCHECKED, report->message);
@@ -65,9 +64,25 @@ static void take_report(const vd_report *report, void *data) {
   }
 }
 
+/* 0 stands for the default, which no run reaches. */
+static bool is_low_limit(uint64_t limit) {
+  enum { LOW_LIMIT = 1 << 24 };
+  return limit != 0 && limit < LOW_LIMIT;
+}
+
+/* The path stays as it was given, for reports, unless the working folder has changed since. */
+static const char *locate_spec(const struct given_spec *given, const char *path) {
+  static char whole[2 * PATH_MAX];
+  if (!path || strcmp(path, given->path) != 0 ||
+      (getcwd(whole, sizeof whole) && strcmp(whole, given->folder) == 0))
+    return path;
+  (void)snprintf(whole, sizeof whole, "%s/%s", given->folder, given->path);
+  return whole;
+}
+
 struct driver *vd__driver_claim(vd_config *config) {
   /* The default would be read from several files in every run. */
-  enum { SPEC_MEMORY = 1 << 30, LOW_LIMIT = 1 << 24 };
+  enum { SPEC_MEMORY = 1 << 30 };
   struct driver *driver = &the_driver;
   struct board *board = vd__nursery_board();
   if (vd__mutation_abandon() && board->outcome.stage == RUN_UNDER_WAY)
@@ -84,9 +99,10 @@ struct driver *vd__driver_claim(vd_config *config) {
       .report = config->report,
       .report_data = config->report_data,
       .program_seed = config->seed ? config->seed : board->plan.program_seed,
-      .has_low_limits = MIN(config->mailbox_limit - 1, config->disabled_limit - 1) < LOW_LIMIT - 1,
+      .has_low_limits = is_low_limit(config->mailbox_limit) || is_low_limit(config->disabled_limit),
   };
   board->outcome.has_spec = config->spec != NULL;
+  config->spec = locate_spec(&board->given_spec, config->spec);
   config->report = take_report;
   config->report_data = driver;
   config->threads = 1;
@@ -122,7 +138,7 @@ static void check_failing_class(struct driver *driver) {
   struct text reason = {0};
   vd__text_add(&reason, "--fail: the program has no class ");
   vd__text_quote(&reason, name, strlen(name));
-  COPY(driver->board->wording.text, vd__text_string(&reason));
+  COPY_TEXT(driver->board->wording.text, vd__text_string(&reason));
   driver->board->outcome.stage = RUN_REFUSED;
   vd__driver_quit(driver);
 }
@@ -141,6 +157,7 @@ void vd__driver_start(struct driver *driver) {
 }
 
 void vd__driver_end(struct driver *driver) {
+  set_unattended_step(&driver->board->outcome.sleep, 0);
   vd__step_end(driver);
   if (driver->board->outcome.stage == RUN_UNDER_WAY)
     driver->board->outcome.stage = RUN_FINISHED;

@@ -11,6 +11,7 @@
  *   offers.c   what can happen next, and policy.c which of it does
  *   steps.c    takes a step of an actor's, and lull.c one in which time passes
  *   hosts.c    makes host threads wait for their steps, with threads.c
+ *   doze.c     what it means that one has slept, as sleep.h tells
  *   journal.c  the log, and events.c what it learns from the monitor
  *
  * The functions here are for a context that is driven, and end the process if the run cannot go
@@ -49,6 +50,9 @@ void vd__driver_schedule(struct driver *driver, struct actor *actor);
 /* For a caller: whether a call's outcome is on its way, and no time has passed since it was sent.
  */
 bool vd__driver_is_fresh(const vd_ctx *cx, const struct call *call);
+
+/* An actor's timer or timeout has been set. */
+void vd__driver_note_alarm(struct driver *driver);
 
 /* For the running actor: it begins to stop or restart, or is about to drop its mail. */
 void vd__driver_note_ending(vd_ctx *cx);

@@ -2,14 +2,13 @@
  *
  * There is no thread of the driver's own. The first of the hosts that are waiting conducts: it lets
  * all other threads come to a stand, and takes a step. So hosted turns run on the first host. */
-#include <sys/resource.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #include "runtime/control/internal.h"
 #include "runtime/control/threads.h"
 
-enum { SHORTEST_DOZE = VD_MILLISECONDS(1), YIELDS_BEFORE_SLEEPING = 100, MOST_PARKED = 64 };
+enum { YIELDS_BEFORE_PAUSING = 100, MOST_PARKED = 64 };
 
 static pid_t own_thread(void) {
   static _Thread_local pid_t known;
@@ -76,14 +75,25 @@ static bool others_stand_still(struct driver *driver, unsigned *attempts) {
   if (vd__thread_count() <= driver->own_threads + count)
     return true;
   const uint64_t arrivals = driver->arrivals;
+  /* Not in a sleep, which another conductor could take for the program's. */
+  const bool has_paused = ++*attempts >= YIELDS_BEFORE_PAUSING &&
+                          uv_cond_timedwait(&driver->changed, &driver->lock, NAP) == UV_ETIMEDOUT;
   uv_mutex_unlock(&driver->lock);
-  if (++*attempts < YIELDS_BEFORE_SLEEPING)
-    sched_yield();
-  else
-    uv_sleep(1);
-  const bool are_still = vd__threads_are_still((struct thread_set){parked, count});
+  sched_yield();
+  const enum stir stir = vd__threads_look((struct thread_set){parked, count});
   uv_mutex_lock(&driver->lock);
-  return are_still && arrivals == driver->arrivals;
+  if (stir == STIR_SLEEPING) {
+    *attempts = YIELDS_BEFORE_PAUSING;
+    if (has_paused)
+      count_nap(&driver->board->outcome.sleep);
+  }
+  return stir == STIR_NONE && arrivals == driver->arrivals;
+}
+
+static void leave_to_hosts(struct driver *driver) {
+  vd__doze_expect(driver);
+  if (!conductor(driver) && !driver->runtime->is_manual)
+    set_unattended_step(&driver->board->outcome.sleep, step_count(driver) + 1);
 }
 
 /* In a manual runtime, a host may look into any actor. */
@@ -96,24 +106,23 @@ static void release(struct driver *driver, struct host *host) {
   host->state = HOST_AWAY;
   host->step_count++;
   host->since = step_count(driver);
-  driver->released_at = real_time();
+  leave_to_hosts(driver);
   uv_cond_broadcast(&driver->changed);
 }
 
-/* A program that sleeps expects its actors to run meanwhile, and here they do not. */
-static void look_for_doze(struct driver *driver) {
-  struct rusage usage;
-  if (real_time() - driver->released_at < SHORTEST_DOZE || plan_of(driver)->is_recorded ||
-      driver->hosts.first != driver->hosts.last || getrusage(RUSAGE_THREAD, &usage) != 0)
-    return;
-  driver->board->outcome.has_dozed |= usage.ru_nvcsw > driver->sleeps && driver->agent_count > 1;
-  driver->sleeps = usage.ru_nvcsw;
+static void conduct(struct driver *driver) {
+  vd__doze_weigh(driver);
+  struct host *chosen = vd__step_take(driver);
+  if (chosen || driver->last_lull == step_count(driver))
+    vd__doze_review(driver);
+  if (chosen)
+    release(driver, chosen);
 }
 
 /* With the lock held. */
 static void await_step(struct driver *driver, struct host *host, enum host_state state,
                        instant deadline) {
-  look_for_doze(driver);
+  set_unattended_step(&driver->board->outcome.sleep, 0);
   vd__aliases_follow();
   host->state = state;
   host->deadline = deadline;
@@ -123,9 +132,7 @@ static void await_step(struct driver *driver, struct host *host, enum host_state
     if (conductor(driver) != host) {
       uv_cond_wait(&driver->changed, &driver->lock);
     } else if (others_stand_still(driver, &attempts)) {
-      struct host *chosen = vd__step_take(driver);
-      if (chosen)
-        release(driver, chosen);
+      conduct(driver);
       attempts = 0;
     }
   }
@@ -150,10 +157,8 @@ static void attend(const vd_ctx *cx, enum host_state state, instant deadline) {
 void vd__hosts_init(struct driver *driver) {
   need_memory(driver,
               uv_mutex_init_recursive(&driver->lock) == 0 && uv_cond_init(&driver->changed) == 0);
-  struct rusage usage;
-  driver->sleeps = getrusage(RUSAGE_THREAD, &usage) == 0 ? usage.ru_nvcsw : 0;
-  driver->released_at = real_time();
   create(driver, first_host_of(driver->runtime), 0)->thread = own_thread();
+  leave_to_hosts(driver);
 }
 
 /* In a manual runtime nothing happens until the host asks, so only its first call is a step. */
@@ -215,10 +220,24 @@ void vd__driver_poll(vd_ctx *host) {
   first_host(driver)->sent_by_poll = driver->root->past.own.count;
 }
 
+/* Nothing but the kernel's whim would tell the two apart. */
+static void doubt_twins(struct driver *driver, const struct host *newest, const char *name) {
+  LIST_FOR_EACH (struct host, other, &driver->hosts, link) {
+    if (other != newest && other->name == newest->name && other->step_count == 0) {
+      struct text reason = {0};
+      vd__text_add(&reason, "two threads attach at once as ");
+      vd__text_quote(&reason, name, strlen(name));
+      vd__text_add(&reason, ", so no schedule can be repeated; give each a name of its own");
+      vd__driver_doubt(driver, DOUBT_BEYOND_CONTROL, vd__text_string(&reason));
+      vd__text_free(&reason);
+    }
+  }
+}
+
 void vd__driver_attach(vd_ctx *attached, const char *name) {
   struct driver *driver = attached->runtime->driver;
   uv_mutex_lock(&driver->lock);
-  (void)create(driver, attached, XXH3_64bits(name, strlen(name)));
+  doubt_twins(driver, create(driver, attached, XXH3_64bits(name, strlen(name))), name);
   uv_mutex_unlock(&driver->lock);
   vd__driver_yield(attached);
 }

@@ -32,6 +32,15 @@ struct offer {
   struct option option;
 };
 
+static inline bool offer_is_fault(const struct offer *offer) {
+  return offer->kind == OFFER_EARLY_ALARM || offer->kind == OFFER_FAILURE;
+}
+
+static inline bool offer_is_for_actor(const struct offer *offer) {
+  return offer->kind != OFFER_HOST && offer->kind != OFFER_HOST_TIMEOUT &&
+         offer->kind != OFFER_LULL;
+}
+
 /* How a parcel reaches its actor. Each way keeps causal order, and waits for earlier signals. */
 enum route {
   ROUTE_MAIL,
@@ -136,6 +145,18 @@ struct host {
   struct offer timeout;
 };
 
+/* Whether it is in a call that runs hosted turns, and may have a deadline. */
+static inline bool host_is_idle(const struct host *host) {
+  return host->state == HOST_WAITING || host->state == HOST_POLLING || host->state == HOST_RESTING;
+}
+
+/* The hosts' sleep since the last lull. */
+struct doze {
+  instant horizon; /* as it was then: what is due by that goes off in some schedule anyway */
+  instant end;     /* what the time would be if it had counted, or 0 */
+  uint64_t sent;   /* by the hosts, until then */
+};
+
 struct resource {
   struct past past;
   ARRAY(struct past) unread; /* of those who changed it, and not yet part of that */
@@ -212,8 +233,7 @@ struct driver {
   struct list hosts; /* the first, and then by identity */
   uint64_t arrivals;
   size_t own_threads; /* the recorder's */
-  instant released_at;
-  long sleeps;
+  struct doze doze;
 };
 
 static inline const struct plan *plan_of(const struct driver *driver) {
@@ -238,6 +258,7 @@ static inline bool agent_is_alive(const struct agent *agent) {
 }
 
 static inline void agent_review_soon(struct driver *driver, struct agent *agent) {
+  driver->board->outcome.sleep.has_work = true;
   if (agent->is_stale)
     return;
   agent->is_stale = true;
@@ -364,6 +385,17 @@ struct host *vd__lull_take(struct driver *driver);
 
 /* Between steps: moves the clock on a little if there has long been no lull. */
 void vd__clock_drift(struct driver *driver);
+
+/* doze.c */
+
+/* Before each step: takes in the naps that have been counted. */
+void vd__doze_weigh(struct driver *driver);
+
+/* Once a host's step or a lull has been chosen: doubts the run if a sleep has outlasted a timer. */
+void vd__doze_review(struct driver *driver);
+
+/* Before a host goes on, and perhaps sleeps. */
+void vd__doze_expect(struct driver *driver);
 
 /* hosts.c */
 

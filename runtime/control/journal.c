@@ -101,7 +101,7 @@ void vd__step_forgo(struct driver *driver, struct option option) {
 
 static void forgo_others(struct driver *driver, const struct list *offers) {
   LIST_FOR_EACH (struct offer, other, offers, link)
-    vd__step_forgo(driver, (struct option){other->option.choice, 0, step_count(driver), 1});
+    vd__step_forgo(driver, option_lost_in(other->option.choice, step_count(driver)));
 }
 
 /* Its own turns always follow one another. Which of them could change places is for `rival`. */
@@ -122,7 +122,9 @@ static void note_rivals(struct driver *driver, struct offer *offer) {
 static enum step_kind kind_of(const struct offer *offer) {
   if (offer->kind == OFFER_LULL)
     return STEP_LULL;
-  return offer->kind > OFFER_LULL ? STEP_FAULT : STEP_ORDINARY;
+  if (offer->kind == OFFER_EARLY_ALARM)
+    return STEP_EARLY_ALARM;
+  return offer->kind == OFFER_FAILURE ? STEP_FAILURE : STEP_ORDINARY;
 }
 
 void vd__step_begin(struct driver *driver, struct offer *offer) {
@@ -135,6 +137,7 @@ void vd__step_begin(struct driver *driver, struct offer *offer) {
       .kind = kind_of(offer),
       .is_departure = driver->offers.first && &offer->link != driver->offers.first,
       .agent = agent->index,
+      .events_before = board->outcome.event_count,
       .access_end = previous->access_end,
       .forgone_end = previous->forgone_end,
       .past = mix(mix(offer->option.choice, agent->history),

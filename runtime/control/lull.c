@@ -1,4 +1,5 @@
 /* What happens when nothing else can: a host's rest ends, input comes, or time passes. */
+#include "runtime/actor/names.h"
 #include "runtime/actor/stuck.h"
 #include "runtime/control/internal.h"
 #include "runtime/host/manual.h"
@@ -38,7 +39,7 @@ static instant next_due(struct driver *driver) {
     due = own > driver->epoch ? MIN(due, own) : due;
   }
   LIST_FOR_EACH (struct host, host, &driver->hosts, link)
-    if (host->state > HOST_CALLING && host->deadline > driver->epoch)
+    if (host_is_idle(host) && host->deadline > driver->epoch)
       due = MIN(due, host->deadline);
   return due;
 }
@@ -62,13 +63,35 @@ static void defer_all_mail(struct driver *driver) {
       vd__agent_defer_mail(driver, agent);
 }
 
+static void describe_waits(const struct driver *driver, struct text *out) {
+  const char *separator = "";
+  LIST_FOR_EACH (struct host, host, &driver->hosts, link) {
+    if (host->state != HOST_WAITING)
+      continue;
+    const struct waiter *waiter = host->cx->waiter;
+    vd__text_printf(out, "%s, for %s", separator,
+                    waiter->question ? "the reply of " : "the stop of ");
+    vd__path_print(driver->runtime, out, waiter->subject);
+    if (waiter->question)
+      vd__text_printf(out, ".%s", waiter->question->name);
+    separator = ", as does another";
+  }
+}
+
 static _Noreturn void end_in_deadlock(struct driver *driver) {
   defer_all_mail(driver);
   LIST_FOR_EACH (struct agent, agent, &driver->living, among_living)
     vd__report_stuck(first_host_of(driver->runtime), agent->actor);
-#define DEADLOCK "a host waits for ever: no message is on its way, and no timer is set"
+  struct text message = {0};
+  struct text line = {0};
+  vd__text_add(&message, "a host waits for ever");
+  describe_waits(driver, &message);
+  vd__text_add(&message, ": no message is on its way, and no timer is set");
+  vd__text_printf(&line, "%s\n", vd__text_string(&message));
   vd__driver_find(driver, FINDING_DEADLOCK,
-                  &(vd_report){.kind = "deadlock", .message = DEADLOCK, .text = DEADLOCK "\n"});
+                  &(vd_report){.kind = "deadlock",
+                               .message = vd__text_string(&message),
+                               .text = vd__text_string(&line)});
   vd__driver_end(driver);
   vd__driver_quit(driver);
 }

@@ -1,4 +1,5 @@
 library_sources += files(
+  'doze.c',
   'driver.c',
   'events.c',
   'hosts.c',

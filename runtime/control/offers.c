@@ -2,23 +2,19 @@
 #include "runtime/actor/timers.h"
 #include "runtime/control/internal.h"
 
-static bool is_fault(const struct offer *offer) {
-  return offer->kind > OFFER_LULL;
-}
-
 void vd__offer_remove(struct driver *driver, struct offer *offer) {
   if (offer->option.since == 0)
     return;
-  list_remove(is_fault(offer) ? &driver->faults : &driver->offers, &offer->link);
-  --*(is_fault(offer) ? &driver->fault_count : &driver->offer_count);
-  if (!is_fault(offer))
+  list_remove(offer_is_fault(offer) ? &driver->faults : &driver->offers, &offer->link);
+  --*(offer_is_fault(offer) ? &driver->fault_count : &driver->offer_count);
+  if (!offer_is_fault(offer))
     vd__chooser_remove(driver, offer);
   offer->option.since = 0;
 }
 
 void vd__offer_withdraw(struct driver *driver, struct offer *offer) {
   if (offer->option.since != 0)
-    vd__step_forgo(driver, (struct option){offer->option.choice, 0, step_count(driver), 1});
+    vd__step_forgo(driver, option_lost_in(offer->option.choice, step_count(driver)));
   vd__offer_remove(driver, offer);
 }
 
@@ -26,9 +22,9 @@ static void set_listed(struct driver *driver, struct offer *offer, bool is_possi
   if (!is_possible) {
     vd__offer_withdraw(driver, offer);
   } else if (offer->option.since == 0) {
-    list_append(is_fault(offer) ? &driver->faults : &driver->offers, &offer->link);
-    ++*(is_fault(offer) ? &driver->fault_count : &driver->offer_count);
-    if (!is_fault(offer))
+    list_append(offer_is_fault(offer) ? &driver->faults : &driver->offers, &offer->link);
+    ++*(offer_is_fault(offer) ? &driver->fault_count : &driver->offer_count);
+    if (!offer_is_fault(offer))
       vd__chooser_add(driver, offer);
     offer->option.since = step_count(driver) + 1;
   }
@@ -80,7 +76,7 @@ static void review_faults(struct driver *driver, struct agent *agent, bool may_r
 }
 
 static void review_agent(struct driver *driver, struct agent *agent) {
-  const bool may_run = !agent->is_hosted || first_host(driver)->state > HOST_CALLING;
+  const bool may_run = !agent->is_hosted || host_is_idle(first_host(driver));
   const instant due = vd__agent_due(agent);
   renew(driver, &agent->task, may_run && agent->is_runnable, agent->task_count);
   LIST_FOR_EACH (struct channel, channel, &agent->channels, in_target) {

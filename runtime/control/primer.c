@@ -1,7 +1,6 @@
 /* Parses once what each run needs. */
 #include "runtime/control/primer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,7 +41,7 @@ struct unit *vd__primer_lend_declarations(const struct text *text) {
 struct unit *vd__primer_lend_specs(const char *path, const struct schema *schema) {
   struct reading_list *list = &vd__nursery_board()->reading_list;
   if (!is_prepared && realpath(path, list->whole_spec_path))
-    (void)snprintf(list->spec_path, sizeof list->spec_path, "%s", path);
+    COPY_TEXT(list->spec_path, path);
   return specs && schema == declarations->schema && strcmp(path, list->spec_path) == 0 ? specs
                                                                                        : NULL;
 }

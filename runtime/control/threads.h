@@ -7,9 +7,9 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-/* Just after a fork, any other thread is a tool's, such as ThreadSanitizer's. It is left out from
- * then on. */
-void vd__threads_note_bystander(void);
+/* Just after a fork, any other thread is a tool's, such as ThreadSanitizer's. Those are left out
+ * from then on. */
+void vd__threads_note_bystanders(void);
 
 size_t vd__thread_count(void);
 
@@ -18,8 +18,16 @@ struct thread_set {
   size_t count;
 };
 
-/* Whether all but the caller and those that are known to be parked were blocked at one moment. One
- * that sleeps for a time is not. */
-bool vd__threads_are_still(struct thread_set parked);
+enum stir {
+  STIR_NONE,     /* they were all blocked at one moment */
+  STIR_SLEEPING, /* one sleeps for a time */
+  STIR_RUNNING,  /* one runs, or will by itself, as after a wait for the disk */
+};
+
+/* At all but the caller and those that are known to be parked. */
+enum stir vd__threads_look(struct thread_set parked);
+
+/* Whether all the threads of another process were blocked or asleep at one moment. */
+bool vd__threads_are_idle(pid_t process);
 
 #endif

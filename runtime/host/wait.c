@@ -43,7 +43,10 @@ static int check_wait(const vd_ctx *host, vd_duration timeout) {
 }
 
 /* Readies the waiter, and gives the deadline. */
-static instant begin_wait(vd_ctx *host, vd_duration timeout) {
+static instant begin_wait(vd_ctx *host, vd_ref subject, const vd_message *question,
+                          vd_duration timeout) {
+  host->waiter->subject = subject;
+  host->waiter->question = question;
   waiter_set(host->waiter, false);
   return instant_after(runtime_now(host->runtime), timeout);
 }
@@ -51,7 +54,7 @@ static instant begin_wait(vd_ctx *host, vd_duration timeout) {
 static int join(vd_ctx *host, vd_ref actor, vd_duration timeout) {
   if (!directory_find(&host->runtime->directory, actor))
     return VD_EINVAL;
-  const instant deadline = begin_wait(host, timeout);
+  const instant deadline = begin_wait(host, actor, NULL, timeout);
   if (context_is_driven(host) && vd__driver_can_join(host->runtime->driver, deadline))
     return vd__driver_join(host, actor, deadline) ? 0 : VD_ETIMEDOUT;
   struct watch watch = {.kind = WATCH_JOIN, .target = actor, .waiter = host->waiter};
@@ -91,7 +94,7 @@ int vd_wait(vd_ctx *cx, vd_ref to, const vd_message *message, const void *argume
                                           .out = results});
   if (begin_call(cx) == ANSWER_RECORDED)
     return vd__replay_wait(cx, to, message, arguments, results);
-  const instant deadline = begin_wait(cx, timeout);
+  const instant deadline = begin_wait(cx, to, message, timeout);
   struct call *call;
   error = vd__call_begin(cx, to, message, arguments, SEND_WAIT, &call);
   if (error)

@@ -6,12 +6,18 @@
 #include <stdbool.h>
 #include <uv.h>
 
+#include "vedette/generated.h"
+
 /* It lasts as long as the runtime, so a notifier may still be using it when the wait is over. */
 struct waiter {
   uv_mutex_t lock;
   uv_cond_t changed;
   atomic_bool is_done;
   struct call *last_call; /* keeps the results of the last vd_wait alive */
+
+  /* What the latest wait was for: a reply to that message, or if it is NULL, that actor's stop. */
+  vd_ref subject;
+  const vd_message *question;
 };
 
 /* `waiter` is zeroed. */

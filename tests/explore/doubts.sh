@@ -24,8 +24,11 @@ for how in 3 4; do
 done
 search 3 "$few" unattached 1
 says 'an unattached thread'
-search 3 "$few" sleepy
-says 'a host sleeps'
+search 3 '--schedules 3' twins
+says 'two threads attach at once as "twin"'
+search 3 '--max-memory 100M' glutton
+says 'in 1 schedule, but a run takes more than 100 MiB'
+search 2 '--max-memory lots' glutton
 search 3 "$few" unfinished
 says 'ends without vd_finish'
 search 0 "$few" sockets
@@ -44,6 +47,8 @@ says 'takes timeouts or failures'
 search 2 '--fail Nobody' crossed
 says 'Nobody'
 search 2 '--schedules 0' crossed
+exits 2 test -o missing/finding.vdt -- "$program" crossed
+says 'cannot create missing/finding.vdt'
 exits 2 test -- ./missing
 says 'cannot run ./missing'
 exits 2 test -- true

@@ -7,10 +7,13 @@
 search 1 "--exhaustive $(spec rising.vd)" pairs 9
 says 'violation of Rising (require)'
 says 'shrunk from'
+says "again: vedette replay --spec $here/rising.vd finding.vdt -- "
+says 'add --until'
 [ "$(sed -n '/led to it/,$p' output | grep -c 'react .*digit')" -eq 2 ] || fail 'it was not shrunk'
 exits 1 check "$here/rising.vd" finding.vdt
 exits 1 replay --spec "$here/rising.vd" finding.vdt -- "$program" pairs 9
 says 'with no divergence'
+says 'violation of Rising'
 exits 0 show finding.vdt
 
 search 1 "--jobs 1 --seed 5 $(spec rising.vd)" pairs 4
@@ -47,7 +50,14 @@ says 'messages stuck at /#1: 1 never disabled'
 search 0 '--allow stuck --exhaustive' stuck
 
 search 1 '' deadlock
-says 'a host waits for ever'
+says 'a host waits for ever, for the stop of /#1:'
+
+search 1 '--inject failures' causal
+says '(injected: an actor fails)'
+
+search 0 "--allow violation --schedules 5 $(spec rising.vd)" pairs 4
+search 1 '--allow violation' false_verdict
+says 'exits with 1 after vd_finish'
 
 # An earlier trace is kept.
 exits 1 test -- "$program" stuck

@@ -12,7 +12,7 @@ foreach name : ['farce', 'scenes']
   }
 endforeach
 
-foreach name : ['doubts', 'findings', 'outcomes']
+foreach name : ['doubts', 'findings', 'outcomes', 'processes', 'sleeps']
   test(
     'explore ' + name,
     find_program(name + '.sh'),

@@ -9,6 +9,8 @@
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -368,6 +370,90 @@ static int64_t sleepy(vd_ctx *cx) {
   return 0;
 }
 
+/* As if its actors had run by then. It makes no further call. */
+static void *sleep_and_fail(void *host) {
+  vd_ctx *cx = host;
+  MUST(number == 0 ? 0 : vd_attach(host, "sleeper", &cx));
+  (void)new_tally(cx);
+  usleep(30000);
+  abort();
+}
+
+/* 0 is for the first host, 1 for another while the first is blocked, and 2 while it is in a call.
+ */
+static int64_t drowsy(vd_ctx *cx) {
+  pthread_t thread;
+  if (number == 0)
+    (void)sleep_and_fail(cx);
+  MUST(pthread_create(&thread, NULL, sleep_and_fail, cx));
+  return number == 1 ? pthread_join(thread, NULL) : deadlock(cx);
+}
+
+static int64_t sleep_then_misbehave(vd_ctx *cx) {
+  MUST(Sender_send_misbehave(cx, new_sender(cx), number));
+  return usleep(30000);
+}
+
+/* An actor sets a timer of `number` milliseconds, or the host does if that is negative. */
+static int64_t oversleep(vd_ctx *cx) {
+  Clerk_ref clerk;
+  MUST(Clerk_spawn(cx, NULL, &clerk));
+  MUST(number < 0 ? Clerk_after_deliver(cx, clerk, VD_MILLISECONDS(-number), NULL)
+                  : Clerk_send_order(cx, clerk, VD_MILLISECONDS(number)));
+  return usleep(30000);
+}
+
+/* Nothing is left to do while it sleeps. */
+static int64_t idle_sleep(vd_ctx *cx) {
+  (void)total_of(cx, new_tally(cx));
+  usleep(10000);
+  abort();
+}
+
+static void *attach_as_twin(void *host) {
+  vd_ctx *cx;
+  MUST(vd_attach(host, "twin", &cx) || vd_detach(cx));
+  return NULL;
+}
+
+static int64_t twins(vd_ctx *cx) {
+  pthread_t pair[2];
+  for (int i = 0; i < 2; i++)
+    MUST(pthread_create(&pair[i], NULL, attach_as_twin, cx));
+  return pthread_join(pair[0], NULL) || pthread_join(pair[1], NULL);
+}
+
+static int64_t glutton(vd_ctx *cx) {
+  enum { SIZE = 200 << 20 };
+  CHECK(mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1,
+             0) != MAP_FAILED);
+  return pause();
+}
+
+/* Leaves a child, and notes it, itself and its parent in the file `processes`. It then hangs,
+ * unless `number` is 0. */
+static int64_t litter(vd_ctx *cx) {
+  const pid_t child = fork();
+  if (child == 0) {
+    sleep(60);
+    _exit(0);
+  }
+  CHECK(dprintf(open("processes", O_WRONLY | O_APPEND | O_CREAT, 0600), "%d\n%d\n%d\n", getppid(),
+                getpid(), child) > 0);
+  return number == 0 ? 0 : sleep(60);
+}
+
+/* It fails if another run is under way. */
+static int64_t jealous(vd_ctx *cx) {
+  MUST(flock(open("lock", O_WRONLY | O_CREAT, 0600), LOCK_EX | LOCK_NB));
+  return usleep(20000);
+}
+
+static int64_t false_verdict(vd_ctx *cx) {
+  MUST(vd_finish(cx));
+  exit(VD_EXIT_VIOLATION);
+}
+
 static int64_t unfinished(vd_ctx *cx) {
   (void)new_tally(cx);
   exit(0);
@@ -380,11 +466,39 @@ static const struct scene {
   const char *name;
   int64_t (*play)(vd_ctx *cx);
 } scenes[] = {
-    SCENE(crossed),  SCENE(crowd),   SCENE(pairs),      SCENE(causal),     SCENE(timeout),
-    SCENE(restart),  SCENE(hours),   SCENE(deadline),   SCENE(late_order), SCENE(photo_finish),
-    SCENE(chance),   SCENE(threads), SCENE(unattached), SCENE(event_loop), SCENE(manual),
-    SCENE(file),     SCENE(sockets), SCENE(misbehave),  SCENE(assertion),  SCENE(stuck),
-    SCENE(deadlock), SCENE(sleepy),  SCENE(unfinished), {NULL, NULL},
+    SCENE(crossed),
+    SCENE(crowd),
+    SCENE(pairs),
+    SCENE(causal),
+    SCENE(timeout),
+    SCENE(restart),
+    SCENE(hours),
+    SCENE(deadline),
+    SCENE(late_order),
+    SCENE(photo_finish),
+    SCENE(chance),
+    SCENE(threads),
+    SCENE(unattached),
+    SCENE(event_loop),
+    SCENE(manual),
+    SCENE(file),
+    SCENE(sockets),
+    SCENE(misbehave),
+    SCENE(assertion),
+    SCENE(stuck),
+    SCENE(deadlock),
+    SCENE(sleepy),
+    SCENE(unfinished),
+    SCENE(drowsy),
+    SCENE(sleep_then_misbehave),
+    SCENE(oversleep),
+    SCENE(idle_sleep),
+    SCENE(twins),
+    SCENE(glutton),
+    SCENE(litter),
+    SCENE(jealous),
+    SCENE(false_verdict),
+    {NULL, NULL},
 };
 
 int main(int argc, char **argv) {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/cpus.h"
+#include "base/memory.h"
 #include "base/size.h"
 
 enum { USUAL_STEPS = 1000000, MOST_JOBS = 1024 };
@@ -18,6 +19,7 @@ static struct {
   char *jobs;
   const char **allowed;
   char *most_steps;
+  char *most_memory;
   char *patience;
   char *slack;
 } given;
@@ -35,6 +37,8 @@ struct poptOption search_options[] = {
      "a timer due this soon may go ahead of mail; 1ms by default", "TIME"},
     {"max-steps", '\0', POPT_ARG_STRING, &given.most_steps, 0,
      "the longest that a run may be; 1000000 by default", "N"},
+    {"max-memory", '\0', POPT_ARG_STRING, &given.most_memory, 0,
+     "the most resident memory that a run may take", "SIZE"},
     {"patience", '\0', POPT_ARG_STRING, &given.patience, 0,
      "a step that takes this long is a stall; 5s by default", "TIME"},
     POPT_TABLEEND,
@@ -104,6 +108,15 @@ static uint64_t usual_jobs(void) {
   return MIN(2 * (uint64_t)vd__usable_cpus(), MOST_JOBS);
 }
 
+/* By default the runs have half of the memory between them. */
+static bool choose_memory(const struct command *command, uint64_t jobs, uint64_t *bytes) {
+  *bytes = usable_memory() / 2 / jobs;
+  return !given.most_memory || (vd__size_parse(given.most_memory, bytes) && *bytes >= 1 << 20) ||
+         !complain_of_usage(command,
+                            "--max-memory takes a size from 1M, such as 500M or 2G, and not `%s`",
+                            given.most_memory);
+}
+
 bool search_settings_make(struct search_settings *settings, const struct command *command,
                           const char *const *operands) {
   static const char *const kinds[] = {
@@ -111,19 +124,26 @@ bool search_settings_make(struct search_settings *settings, const struct command
       [FINDING_DEADLOCK] = "deadlock",   [FINDING_EXIT] = "exit",
   };
   *settings = (struct search_settings){
-      .command = operands, .rules.slack = VD_MILLISECONDS(1), .seed = 1, .patience = VD_SECONDS(5)};
+      .command = operands,
+      .spec = given.spec,
+      .rules.slack = VD_MILLISECONDS(1),
+      .seed = 1,
+      .allowance = {.patience = VD_SECONDS(5), .time = VD_FOREVER},
+  };
   uint64_t jobs = usual_jobs();
   uint64_t steps = USUAL_STEPS;
   const bool is_valid =
       option_count(command, "--seed", given.seed, 0, UINT64_MAX, &settings->seed) &&
       option_count(command, "--jobs", given.jobs, 1, MOST_JOBS, &jobs) &&
       option_count(command, "--max-steps", given.most_steps, 1, STEP_LIMIT - 1, &steps) &&
-      option_duration(command, "--patience", given.patience, 1, &settings->patience) &&
+      option_duration(command, "--patience", given.patience, 1, &settings->allowance.patience) &&
+      choose_memory(command, jobs, &settings->allowance.memory) &&
       option_duration(command, "--slack", given.slack, 0, &settings->rules.slack) &&
       option_words(command, "--allow", given.allowed, kinds, COUNT_OF(kinds),
                    &settings->rules.allowed);
   settings->jobs = jobs;
   settings->has_chosen_steps = given.most_steps != NULL;
+  settings->has_chosen_memory = given.most_memory != NULL;
   settings->has_chosen_patience = given.patience != NULL;
   settings->rules.most_steps = (step_number)steps;
   return is_valid && pass_on_spec();

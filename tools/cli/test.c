@@ -1,5 +1,6 @@
 /* `vedette test`: runs a program under many schedules, to find one in which it goes wrong. */
-#include <inttypes.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -36,7 +37,7 @@ static bool choose_faults(struct rules *rules) {
   rules->injects_failures = injected & 1U << FAILURES;
   rules->most_faults = injected ? (uint32_t)count : 0;
   if (given.failing_class)
-    (void)snprintf(rules->failing_class, sizeof rules->failing_class, "%s", given.failing_class);
+    COPY_TEXT(rules->failing_class, given.failing_class);
   return true;
 }
 
@@ -50,14 +51,24 @@ static bool choose_bounds(struct search_settings *settings) {
          option_duration(&test_command, "--time", given.time, 1, &settings->most_time);
 }
 
+/* Before the search, so that no finding is lost. */
+static bool check_trace_path(const char *path) {
+  const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (file < 0)
+    return errno == EEXIST ? !complain("%s exists, and a trace is never overwritten", path)
+                           : !complain("cannot create %s: %s", path, strerror(errno));
+  (void)close(file);
+  (void)unlink(path);
+  return true;
+}
+
 static bool configure(struct search_settings *settings, const char *const *operands) {
   if (!search_settings_make(settings, &test_command, operands))
     return false;
   settings->rules.is_exhaustive = given.is_exhaustive || given.is_unreduced;
   settings->is_unreduced = given.is_unreduced;
-  if (given.trace && access(given.trace, F_OK) == 0)
-    return !complain("%s exists, and a trace is never overwritten", given.trace);
-  return choose_bounds(settings) && choose_faults(&settings->rules);
+  return choose_bounds(settings) && choose_faults(&settings->rules) &&
+         (!given.trace || check_trace_path(given.trace));
 }
 
 static void exhaust(struct search *search) {
@@ -83,22 +94,43 @@ static vd_exit_status conclude(struct search *search, const struct evidence *evi
   return is_whole || ferror(stdout) ? search_verdict(search) : complain("out of memory");
 }
 
+static void investigate(struct search *search, struct evidence *evidence,
+                        const struct search_settings *settings) {
+  *evidence = (struct evidence){0};
+  search_open(search, settings);
+  (void)progress_begin_counting(
+      "schedules", settings->rules.is_exhaustive ? UINT64_MAX : settings->most_schedules);
+  if (settings->rules.is_exhaustive)
+    exhaust(search);
+  else
+    search_sample(search, UINT64_MAX);
+  progress_end();
+  search_check_script(search);
+  if (search_verdict(search) == VD_EXIT_VIOLATION)
+    evidence_gather(evidence, search, given.trace);
+}
+
+/* The runs may share a file or a port. */
+static void start_again_with_one_job(struct search *search, struct evidence *evidence,
+                                     struct search_settings *settings) {
+  struct text clash = {0};
+  vd__text_add(&clash, evidence->fleeting);
+  evidence_free(evidence);
+  search_close(search);
+  settings->jobs = 1;
+  investigate(search, evidence, settings);
+  search->clash = clash;
+}
+
 static vd_exit_status run(const char *const *operands) {
   struct search_settings settings;
   if (!configure(&settings, operands))
     return VD_EXIT_BAD_INPUT;
   struct search search;
-  struct evidence evidence = {0};
-  search_open(&search, &settings);
-  (void)progress_begin_counting(
-      "schedules", settings.rules.is_exhaustive ? UINT64_MAX : settings.most_schedules);
-  if (settings.rules.is_exhaustive)
-    exhaust(&search);
-  else
-    search_sample(&search, UINT64_MAX);
-  progress_end();
-  if (search_verdict(&search) == VD_EXIT_VIOLATION)
-    evidence_gather(&evidence, &search, given.trace);
+  struct evidence evidence;
+  investigate(&search, &evidence, &settings);
+  if (*evidence.fleeting && settings.jobs > 1 && search.error.length == 0)
+    start_again_with_one_job(&search, &evidence, &settings);
   const vd_exit_status verdict = conclude(&search, &evidence);
   evidence_free(&evidence);
   search_close(&search);

@@ -1,7 +1,7 @@
 /* Words a crash, an exit status or a stall. */
 #include "tools/explore/ending.h"
 
-#include <stdio.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -33,16 +33,17 @@ static void note_finding(struct board *board, int status) {
   outcome->finding = WIFEXITED(status) ? FINDING_EXIT : FINDING_CRASH;
   outcome->finding_step = outcome->step_count;
   outcome->finding_event = outcome->event_count;
-  (void)snprintf(wording->kind, sizeof wording->kind, WIFEXITED(status) ? "exit" : "crash");
-  (void)snprintf(wording->message, sizeof wording->message, "%s", vd__text_string(&message));
-  (void)snprintf(wording->text, sizeof wording->text, "%s\n", vd__text_string(&message));
+  COPY_TEXT(wording->kind, WIFEXITED(status) ? "exit" : "crash");
+  COPY_TEXT(wording->message, vd__text_string(&message));
+  vd__text_add(&message, "\n");
+  COPY_TEXT(wording->text, vd__text_string(&message));
   *wording->spec = *wording->file = '\0';
   vd__text_free(&message);
 }
 
 static void note_doubt(struct board *board, enum doubt doubt, const char *reason) {
   board->outcome.doubt = doubt;
-  (void)snprintf(board->wording.doubt, sizeof board->wording.doubt, "%s", reason);
+  COPY_TEXT(board->wording.doubt, reason);
 }
 
 static void note_stall(struct board *board, vd_duration patience) {
@@ -61,37 +62,56 @@ static void note_stall(struct board *board, vd_duration patience) {
   vd__text_free(&reason);
 }
 
+static void note_excess(struct board *board, const struct ending *ending) {
+  struct text reason = {0};
+  if (ending->blow == BLOW_MEMORY)
+    vd__text_printf(&reason,
+                    "a run takes more than %" PRIu64 " MiB of memory; --max-memory sets the limit",
+                    ending->allowance.memory >> 20);
+  else
+    vd__text_printf(&reason, "a run does not end within %.1f s",
+                    (double)ending->allowance.time / VD_SECONDS(1));
+  note_doubt(board, DOUBT_EXCESS, vd__text_string(&reason));
+  vd__text_free(&reason);
+}
+
 /* Programs pass on the verdict of vd_finish, which has been taken into account already. */
 static bool is_excused(const struct board *board, int status) {
+  const struct outcome *outcome = &board->outcome;
   const unsigned allowed = board->plan.rules.allowed;
   const int code = WEXITSTATUS(status);
   return WIFEXITED(status) &&
          (code == VD_EXIT_PASS || (allowed & 1U << FINDING_EXIT) ||
-          (code == VD_EXIT_VIOLATION && (allowed & 1U << FINDING_VIOLATION)) ||
-          (code == VD_EXIT_INCONCLUSIVE && board->outcome.doubt == DOUBT_UNCHECKED));
+          (code == VD_EXIT_VIOLATION && outcome->has_violation && outcome->stage == RUN_FINISHED) ||
+          (code == VD_EXIT_INCONCLUSIVE && outcome->doubt == DOUBT_UNCHECKED));
 }
 
 bool ending_judge(const struct ending *ending, struct board *board, struct text *error) {
   const struct outcome *outcome = &board->outcome;
+  const enum blow blow = WIFSIGNALED(ending->wait_status) ? ending->blow : BLOW_NONE;
   if (outcome->stage == RUN_REFUSED) {
     vd__text_add(error, board->wording.text);
     return false;
   }
-  if (ending->is_overdue && outcome->finding == FINDING_NONE) {
+  if (blow == BLOW_OVERDUE && outcome->finding == FINDING_NONE) {
     note_doubt(board, DOUBT_BUDGET, "no run ended in time; raise --time");
     return true;
   }
+  if ((blow == BLOW_MEMORY || blow == BLOW_TIME) && outcome->finding == FINDING_NONE) {
+    note_excess(board, ending);
+    return true;
+  }
   if (outcome->stage == RUN_NOT_BEGUN) {
-    vd__text_add(error, ending->has_stalled ? "the program stalls" : "the program ");
-    if (!ending->has_stalled)
+    vd__text_add(error, blow == BLOW_STALL ? "the program stalls" : "the program ");
+    if (blow != BLOW_STALL)
       describe_status(error, ending->wait_status);
     vd__text_add(error, " without starting a runtime that reads its environment");
     return false;
   }
   if (outcome->finding != FINDING_NONE)
     return true;
-  if (ending->has_stalled)
-    note_stall(board, ending->patience);
+  if (blow == BLOW_STALL)
+    note_stall(board, ending->allowance.patience);
   else if (!is_excused(board, ending->wait_status))
     note_finding(board, ending->wait_status);
   else if (outcome->stage != RUN_FINISHED && outcome->doubt == DOUBT_NONE)

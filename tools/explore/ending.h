@@ -5,11 +5,20 @@
 #include "base/text.h"
 #include "runtime/control/board.h"
 
+/* What one run may take. */
+struct allowance {
+  vd_duration patience; /* for a step: a run that takes none for so long has stalled */
+  vd_duration time;
+  uint64_t memory; /* resident, in bytes */
+};
+
+/* Why the command killed a run. */
+enum blow { BLOW_NONE, BLOW_OVERDUE, BLOW_STALL, BLOW_TIME, BLOW_MEMORY };
+
 struct ending {
   int wait_status;
-  bool is_overdue;
-  bool has_stalled; /* and so was killed */
-  vd_duration patience;
+  enum blow blow;
+  struct allowance allowance;
 };
 
 /* Adds it to the board's outcome. False, with the reason in `error`, if no runtime was driven. */

@@ -1,7 +1,6 @@
 /* Confirms a finding in a process of its own, which records it. */
 #include "tools/explore/evidence.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -33,7 +32,7 @@ static void give_path(struct board *board, const char *path) {
   vd__text_add(&whole, path);
   for (const char *at = vd__text_string(&whole); *at; at++)
     vd__text_append(&literal, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
-  (void)snprintf(board->trace_path, sizeof board->trace_path, "%s", vd__text_string(&literal));
+  COPY_TEXT(board->trace_path, vd__text_string(&literal));
   vd__text_free(&whole);
   vd__text_free(&literal);
 }
@@ -54,8 +53,27 @@ static enum story_scope scope_for(const struct board *board) {
     return STORY_OF_OBLIGATION;
   const bool is_of_event = outcome->finding == FINDING_VIOLATION ||
                            outcome->finding == FINDING_CYCLE ||
-                           (outcome->finding >= FINDING_EXIT && outcome->is_in_turn);
+                           (is_death(outcome->finding) && outcome->is_in_turn);
   return is_of_event && has_lull(board) ? STORY_OF_LAST_EVENT : STORY_OF_ALL;
+}
+
+static bool tell(struct evidence *evidence, struct search *search, const struct board *board) {
+  aside_list faults = {0};
+  bool has_memory = true;
+  for (step_number number = 1; number <= board->outcome.finding_step; number++) {
+    const struct step *step = &board->steps[number];
+    const struct aside fault = {step->events_before,
+                                step->kind == STEP_FAILURE
+                                    ? "(injected: an actor fails)"
+                                    : "(injected: a timeout or timer goes off early)"};
+    has_memory &= !is_fault_step(step->kind) || ARRAY_PUSH(&faults, fault);
+  }
+  const bool is_told =
+      search_need(search, has_memory) &&
+      story_read(&evidence->story, vd__text_string(&evidence->trace), board->outcome.finding_event,
+                 scope_for(board), &faults, &search->error);
+  free(faults.items);
+  return is_told;
 }
 
 /* False if it did not recur. */
@@ -77,8 +95,7 @@ static bool record(struct evidence *evidence, struct search *search, struct pool
     return false;
   }
   return search_need(search, discovery_take(discovery, board, board->outcome.finding_step)) &&
-         story_read(&evidence->story, vd__text_string(&evidence->trace),
-                    board->outcome.finding_event, scope_for(board), &search->error);
+         tell(evidence, search, board);
 }
 
 static void set_aside(struct search *search, enum doubt doubt, const char *reason) {
@@ -88,24 +105,51 @@ static void set_aside(struct search *search, enum doubt doubt, const char *reaso
   search->discovery = NULL;
 }
 
-void evidence_gather(struct evidence *evidence, struct search *search, const char *trace) {
-  const struct search_settings *settings = search->settings;
-  if (search->discovery->outcome.has_dozed) {
-    set_aside(search, DOUBT_STALL,
-              "a host sleeps or waits by means of its own, and actors run only while hosts are in "
-              "vd_ calls, so this may be no fault of theirs");
+/* A host's own checks may rest on what it took to have happened while it slept. */
+static bool set_aside_if_dozy(struct search *search) {
+  const struct discovery *discovery = search->discovery;
+  if (!discovery->has_dozed || !is_death(discovery->outcome.finding) ||
+      discovery->outcome.is_in_turn)
+    return false;
+  set_aside(search, DOUBT_STALL,
+            "a host sleeps or waits by means of its own, and actors run only while hosts are in "
+            "vd_ calls, so this may be no fault of theirs");
+  return true;
+}
+
+static void set_aside_as_fleeting(struct evidence *evidence, struct search *search) {
+  const struct discovery *discovery = search->discovery;
+  if (discovery->outcome.doubt == DOUBT_BEYOND_CONTROL) {
+    set_aside(search, DOUBT_BEYOND_CONTROL, discovery->wording.doubt);
     return;
   }
+  COPY_TEXT(evidence->fleeting, discovery->wording.message);
+  set_aside(
+      search, DOUBT_NONDETERMINISM,
+      search->settings->jobs == 1
+          ? "the program is not deterministic, since this does not recur under the same schedule"
+          : "the program is not deterministic, or its runs disturb one another without --jobs 1, "
+            "since this does not recur under the same schedule");
+}
+
+void evidence_gather(struct evidence *evidence, struct search *search, const char *trace) {
+  const struct search_settings *settings = search->settings;
+  if (set_aside_if_dozy(search))
+    return;
+  const bool recurs = shrink(search);
+  if (set_aside_if_dozy(search))
+    return;
   if (trace)
     vd__text_add(&evidence->trace, trace);
   else
     name_trace(&evidence->trace, settings->command[0]);
-  struct pool *pool =
-      pool_open((struct pool_options){settings->command, 1, settings->patience, &evidence->output});
-  if (!search_need(search, pool) || !shrink(search) || !record(evidence, search, pool))
-    set_aside(search, DOUBT_NONDETERMINISM,
-              "the program is not deterministic, or its runs disturb one another without --jobs 1, "
-              "since this does not recur under the same schedule");
+  struct pool *pool = pool_open((struct pool_options){.command = settings->command,
+                                                      .size = 1,
+                                                      .spec = settings->spec,
+                                                      .allowance = settings->allowance,
+                                                      .output = &evidence->output});
+  if (!search_need(search, pool) || !recurs || !record(evidence, search, pool))
+    set_aside_as_fleeting(evidence, search);
   pool_close(pool);
 }
 

@@ -10,6 +10,7 @@ struct evidence {
   struct text trace;  /* the path of the file */
   struct text output; /* the last that the program printed */
   struct story story;
+  char fleeting[LINE_SIZE]; /* the message of a finding that did not recur, for no known reason */
 };
 
 /* For a search with a discovery: shrinks it, and has the program make it once more, recorded in a

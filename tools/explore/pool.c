@@ -4,33 +4,39 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "tools/explore/ending.h"
 
-enum { WATCH_PERIOD_MS = 50, KEPT_OUTPUT = 8192, NONE = -1 };
+enum { WATCH_PERIOD_MS = 20, KEPT_OUTPUT = 8192, NONE = -1 };
 
 enum slot_state { SLOT_VACANT, SLOT_RUNNING, SLOT_ENDED };
 
 struct slot {
   struct run run;
   enum slot_state state;
-  pid_t nursery; /* 0 until it has been started */
-  int line;
+  pid_t
+      leader; /* the nursery or its script, which has a group of its own; 0 unless it is started */
+  int line;   /* with a leader: NONE once it has been closed */
   uint64_t serial; /* of its run */
   uint64_t pulse;
+  instant start;
   instant last_pulse;
+  instant last_weighing;
   struct ending ending;
 };
 
 struct pool {
+  struct pool *older; /* among those that are open */
   struct pool_options options;
   int output[2]; /* a pipe, if that is wanted */
   instant deadline;
@@ -40,63 +46,132 @@ struct pool {
   struct slot slots[];
 };
 
+/* For the handler of signals. */
+static struct pool *volatile newest_pool;
+
+/* Or 0, if it has not begun. Relaxed: see struct outcome. */
+static pid_t process_of(const struct slot *slot) {
+  return atomic_load_explicit(&slot->run.board->outcome.process, memory_order_relaxed);
+}
+
+static void kill_run(const struct slot *slot) {
+  const pid_t run = process_of(slot);
+  if (run > 0)
+    (void)kill(-run, SIGKILL);
+}
+
+/* Its nursery then ends. */
+static void hang_up(struct slot *slot) {
+  if (slot->state == SLOT_RUNNING)
+    kill_run(slot);
+  if (slot->leader && slot->line != NONE)
+    (void)close(slot->line);
+  slot->line = NONE;
+}
+
+/* It is not reaped, so that its number stays its group's. */
+static bool has_ended(pid_t leader) {
+  siginfo_t ending = {0};
+  return waitid(P_PID, (id_t)leader, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending.si_pid;
+}
+
+/* Ends the groups of the slots that have hung up. A script gets a moment to tidy up. */
+static void dismiss(struct pool *pool) {
+  enum { GRACE_MS = 1000 };
+  int waited = 0;
+  for (struct slot *slot = pool->slots; slot < pool->slots + pool->options.size; slot++) {
+    const pid_t leader = slot->leader;
+    if (!leader || slot->line != NONE)
+      continue;
+    for (; waited < GRACE_MS && !has_ended(leader); waited++)
+      (void)poll(NULL, 0, 1);
+    (void)kill(-leader, SIGKILL);
+    slot->leader = 0;
+    (void)waitpid(leader, NULL, 0);
+  }
+}
+
+/* Safe in a signal's handler. */
+static void end_processes(struct pool *pool) {
+  for (size_t i = 0; i < pool->options.size; i++)
+    hang_up(&pool->slots[i]);
+  dismiss(pool);
+}
+
+static void end_all(int number) {
+  for (struct pool *pool = newest_pool; pool; pool = pool->older)
+    end_processes(pool);
+  (void)raise(number);
+}
+
+static void catch_signals(void) {
+  static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
+  struct sigaction action = {.sa_handler = end_all, .sa_flags = (int)SA_RESETHAND};
+  (void)sigfillset(&action.sa_mask);
+  for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+    struct sigaction old;
+    if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+      (void)sigaction(numbers[i], &action, NULL);
+  }
+}
+
 struct pool *pool_open(struct pool_options options) {
   struct pool *pool = calloc(1, sizeof *pool + options.size * sizeof *pool->slots);
   if (!pool)
     return NULL;
-  *pool = (struct pool){.options = options,
+  *pool = (struct pool){.older = newest_pool,
+                        .options = options,
                         .output = {NONE, NONE},
                         .deadline = NEVER,
                         .watched = calloc(options.size + 1, sizeof *pool->watched)};
+  atomic_signal_fence(memory_order_release); /* for end_all */
+  newest_pool = pool;
+  catch_signals();
   if (pool->watched && (!options.output || pipe2(pool->output, O_CLOEXEC) == 0))
     return pool;
   pool_close(pool);
   return NULL;
 }
 
-static void kill_run(const struct slot *slot) {
-  /* Relaxed: see struct outcome. */
-  const pid_t run = atomic_load_explicit(&slot->run.board->outcome.process, memory_order_relaxed);
-  if (run > 0)
-    (void)kill(-run, SIGKILL);
-}
-
-/* A script that wraps the program gets a moment to tidy up. */
-static void dismiss(pid_t nursery) {
-  enum { GRACE_MS = 1000 };
-  for (int waited = 0; waited < GRACE_MS; waited++) {
-    if (waitpid(nursery, NULL, WNOHANG) != 0)
-      return;
-    uv_sleep(1);
-  }
-  (void)kill(-nursery, SIGKILL);
-  (void)waitpid(nursery, NULL, 0);
+static void drop_board(struct slot *slot) {
+  if (slot->run.board)
+    (void)munmap(slot->run.board, sizeof(struct board));
+  slot->run.board = NULL;
 }
 
 void pool_close(struct pool *pool) {
   if (!pool)
     return;
-  struct slot *const end = pool->slots + pool->options.size;
-  for (const struct slot *slot = pool->slots; slot < end; slot++) {
-    if (slot->state == SLOT_RUNNING)
-      kill_run(slot);
-    if (slot->nursery)
-      (void)close(slot->line);
-  }
-  for (const struct slot *slot = pool->slots; slot < end; slot++) {
-    if (slot->nursery)
-      dismiss(slot->nursery);
-    if (slot->run.board)
-      (void)munmap(slot->run.board, sizeof(struct board));
-  }
+  end_processes(pool);
+  struct pool *volatile *place = &newest_pool;
+  while (*place != pool)
+    place = &(*place)->older;
+  *place = pool->older;
+  for (size_t i = 0; i < pool->options.size; i++)
+    drop_board(&pool->slots[i]);
   for (size_t i = 0; i < 2 && pool->output[i] != NONE; i++)
     (void)close(pool->output[i]);
   free(pool->watched);
   free(pool);
 }
 
-void pool_set_patience(struct pool *pool, vd_duration patience) {
-  pool->options.patience = patience;
+/* Relaxed, both: see struct board. */
+bool pool_finish_scripts(struct pool *pool) {
+  struct slot *const end = pool->slots + pool->options.size;
+  for (struct slot *slot = pool->slots; slot < end; slot++)
+    if (slot->leader &&
+        slot->leader != atomic_load_explicit(&slot->run.board->nursery, memory_order_relaxed))
+      hang_up(slot);
+  dismiss(pool);
+  for (const struct slot *slot = pool->slots; slot < end; slot++)
+    if (slot->run.board &&
+        atomic_load_explicit(&slot->run.board->has_latecomer, memory_order_relaxed))
+      return true;
+  return false;
+}
+
+void pool_set_allowance(struct pool *pool, struct allowance allowance) {
+  pool->options.allowance = allowance;
 }
 
 void pool_set_deadline(struct pool *pool, instant deadline) {
@@ -111,9 +186,23 @@ bool pool_is_full(const struct pool *pool) {
   return pool->busy == pool->options.size;
 }
 
+/* The program's line, with its board next. It is as far out of a script's way as the limit allows.
+ */
+static int choose_descriptor(void) {
+  enum { USUAL_DESCRIPTOR = 198 };
+  struct rlimit limit;
+  return getrlimit(RLIMIT_NOFILE, &limit) == 0 ? (int)MIN(limit.rlim_cur - 2, USUAL_DESCRIPTOR)
+                                               : USUAL_DESCRIPTOR;
+}
+
 /* Returns 0 or an errno. Binding the program's symbols once saves doing so in each run. */
 static int spawn(const struct pool *pool, struct slot *slot, int line, int board) {
-  if (setenv(DRIVER_VARIABLE, "1", 1) != 0 || setenv("LD_BIND_NOW", "1", 1) != 0)
+  const int descriptor = choose_descriptor();
+  char number[sizeof "-2147483648"];
+  (void)snprintf(number, sizeof number, "%d", descriptor);
+  if (board == descriptor) /* where the line is to go */
+    return EMFILE;
+  if (setenv(DRIVER_VARIABLE, number, 1) != 0 || setenv("LD_BIND_NOW", "1", 1) != 0)
     return errno;
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
@@ -122,21 +211,27 @@ static int spawn(const struct pool *pool, struct slot *slot, int line, int board
   const int output = pool->options.output ? pool->output[1] : STDIN_FILENO;
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, line, LINE_DESCRIPTOR);
-  posix_spawn_file_actions_adddup2(&actions, board, BOARD_DESCRIPTOR);
+  posix_spawn_file_actions_adddup2(&actions, line, descriptor);
+  posix_spawn_file_actions_adddup2(&actions, board, descriptor + 1);
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   char *const *command;
   memcpy(&command, &pool->options.command, sizeof command); /* they are not changed */
   const int error =
-      posix_spawnp(&slot->nursery, command[0], &actions, &attributes, command, environ);
+      posix_spawnp(&slot->leader, command[0], &actions, &attributes, command, environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return error;
 }
 
+static void give_spec(struct given_spec *given, const char *path) {
+  if (path && *path != '/' && getcwd(given->folder, sizeof given->folder))
+    COPY_TEXT(given->path, path);
+}
+
 /* Returns 0 or an errno. */
 static int start_nursery(const struct pool *pool, struct slot *slot) {
+  drop_board(slot);
   const int file = memfd_create("vedette", MFD_CLOEXEC);
   if (file < 0)
     return errno;
@@ -147,9 +242,11 @@ static int start_nursery(const struct pool *pool, struct slot *slot) {
   int ends[2];
   const bool has_line =
       slot->run.board && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
-  const int error = has_line ? spawn(pool, slot, ends[1], file) : errno;
+  int error = errno;
   if (has_line) {
+    give_spec(&slot->run.board->given_spec, pool->options.spec);
     slot->line = ends[0];
+    error = spawn(pool, slot, ends[1], file);
     (void)close(ends[1]);
   }
   if (has_line && error)
@@ -159,7 +256,8 @@ static int start_nursery(const struct pool *pool, struct slot *slot) {
 }
 
 static bool await_greeting(const struct pool *pool, const struct slot *slot, struct text *error) {
-  const int patience = (int)MIN(MAX(pool->options.patience / VD_MILLISECONDS(1), 5000), INT_MAX);
+  const int patience =
+      (int)MIN(MAX(pool->options.allowance.patience / VD_MILLISECONDS(1), 5000), INT_MAX);
   uint64_t layout = 0;
   if (poll(&(struct pollfd){slot->line, POLLIN, 0}, 1, patience) != 1 ||
       read(slot->line, &layout, sizeof layout) != sizeof layout)
@@ -175,7 +273,7 @@ struct run *pool_prepare(struct pool *pool, struct text *error) {
   struct slot *slot = pool->slots;
   while (slot->state != SLOT_VACANT)
     slot++;
-  if (slot->nursery)
+  if (slot->leader)
     return &slot->run;
   const int failure = start_nursery(pool, slot);
   if (failure)
@@ -189,26 +287,56 @@ void pool_start(struct pool *pool, struct run *run) {
   memset(&run->board->outcome, 0, sizeof run->board->outcome);
   slot->state = SLOT_RUNNING;
   slot->serial = pool->started++;
-  slot->last_pulse = real_time();
-  slot->ending = (struct ending){.patience = pool->options.patience};
+  slot->start = slot->last_pulse = slot->last_weighing = real_time();
+  slot->ending = (struct ending){.allowance = pool->options.allowance};
   pool->busy++;
   (void)send(slot->line, "", 1, MSG_NOSIGNAL);
 }
 
-static void look_for_stall(const struct pool *pool, struct slot *slot, instant now) {
+/* In bytes, or 0 if it cannot be read. The second number in statm is the resident pages. */
+static uint64_t resident_memory(pid_t process) {
+  char text[128];
+  (void)snprintf(text, sizeof text, "/proc/%d/statm", process);
+  FILE *file = fopen(text, "re");
+  if (!file)
+    return 0;
+  const char *pages = fgets(text, sizeof text, file) ? strchr(text, ' ') : NULL;
+  (void)fclose(file);
+  return pages ? strtoul(pages, NULL, 10) * (size_t)getpagesize() : 0;
+}
+
+/* A limit inside the program would make its allocations fail, and what followed would be taken for
+ * a finding. */
+static bool is_too_large(struct slot *slot, instant now) {
+  if (now - slot->last_weighing < VD_MILLISECONDS(WATCH_PERIOD_MS))
+    return false;
+  slot->last_weighing = now;
+  return resident_memory(process_of(slot)) > slot->ending.allowance.memory;
+}
+
+static enum blow blow_for(const struct pool *pool, struct slot *slot, instant now) {
+  const struct allowance *allowance = &slot->ending.allowance;
   /* Relaxed: see struct outcome. */
   const uint64_t pulse =
       atomic_load_explicit(&slot->run.board->outcome.pulse, memory_order_relaxed);
   if (pulse != slot->pulse) {
     slot->pulse = pulse;
     slot->last_pulse = now;
-    slot->ending.is_overdue = now > pool->deadline;
-    if (slot->ending.is_overdue)
-      kill_run(slot);
-  } else if (now - slot->last_pulse > slot->ending.patience) {
-    slot->ending.has_stalled = true;
-    kill_run(slot);
+    if (now > pool->deadline)
+      return BLOW_OVERDUE;
   }
+  if (now - slot->last_pulse > allowance->patience)
+    return BLOW_STALL;
+  if (is_too_large(slot, now))
+    return BLOW_MEMORY;
+  return now - slot->start > allowance->time ? BLOW_TIME : BLOW_NONE;
+}
+
+static void inspect(const struct pool *pool, struct slot *slot) {
+  if (slot->ending.blow == BLOW_NONE)
+    slot->ending.blow = blow_for(pool, slot, real_time());
+  if (slot->ending.blow != BLOW_NONE)
+    kill_run(slot);
 }
 
 static void take_output(const struct pool *pool) {
@@ -237,7 +365,7 @@ static bool watch(struct pool *pool) {
     struct slot *slot = &pool->slots[i];
     int *status = &slot->ending.wait_status;
     if (slot->state == SLOT_RUNNING && (!pool->watched[i].revents || has_output))
-      look_for_stall(pool, slot, real_time());
+      inspect(pool, slot);
     else if (slot->state == SLOT_RUNNING && read(slot->line, status, sizeof *status) <= 0)
       return false;
     else if (slot->state == SLOT_RUNNING)

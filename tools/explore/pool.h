@@ -4,13 +4,14 @@
 
 #include "base/deadlines.h"
 #include "base/text.h"
-#include "runtime/control/board.h"
+#include "tools/explore/ending.h"
 
 struct pool_options {
   const char *const *command; /* ends with NULL */
   size_t size;                /* how many runs may be under way at once */
-  vd_duration patience;       /* a run that takes no step for so long has stalled */
-  struct text *output;        /* gets the last of what the runs print; NULL to discard it */
+  const char *spec;           /* the path that the program is given, or NULL */
+  struct allowance allowance;
+  struct text *output; /* gets the last of what the runs print; NULL to discard it */
 };
 
 struct run {
@@ -20,13 +21,18 @@ struct run {
 
 struct pool;
 
-/* NULL if memory ran out. The program is started only when it is needed. */
+/* NULL if memory ran out. The program is started only when it is needed. From now on, a signal that
+ * ends the command first ends all that its pools have started. */
 struct pool *pool_open(struct pool_options options);
 
 /* Kills the runs that are left. Takes NULL too. */
 void pool_close(struct pool *pool);
 
-void pool_set_patience(struct pool *pool, vd_duration patience);
+/* For a pool that is idle: lets any scripts that wrap the program go on to their ends. True if one
+ * has started a second Vedette program, which was not run. */
+bool pool_finish_scripts(struct pool *pool);
+
+void pool_set_allowance(struct pool *pool, struct allowance allowance);
 
 /* Runs that are still going then are killed, and have DOUBT_BUDGET. At first it is NEVER. */
 void pool_set_deadline(struct pool *pool, instant deadline);

@@ -18,9 +18,13 @@ static void print_story(struct text *out, const struct story *story) {
     vd__text_add(out, "\nthe events that led to it:\n");
   if (story_first(story) > 0)
     vd__text_printf(out, "%8s(%" PRIu64 " earlier)\n", "", story_first(story));
-  for (uint64_t i = story_first(story); i < story->count; i++)
-    vd__text_printf(out, "%6" PRIu64 "  %s\n", story_line(story, i)->event,
-                    vd__text_string(&story_line(story, i)->text));
+  for (uint64_t i = story_first(story); i < story->count; i++) {
+    const struct story_line *line = story_line(story, i);
+    if (line->is_aside)
+      vd__text_printf(out, "%8s%s\n", "", vd__text_string(&line->text));
+    else
+      vd__text_printf(out, "%6" PRIu64 "  %s\n", line->event, vd__text_string(&line->text));
+  }
 }
 
 /* A sanitizer's report says most at its start. */
@@ -62,6 +66,28 @@ static void print_word(struct text *out, const char *word) {
   vd__text_add(out, is_plain ? "" : "'");
 }
 
+/* A program may name its own specs. */
+static void print_replay(struct text *out, const struct search *search,
+                         const struct evidence *evidence) {
+  const struct discovery *discovery = search->discovery;
+  const char *spec = search->settings->spec;
+  if (!spec && discovery->outcome.finding == FINDING_VIOLATION && *discovery->wording.file)
+    spec = discovery->wording.file;
+  vd__text_add(out, "\nto run it again: vedette replay");
+  if (spec) {
+    vd__text_add(out, " --spec");
+    print_word(out, spec);
+  }
+  print_word(out, vd__text_string(&evidence->trace));
+  vd__text_add(out, " --");
+  for (const char *const *word = search->settings->command; *word; word++)
+    print_word(out, *word);
+  vd__text_add(out, "\n");
+  if (discovery->outcome.finding_event > 0)
+    vd__text_printf(out, "to stop there in gdb, add --until %" PRIu64 "\n",
+                    discovery->outcome.finding_event);
+}
+
 static void print_finding(struct text *out, const struct search *search,
                           const struct evidence *evidence) {
   const struct discovery *discovery = search->discovery;
@@ -69,15 +95,12 @@ static void print_finding(struct text *out, const struct search *search,
   vd__text_add(out,
                strncmp(text, "vedette: ", strlen("vedette: ")) == 0 ? strchr(text, ' ') + 1 : text);
   print_story(out, &evidence->story);
-  if (discovery->outcome.finding >= FINDING_EXIT)
+  if (is_death(discovery->outcome.finding))
     print_output(out, &evidence->output);
-  vd__text_printf(out, "\nto run it again: vedette replay --until %" PRIu64,
-                  discovery->outcome.finding_event);
-  print_word(out, vd__text_string(&evidence->trace));
-  vd__text_add(out, " --");
-  for (const char *const *word = search->settings->command; *word; word++)
-    print_word(out, *word);
-  vd__text_add(out, "\n");
+  if (discovery->has_dozed)
+    vd__text_add(out, "\na host slept, which orders nothing here: actors run only while hosts are "
+                      "in vd_ calls\n");
+  print_replay(out, search, evidence);
 }
 
 static void print_coverage(struct text *out, const struct search *search) {
@@ -90,6 +113,10 @@ static void print_coverage(struct text *out, const struct search *search) {
   else
     vd__text_printf(out, ", which cover every delivery order%s",
                     search->has_drawn ? ", for one sequence of vd_random" : "");
+  if (search->doubt == DOUBT_NONE && search->clash.length > 0)
+    vd__text_printf(out,
+                    "; that is with --jobs 1, since runs at once seem to disturb one another: %s",
+                    vd__text_string(&search->clash));
 }
 
 static void print_verdict(struct text *out, const struct search *search) {

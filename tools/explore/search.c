@@ -21,8 +21,10 @@ bool search_need(struct search *search, bool has_memory) {
 void search_open(struct search *search, const struct search_settings *settings) {
   *search = (struct search){
       .settings = settings,
-      .pool = pool_open((struct pool_options){
-          .command = settings->command, .size = settings->jobs, .patience = settings->patience}),
+      .pool = pool_open((struct pool_options){.command = settings->command,
+                                              .size = settings->jobs,
+                                              .spec = settings->spec,
+                                              .allowance = settings->allowance}),
       .start = real_time(),
   };
   (void)search_need(search, search->pool);
@@ -40,11 +42,17 @@ void search_close(struct search *search) {
   discovery_free(search->suspect);
   vd__table_free(&search->deeds);
   vd__text_free(&search->doubt_text);
+  vd__text_free(&search->clash);
   vd__text_free(&search->error);
 }
 
+/* More runs like that one would be slow, and tell nothing. */
+static bool is_final(enum doubt doubt) {
+  return doubt == DOUBT_STALL || doubt == DOUBT_EXCESS;
+}
+
 void search_doubt(struct search *search, enum doubt doubt, const char *format, ...) {
-  if (search->doubt == DOUBT_STALL || (search->doubt != DOUBT_NONE && doubt != DOUBT_STALL))
+  if (is_final(search->doubt) || (search->doubt != DOUBT_NONE && !is_final(doubt)))
     return;
   search->doubt = doubt;
   vd__text_clear(&search->doubt_text);
@@ -61,6 +69,7 @@ bool discovery_take(struct discovery *discovery, const struct board *board, step
   for (step_number number = 1; number <= length; number++)
     discovery->choices.items[discovery->choices.count++] = board->steps[number].option.choice;
   discovery->program_seed = board->plan.program_seed;
+  discovery->has_dozed |= has_dozed(&board->outcome.sleep);
   memcpy(&discovery->outcome, &board->outcome, sizeof board->outcome);
   discovery->wording = board->wording;
   return true;
@@ -87,7 +96,7 @@ bool discovery_recurs(const struct discovery *discovery, const struct board *boa
   return board->outcome.finding == kind && strcmp(board->wording.kind, wording->kind) == 0 &&
          strcmp(board->wording.spec, wording->spec) == 0 &&
          board->outcome.finding_line == discovery->outcome.finding_line &&
-         (kind < FINDING_EXIT || strcmp(board->wording.message, wording->message) == 0);
+         (!is_death(kind) || strcmp(board->wording.message, wording->message) == 0);
 }
 
 static struct discovery *discover(struct search *search, const struct board *board,
@@ -116,7 +125,7 @@ static void compare_deeds(struct search *search, const struct board *board) {
 }
 
 static bool has_ended(const struct search *search) {
-  return search->discovery || search->error.length > 0 || search->doubt == DOUBT_STALL;
+  return search->discovery || search->error.length > 0 || is_final(search->doubt);
 }
 
 bool search_goes_on(struct search *search) {
@@ -176,6 +185,14 @@ static void name_suspect(struct search *search) {
                "%s%s is not deterministic: it does different things after the same events, so it "
                "depends on shared memory, the system's clock or the like",
                is_actor ? "a turn of " : "a host", is_actor ? run->board->wording.turn : "");
+}
+
+void search_check_script(struct search *search) {
+  if (search_verdict(search) == VD_EXIT_PASS && pool_finish_scripts(search->pool))
+    search_doubt(
+        search, DOUBT_BEYOND_CONTROL,
+        "%s starts a second Vedette program, and only the first is driven; test each by itself",
+        search->settings->command[0]);
 }
 
 void search_conclude(struct search *search) {

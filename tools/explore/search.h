@@ -15,14 +15,16 @@
 
 struct search_settings {
   const char *const *command; /* ends with NULL */
+  const char *spec;           /* as it was given, or NULL */
   struct rules rules;
   uint64_t seed;
   uint64_t most_schedules;
   vd_duration most_time;
-  vd_duration patience;
+  struct allowance allowance;
   size_t jobs;
   bool is_unreduced;
-  bool has_chosen_steps; /* these two are so if the user has set the limit */
+  bool has_chosen_steps; /* these three are so if the user has set the limit */
+  bool has_chosen_memory;
   bool has_chosen_patience;
 };
 
@@ -34,6 +36,7 @@ struct discovery {
   uint64_t program_seed;
   choice_list choices;      /* up to the step in which it did */
   step_number first_length; /* of those, before it was shrunk */
+  bool has_dozed;           /* in any run that it was taken from */
   struct outcome outcome;
   struct wording wording;
 };
@@ -53,13 +56,16 @@ struct search {
   bool has_outside;
 
   struct discovery *discovery; /* or NULL */
-  enum doubt doubt;            /* the first, or a stall */
+  enum doubt doubt;            /* the first, or one that ended it */
   struct text doubt_text;
   struct text error; /* why it could not go on, if it is not empty */
 
   /* From a step's causal past to what it did. */
   struct table deeds;
   struct discovery *suspect; /* the first run that did otherwise, up to that step; or NULL */
+
+  /* What an earlier search with several jobs found, and could not repeat. It may be empty. */
+  struct text clash;
 
   bool takes_surveys; /* in the runs that plan_sample makes */
 
@@ -76,6 +82,9 @@ void search_close(struct search *search);
 /* Tries up to `count` of the schedules that plan_sample makes, from the first. */
 void search_sample(struct search *search, uint64_t count);
 void search_exhaust(struct search *search);
+
+/* After those: doubts a search whose script starts more than one Vedette program. */
+void search_check_script(struct search *search);
 
 /* The random schedule of that index, for a search that has run the first. */
 struct plan plan_sample(const struct search *search, uint64_t index);

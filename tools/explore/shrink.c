@@ -74,7 +74,7 @@ static bool adopt_if_simpler(struct shrinker *shrinker, const struct board *boar
   const step_number length = board->outcome.finding_step;
   step_number costs[COST_COUNT] = {[COST_STEPS] = length};
   for (step_number number = 1; number <= length; number++) {
-    costs[COST_FAULTS] += board->steps[number].kind == STEP_FAULT;
+    costs[COST_FAULTS] += is_fault_step(board->steps[number].kind);
     costs[COST_DEPARTURES] += board->steps[number].is_departure;
   }
   enum cost cost = 0;

@@ -20,6 +20,8 @@ struct survey {
 struct teller {
   struct show_view view;
   struct story *story;
+  const aside_list *asides;
+  size_t asides_told;
   uint64_t arrival; /* the stamp of the message, if the last line is of one; or 0 */
 };
 
@@ -80,27 +82,46 @@ static bool find_causes(const char *trace, uint64_t last, enum story_scope scope
   return is_found;
 }
 
+static struct text *add_line(struct story *story, uint64_t event, bool is_aside) {
+  struct story_line *line = &story->ring[story->count++ % STORY_LENGTH];
+  line->event = event;
+  line->is_aside = is_aside;
+  vd__text_clear(&line->text);
+  return &line->text;
+}
+
+static void tell_asides_before(struct teller *teller, uint64_t event) {
+  for (; teller->asides_told < teller->asides->count; teller->asides_told++) {
+    const struct aside *aside = &teller->asides->items[teller->asides_told];
+    if (aside->after >= event)
+      return;
+    vd__text_add(add_line(teller->story, aside->after, true), aside->text);
+    teller->arrival = 0;
+  }
+}
+
 static bool tell_event(struct show_view *view, const struct showing *showing, struct event *event) {
   struct teller *teller = CONTAINER_OF(view, struct teller, view);
   struct story *story = teller->story;
   if (event->verb == VERB_TICK || event->verb == VERB_DONE)
     return true;
+  tell_asides_before(teller, event->number);
   story->count -= event->verb == VERB_REACT && event->passage->stamp == teller->arrival;
   teller->arrival = event->verb == VERB_ARRIVE ? event->passage->stamp : 0;
-  struct story_line *line = &story->ring[story->count++ % STORY_LENGTH];
-  line->event = event->number;
-  vd__text_clear(&line->text);
-  vd__print_event(&line->text, event, &showing->cast->namer);
-  return !line->text.failed || fail_for_memory(showing->error);
+  struct text *line = add_line(story, event->number, false);
+  vd__print_event(line, event, &showing->cast->namer);
+  return !line->failed || fail_for_memory(showing->error);
 }
 
 bool story_read(struct story *story, const char *trace, uint64_t last, enum story_scope scope,
-                struct text *error) {
+                const aside_list *asides, struct text *error) {
   struct event_set causes = {0};
   struct selection selection = {.last = last, .among = scope == STORY_OF_ALL ? NULL : &causes};
-  struct teller teller = {{.event = tell_event, .is_quiet = true}, .story = story};
+  struct teller teller = {
+      {.event = tell_event, .is_quiet = true}, .story = story, .asides = asides};
   const bool is_read = (scope == STORY_OF_ALL || find_causes(trace, last, scope, &causes, error)) &&
                        show_pass(trace, &selection, &teller.view, stdout, error);
+  tell_asides_before(&teller, UINT64_MAX);
   selection_free(&selection);
   free(causes.words);
   return is_read;

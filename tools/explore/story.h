@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "base/array.h"
 #include "base/text.h"
 
 enum story_scope {
@@ -15,8 +16,17 @@ enum story_scope {
 
 enum { STORY_LENGTH = 40 };
 
+/* A line that is no event. */
+struct aside {
+  uint64_t after; /* the number of the last event before it */
+  const char *text;
+};
+
+typedef ARRAY(struct aside) aside_list;
+
 struct story_line {
-  uint64_t event;
+  uint64_t event; /* for an aside, the last before it */
+  bool is_aside;
   struct text text;
 };
 
@@ -27,9 +37,9 @@ struct story {
 };
 
 /* Takes the events up to `last`, but for the ends of turns, and arrivals that their reacts follow
- * at once. False, with a diagnostic, if the trace cannot be read. */
+ * at once. The asides are in order. False, with a diagnostic, if the trace cannot be read. */
 bool story_read(struct story *story, const char *trace, uint64_t last, enum story_scope scope,
-                struct text *error);
+                const aside_list *asides, struct text *error);
 void story_free(struct story *story);
 
 static inline uint64_t story_first(const struct story *story) {

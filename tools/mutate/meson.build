@@ -1,1 +1,1 @@
-tool_sources += files('mutants.c', 'score.c', 'sites.c', 'trial.c', 'warden.c')
+tool_sources += files('mutants.c', 'score.c', 'sites.c', 'trial.c')

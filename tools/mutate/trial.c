@@ -43,6 +43,7 @@ void trial_open(struct trial *trial, const struct search_settings *settings) {
   (void)progress_begin_counting("schedules", settings->most_schedules);
   search_sample(&trial->search, settings->most_schedules);
   progress_end();
+  search_check_script(&trial->search);
   site_map_sort(&trial->map);
 }
 
@@ -87,7 +88,6 @@ static bool start(struct trial *trial, const mutant_list *mutants, struct attemp
         MIN(plan->rules.most_steps, MAX(LEEWAY * trial->most_steps, FEWEST_STEPS));
   run->label = label_of(trial, attempt);
   pool_start(search->pool, run);
-  warden_admit(trial->warden, run);
   return true;
 }
 
@@ -100,18 +100,12 @@ static void decide(struct trial *trial, struct mutant *mutant, enum fate fate, c
                     mutant->cause.kind && mutant->cause.message && (mutant->cause.spec || !*spec));
 }
 
-/* Says which limit of the trial's a run has met, if any. The warden's blow looks like a crash, and
- * the driver would name an option that the user may not have given. */
-static void word_limit(struct text *out, const struct trial *trial, const struct board *board,
-                       enum excess excess) {
+/* Says which limit of the trial's a run has met, if any. The driver would name an option that the
+ * user may not have given. */
+static void word_limit(struct text *out, const struct board *board) {
   const struct outcome *outcome = &board->outcome;
-  const bool is_struck = outcome->finding == FINDING_CRASH;
-  if (is_struck && excess == EXCESS_MEMORY)
-    vd__text_printf(out, "a run takes more than %" PRIu64 " MiB of memory",
-                    trial->allowance.memory >> 20);
-  else if (is_struck && excess == EXCESS_TIME)
-    vd__text_printf(out, "a run does not end within %.1f s",
-                    (double)trial->allowance.time / VD_SECONDS(1));
+  if (outcome->doubt == DOUBT_EXCESS)
+    vd__text_add(out, board->wording.doubt);
   else if (outcome->finding == FINDING_NONE && outcome->doubt == DOUBT_LIMIT &&
            outcome->step_count >= board->plan.rules.most_steps)
     vd__text_printf(out, "a run does not end within %" PRIu64 " steps",
@@ -132,7 +126,7 @@ static bool weigh(struct trial *trial, struct mutant *mutant, const struct run *
   const struct outcome *outcome = &run->board->outcome;
   const struct wording *wording = &run->board->wording;
   struct text limit = {0};
-  word_limit(&limit, trial, run->board, warden_release(trial->warden, run));
+  word_limit(&limit, run->board);
   (void)search_need(&trial->search, !limit.failed);
   const bool has_met_limit = limit.length > 0;
   if (has_met_limit)
@@ -152,25 +146,22 @@ static bool weigh(struct trial *trial, struct mutant *mutant, const struct run *
          outcome->doubt != DOUBT_STALL;
 }
 
-/* False after an error. */
-static bool set_limits(struct trial *trial) {
+static void set_limits(struct trial *trial) {
   const struct search_settings *settings = trial->search.settings;
   const vd_duration longest_run = trial->longest_wait * (vd_duration)settings->jobs;
-  vd_duration patience = settings->patience;
+  struct allowance allowance = settings->allowance;
   if (!settings->has_chosen_patience)
-    patience = MIN(patience, MAX(LEEWAY * longest_run, LEAST_PATIENCE));
-  pool_set_patience(trial->search.pool, patience);
-  trial->allowance = (struct allowance){MAX(LEEWAY * trial->most_memory, LEAST_MEMORY), VD_FOREVER};
-  if (!settings->has_chosen_steps && patience < VD_FOREVER / FEWEST_PATIENCES)
-    trial->allowance.time = MAX(LEEWAY * longest_run, FEWEST_PATIENCES * patience);
-  trial->warden = warden_open(settings->jobs, trial->allowance);
-  return search_need(&trial->search, trial->warden != NULL);
+    allowance.patience = MIN(allowance.patience, MAX(LEEWAY * longest_run, LEAST_PATIENCE));
+  if (!settings->has_chosen_memory)
+    allowance.memory = MAX(LEEWAY * trial->most_memory, LEAST_MEMORY);
+  if (!settings->has_chosen_steps && allowance.patience < VD_FOREVER / FEWEST_PATIENCES)
+    allowance.time = MAX(LEEWAY * longest_run, FEWEST_PATIENCES * allowance.patience);
+  pool_set_allowance(trial->search.pool, allowance);
 }
 
 void trial_judge(struct trial *trial, mutant_list *mutants) {
   struct search *search = &trial->search;
-  if (!set_limits(trial))
-    return;
+  set_limits(trial);
   (void)progress_begin_counting("mutants", mutants->count);
   for (size_t next = 0, done = 0; done < mutants->count && search->error.length == 0;) {
     if (next < mutants->count && !pool_is_full(search->pool)) {
@@ -186,5 +177,4 @@ void trial_judge(struct trial *trial, mutant_list *mutants) {
     progress_count(done);
   }
   progress_end();
-  warden_close(trial->warden);
 }

@@ -4,7 +4,6 @@
 
 #include "tools/explore/search.h"
 #include "tools/mutate/mutants.h"
-#include "tools/mutate/warden.h"
 
 struct trial {
   struct search search; /* of the unmutated program; its error is the trial's */
@@ -15,10 +14,6 @@ struct trial {
   uint64_t most_memory;
   vd_duration longest_wait; /* for the next to end */
   instant last_end;
-
-  /* While mutants are being tried. */
-  struct allowance allowance;
-  struct warden *warden;
 };
 
 /* Runs the unmutated program under each schedule, and maps its sites. trial_close follows. */
