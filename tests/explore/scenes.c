@@ -454,9 +454,10 @@ static int64_t false_verdict(vd_ctx *cx) {
   exit(VD_EXIT_VIOLATION);
 }
 
+/* At exit(), LeakSanitizer would report the runtime. */
 static int64_t unfinished(vd_ctx *cx) {
   (void)new_tally(cx);
-  exit(0);
+  _exit(0);
 }
 
 #define SCENE(name) \

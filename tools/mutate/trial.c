@@ -119,7 +119,9 @@ static bool weigh(struct trial *trial, struct mutant *mutant, const struct run *
   static const char *const doubts[] = {
       [DOUBT_UNCHECKED] = "unchecked",
       [DOUBT_LIMIT] = "limit",
+      [DOUBT_BUDGET] = "limit",
       [DOUBT_STALL] = "stall",
+      [DOUBT_EXCESS] = "limit",
       [DOUBT_NONDETERMINISM] = "nondeterminism",
       [DOUBT_BEYOND_CONTROL] = "uncontrolled",
   };
