@@ -29,6 +29,7 @@ enum type_kind {
   TYPE_BAG,
   TYPE_MAP,
   TYPE_QUEUE,
+  TYPE_ARRAY, /* only models have it: `length` plain items, end to end */
 };
 
 struct field {
@@ -70,6 +71,8 @@ struct type {
   const struct type *element;      /* list, set, bag, queue; a map's values */
   const struct type *key;          /* map */
   const struct protocol *protocol; /* reference */
+  const struct type *item;         /* array */
+  uint32_t length;                 /* array */
 
   /* The form that specs compute with, which monitor/lang/value.h describes. */
   uint32_t width;         /* in words */

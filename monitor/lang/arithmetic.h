@@ -76,6 +76,8 @@ static inline double float_result(enum operation operation, double left, double 
     return left < right || isnan(left) ? left : right;
   case OPERATOR_MAXIMUM:
     return left > right || isnan(left) ? left : right;
+  case OPERATOR_POWER:
+    return pow(left, right);
   default:
     return fabs(left - right);
   }
@@ -88,7 +90,20 @@ static inline enum fault calculate_float(enum operation operation, union word *l
   return FAULT_NONE;
 }
 
-/* The same on numbers of either kind. */
+/* As Java converts a number. A range has a power of two of values, and is no wider than 32 bits. */
+static inline union word cast_number(const struct type *from, const struct type *to,
+                                     union word value) {
+  if (to->kind == TYPE_FLOAT) {
+    const double real = from->kind == TYPE_FLOAT ? value.real : (double)value.integer;
+    return real_word(to->size == sizeof(float) ? (float)real : real);
+  }
+  if (from->kind == TYPE_FLOAT)
+    value.integer = isnan(value.real) ? 0 : (int64_t)fmax(fmin(value.real, INT32_MAX), INT32_MIN);
+  const uint64_t above_lowest = (value.bits - (uint64_t)to->low) & (uint64_t)(to->high - to->low);
+  return (union word){.integer = (int64_t)above_lowest + to->low};
+}
+
+/* Does `*left operation= right`, on numbers of either kind. */
 static ALWAYS_INLINE enum fault calculate(const struct type *type, enum operation operation,
                                           union word *left, union word right) {
   if (UNLIKELY(type->kind == TYPE_FLOAT))

@@ -2,6 +2,7 @@
  *
  * A function is checked once, when it is first needed, and all its calls share the body. A call
  * counts as if the body stood in its place, against the limits on work, nesting and the stack. */
+#include "monitor/lang/machine.h"
 #include "monitor/lang/typing.h"
 
 static void declare_parameters(struct typing *typing, const struct declaration *declaration,

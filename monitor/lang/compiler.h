@@ -52,7 +52,11 @@ struct name {
   struct span span;
 };
 
+/* Rebeca has Java's literals and operators. */
+enum dialect { DIALECT_VD, DIALECT_JAVA };
+
 struct compiler {
+  enum dialect dialect;
   struct arena arena; /* becomes the unit's */
   size_t allocated;
   struct table symbols; /* by hash */
@@ -103,6 +107,9 @@ void *vd__compiler_grow(struct compiler *compiler, const void *items, size_t *ca
                                          sizeof(__typeof__(item_)));                   \
     (array)->items[(array)->count++] = item_;                                          \
   } while (0)
+
+/* In unit.c: the text of a file that imports nothing, with plain newlines. */
+const struct source *vd__read_source(struct compiler *compiler, const char *path);
 
 /* Moves the contents of `compiler->scratch` to the arena. */
 char *vd__keep_scratch(struct compiler *compiler);

@@ -1,4 +1,5 @@
 /* Evaluates expressions. Those whose operands are at hand make no call, and so save no register. */
+#include "base/ref.h"
 #include "monitor/lang/arithmetic.h"
 #include "monitor/lang/bounds.h"
 #include "monitor/lang/call.h"
@@ -140,6 +141,10 @@ const union word *vd__view(struct machine *machine, const struct expression *exp
   case EXPRESSION_FIRST:
   case EXPRESSION_LAST:
     return select_element(machine, expression);
+  case EXPRESSION_ITEM: {
+    const union word *array = fetch(machine, expression->left, spare);
+    return array + item_offset(machine, expression, evaluate(machine, expression->right).integer);
+  }
   case EXPRESSION_CHOICE: {
     const bool is_left = evaluate(machine, expression->condition).integer;
     return fetch(machine, is_left ? expression->left : expression->right, spare);
@@ -412,17 +417,36 @@ static union word to_float(struct machine *machine, const struct expression *exp
   return real_word((double)evaluate(machine, expression->left).integer);
 }
 
+static union word cast(struct machine *machine, const struct expression *expression) {
+  return cast_number(expression->left->type, expression->type, evaluate(machine, expression->left));
+}
+
+static union word read_generation(struct machine *machine, const struct expression *expression) {
+  return (union word){.bits = ref_generation((vd_ref){evaluate(machine, expression->left).bits})};
+}
+
 evaluator *vd__choose_evaluator(const struct expression *expression) {
   static evaluator *const general[] = {
-      [EXPRESSION_LOOKUP] = read_entry,   [EXPRESSION_CHOICE] = read_choice,
-      [EXPRESSION_CALL] = read_call,      [EXPRESSION_ARITHMETIC] = do_arithmetic,
-      [EXPRESSION_COMPARISON] = compare,  [EXPRESSION_TEXT_TEST] = test_text,
-      [EXPRESSION_NOT] = negate,          [EXPRESSION_AND] = connect,
-      [EXPRESSION_OR] = connect,          [EXPRESSION_IN] = test_membership,
-      [EXPRESSION_COPIES] = count_copies, [EXPRESSION_SIZE] = measure,
-      [EXPRESSION_COMBINE] = combine,     [EXPRESSION_COLLECTION] = build_collection,
-      [EXPRESSION_QUANTIFIER] = quantify, [EXPRESSION_TO_FLOAT] = to_float,
-      [EXPRESSION_NARROW] = narrow,       [EXPRESSION_INTERVAL] = NULL,
+      [EXPRESSION_LOOKUP] = read_entry,
+      [EXPRESSION_CHOICE] = read_choice,
+      [EXPRESSION_CALL] = read_call,
+      [EXPRESSION_ARITHMETIC] = do_arithmetic,
+      [EXPRESSION_COMPARISON] = compare,
+      [EXPRESSION_TEXT_TEST] = test_text,
+      [EXPRESSION_NOT] = negate,
+      [EXPRESSION_AND] = connect,
+      [EXPRESSION_OR] = connect,
+      [EXPRESSION_IN] = test_membership,
+      [EXPRESSION_COPIES] = count_copies,
+      [EXPRESSION_SIZE] = measure,
+      [EXPRESSION_COMBINE] = combine,
+      [EXPRESSION_COLLECTION] = build_collection,
+      [EXPRESSION_QUANTIFIER] = quantify,
+      [EXPRESSION_TO_FLOAT] = to_float,
+      [EXPRESSION_NARROW] = narrow,
+      [EXPRESSION_CAST] = cast,
+      [EXPRESSION_GENERATION] = read_generation,
+      [EXPRESSION_INTERVAL] = NULL,
   };
   static evaluator *const at_hand[COUNT_OF(general)] = {
       [EXPRESSION_ARITHMETIC] = do_arithmetic_at_hand,

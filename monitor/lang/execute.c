@@ -3,6 +3,7 @@
 #include "monitor/lang/bounds.h"
 #include "monitor/lang/entries.h"
 #include "monitor/lang/openings.h"
+#include "monitor/lang/procedure.h"
 
 /* A statement that changes a place, with its operands already evaluated. */
 struct change {
@@ -265,6 +266,13 @@ static void follow_index(const struct change *change, size_t depth, union word *
     follow_path(change, depth + 1, entry_at(sequence->collection, position));
 }
 
+static void follow_item(const struct change *change, size_t depth, union word *array) {
+  const size_t offset = item_offset(change->machine, change->statement->path.items[depth],
+                                    change->keys[depth]->integer);
+  if (!change->machine->fault)
+    follow_path(change, depth + 1, array + offset);
+}
+
 /* `words` is what the first `depth` steps of the path lead to. */
 static void follow_path(const struct change *change, size_t depth, union word *words) {
   const expression_array *path = &change->statement->path;
@@ -274,6 +282,8 @@ static void follow_path(const struct change *change, size_t depth, union word *w
     follow_key(change, depth, words);
   else if (path->items[depth]->kind == EXPRESSION_FIELD)
     follow_path(change, depth + 1, words + path->items[depth]->field->first_word);
+  else if (path->items[depth]->kind == EXPRESSION_ITEM)
+    follow_item(change, depth, words);
   else
     follow_index(change, depth, words);
 }
@@ -467,6 +477,8 @@ static executor *choose_for_variable(const struct statement *change) {
 }
 
 executor *vd__choose_executor(const struct statement *statement) {
+  if (statement->kind >= STATEMENT_BLOCK)
+    return vd__choose_procedural_executor(statement);
   switch (statement->kind) {
   case STATEMENT_CHECK:
     return is_comparison_at_hand(statement->value) ? run_check_at_hand : run_check;

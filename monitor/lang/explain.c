@@ -21,6 +21,7 @@ static const struct {
     [FAULT_EMPTY] = {FAILURE_MISSING, "there are no entries"},
     [FAULT_KEY] = {FAILURE_MISSING, "there is no such key"},
     [FAULT_TAKE] = {FAILURE_TAKE, "there is no such entry"},
+    [FAULT_ITEM] = {FAILURE_RANGE, "the index is outside the array"},
 };
 
 const char *vd__fault_phrase(enum fault fault) {
@@ -40,10 +41,11 @@ static const char *skip_blanks(const char *at) {
   }
 }
 
-/* Past the string or the single character at `at`. */
+/* Past the quoted text or the single character at `at`. */
 static const char *skip_item(const char *at) {
-  if (*at == '"')
-    for (at++; *at != '"';)
+  const char quote = *at;
+  if (quote == '"' || quote == '\'')
+    for (at++; *at != quote;)
       at += *at == '\\' ? 2 : 1;
   return at + 1;
 }

@@ -1,4 +1,4 @@
-/* The typed form of a spec, which the evaluator runs and which printers can translate.
+/* The typed form of a spec or a model, which the evaluator runs and which printers can translate.
  *
  * Names are resolved, conversions are explicit, and expressions have no effects. It is immutable
  * once its unit is loaded. What is marked "for running" follows from the rest: specialise.c works
@@ -47,6 +47,7 @@ enum expression_kind {
   EXPRESSION_FIELD,   /* left.field */
   EXPRESSION_LOOKUP,  /* left[right], of a map */
   EXPRESSION_ELEMENT, /* left[right], of a list */
+  EXPRESSION_ITEM,    /* left[right], of an array */
   EXPRESSION_FIRST,   /* left.first */
   EXPRESSION_LAST,    /* left.last */
   EXPRESSION_CHOICE,  /* condition ? left : right */
@@ -71,6 +72,8 @@ enum expression_kind {
   EXPRESSION_QUANTIFIER, /* operation variable in left: right */
   EXPRESSION_TO_FLOAT,   /* left, an integer */
   EXPRESSION_NARROW,     /* left, which must lie in this expression's range */
+  EXPRESSION_CAST,       /* left, a number, wrapped or rounded to this expression's type */
+  EXPRESSION_GENERATION, /* of left, a reference; 0 for null */
 
   EXPRESSION_INTERVAL, /* left..right; no value, but something to range over */
 };
@@ -110,6 +113,7 @@ struct expression {
   enum area area;
   uint8_t orders; /* for which a comparison is true */
   bool is_specialised;
+  uint16_t depth; /* of the nodes below it, where its compiler bounds that */
 
   enum expression_kind kind;
   enum operation operation;
@@ -142,6 +146,27 @@ enum statement_kind {
   STATEMENT_FOR,        /* for variable in value body */
   STATEMENT_RELEASE,    /* empties the local `variable`, if it is past its last use */
   STATEMENT_TRANSITION, /* -> state(value), which ends the routine */
+
+  /* Only procedures have these. Where one has a result, it goes to `variable`. */
+  STATEMENT_BLOCK,  /* body */
+  STATEMENT_LEAVE,  /* goes on after `block`, which it is in */
+  STATEMENT_REPEAT, /* starts that again */
+  STATEMENT_CALL,   /* procedure(items) */
+  STATEMENT_CHOOSE, /* gives any number below `number` */
+  STATEMENT_SEND,   /* the message `number`, with items, to value */
+  STATEMENT_CREATE, /* an actor of the class `number`, which at once runs procedure(items) */
+};
+
+/* The code of a model. Its values are all plain. Each call has a frame of its own, which starts as
+ * the arguments, end to end, and then zeroes. */
+struct procedure {
+  const char *name;
+  variable_array variables; /* all in its frame, the parameters first */
+  size_t parameter_count;
+  const struct variable *result; /* among those, or NULL */
+  const struct statement *body;
+  uint32_t frame_width;
+  struct span span;
 };
 
 struct statement {
@@ -160,11 +185,16 @@ struct statement {
   const struct variable *variable;
   expression_array path;
   bool is_certain; /* a release that ends the local's block */
+  bool is_first;   /* a send to a new actor, which no other may overtake */
   bool is_take;    /* finding nothing to remove is a failure */
 
   const struct statement *body;
   const struct statement *alternative;
   const struct state *state;
+  const struct statement *block;
+  const struct procedure *procedure;
+  expression_array items;
+  uint32_t number;
   enum failure_kind failure;
   const char *reason; /* the user's, already escaped, or NULL */
   struct span span;

@@ -1,4 +1,4 @@
-/* Splits .vd text into tokens. Nothing here depends on the locale. */
+/* Splits .vd or Rebeca text into tokens. Nothing here depends on the locale. */
 #include "monitor/lang/lexer.h"
 
 #include <locale.h>
@@ -172,6 +172,26 @@ static void scan_number(struct lexer *lexer, struct token *token, bool follows_d
     vd__reject(lexer->compiler, scanned(lexer), "this number is too large");
 }
 
+static void scan_java_number(struct lexer *lexer, struct token *token) {
+  const char prefix = (char)(lexer->at[0] == '0' ? lexer->at[1] | 0x20 : 0);
+  const char *end = lexer->at + strspn(lexer->at, "0123456789");
+  bool overflows = false;
+  if (*end == '.' || at_fraction_or_exponent(end) || (*end && strchr("fFdD", *end))) {
+    *token = (struct token){TOKEN_FLOAT, .literal.real = scan_float(lexer)};
+    lexer->at += *lexer->at && strchr("fFdD", *lexer->at);
+  } else {
+    const unsigned base = prefix == 'x' ? 16 : prefix == 'b' ? 2 : is_digit(prefix) ? 8 : 10;
+    lexer->at += base == 16 || base == 2 ? 2 : 0;
+    *token =
+        (struct token){TOKEN_INTEGER, .literal.magnitude = scan_digits(lexer, base, &overflows)};
+  }
+  const bool is_malformed = is_word_part(*lexer->at);
+  skip_while(lexer, is_word_part);
+  if (is_malformed || overflows)
+    vd__reject(lexer->compiler, scanned(lexer), "this number is %s",
+               overflows ? "too large" : "malformed");
+}
+
 /* What the escape stands for, just after its backslash. */
 static char scan_escape(struct lexer *lexer) {
   static const char letters[] = "nrt0\\\"'";
@@ -203,6 +223,17 @@ static vd_bytes scan_string(struct lexer *lexer) {
   }
   const size_t size = contents->length;
   return (vd_bytes){vd__keep_scratch(lexer->compiler), size};
+}
+
+/* After its opening quote. */
+static uint64_t scan_character(struct lexer *lexer) {
+  char byte = *lexer->at;
+  lexer->at += byte != '\0';
+  if (byte == '\\')
+    byte = scan_escape(lexer);
+  if (lexer->at[-1] == '\n' || !skip(lexer, "'"))
+    vd__reject(lexer->compiler, scanned(lexer), "single quotes hold one ASCII character");
+  return (unsigned char)byte;
 }
 
 /* Some characters come from other languages. Some that come with pasted text cannot be seen, or
@@ -237,6 +268,10 @@ static void scan_punctuation(struct lexer *lexer) {
   static const char *const compounds[] = {
       "<<=", ">>=", "->", "..", "==", "!=", "<=", ">=", "&&", "||",
       "<<",  ">>",  "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="};
+  static const char *const java_only[] = {">>>=", ">>>", "++", "--", "@"};
+  for (size_t i = 0; lexer->compiler->dialect == DIALECT_JAVA && i < COUNT_OF(java_only); i++)
+    if (skip(lexer, java_only[i]))
+      return;
   for (size_t i = 0; i < COUNT_OF(compounds); i++)
     if (skip(lexer, compounds[i]))
       return;
@@ -253,7 +288,12 @@ struct token vd__lex(struct compiler *compiler, struct span previous) {
                         .line = previous.line};
   skip_blanks(&lexer);
   struct token token = {.starts_line = lexer.line != previous.line};
-  if (is_digit(*lexer.at)) {
+  const bool is_java = compiler->dialect == DIALECT_JAVA;
+  if (is_java && is_digit(lexer.at[*lexer.at == '.'])) {
+    scan_java_number(&lexer, &token);
+  } else if (is_java && skip(&lexer, "'")) {
+    token = (struct token){TOKEN_CHARACTER, .literal.magnitude = scan_character(&lexer)};
+  } else if (is_digit(*lexer.at)) {
     scan_number(&lexer, &token, previous.length == 1 && *before == '.');
   } else if (is_word_part(*lexer.at)) {
     token.kind = TOKEN_WORD;

@@ -1,4 +1,5 @@
-/* Splits .vd text into tokens. No word is reserved, so keywords are the parser's business. */
+/* Splits .vd or Rebeca text into tokens. No word is reserved, so keywords are the parser's
+ * business. */
 #ifndef MONITOR_LANG_LEXER_H
 #define MONITOR_LANG_LEXER_H
 
@@ -12,6 +13,7 @@ enum token_kind {
   TOKEN_FLOAT,
   TOKEN_DURATION,
   TOKEN_STRING,
+  TOKEN_CHARACTER,
 };
 
 union literal {

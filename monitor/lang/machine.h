@@ -21,6 +21,11 @@ enum fault {
   FAULT_EMPTY,
   FAULT_KEY,
   FAULT_TAKE,
+  FAULT_ITEM,
+
+  /* These are only for procedures, and are not for vd__report_fault. */
+  FAULT_ENDLESS, /* it has used up its fuel or its stack */
+  FAULT_HALT,    /* its performer has stopped it */
 };
 
 struct machine {
@@ -134,6 +139,15 @@ static inline bool holds_at_hand(const struct machine *machine,
 uint32_t vd__select_position(struct machine *machine, const struct expression *selection,
                              const struct collection *sequence, int64_t index);
 
+/* Where an item starts among the words of its array. 0 after a fault. */
+static inline size_t item_offset(struct machine *machine, const struct expression *item,
+                                 int64_t index) {
+  if (LIKELY((uint64_t)index < item->left->type->length))
+    return (size_t)index * item->type->width;
+  set_fault(machine, FAULT_ITEM, item);
+  return 0;
+}
+
 /* Gives a variable each value of a collection or an interval in turn. */
 struct iteration {
   const struct variable *variable;
@@ -167,6 +181,13 @@ static ALWAYS_INLINE void execute(struct machine *machine, const struct statemen
   while (statement)
     statement = statement->execute(machine, statement);
 }
+
+/* specialise.c */
+
+/* Each readies a part of the typed form to be run, once that is complete. The first takes NULL too.
+ */
+void vd__specialise_expression(const struct expression *node);
+void vd__specialise_procedure(const struct procedure *procedure);
 
 /* explain.c */
 

@@ -34,6 +34,7 @@ library_sources += files(
   'parse_spec.c',
   'parse_statement.c',
   'parser.c',
+  'procedure.c',
   'reach.c',
   'render.c',
   'resolve.c',

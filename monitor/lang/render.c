@@ -46,6 +46,14 @@ static void print_collection(const struct printer *printer, const struct type *t
   vd__text_add(printer->out, is_sequence(type) ? "]" : "}");
 }
 
+static void print_array(const struct printer *printer, const struct type *type,
+                        const union word *value) {
+  vd__text_add(printer->out, "[");
+  for (size_t i = 0; i < type->length && begin_part(printer, i, SIZE_MAX); i++)
+    print(printer, type->item, value + i * type->item->width);
+  vd__text_add(printer->out, "]");
+}
+
 static void print_string(struct text *out, const struct type *type, const struct string *string) {
   const vd_list shown = {string ? string->bytes : "",
                          MIN(string_length(string), SHOWN_STRING_BYTES)};
@@ -61,6 +69,8 @@ static void print_string(struct text *out, const struct type *type, const struct
 static void print(const struct printer *printer, const struct type *type, const union word *value) {
   if (is_struct(type))
     print_struct(printer, type, value);
+  else if (type->kind == TYPE_ARRAY)
+    print_array(printer, type, value);
   else if (is_collection(type))
     print_collection(printer, type, value->collection);
   else if (is_text(type))

@@ -54,11 +54,16 @@ static void specialise_block(const struct statement *first, const struct stateme
        statement = own_node(statement->next)) {
     vd__specialise_expression(statement->value);
     vd__specialise_expression(statement->place);
+    specialise_all(&statement->items);
     statement->then = statement->next ? statement->next : after;
     statement->execute = vd__choose_executor(statement);
-    specialise_block(statement->body, statement->kind == STATEMENT_IF ? statement->then : NULL);
+    specialise_block(statement->body, statement->kind == STATEMENT_FOR ? NULL : statement->then);
     specialise_block(statement->alternative, statement->then);
   }
+}
+
+void vd__specialise_procedure(const struct procedure *procedure) {
+  specialise_block(procedure->body, NULL);
 }
 
 static void specialise_routines(const routine_array *routines) {

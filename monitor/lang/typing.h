@@ -249,9 +249,6 @@ void vd__build_dispatch(struct compiler *compiler, struct automaton *automaton);
 
 /* specialise.c */
 
-/* Makes an expression ready to evaluate. Takes NULL too. */
-void vd__specialise_expression(const struct expression *node);
-
 /* Makes an automaton that is otherwise complete ready to run. */
 void vd__specialise(struct automaton *automaton);
 

@@ -106,6 +106,18 @@ static int read_file(const char *path, struct text *contents) {
   return error;
 }
 
+const struct source *vd__read_source(struct compiler *compiler, const char *path) {
+  struct text *contents = &compiler->scratch;
+  compiler->path = path;
+  const int error = read_file(path, contents);
+  if (error)
+    reject_file(compiler, (struct span){0}, path, strerror(error));
+  const struct source source =
+      make_source(compiler, (struct span){0}, path, contents->bytes, contents->length);
+  vd__text_clear(contents);
+  return vd__compiler_copy(compiler, &source, sizeof source);
+}
+
 static const char *path_beside(struct compiler *compiler, const char *importer, const char *path) {
   const char *slash = strrchr(importer, '/');
   if (slash && path[0] != '/')

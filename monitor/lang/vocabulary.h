@@ -17,6 +17,7 @@ enum operation {
   OPERATOR_DIVIDE,
   OPERATOR_MINIMUM,
   OPERATOR_MAXIMUM,
+  OPERATOR_POWER,    /* only on floats */
   OPERATOR_DISTANCE, /* abs(left - right), and the last that floats have */
   OPERATOR_REMAINDER,
   OPERATOR_SHIFT_LEFT,
