@@ -1,0 +1,217 @@
+/* The search and the walker, against a naive search. */
+#include <criterion/criterion.h>
+#include <uv.h>
+
+#include "base/clock.h"
+#include "tests/lts/naive_search.h"
+#include "tools/lts/aut.h"
+#include "tools/lts/interner.h"
+#include "vedette/types.h"
+
+static void compare(uint64_t seed, uint32_t row_count, size_t most_threads) {
+  const bool is_reduced = seed % 2 == 1;
+  struct table *table = table_make_random(&seed, row_count);
+  if (is_reduced)
+    table_reduce(table, &seed);
+  struct naive_search search = naive_search(table);
+  for (size_t threads = 1; threads <= most_threads; threads *= 2)
+    require_same_graph(table, &search, threads);
+  naive_search_free(&search);
+  table_free(table);
+}
+
+Test(graph, small_ones_match_a_naive_search) {
+  for (uint32_t seed = 0; seed < 400; seed++)
+    compare(seed, 1 + seed / 2, 1);
+}
+
+Test(graph, any_number_of_threads_gives_the_same) {
+  for (uint32_t seed = 0; seed < 2; seed++)
+    compare(seed, 30000, 4);
+}
+
+Test(slow, many_graphs_match_a_naive_search) {
+  for (uint32_t seed = 0; seed < 20000; seed++)
+    compare(seed, seed % 499 == 0 ? 400000 : 1 + seed % 1000, 4);
+}
+
+/* Row n leads to 2n + 1 and 2n + 2, so level k ends with 2^k - 1 states. */
+static struct table *make_tree(uint32_t row_count) {
+  struct table *table = table_make(row_count);
+  for (uint32_t row = 1; row < row_count; row++)
+    table_link(table, (row - 1) / 2, row % 2, row);
+  return table;
+}
+
+Test(graph, it_may_have_no_states) {
+  struct table *table = table_make(1);
+  table->start_count = 0;
+  struct naive_search search = naive_search(table);
+  require_same_graph(table, &search, 1);
+  naive_search_free(&search);
+  table_free(table);
+}
+
+Test(graph, reduction_puts_nothing_off_for_ever) {
+  struct table *table = table_make(6);
+  for (uint32_t row = 0; row < 3; row++) {
+    table_link(table, row, 0, (row + 1) % 3);
+    table_link(table, row, 1, row + 3);
+    table->rows[row].ample_count = 1;
+  }
+  struct graph graph;
+  table_explore(table, &graph, 1);
+  cr_assert_eq(graph_state_count(&graph), 4);
+  cr_assert_eq(table_row_of(table, 3), 5);
+  graph_free(&graph);
+  table_free(table);
+}
+
+/* Requires that, and that a failure near the start can still be shown. */
+static state_index count_until_cut(struct table *table, struct graph_options options,
+                                   enum cut expected) {
+  struct graph graph;
+  table->rows[20].failures = 2;
+  struct naive_search search = naive_search(table);
+  table_explore_with(table, &graph, options);
+  cr_assert_eq(graph.cut, expected);
+  require_same_failures(table, &search);
+  const state_index count = graph_state_count(&graph);
+  graph_free(&graph);
+  naive_search_free(&search);
+  return count;
+}
+
+Test(graph, it_goes_on_for_a_while_after_a_decisive_failure) {
+  struct table *table = make_tree(20000);
+  struct allowance allowance = ample_allowance();
+  for (size_t threads = 1; threads <= 4; threads *= 2) {
+    cr_assert_eq(
+        count_until_cut(table, (struct graph_options){threads, &allowance, 2, 0}, CUT_ENOUGH), 63);
+    cr_assert_eq(
+        count_until_cut(table, (struct graph_options){threads, &allowance, 2, 9000}, CUT_ENOUGH),
+        16383);
+    cr_assert_eq(
+        count_until_cut(table, (struct graph_options){threads, &allowance, 1, 0}, CUT_NONE), 20000);
+  }
+  table_free(table);
+}
+
+/* The allowance runs out when the search first asks for parts beyond the first byte of a row. */
+static struct allowance shrinking;
+static struct allowance shrunken;
+static size_t (*usual_part_count)(const struct space *space);
+
+static size_t count_parts_and_shrink(const struct space *space) {
+  if (usual_part_count(space) > 1)
+    shrinking = shrunken;
+  return usual_part_count(space);
+}
+
+static void cut_midway(struct allowance allowance, enum cut expected) {
+  struct table *table = make_tree(20000);
+  usual_part_count = table->space.part_count;
+  table->space.part_count = count_parts_and_shrink;
+  shrinking = ample_allowance();
+  shrunken = allowance;
+  cr_assert_lt(count_until_cut(table, (struct graph_options){2, &shrinking, 0, 0}, expected),
+               20000);
+  table_free(table);
+}
+
+Test(graph, it_keeps_what_it_has_when_time_or_memory_runs_out) {
+  cut_midway((struct allowance){.deadline = 0, .memory = SIZE_MAX}, CUT_TIME);
+  cut_midway((struct allowance){.deadline = NEVER, .memory = 1}, CUT_MEMORY);
+}
+
+Test(graph, with_no_allowance_it_cannot_be_walked) {
+  struct table *table = make_tree(10);
+  struct allowance allowance = {.deadline = NEVER, .memory = 1};
+  struct graph graph;
+  table_explore_with(table, &graph, (struct graph_options){1, &allowance, 0, 0});
+  cr_assert(graph.cut == CUT_MEMORY && !graph_can_be_walked(&graph));
+  graph_free(&graph);
+  table_free(table);
+}
+
+static struct expander *(*usual_open)(struct space *space);
+static void (*usual_expand)(struct expander *, const part_value *, struct successors *);
+
+static void expand_slowly(struct expander *expander, const part_value *parts,
+                          struct successors *out) {
+  uv_sleep(1);
+  usual_expand(expander, parts, out);
+}
+
+static struct expander *open_slow(struct space *space) {
+  struct expander *expander = usual_open(space);
+  usual_expand = expander->expand;
+  expander->expand = expand_slowly;
+  return expander;
+}
+
+Test(graph, slow_steps_do_not_carry_it_far_past_its_deadline) {
+  struct table *table = make_tree(20000);
+  table->digit_bits = 16;
+  usual_open = table->space.open;
+  table->space.open = open_slow;
+  struct allowance allowance = {.deadline = real_time() + VD_MILLISECONDS(20), .memory = SIZE_MAX};
+  struct graph graph;
+  table_explore_with(table, &graph, (struct graph_options){1, &allowance, 0, 0});
+  cr_assert_eq(graph.cut, CUT_TIME);
+  cr_assert_lt(graph_state_count(&graph), 128);
+  graph_free(&graph);
+  table_free(table);
+}
+
+/* To free. */
+static char *aut_of(struct table *table, size_t threads) {
+  struct graph graph;
+  char *text = NULL;
+  size_t length = 0;
+  FILE *out = open_memstream(&text, &length);
+  table_explore(table, &graph, threads);
+  cr_assert(out && aut_write(&graph, out) && fclose(out) == 0);
+  graph_free(&graph);
+  return text;
+}
+
+static void expect_aut(struct table *table, size_t threads, const char *expected) {
+  char *text = aut_of(table, threads);
+  cr_assert_str_eq(text, expected);
+  free(text);
+}
+
+Test(aut, it_numbers_states_as_it_meets_them) {
+  struct table *table = table_make(4);
+  table_link(table, 0, 1, 3);
+  table_link(table, 0, 0, 2);
+  table_link(table, 3, 2, 0);
+  expect_aut(table, 1, "des (0,3,3)\n(0,\"say('1')\",1)\n(0,\"\",2)\n(1,\"say('2')\",0)\n");
+  table->starts[0] = 2;
+  table->starts[table->start_count++] = 1;
+  expect_aut(table, 1, "des (0,2,3)\n(0,\"i\",1)\n(0,\"i\",2)\n");
+  table->start_count = 0;
+  expect_aut(table, 1, "des (0,0,1)\n");
+  table_free(table);
+}
+
+Test(aut, it_is_the_same_for_any_number_of_threads) {
+  struct table *table = make_tree(20000);
+  char *text = aut_of(table, 1);
+  expect_aut(table, 4, text);
+  free(text);
+  table_free(table);
+}
+
+Test(interner, it_numbers_keys_in_order_and_never_moves_a_record) {
+  struct interner interner = {.key_size = sizeof(uint32_t), .record_size = 2 * sizeof(uint32_t)};
+  cr_assert_eq(interner_put(&interner, (uint32_t[]){0, 0}), 0);
+  const void *first = interner_get(&interner, 0);
+  for (uint32_t i = 0; i < 20000; i++) {
+    REQUIRE(interner_put(&interner, (uint32_t[]){7 * (i % 10000), i}) == i % 10000);
+    REQUIRE(((const uint32_t *)interner_get(&interner, i % 10000))[1] == i % 10000);
+  }
+  cr_assert_eq(interner_get(&interner, 0), first);
+  interner_free(&interner);
+}

@@ -1,0 +1,31 @@
+/* Asks the allowance before memory is taken in large pieces. */
+#include "tools/lts/effort.h"
+
+#include <stdlib.h>
+
+#include "tools/progress.h"
+
+/* Less than this is left for the regular looks to notice. */
+enum { LARGE_SIZE = 1 << 18 };
+
+bool effort_may_take(struct effort *effort, size_t more) {
+  progress_count(effort->steps);
+  const enum cut cut = allowance_check(effort->allowance, more);
+  return effort_needs(effort, cut == CUT_NONE, cut);
+}
+
+void *effort_allocate(struct effort *effort, size_t count, size_t size) {
+  if (count * size >= LARGE_SIZE && !effort_may_take(effort, count * size))
+    return NULL;
+  void *memory = calloc(MAX(count, 1), size);
+  return effort_got_memory(effort, memory != NULL) ? memory : NULL;
+}
+
+uint32_t effort_intern(struct effort *effort, struct interner *interner, const void *record) {
+  const size_t cost = interner_growth_cost(interner);
+  if (cost >= LARGE_SIZE && !effort_may_take(effort, cost))
+    return NO_RECORD;
+  const uint32_t number = interner_put(interner, record);
+  (void)effort_got_memory(effort, number != NO_RECORD);
+  return number;
+}

@@ -1,0 +1,41 @@
+/* A long task on the main thread, which keeps to its allowance and shows its progress.
+ *
+ * The first reason to stop is kept. A function that has an effort, and returns false or no result,
+ * has left one there. */
+#ifndef TOOLS_LTS_EFFORT_H
+#define TOOLS_LTS_EFFORT_H
+
+#include "tools/lts/allowance.h"
+#include "tools/lts/interner.h"
+
+struct effort {
+  struct allowance *allowance;
+  enum cut cut;
+  uint64_t steps;
+};
+
+/* Returns the condition, which must hold for the task to go on. */
+static inline bool effort_needs(struct effort *effort, bool condition, enum cut otherwise) {
+  if (UNLIKELY(!condition) && effort->cut == CUT_NONE)
+    effort->cut = otherwise;
+  return condition;
+}
+
+static inline bool effort_got_memory(struct effort *effort, bool has_memory) {
+  return effort_needs(effort, has_memory, CUT_MEMORY);
+}
+
+/* Whether it may go on, and take `more` bytes. */
+bool effort_may_take(struct effort *effort, size_t more);
+
+/* Counts a short piece of work. */
+static inline bool effort_step(struct effort *effort) {
+  enum { STEPS_BETWEEN_LOOKS = 256 };
+  return ++effort->steps % STEPS_BETWEEN_LOOKS != 0 || effort_may_take(effort, 0);
+}
+
+/* As calloc and interner_put, within the allowance. No other thread may use the interner. */
+void *effort_allocate(struct effort *effort, size_t count, size_t size);
+uint32_t effort_intern(struct effort *effort, struct interner *interner, const void *record);
+
+#endif

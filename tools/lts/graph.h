@@ -1,0 +1,52 @@
+/* The reachable part of a state space. Only its states are kept, and walker.h makes the edges
+ * again.
+ *
+ * The search is breadth-first, so each level's states have consecutive indexes. Their order within
+ * it varies from run to run, and nothing that is reported may depend on that. */
+#ifndef TOOLS_LTS_GRAPH_H
+#define TOOLS_LTS_GRAPH_H
+
+#include "tools/lts/allowance.h"
+#include "tools/lts/space.h"
+#include "tools/lts/store.h"
+
+/* Level 0 is the making of the initial states, which are level 1. */
+typedef uint32_t level_number;
+#define NO_LEVEL UINT32_MAX
+
+struct graph {
+  struct state_store store;
+  struct space *space;
+  ARRAY(state_index) level_ends; /* by number */
+  uint64_t transition_count;
+  level_number *failed_at; /* for each check, the first level at which it does, or NO_LEVEL */
+  enum cut cut;
+};
+
+struct graph_options {
+  size_t threads;
+  struct allowance *allowance;
+
+  /* Once one of the first so many checks has failed, the search ends with the level at which it has
+   * `ample_states`, and twice as many as it had then. */
+  size_t decisive_checks;
+  state_index ample_states;
+};
+
+/* Fills a graph, whose `cut` says whether it is whole. Shows its progress on a terminal. */
+void graph_explore(struct graph *graph, struct space *space, struct graph_options options);
+void graph_free(struct graph *graph);
+
+static inline state_index graph_state_count(const struct graph *graph) {
+  return store_count(&graph->store);
+}
+
+/* After some failures for lack of memory, only the counts are left. */
+static inline bool graph_can_be_walked(const struct graph *graph) {
+  return graph->store.slots && graph->failed_at;
+}
+
+/* The level of a state that has been expanded, or 0 for NO_STATE. */
+level_number graph_level_of(const struct graph *graph, state_index state);
+
+#endif

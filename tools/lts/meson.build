@@ -1,0 +1,23 @@
+lts_sources = files(
+  'allowance.c',
+  'aut.c',
+  'buchi.c',
+  'components.c',
+  'crew.c',
+  'debts.c',
+  'effort.c',
+  'expansion.c',
+  'graph.c',
+  'grid.c',
+  'interner.c',
+  'lasso.c',
+  'letters.c',
+  'ltl.c',
+  'negation.c',
+  'packing.c',
+  'product.c',
+  'store.c',
+  'tableau.c',
+  'walker.c',
+)
+tool_sources += lts_sources
