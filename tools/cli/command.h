@@ -28,6 +28,8 @@ extern const struct command show_command;
 extern const struct command replay_command;
 extern const struct command test_command;
 extern const struct command mutate_command;
+extern const struct command verify_command;
+extern const struct command export_command;
 extern const struct command draw_command;
 
 /* Parses what follows the subcommand's name, which is `arguments[0]`, and runs it. */

@@ -1,0 +1,83 @@
+/* `vedette export`: writes a model for another checker, or its graph. */
+#include <string.h>
+
+#include "tools/cli/model_options.h"
+#include "tools/lts/aut.h"
+#include "tools/replace.h"
+
+static struct {
+  char *format;
+  char *output;
+} given;
+
+/* A step that fails has no edge, as in a verification. */
+static vd_exit_status write_graph(struct subject *subject, FILE *out) {
+  struct graph graph;
+  graph_explore(
+      &graph, &subject->system.space,
+      (struct graph_options){subject->options.threads, .allowance = &subject->options.allowance});
+  vd_exit_status status = VD_EXIT_INCONCLUSIVE;
+  if (graph.cut != CUT_NONE)
+    (void)complain("the graph is not whole: %s", cut_reason(graph.cut));
+  else if (graph.failed_at[system_limit_check(&subject->system)] != NO_LEVEL)
+    (void)complain("the graph is not whole: a step reaches a limit, which `vedette verify` names");
+  else
+    status = aut_write(&graph, out) ? VD_EXIT_PASS : complain("out of memory");
+  graph_free(&graph);
+  return status;
+}
+
+/* Each says why if it fails, and has then written nothing. */
+static const struct format {
+  const char *name;
+  vd_exit_status (*write)(struct subject *subject, FILE *out);
+} formats[] = {
+    {"aut", write_graph},
+};
+
+static vd_exit_status write_output(const struct format *format, struct subject *subject) {
+  if (!given.output)
+    return format->write(subject, stdout);
+  struct text error = {0};
+  FILE *file = replacement_open(given.output, &error);
+  const vd_exit_status status = file ? format->write(subject, file) : VD_EXIT_BAD_INPUT;
+  const bool is_closed =
+      file && replacement_close(file, given.output, status == VD_EXIT_PASS, &error);
+  return is_closed ? status : complain_with(&error);
+}
+
+static vd_exit_status run(const char *const *operands) {
+  const struct format *format = formats;
+  while (format < formats + COUNT_OF(formats) &&
+         !(given.format && strcmp(format->name, given.format) == 0))
+    format++;
+  if (format == formats + COUNT_OF(formats))
+    return complain_of_usage(&export_command, "--to takes smv, promela or aut");
+  for (const char *const *input = operands; given.output && *input; input++)
+    if (is_same_file(given.output, *input))
+      return complain("%s is an input, and would be overwritten", given.output);
+  struct subject subject;
+  const vd_exit_status status = subject_open(&subject, &export_command, operands)
+                                    ? write_output(format, &subject)
+                                    : VD_EXIT_BAD_INPUT;
+  subject_close(&subject);
+  return status;
+}
+
+const struct command export_command = {
+    .name = "export",
+    .synopsis = "[OPTION...] MODEL.rebeca [FILE.property] --to FORMAT",
+    .summary = "translate a Rebeca model for NuSMV or Spin, or write its graph",
+    .example = "vedette export philosophers.rebeca --to promela -o philosophers.pml",
+    .options =
+        (struct poptOption[]){
+            {"to", '\0', POPT_ARG_STRING, &given.format, 0, "smv, promela or aut", "FORMAT"},
+            {"output", 'o', POPT_ARG_STRING, &given.output, 0,
+             "write to this file instead of standard output", "FILE"},
+            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, model_options, 0, NULL, NULL},
+            POPT_TABLEEND,
+        },
+    .least_operands = 1,
+    .most_operands = 2,
+    .run = run,
+};

@@ -1,0 +1,67 @@
+/* Counts, times, sizes and lists of words, with their errors. */
+#include "tools/cli/option_values.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/size.h"
+
+bool option_count(const struct command *command, const char *option, const char *text,
+                  uint64_t least, uint64_t most, uint64_t *value) {
+  if (!text || (vd__count_parse(text, value) && *value >= least && *value <= most))
+    return true;
+  if (most == UINT64_MAX)
+    return !complain_of_usage(command, "%s takes a whole number from %" PRIu64 ", and not `%s`",
+                              option, least, text);
+  return !complain_of_usage(command,
+                            "%s takes a number from %" PRIu64 " to %" PRIu64 ", and not `%s`",
+                            option, least, most, text);
+}
+
+bool option_duration(const struct command *command, const char *option, const char *text,
+                     vd_duration least, vd_duration *value) {
+  return !text || (vd__duration_parse(text, value) && *value >= least) ||
+         !complain_of_usage(command, "%s takes a time such as 500ms, 10s or 5m, and not `%s`",
+                            option, text);
+}
+
+bool option_memory(const struct command *command, const char *option, const char *text,
+                   uint64_t *bytes) {
+  return !text || (vd__size_parse(text, bytes) && *bytes >= 1 << 20) ||
+         !complain_of_usage(command, "%s takes a size from 1M, such as 500M or 2G, and not `%s`",
+                            option, text);
+}
+
+static bool refuse_word(const struct command *command, const char *option, const char *word,
+                        const char *const *names, size_t name_count) {
+  struct text known = {0};
+  for (size_t i = 0; i < name_count; i++)
+    if (names[i])
+      vd__text_printf(&known, "%s%s",
+                      known.length == 0    ? ""
+                      : i + 1 < name_count ? ", "
+                                           : " or ",
+                      names[i]);
+  complain_of_usage(command, "%s takes %s, and not `%.*s`", option, vd__text_string(&known),
+                    (int)strcspn(word, ","), word);
+  vd__text_free(&known);
+  return false;
+}
+
+bool option_words(const struct command *command, const char *option, const char *const *lists,
+                  const char *const *names, size_t name_count, unsigned *bits) {
+  for (; lists && *lists; lists++) {
+    for (const char *word = *lists, *end; word; word = *end ? end + 1 : NULL) {
+      end = strchrnul(word, ',');
+      const size_t length = (size_t)(end - word);
+      size_t i = 0;
+      while (i < name_count &&
+             !(names[i] && strlen(names[i]) == length && strncasecmp(names[i], word, length) == 0))
+        i++;
+      if (i == name_count)
+        return refuse_word(command, option, word, names, name_count);
+      *bits |= 1U << i;
+    }
+  }
+  return true;
+}

@@ -1,0 +1,47 @@
+/* `vedette verify`: checks every run of a model. */
+#include "tools/cli/model_options.h"
+#include "tools/rebeca/report.h"
+#include "tools/view/json.h"
+
+static struct { int is_json; } given;
+
+static vd_exit_status conclude(const struct verification *verification) {
+  struct text text = {0};
+  if (!given.is_json)
+    verification_print(&text, verification);
+  const bool is_whole = !verification->lacks_memory &&
+                        (given.is_json ? json_print(verification_to_json(verification))
+                                       : !text.failed && fputs(text.bytes, stdout) != EOF);
+  vd__text_free(&text);
+  return is_whole || ferror(stdout) ? verification_verdict(verification)
+                                    : complain("out of memory");
+}
+
+static vd_exit_status run(const char *const *operands) {
+  struct subject subject;
+  vd_exit_status verdict = VD_EXIT_BAD_INPUT;
+  if (subject_open(&subject, &verify_command, operands)) {
+    struct verification verification;
+    verification_run(&verification, &subject.system, subject.options);
+    verdict = conclude(&verification);
+    verification_free(&verification);
+  }
+  subject_close(&subject);
+  return verdict;
+}
+
+const struct command verify_command = {
+    .name = "verify",
+    .synopsis = "[OPTION...] MODEL.rebeca [FILE.property]",
+    .summary = "check every run of a Rebeca model",
+    .example = "vedette verify philosophers.rebeca philosophers.property",
+    .options =
+        (struct poptOption[]){
+            {"json", '\0', POPT_ARG_NONE, &given.is_json, 0, "print one JSON object", NULL},
+            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, model_options, 0, NULL, NULL},
+            POPT_TABLEEND,
+        },
+    .least_operands = 1,
+    .most_operands = 2,
+    .run = run,
+};

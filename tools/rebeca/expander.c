@@ -1,0 +1,171 @@
+/* Makes successors from what each thread remembers. A model has far fewer pairs of variables and
+ * letter, or of queue and letter, than it has states, so most steps run no code and take no lock.
+ */
+#include "tools/rebeca/expander.h"
+
+#include <stdlib.h>
+
+enum { MOST_REMEMBERED = 1 << 16 };
+
+static uint64_t key_for(part_value value, label_id letter) {
+  return ((uint64_t)value << 32 | letter) + 1;
+}
+
+static void forget(struct table *table) {
+  if (table->count > 0)
+    memset(table->entries, 0, table->capacity * sizeof *table->entries);
+  table->count = 0;
+}
+
+static uint64_t append(struct rebeca_expander *expander, part_value queue, label_id letter);
+
+static NOINLINE uint64_t append_afresh(struct rebeca_expander *expander, part_value before,
+                                       label_id letter) {
+  struct resident *rebec = expander->system->residents[letter_of(expander->system, letter)->target];
+  struct queue queue = {before, letter, letter, 0, 1};
+  if (before != 0) {
+    const struct queue *shorter = queue_of(rebec, before);
+    queue =
+        (struct queue){before, letter, shorter->head,
+                       (part_value)append(expander, shorter->rest, letter), shorter->length + 1};
+  }
+  const part_value number =
+      expander->runner.lacks_memory ? 0 : interner_put(&rebec->queues, &queue) + 1;
+  const uint64_t both = (uint64_t)queue.length << 32 | number;
+  if (expander->appends.count >= MOST_REMEMBERED)
+    forget(&expander->appends);
+  expander->runner.lacks_memory |=
+      number == 0 || !vd__table_put_number(&expander->appends, key_for(before, letter), both);
+  return both;
+}
+
+/* Gives the longer queue, below its length. */
+static inline uint64_t append(struct rebeca_expander *expander, part_value queue, label_id letter) {
+  const struct table_entry *known = table_find(&expander->appends, key_for(queue, letter));
+  return LIKELY(known) ? known->number : append_afresh(expander, queue, letter);
+}
+
+/* Returns a failure, or NO_CHECK. */
+static inline check_id apply(struct rebeca_expander *expander, struct effect effect,
+                             rebec_slot running, uint64_t *key, struct successors *out) {
+  const struct system *system = expander->system;
+  const size_t part = queue_part(effect.slot);
+  if (UNLIKELY(effect.kind == EFFECT_CREATE)) {
+    successor_set(out, key, variables_part(effect.slot), effect.number);
+    return NO_CHECK;
+  }
+  const part_value queue =
+      part < out->packing->part_count ? key_part(key, out->packing->berths[part]) : 0;
+  const uint64_t longer = append(expander, queue, effect.number);
+  const uint64_t length = (longer >> 32) + (system->options.keeps_slot && effect.slot == running);
+  if (UNLIKELY(length > system->residents[effect.slot]->class->capacity)) {
+    if (!system->options.allows_overflow)
+      return CHECK_OVERFLOW;
+    if (length > LIMIT_QUEUE)
+      return system_limit_check(system);
+  }
+  successor_set(out, key, part, (part_value)longer);
+  return NO_CHECK;
+}
+
+/* Adds a successor for each upshot of one run. `slot` is 0 for the start. */
+static inline void add_moves(struct rebeca_expander *expander, rebec_slot slot,
+                             const struct queue *queue, size_t first, struct successors *out) {
+  const struct runner *runner = &expander->runner;
+  const struct upshot *upshot = &runner->upshots.items[first];
+  do {
+    struct move move = {queue->head, (uint32_t)(upshot - runner->upshots.items), NO_CHECK, 0,
+                        out->count};
+    uint64_t *key = successor_add(out, queue->head);
+    if (LIKELY(slot != 0)) {
+      successor_set(out, key, variables_part(slot), upshot->variables);
+      successor_set(out, key, queue_part(slot), queue->rest);
+    }
+    while (move.effect_count < upshot->effect_count &&
+           (move.failure =
+                apply(expander, runner->effects.items[upshot->first_effect + move.effect_count],
+                      slot, key, out)) == NO_CHECK)
+      move.effect_count++;
+    move.failure = move.failure == NO_CHECK ? upshot->failure : move.failure;
+    if (UNLIKELY(move.failure != NO_CHECK)) {
+      successor_cancel(out);
+      successors_fail(out, move.failure);
+    }
+    if (UNLIKELY(expander->keeps_moves))
+      out->lacks_memory |= !ARRAY_PUSH(&expander->moves, move);
+  } while (!upshot++->is_last);
+}
+
+static inline void serve(struct rebeca_expander *expander, rebec_slot slot,
+                         const struct queue *queue, part_value variables, struct successors *out) {
+  struct runner *runner = &expander->runner;
+  const uint64_t key = key_for(variables, queue->head);
+  const struct table_entry *known = table_find(&expander->turns, key);
+  const size_t first = LIKELY(known) ? known->number : runner->upshots.count;
+  if (UNLIKELY(!known)) {
+    runner_serve(runner, variables, queue->head);
+    runner->lacks_memory |= !vd__table_put_number(&expander->turns, key, first);
+  }
+  if (LIKELY(!runner->lacks_memory))
+    add_moves(expander, slot, queue, first, out);
+}
+
+static void expand_state(struct rebeca_expander *expander, const part_value *parts,
+                         struct successors *out) {
+  const struct system *system = expander->system;
+  bool is_deadlocked = !system->options.allows_deadlock;
+  for (rebec_slot slot = 1; queue_part(slot) < out->packing->part_count; slot++) {
+    if (parts[queue_part(slot)] == 0)
+      continue;
+    is_deadlocked = false;
+    serve(expander, slot, queue_of(system->residents[slot], parts[queue_part(slot)]),
+          parts[variables_part(slot)], out);
+  }
+  if (is_deadlocked)
+    successors_fail(out, CHECK_DEADLOCK);
+  if (system->model->properties.assertions.count > 0)
+    observer_check(&expander->observer, parts, out);
+}
+
+static void expand(struct expander *base, const part_value *parts, struct successors *out) {
+  struct rebeca_expander *expander = rebeca_expander_of(base);
+  struct runner *runner = &expander->runner;
+  if (UNLIKELY(expander->keeps_moves ||
+               runner->upshots.count + runner->effects.count / 4 > MOST_REMEMBERED)) {
+    forget(&expander->turns);
+    runner->upshots.count = runner->effects.count = expander->moves.count = 0;
+  }
+  if (LIKELY(parts)) {
+    expand_state(expander, parts, out);
+  } else {
+    const size_t first = runner->upshots.count;
+    runner_start(runner);
+    if (!runner->lacks_memory)
+      add_moves(expander, 0, &(struct queue){.head = NO_RECORD}, first, out);
+  }
+  out->lacks_memory |= runner->lacks_memory;
+}
+
+static void close_expander(struct expander *base) {
+  struct rebeca_expander *expander = rebeca_expander_of(base);
+  observer_close(&expander->observer);
+  runner_close(&expander->runner);
+  vd__table_free(&expander->turns);
+  vd__table_free(&expander->appends);
+  free(expander->moves.items);
+  free(expander);
+}
+
+struct expander *expander_open(struct space *space) {
+  struct system *system = CONTAINER_OF(space, struct system, space);
+  struct rebeca_expander *expander =
+      aligned_alloc(CACHE_LINE, align_up(sizeof *expander, CACHE_LINE));
+  if (!expander)
+    return NULL;
+  *expander = (struct rebeca_expander){{expand, close_expander}, .system = system};
+  if (runner_open(&expander->runner, system) &&
+      observer_open(&expander->observer, &expander->runner))
+    return &expander->expander;
+  close_expander(&expander->expander);
+  return NULL;
+}

@@ -1,0 +1,119 @@
+/* Loads a model and its properties. */
+#include <stdlib.h>
+
+#include "tools/rebeca/builder.h"
+
+struct owned_model {
+  struct model model;
+  struct arena arena;
+};
+
+void parse_from(struct builder *builder, struct span previous) {
+  builder->parser = (struct parser){.compiler = &builder->compiler, .token.span = previous};
+  vd__advance(&builder->parser);
+}
+
+static _Noreturn void refuse(struct builder *builder, struct span span, const char *dialect) {
+  REJECT(builder, span, "this is %s Rebeca, and only Core Rebeca is supported", dialect);
+}
+
+void refuse_extension(struct builder *builder, struct span word) {
+  static const struct {
+    const char *word;
+    const char *dialect;
+  } extensions[] = {
+      {"delay", "Timed"},
+      {"now", "Timed"},
+      {"currentMessageArrival", "Timed"},
+      {"currentMessageDeadline", "Timed"},
+      {"currentMessageWaitingTime", "Timed"},
+      {"TCTL", "Timed"},
+      {"pAlt", "Probabilistic"},
+      {"physicalclass", "Hybrid"},
+      {"softwareclass", "Hybrid"},
+      {"featurevar", "Featured"},
+      {"feature", "Featured"},
+  };
+  for (size_t i = 0; i < COUNT_OF(extensions); i++)
+    if (vd__token_is((struct token){.span = word}, extensions[i].word))
+      refuse(builder, word, extensions[i].dialect);
+}
+
+/* Looks through all tokens first, so that a model of another dialect is told so, whatever else in
+ * it would be an error. Probabilistic models are often timed too. */
+static void survey(struct builder *builder, struct span start) {
+  struct span timed = {0};
+  struct token last[3] = {{.span = start}, {.span = start}, {.span = start}};
+  for (struct token token; (token = vd__lex(&builder->compiler, last[0].span)).kind != TOKEN_END;) {
+    if (vd__token_is(token, ":") && vd__token_is(last[1], "(") && vd__token_is(last[2], "?"))
+      refuse(builder, last[0].span, "Probabilistic");
+    if (!timed.source && vd__token_is(token, "(") && vd__token_is(last[1], ")") &&
+        (vd__token_is(last[0], "after") || vd__token_is(last[0], "deadline")))
+      timed = last[0].span;
+    if (!builder->model->first_new.source && token.kind == TOKEN_WORD &&
+        vd__token_is(last[0], "new"))
+      builder->model->first_new = last[0].span;
+    last[2] = last[1];
+    last[1] = last[0];
+    last[0] = token;
+  }
+  if (timed.source)
+    refuse(builder, timed, "Timed");
+}
+
+static struct span open_file(struct builder *builder, const char *path) {
+  return (struct span){.source = vd__read_source(&builder->compiler, path), .line = 1};
+}
+
+static struct owned_model *compile(struct builder *builder, struct model_request request) {
+  struct compiler *compiler = &builder->compiler;
+  struct owned_model *owned = NEW_ARRAY(compiler, struct owned_model, 1);
+  builder->model = &owned->model;
+  builder->string_type =
+      NEW(compiler, struct type, TYPE_ENUM, .name = "String", .width = 1, .is_plain = true);
+  APPEND(compiler, &builder->strings, "\"\"");
+  const struct span start = open_file(builder, request.path);
+  owned->model.source = start.source;
+  survey(builder, start);
+  parse_from(builder, start);
+  declare_all(builder);
+  compile_classes(builder);
+  if (request.property_path) {
+    parse_from(builder, open_file(builder, request.property_path));
+    parse_properties(builder);
+  }
+  builder->string_type->enumerators = builder->strings.items;
+  builder->string_type->high = (int64_t)builder->strings.count - 1;
+  return owned;
+}
+
+static NOINLINE struct owned_model *try_to_compile(struct builder *builder,
+                                                   struct model_request request) {
+  if (setjmp(builder->compiler.escape) != 0)
+    return NULL;
+  return compile(builder, request);
+}
+
+struct model *model_load(struct model_request request, struct text *error) {
+  struct builder builder = {
+      .compiler = {.dialect = DIALECT_JAVA, .error = error, .path = request.path},
+      .definitions = request.definitions};
+  struct owned_model *owned = try_to_compile(&builder, request);
+  vd__table_free(&builder.meanings);
+  vd__table_free(&builder.drafts);
+  vd__table_free(&builder.compiler.symbols);
+  vd__text_free(&builder.compiler.scratch);
+  if (!owned) {
+    vd__arena_free(&builder.compiler.arena);
+    return NULL;
+  }
+  owned->arena = builder.compiler.arena;
+  return &owned->model;
+}
+
+void model_free(struct model *model) {
+  if (!model)
+    return;
+  struct arena arena = CONTAINER_OF(model, struct owned_model, model)->arena;
+  vd__arena_free(&arena);
+}

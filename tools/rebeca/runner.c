@@ -1,0 +1,287 @@
+/* Performs the effects of procedures. Choices are enumerated like the digits of a counter: a run
+ * takes those that the last one made, but for the next value of the last that has one. */
+#include "tools/rebeca/runner.h"
+
+#include <stdlib.h>
+
+enum {
+  STACK_WORDS = 16 * LIMIT_VALUES,
+  FUEL = 50000000,
+  MOST_UPSHOTS = 1 << 20,
+  MOST_EFFECTS = 1 << 16
+};
+
+static struct runner *runner_of(struct witness *witness) {
+  return CONTAINER_OF(witness, struct runner, performer.witness);
+}
+
+void mishap_free(struct mishap *mishap) {
+  vd__text_free(&mishap->message);
+  vd__text_free(&mishap->values);
+  *mishap = (struct mishap){0};
+}
+
+/* Ends the run. True if it is to be put in words. */
+static bool halt(struct runner *runner, check_id check) {
+  runner->failure = runner->failure == NO_CHECK ? check : runner->failure;
+  set_fault(runner->machine, FAULT_HALT, NULL);
+  return runner->failure == runner->worded_check && !runner->mishap.kind;
+}
+
+static void fail_with(struct runner *runner, check_id check, const char *kind, struct span span,
+                      const char *reason) {
+  if (!halt(runner, check))
+    return;
+  runner->mishap = (struct mishap){.kind = kind, .span = span};
+  vd__quote_source(&runner->mishap.message, span);
+  vd__text_printf(&runner->mishap.message, " failed: %s", reason);
+}
+
+static void reach_limit(struct runner *runner, struct span span, const char *reason) {
+  fail_with(runner, system_limit_check(runner->system), "limit", span, reason);
+}
+
+static void lack_memory(struct runner *runner) {
+  runner->lacks_memory = true;
+  (void)halt(runner, system_limit_check(runner->system));
+}
+
+static bool fold(struct witness *witness, enum failure_kind kind, struct span span) {
+  (void)span;
+  return !halt(runner_of(witness), kind == FAILURE_REQUIRE ? CHECK_ASSERTION : CHECK_FAULT);
+}
+
+static void word_failure(struct witness *witness, const struct failure *failure) {
+  static const char *const kinds[] = {[FAILURE_REQUIRE] = "assertion",
+                                      [FAILURE_INTERFACE] = "cast",
+                                      [FAILURE_DIVISION] = "division",
+                                      [FAILURE_RANGE] = "range"};
+  struct mishap *mishap = &runner_of(witness)->mishap;
+  *mishap = (struct mishap){.kind = kinds[failure->kind], .span = failure->span};
+  vd__text_add(&mishap->message, failure->message);
+  vd__text_add(&mishap->values, failure->values);
+}
+
+/* Turns the evaluator's own fault into a failure, while the machine is still as it was then. */
+static void conclude(struct runner *runner) {
+  struct machine *machine = runner->machine;
+  if (!machine->fault || machine->fault >= FAULT_ENDLESS)
+    return;
+  vd__report_fault(machine);
+  machine->fault = FAULT_HALT;
+}
+
+static uint32_t choose(struct runner *runner, uint32_t count) {
+  if (runner->chosen == runner->choices.count &&
+      !ARRAY_PUSH(&runner->choices, (struct choice){0, count})) {
+    lack_memory(runner);
+    return 0;
+  }
+  return runner->choices.items[runner->chosen++].taken;
+}
+
+/* False if all have been tried. */
+static bool move_to_next_choices(struct runner *runner) {
+  for (; runner->choices.count > 0; runner->choices.count--) {
+    struct choice *last = &runner->choices.items[runner->choices.count - 1];
+    if (++last->taken < last->count)
+      return true;
+  }
+  return false;
+}
+
+/* Returns its place. */
+static size_t add_effect(struct runner *runner, struct effect effect, bool is_early) {
+  if (!ARRAY_PUSH(&runner->effects, effect)) {
+    lack_memory(runner);
+    return 0;
+  }
+  if (!is_early)
+    return runner->effects.count - 1;
+  struct effect *place = &runner->effects.items[runner->early_end];
+  memmove(place + 1, place, (runner->effects.count - 1 - runner->early_end) * sizeof *place);
+  *place = effect;
+  return runner->early_end++;
+}
+
+static vd_ref own_ref(const struct machine *machine) {
+  return (vd_ref){machine->areas[AREA_CREATION][SELF_WORD].bits};
+}
+
+static void send(struct runner *runner, const struct statement *statement,
+                 const union word *items) {
+  struct system *system = runner->system;
+  const vd_ref target = {evaluate(runner->machine, statement->value).bits};
+  if (runner->machine->fault)
+    return;
+  if (vd_ref_is_null(target)) {
+    fail_with(runner, CHECK_FAULT, "null", statement->span, "the rebec is null");
+  } else if (!class_of_ref(system->model, target)->servers[statement->number]) {
+    fail_with(runner, CHECK_FAULT, "cast", statement->span, "the rebec has no such message server");
+  } else if (runner->effects.count - runner->early_end > MOST_EFFECTS) {
+    reach_limit(runner, statement->span, "one step sends too many messages");
+  } else {
+    const struct letter heading = {(uint16_t)ref_slot(target),
+                                   (uint16_t)ref_slot(own_ref(runner->machine)), statement->number};
+    const label_id letter = system_number_letter(system, heading, items, runner->scratch);
+    if (letter == NO_RECORD)
+      lack_memory(runner);
+    else
+      (void)add_effect(runner, (struct effect){EFFECT_SEND, heading.target, letter},
+                       runner->is_starting && statement->is_first);
+  }
+}
+
+/* The child's variables go on the stack, after the arguments. */
+static void create(struct runner *runner, const struct statement *statement,
+                   const union word *items) {
+  struct performer *performer = &runner->performer;
+  struct machine *machine = runner->machine;
+  const struct rebeca_class *class = runner->system->model->classes.items[statement->number - 1];
+  const vd_ref creator = own_ref(machine);
+  const rebec_slot slot = vd_ref_is_null(creator)
+                              ? ++runner->births
+                              : system_child(runner->system, ref_slot(creator),
+                                             (uint32_t)++machine->areas[AREA_SLICE]->bits, class);
+  union word *const stack = performer->stack;
+  union word *const variables = stack + statement->procedure->frame_width;
+  if (slot == 0) {
+    lack_memory(runner);
+    return;
+  }
+  if (slot > LIMIT_REBECS ||
+      class->width + statement->procedure->frame_width > performer->stack_end - stack) {
+    reach_limit(runner, statement->span, "there are too many rebecs");
+    return;
+  }
+  const vd_ref child = ref_make(slot, class->number);
+  union word creation[CREATION_WORDS] = {{.bits = child.id},
+                                         {.bits = creator.id ? creator.id : child.id}};
+  union word *const own_creation = machine->areas[AREA_CREATION];
+  union word *const own_variables = machine->areas[AREA_SLICE];
+  const size_t place =
+      add_effect(runner, (struct effect){EFFECT_CREATE, slot, 0}, runner->is_starting);
+  clear_words(variables, class->width);
+  performer->stack = variables + class->width;
+  machine->areas[AREA_CREATION] = creation;
+  machine->areas[AREA_SLICE] = variables;
+  vd__procedure_run(machine, statement->procedure, items);
+  conclude(runner);
+  machine->areas[AREA_CREATION] = own_creation;
+  machine->areas[AREA_SLICE] = own_variables;
+  performer->stack = stack;
+  if (machine->fault)
+    return;
+  runner->effects.items[place].number =
+      system_number_variables(runner->system, slot, variables, runner->scratch);
+  if (runner->effects.items[place].number == 0)
+    lack_memory(runner);
+  words_at(machine, statement->variable->address)->bits = child.id;
+}
+
+static void perform(struct performer *performer, struct machine *machine,
+                    const struct statement *statement, const union word *items) {
+  struct runner *runner = runner_of(&performer->witness);
+  if (statement->kind == STATEMENT_CHOOSE)
+    words_at(machine, statement->variable->address)->bits = choose(runner, statement->number);
+  else if (statement->kind == STATEMENT_SEND)
+    send(runner, statement, items);
+  else
+    create(runner, statement, items);
+}
+
+/* `letter` is NULL for main. */
+static void run_once(struct runner *runner, part_value variables, const struct letter *letter,
+                     label_id label) {
+  struct system *system = runner->system;
+  const struct resident *rebec = letter ? system->residents[letter->target] : NULL;
+  const struct procedure *procedure =
+      rebec ? rebec->class->servers[letter->selector] : system->model->main;
+  union word creation[CREATION_WORDS] = {0};
+  struct machine machine = {.areas = {creation, runner->words},
+                            .witness = &runner->performer.witness};
+  struct upshot upshot = {.first_effect = (uint32_t)runner->effects.count};
+  runner->machine = &machine;
+  runner->failure = NO_CHECK;
+  runner->chosen = runner->births = 0;
+  runner->early_end = runner->effects.count;
+  runner->is_starting = !rebec;
+  runner->performer.depth = 0;
+  runner->performer.stack = runner->words + (rebec ? rebec->class->width : 0);
+  if (rebec) {
+    creation[SELF_WORD].bits = rebec->ref.id;
+    creation[SENDER_WORD].bits = system->residents[letter->sender]->ref.id;
+    system_read_variables(system, letter->target, variables, runner->words);
+    system_read_arguments(system, label, runner->performer.stack);
+  }
+  vd__procedure_run(&machine, procedure, runner->performer.stack);
+  if (machine.fault == FAULT_ENDLESS || runner->choice_rounds++ == MOST_UPSHOTS)
+    reach_limit(runner, procedure->span,
+                machine.fault ? "it loops or recurses too long" : "it has too many choices");
+  conclude(runner);
+  if (rebec && !machine.fault &&
+      !(upshot.variables =
+            system_number_variables(system, letter->target, runner->words, runner->scratch)))
+    lack_memory(runner);
+  upshot.failure = runner->failure;
+  upshot.effect_count = (uint32_t)runner->effects.count - upshot.first_effect;
+  upshot.is_last = upshot.failure == system_limit_check(system) || !move_to_next_choices(runner);
+  runner->lacks_memory |= !ARRAY_PUSH(&runner->upshots, upshot);
+  runner->machine = NULL;
+}
+
+static void run_all(struct runner *runner, part_value variables, const struct letter *letter,
+                    label_id label) {
+  runner->choices.count = runner->choice_rounds = 0;
+  runner->performer.fuel = FUEL;
+  do
+    run_once(runner, variables, letter, label);
+  while (!runner->lacks_memory && !runner->upshots.items[runner->upshots.count - 1].is_last);
+}
+
+void runner_start(struct runner *runner) {
+  run_all(runner, 0, NULL, 0);
+}
+
+void runner_serve(struct runner *runner, part_value variables, label_id letter) {
+  run_all(runner, variables, letter_of(runner->system, letter), letter);
+}
+
+bool runner_test(struct runner *runner, check_id check, struct named_condition condition,
+                 union word *slice) {
+  struct machine machine = {.areas[AREA_SLICE] = slice, .witness = &runner->performer.witness};
+  const bool holds = evaluate(&machine, condition.condition).integer && !machine.fault;
+  if (holds || check != runner->worded_check)
+    return holds;
+  runner->machine = &machine;
+  runner->failure = check;
+  if (machine.fault)
+    vd__report_fault(&machine);
+  else
+    vd__report_check(&machine,
+                     &(struct statement){.value = condition.condition, .span = condition.span});
+  runner->machine = NULL;
+  return false;
+}
+
+bool runner_open(struct runner *runner, struct system *system) {
+  *runner = (struct runner){
+      .performer = {{.namer = &system->namer, .fail = word_failure, .fold = fold},
+                    .perform = perform},
+      .system = system,
+      .worded_check = NO_CHECK,
+      .words = malloc(STACK_WORDS * sizeof(union word)),
+      .scratch = malloc((LIMIT_VALUES + 1) * sizeof(union word)),
+  };
+  runner->performer.stack_end = runner->words ? runner->words + STACK_WORDS : NULL;
+  return runner->words && runner->scratch;
+}
+
+void runner_close(struct runner *runner) {
+  free(runner->upshots.items);
+  free(runner->effects.items);
+  free(runner->choices.items);
+  free(runner->words);
+  free(runner->scratch);
+  mishap_free(&runner->mishap);
+}

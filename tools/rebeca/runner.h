@@ -1,0 +1,78 @@
+/* Runs a model's code on one thread, and lists all that it may lead to. */
+#ifndef TOOLS_REBECA_RUNNER_H
+#define TOOLS_REBECA_RUNNER_H
+
+#include "monitor/lang/procedure.h"
+#include "tools/rebeca/system.h"
+
+enum effect_kind { EFFECT_SEND, EFFECT_CREATE };
+
+struct effect {
+  enum effect_kind kind;
+  rebec_slot slot; /* the target, or the child */
+  uint32_t number; /* of the letter, or of the child's variables */
+};
+
+/* What one way to make the choices leads to. */
+struct upshot {
+  part_value variables;  /* of the rebec that ran */
+  check_id failure;      /* that ended it after those effects, or NO_CHECK */
+  uint32_t first_effect; /* they are in the order of the code, but in main, births go first */
+  uint32_t effect_count;
+  bool is_last; /* of its run */
+};
+
+/* A failure in words. All zeroes is none. */
+struct mishap {
+  const char *kind;
+  struct span span;
+  struct text message;
+  struct text values;
+};
+
+struct choice {
+  uint32_t taken;
+  uint32_t count;
+};
+
+/* The owner empties the two lists when it likes. */
+struct runner {
+  struct performer performer;
+  struct system *system;
+  ARRAY(struct upshot) upshots;
+  ARRAY(struct effect) effects;
+  bool lacks_memory;
+
+  /* The first failure of this check is put in words. */
+  check_id worded_check;
+  struct mishap mishap;
+
+  /* Of the run in hand. */
+  struct machine *machine;
+  check_id failure;
+  ARRAY(struct choice) choices;
+  size_t chosen;
+  size_t choice_rounds;
+  bool is_starting;
+  size_t early_end;  /* of the effects that go first */
+  rebec_slot births; /* by main */
+  union word *words;
+  uint8_t *scratch;
+};
+
+/* False if memory ran out. Either way, runner_close follows. */
+bool runner_open(struct runner *runner, struct system *system);
+void runner_close(struct runner *runner);
+
+/* Each adds at least one upshot, unless memory runs out. */
+void runner_start(struct runner *runner);
+void runner_serve(struct runner *runner, part_value variables, label_id letter);
+
+/* Evaluates a condition on the variables at `slice`. A fault makes it false. For the worded check,
+ * a false one is a mishap. */
+bool runner_test(struct runner *runner, check_id check, struct named_condition condition,
+                 union word *slice);
+
+void mishap_free(struct mishap *mishap);
+
+#endif

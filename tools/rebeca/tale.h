@@ -1,0 +1,36 @@
+/* A counterexample in the model's terms: who served what, and what that changed and sent. */
+#ifndef TOOLS_REBECA_TALE_H
+#define TOOLS_REBECA_TALE_H
+
+#include "tools/lts/walker.h"
+#include "tools/rebeca/runner.h"
+
+enum chapter_kind { CHAPTER_START, CHAPTER_STEP, CHAPTER_STUTTER };
+
+struct chapter {
+  enum chapter_kind kind;
+  label_id letter;   /* of a step, as are the next two */
+  part_value before; /* the variables of its target */
+  part_value after;  /* or 0 if the step fails */
+  struct effect
+      *effects; /* as far as they were applied. A child whose birth fails has 0 as its variables. */
+  size_t effect_count;
+};
+
+/* All zeroes is empty. */
+struct tale {
+  ARRAY(struct chapter) chapters; /* the first is the start */
+  size_t loop_length;             /* the last so many repeat for ever */
+  struct mishap mishap;           /* how it ends, if it is of a check */
+};
+
+/* For a path of a system's graph. `check` is what fails at its end, or NO_CHECK. False if memory
+ * ran out. Either way, tale_free follows. */
+bool tale_make(struct tale *tale, struct walker *walker, const struct path *path, check_id check);
+void tale_free(struct tale *tale);
+
+/* Appends its heading, and then a line for each thing that it does, each after `indent`. */
+void chapter_print(struct text *out, const struct system *system, const struct chapter *chapter,
+                   const char *indent);
+
+#endif

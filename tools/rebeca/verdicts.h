@@ -1,0 +1,37 @@
+/* Checks a model: explores it, and decides each thing that is to hold of it. */
+#ifndef TOOLS_REBECA_VERDICTS_H
+#define TOOLS_REBECA_VERDICTS_H
+
+#include "tools/rebeca/tale.h"
+#include "vedette/report.h"
+
+struct claim {
+  const char *name; /* of a property, or what one of the model's own checks is called */
+  bool is_property;
+  vd_exit_status verdict;
+  struct tale tale; /* of a violation */
+};
+
+struct verification {
+  struct graph graph;
+  struct system *system;
+  ARRAY(struct claim) claims;
+  struct text doubt; /* why some are inconclusive */
+  bool lacks_memory; /* even to say so */
+};
+
+struct verification_options {
+  size_t threads;
+  struct allowance allowance;
+};
+
+void verification_run(struct verification *verification, struct system *system,
+                      struct verification_options options);
+void verification_free(struct verification *verification);
+
+vd_exit_status verification_verdict(const struct verification *verification);
+
+/* Why a search did not finish, as a sentence with no full stop. */
+const char *cut_reason(enum cut cut);
+
+#endif
