@@ -1,9 +1,25 @@
 /* `vedette verify`: checks every run of a model. */
 #include "tools/cli/model_options.h"
+#include "tools/rebeca/component.h"
+#include "tools/rebeca/reduction.h"
 #include "tools/rebeca/report.h"
 #include "tools/view/json.h"
 
-static struct { int is_json; } given;
+static struct {
+  int is_json;
+  int is_reduced;
+  char *component;
+} given;
+
+/* False after saying why not. */
+static bool abstract(struct system *system) {
+  struct text error = {0};
+  if (given.component && given.is_reduced)
+    return !complain_of_usage(&verify_command, "--reduce does not work with --component");
+  return ((!given.component || system_keep_component(system, given.component, &error)) &&
+          (!given.is_reduced || system_reduce(system, &error))) ||
+         !complain_with(&error);
+}
 
 static vd_exit_status conclude(const struct verification *verification) {
   struct text text = {0};
@@ -20,7 +36,7 @@ static vd_exit_status conclude(const struct verification *verification) {
 static vd_exit_status run(const char *const *operands) {
   struct subject subject;
   vd_exit_status verdict = VD_EXIT_BAD_INPUT;
-  if (subject_open(&subject, &verify_command, operands)) {
+  if (subject_open(&subject, &verify_command, operands) && abstract(&subject.system)) {
     struct verification verification;
     verification_run(&verification, &subject.system, subject.options);
     verdict = conclude(&verification);
@@ -37,6 +53,10 @@ const struct command verify_command = {
     .example = "vedette verify philosophers.rebeca philosophers.property",
     .options =
         (struct poptOption[]){
+            {"component", '\0', POPT_ARG_STRING, &given.component, 0,
+             "check only these rebecs, in an environment that may always send", "REBEC,..."},
+            {"reduce", '\0', POPT_ARG_NONE, &given.is_reduced, 0,
+             "skip orders of steps that make no difference", NULL},
             {"json", '\0', POPT_ARG_NONE, &given.is_json, 0, "print one JSON object", NULL},
             {NULL, '\0', POPT_ARG_INCLUDE_TABLE, model_options, 0, NULL, NULL},
             POPT_TABLEEND,

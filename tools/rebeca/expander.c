@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#include "tools/rebeca/reduction.h"
+
 enum { MOST_REMEMBERED = 1 << 16 };
 
 static uint64_t key_for(part_value value, label_id letter) {
@@ -45,11 +47,19 @@ static inline uint64_t append(struct rebeca_expander *expander, part_value queue
   return LIKELY(known) ? known->number : append_afresh(expander, queue, letter);
 }
 
+/* On the state of a component. */
+static bool leaves_no_mark(const struct system *system, struct effect effect) {
+  return system->residents[effect.slot]->is_outside ||
+         (effect.kind == EFFECT_SEND && is_from_outside(system, effect.number));
+}
+
 /* Returns a failure, or NO_CHECK. */
 static inline check_id apply(struct rebeca_expander *expander, struct effect effect,
                              rebec_slot running, uint64_t *key, struct successors *out) {
   const struct system *system = expander->system;
   const size_t part = queue_part(effect.slot);
+  if (UNLIKELY(system->is_component) && leaves_no_mark(system, effect))
+    return NO_CHECK;
   if (UNLIKELY(effect.kind == EFFECT_CREATE)) {
     successor_set(out, key, variables_part(effect.slot), effect.number);
     return NO_CHECK;
@@ -89,39 +99,125 @@ static inline void add_moves(struct rebeca_expander *expander, rebec_slot slot,
     move.failure = move.failure == NO_CHECK ? upshot->failure : move.failure;
     if (UNLIKELY(move.failure != NO_CHECK)) {
       successor_cancel(out);
-      successors_fail(out, move.failure);
+      if (move.failure != CHECK_OVERFLOW || !expander->system->is_component)
+        successors_fail(out, move.failure);
     }
     if (UNLIKELY(expander->keeps_moves))
       out->lacks_memory |= !ARRAY_PUSH(&expander->moves, move);
   } while (!upshot++->is_last);
 }
 
+/* Gives the first upshot of serving a letter, which is there unless memory ran out. */
+static inline size_t recall(struct rebeca_expander *expander, part_value variables,
+                            label_id letter) {
+  struct runner *runner = &expander->runner;
+  const uint64_t key = key_for(variables, letter);
+  const struct table_entry *known = table_find(&expander->turns, key);
+  if (LIKELY(known))
+    return known->number;
+  const size_t first = runner->upshots.count;
+  runner_serve(runner, variables, letter);
+  runner->lacks_memory |= !vd__table_put_number(&expander->turns, key, first);
+  return first;
+}
+
 static inline void serve(struct rebeca_expander *expander, rebec_slot slot,
                          const struct queue *queue, part_value variables, struct successors *out) {
-  struct runner *runner = &expander->runner;
-  const uint64_t key = key_for(variables, queue->head);
-  const struct table_entry *known = table_find(&expander->turns, key);
-  const size_t first = LIKELY(known) ? known->number : runner->upshots.count;
-  if (UNLIKELY(!known)) {
-    runner_serve(runner, variables, queue->head);
-    runner->lacks_memory |= !vd__table_put_number(&expander->turns, key, first);
-  }
-  if (LIKELY(!runner->lacks_memory))
+  const size_t first = recall(expander, variables, queue->head);
+  if (LIKELY(!expander->runner.lacks_memory))
     add_moves(expander, slot, queue, first, out);
+}
+
+/* NULL if it is empty. */
+static inline const struct queue *queue_in(const struct system *system, const part_value *parts,
+                                           rebec_slot slot) {
+  const part_value queue = parts[queue_part(slot)];
+  return queue ? queue_of(system->residents[slot], queue) : NULL;
+}
+
+/* For a rebec that is ready. Its step makes room in its own queue, which might hide an overflow. */
+static void foresee(struct rebeca_expander *expander, const part_value *parts, rebec_slot slot,
+                    struct outlook *outlook) {
+  const struct system *system = expander->system;
+  const struct runner *runner = &expander->runner;
+  const part_value variables = parts[variables_part(slot)];
+  rebec_set *rivals = &outlook->rivals[slot - 1];
+  outlook->ready |= only_rebec(slot);
+  *rivals = system->options.allows_overflow ? 0 : *rivals;
+  size_t next = recall(expander, variables, queue_in(system, parts, slot)->head);
+  for (bool is_last = runner->lacks_memory; !is_last; next++) {
+    const struct upshot *upshot = &runner->upshots.items[next];
+    for (size_t i = 0; i < upshot->effect_count; i++)
+      *rivals |= system->residents[runner->effects.items[upshot->first_effect + i].slot]->senders;
+    if (upshot->variables != variables)
+      outlook->visible |= only_rebec(slot) & system->viewed;
+    is_last = upshot->is_last;
+  }
+}
+
+static void serve_each(struct rebeca_expander *expander, const part_value *parts, rebec_set rebecs,
+                       struct successors *out) {
+  for (; rebecs != 0; rebecs &= rebecs - 1) {
+    const rebec_slot slot = (rebec_slot)__builtin_ctzll(rebecs) + 1;
+    serve(expander, slot, queue_in(expander->system, parts, slot), parts[variables_part(slot)],
+          out);
+  }
+}
+
+/* This and the next return whether any rebec has mail. */
+static NOINLINE bool serve_stubborn_first(struct rebeca_expander *expander, const part_value *parts,
+                                          struct successors *out) {
+  const struct system *system = expander->system;
+  struct outlook outlook = {0};
+  for (rebec_slot slot = 1; queue_part(slot) < out->packing->part_count; slot++) {
+    outlook.rivals[slot - 1] = system->residents[slot]->senders;
+    if (parts[queue_part(slot)] != 0)
+      foresee(expander, parts, slot, &outlook);
+  }
+  const rebec_set stubborn = choose_stubborn(&outlook);
+  serve_each(expander, parts, stubborn, out);
+  successors_suffice(out);
+  serve_each(expander, parts, outlook.ready & ~stubborn, out);
+  return outlook.ready != 0;
+}
+
+static inline bool serve_all(struct rebeca_expander *expander, const part_value *parts,
+                             struct successors *out) {
+  bool has_mail = false;
+  for (rebec_slot slot = 1; queue_part(slot) < out->packing->part_count; slot++) {
+    const struct queue *queue = queue_in(expander->system, parts, slot);
+    has_mail |= queue != NULL;
+    if (queue)
+      serve(expander, slot, queue, parts[variables_part(slot)], out);
+  }
+  return has_mail;
+}
+
+/* Each is served as if it had been put at the head of the queue. */
+static NOINLINE void serve_offers(struct rebeca_expander *expander, const part_value *parts,
+                                  struct successors *out) {
+  const struct system *system = expander->system;
+  for (rebec_slot slot = 1; queue_part(slot) < out->packing->part_count; slot++) {
+    const struct resident *rebec = system->residents[slot];
+    const struct queue *queue = queue_in(system, parts, slot);
+    if (queue && system->is_initial_first &&
+        is_initial(system->model->selectors.items[letter_of(system, queue->head)->selector]))
+      continue;
+    for (size_t i = 0; i < rebec->offers.count; i++)
+      serve(expander, slot,
+            &(struct queue){.head = rebec->offers.items[i], .rest = parts[queue_part(slot)]},
+            parts[variables_part(slot)], out);
+  }
 }
 
 static void expand_state(struct rebeca_expander *expander, const part_value *parts,
                          struct successors *out) {
   const struct system *system = expander->system;
-  bool is_deadlocked = !system->options.allows_deadlock;
-  for (rebec_slot slot = 1; queue_part(slot) < out->packing->part_count; slot++) {
-    if (parts[queue_part(slot)] == 0)
-      continue;
-    is_deadlocked = false;
-    serve(expander, slot, queue_of(system->residents[slot], parts[queue_part(slot)]),
-          parts[variables_part(slot)], out);
-  }
-  if (is_deadlocked)
+  const bool has_mail = UNLIKELY(system->is_reduced) ? serve_stubborn_first(expander, parts, out)
+                                                     : serve_all(expander, parts, out);
+  if (UNLIKELY(system->is_component))
+    serve_offers(expander, parts, out);
+  else if (!has_mail && !system->options.allows_deadlock)
     successors_fail(out, CHECK_DEADLOCK);
   if (system->model->properties.assertions.count > 0)
     observer_check(&expander->observer, parts, out);

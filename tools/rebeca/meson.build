@@ -1,6 +1,7 @@
 tool_sources += files(
   'calls.c',
   'classes.c',
+  'component.c',
   'declare.c',
   'emit.c',
   'expander.c',
@@ -9,7 +10,9 @@ tool_sources += files(
   'observer.c',
   'operators.c',
   'property.c',
+  'reduction.c',
   'report.c',
+  'routes.c',
   'runner.c',
   'statement.c',
   'system.c',

@@ -11,6 +11,8 @@
 #ifndef TOOLS_REBECA_MODEL_H
 #define TOOLS_REBECA_MODEL_H
 
+#include <string.h>
+
 #include "base/ref.h"
 #include "monitor/lang/ir.h"
 #include "tools/lts/ltl.h"
@@ -31,6 +33,10 @@ struct selector {
   size_t parameter_count;
   uint32_t width;
 };
+
+static inline bool is_initial(const struct selector *selector) {
+  return strcmp(selector->name, "initial") == 0;
+}
 
 /* Or an interface. */
 struct rebeca_class {

@@ -53,7 +53,8 @@ static bool is_idle(struct ltl_world *world, const part_value *parts, uint32_t p
 }
 
 static uint32_t process_of(struct ltl_world *world, label_id label) {
-  return letter_of(observer_of(world)->runner->system, label)->target - 1U;
+  const struct system *system = observer_of(world)->runner->system;
+  return is_from_outside(system, label) ? NO_PROCESS : letter_of(system, label)->target - 1U;
 }
 
 bool observer_open(struct property_observer *observer, struct runner *runner) {

@@ -31,14 +31,15 @@ static void print_violation(struct text *out, const struct system *system,
     vd__span_locate(out, mishap->span);
     vd__text_add(out, ": ");
   }
-  vd__text_printf(out, "violation%s%s (%s): %s\n", claim->is_property ? " of " : "",
-                  claim->is_property ? claim->name : "", mishap->kind,
-                  vd__text_string(&mishap->message));
+  vd__text_printf(out, "%sviolation%s%s (%s): %s\n", system->is_component ? "possible " : "",
+                  claim->is_property ? " of " : "", claim->is_property ? claim->name : "",
+                  mishap->kind, vd__text_string(&mishap->message));
   if (mishap->span.source)
     vd__span_excerpt(out, mishap->span);
   if (mishap->values.length > 0)
     vd__text_printf(out, "  values: %s\n", mishap->values.bytes);
-  vd__text_add(out, claim->tale.loop_length > 0 ? "  the run:\n" : "  a shortest run:\n");
+  vd__text_add(out, claim->tale.loop_length > 0 || system->is_reduced ? "  the run:\n"
+                                                                      : "  a shortest run:\n");
   print_tale(out, system, &claim->tale);
   vd__text_add(out, "\n");
 }
@@ -50,6 +51,8 @@ static void print_summary(struct text *out, const struct verification *verificat
                   plural(graph->transition_count));
   if (verification->doubt.length > 0)
     vd__text_printf(out, "; %s", verification->doubt.bytes);
+  else if (verification->system->is_component)
+    vd__text_add(out, "; this holds in the whole model on runs where no step fails or overflows");
 }
 
 void verification_print(struct text *out, const struct verification *verification) {
@@ -60,7 +63,7 @@ void verification_print(struct text *out, const struct verification *verificatio
   for (size_t i = 0; i < verification->claims.count; i++) {
     const struct claim *claim = &verification->claims.items[i];
     width = MAX(width, (int)strlen(claim->name));
-    if (claim->verdict == VD_EXIT_VIOLATION)
+    if (claim->has_counterexample)
       print_violation(out, verification->system, claim);
   }
   for (size_t i = 0; i < verification->claims.count; i++)
@@ -98,6 +101,7 @@ static json_t *violation_to_json(const struct system *system, const struct claim
 }
 
 json_t *verification_to_json(const struct verification *verification) {
+  const bool is_component = verification->system->is_component;
   json_t *claims = json_array();
   json_t *violations = json_array();
   json_t *reasons = json_array();
@@ -105,18 +109,19 @@ json_t *verification_to_json(const struct verification *verification) {
     const struct claim *claim = &verification->claims.items[i];
     claims = json_extend(claims, json_pack("{s:s, s:s}", "name", claim->name, "verdict",
                                            verdict_name(claim->verdict)));
-    if (claim->verdict == VD_EXIT_VIOLATION)
+    if (claim->has_counterexample)
       violations = json_extend(violations, violation_to_json(verification->system, claim));
   }
   if (verification->doubt.length > 0)
     reasons = json_extend(reasons, json_from_text(verification->doubt.bytes));
   // clang-format off
-  return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o}",
+  return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o*, s:o}",
       "verdict", verdict_name(verification_verdict(verification)),
       "states", (json_int_t)graph_state_count(&verification->graph),
       "transitions", (json_int_t)verification->graph.transition_count,
       "properties", claims,
-      "violations", violations,
+      "violations", is_component ? json_array() : violations,
+      "possible_violations", is_component ? violations : NULL,
       "inconclusive", reasons);
   // clang-format on
 }

@@ -188,6 +188,7 @@ void system_close(struct system *system) {
   for (rebec_slot slot = 1; slot <= system->rebec_count; slot++) {
     interner_free(&system->residents[slot]->variables);
     interner_free(&system->residents[slot]->queues);
+    free(system->residents[slot]->offers.items);
     free(system->residents[slot]->name);
     free(system->residents[slot]);
   }

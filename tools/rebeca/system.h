@@ -15,6 +15,7 @@
 #include "tools/rebeca/model.h"
 
 typedef uint32_t rebec_slot;
+typedef uint64_t rebec_set; /* a bit for each slot, from 1 */
 
 /* A check for each of the properties' assertions follows these, and then system_limit_check. */
 enum {
@@ -56,6 +57,10 @@ struct resident {
   rebec_slot creator; /* 0 for main */
   struct interner variables;
   struct interner queues;
+
+  bool is_outside;        /* of the component */
+  ARRAY(label_id) offers; /* the letters that may come from there */
+  rebec_set senders;      /* in a reduced system, all whose servers may send to it */
 };
 
 /* Any thread may use it. */
@@ -65,6 +70,10 @@ struct system {
   struct namer *naming; /* that, for those who have the system as constant */
   const struct model *model;
   struct system_options options;
+  bool is_component;     /* see component.h */
+  bool is_initial_first; /* there, nothing can be ahead of an `initial` in a queue */
+  bool is_reduced;       /* see reduction.h */
+  rebec_set viewed;      /* there, those that properties read */
   struct interner letters;
   struct spinlock lock;  /* guards the next two */
   struct table children; /* from a creator, an ordinal and a class to a slot */
@@ -91,6 +100,10 @@ static inline size_t queue_part(rebec_slot slot) {
 
 static inline const struct letter *letter_of(const struct system *system, label_id label) {
   return interner_get(&system->letters, label);
+}
+
+static inline bool is_from_outside(const struct system *system, label_id label) {
+  return system->residents[letter_of(system, label)->sender]->is_outside;
 }
 
 /* For one that is not empty. */

@@ -57,6 +57,12 @@ static void look_for_gaps(struct verification *verification, struct walker *walk
 }
 
 static void add_claim(struct verification *verification, struct claim claim) {
+  claim.has_counterexample = claim.verdict == VD_EXIT_VIOLATION;
+  if (claim.has_counterexample && verification->system->is_component) {
+    claim.verdict = VD_EXIT_INCONCLUSIVE;
+    vd__text_clear(&verification->doubt);
+    doubt(verification, "the real environment may not allow the component's counterexample");
+  }
   if (ARRAY_PUSH(&verification->claims, claim))
     return;
   verification->lacks_memory = true;
@@ -112,9 +118,9 @@ static void decide_all(struct verification *verification, struct walker *walker,
     doubt(verification, cut_reason(CUT_MEMORY));
   const vd_exit_status otherwise =
       verification->doubt.length > 0 ? VD_EXIT_INCONCLUSIVE : VD_EXIT_PASS;
-  if (!system->options.allows_deadlock)
+  if (!system->options.allows_deadlock && !system->is_component)
     decide_check(verification, walker, CHECK_DEADLOCK, "no deadlock", otherwise);
-  if (!system->options.allows_overflow)
+  if (!system->options.allows_overflow && !system->is_component)
     decide_check(verification, walker, CHECK_OVERFLOW, "no overflow", otherwise);
   decide_check(verification, walker, CHECK_ASSERTION, "no failed assertion", otherwise);
   decide_check(verification, walker, CHECK_FAULT, "no run-time error", otherwise);

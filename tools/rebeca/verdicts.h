@@ -9,7 +9,8 @@ struct claim {
   const char *name; /* of a property, or what one of the model's own checks is called */
   bool is_property;
   vd_exit_status verdict;
-  struct tale tale; /* of a violation */
+  bool has_counterexample; /* which for a component may be spurious */
+  struct tale tale;
 };
 
 struct verification {
