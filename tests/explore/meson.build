@@ -39,6 +39,7 @@ foreach row : [
   ['sampled', [], ['sampled', '4', '1', last, '100']],
   ['with two cycles', [], ['sampled', '6', '1221', '1221', '300']],
   ['with a blocked run', [], ['sampled', '6', '1366', '1366', '300']],
+  ['with a late waker', [], ['sampled', '6', '3877', '3877', '400', '-j1']],
   ['with faults', [], ['sampled', '3', '538', '538', '400', inject]],
   ['unreduced at length', 'slow', ['unreduced', '3', '1', '100', '5000']],
   ['unreduced with faults', 'slow', ['unreduced', '1', '101', '140', '5000', inject]],

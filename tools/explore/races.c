@@ -19,9 +19,17 @@ struct usage {
   step_list since[ACCESS_WRITE];
 };
 
+/* `option` might have gone before `earlier`, and follows all that `anchor` does. */
+struct rivalry {
+  step_number earlier;
+  struct option option;
+  step_number anchor;
+};
+
 struct analysis {
   const struct board *board;
   struct race_visitor *visitor;
+  step_number first;   /* that no earlier run has taken */
   size_t width;        /* of a clock, which has each agent's latest step that comes before */
   step_number *clocks; /* for each step */
   step_number *latest; /* the same: the latest other step that it follows */
@@ -30,6 +38,10 @@ struct analysis {
   step_list suspects; /* that the step in hand conflicts with */
   step_list bystanders;
   step_list leaders;
+
+  /* Those whose option sleeps. Any step of the run that is independent of the earlier one might
+   * have woken it, so they are reported again at the end. */
+  ARRAY(struct rivalry) dormant;
   bool has_failed;
 };
 
@@ -56,9 +68,10 @@ static void push(struct analysis *analysis, step_list *list, step_number step) {
   analysis->has_failed |= !ARRAY_PUSH(list, step);
 }
 
-/* `option` was taken or made impossible in step `end`, and follows all that `anchor` does. */
-static void report(struct analysis *analysis, step_number earlier, step_number end,
-                   struct option option, step_number anchor) {
+/* The steps from `end` on are left out. */
+static void report(struct analysis *analysis, struct rivalry rivalry, step_number end) {
+  const step_number earlier = rivalry.earlier;
+  const struct option option = rivalry.option;
   if (analysis->board->steps[earlier].kind == STEP_LULL && earlier != end)
     return;
   struct race race = {earlier, option.choice, .can_lead = option.since && option.since <= earlier};
@@ -66,7 +79,7 @@ static void report(struct analysis *analysis, step_number earlier, step_number e
   for (step_number step = earlier + 1; step < end; step++) {
     if (precedes(analysis, earlier, step))
       continue;
-    race.can_lead &= !precedes(analysis, step, anchor);
+    race.can_lead &= !precedes(analysis, step, rivalry.anchor);
     push(analysis, &analysis->bystanders, step);
     if (analysis->latest[step] < earlier)
       push(analysis, &analysis->leaders, step);
@@ -142,36 +155,30 @@ static void order_step(struct analysis *analysis, step_number number) {
   clock_of(analysis, number)[step->agent] = number;
 }
 
-static void report_step(struct analysis *analysis, step_number number) {
+static void take_race(struct analysis *analysis, step_number end, struct rivalry race) {
+  if (end >= analysis->first)
+    report(analysis, race, end);
+  if (analysis->visitor->is_asleep(analysis->visitor, race.earlier, race.option.choice))
+    analysis->has_failed |= !ARRAY_PUSH(&analysis->dormant, race);
+}
+
+static void take_races(struct analysis *analysis, step_number number) {
   const struct step *step = &analysis->board->steps[number];
   for (size_t i = 0; i < analysis->suspects.count; i++)
-    report(analysis, analysis->suspects.items[i], number, step->option, number);
+    take_race(analysis, number,
+              (struct rivalry){analysis->suspects.items[i], step->option, number});
   if (!precedes(analysis, step->option.rival, step->option.cause))
-    report(analysis, step->option.rival, number, step->option, number);
+    take_race(analysis, number, (struct rivalry){step->option.rival, step->option, number});
   for (uint32_t i = step[-1].forgone_end; i < step->forgone_end; i++) {
     const struct option option = analysis->board->forgone[i];
     if (!precedes(analysis, option.rival, option.cause))
-      report(analysis, option.rival, number, option, option.cause);
-  }
-}
-
-/* A later step might have woken it, had that come before the one that made it impossible. */
-static void report_lost_sleepers(struct analysis *analysis, step_number last) {
-  const struct board *board = analysis->board;
-  for (step_number number = 1; number < last; number++) {
-    for (uint32_t i = board->steps[number - 1].forgone_end; i < board->steps[number].forgone_end;
-         i++) {
-      const struct option option = board->forgone[i];
-      if (option.rival == number &&
-          analysis->visitor->is_asleep(analysis->visitor, number, option.choice))
-        report(analysis, number, last + 1, option, 0);
-    }
+      take_race(analysis, number, (struct rivalry){option.rival, option, option.cause});
   }
 }
 
 bool races_find(const struct board *board, step_number first, step_number last,
                 struct race_visitor *visitor) {
-  struct analysis analysis = {.board = board, .visitor = visitor, .width = 1};
+  struct analysis analysis = {.board = board, .visitor = visitor, .first = first, .width = 1};
   for (step_number number = 1; number <= last; number++)
     analysis.width = MAX(analysis.width, board->steps[number].agent + 1);
   if ((last + 1) * analysis.width <= MOST_CLOCK_ENTRIES)
@@ -180,17 +187,17 @@ bool races_find(const struct board *board, step_number first, step_number last,
   analysis.has_failed = !analysis.clocks || !analysis.latest || board->outcome.has_overflowed;
   for (step_number number = 1; number <= last && !analysis.has_failed; number++) {
     order_step(&analysis, number);
-    if (number >= first)
-      report_step(&analysis, number);
+    take_races(&analysis, number);
   }
-  if (!analysis.has_failed)
-    report_lost_sleepers(&analysis, last);
+  for (size_t i = 0; i < analysis.dormant.count && !analysis.has_failed; i++)
+    report(&analysis, analysis.dormant.items[i], last + 1);
   for (size_t i = 0; i < analysis.usages.count; i++)
     for (enum access_mode mode = ACCESS_READ; mode < ACCESS_WRITE; mode++)
       free(analysis.usages.items[i].since[mode].items);
   void *const blocks[] = {analysis.clocks,           analysis.latest,
                           analysis.usages.items,     analysis.suspects.items,
-                          analysis.bystanders.items, analysis.leaders.items};
+                          analysis.bystanders.items, analysis.leaders.items,
+                          analysis.dormant.items};
   for (size_t i = 0; i < COUNT_OF(blocks); i++)
     free(blocks[i]);
   vd__table_free(&analysis.places);
