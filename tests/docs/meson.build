@@ -12,6 +12,7 @@ endif
 
 foreach page : [
   'command',
+  'components',
   'generated',
   'hosting',
   'io',

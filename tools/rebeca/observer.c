@@ -42,9 +42,10 @@ static struct property_observer *observer_of(struct ltl_world *world) {
 static bool holds(struct ltl_world *world, const part_value *parts, uint32_t atom) {
   struct property_observer *observer = observer_of(world);
   look(observer, parts);
-  const struct named_condition condition = {.condition =
-                                                properties_of(observer)->atoms.items[atom]};
-  return runner_test(observer->runner, CHECK_FAULT, condition, observer->words);
+  struct machine machine = {.areas[AREA_SLICE] = observer->words};
+  const bool is_true = evaluate(&machine, properties_of(observer)->atoms.items[atom]).integer;
+  observer->has_atom_faulted |= machine.fault != 0;
+  return is_true;
 }
 
 static bool is_idle(struct ltl_world *world, const part_value *parts, uint32_t process) {

@@ -11,6 +11,7 @@ struct property_observer {
   part_value *seen;  /* for each view, the variables that it has */
   bool *holds;       /* for each assertion, in those */
   bool is_current;
+  bool has_atom_faulted; /* until the owner clears it */
 };
 
 /* False if memory ran out. Either way, observer_close follows. */

@@ -89,9 +89,16 @@ static void decide_formula(struct verification *verification, struct walker *wal
   struct path lasso = {0};
   enum cut cut = graph->cut;
   if (cut == CUT_NONE && walker) {
-    struct ltl_world *world = &rebeca_expander_of(walker->expansion.expander)->observer.world;
+    struct rebeca_expander *expander = rebeca_expander_of(walker->expansion.expander);
+    struct ltl_world *world = &expander->observer.world;
+    expander->observer.has_atom_faulted = false;
     world->process_count = (uint32_t)(graph->store.packing.part_count / 2);
     cut = ltl_check(graph, world, formula->formula, allowance, &lasso);
+    if (expander->observer.has_atom_faulted) {
+      claim.verdict = VD_EXIT_INCONCLUSIVE;
+      lasso.edges.count = 0;
+      doubt(verification, "a formula divides by zero or has an index out of range");
+    }
   }
   if (cut == CUT_NONE && lasso.edges.count > 0) {
     cut = tale_make(&claim.tale, walker, &lasso, NO_CHECK) ? CUT_NONE : CUT_MEMORY;
