@@ -81,6 +81,8 @@ static uint64_t scan_digits(struct lexer *lexer, unsigned base, bool *overflows)
   for (unsigned digit; (digit = digit_value(*lexer->at)) < base; lexer->at++) {
     *overflows |= value > (LARGEST_MAGNITUDE - digit) / base;
     value = value * base + digit;
+    const size_t gap = lexer->compiler->dialect == DIALECT_JAVA ? strspn(lexer->at + 1, "_") : 0;
+    lexer->at += digit_value(lexer->at[1 + gap]) < base ? gap : 0;
   }
   return value;
 }
@@ -181,7 +183,7 @@ static void scan_java_number(struct lexer *lexer, struct token *token) {
     lexer->at += *lexer->at && strchr("fFdD", *lexer->at);
   } else {
     const unsigned base = prefix == 'x' ? 16 : prefix == 'b' ? 2 : is_digit(prefix) ? 8 : 10;
-    lexer->at += base == 16 || base == 2 ? 2 : 0;
+    lexer->at += (base == 16 || base == 2) && digit_value(lexer->at[2]) < base ? 2 : 0;
     *token =
         (struct token){TOKEN_INTEGER, .literal.magnitude = scan_digits(lexer, base, &overflows)};
   }
@@ -225,15 +227,28 @@ static vd_bytes scan_string(struct lexer *lexer) {
   return (vd_bytes){vd__keep_scratch(lexer->compiler), size};
 }
 
+/* The same for a Java character, which can be wider than a byte. */
+static uint64_t scan_java_escape(struct lexer *lexer) {
+  if (skip(lexer, "b") || skip(lexer, "f"))
+    return lexer->at[-1] == 'b' ? '\b' : '\f';
+  const bool is_unicode = *lexer->at == 'u' && strspn(lexer->at + 1, "0123456789abcdefABCDEF") == 4;
+  const size_t octal_digits = strspn(lexer->at, "01234567");
+  if (!is_unicode && (octal_digits == 0 || octal_digits > 3))
+    return (unsigned char)scan_escape(lexer);
+  bool overflows = false;
+  lexer->at += is_unicode;
+  return scan_digits(lexer, is_unicode ? 16 : 8, &overflows) & UINT16_MAX;
+}
+
 /* After its opening quote. */
 static uint64_t scan_character(struct lexer *lexer) {
-  char byte = *lexer->at;
-  lexer->at += byte != '\0';
-  if (byte == '\\')
-    byte = scan_escape(lexer);
+  uint64_t code = (unsigned char)*lexer->at;
+  lexer->at += code != 0;
+  if (code == '\\')
+    code = scan_java_escape(lexer);
   if (lexer->at[-1] == '\n' || !skip(lexer, "'"))
     vd__reject(lexer->compiler, scanned(lexer), "single quotes hold one ASCII character");
-  return (unsigned char)byte;
+  return code;
 }
 
 /* Some characters come from other languages. Some that come with pasted text cannot be seen, or

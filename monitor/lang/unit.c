@@ -57,7 +57,7 @@ static const char *why_not_source(const char *bytes, size_t length) {
   if (starts_with(bytes, length, "\xFF\xFE") || starts_with(bytes, length, "\xFE\xFF"))
     return "the file is in UTF-16: save it as UTF-8";
   if (length > 0 && memchr(bytes, '\0', MIN(length, FILE_LIMIT)))
-    return "the file holds NUL bytes, so it is binary or UTF-16, and not .vd text in UTF-8";
+    return "the file holds NUL bytes, so it is binary or UTF-16, and not text in UTF-8";
   return length > FILE_LIMIT ? "the file is larger than 4 MiB" : NULL;
 }
 

@@ -129,7 +129,7 @@ Test(import, what_is_no_source_file_says_what_it_is) {
   EXPECT_TEXT(load_error("wide.vd"), "wide.vd: error: the file is in UTF-16: save it as UTF-8\n");
   write_bytes("binary", "\177ELF\0", 5);
   EXPECT_TEXT(load_error("binary"), "binary: error: the file holds NUL bytes, so it is binary or "
-                                    "UTF-16, and not .vd text in UTF-8\n");
+                                    "UTF-16, and not text in UTF-8\n");
   write_file("a.vd", "\nimport \"none.vd\"");
   EXPECT_TEXT(first_line(load_error("a.vd")),
               "a.vd:2:8: error: cannot import \"none.vd\": No such file or directory");

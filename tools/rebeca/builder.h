@@ -277,7 +277,7 @@ struct operand preserve(struct builder *builder, struct operand operand);
 
 /* Makes statements go to another list, and returns the one that they went to. */
 static inline tail divert(struct builder *builder, tail other) {
-  const tail former = builder->tail;
+  tail former = builder->tail;
   builder->tail = other;
   return former;
 }

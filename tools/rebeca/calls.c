@@ -25,6 +25,14 @@ static unsigned score(const struct method *method, operand_array arguments) {
   return worst + 1;
 }
 
+/* Whether `other` would take whatever `method` does. */
+static bool is_more_specific(const struct method *method, const struct method *other) {
+  bool is = method->parameters.count == other->parameters.count;
+  for (size_t i = 0; is && i < method->parameters.count; i++)
+    is = fit_of(method->parameters.items[i].type, other->parameters.items[i].type) >= FIT_WIDENING;
+  return is;
+}
+
 struct search {
   const struct symbol *name; /* NULL for a constructor */
   operand_array arguments;
@@ -41,9 +49,12 @@ static void search_in(struct builder *builder, struct search *search,
     if (search->name ? is_constructor || method->name.symbol != search->name
                      : !is_constructor || (search->best && method->owner != search->best->owner))
       continue;
-    if (!search->best || score(method, search->arguments) > search->score) {
+    const unsigned points = score(method, search->arguments);
+    if (!search->best || points > search->score ||
+        (points == search->score && points > FIT_WIDENING &&
+         is_more_specific(method, search->best))) {
       search->best = method;
-      search->score = score(method, search->arguments);
+      search->score = points;
     }
   }
 }
@@ -104,14 +115,36 @@ struct operand emit_call(struct builder *builder, const struct method *method,
   return (struct operand){result.type, result.value, .span = span, .mark = builder->tail};
 }
 
+/* A rebec that may be `self` must turn out to be. Returns the method that overrides this one. */
+static const struct method *localise(struct builder *builder, const struct method *method,
+                                     struct operand target, struct name name) {
+  static const char reason[] = "no message server, so only its own rebec can call it";
+  const struct rebeca_class *own = builder->errand ? &builder->errand->class->class : NULL;
+  if (!own || !class_is(own, &method->owner->class))
+    REJECT(builder, name.span, "`%s` is %s", name.symbol->text, reason);
+  if (!is_self(target.value)) {
+    const struct operand test =
+        apply_binary(builder, OPERATOR_EQUAL, target, self_operand(builder, name.span));
+    vd__text_printf(&builder->compiler.scratch, "it is %s", reason);
+    emit(builder, (struct statement){.kind = STATEMENT_CHECK,
+                                     .value = test.value,
+                                     .failure = FAILURE_INTERFACE,
+                                     .reason = vd__keep_scratch(&builder->compiler),
+                                     .span = since(builder, target.span)});
+  }
+  struct method *const *each = methods_of(builder, own).items;
+  while (!methods_are_alike(*each, method))
+    each++;
+  return *each;
+}
+
 struct operand parse_send(struct builder *builder, struct operand target, struct name name) {
   if (need_value(builder, target).type->kind != TYPE_REFERENCE || target.type == &vd__null_type)
     REJECT(builder, target.span, "this is `%s`, and no rebec", spell_type(builder, target.type));
   const operand_array arguments = parse_arguments(builder);
   const struct method *method = resolve(builder, class_of_type(target.type), name, arguments);
-  if (!method->selector && !is_self(target.value))
-    REJECT(builder, name.span, "`%s` is no message server, so only its own rebec can call it",
-           name.symbol->text);
+  if (!method->selector)
+    method = localise(builder, method, target, name);
   return emit_call(builder, method, target, arguments, since(builder, target.span));
 }
 
@@ -120,7 +153,7 @@ static const char *parse_reason(struct builder *builder) {
   struct text *reason = &builder->compiler.scratch;
   struct branch ignored = {0};
   const struct span start = here(builder);
-  const tail former = divert(builder, &ignored.effects);
+  tail former = divert(builder, &ignored.effects);
   builder->joins_strings = true;
   const struct operand message = parse_value(builder, builder->string_type);
   builder->joins_strings = false;
@@ -201,6 +234,9 @@ struct operand parse_super(struct builder *builder, struct span start) {
     return (struct operand){.span = since(builder, start), .mark = builder->tail};
   if (!search.best)
     REJECT(builder, start, "`%s` has no constructor", parent->class.type.name);
+  if (search.best->selector || !search.best->body.source)
+    REJECT(builder, since(builder, start),
+           "`super` reaches only constructors and local methods that have a body");
   check_count(builder, search.best, search.arguments.count, since(builder, start));
   return emit_call(builder, search.best, self, search.arguments, since(builder, start));
 }

@@ -121,6 +121,19 @@ bool methods_are_alike(const struct method *a, const struct method *b) {
   return are_alike;
 }
 
+static void check_override(struct builder *builder, const struct method *method,
+                           const struct method *hidden) {
+  const bool results_agree = method->result && hidden->result
+                                 ? types_are_equal(method->result, hidden->result) ||
+                                       (method->result->kind == TYPE_REFERENCE &&
+                                        fit_of(method->result, hidden->result) == FIT_WIDENING)
+                                 : method->result == hidden->result;
+  if (method->kind != hidden->kind || !results_agree)
+    REJECT(builder, method->name.span,
+           "this differs from the `%s` of `%s` in its kind or its result",
+           hidden->name.symbol->text, hidden->owner->class.type.name);
+}
+
 method_array methods_of(struct builder *builder, const struct rebeca_class *class) {
   struct draft *draft = draft_of(builder, class);
   for (size_t i = 0; !draft->has_gathered && i <= class->ancestors.count; i++) {
@@ -133,6 +146,8 @@ method_array methods_of(struct builder *builder, const struct rebeca_class *clas
         place++;
       if (place == draft->all_methods.count)
         APPEND(&builder->compiler, &draft->all_methods, method);
+      else
+        check_override(builder, draft->all_methods.items[place], method);
     }
   }
   draft->has_gathered = true;

@@ -160,7 +160,7 @@ static bool is_stable(const struct expression *value) {
 struct operand preserve(struct builder *builder, struct operand operand) {
   if (!operand.value || !*operand.mark || is_stable(operand.value))
     return operand;
-  const tail end = divert(builder, operand.mark);
+  tail end = divert(builder, operand.mark);
   operand = copy_to_temporary(builder, operand);
   (void)divert(builder, end);
   return operand;
@@ -172,7 +172,7 @@ struct operand parse_constant(struct builder *builder, const struct type *type) 
   struct procedure *const outer = builder->procedure;
   const bool allows_effects = builder->allows_effects;
   struct procedure *procedure = NEW_ARRAY(&builder->compiler, struct procedure, 1);
-  const tail end = divert(builder, &procedure->body);
+  tail end = divert(builder, &procedure->body);
   builder->procedure = procedure;
   builder->allows_effects = false;
   builder->constant_depth++;

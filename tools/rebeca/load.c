@@ -44,7 +44,15 @@ void refuse_extension(struct builder *builder, struct span word) {
 static void survey(struct builder *builder, struct span start) {
   struct span timed = {0};
   struct token last[3] = {{.span = start}, {.span = start}, {.span = start}};
+  int depth = 0;
   for (struct token token; (token = vd__lex(&builder->compiler, last[0].span)).kind != TOKEN_END;) {
+    depth += vd__token_is(token, "{") - vd__token_is(token, "}");
+    if (depth == 0 && token.kind == TOKEN_WORD &&
+        (last[1].span.length == 0 || vd__token_is(last[1], ";") || vd__token_is(last[1], "}")))
+      refuse_extension(builder, last[0].span);
+    if (!timed.source && vd__token_is(last[0], "@") &&
+        (vd__token_is(token, "priority") || vd__token_is(token, "globalPriority")))
+      timed = token.span;
     if (vd__token_is(token, ":") && vd__token_is(last[1], "(") && vd__token_is(last[2], "?"))
       refuse(builder, last[0].span, "Probabilistic");
     if (!timed.source && vd__token_is(token, "(") && vd__token_is(last[1], ")") &&

@@ -117,7 +117,7 @@ struct operand apply_unary(struct builder *builder, enum operation operation,
 
 /* Adds to the branch's own statements. */
 static void deliver(struct builder *builder, struct branch *branch, struct operand result) {
-  const tail former = divert(builder, branch->effects ? branch->end : &branch->effects);
+  tail former = divert(builder, branch->effects ? branch->end : &branch->effects);
   emit_assignment(builder, result, cast_to(builder, branch->operand, result.type));
   (void)divert(builder, former);
 }

@@ -162,7 +162,7 @@ static void parse_for(struct builder *builder) {
     leave_unless(builder, parse_value(builder, &vd__bool_type), loop);
   demands(builder, ";");
   struct branch update = {0};
-  const tail before_body = divert(builder, &update.effects);
+  tail before_body = divert(builder, &update.effects);
   if (!sees(builder, ")"))
     parse_effects(builder);
   demands(builder, ")");
@@ -180,7 +180,17 @@ struct switching {
   struct operand is_in;    /* a group has been entered, so that the next is too */
   struct operand any_case; /* whether one of those so far matches */
   struct statement *fallback;
+  ARRAY(uint64_t) labels;
 };
+
+static struct operand parse_label(struct builder *builder, struct switching *switching) {
+  const struct operand label = parse_constant(builder, switching->value.type);
+  for (size_t i = 0; i < switching->labels.count; i++)
+    if (switching->labels.items[i] == label.value->constant->bits)
+      REJECT(builder, label.span, "the switch has this case already");
+  APPEND(&builder->compiler, &switching->labels, label.value->constant->bits);
+  return label;
+}
 
 static struct operand either(struct builder *builder, struct operand left, struct operand right) {
   return apply_connective(builder, OPERATOR_OR, left, &(struct branch){.operand = right});
@@ -195,8 +205,8 @@ static void parse_group(struct builder *builder, struct switching *switching) {
   if (!is_default) {
     demands(builder, "case");
     switching->value.span = switching->any_case.span = enters.span = start;
-    const struct operand matches = apply_binary(builder, OPERATOR_EQUAL, switching->value,
-                                                parse_constant(builder, switching->value.type));
+    const struct operand matches =
+        apply_binary(builder, OPERATOR_EQUAL, switching->value, parse_label(builder, switching));
     switching->any_case = either(builder, switching->any_case, matches);
     enters = either(builder, enters, matches);
   }
