@@ -26,10 +26,27 @@ struct environment {
   uint8_t *scratch;
 };
 
+/* Narrows a domain to what an integer expression may give. */
+static struct domain bound(const struct send_route *route, const struct expression *expression,
+                           struct domain domain) {
+  const struct type *type = scalar_of(expression->type);
+  const bool is_arithmetic = expression->kind == EXPRESSION_ARITHMETIC;
+  union word right;
+  domain.low = MAX(domain.low, type->low);
+  domain.high = MIN(domain.high, type->high);
+  if (!is_arithmetic || !route_fixes(route, expression->right, &right) || right.integer <= 0)
+    return domain;
+  if (expression->operation == OPERATOR_BIT_AND)
+    return (struct domain){domain.type, 0, MIN(domain.high, right.integer), false};
+  if (expression->operation == OPERATOR_REMAINDER)
+    return (struct domain){domain.type, MAX(domain.low, 1 - right.integer),
+                           MIN(domain.high, right.integer - 1), false};
+  return domain;
+}
+
 static struct domain domain_of(const struct system *system, const struct send_route *route,
                                const struct type *parameter, const struct expression *argument) {
   const struct type *type = scalar_of(parameter);
-  const struct type *given = scalar_of(argument->type);
   union word value;
   if (route_fixes(route, argument, &value))
     return (struct domain){type, value.integer, value.integer, true};
@@ -37,7 +54,7 @@ static struct domain domain_of(const struct system *system, const struct send_ro
     return (struct domain){type, .high = system->rebec_count};
   if (type->kind == TYPE_BOOL || type->kind == TYPE_FLOAT)
     return (struct domain){type, .high = type->kind == TYPE_BOOL ? 1 : INT32_MAX};
-  return (struct domain){type, MAX(type->low, given->low), MIN(type->high, given->high), false};
+  return bound(route, argument, (struct domain){type, type->low, type->high, false});
 }
 
 static bool add_letter(struct environment *environment, struct letter heading) {
