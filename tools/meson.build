@@ -1,5 +1,5 @@
 progress_source = files('progress.c')
-tool_sources = progress_source + files('replace.c')
+tool_sources = progress_source + files('replace.c', 'trace_path.c')
 subdir('cli')
 subdir('draw')
 subdir('explore')

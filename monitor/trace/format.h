@@ -67,6 +67,7 @@ enum ending {
   ENDING_NO_MEMORY = 2,
   ENDING_OVERRUN = 3,      /* a round outgrew ROUND_SIZE_LIMIT */
   ENDING_SAVED = 4,        /* a flight recorder wrote it out while the run went on */
+  ENDING_EXCERPT = 5,      /* it is the beginning of a model's run */
   ENDING_WRITE_ERROR = -1, /* never stored */
 };
 

@@ -60,6 +60,7 @@ static bool reach_end(struct merger *merger, const struct frame *frame,
       [ENDING_NO_MEMORY] = "the recording ran out of memory",
       [ENDING_OVERRUN] = "the recording was given too much at once",
       [ENDING_SAVED] = "the flight recorder saved it while the run went on",
+      [ENDING_EXCERPT] = "the model's run goes on beyond it",
   };
   const size_t known =
       merger->input.version >= FIRST_VERSION_WITH_CUES ? COUNT_OF(reasons) : ENDING_SAVED;

@@ -207,6 +207,7 @@ struct recorder *vd__recorder_open(const struct recorder_options *options, struc
     recorder->commons.backlog_size = choose_backlog_size(
         recorder->saver ? options->window_size : output->size_limit, recorder->lane_count);
     recorder->commons.batch_size = recorder->commons.backlog_size / BATCHES_PER_BACKLOG;
+    output->marker = options->is_excerpt ? ENDING_EXCERPT : ENDING_COMPLETE;
     const int status = start_writer(recorder);
     if (status == 0)
       return recorder;

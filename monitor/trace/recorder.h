@@ -19,6 +19,7 @@ struct recorder_options {
   uint64_t window_size;        /* how many bytes a flight recorder keeps; 0 for any other */
   const struct schema *schema; /* must outlive the recorder */
   size_t lane_count;
+  bool is_excerpt; /* of a model's run, so that its end is not the run's */
   const struct ticker
       *ticker; /* that makes its ticks, or NULL; once that stops, so must the lanes */
 

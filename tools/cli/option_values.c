@@ -1,8 +1,11 @@
 /* Counts, times, sizes and lists of words, with their errors. */
 #include "tools/cli/option_values.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/size.h"
 
@@ -63,5 +66,17 @@ bool option_words(const struct command *command, const char *option, const char 
       *bits |= 1U << i;
     }
   }
+  return true;
+}
+
+bool option_new_trace(const char *path) {
+  if (!path)
+    return true;
+  const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (file < 0)
+    return errno == EEXIST ? !complain("%s exists, and a trace is never overwritten", path)
+                           : !complain("cannot create %s: %s", path, strerror(errno));
+  (void)close(file);
+  (void)unlink(path);
   return true;
 }

@@ -19,4 +19,7 @@ bool option_memory(const struct command *command, const char *option, const char
 bool option_words(const struct command *command, const char *option, const char *const *lists,
                   const char *const *names, size_t name_count, unsigned *bits);
 
+/* Whether a trace can be created there. It is asked before a search, so that no finding is lost. */
+bool option_new_trace(const char *path);
+
 #endif

@@ -1,8 +1,5 @@
 /* `vedette test`: runs a program under many schedules, to find one in which it goes wrong. */
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "tools/cli/search_options.h"
 #include "tools/explore/report.h"
@@ -51,24 +48,13 @@ static bool choose_bounds(struct search_settings *settings) {
          option_duration(&test_command, "--time", given.time, 1, &settings->most_time);
 }
 
-/* Before the search, so that no finding is lost. */
-static bool check_trace_path(const char *path) {
-  const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (file < 0)
-    return errno == EEXIST ? !complain("%s exists, and a trace is never overwritten", path)
-                           : !complain("cannot create %s: %s", path, strerror(errno));
-  (void)close(file);
-  (void)unlink(path);
-  return true;
-}
-
 static bool configure(struct search_settings *settings, const char *const *operands) {
   if (!search_settings_make(settings, &test_command, operands))
     return false;
   settings->rules.is_exhaustive = given.is_exhaustive || given.is_unreduced;
   settings->is_unreduced = given.is_unreduced;
   return choose_bounds(settings) && choose_faults(&settings->rules) &&
-         (!given.trace || check_trace_path(given.trace));
+         option_new_trace(given.trace);
 }
 
 static void exhaust(struct search *search) {

@@ -1,6 +1,8 @@
 /* `vedette verify`: checks every run of a model. */
 #include "tools/cli/model_options.h"
+#include "tools/cli/option_values.h"
 #include "tools/rebeca/component.h"
+#include "tools/rebeca/counterexample.h"
 #include "tools/rebeca/reduction.h"
 #include "tools/rebeca/report.h"
 #include "tools/view/json.h"
@@ -9,7 +11,15 @@ static struct {
   int is_json;
   int is_reduced;
   char *component;
+  char *trace;
 } given;
+
+/* The verdict stands even if this fails. */
+static void save_counterexample(struct verification *verification) {
+  struct text error = {0};
+  if (!counterexample_save(verification, given.trace, &error))
+    (void)complain_with(&error);
+}
 
 /* False after saying why not. */
 static bool abstract(struct system *system) {
@@ -36,9 +46,11 @@ static vd_exit_status conclude(const struct verification *verification) {
 static vd_exit_status run(const char *const *operands) {
   struct subject subject;
   vd_exit_status verdict = VD_EXIT_BAD_INPUT;
-  if (subject_open(&subject, &verify_command, operands) && abstract(&subject.system)) {
+  if (subject_open(&subject, &verify_command, operands) && abstract(&subject.system) &&
+      option_new_trace(given.trace)) {
     struct verification verification;
     verification_run(&verification, &subject.system, subject.options);
+    save_counterexample(&verification);
     verdict = conclude(&verification);
     verification_free(&verification);
   }
@@ -57,6 +69,8 @@ const struct command verify_command = {
              "check only these rebecs, in an environment that may always send", "REBEC,..."},
             {"reduce", '\0', POPT_ARG_NONE, &given.is_reduced, 0,
              "skip orders of steps that make no difference", NULL},
+            {"trace", 'o', POPT_ARG_STRING, &given.trace, 0,
+             "save a counterexample here; MODEL-finding.vdt by default", "FILE"},
             {"json", '\0', POPT_ARG_NONE, &given.is_json, 0, "print one JSON object", NULL},
             {NULL, '\0', POPT_ARG_INCLUDE_TABLE, model_options, 0, NULL, NULL},
             POPT_TABLEEND,

@@ -4,25 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <uv.h>
 
 #include "tools/explore/shrink.h"
+#include "tools/trace_path.h"
 
-/* In the working folder if that can be written, and never over an earlier one. */
-static void name_trace(struct text *path, const char *program) {
-  char folder[PATH_MAX] = "";
-  if (access(".", W_OK) != 0)
-    (void)uv_os_tmpdir(folder, &(size_t){sizeof folder});
-  for (unsigned number = 1; number == 1 || access(vd__text_string(path), F_OK) == 0; number++) {
-    vd__text_clear(path);
-    vd__text_printf(path, "%s%s%s-finding", folder, *folder ? "/" : "", basename(program));
-    if (number > 1)
-      vd__text_printf(path, "-%u", number);
-    vd__text_add(path, ".vdt");
-  }
-}
-
-/* The program may change its working folder, and its recorder gives % a meaning. */
+/* The program may change its working folder. */
 static void give_path(struct board *board, const char *path) {
   char folder[PATH_MAX];
   struct text whole = {0};
@@ -30,8 +16,7 @@ static void give_path(struct board *board, const char *path) {
   if (*path != '/' && getcwd(folder, sizeof folder))
     vd__text_printf(&whole, "%s/", folder);
   vd__text_add(&whole, path);
-  for (const char *at = vd__text_string(&whole); *at; at++)
-    vd__text_append(&literal, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
+  trace_path_protect(&literal, vd__text_string(&whole));
   COPY_TEXT(board->trace_path, vd__text_string(&literal));
   vd__text_free(&whole);
   vd__text_free(&literal);
@@ -142,7 +127,7 @@ void evidence_gather(struct evidence *evidence, struct search *search, const cha
   if (trace)
     vd__text_add(&evidence->trace, trace);
   else
-    name_trace(&evidence->trace, settings->command[0]);
+    trace_path_choose(&evidence->trace, basename(settings->command[0]));
   struct pool *pool = pool_open((struct pool_options){.command = settings->command,
                                                       .size = 1,
                                                       .spec = settings->spec,

@@ -176,8 +176,17 @@ const struct procedure *procedure_for(struct builder *builder, const struct meth
 
 const struct procedure *birth_for(struct builder *builder, struct draft *class,
                                   const struct method *constructor, const struct method *initial) {
-  return errand_for(
+  struct rebeca_class *own = &class->class;
+  const struct procedure *birth = errand_for(
       builder, (struct errand){.class = class, .constructor = constructor, .initial = initial});
+  const size_t known_count = known_rebecs(builder, class).count;
+  if (!own->birth) {
+    own->birth = birth;
+    own->birth_parameter_count = known_count + birth_parameters(constructor, initial).count;
+  } else if (own->birth != birth) {
+    own->birth_parameter_count = known_count;
+  }
+  return birth;
 }
 
 static void gather_known(struct builder *builder, const struct draft *class,

@@ -51,6 +51,10 @@ struct rebeca_class {
   variable_array variables; /* inherited ones first. Known rebecs are those that are not mutable. */
   uint32_t width;
   const struct procedure **servers; /* by selector, and NULL where it has none */
+
+  /* The procedure of one CREATE of it, or NULL, and how many parameters all of those begin with. */
+  const struct procedure *birth;
+  size_t birth_parameter_count;
 };
 
 /* One that `main` makes. */

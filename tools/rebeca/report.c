@@ -66,6 +66,11 @@ void verification_print(struct text *out, const struct verification *verificatio
     if (claim->has_counterexample)
       print_violation(out, verification->system, claim);
   }
+  if (verification->trace.length > 0) {
+    vd__text_add(out, "the first counterexample is saved in ");
+    vd__text_escape(out, verification->trace.bytes, verification->trace.length);
+    vd__text_add(out, "\n\n");
+  }
   for (size_t i = 0; i < verification->claims.count; i++)
     vd__text_printf(out, "%-*s  %s\n", width, verification->claims.items[i].name,
                     words[verification->claims.items[i].verdict]);
@@ -115,13 +120,14 @@ json_t *verification_to_json(const struct verification *verification) {
   if (verification->doubt.length > 0)
     reasons = json_extend(reasons, json_from_text(verification->doubt.bytes));
   // clang-format off
-  return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o*, s:o}",
+  return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o*, s:o, s:o?}",
       "verdict", verdict_name(verification_verdict(verification)),
       "states", (json_int_t)graph_state_count(&verification->graph),
       "transitions", (json_int_t)verification->graph.transition_count,
       "properties", claims,
       "violations", is_component ? json_array() : violations,
       "possible_violations", is_component ? violations : NULL,
-      "inconclusive", reasons);
+      "inconclusive", reasons,
+      "trace", verification->trace.length > 0 ? json_from_text(verification->trace.bytes) : NULL);
   // clang-format on
 }

@@ -127,7 +127,7 @@ static void send(struct runner *runner, const struct statement *statement,
     if (letter == NO_RECORD)
       lack_memory(runner);
     else
-      (void)add_effect(runner, (struct effect){EFFECT_SEND, heading.target, letter},
+      (void)add_effect(runner, (struct effect){EFFECT_SEND, heading.target, letter, 0},
                        runner->is_starting && statement->is_first);
   }
 }
@@ -159,8 +159,11 @@ static void create(struct runner *runner, const struct statement *statement,
                                          {.bits = creator.id ? creator.id : child.id}};
   union word *const own_creation = machine->areas[AREA_CREATION];
   union word *const own_variables = machine->areas[AREA_SLICE];
+  const uint32_t birth = system_number_birth(runner->system, class, items, runner->scratch);
+  if (birth == NO_RECORD)
+    lack_memory(runner);
   const size_t place =
-      add_effect(runner, (struct effect){EFFECT_CREATE, slot, 0}, runner->is_starting);
+      add_effect(runner, (struct effect){EFFECT_CREATE, slot, 0, birth}, runner->is_starting);
   clear_words(variables, class->width);
   performer->stack = variables + class->width;
   machine->areas[AREA_CREATION] = creation;

@@ -11,6 +11,7 @@ struct effect {
   enum effect_kind kind;
   rebec_slot slot; /* the target, or the child */
   uint32_t number; /* of the letter, or of the child's variables */
+  uint32_t birth;  /* the number of the child's arguments */
 };
 
 /* What one way to make the choices leads to. */

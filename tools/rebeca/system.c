@@ -80,6 +80,21 @@ void system_read_arguments(const struct system *system, label_id label, union wo
                    words + selector->parameters[i].first_word);
 }
 
+static size_t birth_size(const struct rebeca_class *class) {
+  size_t width = 0;
+  for (size_t i = 0; i < class->birth_parameter_count; i++)
+    width += class->birth->variables.items[i]->type->width;
+  return width * sizeof(union word);
+}
+
+uint32_t system_number_birth(struct system *system, const struct rebeca_class *class,
+                             const union word *arguments, uint8_t *scratch) {
+  memset(scratch, 0, system->births.record_size);
+  if (class->birth_parameter_count > 0)
+    memcpy(scratch, arguments, birth_size(class));
+  return interner_put(&system->births, scratch);
+}
+
 /* Takes over the name. 0 if memory ran out. */
 static rebec_slot add_resident(struct system *system, const struct rebeca_class *class, char *name,
                                rebec_slot creator) {
@@ -177,6 +192,9 @@ bool system_open(struct system *system, const struct model *model, struct system
       .options = options,
       .letters = {.key_size = letter_size(model), .record_size = letter_size(model)},
   };
+  for (size_t i = 0; i < model->classes.count; i++)
+    system->births.key_size = MAX(system->births.key_size, birth_size(model->classes.items[i]));
+  system->births.record_size = MAX(system->births.key_size, sizeof(union word));
   system->space.check_count = system_limit_check(system) + 1;
   for (size_t i = 0; i < model->rebecs.count; i++)
     if (!add_resident(system, model->rebecs.items[i].class, strdup(model->rebecs.items[i].name), 0))
@@ -193,5 +211,6 @@ void system_close(struct system *system) {
     free(system->residents[slot]);
   }
   interner_free(&system->letters);
+  interner_free(&system->births);
   vd__table_free(&system->children);
 }

@@ -75,8 +75,9 @@ struct system {
   bool is_reduced;       /* see reduction.h */
   rebec_set viewed;      /* there, those that properties read */
   struct interner letters;
-  struct spinlock lock;  /* guards the next two */
-  struct table children; /* from a creator, an ordinal and a class to a slot */
+  struct interner births; /* the words of the arguments that rebecs are created with */
+  struct spinlock lock;   /* guards the next two */
+  struct table children;  /* from a creator, an ordinal and a class to a slot */
   rebec_slot rebec_count;
   struct resident *residents[LIMIT_REBECS + 1]; /* by slot */
 };
@@ -120,6 +121,8 @@ part_value system_number_variables(struct system *system, rebec_slot slot, const
                                    uint8_t *scratch);
 label_id system_number_letter(struct system *system, struct letter heading,
                               const union word *arguments, uint8_t *scratch);
+uint32_t system_number_birth(struct system *system, const struct rebeca_class *class,
+                             const union word *arguments, uint8_t *scratch);
 
 /* The other way. */
 void system_read_variables(const struct system *system, rebec_slot slot, part_value variables,

@@ -63,6 +63,7 @@ static bool end_in_failure(struct tale *tale, const struct walker *walker, check
   tale->mishap = expander->runner.mishap;
   expander->runner.mishap = (struct mishap){0};
   if (check == CHECK_DEADLOCK) {
+    tale->ends_at_rest = true;
     tale->mishap.kind = "deadlock";
     vd__text_add(&tale->mishap.message, "every queue is empty");
   }

@@ -22,6 +22,7 @@ struct tale {
   ARRAY(struct chapter) chapters; /* the first is the start */
   size_t loop_length;             /* the last so many repeat for ever */
   struct mishap mishap;           /* how it ends, if it is of a check */
+  bool ends_at_rest;              /* with every queue empty */
 };
 
 /* For a path of a system's graph. `check` is what fails at its end, or NO_CHECK. False if memory

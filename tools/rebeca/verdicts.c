@@ -156,6 +156,7 @@ void verification_free(struct verification *verification) {
     tale_free(&verification->claims.items[i].tale);
   free(verification->claims.items);
   vd__text_free(&verification->doubt);
+  vd__text_free(&verification->trace);
   graph_free(&verification->graph);
 }
 

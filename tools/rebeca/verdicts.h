@@ -18,6 +18,7 @@ struct verification {
   struct system *system;
   ARRAY(struct claim) claims;
   struct text doubt; /* why some are inconclusive */
+  struct text trace; /* where the first counterexample is saved, if it is */
   bool lacks_memory; /* even to say so */
 };
 

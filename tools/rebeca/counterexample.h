@@ -1,0 +1,11 @@
+/* Saves a counterexample as a trace. */
+#ifndef TOOLS_REBECA_COUNTEREXAMPLE_H
+#define TOOLS_REBECA_COUNTEREXAMPLE_H
+
+#include "tools/rebeca/verdicts.h"
+
+/* Writes the first, if there is one, whole or not at all, and sets `trace`. It goes to a new file
+ * at `path`, or if that is NULL, under a name of its own. False, with a diagnostic, on failure. */
+bool counterexample_save(struct verification *verification, const char *path, struct text *error);
+
+#endif

@@ -1,0 +1,147 @@
+/* Makes the events of a chapter, with payloads in the layout of the model's schema. */
+#include "tools/rebeca/narrator.h"
+
+#include <stdlib.h>
+
+static void *allocate(struct narrator *narrator, size_t size) {
+  void *memory = vd__arena_allocate(&narrator->payloads, size + 1);
+  narrator->lacks_memory |= !memory;
+  return memory;
+}
+
+/* Undoes vd__text_quote. */
+static const char *unquote(struct narrator *narrator, const char *quoted) {
+  enum { HEXADECIMAL = 16 };
+  char *string = allocate(narrator, strlen(quoted));
+  char *end = string;
+  for (const char *at = quoted + 1; string && at[1]; at++) {
+    const bool is_escape = *at == '\\';
+    at += is_escape;
+    if (is_escape && *at == 'x') {
+      *end++ = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, HEXADECIMAL);
+      at += 2;
+    } else if (is_escape && (*at == 'n' || *at == 't')) {
+      *end++ = *at == 'n' ? '\n' : '\t';
+    } else {
+      *end++ = *at;
+    }
+  }
+  return string;
+}
+
+/* `type` is the model's, and `layout` the schema's. */
+static void put_value(struct narrator *narrator, const struct type *type, const union word *words,
+                      const struct type *layout, void *value) {
+  if (type->kind == TYPE_ARRAY) {
+    const size_t size = layout->element->size;
+    char *items = allocate(narrator, type->length * size);
+    for (size_t i = 0; items && i < type->length; i++)
+      put_value(narrator, type->item, words + i * type->item->width, layout->element,
+                items + i * size);
+    *(vd_list *)value = (vd_list){items, type->length};
+  } else if (type->kind == TYPE_ENUM) {
+    *(const char **)value = unquote(narrator, type->enumerators[words->bits]);
+  } else if (type->kind == TYPE_BOOL) {
+    *(bool *)value = words->bits != 0;
+  } else {
+    memcpy(value, words, sizeof *words);
+  }
+}
+
+/* The fields are the first of the variables that a spec can see. */
+static const void *make_payload(struct narrator *narrator, const struct fields *fields,
+                                const variable_array *variables, const union word *words) {
+  char *payload = allocate(narrator, fields->size);
+  for (size_t i = 0, made = 0; payload && words && made < fields->count; i++) {
+    const struct variable *variable = variables->items[i];
+    if (!is_probe(variable))
+      continue;
+    const struct field *field = &fields->items[made++];
+    put_value(narrator, variable->type, words + variable->address.offset, field->type,
+              payload + field->offset);
+  }
+  return payload;
+}
+
+static void tell(struct narrator *narrator, struct event *event, label_id letter) {
+  if (!narrator->lacks_memory)
+    narrator->hear(narrator, event, letter);
+}
+
+static void tell_letter(struct narrator *narrator, enum verb verb, label_id label) {
+  const struct system *system = narrator->system;
+  const struct letter *letter = letter_of(system, label);
+  const struct resident *target = system->residents[letter->target];
+  const struct message *message =
+      message_of_class(narrator->schema, target->class, letter->selector);
+  union word *words =
+      allocate(narrator, system->model->selectors.items[letter->selector]->width * sizeof *words);
+  if (words)
+    system_read_arguments(system, label, words);
+  tell(narrator,
+       &(struct event){
+           .verb = verb,
+           .from = system->residents[letter->sender]->ref,
+           .to = target->ref,
+           .protocol = protocol_of_class(narrator->schema, target->class),
+           .message = message,
+           .arguments = make_payload(narrator, &message->parameters,
+                                     &target->class->servers[letter->selector]->variables, words),
+           .passage = &(struct passage){0}},
+       label);
+}
+
+static void tell_birth(struct narrator *narrator, const struct effect *effect) {
+  enum { DECIMAL = 10 };
+  const struct system *system = narrator->system;
+  const struct resident *child = system->residents[effect->slot];
+  const struct protocol *protocol = protocol_of_class(narrator->schema, child->class);
+  tell(narrator,
+       &(struct event){
+           .verb = VERB_CREATE,
+           .from = child->creator ? system->residents[child->creator]->ref : REF_HOST,
+           .to = child->ref,
+           .protocol = protocol,
+           .arguments =
+               make_payload(narrator, &protocol->parameters, &child->class->birth->variables,
+                            interner_get(&system->births, effect->birth)),
+           .name = child->creator ? NULL : child->name,
+           .ordinal = child->creator ? strtoul(strrchr(child->name, '#') + 1, NULL, DECIMAL) : 0},
+       NO_RECORD);
+}
+
+/* A turn that failed has 0 as its variables, and no end. */
+static void tell_end(struct narrator *narrator, rebec_slot slot, part_value variables) {
+  const struct resident *rebec = narrator->system->residents[slot];
+  const struct protocol *protocol = protocol_of_class(narrator->schema, rebec->class);
+  union word *words = variables ? allocate(narrator, rebec->class->width * sizeof *words) : NULL;
+  if (!words)
+    return;
+  system_read_variables(narrator->system, slot, variables, words);
+  tell(narrator,
+       &(struct event){.verb = VERB_DONE,
+                       .to = rebec->ref,
+                       .protocol = protocol,
+                       .results = protocol->probes.count > 0
+                                      ? make_payload(narrator, &protocol->probes,
+                                                     &rebec->class->variables, words)
+                                      : NULL},
+       NO_RECORD);
+}
+
+void narrate(struct narrator *narrator, const struct chapter *chapter) {
+  if (chapter->kind == CHAPTER_STEP)
+    tell_letter(narrator, VERB_REACT, chapter->letter);
+  for (size_t i = 0; i < chapter->effect_count; i++) {
+    if (chapter->effects[i].kind == EFFECT_CREATE)
+      tell_birth(narrator, &chapter->effects[i]);
+    else
+      tell_letter(narrator, VERB_EMIT, chapter->effects[i].number);
+  }
+  for (size_t i = 0; i < chapter->effect_count; i++)
+    if (chapter->effects[i].kind == EFFECT_CREATE)
+      tell_end(narrator, chapter->effects[i].slot, chapter->effects[i].number);
+  if (chapter->kind == CHAPTER_STEP)
+    tell_end(narrator, letter_of(narrator->system, chapter->letter)->target, chapter->after);
+  vd__arena_free(&narrator->payloads);
+}
