@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "tools/cli/model_options.h"
+#include "tools/export/promela.h"
 #include "tools/lts/aut.h"
 #include "tools/replace.h"
 
@@ -27,12 +28,20 @@ static vd_exit_status write_graph(struct subject *subject, FILE *out) {
   return status;
 }
 
+static vd_exit_status write_promela(struct subject *subject, FILE *out) {
+  struct text error = {0};
+  return promela_write(subject->model, subject->system.options, out, &error)
+             ? VD_EXIT_PASS
+             : complain_with(&error);
+}
+
 /* Each says why if it fails, and has then written nothing. */
 static const struct format {
   const char *name;
   vd_exit_status (*write)(struct subject *subject, FILE *out);
 } formats[] = {
     {"aut", write_graph},
+    {"promela", write_promela},
 };
 
 static vd_exit_status write_output(const struct format *format, struct subject *subject) {

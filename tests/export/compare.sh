@@ -1,0 +1,50 @@
+#!/bin/sh
+# compare.sh VEDETTE MODEL [PROPERTY] [OPTION...]: Spin must find, in the exported model, the
+# failures and the number of states that `vedette verify` finds.
+set -eu
+vedette=$1
+shift
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+"$vedette" export "$@" --to promela -o "$work/model.pml"
+"$vedette" verify "$@" >"$work/report" || [ $? = 1 ]
+name=$(basename "$1")
+cd "$work"
+sed -n -e 's/  *FAILS$//p' -e 's/^[a-z]*: \([0-9]*\) state.*/\1 states/p' report | sort >ours
+
+# Builds with the flags that the file's own comment gives on the line that has the word.
+build() {
+  flags=$(sed -n "s/^ \*   cc -O2 \(.*$1.*\) -o pan pan.c$/\1/p" model.pml)
+  # shellcheck disable=SC2086 # several flags
+  cc -O0 -w $flags -o pan pan.c
+}
+
+search() {
+  ./pan -n -w18 -m"${DEPTH:-1000000}" "$@" >found 2>&1
+  if grep 'too small' found >&2 || ! grep -q 'errors: ' found; then
+    cat found >&2
+    exit 1
+  fi
+}
+
+spin -a model.pml >log || { cat log >&2 && exit 1; }
+build NOCLAIM
+search -c0
+{
+  sed -n -e 's/^pan:.* invalid end state.*/no deadlock/p' \
+    -e 's/^pan:.* violated no_overflow .*/no overflow/p' \
+    -e 's/^pan:.* violated no_failed_assertion .*/no failed assertion/p' \
+    -e 's/^pan:.* violated no_error .*/no run-time error/p' \
+    -e 's/^pan:.* violated holds_\([^ ]*\) .*/\1/p' -e '/^pan:[0-9]/p' found
+  echo "$(($(sed -n 's/^ *\([0-9]*\) states, stored.*/\1/p' found) - 1)) states"
+  formulas=$(sed -n 's/^ltl ltl_\([^ ]*\) .*/\1/p' model.pml)
+  [ -z "$formulas" ] || build NFAIR
+  for formula in $formulas; do
+    search -a -f -A -N "ltl_$formula"
+    grep -q 'errors: 0$' found || echo "$formula"
+  done
+} >all
+sort -u all >spins
+diff -u ours spins
+echo "$name: both find $(paste -s -d , ours)"
