@@ -12,6 +12,7 @@ endif
 
 foreach page : [
   'command',
+  'export',
   'components',
   'generated',
   'hosting',
