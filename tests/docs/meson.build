@@ -25,6 +25,7 @@ foreach page : [
   'operations',
   'patterns',
   'pictures',
+  'rebeca',
   'replay',
   'reports',
   'runtime',
@@ -35,6 +36,7 @@ foreach page : [
   'timers',
   'traces',
   'tutorial',
+  'verify',
 ]
   test(
     page,
