@@ -18,6 +18,7 @@ fail() {
 verify() {
   expected=$1 status=0
   shift
+  rm -f ./*-finding.vdt
   "$vedette" verify "$@" >output 2>&1 </dev/null || status=$?
   [ $status -eq "$expected" ] || fail "verify $* gave $status, and not $expected"
 }
