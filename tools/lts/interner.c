@@ -7,25 +7,33 @@
 
 enum { FIRST_CAPACITY = 32, MOST_CAPACITY = 1 << 30 };
 
+static uint32_t hash_of(const struct interner *interner, const void *key) {
+  return (uint32_t)XXH3_64bits(key, interner->key_size);
+}
+
 /* The slot that has it, or else the free one for it. */
-static uint32_t *find(const struct interner *interner, const void *record, uint64_t hash) {
-  for (uint64_t place = hash;; place++) {
-    uint32_t *slot = &interner->slots[place & (interner->capacity - 1)];
-    if (*slot == 0 || memcmp(interner_get(interner, *slot - 1), record, interner->key_size) == 0)
+static struct interner_slot *find(const struct interner *interner, const void *key, uint32_t hash) {
+  for (uint32_t place = hash;; place++) {
+    struct interner_slot *slot = &interner->slots[place & (interner->capacity - 1)];
+    if (slot->number == 0 || (slot->hash == hash && memcmp(interner_get(interner, slot->number - 1),
+                                                           key, interner->key_size) == 0))
       return slot;
   }
 }
 
 static bool grow_slots(struct interner *interner) {
   const uint32_t capacity = MAX(2 * interner->capacity, FIRST_CAPACITY);
-  uint32_t *slots = capacity <= MOST_CAPACITY ? calloc(capacity, sizeof *slots) : NULL;
+  struct interner_slot *slots = capacity <= MOST_CAPACITY ? calloc(capacity, sizeof *slots) : NULL;
   if (!slots)
     return false;
-  for (uint32_t number = 0; number < interner->count; number++) {
-    uint64_t place = XXH3_64bits(interner_get(interner, number), interner->key_size);
-    while (slots[place & (capacity - 1)])
+  for (uint32_t i = 0; i < interner->capacity; i++) {
+    const struct interner_slot slot = interner->slots[i];
+    if (slot.number == 0)
+      continue;
+    uint32_t place = slot.hash;
+    while (slots[place & (capacity - 1)].number != 0)
       place++;
-    slots[place & (capacity - 1)] = number + 1;
+    slots[place & (capacity - 1)] = slot;
   }
   free(interner->slots);
   interner->slots = slots;
@@ -44,15 +52,23 @@ static bool append(struct interner *interner, const void *record) {
 }
 
 uint32_t interner_put(struct interner *interner, const void *record) {
-  const uint64_t hash = XXH3_64bits(record, interner->key_size);
+  const uint32_t hash = hash_of(interner, record);
   uint32_t number = NO_RECORD;
   spin_lock(&interner->lock);
   if (interner->count < interner->capacity / 2 || grow_slots(interner)) {
-    uint32_t *slot = find(interner, record, hash);
-    if (*slot == 0 && append(interner, record))
-      *slot = interner->count;
-    number = *slot - 1;
+    struct interner_slot *slot = find(interner, record, hash);
+    if (slot->number == 0 && append(interner, record))
+      *slot = (struct interner_slot){hash, interner->count};
+    number = slot->number - 1;
   }
+  spin_unlock(&interner->lock);
+  return number;
+}
+
+uint32_t interner_find(struct interner *interner, const void *key) {
+  const uint32_t hash = hash_of(interner, key);
+  spin_lock(&interner->lock);
+  const uint32_t number = interner->slots ? find(interner, key, hash)->number - 1 : NO_RECORD;
   spin_unlock(&interner->lock);
   return number;
 }

@@ -12,6 +12,11 @@
 
 enum { FIRST_BLOCK_BITS = 4, BLOCK_COUNT = 32 - FIRST_BLOCK_BITS };
 
+struct interner_slot {
+  uint32_t hash;
+  uint32_t number; /* plus 1, or 0 if it is free */
+};
+
 /* All zeroes but for the sizes is empty. */
 struct interner {
   size_t key_size;    /* records are the same if so many of their first bytes are */
@@ -19,12 +24,15 @@ struct interner {
   struct spinlock lock;
   uint32_t count;
   uint32_t capacity;
-  uint32_t *slots;           /* each is 0 or a number plus 1 */
+  struct interner_slot *slots;
   char *blocks[BLOCK_COUNT]; /* each twice the size of the last, so that no record moves */
 };
 
 /* The number of the record, which is copied if it is new. NO_RECORD if memory ran out. */
 uint32_t interner_put(struct interner *interner, const void *record);
+
+/* NO_RECORD if none has that key. */
+uint32_t interner_find(struct interner *interner, const void *key);
 
 /* The number must have come from interner_put, or from a thread that has been synchronised with. */
 static inline void *interner_get(const struct interner *interner, uint32_t number) {
@@ -35,7 +43,9 @@ static inline void *interner_get(const struct interner *interner, uint32_t numbe
 
 /* What the next interner_put would take for a larger table, or 0. For one thread alone. */
 static inline size_t interner_growth_cost(const struct interner *interner) {
-  return interner->count < interner->capacity / 2 ? 0 : 2 * sizeof(uint32_t) * interner->capacity;
+  return interner->count < interner->capacity / 2
+             ? 0
+             : 2 * sizeof *interner->slots * interner->capacity;
 }
 
 void interner_free(struct interner *interner);

@@ -2,6 +2,7 @@
 #include "tools/lts/packing.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { WORD_BITS = 64, PART_BITS = 32 };
 
@@ -48,4 +49,9 @@ bool packing_make(struct packing *packing, const part_value *greatest, size_t pa
   }
   (void)place_berths(packing);
   return true;
+}
+
+bool packings_equal(const struct packing *a, const struct packing *b) {
+  return a->part_count == b->part_count &&
+         memcmp(a->berths, b->berths, a->part_count * sizeof *a->berths) == 0;
 }

@@ -26,6 +26,8 @@ struct packing {
  * False if memory ran out. */
 bool packing_make(struct packing *packing, const part_value *greatest, size_t part_count);
 
+bool packings_equal(const struct packing *a, const struct packing *b);
+
 static inline part_value key_part(const uint64_t *key, struct berth berth) {
   return (part_value)(key[berth.word] >> berth.shift) & berth.most;
 }

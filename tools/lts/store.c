@@ -134,13 +134,18 @@ bool store_add(struct state_store *store, const uint64_t *keys, size_t count, si
   return true;
 }
 
-/* Only the pages that are used take memory. */
-static void *map(size_t size) {
-  void *memory =
-      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+/* Takes a new mapping, and gives NULL if it failed. */
+static void *adopt(void *memory, size_t size) {
   if (memory != MAP_FAILED && size >= HUGE_SIZE)
     (void)madvise(memory, size, MADV_HUGEPAGE);
   return memory == MAP_FAILED ? NULL : memory;
+}
+
+/* Only the pages that are used take memory. */
+static void *map(size_t size) {
+  return adopt(
+      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0),
+      size);
 }
 
 static size_t keys_size(const struct packing *packing, unsigned bits) {
@@ -215,18 +220,32 @@ size_t store_rebuilding_cost(const struct state_store *store, const struct packi
          wider * sizeof(uint64_t) * store_count(store);
 }
 
+/* The new store has no keys if memory ran out. */
+static void move_keys(struct rebuilding *rebuilding, struct state_store *old, size_t threads) {
+  enum { REPACKING_PORTION = 1 << 15 };
+  struct state_store *store = rebuilding->store;
+  const size_t size = keys_size(&store->packing, store->bits);
+  if (old->keys && packings_equal(&old->packing, &store->packing)) {
+    store->keys =
+        adopt(mremap(old->keys, keys_size(&old->packing, old->bits), size, MREMAP_MAYMOVE), size);
+    old->keys = store->keys ? NULL : old->keys;
+    return;
+  }
+  store->keys = map(size);
+  rebuilding->shift =
+      (struct shift){repack_all, .end = store_count(store), .portion = REPACKING_PORTION};
+  if (store->keys)
+    shift_run(&rebuilding->shift, threads);
+}
+
 bool store_rebuild(struct state_store *store, struct packing packing, unsigned bits,
                    size_t threads) {
-  enum { REPACKING_PORTION = 1 << 15 };
   free_slots(store);
   struct state_store old = {.packing = store->packing, .keys = store->keys, .bits = store->bits};
   store->packing = packing;
   store->bits = bits;
-  store->keys = map(keys_size(&packing, bits));
-  struct rebuilding rebuilding = {
-      {repack_all, .end = store_count(store), .portion = REPACKING_PORTION}, store, &old};
-  if (store->keys)
-    shift_run(&rebuilding.shift, threads);
+  struct rebuilding rebuilding = {.store = store, .old = &old};
+  move_keys(&rebuilding, &old, threads);
   store_free(&old);
   store->slots = store->keys ? map(sizeof *store->slots << bits) : NULL;
   if (!store->slots)

@@ -21,18 +21,26 @@ static void forget(struct table *table) {
 
 static uint64_t append(struct rebeca_expander *expander, part_value queue, label_id letter);
 
+/* 0 if memory ran out. */
+static part_value number_queue(struct rebeca_expander *expander, struct resident *rebec,
+                               struct queue queue) {
+  const part_value known = interner_find(&rebec->queues, &queue) + 1;
+  if (known != 0)
+    return known;
+  if (queue.before != 0) {
+    const struct queue *shorter = queue_of(rebec, queue.before);
+    queue.head = shorter->head;
+    queue.rest = (part_value)append(expander, shorter->rest, queue.last);
+  }
+  return expander->runner.lacks_memory ? 0 : interner_put(&rebec->queues, &queue) + 1;
+}
+
 static NOINLINE uint64_t append_afresh(struct rebeca_expander *expander, part_value before,
                                        label_id letter) {
   struct resident *rebec = expander->system->residents[letter_of(expander->system, letter)->target];
-  struct queue queue = {before, letter, letter, 0, 1};
-  if (before != 0) {
-    const struct queue *shorter = queue_of(rebec, before);
-    queue =
-        (struct queue){before, letter, shorter->head,
-                       (part_value)append(expander, shorter->rest, letter), shorter->length + 1};
-  }
-  const part_value number =
-      expander->runner.lacks_memory ? 0 : interner_put(&rebec->queues, &queue) + 1;
+  const struct queue queue = {before, letter, letter, 0,
+                              before ? queue_of(rebec, before)->length + 1 : 1};
+  const part_value number = number_queue(expander, rebec, queue);
   const uint64_t both = (uint64_t)queue.length << 32 | number;
   if (expander->appends.count >= MOST_REMEMBERED)
     forget(&expander->appends);
