@@ -1,16 +1,17 @@
 test('export-promela-refusals', find_program('refusals.sh'), args: vedette_command, suite: 'export')
 
+random_model = executable(
+  'random-model',
+  'random_model.c',
+  include_directories: include_directories('../..'),
+)
+
 if not find_program('spin', required: false).found()
   subdir_done()
 endif
 
 compare_with_spin = find_program('compare.sh')
 compare_on_seeds = find_program('random.sh')
-random_model = executable(
-  'random-model',
-  'random_model.c',
-  include_directories: include_directories('../..'),
-)
 
 test(
   'export-promela-arithmetic',

@@ -7,3 +7,11 @@ foreach name : ['abstractions', 'errors', 'language', 'studies', 'violations']
     timeout: 120,
   )
 endforeach
+
+test(
+  'abstractions on random models',
+  find_program('soundness.sh'),
+  args: [vedette_command, random_model, '1', '300'],
+  suite: 'slow',
+  timeout: 1200,
+)
