@@ -13,23 +13,23 @@ name=$(basename "$1")
 cd "$work"
 sed -n -e 's/  *FAILS$//p' -e 's/^[a-z]*: \([0-9]*\) state.*/\1 states/p' report | sort >ours
 
-# Builds with the flags that the file's own comment gives on the line that has the word.
+# build N [OPTION]: compiles with the flags of the Nth cc in the file's own comment.
 build() {
-  flags=$(sed -n "s/^ \*   cc -O2 \(.*$1.*\) -o pan pan.c$/\1/p" model.pml)
+  spin -a ${2:+"$2"} model.pml >log || { cat log >&2 && exit 1; }
+  flags=$(sed -n 's/^ \*   cc -O2 \(.*\) -o pan pan.c$/\1/p' model.pml | sed -n "$1p")
   # shellcheck disable=SC2086 # several flags
   cc -O0 -w $flags -o pan pan.c
 }
 
 search() {
-  ./pan -n -w18 -m"${DEPTH:-1000000}" "$@" >found 2>&1
+  ./pan -n -w18 -m1000000 "$@" >found 2>&1
   if grep 'too small' found >&2 || ! grep -q 'errors: ' found; then
     cat found >&2
     exit 1
   fi
 }
 
-spin -a model.pml >log || { cat log >&2 && exit 1; }
-build NOCLAIM
+build 1
 search -c0
 {
   sed -n -e 's/^pan:.* invalid end state.*/no deadlock/p' \
@@ -39,9 +39,9 @@ search -c0
     -e 's/^pan:.* violated holds_\([^ ]*\) .*/\1/p' -e '/^pan:[0-9]/p' found
   echo "$(($(sed -n 's/^ *\([0-9]*\) states, stored.*/\1/p' found) - 1)) states"
   formulas=$(sed -n 's/^ltl ltl_\([^ ]*\) .*/\1/p' model.pml)
-  [ -z "$formulas" ] || build NFAIR
+  [ -z "$formulas" ] || build 2 -DLTL
   for formula in $formulas; do
-    search -a -f -A -N "ltl_$formula"
+    search -a -A -N "ltl_$formula"
     grep -q 'errors: 0$' found || echo "$formula"
   done
 } >all

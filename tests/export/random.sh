@@ -11,11 +11,6 @@ for seed in $(seq "$3" "$4"); do
     *) option= ;;
   esac
   "$2" "$seed" "$work/$seed.rebeca" "$work/$seed.property"
-  states=$("$1" verify "$work/$seed.rebeca" | sed -n 's/^[a-z]*: \([0-9]*\) state.*/\1/p')
-  if [ "$states" -gt 10000 ]; then
-    echo "seed $seed is left out: Spin's search of $states states would be too deep"
-    continue
-  fi
   "$(dirname "$0")/compare.sh" "$1" "$work/$seed.rebeca" "$work/$seed.property" ${option:+"$option"} ||
     { echo "seed $seed FAILED" && status=1; }
 done

@@ -1,5 +1,5 @@
-/* The outline of a model in Promela. Each rebec is a process, so that Spin's weak fairness is ours,
- * and each step is one atomic sequence, inside which Spin stores no state. */
+/* The outline of a model in Promela. Each rebec is a process, and each step is one atomic sequence,
+ * inside which Spin stores no state. */
 #include "tools/export/promela.h"
 
 #include <stdlib.h>
@@ -10,18 +10,20 @@ static const char heading[] =
     "/* A Rebeca model, translated by `vedette export --to promela`.\n"
     " *\n"
     " *   spin -a FILE\n"
-    " *   cc -O2 -fwrapv -DNOREDUCE -DVECTORSZ=%zu -DNOCLAIM -DSAFETY -o pan pan.c\n"
+    " *   cc -O2 -fwrapv -DNOREDUCE -DVECTORSZ=%zu -DSAFETY -o pan pan.c\n"
     " *   ./pan -c0 -m10000000\n"
     " *\n"
     " * That stores exactly one state more than `vedette verify` counts: the one before the\n"
     " * constructors run. A deadlock is an invalid end state, and every other failure is an\n"
     " * assertion that names it. Without -c0, pan stops at the first. For a formula:\n"
     " *\n"
-    " *   cc -O2 -fwrapv -DNOREDUCE -DVECTORSZ=%zu -DNFAIR=%zu -o pan pan.c\n"
-    " *   ./pan -a -f -A -m10000000 -N ltl_NAME\n"
+    " *   spin -a -DLTL FILE\n"
+    " *   cc -O2 -fwrapv -DNOREDUCE -DVECTORSZ=%zu -o pan pan.c\n"
+    " *   ./pan -a -A -m10000000 -N ltl_NAME\n"
     " *\n"
-    " * Raise -m if pan finds it too small. Locals are hidden, so the search must be depth-first\n"
-    " * and on one core. */\n";
+    " * Fairness is part of the model, so leave out -f. Raise -m if pan finds it too small. "
+    "Locals\n"
+    " * are hidden, so the search must be depth-first and on one core. */\n";
 
 static const char prelude[] =
     "\n/* Java's arithmetic, given that an int wraps. */\n"
@@ -166,6 +168,29 @@ static const char *atom_name(struct printer *printer, size_t atom) {
       promela_name(printer, (const void *)place, (*place)->name ? (*place)->name : "condition"));
 }
 
+/* Spin's own -f misses some cycles that end in a deadlock, and does not come out of some atomic
+ * sequences. */
+static void print_fairness(struct printer *printer) {
+  promela_line(
+      printer,
+      "\n/* A run is fair if each rebec in turn takes a step or is idle, round after round. */\n"
+      "#ifdef LTL\n"
+      "byte turns;\n"
+      "bool round_is_over;\n"
+      "inline count_turns() {\n"
+      "  do\n"
+      "  :: turns < %zu && (turns + 1 == _pid || len(QUEUE(turns + 1)) == 0) -> turns++\n"
+      "  :: else -> break\n"
+      "  od;\n"
+      "  round_is_over = (turns == %zu);\n"
+      "  turns = (round_is_over -> 0 : turns);\n"
+      "}\n"
+      "#else\n"
+      "#define count_turns() skip\n"
+      "#endif",
+      printer->model->rebecs.count, printer->model->rebecs.count);
+}
+
 static void print_observer(struct printer *printer) {
   const struct properties *properties = &printer->model->properties;
   promela_line(printer, "\n/* What properties say of a state follows from its variables. */");
@@ -177,7 +202,7 @@ static void print_observer(struct printer *printer) {
                  promela_name(printer, assertion, assertion->name));
   }
   const size_t start = printer->out->length;
-  promela_line(printer, "inline observe() {\n  running = true;");
+  promela_line(printer, "inline observe() {\n  running = true;\n  count_turns();");
   for (size_t i = 0; i < properties->atoms.count; i++)
     promela_line(printer, "  %s = %s;", atom_name(printer, i),
                  condition(printer, properties->atoms.items[i]));
@@ -288,6 +313,7 @@ static const char *formula_text(struct printer *printer, const struct ltl *formu
 
 static void print_behaviour(struct printer *printer) {
   const struct model *model = printer->model;
+  print_fairness(printer);
   print_observer(printer);
   print_restart(printer);
   open_process(printer, "proctype constructors",
@@ -296,16 +322,16 @@ static void print_behaviour(struct printer *printer) {
   close_process(printer);
   for (size_t i = 0; i < printer->families.count; i++)
     print_process(printer, &printer->families.items[i]);
-  if (model->properties.formulas.count > 0)
-    promela_line(printer, "\n/* Each is about the runs in which no step fails, from when the "
-                          "constructors have run. */");
+  promela_line(printer, "\n/* Each is about the fair runs in which no step fails, from the first "
+                        "state on. */\n#ifdef LTL");
   for (size_t i = 0; i < model->properties.formulas.count; i++) {
     const struct named_formula *formula = &model->properties.formulas.items[i];
     printer->place = formula->span;
-    promela_line(printer, "ltl ltl_%s { !((!running) U (([] running) && !%s)) }",
-                 promela_name(printer, formula, formula->name),
-                 formula_text(printer, formula->formula));
+    promela_line(
+        printer, "ltl ltl_%s { !((!running) U (([] running) && ([] <> round_is_over) && !%s)) }",
+        promela_name(printer, formula, formula->name), formula_text(printer, formula->formula));
   }
+  promela_line(printer, "#endif");
 }
 
 /* Properties choose their names first, since those are what a user types and reads. */
@@ -337,7 +363,7 @@ static void translate(struct printer *printer, FILE *out) {
   promela_need_memory(printer,
                       !declarations.failed && !behaviour.failed && !printer->inlines.failed);
   if (!printer->has_refused) {
-    fprintf(out, heading, size, size, model->rebecs.count / 4 + 3);
+    fprintf(out, heading, size, size);
     fprintf(out, "%s%s%s%s", prelude, vd__text_string(&declarations),
             vd__text_string(&printer->inlines), vd__text_string(&behaviour));
   }
