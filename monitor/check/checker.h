@@ -28,6 +28,7 @@ struct finding_event {
 struct finding {
   struct finding *next;
   vd_report report;
+  struct span span;     /* in the spec, if it is of one */
   const char *blame;    /* "component" or "environment"; NULL unless it is a violation */
   const char *path;     /* of `subject`; NULL if that is null */
   const char *key;      /* `lock = "A"`; NULL without `each` */

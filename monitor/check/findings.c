@@ -208,6 +208,7 @@ static struct finding bare_finding(const struct checker_lane *lane, const struct
                                      .spec = lane->spec->name,
                                      .file = span.source->name,
                                      .line = span.line},
+                          .span = span,
                           .subject = scope ? scope->subject : (vd_ref){0},
                           .is_at_restart = scope && restarts(lane->event, scope->subject),
                           .event = lane->event_number};

@@ -17,5 +17,6 @@ library_sources += files(
   'restart.c',
   'roster.c',
   'scope.c',
+  'standing.c',
   'summary.c',
 )

@@ -20,6 +20,7 @@ foreach page : [
   'language',
   'lint',
   'logs',
+  'model-specs',
   'monitoring',
   'mutate',
   'operations',

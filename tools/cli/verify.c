@@ -5,12 +5,14 @@
 #include "tools/rebeca/counterexample.h"
 #include "tools/rebeca/reduction.h"
 #include "tools/rebeca/report.h"
+#include "tools/rebeca/spec_verdicts.h"
 #include "tools/view/json.h"
 
 static struct {
   int is_json;
   int is_reduced;
   char *component;
+  char *spec;
   char *trace;
 } given;
 
@@ -31,6 +33,16 @@ static bool abstract(struct system *system) {
          !complain_with(&error);
 }
 
+/* The same. */
+static bool load_specs(struct model_specs *specs, const struct model *model) {
+  struct text error = {0};
+  if (given.spec && (given.component || given.is_reduced))
+    return !complain_of_usage(&verify_command, "--spec does not work with %s",
+                              given.component ? "--component" : "--reduce");
+  return !given.spec || model_specs_open(specs, model, given.spec, &error) ||
+         !complain_with(&error);
+}
+
 static vd_exit_status conclude(const struct verification *verification) {
   struct text text = {0};
   if (!given.is_json)
@@ -45,15 +57,19 @@ static vd_exit_status conclude(const struct verification *verification) {
 
 static vd_exit_status run(const char *const *operands) {
   struct subject subject;
+  struct model_specs specs = {0};
   vd_exit_status verdict = VD_EXIT_BAD_INPUT;
-  if (subject_open(&subject, &verify_command, operands) && abstract(&subject.system) &&
-      option_new_trace(given.trace)) {
+  if (subject_open(&subject, &verify_command, operands) && load_specs(&specs, subject.model) &&
+      abstract(&subject.system) && option_new_trace(given.trace)) {
     struct verification verification;
     verification_run(&verification, &subject.system, subject.options);
+    if (given.spec)
+      verification_add_specs(&verification, &specs, subject.options.allowance);
     save_counterexample(&verification);
     verdict = conclude(&verification);
     verification_free(&verification);
   }
+  model_specs_close(&specs);
   subject_close(&subject);
   return verdict;
 }
@@ -65,6 +81,8 @@ const struct command verify_command = {
     .example = "vedette verify philosophers.rebeca philosophers.property",
     .options =
         (struct poptOption[]){
+            {"spec", '\0', POPT_ARG_STRING, &given.spec, 0, "also check the specs of this file",
+             "FILE.vd"},
             {"component", '\0', POPT_ARG_STRING, &given.component, 0,
              "check only these rebecs, in an environment that may always send", "REBEC,..."},
             {"reduce", '\0', POPT_ARG_NONE, &given.is_reduced, 0,

@@ -17,9 +17,12 @@ tool_sources += files(
   'routes.c',
   'runner.c',
   'schema.c',
+  'spec_verdicts.c',
   'statement.c',
   'system.c',
   'tale.c',
   'types.c',
   'verdicts.c',
+  'watch.c',
+  'watched.c',
 )

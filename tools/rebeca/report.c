@@ -49,6 +49,9 @@ static void print_summary(struct text *out, const struct verification *verificat
   vd__text_printf(out, "%" PRIu32 " state%s, %" PRIu64 " transition%s", graph_state_count(graph),
                   plural(graph_state_count(graph)), graph->transition_count,
                   plural(graph->transition_count));
+  if (verification->watched_state_count > 0)
+    vd__text_printf(out, "; %" PRIu32 " state%s with the specs", verification->watched_state_count,
+                    plural(verification->watched_state_count));
   if (verification->doubt.length > 0)
     vd__text_printf(out, "; %s", verification->doubt.bytes);
   else if (verification->system->is_component)
@@ -120,10 +123,11 @@ json_t *verification_to_json(const struct verification *verification) {
   if (verification->doubt.length > 0)
     reasons = json_extend(reasons, json_from_text(verification->doubt.bytes));
   // clang-format off
-  return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o*, s:o, s:o?}",
+  return json_pack("{s:s, s:I, s:I, s:o*, s:o, s:o, s:o*, s:o, s:o?}",
       "verdict", verdict_name(verification_verdict(verification)),
       "states", (json_int_t)graph_state_count(&verification->graph),
       "transitions", (json_int_t)verification->graph.transition_count,
+      "states_with_specs", verification->watched_state_count > 0 ? json_integer(verification->watched_state_count) : NULL,
       "properties", claims,
       "violations", is_component ? json_array() : violations,
       "possible_violations", is_component ? violations : NULL,

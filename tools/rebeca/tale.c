@@ -3,43 +3,55 @@
 
 #include <stdlib.h>
 
-#include "tools/rebeca/expander.h"
-
 static struct rebeca_expander *expander_of(const struct walker *walker) {
   return rebeca_expander_of(walker->expansion.expander);
 }
 
-static bool add_chapter(struct tale *tale, const struct walker *walker, const struct move *move) {
-  const struct rebeca_expander *expander = expander_of(walker);
+struct chapter chapter_of_move(const struct rebeca_expander *expander, const part_value *parts,
+                               const struct move *move) {
   const struct upshot *upshot = &expander->runner.upshots.items[move->upshot];
   struct chapter chapter = {.kind = move->letter == NO_RECORD ? CHAPTER_START : CHAPTER_STEP,
                             .letter = move->letter,
                             .after = move->failure == NO_CHECK ? upshot->variables : 0,
-                            .effects = calloc(move->effect_count + 1, sizeof *chapter.effects),
                             .effect_count = move->effect_count};
-  if (chapter.kind == CHAPTER_STEP)
-    chapter.before =
-        walker_parts(walker)[variables_part(letter_of(expander->system, move->letter)->target)];
+  if (chapter.kind == CHAPTER_STEP && parts)
+    chapter.before = parts[variables_part(letter_of(expander->system, move->letter)->target)];
+  if (chapter.effect_count > 0)
+    chapter.effects = &expander->runner.effects.items[upshot->first_effect];
+  return chapter;
+}
+
+bool tale_add(struct tale *tale, struct chapter chapter) {
+  const struct effect *lent = chapter.effects;
+  chapter.effects = calloc(chapter.effect_count + 1, sizeof *chapter.effects);
   for (size_t i = 0; chapter.effects && i < chapter.effect_count; i++)
-    chapter.effects[i] = expander->runner.effects.items[upshot->first_effect + i];
+    chapter.effects[i] = lent[i];
   if (chapter.effects && ARRAY_PUSH(&tale->chapters, chapter))
     return true;
   free(chapter.effects);
   return false;
 }
 
-static bool follow(struct tale *tale, struct walker *walker, state_index from, struct edge edge) {
-  if (from != NO_STATE && edge.label == STUTTER)
-    return ARRAY_PUSH(&tale->chapters, (struct chapter){.kind = CHAPTER_STUTTER});
-  if (!walker_visit(walker, from))
-    return false;
+const struct move *move_along(const struct rebeca_expander *expander, const struct walker *walker,
+                              state_index from, struct edge edge) {
   const struct state_store *store = &walker->graph->store;
   const uint64_t *keys = walker->expansion.successors.keys;
-  const struct move *move = expander_of(walker)->moves.items;
+  const struct move *move = expander->moves.items;
   while (move->failure != NO_CHECK || (from != NO_STATE && move->letter != edge.label) ||
          store_find(store, keys + move->successor * store->packing.width) != edge.target)
     move++;
-  return add_chapter(tale, walker, move);
+  return move;
+}
+
+static bool add_chapter(struct tale *tale, const struct walker *walker, const struct move *move) {
+  return tale_add(tale, chapter_of_move(expander_of(walker), walker_parts(walker), move));
+}
+
+static bool follow(struct tale *tale, struct walker *walker, state_index from, struct edge edge) {
+  if (from != NO_STATE && edge.label == STUTTER)
+    return ARRAY_PUSH(&tale->chapters, (struct chapter){.kind = CHAPTER_STUTTER});
+  return walker_visit(walker, from) &&
+         add_chapter(tale, walker, move_along(expander_of(walker), walker, from, edge));
 }
 
 static void word_overflow(struct mishap *mishap, const struct rebeca_expander *expander,

@@ -3,7 +3,7 @@
 #define TOOLS_REBECA_TALE_H
 
 #include "tools/lts/walker.h"
-#include "tools/rebeca/runner.h"
+#include "tools/rebeca/expander.h"
 
 enum chapter_kind { CHAPTER_START, CHAPTER_STEP, CHAPTER_STUTTER };
 
@@ -29,6 +29,17 @@ struct tale {
  * ran out. Either way, tale_free follows. */
 bool tale_make(struct tale *tale, struct walker *walker, const struct path *path, check_id check);
 void tale_free(struct tale *tale);
+
+/* For one of the moves from the state with these parts. Its effects are the expander's. */
+struct chapter chapter_of_move(const struct rebeca_expander *expander, const part_value *parts,
+                               const struct move *move);
+
+/* Copies its effects. False if memory ran out. */
+bool tale_add(struct tale *tale, struct chapter chapter);
+
+/* The move that makes an edge of `from`, which the walker has just visited. */
+const struct move *move_along(const struct rebeca_expander *expander, const struct walker *walker,
+                              state_index from, struct edge edge);
 
 /* Appends its heading, and then a line for each thing that it does, each after `indent`. */
 void chapter_print(struct text *out, const struct system *system, const struct chapter *chapter,

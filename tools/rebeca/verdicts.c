@@ -18,7 +18,7 @@ const char *cut_reason(enum cut cut) {
   return reasons[cut];
 }
 
-static void doubt(struct verification *verification, const char *reason) {
+void verification_doubt(struct verification *verification, const char *reason) {
   if (verification->doubt.length == 0)
     vd__text_add(&verification->doubt, reason);
 }
@@ -41,27 +41,28 @@ static void look_for_gaps(struct verification *verification, struct walker *walk
   const struct graph *graph = &verification->graph;
   struct tale tale = {0};
   if (graph->cut != CUT_NONE)
-    doubt(verification, cut_reason(graph->cut));
+    verification_doubt(verification, cut_reason(graph->cut));
   if (has_failed(graph, system_limit_check(verification->system)) &&
       verification->doubt.length == 0) {
     if (tell_failure(walker, system_limit_check(verification->system), &tale)) {
       vd__span_locate(&verification->doubt, tale.mishap.span);
       vd__text_printf(&verification->doubt, ": %s", vd__text_string(&tale.mishap.message));
     }
-    doubt(verification, cut_reason(CUT_MEMORY));
+    verification_doubt(verification, cut_reason(CUT_MEMORY));
   }
   if (has_failed(graph, CHECK_OVERFLOW) || has_failed(graph, CHECK_ASSERTION) ||
       has_failed(graph, CHECK_FAULT))
-    doubt(verification, "nothing is explored beyond a step that fails");
+    verification_doubt(verification, "nothing is explored beyond a step that fails");
   tale_free(&tale);
 }
 
-static void add_claim(struct verification *verification, struct claim claim) {
+void verification_add_claim(struct verification *verification, struct claim claim) {
   claim.has_counterexample = claim.verdict == VD_EXIT_VIOLATION;
   if (claim.has_counterexample && verification->system->is_component) {
     claim.verdict = VD_EXIT_INCONCLUSIVE;
     vd__text_clear(&verification->doubt);
-    doubt(verification, "the real environment may not allow the component's counterexample");
+    verification_doubt(verification,
+                       "the real environment may not allow the component's counterexample");
   }
   if (ARRAY_PUSH(&verification->claims, claim))
     return;
@@ -76,9 +77,9 @@ static void decide_check(struct verification *verification, struct walker *walke
     const bool is_told = tell_failure(walker, check, &claim.tale);
     claim.verdict = is_told ? VD_EXIT_VIOLATION : VD_EXIT_INCONCLUSIVE;
     if (!is_told)
-      doubt(verification, cut_reason(CUT_MEMORY));
+      verification_doubt(verification, cut_reason(CUT_MEMORY));
   }
-  add_claim(verification, claim);
+  verification_add_claim(verification, claim);
 }
 
 static void decide_formula(struct verification *verification, struct walker *walker,
@@ -97,7 +98,7 @@ static void decide_formula(struct verification *verification, struct walker *wal
     if (expander->observer.has_atom_faulted) {
       claim.verdict = VD_EXIT_INCONCLUSIVE;
       lasso.edges.count = 0;
-      doubt(verification, "a formula divides by zero or has an index out of range");
+      verification_doubt(verification, "a formula divides by zero or has an index out of range");
     }
   }
   if (cut == CUT_NONE && lasso.edges.count > 0) {
@@ -109,10 +110,10 @@ static void decide_formula(struct verification *verification, struct walker *wal
   }
   if (cut != CUT_NONE) {
     claim.verdict = VD_EXIT_INCONCLUSIVE;
-    doubt(verification, cut_reason(cut));
+    verification_doubt(verification, cut_reason(cut));
   }
   free(lasso.edges.items);
-  add_claim(verification, claim);
+  verification_add_claim(verification, claim);
 }
 
 /* `walker` is NULL if the graph cannot be walked. */
@@ -122,7 +123,7 @@ static void decide_all(struct verification *verification, struct walker *walker,
   const struct properties *properties = &system->model->properties;
   look_for_gaps(verification, walker);
   if (!walker)
-    doubt(verification, cut_reason(CUT_MEMORY));
+    verification_doubt(verification, cut_reason(CUT_MEMORY));
   const vd_exit_status otherwise =
       verification->doubt.length > 0 ? VD_EXIT_INCONCLUSIVE : VD_EXIT_PASS;
   if (!system->options.allows_deadlock && !system->is_component)

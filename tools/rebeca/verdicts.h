@@ -17,9 +17,10 @@ struct verification {
   struct graph graph;
   struct system *system;
   ARRAY(struct claim) claims;
-  struct text doubt; /* why some are inconclusive */
-  struct text trace; /* where the first counterexample is saved, if it is */
-  bool lacks_memory; /* even to say so */
+  struct text doubt;               /* why some are inconclusive */
+  state_index watched_state_count; /* with the specs' states, if there are specs */
+  struct text trace;               /* where the first counterexample is saved, if it is */
+  bool lacks_memory;               /* even to say so */
 };
 
 struct verification_options {
@@ -30,6 +31,12 @@ struct verification_options {
 void verification_run(struct verification *verification, struct system *system,
                       struct verification_options options);
 void verification_free(struct verification *verification);
+
+/* Takes over its tale. */
+void verification_add_claim(struct verification *verification, struct claim claim);
+
+/* The first reason stays. */
+void verification_doubt(struct verification *verification, const char *reason);
 
 vd_exit_status verification_verdict(const struct verification *verification);
 
