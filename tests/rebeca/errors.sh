@@ -53,6 +53,7 @@ abstract reactiveclass A {} main { A a():(); }#`A` is abstract
 reactiveclass A(1) { void f() {} } reactiveclass B(1) { B(A a) { a.f(); } } main {}#`f` is no message server
 reactiveclass A(1) { msgsrv m() {} } reactiveclass B extends A(1) { B() { super.m(); } } main {}#`super` reaches only
 abstract reactiveclass A { abstract int f(); } reactiveclass B extends A(1) { int f() { return super.f(); } } main {}#`super` reaches only
+reactiveclass A(1) { A(int n) {} msgsrv m() {} } main { A a():(a.m()); }#a message can be sent only in a class
 env int N = 1 / 0; main {}#1:13: error:
 reactiveclass A(1) { @priority(1) msgsrv m() {} } main {}#this is Timed Rebeca
 physicalclass Pot { mode Hot { inv(true) { heat' = 1; } } }#1:1: error: this is Hybrid Rebeca
@@ -66,6 +67,7 @@ Assertion { P: a.n; }#expected `boolean`, but this is `int`
 Assertion { P: true; P: true; }#`P`
 Assertion { P: a.n++ == 0; }#this is no variable that can be assigned
 LTL { P: G(a.n == 0) == true; }#a temporal formula goes only with
+Assertion { P: a.initial(); }#a message can be sent only in a class
 TCTL { }#this is Timed Rebeca
 CTL { }#expected `define`, `Assertion` or `LTL`
 END

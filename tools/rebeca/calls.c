@@ -119,8 +119,8 @@ struct operand emit_call(struct builder *builder, const struct method *method,
 static const struct method *localise(struct builder *builder, const struct method *method,
                                      struct operand target, struct name name) {
   static const char reason[] = "no message server, so only its own rebec can call it";
-  const struct rebeca_class *own = builder->errand ? &builder->errand->class->class : NULL;
-  if (!own || !class_is(own, &method->owner->class))
+  const struct rebeca_class *own = &builder->errand->class->class;
+  if (!class_is(own, &method->owner->class))
     REJECT(builder, name.span, "`%s` is %s", name.symbol->text, reason);
   if (!is_self(target.value)) {
     const struct operand test =
@@ -141,6 +141,8 @@ static const struct method *localise(struct builder *builder, const struct metho
 struct operand parse_send(struct builder *builder, struct operand target, struct name name) {
   if (need_value(builder, target).type->kind != TYPE_REFERENCE || target.type == &vd__null_type)
     REJECT(builder, target.span, "this is `%s`, and no rebec", spell_type(builder, target.type));
+  if (!builder->errand)
+    REJECT(builder, name.span, "a message can be sent only in a class");
   const operand_array arguments = parse_arguments(builder);
   const struct method *method = resolve(builder, class_of_type(target.type), name, arguments);
   if (!method->selector)

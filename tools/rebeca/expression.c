@@ -59,10 +59,13 @@ static struct operand read_creation(struct builder *builder, const char *name,
       NEW(&builder->compiler, struct variable, name, type, .address = {AREA_CREATION, word}), span);
 }
 
+/* An inherited method sees the names and the overloads of the class that it was written in. */
 struct operand self_operand(struct builder *builder, struct span span) {
-  return read_creation(builder, "self",
-                       builder->errand ? &builder->errand->class->class.type : NULL, SELF_WORD,
-                       span);
+  const struct errand *errand = builder->errand;
+  struct operand self =
+      read_creation(builder, "self", errand ? &errand->class->class.type : NULL, SELF_WORD, span);
+  self.type = errand->method ? &errand->method->owner->class.type : self.type;
+  return self;
 }
 
 static _Noreturn void reject_name(struct builder *builder, struct name name) {

@@ -185,6 +185,10 @@ struct operand apply_index(struct builder *builder, struct operand array, struct
 
 static const struct expression *pin_indexes(struct builder *builder, const struct expression *place,
                                             tail mark) {
+  if (place->kind == EXPRESSION_CHOICE)
+    return preserve(builder,
+                    (struct operand){place->type, place, .span = place->span, .mark = mark})
+        .value;
   if (place->kind != EXPRESSION_ITEM)
     return place;
   struct expression pinned = *place;

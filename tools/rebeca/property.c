@@ -29,12 +29,10 @@ static const struct variable *variable_named(struct builder *builder,
 struct operand parse_field(struct builder *builder, struct operand rebec, struct name name) {
   const struct span span = since(builder, rebec.span);
   const struct expression *value = rebec.value;
-  if (is_self(value)) {
-    const struct errand *errand = builder->errand;
-    const struct draft *seen = errand->method ? errand->method->owner : errand->class;
-    return read_variable(builder, variable_named(builder, &seen->class, name), span);
-  }
-  if (builder->allows_effects || value->kind != EXPRESSION_CONSTANT || !class_of_type(rebec.type) ||
+  const struct rebeca_class *class = class_of_type(rebec.type);
+  if (is_self(value) && class && class_is(&builder->errand->class->class, class))
+    return read_variable(builder, variable_named(builder, class, name), span);
+  if (builder->allows_effects || value->kind != EXPRESSION_CONSTANT || !class ||
       value->constant->bits == 0)
     REJECT(builder, span,
            builder->allows_effects ? "a rebec can read only its own variables"
