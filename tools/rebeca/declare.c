@@ -8,7 +8,7 @@ static void skip_balanced(struct builder *builder, bool stops_at_separator) {
     const struct token token = builder->parser.token;
     if (token.kind == TOKEN_END)
       REJECT(builder, opening, "this is never closed");
-    const char first =
+    const int first =
         token.kind == TOKEN_PUNCTUATION ? token.span.source->bytes[token.span.offset] : ' ';
     if (depth == 0 && strchr(stops_at_separator ? ")},;" : "}", first))
       return;
