@@ -3,6 +3,7 @@
 
 #include "tools/cli/model_options.h"
 #include "tools/export/promela.h"
+#include "tools/export/smv.h"
 #include "tools/lts/aut.h"
 #include "tools/replace.h"
 
@@ -28,9 +29,29 @@ static vd_exit_status write_graph(struct subject *subject, FILE *out) {
   return status;
 }
 
+/* A translation declares every rebec and every place in a queue. */
+static bool has_fixed_size(const struct subject *subject, struct text *error) {
+  if (subject->system.options.allows_overflow)
+    vd__text_add(error,
+                 "vedette: this format has no unbounded queues, so leave out --allow overflow");
+  else if (subject->model->first_new.source)
+    vd__diagnose(error, subject->model->first_new, "this format does not take `new`");
+  else
+    return true;
+  return false;
+}
+
+static vd_exit_status write_smv(struct subject *subject, FILE *out) {
+  struct text error = {0};
+  return has_fixed_size(subject, &error) && smv_write(&subject->system, out, &error)
+             ? VD_EXIT_PASS
+             : complain_with(&error);
+}
+
 static vd_exit_status write_promela(struct subject *subject, FILE *out) {
   struct text error = {0};
-  return promela_write(subject->model, subject->system.options, out, &error)
+  return has_fixed_size(subject, &error) &&
+                 promela_write(subject->model, subject->system.options, out, &error)
              ? VD_EXIT_PASS
              : complain_with(&error);
 }
@@ -42,6 +63,7 @@ static const struct format {
 } formats[] = {
     {"aut", write_graph},
     {"promela", write_promela},
+    {"smv", write_smv},
 };
 
 static vd_exit_status write_output(const struct format *format, struct subject *subject) {

@@ -1,1 +1,2 @@
 tool_sources += files('promela.c', 'promela_expression.c', 'promela_printer.c', 'promela_statement.c')
+tool_sources += files('smv_execute.c', 'smv_print.c', 'smv_state.c', 'smv_terms.c')

@@ -374,11 +374,6 @@ static void translate(struct printer *printer, FILE *out) {
 bool promela_write(const struct model *model, struct system_options options, FILE *out,
                    struct text *error) {
   struct printer printer = {.model = model, .options = options, .error = error};
-  if (options.allows_overflow)
-    vd__text_add(error, "vedette: Promela has no unbounded queues, so leave out --allow overflow");
-  printer.has_refused = options.allows_overflow;
-  if (model->first_new.source)
-    promela_refuse(&printer, model->first_new, "`new`");
   if (model->rebecs.count > MOST_PROCESSES)
     promela_refuse(&printer, model->rebecs.items[MOST_PROCESSES].span, "as many rebecs as this");
   if (!printer.has_refused)

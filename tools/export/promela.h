@@ -6,7 +6,8 @@
 
 #include "tools/rebeca/system.h"
 
-/* False after a failure, with nothing written and a diagnostic appended to `error`. */
+/* For bounded queues and no `new`. False after a failure, with nothing written and a diagnostic
+ * appended to `error`. */
 bool promela_write(const struct model *model, struct system_options options, FILE *out,
                    struct text *error);
 
