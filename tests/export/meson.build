@@ -1,4 +1,5 @@
 test('export-promela-refusals', find_program('refusals.sh'), args: vedette_command, suite: 'export')
+test('export-smv', find_program('smv.sh'), args: vedette_command, suite: 'export')
 
 random_model = executable(
   'random-model',

@@ -1,0 +1,83 @@
+#!/bin/sh
+# smv.sh VEDETTE: what can be seen of the export to SMV without NuSMV.
+set -eu
+vedette=$(realpath "$1")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+fail() {
+  echo "$*" >&2
+  cat m.rebeca out error >&2
+  exit 1
+}
+
+# translate BODY [ARGUMENT...]. The names are keywords of SMV.
+translate() {
+  printf 'reactiveclass MODULE(2) {\n  statevars { int next; byte esac; }\n  %s\n}\n' "$1" >m.rebeca
+  echo 'main { MODULE init():(); }' >>m.rebeca
+  shift
+  status=0
+  "$vedette" export m.rebeca "$@" --to smv >out 2>error || status=$?
+}
+
+# has TEXT, where each $ is written as a dot.
+has() {
+  tr '$' . <out | grep -qF -e "$1" || fail "expected: $1"
+}
+
+# steps STATEMENTS [ARGUMENT...]: a model that does those for ever.
+steps() {
+  body="MODULE() { self.m(); } msgsrv m() { $1 self.m(); }"
+  shift
+  translate "$body" "$@"
+  [ "$status" = 0 ] || fail "expected a translation"
+}
+
+# refuses PATTERN BODY [ARGUMENT...]
+refuses() {
+  pattern=$1
+  body="MODULE() { self.m(); } $2"
+  shift 2
+  translate "$body" "$@"
+  if [ "$status" != 2 ] || [ -s out ] || ! grep -q "$pattern" error; then
+    fail "expected status 2, no output and: $pattern"
+  fi
+}
+
+# A number has the bits that it needs.
+steps 'next = (next + 1) % 5;'
+has 'VAR init.next : unsigned word[3];'
+has 'DEFINE init.esac := 0ud1_0;'
+has 'JUSTICE scheduled = init# | init#idle'
+has 'INVARSPEC NAME no_deadlock'
+steps 'if (next < 20) next++; esac++;'
+has 'VAR init.next : unsigned word[5];'
+has 'VAR init.esac : signed word[8];'
+steps 'next++;'
+has 'VAR init.next : signed word[32];'
+
+# Loops are unrolled, and constants wrap.
+steps 'int sum = 2147483647; for (int i = 0; i < 4; i++) sum += i; next = sum >>> 29;'
+has '? 0ud3_4 : init.next)'
+steps 'next = ?(1, 2, 3);'
+has 'choice1 : unsigned word[2];'
+
+# Two messages fit in the queue, but not beside the one that is served.
+steps 'self.m();' --allow deadlock
+! grep -q no_deadlock out || fail "deadlock is allowed"
+mv out freed
+steps 'self.m();' --allow deadlock --keep-slot
+! cmp -s out freed || fail "--keep-slot changes nothing"
+
+echo 'property { Assertion { case: init.next < 9; } LTL { G: G(F(init.next == 1)); } }' >m.property
+steps 'next = 1 - next;' m.property
+has 'INVARSPEC NAME case#assertion := failed | case#holds'
+has 'LTLSPEC NAME G#ltl := (G (F atom1))'
+
+refuses '^m.rebeca:3:39: error: .*new' 'msgsrv m() { new MODULE():(); }'
+refuses '^m.rebeca:3:.*float' 'msgsrv m() { next = (int) (next * 0.5); }'
+refuses '^m.rebeca:3:.*float' 'msgsrv m() {} msgsrv n(double d) {}'
+refuses '^m.rebeca:3:31: .*recursion' 'void f() { f(); } msgsrv m() { f(); }'
+refuses '^m.rebeca:3:39: .*loop' 'msgsrv m() { while (?(true, false)) esac = 1; }'
+refuses 'unbounded queues' 'msgsrv m() {}' --allow overflow
