@@ -1,4 +1,4 @@
-foreach name : ['abstractions', 'errors', 'language', 'specs', 'studies', 'traces', 'violations']
+foreach name : ['abstractions', 'corners', 'errors', 'language', 'specs', 'studies', 'traces', 'violations']
   test(
     name,
     find_program(name + '.sh'),

@@ -25,6 +25,12 @@ static vd_exit_status write_graph(struct subject *subject, FILE *out) {
     (void)complain("the graph is not whole: a step reaches a limit, which `vedette verify` names");
   else
     status = aut_write(&graph, out) ? VD_EXIT_PASS : complain("out of memory");
+  for (check_id check = CHECK_OVERFLOW; status == VD_EXIT_PASS && check <= CHECK_FAULT; check++) {
+    if (graph.failed_at[check] != NO_LEVEL) {
+      (void)complain("warning: steps that fail have no edges; `vedette verify` shows them");
+      break;
+    }
+  }
   graph_free(&graph);
   return status;
 }

@@ -20,7 +20,7 @@ struct poptOption model_options[] = {
     {"define", 'D', POPT_ARG_ARGV, &given.definitions, 0, "set an `env` constant; may be repeated",
      "NAME=VALUE"},
     {"allow", '\0', POPT_ARG_ARGV, &given.allowed, 0,
-     "let these pass: deadlock; overflow, so that queues are unbounded", "KIND,..."},
+     "let these pass: deadlock; overflow, so that any queue holds 1000", "KIND,..."},
     {"keep-slot", '\0', POPT_ARG_NONE, &given.keeps_slot, 0,
      "a message takes room in its queue while it is served, as in RMC", NULL},
     {"threads", 'j', POPT_ARG_STRING, &given.threads, 0, "by default, one for each core", "N"},
@@ -58,7 +58,8 @@ bool subject_open(struct subject *subject, const struct command *command,
     return !complain_with(&error);
   const struct system_options options = {.keeps_slot = given.keeps_slot,
                                          .allows_deadlock = allowed & 1U << CHECK_DEADLOCK,
-                                         .allows_overflow = allowed & 1U << CHECK_OVERFLOW};
+                                         .allows_overflow = allowed & 1U << CHECK_OVERFLOW,
+                                         .allowance = subject->options.allowance};
   return system_open(&subject->system, subject->model, options) || !complain("out of memory");
 }
 

@@ -122,8 +122,10 @@ static enum cut rebuild(struct exploration *exploration, unsigned bits) {
 static enum cut meet_needs(struct exploration *exploration, unsigned needs) {
   enum { QUICK_GROWTH_BITS = 20 };
   const unsigned bits = exploration->graph->store.bits;
-  if (needs & (NEED_TO_END | NEED_MEMORY))
-    return needs & NEED_TO_END ? exploration->graph->cut : CUT_MEMORY;
+  if (needs & NEED_TO_END)
+    return exploration->graph->cut;
+  if (needs & NEED_MEMORY) /* which is also how a supplier gives up when the time has run out */
+    return allowance_check(exploration->options.allowance, 0) == CUT_TIME ? CUT_TIME : CUT_MEMORY;
   if (!(needs & NEED_SLOTS))
     return rebuild(exploration, bits);
   return rebuild(exploration, bits + (bits < QUICK_GROWTH_BITS ? 2 : 1));

@@ -313,6 +313,9 @@ struct branch {
   tail end; /* of those, if there are any */
 };
 
+/* In expression.c. With a precedence of 0, it is a whole expression. */
+void parse_branch(struct builder *builder, struct branch *branch, unsigned least);
+
 struct operand apply_choice(struct builder *builder, struct operand condition, struct branch *yes,
                             struct branch *no);
 

@@ -72,14 +72,32 @@ static void check_count(struct builder *builder, const struct method *method, si
                  "argument");
 }
 
+/* The message server that fits, in whichever class has one. */
+static void search_everywhere(struct builder *builder, struct search *search, struct name name) {
+  for (size_t i = 0; i < builder->classes.count; i++) {
+    struct search own = {name.symbol, .arguments = search->arguments};
+    search_in(builder, &own, builder->model->classes.items[i]);
+    const bool is_rival = own.best && own.best->selector && own.score > FIT_NONE + 1;
+    const bool has_rival = search->best && search->best->selector && search->score > FIT_NONE + 1;
+    if (is_rival && has_rival && own.best->selector != search->best->selector)
+      REJECT(builder, name.span,
+             "`%s` has other parameters in %s than in %s, so cast the rebec to its class",
+             name.symbol->text, own.best->owner->class.type.name,
+             search->best->owner->class.type.name);
+    if (own.best && !has_rival && (is_rival || !search->best || own.score > search->score))
+      *search = own;
+  }
+}
+
 /* `class` is NULL for a rebec that may be of any. */
 static const struct method *resolve(struct builder *builder, const struct rebeca_class *class,
                                     struct name name, operand_array arguments) {
   struct search search = {name.symbol, .arguments = arguments};
   struct suggestion suggestion = {.word = name.symbol->text};
-  for (size_t i = 0; i < builder->classes.count; i++)
-    if (!class || class == builder->model->classes.items[i])
-      search_in(builder, &search, builder->model->classes.items[i]);
+  if (class)
+    search_in(builder, &search, class);
+  else
+    search_everywhere(builder, &search, name);
   if (search.best) {
     check_count(builder, search.best, arguments.count, since(builder, name.span));
     return search.best;
@@ -243,24 +261,39 @@ struct operand parse_super(struct builder *builder, struct span start) {
   return emit_call(builder, search.best, self, search.arguments, since(builder, start));
 }
 
+/* Only the alternative that is chosen is evaluated. */
 struct operand parse_nondeterminism(struct builder *builder, struct span start) {
-  const operand_array choices = parse_arguments(builder);
+  ARRAY(struct branch *) choices = {0};
+  demands(builder, "(");
+  if (sees(builder, ")"))
+    REJECT(builder, span_through(start, here(builder)), "there is nothing to choose from");
+  do {
+    APPEND(&builder->compiler, &choices, NEW_ARRAY(&builder->compiler, struct branch, 1));
+    parse_branch(builder, choices.items[choices.count - 1], 0);
+    (void)need_value(builder, choices.items[choices.count - 1]->operand);
+  } while (takes(builder, ","));
+  demands(builder, ")");
   const struct span span = since(builder, start);
-  if (choices.count == 0)
-    REJECT(builder, span, "there is nothing to choose from");
-  preserve_all(builder, choices);
   const struct operand chosen = new_variable(builder, NULL, &int_type, span);
   emit(builder, (struct statement){.kind = STATEMENT_CHOOSE,
                                    .variable = chosen.value->variable,
                                    .number = (uint32_t)choices.count,
                                    .span = span});
-  struct branch rest = {.operand = choices.items[choices.count - 1]};
+  struct branch *rest = choices.items[choices.count - 1];
   for (size_t i = choices.count - 1; i-- > 0;) {
     const struct operand number = constant(builder, &int_type, (union word){.bits = i}, span);
-    rest.operand = apply_choice(builder, apply_binary(builder, OPERATOR_EQUAL, chosen, number),
-                                &(struct branch){.operand = choices.items[i]}, &rest);
+    struct branch *both = NEW_ARRAY(&builder->compiler, struct branch, 1);
+    const tail former = divert(builder, &both->effects);
+    both->operand = apply_choice(builder, apply_binary(builder, OPERATOR_EQUAL, chosen, number),
+                                 choices.items[i], rest);
+    both->end = divert(builder, former);
+    rest = both;
   }
-  return (struct operand){rest.operand.type, rest.operand.value, .span = span,
+  if (rest->effects) {
+    *builder->tail = rest->effects;
+    builder->tail = rest->end;
+  }
+  return (struct operand){rest->operand.type, rest->operand.value, .span = span,
                           .mark = builder->tail};
 }
 

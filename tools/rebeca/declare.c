@@ -98,8 +98,10 @@ static void parse_constants(struct builder *builder) {
     const struct name name = vd__expect_name(&builder->parser, "the constant's name");
     const struct type *type = parse_dimensions(builder, item);
     const char *definition = definition_of(builder, name.symbol->text);
-    struct operand value =
-        takes(builder, "=") ? parse_constant(builder, type) : zero_of(builder, type, name.span);
+    if (!definition && !sees(builder, "="))
+      REJECT(builder, name.span, "this has no value; give it one here, or with -D %s=VALUE",
+             name.symbol->text);
+    struct operand value = takes(builder, "=") ? parse_constant(builder, type) : (struct operand){0};
     if (definition)
       value = parse_definition(builder, definition, type);
     if (meaning_of(builder, name.symbol))

@@ -40,6 +40,7 @@ static NOINLINE uint64_t append_afresh(struct rebeca_expander *expander, part_va
   struct resident *rebec = expander->system->residents[letter_of(expander->system, letter)->target];
   const struct queue queue = {before, letter, letter, 0,
                               before ? queue_of(rebec, before)->length + 1 : 1};
+  runner_labour(&expander->runner);
   const part_value number = number_queue(expander, rebec, queue);
   const uint64_t both = (uint64_t)queue.length << 32 | number;
   if (expander->appends.count >= MOST_REMEMBERED)
@@ -86,6 +87,13 @@ static inline check_id apply(struct rebeca_expander *expander, struct effect eff
   return NO_CHECK;
 }
 
+static NOINLINE void fail(struct system *system, check_id check, struct successors *out) {
+  if (check == CHECK_OVERFLOW && system->is_component)
+    atomic_store_explicit(&system->has_dodged_overflow, true, memory_order_relaxed);
+  else
+    successors_fail(out, check);
+}
+
 /* Adds a successor for each upshot of one run. `slot` is 0 for the start. */
 static inline void add_moves(struct rebeca_expander *expander, rebec_slot slot,
                              const struct queue *queue, size_t first, struct successors *out) {
@@ -107,12 +115,11 @@ static inline void add_moves(struct rebeca_expander *expander, rebec_slot slot,
     move.failure = move.failure == NO_CHECK ? upshot->failure : move.failure;
     if (UNLIKELY(move.failure != NO_CHECK)) {
       successor_cancel(out);
-      if (move.failure != CHECK_OVERFLOW || !expander->system->is_component)
-        successors_fail(out, move.failure);
+      fail(expander->system, move.failure, out);
     }
     if (UNLIKELY(expander->keeps_moves))
       out->lacks_memory |= !ARRAY_PUSH(&expander->moves, move);
-  } while (!upshot++->is_last);
+  } while (!upshot++->is_last && !runner->lacks_memory);
 }
 
 /* Gives the first upshot of serving a letter, which is there unless memory ran out. */
@@ -239,6 +246,7 @@ static void expand(struct expander *base, const part_value *parts, struct succes
     forget(&expander->turns);
     runner->upshots.count = runner->effects.count = expander->moves.count = 0;
   }
+  runner->labours = 0;
   if (LIKELY(parts)) {
     expand_state(expander, parts, out);
   } else {

@@ -268,8 +268,7 @@ static struct operand apply_infix(struct builder *builder, const struct infix *i
 
 static struct operand parse_binary(struct builder *builder, unsigned least);
 
-/* With a precedence of 0, it is a whole expression. */
-static void parse_branch(struct builder *builder, struct branch *branch, unsigned least) {
+void parse_branch(struct builder *builder, struct branch *branch, unsigned least) {
   *branch = (struct branch){0};
   tail former = divert(builder, &branch->effects);
   branch->operand = least > 0 ? parse_binary(builder, least) : parse_expression(builder);

@@ -98,9 +98,17 @@ bool parse_temporal(struct builder *builder, struct name name, struct operand *r
   return true;
 }
 
+/* Definitions that use others twice can be far larger than their text. */
+static bool fits_in(const struct expression *expression, size_t *room) {
+  return !expression || ((*room)-- > 0 && fits_in(expression->left, room) &&
+                         fits_in(expression->right, room) && fits_in(expression->condition, room));
+}
+
 static void parse_definition(struct builder *builder, struct name name) {
   demands(builder, "=");
   struct operand operand = need_value(builder, parse_expression(builder));
+  if (!fits_in(operand.value, &(size_t){LIMIT_VALUES}))
+    REJECT(builder, name.span, "written out, this has more than %d terms", LIMIT_VALUES);
   struct expression *named = vd__compiler_copy(&builder->compiler, operand.value, sizeof *named);
   named->name = named->kind == EXPRESSION_VARIABLE ? named->name : name.symbol->text;
   operand.value = named;

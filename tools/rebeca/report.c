@@ -56,6 +56,8 @@ static void print_summary(struct text *out, const struct verification *verificat
     vd__text_printf(out, "; %s", verification->doubt.bytes);
   else if (verification->system->is_component)
     vd__text_add(out, "; this holds in the whole model on runs where no step fails or overflows");
+  if (atomic_load_explicit(&verification->system->has_dodged_overflow, memory_order_relaxed))
+    vd__text_add(out, "; some steps would overflow a queue, and were left out");
 }
 
 void verification_print(struct text *out, const struct verification *verification) {

@@ -231,6 +231,13 @@ static void run_once(struct runner *runner, part_value variables, const struct l
   upshot.is_last = upshot.failure == system_limit_check(system) || !move_to_next_choices(runner);
   runner->lacks_memory |= !ARRAY_PUSH(&runner->upshots, upshot);
   runner->machine = NULL;
+  runner_labour(runner);
+}
+
+void runner_labour(struct runner *runner) {
+  enum { LABOURS_BETWEEN_LOOKS = 256 };
+  if (++runner->labours % LABOURS_BETWEEN_LOOKS == 0)
+    runner->lacks_memory |= allowance_check(&runner->allowance, 0) != CUT_NONE;
 }
 
 static void run_all(struct runner *runner, part_value variables, const struct letter *letter,
@@ -272,6 +279,7 @@ bool runner_open(struct runner *runner, struct system *system) {
       .performer = {{.namer = &system->namer, .fail = word_failure, .fold = fold},
                     .perform = perform},
       .system = system,
+      .allowance = system->options.allowance,
       .worded_check = NO_CHECK,
       .words = malloc(STACK_WORDS * sizeof(union word)),
       .scratch = malloc((LIMIT_VALUES + 1) * sizeof(union word)),

@@ -42,7 +42,9 @@ struct runner {
   struct system *system;
   ARRAY(struct upshot) upshots;
   ARRAY(struct effect) effects;
-  bool lacks_memory;
+  bool lacks_memory; /* or the allowance is spent */
+  struct allowance allowance;
+  size_t labours; /* for the state in hand; the owner clears it */
 
   /* The first failure of this check is put in words. */
   check_id worded_check;
@@ -64,6 +66,10 @@ struct runner {
 /* False if memory ran out. Either way, runner_close follows. */
 bool runner_open(struct runner *runner, struct system *system);
 void runner_close(struct runner *runner);
+
+/* Counts a piece of work. A step that has many heeds the allowance, so that a short one can still
+ * be told after the time is up. */
+void runner_labour(struct runner *runner);
 
 /* Each adds at least one upshot, unless memory runs out. */
 void runner_start(struct runner *runner);

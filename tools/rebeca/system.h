@@ -11,6 +11,7 @@
 #define TOOLS_REBECA_SYSTEM_H
 
 #include "base/table.h"
+#include "tools/lts/allowance.h"
 #include "tools/lts/interner.h"
 #include "tools/rebeca/model.h"
 
@@ -30,7 +31,8 @@ enum {
 struct system_options {
   bool keeps_slot; /* a message takes room in its queue while it is served */
   bool allows_deadlock;
-  bool allows_overflow; /* so that queues have no bounds but LIMIT_QUEUE */
+  bool allows_overflow;       /* so that queues have no bounds but LIMIT_QUEUE */
+  struct allowance allowance; /* of the search, which one large step must heed too */
 };
 
 /* A message, with whom it is from and for. */
@@ -74,6 +76,8 @@ struct system {
   bool is_initial_first; /* there, nothing can be ahead of an `initial` in a queue */
   bool is_reduced;       /* see reduction.h */
   rebec_set viewed;      /* there, those that properties read */
+  _Atomic(bool)
+      has_dodged_overflow; /* a component; relaxed, and read once the threads are joined */
   struct interner letters;
   struct interner births; /* the words of the arguments that rebecs are created with */
   struct spinlock lock;   /* guards the next two */
