@@ -101,7 +101,8 @@ static void parse_constants(struct builder *builder) {
     if (!definition && !sees(builder, "="))
       REJECT(builder, name.span, "this has no value; give it one here, or with -D %s=VALUE",
              name.symbol->text);
-    struct operand value = takes(builder, "=") ? parse_constant(builder, type) : (struct operand){0};
+    struct operand value =
+        takes(builder, "=") ? parse_constant(builder, type) : (struct operand){0};
     if (definition)
       value = parse_definition(builder, definition, type);
     if (meaning_of(builder, name.symbol))

@@ -87,8 +87,8 @@ bool may_refer_to(const struct type *type, const struct resident *rebec) {
   return !class || class_is(rebec->class, class);
 }
 
-static bool visit_sends(const struct system *system, struct send_route route, const statement_list *list,
-                        struct route_visitor *visitor) {
+static bool visit_sends(const struct system *system, struct send_route route,
+                        const statement_list *list, struct route_visitor *visitor) {
   for (size_t i = 0; i < list->count; i++) {
     route.send = list->items[i];
     if (route.send->kind != STATEMENT_SEND || route.send->is_first)

@@ -31,7 +31,8 @@ bool model_can_be_abstracted(const struct model *model, const char *option, stru
 bool routes_visit(struct system *system, struct route_visitor *visitor);
 
 /* Whether an expression of the send has the same one word whenever it runs, and if so, which. */
-bool route_fixes(const struct send_route *route, const struct expression *expression, union word *value);
+bool route_fixes(const struct send_route *route, const struct expression *expression,
+                 union word *value);
 
 /* Whether a reference of this type may be to the rebec. */
 bool may_refer_to(const struct type *type, const struct resident *rebec);
