@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 "$vedette" export "$@" --to promela -o "$work/model.pml"
-"$vedette" verify "$@" >"$work/report" || [ $? = 1 ]
+"$vedette" verify "$@" --trace "$work/finding.vdt" >"$work/report" || [ $? = 1 ]
 name=$(basename "$1")
 cd "$work"
 sed -n -e 's/  *FAILS$//p' -e 's/^[a-z]*: \([0-9]*\) state.*/\1 states/p' report | sort >ours

@@ -247,7 +247,7 @@ static void print_restart(struct printer *printer) {
                "    od;\n"
                "    skip;\n"
                "  }",
-               printer->model->rebecs.count, promela_arguments(printer));
+               MAX(printer->model->rebecs.count, 1), promela_arguments(printer));
   for (size_t i = 0; i < printer->model->properties.atoms.count; i++)
     promela_line(printer, "  %s = false;", atom_name(printer, i));
   promela_line(printer, "  running = false;\n}");
