@@ -283,7 +283,7 @@ struct operand parse_nondeterminism(struct builder *builder, struct span start) 
   for (size_t i = choices.count - 1; i-- > 0;) {
     const struct operand number = constant(builder, &int_type, (union word){.bits = i}, span);
     struct branch *both = NEW_ARRAY(&builder->compiler, struct branch, 1);
-    const tail former = divert(builder, &both->effects);
+    tail former = divert(builder, &both->effects);
     both->operand = apply_choice(builder, apply_binary(builder, OPERATOR_EQUAL, chosen, number),
                                  choices.items[i], rest);
     both->end = divert(builder, former);

@@ -8,7 +8,8 @@ enum {
   STACK_WORDS = 16 * LIMIT_VALUES,
   FUEL = 50000000,
   MOST_UPSHOTS = 1 << 20,
-  MOST_EFFECTS = 1 << 16
+  MOST_EFFECTS = 1 << 16,
+  LARGEST_RECORD = (LIMIT_VALUES + 1) * sizeof(union word), /* in bytes */
 };
 
 static struct runner *runner_of(struct witness *witness) {
@@ -282,7 +283,7 @@ bool runner_open(struct runner *runner, struct system *system) {
       .allowance = system->options.allowance,
       .worded_check = NO_CHECK,
       .words = malloc(STACK_WORDS * sizeof(union word)),
-      .scratch = malloc((LIMIT_VALUES + 1) * sizeof(union word)),
+      .scratch = malloc(LARGEST_RECORD),
   };
   runner->performer.stack_end = runner->words ? runner->words + STACK_WORDS : NULL;
   return runner->words && runner->scratch;
