@@ -10,13 +10,14 @@ enum { CACHE_LINE = 64 };
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NOINLINE __attribute__((noinline))
-#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
-/* With a sanitizer's checks, a flattened function takes ten times as long to compile. */
+/* With a sanitizer's checks, a function with all inlined takes ten times as long to compile. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define ALWAYS_INLINE inline
 #define FLATTEN
 #else
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define FLATTEN __attribute__((flatten))
 #endif
 
