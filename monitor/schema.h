@@ -147,6 +147,9 @@ const struct field *vd__fields_find(const struct fields *fields, const char *nam
 /* Appends a type as the language spells it. */
 void vd__type_print(struct text *out, const struct type *type);
 
+/* Appends the declaration of an enum or a record. */
+void vd__named_type_print(struct text *out, const struct type *type);
+
 /* Appends `(name: type, …)`. */
 void vd__fields_print(struct text *out, const struct fields *fields);
 

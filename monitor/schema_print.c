@@ -65,7 +65,7 @@ static void print_field_lines(struct text *out, const char *prefix, const struct
   }
 }
 
-static void print_named_type(struct text *out, const struct type *type) {
+void vd__named_type_print(struct text *out, const struct type *type) {
   if (type->kind == TYPE_ENUM) {
     vd__text_printf(out, "enum %s {\n", type->name);
     for (int64_t i = 0; i <= type->high; i++)
@@ -105,7 +105,7 @@ static void print_protocol(struct text *out, const struct protocol *protocol) {
 void vd__schema_print(struct text *out, const struct schema *schema, const struct source *source) {
   for (size_t i = 0; i < schema->type_count; i++)
     if (!source || schema->types[i]->span.source == source)
-      print_named_type(out, schema->types[i]);
+      vd__named_type_print(out, schema->types[i]);
   for (size_t i = 0; i < schema->protocol_count; i++)
     if (!source || schema->protocols[i]->span.source == source)
       print_protocol(out, schema->protocols[i]);

@@ -3,10 +3,10 @@
 # shellcheck source=tests/rebeca/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
-cp "$here/server.rebeca" "$here/server.vd" .
+cp "$here/server.rebeca" "$studies/../server/server.vd" .
 verify 0 --allow deadlock --spec server.vd server.rebeca
 says 'Sessions' 'Answers' 'Grants'
-verify 1 -o rest.vdt server.rebeca
+verify 1 --spec server.vd -o rest.vdt server.rebeca
 "$vedette" check server.vd rest.vdt >output || fail 'a whole run does not pass'
 
 # refuted FAULT KIND STEPS SPEC...: the run is that long, and its trace gives `check` the same.
@@ -24,7 +24,7 @@ refuted() {
 
 refuted 1 fresh 2 Sessions Grants
 refuted 2 obligation 8 Sessions Answers
-refuted 3 require 4 Sessions
+refuted 3 require 4 Sessions Answers
 refuted 4 take 4 Sessions Answers
 refuted 5 exposure 5 Sessions Answers
 

@@ -17,9 +17,10 @@ static struct {
 } given;
 
 /* The verdict stands even if this fails. */
-static void save_counterexample(struct verification *verification) {
+static void save_counterexample(struct verification *verification,
+                                const struct model_specs *specs) {
   struct text error = {0};
-  if (!counterexample_save(verification, given.trace, &error))
+  if (!counterexample_save(verification, given.spec ? &specs->schema : NULL, given.trace, &error))
     (void)complain_with(&error);
 }
 
@@ -65,7 +66,7 @@ static vd_exit_status run(const char *const *operands) {
     verification_run(&verification, &subject.system, subject.options);
     if (given.spec)
       verification_add_specs(&verification, &specs, subject.options.allowance);
-    save_counterexample(&verification);
+    save_counterexample(&verification, &specs);
     verdict = conclude(&verification);
     verification_free(&verification);
   }

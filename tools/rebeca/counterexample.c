@@ -130,7 +130,8 @@ static void name_after_model(struct text *path, const struct model *model) {
   vd__text_free(&stem);
 }
 
-bool counterexample_save(struct verification *verification, const char *path, struct text *error) {
+bool counterexample_save(struct verification *verification, const struct model_schema *schema,
+                         const char *path, struct text *error) {
   const struct tale *tale = NULL;
   for (size_t i = 0; !tale && i < verification->claims.count; i++)
     if (verification->claims.items[i].has_counterexample)
@@ -141,13 +142,14 @@ bool counterexample_save(struct verification *verification, const char *path, st
     vd__text_add(&verification->trace, path);
   else
     name_after_model(&verification->trace, verification->system->model);
-  struct model_schema schema;
-  struct scribe scribe = {.narrator = {verification->system, &schema, .hear = hear}};
-  const bool is_saved = model_schema_open(&schema, verification->system->model, error) &&
-                        write_trace(&scribe, tale, vd__text_string(&verification->trace), error);
+  struct model_schema own = {0};
+  struct scribe scribe = {.narrator = {verification->system, schema ? schema : &own, .hear = hear}};
+  const bool is_saved =
+      (schema || model_schema_open(&own, verification->system->model, NULL, error)) &&
+      write_trace(&scribe, tale, vd__text_string(&verification->trace), error);
   if (!is_saved)
     vd__text_clear(&verification->trace);
-  model_schema_close(&schema);
+  model_schema_close(&own);
   free(scribe.queued.items);
   vd__text_free(&scribe.failure);
   return is_saved;

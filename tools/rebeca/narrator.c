@@ -48,18 +48,31 @@ static void put_value(struct narrator *narrator, const struct type *type, const 
   }
 }
 
-/* The fields are the first of the variables that a spec can see. */
+/* Each field that is no record takes the next variable that specs see. Returns those left. */
+static const struct variable *const *put_fields(struct narrator *narrator,
+                                                const struct fields *fields,
+                                                const struct variable *const *next,
+                                                const union word *words, char *payload) {
+  for (size_t i = 0; i < fields->count; i++) {
+    const struct field *field = &fields->items[i];
+    while (!is_probe(*next))
+      next++;
+    if (field->type->kind == TYPE_RECORD) {
+      next = put_fields(narrator, &field->type->fields, next, words, payload + field->offset);
+    } else {
+      put_value(narrator, (*next)->type, words + (*next)->address.offset, field->type,
+                payload + field->offset);
+      next++;
+    }
+  }
+  return next;
+}
+
 static const void *make_payload(struct narrator *narrator, const struct fields *fields,
                                 const variable_array *variables, const union word *words) {
   char *payload = allocate(narrator, fields->size);
-  for (size_t i = 0, made = 0; payload && words && made < fields->count; i++) {
-    const struct variable *variable = variables->items[i];
-    if (!is_probe(variable))
-      continue;
-    const struct field *field = &fields->items[made++];
-    put_value(narrator, variable->type, words + variable->address.offset, field->type,
-              payload + field->offset);
-  }
+  if (payload && words)
+    (void)put_fields(narrator, fields, variables->items, words, payload);
   return payload;
 }
 

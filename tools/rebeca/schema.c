@@ -3,11 +3,19 @@
 
 #include <stdlib.h>
 
+#include "base/table.h"
 #include "monitor/lang/resolve.h"
 #include "tools/out_of_memory.h"
 
 /* The interface of every rebec. It is a keyword in Rebeca, so no class has the name. */
 #define ANY_REBEC "ReactiveClass"
+
+struct printer {
+  struct text out;
+  const struct model *model;
+  const struct schema *written; /* or NULL */
+  struct table records;         /* those of its types that have been used */
+};
 
 static void print_class_name(struct text *out, const struct rebeca_class *class) {
   vd__text_printf(out, "%s%s", class->type.name, vd__is_type_keyword(class->type.name) ? "_" : "");
@@ -20,7 +28,7 @@ static void print_type(struct text *out, const struct type *type) {
   if (type->kind == TYPE_ARRAY) {
     vd__text_add(out, "list<");
     print_type(out, type->item);
-    vd__text_add(out, " >");
+    vd__text_add(out, ">");
   } else if (class_of_type(type)) {
     print_class_name(out, class_of_type(type));
   } else {
@@ -41,13 +49,49 @@ static void print_field(struct text *out, const variable_array *variables, size_
   print_type(out, variable->type);
 }
 
-static void print_parameters(struct text *out, const struct procedure *procedure, size_t count) {
+/* Whether the variables are named `field_part` after the parts of a record, and have their types.
+ */
+static bool spell_out(const struct field *field, const struct variable *const *variables,
+                      size_t count) {
+  const struct fields *parts = &field->type->fields;
+  bool is_alike = field->type->kind == TYPE_RECORD && parts->count <= count;
+  for (size_t i = 0; is_alike && i < parts->count; i++) {
+    struct text wanted = {0};
+    struct text given = {0};
+    vd__text_printf(&wanted, "%s_%s ", field->name, parts->items[i].name);
+    vd__type_print(&wanted, parts->items[i].type);
+    vd__text_printf(&given, "%s ", variables[i]->name);
+    print_type(&given, variables[i]->type);
+    is_alike = !wanted.failed && !given.failed && strcmp(wanted.bytes, given.bytes) == 0;
+    vd__text_free(&wanted);
+    vd__text_free(&given);
+  }
+  return is_alike;
+}
+
+/* `written` has the same parameters as a .vd file declares them, or is NULL. */
+static void print_parameters(struct printer *printer, const struct procedure *procedure,
+                             size_t count, const struct fields *written) {
+  struct text *out = &printer->out;
   vd__text_add(out, "(");
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0, place = 0; i < count; place++) {
+    const struct field *field = written && place < written->count ? &written->items[place] : NULL;
     vd__text_add(out, i > 0 ? ", " : "");
-    print_field(out, &procedure->variables, i);
+    if (field && spell_out(field, procedure->variables.items + i, count - i)) {
+      vd__text_printf(out, "%s: %s", field->name, field->type->name);
+      out->failed |= !vd__table_put(&printer->records, (uintptr_t)field->type, NULL);
+      i += field->type->fields.count;
+    } else {
+      print_field(out, &procedure->variables, i++);
+    }
   }
   vd__text_add(out, ")");
+}
+
+static void print_records(struct printer *printer) {
+  for (size_t i = 0; printer->written && i < printer->written->type_count; i++)
+    if (table_find(&printer->records, (uintptr_t)printer->written->types[i]))
+      vd__named_type_print(&printer->out, printer->written->types[i]);
 }
 
 /* Whether some class that is `a` is `b` too. */
@@ -105,9 +149,12 @@ static bool declares(const struct model *model, const struct rebeca_class *class
   return class->servers[selector] != NULL;
 }
 
-static void print_heading_of_actor(struct text *out, const struct rebeca_class *class) {
+static void print_heading_of_actor(struct printer *printer, const struct rebeca_class *class,
+                                   const struct protocol *written) {
+  struct text *out = &printer->out;
   if (class->birth_parameter_count > 0)
-    print_parameters(out, class->birth, class->birth_parameter_count);
+    print_parameters(printer, class->birth, class->birth_parameter_count,
+                     written ? &written->parameters : NULL);
   vd__text_add(out, " is " ANY_REBEC);
   for (size_t i = 0; i < class->ancestors.count; i++) {
     if (!class->ancestors.items[i]->is_abstract)
@@ -117,18 +164,24 @@ static void print_heading_of_actor(struct text *out, const struct rebeca_class *
   }
 }
 
-static void print_class(struct text *out, const struct model *model,
-                        const struct rebeca_class *class) {
+static void print_class(struct printer *printer, const struct rebeca_class *class) {
+  struct text *out = &printer->out;
+  const struct model *model = printer->model;
+  const struct protocol *written =
+      printer->written ? vd__schema_protocol(printer->written, class->type.name) : NULL;
   vd__text_add(out, class->is_abstract ? "interface " : "actor ");
   print_class_name(out, class);
   if (!class->is_abstract)
-    print_heading_of_actor(out, class);
+    print_heading_of_actor(printer, class, written);
   vd__text_add(out, " {\n");
   for (size_t i = 0; i < model->selectors.count; i++) {
     if (!declares(model, class, i))
       continue;
+    const struct selector *selector = model->selectors.items[i];
+    const struct message *message = written ? vd__protocol_message(written, selector->name) : NULL;
     print_message_name(out, model, i);
-    print_parameters(out, class->servers[i], model->selectors.items[i]->parameter_count);
+    print_parameters(printer, class->servers[i], selector->parameter_count,
+                     message ? &message->parameters : NULL);
     vd__text_add(out, "\n");
   }
   for (size_t i = 0; !class->is_abstract && i < class->variables.count; i++) {
@@ -159,17 +212,21 @@ static bool find_messages(struct model_schema *schema) {
   return has_memory;
 }
 
-bool model_schema_open(struct model_schema *schema, const struct model *model, struct text *error) {
-  struct text text = {0};
+bool model_schema_open(struct model_schema *schema, const struct model *model,
+                       const struct schema *written, struct text *error) {
+  struct printer printer = {.model = model, .written = written};
+  struct text *text = &printer.out;
   *schema = (struct model_schema){.model = model};
   for (size_t i = 0; i < model->classes.count; i++)
-    print_class(&text, model, model->classes.items[i]);
-  vd__text_add(&text, "interface " ANY_REBEC " {}\n");
-  if (text.failed)
+    print_class(&printer, model->classes.items[i]);
+  vd__text_add(text, "interface " ANY_REBEC " {}\n");
+  print_records(&printer);
+  if (text->failed)
     (void)fail_for_memory(error);
   else
-    schema->unit = vd__unit_parse("the model's classes", text.bytes, text.length, NULL, error);
-  vd__text_free(&text);
+    schema->unit = vd__unit_parse("the model's classes", text->bytes, text->length, NULL, error);
+  vd__text_free(text);
+  vd__table_free(&printer.records);
   return schema->unit && (find_messages(schema) || fail_for_memory(error));
 }
 

@@ -15,8 +15,11 @@ struct model_schema {
   const struct message **messages; /* for each class, by selector */
 };
 
-/* False, with a diagnostic, on failure. Either way, model_schema_close follows. */
-bool model_schema_open(struct model_schema *schema, const struct model *model, struct text *error);
+/* `written` is NULL, or declarations from which to take records: where those have a parameter `db`
+ * with the parts `a` and `b`, the model's `db_a` and `db_b` become that one. False, with a
+ * diagnostic, on failure. Either way, model_schema_close follows. */
+bool model_schema_open(struct model_schema *schema, const struct model *model,
+                       const struct schema *written, struct text *error);
 void model_schema_close(struct model_schema *schema);
 
 static inline const struct protocol *protocol_of_class(const struct model_schema *schema,

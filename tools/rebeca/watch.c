@@ -2,6 +2,7 @@
 #include "tools/rebeca/watch.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "monitor/check/standing.h"
 
@@ -36,11 +37,26 @@ static bool are_all_about_runs(const struct unit *unit, const char *path, struct
   return true;
 }
 
+/* A file that does not load by itself gives no records, and one that is wrong fails again later. A
+ * pipe can be read only once. */
+static bool open_schema(struct model_schema *schema, const struct model *model, const char *path,
+                        struct text *error) {
+  struct stat status;
+  struct text ignored = {0};
+  struct unit *alone = stat(path, &status) == 0 && S_ISREG(status.st_mode)
+                           ? vd__unit_load(path, NULL, &ignored)
+                           : NULL;
+  const bool is_open = model_schema_open(schema, model, alone ? alone->schema : NULL, error);
+  vd__unit_free(alone);
+  vd__text_free(&ignored);
+  return is_open;
+}
+
 bool model_specs_open(struct model_specs *specs, const struct model *model, const char *path,
                       struct text *error) {
   *specs = (struct model_specs){0};
   if (!extends_only_abstract_classes(model, error) ||
-      !model_schema_open(&specs->schema, model, error))
+      !open_schema(&specs->schema, model, path, error))
     return false;
   specs->unit = vd__unit_load(path, specs->schema.unit->schema, error);
   return specs->unit && are_all_about_runs(specs->unit, path, error);
