@@ -8,7 +8,7 @@
 #include "runtime/control/internal.h"
 #include "runtime/control/threads.h"
 
-enum { YIELDS_BEFORE_PAUSING = 100, MOST_PARKED = 64 };
+enum { YIELDS_BEFORE_PAUSING = 100 };
 
 static pid_t own_thread(void) {
   static _Thread_local pid_t known;
@@ -65,13 +65,13 @@ static struct host *conductor(const struct driver *driver) {
   return NULL;
 }
 
-/* It gives up the lock meanwhile, so it is false too if a host has come in. */
+/* It gives up the lock meanwhile, so it is false too if a host has come in. The waiting hosts must
+ * stand still as well, since a thread that is queued for the lock behind one of them looks blocked.
+ */
 static bool others_stand_still(struct driver *driver, unsigned *attempts) {
-  pid_t parked[MOST_PARKED];
   size_t count = 0;
   LIST_FOR_EACH (struct host, host, &driver->hosts, link)
-    if (host->state != HOST_AWAY && count < MOST_PARKED)
-      parked[count++] = host->thread;
+    count += host->state != HOST_AWAY;
   if (vd__thread_count() <= driver->own_threads + count)
     return true;
   const uint64_t arrivals = driver->arrivals;
@@ -80,7 +80,7 @@ static bool others_stand_still(struct driver *driver, unsigned *attempts) {
                           uv_cond_timedwait(&driver->changed, &driver->lock, NAP) == UV_ETIMEDOUT;
   uv_mutex_unlock(&driver->lock);
   sched_yield();
-  const enum stir stir = vd__threads_look((struct thread_set){parked, count});
+  const enum stir stir = vd__threads_look();
   uv_mutex_lock(&driver->lock);
   if (stir == STIR_SLEEPING) {
     *attempts = YIELDS_BEFORE_PAUSING;

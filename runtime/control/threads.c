@@ -22,9 +22,9 @@ enum { FILE_SIZE = 8192, MOST_BYSTANDERS = 8 };
 static pid_t bystanders[MOST_BYSTANDERS];
 static size_t bystander_count;
 
-static bool is_among(pid_t thread, struct thread_set set) {
-  for (size_t i = 0; i < set.count; i++)
-    if (set.threads[i] == thread)
+static bool is_bystander(pid_t thread) {
+  for (size_t i = 0; i < bystander_count; i++)
+    if (bystanders[i] == thread)
       return true;
   return false;
 }
@@ -32,8 +32,7 @@ static bool is_among(pid_t thread, struct thread_set set) {
 /* 0 for the caller, and for what is no thread of the program's. */
 static pid_t other_thread(const struct dirent *entry) {
   const pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
-  const bool is_bystander = is_among(thread, (struct thread_set){bystanders, bystander_count});
-  return thread == gettid() || is_bystander ? 0 : thread;
+  return thread == gettid() || is_bystander(thread) ? 0 : thread;
 }
 
 static void *tell_thread(void *thread) {
@@ -107,11 +106,11 @@ static struct sight look_at(DIR *tasks, const char *thread) {
       XXH3_64bits_withSeed(switches, strlen(switches), strtoull(thread, NULL, 10))};
 }
 
-static struct sight look_at_all(DIR *tasks, struct thread_set parked) {
+static struct sight look_at_all(DIR *tasks) {
   struct sight all = {.stir = STIR_NONE};
   rewinddir(tasks);
   for (const struct dirent *entry; (entry = readdir(tasks));) {
-    if (!other_thread(entry) || is_among(other_thread(entry), parked))
+    if (!other_thread(entry))
       continue;
     const struct sight one = look_at(tasks, entry->d_name);
     if (one.stir == STIR_RUNNING)
@@ -125,22 +124,22 @@ static struct sight look_at_all(DIR *tasks, struct thread_set parked) {
 
 /* One look takes time, in which a thread may wake one that was seen and then block. If a second
  * finds that none has run since, they were all blocked between the two. */
-static enum stir look_twice(const char *folder, struct thread_set parked) {
+static enum stir look_twice(const char *folder) {
   DIR *tasks = opendir(folder);
   if (!tasks)
     return STIR_RUNNING;
-  const struct sight first = look_at_all(tasks, parked);
-  const struct sight second = first.stir == STIR_RUNNING ? first : look_at_all(tasks, parked);
+  const struct sight first = look_at_all(tasks);
+  const struct sight second = first.stir == STIR_RUNNING ? first : look_at_all(tasks);
   (void)closedir(tasks);
   return first.switches == second.switches && first.stir == second.stir ? first.stir : STIR_RUNNING;
 }
 
-enum stir vd__threads_look(struct thread_set parked) {
-  return look_twice(TASKS, parked);
+enum stir vd__threads_look(void) {
+  return look_twice(TASKS);
 }
 
 bool vd__threads_are_idle(pid_t process) {
   char folder[sizeof "/proc/-2147483648/task"];
   (void)snprintf(folder, sizeof folder, "/proc/%d/task", process);
-  return look_twice(folder, (struct thread_set){0}) != STIR_RUNNING;
+  return look_twice(folder) != STIR_RUNNING;
 }

@@ -13,19 +13,14 @@ void vd__threads_note_bystanders(void);
 
 size_t vd__thread_count(void);
 
-struct thread_set {
-  const pid_t *threads;
-  size_t count;
-};
-
 enum stir {
   STIR_NONE,     /* they were all blocked at one moment */
   STIR_SLEEPING, /* one sleeps for a time */
   STIR_RUNNING,  /* one runs, or will by itself, as after a wait for the disk */
 };
 
-/* At all but the caller and those that are known to be parked. */
-enum stir vd__threads_look(struct thread_set parked);
+/* At all but the caller. */
+enum stir vd__threads_look(void);
 
 /* Whether all the threads of another process were blocked or asleep at one moment. */
 bool vd__threads_are_idle(pid_t process);
