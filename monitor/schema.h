@@ -160,4 +160,8 @@ void vd__signature_print(struct text *out, const struct message *message);
  * or constants. Parsing the whole gives the same schema with the same ids. */
 void vd__schema_print(struct text *out, const struct schema *schema, const struct source *source);
 
+/* The interface of every rebec, which marks the schema of a model. It is a keyword in Rebeca, so no
+ * class has the name. */
+#define ANY_REBEC "ReactiveClass"
+
 #endif

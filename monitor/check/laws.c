@@ -56,7 +56,12 @@ void vd__report_breach(struct checker_lane *lane, const struct member *member, e
                  came_from_outside ? BLAME_ENVIRONMENT : BLAME_COMPONENT, &message);
 }
 
+/* A rebec can use no name that it was not given, but `sender` gives it one that no event shows. */
 void vd__report_unlearned(struct checker_lane *lane) {
+  if (vd__schema_protocol(lane->checker->unit->schema, ANY_REBEC)) {
+    lane->unlearned = (vd_ref){0};
+    return;
+  }
   struct text message = {0};
   vd__member_print_path(&message, lane->actor);
   vd__text_add(&message, " used the name of ");

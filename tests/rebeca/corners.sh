@@ -45,3 +45,19 @@ says 'steps that fail have no edges'
 } >m.property
 verify 2 m.rebeca m.property
 says 'more than 65536 terms'
+
+# A component may reply to its `sender`, in the model and in its trace.
+cat >m.rebeca <<'END'
+reactiveclass S(2) { msgsrv ask() { ((C) sender).hear(); } msgsrv never() {} }
+reactiveclass C(2) { knownrebecs { S s; } C() { s.ask(); } msgsrv hear() {} }
+main { S s():(); C c(s):(); }
+END
+cat >m.vd <<'END'
+spec Busy for component S { on emit _.hear() {} }
+spec Idle for S { on react never() { require false } }
+END
+verify 1 m.rebeca --spec m.vd -o rest.vdt
+fails_only no deadlock
+grep -q '^Busy  *holds$' output || fail 'Busy has seen an event'
+grep -q '^Idle  *holds, but it checked nothing' output || fail 'Idle has seen none'
+"$vedette" check m.vd rest.vdt >output 2>&1 || fail 'check disagrees'

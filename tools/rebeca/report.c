@@ -77,8 +77,11 @@ void verification_print(struct text *out, const struct verification *verificatio
     vd__text_add(out, "\n\n");
   }
   for (size_t i = 0; i < verification->claims.count; i++)
-    vd__text_printf(out, "%-*s  %s\n", width, verification->claims.items[i].name,
-                    words[verification->claims.items[i].verdict]);
+    vd__text_printf(out, "%-*s  %s%s\n", width, verification->claims.items[i].name,
+                    words[verification->claims.items[i].verdict],
+                    verification->claims.items[i].is_unused
+                        ? ", but it checked nothing: none of its events happen"
+                        : "");
   vd__text_printf(out, "%s: ", verdict_name(verification_verdict(verification)));
   print_summary(out, verification);
   vd__text_add(out, "\n");
@@ -117,8 +120,9 @@ json_t *verification_to_json(const struct verification *verification) {
   json_t *reasons = json_array();
   for (size_t i = 0; i < verification->claims.count; i++) {
     const struct claim *claim = &verification->claims.items[i];
-    claims = json_extend(claims, json_pack("{s:s, s:s}", "name", claim->name, "verdict",
-                                           verdict_name(claim->verdict)));
+    claims = json_extend(claims, json_pack("{s:s, s:s, s:o*}", "name", claim->name, "verdict",
+                                           verdict_name(claim->verdict), "unused",
+                                           claim->is_unused ? json_true() : NULL));
     if (claim->has_counterexample)
       violations = json_extend(violations, violation_to_json(verification->system, claim));
   }

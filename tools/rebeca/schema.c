@@ -7,9 +7,6 @@
 #include "monitor/lang/resolve.h"
 #include "tools/out_of_memory.h"
 
-/* The interface of every rebec. It is a keyword in Rebeca, so no class has the name. */
-#define ANY_REBEC "ReactiveClass"
-
 struct printer {
   struct text out;
   const struct model *model;

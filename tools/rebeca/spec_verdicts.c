@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "monitor/lang/tally.h"
 #include "tools/rebeca/watched.h"
 
 /* A spec that has failed often goes on to gather entries without end. */
@@ -103,6 +104,11 @@ static bool has_subject(const struct inquiry *inquiry, size_t spec) {
   return !subject;
 }
 
+static bool has_seen_nothing(const struct inquiry *inquiry, size_t spec) {
+  return inquiry->specs->unit->specs[spec].automaton->handlers.count > 0 &&
+         vd__checker_tally(inquiry->watched.watch.checker, spec)->events == 0;
+}
+
 static void doubt_spec(struct verification *verification, const char *name, const char *reason) {
   if (verification->doubt.length == 0)
     vd__text_printf(&verification->doubt, "%s %s", name, reason);
@@ -129,6 +135,7 @@ static void decide(struct inquiry *inquiry, size_t spec, bool can_walk, bool is_
     else if (cut == CUT_NONE)
       claim.verdict = VD_EXIT_PASS;
   }
+  claim.is_unused = claim.verdict == VD_EXIT_PASS && has_seen_nothing(inquiry, spec);
   if (cut != CUT_NONE)
     verification_doubt(verification, cut_reason(cut));
   verification_add_claim(verification, claim);

@@ -10,6 +10,7 @@ struct claim {
   bool is_property;
   vd_exit_status verdict;
   bool has_counterexample; /* which for a component may be spurious */
+  bool is_unused;          /* a spec that holds, and none of whose events happen */
   struct tale tale;
 };
 

@@ -99,13 +99,12 @@ void watch_finish(struct watch *watch) {
   vd__check_finish(watch->lane, (struct run_end){watch->event_count, .is_complete = true});
 }
 
-/* A rebec can use no name that it was not given, but `sender` gives it one that no event shows. All
- * that can leave the checker in doubt here is a lack of memory. */
+/* All that can leave the checker in doubt here is a lack of memory. */
 struct finding *watch_take_violation(struct watch *watch, size_t *spec) {
   for (struct finding *finding; (finding = vd__checker_take_finding(watch->lane)); free(finding)) {
     if (finding->report.level != VD_REPORT_VIOLATION) {
       watch->narrator.lacks_memory = true;
-    } else if (strcmp(finding->report.kind, "unlearned") != 0) {
+    } else {
       for (*spec = 0; watch->unit->specs[*spec].name != finding->report.spec;)
         ++*spec;
       return finding;
