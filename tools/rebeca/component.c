@@ -57,13 +57,13 @@ static struct domain domain_of(const struct system *system, const struct send_ro
   return bound(route, argument, (struct domain){type, type->low, type->high, false});
 }
 
-static bool add_letter(struct environment *environment, struct letter heading) {
+static bool add_letter(struct environment *environment, const struct letter *heading) {
   struct system *system = environment->system;
   const label_id letter =
       system_number_letter(system, heading, environment->arguments, environment->scratch);
   return letter != NO_RECORD && (table_find(&environment->known, letter + 1) ||
                                  (vd__table_put_number(&environment->known, letter + 1, 0) &&
-                                  ARRAY_PUSH(&system->residents[heading.target]->offers, letter)));
+                                  ARRAY_PUSH(&system->residents[heading->target]->offers, letter)));
 }
 
 /* False if no reference can have that value. */
@@ -76,8 +76,8 @@ static bool choose_word(const struct system *system, struct domain domain, int64
   return may_refer_to(domain.type, system->residents[value]);
 }
 
-static bool add_letters(struct environment *environment, struct letter heading, uint32_t width,
-                        int64_t variant_count) {
+static bool add_letters(struct environment *environment, const struct letter *heading,
+                        uint32_t width, int64_t variant_count) {
   for (int64_t variant = 0; variant < variant_count; variant++) {
     bool is_possible = true;
     int64_t digits = variant;
@@ -119,7 +119,7 @@ static bool take_route(struct route_visitor *visitor, const struct send_route *r
   }
   const struct letter heading = {(uint16_t)ref_slot(route->target->ref),
                                  (uint16_t)ref_slot(route->sender->ref), selector->number};
-  return add_letters(environment, heading, selector->width, variant_count);
+  return add_letters(environment, &heading, selector->width, variant_count);
 }
 
 static bool list_offers(struct system *system, struct text *error) {

@@ -124,7 +124,7 @@ static void send(struct runner *runner, const struct statement *statement,
   } else {
     const struct letter heading = {(uint16_t)ref_slot(target),
                                    (uint16_t)ref_slot(own_ref(runner->machine)), statement->number};
-    const label_id letter = system_number_letter(system, heading, items, runner->scratch);
+    const label_id letter = system_number_letter(system, &heading, items, runner->scratch);
     if (letter == NO_RECORD)
       lack_memory(runner);
     else

@@ -62,10 +62,10 @@ void system_read_variables(const struct system *system, rebec_slot slot, part_va
   }
 }
 
-label_id system_number_letter(struct system *system, struct letter heading,
+label_id system_number_letter(struct system *system, const struct letter *heading,
                               const union word *arguments, uint8_t *scratch) {
-  const struct selector *selector = system->model->selectors.items[heading.selector];
-  uint8_t *end = mempcpy(memset(scratch, 0, system->letters.record_size), &heading, sizeof heading);
+  const struct selector *selector = system->model->selectors.items[heading->selector];
+  uint8_t *end = mempcpy(memset(scratch, 0, system->letters.record_size), heading, sizeof *heading);
   for (size_t i = 0; i < selector->parameter_count; i++)
     end = pack(selector->parameters[i].type, arguments + selector->parameters[i].first_word, end);
   return interner_put(&system->letters, scratch);

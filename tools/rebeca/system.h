@@ -123,7 +123,7 @@ rebec_slot system_child(struct system *system, rebec_slot creator, uint32_t ordi
 /* `scratch` has room for any record. These give 0 and NO_RECORD if memory ran out. */
 part_value system_number_variables(struct system *system, rebec_slot slot, const union word *words,
                                    uint8_t *scratch);
-label_id system_number_letter(struct system *system, struct letter heading,
+label_id system_number_letter(struct system *system, const struct letter *heading,
                               const union word *arguments, uint8_t *scratch);
 uint32_t system_number_birth(struct system *system, const struct rebeca_class *class,
                              const union word *arguments, uint8_t *scratch);
