@@ -38,7 +38,6 @@ endforeach
 
 test('report', find_program('report/test'), suite: 'bench')
 
-alias_target('installed-files', libvedette.get_shared_lib(), libvedette.get_static_lib(), vedette_command)
 stopwatch = executable('stopwatch', 'stopwatch.c')
 subdir('checking')
 subdir('remote')
