@@ -15,11 +15,20 @@ struct list {
   struct link *last;
 };
 
+#define LIST_ITEM(type, link, member) ((link) ? CONTAINER_OF(link, type, member) : NULL)
+
 /* `item` may not leave the list in the loop. */
-#define LIST_FOR_EACH(type, item, list, member)                                               \
-  /* NOLINTNEXTLINE(bugprone-macro-parentheses): this declares `item`. */                     \
-  for (type *item = (list)->first ? CONTAINER_OF((list)->first, type, member) : NULL; (item); \
-       (item) = (item)->member.next ? CONTAINER_OF((item)->member.next, type, member) : NULL)
+#define LIST_FOR_EACH(type, item, list, member)                           \
+  /* NOLINTNEXTLINE(bugprone-macro-parentheses): this declares `item`. */ \
+  for (type *item = LIST_ITEM(type, (list)->first, member); (item);       \
+       (item) = LIST_ITEM(type, (item)->member.next, member))
+
+/* Here it may, and may be freed. Nothing else may join or leave. */
+#define LIST_FOR_EACH_REMOVING(type, item, list, member)                   \
+  /* NOLINTNEXTLINE(bugprone-macro-parentheses): this declares `item`. */  \
+  for (type * item, *item##_next = LIST_ITEM(type, (list)->first, member); \
+       ((item) = item##_next) &&                                           \
+       (item##_next = LIST_ITEM(type, (item)->member.next, member), true);)
 
 static inline void list_append(struct list *list, struct link *link) {
   *link = (struct link){.previous = list->last};

@@ -55,7 +55,7 @@ struct observer_lane *vd__observer_lane(struct observer *observer, size_t index)
 /* Takes an event whose stamp is the latest of its causes', and gives it its own. The caller keeps
  * the promises that check/checker.h lists, and so may hold a spinlock. False if there is nothing
  * for vd__observer_settle to do. */
-static inline bool vd__observe(struct observer_lane *lane, struct event *event) {
+static inline bool observer_take(struct observer_lane *lane, struct event *event) {
   return lane->observe(lane, event);
 }
 
@@ -96,10 +96,10 @@ void vd__observer_note_failure(struct observer *observer);
 /* What vd_save_trace does and returns, with no lock held. */
 int vd__observer_save(struct observer *observer, bool may_wait);
 
-/* As vd__observe, for a cue in a run that is recorded. vd__recorder_pace follows it. */
+/* As observer_take, for a cue in a run that is recorded. vd__recorder_pace follows it. */
 void vd__observe_cue(struct observer_lane *lane, struct event *cue);
 
-/* Follows vd__observe once no lock is held: reports what was found, and reacts to it. Returns a
+/* Follows observer_take once no lock is held: reports what was found, and reacts to it. Returns a
  * component that must fail, and is then to be called again, or else the null reference. */
 vd_ref vd__observer_settle(struct observer_lane *lane);
 

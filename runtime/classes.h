@@ -1,4 +1,5 @@
-/* The table of classes, which VD_CLASS fills before main. It is the library's only global state. */
+/* The table of classes, which VD_CLASS fills before main. Apart from such tables, the library
+ * has no global state. */
 #ifndef RUNTIME_CLASSES_H
 #define RUNTIME_CLASSES_H
 

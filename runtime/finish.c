@@ -54,8 +54,7 @@ enum children { CHILDREN_HANDLES, CHILDREN_OTHERS, CHILDREN_ALL };
 static void signal_top_level(vd_ctx *host, enum children which, unsigned bits) {
   struct actor *root = host->actor;
   spin_lock(&root->gate);
-  for (struct link *link = root->ties->children.first; link; link = link->next) {
-    const struct actor *child = CONTAINER_OF(link, struct actor, sibling);
+  LIST_FOR_EACH (struct actor, child, &root->ties->children, sibling) {
     if (which != (child->implementation->builtin ? CHILDREN_OTHERS : CHILDREN_HANDLES))
       context_raise(host, actor_ref(child), bits);
   }
@@ -154,8 +153,7 @@ static bool orphan_the_rest(vd_ctx *host, instant deadline) {
   struct actor *root = host->actor;
   begin_stage(host->runtime);
   spin_lock(&root->gate);
-  for (struct link *link = root->ties->children.first; link; link = link->next) {
-    const struct actor *child = CONTAINER_OF(link, struct actor, sibling);
+  LIST_FOR_EACH (struct actor, child, &root->ties->children, sibling) {
     if (child->implementation->builtin)
       vd__handle_bid_farewell(host, actor_ref(child));
   }

@@ -121,7 +121,7 @@ instant vd__observation_tick(struct runtime *runtime) {
     return NEVER;
   const instant due = vd__observer_tick(host->observer_lane, runtime->virtual_time);
   host->must_settle = true;
-  vd__observe_settle(host);
+  observe_settle(host);
   return due;
 }
 

@@ -39,7 +39,7 @@ static inline int fill_postmark(const vd_ctx *cx, struct envelope *letter,
 enum reception { RECEPTION_ADMITTED, RECEPTION_REFUSED, RECEPTION_DEAD };
 
 /* These three are called with the gate of the event's target held, and are followed by
- * vd__observe_settle once it is released. */
+ * observe_settle once it is released. */
 void vd__observe_emit(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter,
                       const struct message *message, enum reception reception);
 void vd__observe_create(vd_ctx *cx, struct actor *child, const void *parameters, bool is_stub);
@@ -56,7 +56,7 @@ void vd__observe_naming(vd_ctx *cx, enum verb verb, vd_ref actor, const char *na
 void vd__observe_settle_now(vd_ctx *cx);
 
 /* This one takes a context with no lane too. */
-static inline void vd__observe_settle(vd_ctx *cx) {
+static inline void observe_settle(vd_ctx *cx) {
   if (UNLIKELY(cx->must_settle))
     vd__observe_settle_now(cx);
 }

@@ -34,14 +34,14 @@ static inline void observe(vd_ctx *cx, struct event *event) {
   uint64_t *clock = context_clock(cx);
   event->stamp = MAX(event->stamp, *clock);
   take_lane(cx, event);
-  cx->must_settle = vd__observe(cx->observer_lane, event);
+  cx->must_settle = observer_take(cx->observer_lane, event);
   unlock_lane(cx);
   *clock = event->stamp;
 }
 
 static inline void observe_and_settle(vd_ctx *cx, struct event *event) {
   observe(cx, event);
-  vd__observe_settle(cx);
+  observe_settle(cx);
 }
 
 static inline void observe_gated(vd_ctx *cx, struct actor *target, struct event *event) {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# layers.sh ROOT: includes point one way, as docs/architecture.md says.
+# layers.sh ROOT: includes point one way, as docs/architecture.md says, and atomics are explicit.
 set -eu
 cd "$1"
 
@@ -20,6 +20,12 @@ echo "$includes" | awk '
   $1 ~ /^monitor\/lang\// && $2 ~ /^monitor\/(check|trace)\// { fail("the language comes first") }
   $1 ~ /^tools\/lts\// && $2 ~ /^tools\/.*\// && to[2] != "lts" { fail("the engine knows no model") }
   END { exit status }'
+
+if grep -rnE --include='*.[ch]' '\<atomic_(load|store|exchange|fetch_[a-z]+|compare_exchange_(weak|strong))\(' \
+  base monitor nats runtime tools; then
+  echo 'these atomics name no ordering'
+  exit 1
+fi
 
 # tsort names any cycle: of headers, and then of the command's folders.
 echo "$includes" | tsort >/dev/null

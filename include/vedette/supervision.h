@@ -25,9 +25,13 @@ typedef struct vd_policy {
 
 #define VD_UNLIMITED UINT32_MAX
 
+VD_API int vd_supervise_sized(vd_ctx *cx, const vd_policy *policy, size_t size);
+
 /* Sets the policy for the children that the caller spawns from now on. NULL ends it. The host has
  * no parent, so it cannot escalate. */
-VD_API int vd_supervise(vd_ctx *cx, const vd_policy *policy);
+static inline int vd_supervise(vd_ctx *cx, const vd_policy *policy) {
+  return vd_supervise_sized(cx, policy, sizeof(vd_policy));
+}
 
 /* For actors: fails when this turn ends, and its parent's policy acts. `reason` is copied. */
 VD_API int vd_fail(vd_ctx *cx, const char *reason);

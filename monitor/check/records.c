@@ -1,13 +1,8 @@
 /* Checks the records of a log, which only the specs of the whole run see. */
 #include "monitor/check/lane.h"
 
-/* NULL if there are no such specs. */
-static inline struct scope *run_scope(const struct checker_lane *lane) {
-  return lane->checker->host->component->inside;
-}
-
 bool vd__check_record(struct checker_lane *lane, const struct event *record) {
-  struct scope *run = run_scope(lane);
+  struct scope *run = scope_of_run(lane->checker);
   if (UNLIKELY(!run))
     return false;
   const instant before = lane->witness.now;

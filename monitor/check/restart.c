@@ -37,8 +37,7 @@ void vd__narrow_restart(struct checker_lane *lane) {
  * may now be too early, which costs only a look. */
 static void renew(struct checker_lane *lane, struct instance **instance) {
   vd__instance_report_obligations(*instance, &lane->witness);
-  vd__outlook_forget(lane, *instance);
-  vd__instance_free(*instance);
+  vd__discard_instance(lane, instance);
   *instance = vd__instance_create(lane->spec, lane->event,
                                   &lane->checker->budgets[lane->spec->index], &lane->witness);
   if (!*instance || ((lane->spec->verbs & verb_bit(VERB_CREATE)) &&

@@ -111,7 +111,8 @@ static void note_ended(void *data) {
 static void note_closed(natsConnection *connection, void *data) {
   struct courier *courier = data;
   vd_node_set_connected(courier->node, false);
-  if (!atomic_load(&courier->is_closing)) {
+  /* Relaxed: pairs with disconnect, and the client's own lock orders the two. */
+  if (!atomic_load_explicit(&courier->is_closing, memory_order_relaxed)) {
     const char *words = NULL;
     (void)natsConnection_GetLastError(connection, &words);
     struct text message = {0};
@@ -252,7 +253,8 @@ static void carry(const struct courier *courier) {
 /* The client's callbacks go on after it is closed, so this waits for the last of each thread. */
 static void disconnect(struct courier *courier) {
   natsSubscription *subscriptions[] = {courier->own.subscription, courier->group.subscription};
-  atomic_store(&courier->is_closing, true);
+  /* Relaxed: see note_closed. */
+  atomic_store_explicit(&courier->is_closing, true, memory_order_relaxed);
   natsConnection_Close(courier->connection);
   uv_sem_wait(&courier->ended);
   for (size_t i = 0; i < COUNT_OF(subscriptions); i++)

@@ -160,9 +160,7 @@ void vd__call_dismiss(vd_ctx *cx, struct call *call) {
 }
 
 static void cancel_each(vd_ctx *cx, const struct list *calls) {
-  for (struct link *link = calls->first, *next; link; link = next) {
-    struct call *call = CONTAINER_OF(link, struct call, link);
-    next = link->next;
+  LIST_FOR_EACH_REMOVING (struct call, call, calls, link) {
     const bool outcome_was_sent = !vd__call_give_up(cx, call);
     run_continuation(cx, call, VD_ECANCELED);
     if (outcome_was_sent)

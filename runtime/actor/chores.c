@@ -27,7 +27,7 @@ bool vd__worker_poll(struct worker *worker) {
   return poller != NULL;
 }
 
-int64_t vd__worker_time_to_chores(struct worker *worker) {
+instant vd__worker_next_chore(struct worker *worker) {
   const struct runtime *runtime = context_of(worker)->runtime;
   const instant alarm = alarms_next_due(&runtime->alarms);
   const instant trim = page_pool_trim_due(&runtime->heap.pages);
@@ -36,7 +36,7 @@ int64_t vd__worker_time_to_chores(struct worker *worker) {
     const instant own = alarms_next_due(&runtime->contexts[i].alarms);
     due = MIN(due, own);
   }
-  return due == NEVER ? NEVER : due - real_time();
+  return due;
 }
 
 void vd__worker_tidy(struct worker *worker) {

@@ -198,8 +198,7 @@ static void confirm_and_break(vd_ctx *cx, const struct graph *graph) {
 }
 
 static bool any_callee_has_published(const vd_ctx *cx) {
-  for (struct link *link = cx->actor->agenda->held_calls.first; link; link = link->next) {
-    const struct call *call = CONTAINER_OF(link, struct call, link);
+  LIST_FOR_EACH (struct call, call, &cx->actor->agenda->held_calls, link) {
     if (waits_are_published(directory_find(&cx->runtime->directory, call->callee)))
       return true;
   }

@@ -38,7 +38,7 @@ int vd_stop_at(vd_ctx *cx, vd_ref actor, const vd_site *site) {
 }
 
 /* With the gate held. If it has dependants, the last of them will signal it. */
-static bool must_wait(struct actor *actor) {
+static bool awaits_dependants(struct actor *actor) {
   if (actor->ties)
     actor->ties->is_waiting = has_dependants(actor->ties);
   return actor->ties && actor->ties->is_waiting;
@@ -91,7 +91,7 @@ static bool release_handles(vd_ctx *cx, struct actor *actor) {
   struct list fired = {0};
   spin_lock(&actor->gate);
   vd__watches_fire(actor, FIRE_TENURES, &fired);
-  const bool waits = must_wait(actor);
+  const bool waits = awaits_dependants(actor);
   spin_unlock(&actor->gate);
   vd__watches_post(cx, &fired, NULL);
   return waits;
@@ -140,7 +140,7 @@ static void pass_away(vd_ctx *cx, struct actor *actor) {
     vd__notify_parent(cx, &fired, reason_of(actor, status));
   spin_unlock(&actor->gate);
   if (cx->observer_lane)
-    vd__observe_settle(cx);
+    observe_settle(cx);
   if (fired.first)
     vd__watches_post(cx, &fired, reason_of(actor, status));
 }
@@ -191,7 +191,7 @@ struct outlook {
 };
 
 static struct outlook look_and_unlock(struct actor *actor) {
-  const struct outlook outlook = {actor->ties != NULL, must_wait(actor)};
+  const struct outlook outlook = {actor->ties != NULL, awaits_dependants(actor)};
   spin_unlock(&actor->gate);
   return outlook;
 }

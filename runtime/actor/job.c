@@ -94,15 +94,12 @@ void vd__job_end(vd_ctx *cx, struct job *job) {
 
 void vd__jobs_call_off(vd_ctx *cx) {
   /* Relaxed: see vd__job_work. */
-  for (struct link *link = cx->actor->agenda->jobs.first; link; link = link->next)
-    atomic_store_explicit(&CONTAINER_OF(link, struct job, link)->is_called_off, true,
-                          memory_order_relaxed);
+  LIST_FOR_EACH (struct job, job, &cx->actor->agenda->jobs, link)
+    atomic_store_explicit(&job->is_called_off, true, memory_order_relaxed);
 }
 
 void vd__jobs_cancel(vd_ctx *cx) {
-  for (struct link *link = cx->actor->agenda->jobs.first, *next; link; link = next) {
-    struct job *job = CONTAINER_OF(link, struct job, link);
-    next = link->next;
+  LIST_FOR_EACH_REMOVING (struct job, job, &cx->actor->agenda->jobs, link) {
     conclude(cx, job, VD_ECANCELED);
     dismiss(cx, job);
   }

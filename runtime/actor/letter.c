@@ -66,7 +66,7 @@ static ALWAYS_INLINE int post_gated(vd_ctx *cx, struct actor *target, vd_ref to,
   const bool woke = is_handed_over || (is_admitted && deliver(cx, target, letter));
   spin_unlock(&target->gate);
 
-  vd__observe_settle(cx);
+  observe_settle(cx);
   if (woke)
     context_schedule(cx, target);
   if (!is_open)

@@ -56,8 +56,8 @@ void vd__notify_parent(vd_ctx *cx, const struct list *fired, const char *reason)
   if (!parent->implementation->stopped)
     return;
   const vd_ref watcher = actor_ref(parent);
-  for (struct link *link = fired->first; link; link = link->next)
-    if (vd_ref_equal(CONTAINER_OF(link, struct watch, link)->watcher, watcher))
+  LIST_FOR_EACH (struct watch, asked, fired, link)
+    if (vd_ref_equal(asked->watcher, watcher))
       return;
   struct watch *watch =
       vd__watch_create(cx, WATCH_NOTICE, watcher, actor_ref(cx->actor), take_unasked);

@@ -56,34 +56,34 @@ void vd__outbox_end_run(struct outbox *outbox, struct heap_cache *cache) {
 }
 
 /* Envelopes on their way from an outbox to its target. */
-struct parcel {
+struct consignment {
   struct mail_queue chain;
   uint64_t load;
 };
 
-static void parcel_add(struct parcel *parcel, struct envelope *envelope) {
+static void consignment_add(struct consignment *consignment, struct envelope *envelope) {
   const size_t count = envelope->kind == ENVELOPE_BUNDLE ? bundle_count(bundle_of(envelope)) : 1;
   envelope->is_counted = true;
-  parcel->load += count * letter_load(envelope);
-  mail_queue_append(&parcel->chain, envelope);
+  consignment->load += count * letter_load(envelope);
+  mail_queue_append(&consignment->chain, envelope);
 }
 
 /* With the lock held: takes the envelopes that have yet to be posted, but for the run's. */
-static struct parcel take_envelopes(struct outbox *outbox) {
-  struct parcel parcel = {.load = 0};
+static struct consignment take_envelopes(struct outbox *outbox) {
+  struct consignment consignment = {.load = 0};
   const size_t count = outbox_count(outbox) - (outbox->run.bundle != NULL);
   for (; outbox->posted < count; outbox->posted++)
-    parcel_add(&parcel, outbox->envelopes[outbox->posted]);
-  return parcel;
+    consignment_add(&consignment, outbox->envelopes[outbox->posted]);
+  return consignment;
 }
 
-static struct actor *post(const struct outbox *outbox, const struct parcel *parcel) {
-  if (!parcel->chain.last)
+static struct actor *post(const struct outbox *outbox, const struct consignment *consignment) {
+  if (!consignment->chain.last)
     return NULL;
   struct actor *target = outbox->target;
-  actor_load_up(target, parcel->load, outbox->mark);
+  actor_load_up(target, consignment->load, outbox->mark);
   const bool woke =
-      mailbox_push(&target->mailbox, link_get(&parcel->chain.first), parcel->chain.last);
+      mailbox_push(&target->mailbox, link_get(&consignment->chain.first), consignment->chain.last);
   return woke ? target : NULL;
 }
 
@@ -91,8 +91,8 @@ struct actor *vd__outbox_flush(struct outbox *outbox, struct heap_cache *cache) 
   spin_lock(&outbox->lock);
   if (outbox->run.bundle)
     end_run(outbox, cache);
-  const struct parcel parcel = take_envelopes(outbox);
-  struct actor *woken = post(outbox, &parcel);
+  const struct consignment consignment = take_envelopes(outbox);
+  struct actor *woken = post(outbox, &consignment);
   outbox->posted = 0;
   outbox->last_message = NULL;
   set_count(outbox, 0);
@@ -103,14 +103,14 @@ struct actor *vd__outbox_flush(struct outbox *outbox, struct heap_cache *cache) 
 struct actor *vd__outbox_relieve(struct outbox *outbox, struct heap_cache *cache) {
   if (outbox_count(outbox) == 0 || !spin_try_lock(&outbox->lock))
     return NULL;
-  struct parcel parcel = take_envelopes(outbox);
+  struct consignment consignment = take_envelopes(outbox);
   /* The run's own bundle is still being filled. If memory has run out, its payloads stay. */
   struct bundle *so_far = outbox->run.bundle && run_has_news(&outbox->run)
                               ? vd__bundle_move(cache, outbox->run.bundle)
                               : NULL;
   if (so_far)
-    parcel_add(&parcel, &so_far->envelope);
-  struct actor *woken = post(outbox, &parcel);
+    consignment_add(&consignment, &so_far->envelope);
+  struct actor *woken = post(outbox, &consignment);
   spin_unlock(&outbox->lock);
   return woken;
 }

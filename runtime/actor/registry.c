@@ -22,7 +22,7 @@ static int enter(vd_ctx *cx, const char *name, enum access_mode mode) {
 
 static void leave(vd_ctx *cx) {
   uv_mutex_unlock(&cx->runtime->registry_lock);
-  vd__observe_settle(cx);
+  observe_settle(cx);
 }
 
 static void remove_name(struct runtime *runtime, struct actor_name *name) {
@@ -150,9 +150,7 @@ int vd_lookup(vd_ctx *cx, const char *name, vd_ref *actor) {
 
 void vd__registry_withdraw(vd_ctx *cx) {
   uv_mutex_lock(&cx->runtime->registry_lock);
-  for (struct link *link = cx->actor->ties->publications.first, *next; link; link = next) {
-    next = link->next;
-    remove_name(cx->runtime, CONTAINER_OF(link, struct actor_name, published));
-  }
+  LIST_FOR_EACH_REMOVING (struct actor_name, name, &cx->actor->ties->publications, published)
+    remove_name(cx->runtime, name);
   uv_mutex_unlock(&cx->runtime->registry_lock);
 }

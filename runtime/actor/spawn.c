@@ -143,7 +143,7 @@ static void launch(vd_ctx *cx, struct actor *actor, const struct spawning *spawn
   if (cx->observer_lane) {
     vd__observe_create(cx, actor, spawning->parameters, spawning->is_stub);
     spin_unlock(&actor->gate);
-    vd__observe_settle(cx);
+    observe_settle(cx);
   }
   activity_add(&cx->activity, COUNTER_SPAWNS);
   context_flush(cx);

@@ -3,6 +3,7 @@
 
 #include <xxhash.h>
 
+#include "base/sized.h"
 #include "runtime/actor/agenda.h"
 #include "runtime/actor/ending.h"
 #include "runtime/actor/names.h"
@@ -11,7 +12,7 @@
 #include "runtime/cues.h"
 #include "runtime/observe.h"
 
-enum { USUAL_RESTARTS = 10, LONGEST_REASON = 1024, RETRY_PERIOD = VD_MILLISECONDS(10) };
+enum { USUAL_RESTARTS = 10, RETRY_PERIOD = VD_MILLISECONDS(10) };
 #define USUAL_PERIOD VD_SECONDS(10)
 #define USUAL_MAX_BACKOFF VD_SECONDS(30)
 
@@ -110,7 +111,14 @@ static uint64_t digest(const vd_policy *policy) {
   return (uint32_t)XXH3_64bits(members, sizeof members);
 }
 
-int vd_supervise(vd_ctx *cx, const vd_policy *policy) {
+_Static_assert(sizeof(vd_policy) == offsetof(vd_policy, max_backoff) + sizeof(vd_duration),
+               "a later field would lie in the padding of this version, unseen");
+
+int vd_supervise_sized(vd_ctx *cx, const vd_policy *given, size_t size) {
+  vd_policy copy;
+  if (given && !copy_sized(&copy, sizeof copy, given, size))
+    return VD_ECONFIG;
+  const vd_policy *policy = given ? &copy : NULL;
   return (int)CUED(cx, supervise(cx, policy), CUE_SUPERVISE, .argument = digest(policy));
 }
 
@@ -161,8 +169,7 @@ void vd__give_reason(vd_ctx *cx, vd_ref ref, const char *reason) {
   struct actor *actor = lock_living(cx->runtime, ref);
   if (!actor)
     return;
-  if (ties_of(cx, actor) && !actor->ties->failure)
-    actor->ties->failure = strndup(reason, LONGEST_REASON);
+  give_reason(cx, actor, reason);
   spin_unlock(&actor->gate);
 }
 
@@ -203,11 +210,9 @@ static bool plan_restart(const vd_policy *policy, struct record *record, instant
 }
 
 static void signal_siblings(vd_ctx *cx, const struct group *group, unsigned bits) {
-  for (struct link *link = group->members.first; link; link = link->next) {
-    const struct actor *sibling = CONTAINER_OF(link, struct charge, link)->child;
-    if (sibling != cx->actor)
-      context_raise(cx, actor_ref(sibling), bits);
-  }
+  LIST_FOR_EACH (struct charge, sibling, &group->members, link)
+    if (sibling->child != cx->actor)
+      context_raise(cx, actor_ref(sibling->child), bits);
 }
 
 struct verdict {

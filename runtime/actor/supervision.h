@@ -16,7 +16,7 @@ void vd__charge_resign(struct actor *child);
 /* For an actor with an agenda, which is not enrolled or has resigned. */
 void vd__charge_free(vd_ctx *cx, struct actor *child);
 
-/* Only says why it will fail. The first reason stands, and with no memory there is none. */
+/* As give_reason, for an actor that may have stopped. */
 void vd__give_reason(vd_ctx *cx, vd_ref ref, const char *reason);
 
 /* The rest is for the running actor. */

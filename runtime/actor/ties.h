@@ -34,6 +34,15 @@ static inline struct ties *ties_of(vd_ctx *cx, struct actor *actor) {
   return actor->ties;
 }
 
+enum { LONGEST_REASON = 1024 };
+
+/* With the gate held: says why it will fail. The first reason stands, and with no memory there is
+ * none. */
+static inline void give_reason(vd_ctx *cx, struct actor *actor, const char *reason) {
+  if (ties_of(cx, actor) && !actor->ties->failure)
+    actor->ties->failure = strndup(reason, LONGEST_REASON);
+}
+
 /* Takes NULL too. */
 static inline bool has_dependants(const struct ties *ties) {
   return ties && (ties->children.first || ties->awaited_count > 0);

@@ -45,8 +45,7 @@ void vd__timeout_expire(vd_ctx *cx, struct call *call) {
 }
 
 static void fail_doomed(vd_ctx *cx, const struct list *held_calls) {
-  for (struct link *link = held_calls->first; link; link = link->next) {
-    struct call *call = CONTAINER_OF(link, struct call, link);
+  LIST_FOR_EACH (struct call, call, held_calls, link) {
     if (call_phase(call) == CALL_DOOMED && vd__call_give_up(cx, call))
       post_outcome(cx, call);
   }

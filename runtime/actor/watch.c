@@ -66,13 +66,11 @@ void vd__watch_end(vd_ctx *cx, struct watch *watch) {
 
 void vd__watches_fire(struct actor *actor, enum firing firing, struct list *fired) {
   struct ties *ties = actor->ties;
-  for (struct link *link = ties->watches.first, *next; link; link = next) {
-    struct watch *watch = CONTAINER_OF(link, struct watch, link);
-    next = link->next;
+  LIST_FOR_EACH_REMOVING (struct watch, watch, &ties->watches, link) {
     if (firing == FIRE_TENURES && watch->kind < WATCH_TENURE)
       continue;
-    list_remove(&ties->watches, link);
-    list_append(fired, link);
+    list_remove(&ties->watches, &watch->link);
+    list_append(fired, &watch->link);
     watch->is_listed = false;
     watch->is_awaited = firing == FIRE_TENURES && watch->kind == WATCH_AWAITED_TENURE;
     ties->awaited_count += watch->is_awaited;
@@ -92,8 +90,6 @@ void vd__watch_post(vd_ctx *cx, struct watch *watch, const char *reason) {
 }
 
 void vd__watches_post(vd_ctx *cx, const struct list *fired, const char *reason) {
-  for (struct link *link = fired->first, *next; link; link = next) {
-    next = link->next;
-    vd__watch_post(cx, CONTAINER_OF(link, struct watch, link), reason);
-  }
+  LIST_FOR_EACH_REMOVING (struct watch, watch, fired, link)
+    vd__watch_post(cx, watch, reason);
 }

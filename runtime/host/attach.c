@@ -26,8 +26,7 @@ static struct attachment *create(struct runtime *runtime) {
 
 /* With the lock held. */
 static struct attachment *find(const struct runtime *runtime, bool is_attached) {
-  for (struct link *link = runtime->attachments.first; link; link = link->next) {
-    struct attachment *attachment = CONTAINER_OF(link, struct attachment, link);
+  LIST_FOR_EACH (struct attachment, attachment, &runtime->attachments, link) {
     if ((attachment->name != NULL) == is_attached)
       return attachment;
   }
@@ -90,9 +89,7 @@ bool vd__is_any_attached(struct runtime *runtime) {
 }
 
 void vd__attachments_free(struct runtime *runtime) {
-  for (struct link *link = runtime->attachments.first, *next; link; link = next) {
-    struct attachment *attachment = CONTAINER_OF(link, struct attachment, link);
-    next = link->next;
+  LIST_FOR_EACH_REMOVING (struct attachment, attachment, &runtime->attachments, link) {
     vd__waiter_destroy(&attachment->waiter);
     free(attachment);
   }

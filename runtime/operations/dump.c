@@ -33,8 +33,7 @@ static struct text *next_fact(struct dump *dump) {
 
 static void describe_calls(struct dump *dump, const struct list *calls, const char *verb) {
   size_t count = 0;
-  for (struct link *link = calls->first; link; link = link->next) {
-    const struct call *call = CONTAINER_OF(link, struct call, link);
+  LIST_FOR_EACH (struct call, call, calls, link) {
     if (++count > MOST_CALLS_SHOWN)
       continue;
     vd__text_printf(next_fact(dump), "%s ", verb);
@@ -130,11 +129,10 @@ static void push_children(struct dump *dump, struct visit visit) {
 static void write_hosts(struct text *out, struct runtime *runtime) {
   vd__text_add(out, "/ (the host");
   uv_mutex_lock(&runtime->setup_lock);
-  for (struct link *link = runtime->attachments.first; link; link = link->next) {
-    const char *name = CONTAINER_OF(link, struct attachment, link)->name;
-    if (name) {
+  LIST_FOR_EACH (struct attachment, attachment, &runtime->attachments, link) {
+    if (attachment->name) {
       vd__text_add(out, ", thread ");
-      vd__text_quote(out, name, strlen(name));
+      vd__text_quote(out, attachment->name, strlen(attachment->name));
     }
   }
   uv_mutex_unlock(&runtime->setup_lock);

@@ -45,8 +45,8 @@ vd_counters vd__count(struct runtime *runtime) {
   for (size_t i = 0; i <= runner_count(runtime); i++)
     add_activity(&sums, &runtime->contexts[i]);
   uv_mutex_lock(&runtime->setup_lock);
-  for (struct link *link = runtime->attachments.first; link; link = link->next)
-    add_activity(&sums, &CONTAINER_OF(link, struct attachment, link)->context);
+  LIST_FOR_EACH (struct attachment, attachment, &runtime->attachments, link)
+    add_activity(&sums, &attachment->context);
   uv_mutex_unlock(&runtime->setup_lock);
   return sums;
 }

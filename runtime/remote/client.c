@@ -63,7 +63,7 @@ void vd__client_send(vd_ctx *cx, struct peer_link *link, struct parcel *parcel) 
   struct client_side *client = &link->client;
   struct envelope *letter = parcel->letter;
   struct call *call = envelope_call(letter);
-  const struct message *message = catalogue_find(&link->node->catalogue, letter->message)->parsed;
+  const struct message *message = parcel->listing->parsed;
   if (UNLIKELY(!table_find(&client->proxies, parcel->addressee.id)) ||
       (call && !call_try_start(call))) {
     vd__parcel_drop(cx, parcel, DROP_DEAD);
@@ -126,7 +126,7 @@ void vd__client_take_answer(vd_ctx *cx, struct peer_link *link, struct cursor *i
   struct parcel *parcel = number ? vd__table_remove(&link->client.calls, number) : NULL;
   if (!parcel) /* It was given up. */
     return;
-  const struct listing *listing = catalogue_find(&link->node->catalogue, parcel->letter->message);
+  const struct listing *listing = parcel->listing;
   const int status = take_status(in);
   const void *results = status == 0 ? link_read_payload(cx, link, in, &listing->parsed->results,
                                                         &listing->generated->results)

@@ -106,8 +106,9 @@ void vd__link_end_turn(vd_ctx *cx, struct peer_link *link) {
 
 static enum parting take_news(vd_ctx *cx, struct peer_link *link) {
   const struct session_news news = vd__session_take(link->node, link->session, &link->in);
+  link->session_key = news.key;
   if (!news.is_group)
-    vd__link_read(cx, link, news.key);
+    vd__link_read(cx, link);
   else if (vd__group_hear(cx, link))
     link->stage = LINK_OF_GROUP;
   else

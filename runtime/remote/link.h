@@ -42,6 +42,7 @@ enum link_stage { LINK_WAITING, LINK_GREETED, LINK_OF_GROUP, LINK_OVER };
 struct peer_link {
   vd_node *node;
   struct session *session; /* NULL once it is over */
+  uint64_t session_key;    /* see struct session_news */
   struct node_name peer;
   enum link_stage stage;
   enum parting parting;
@@ -104,7 +105,7 @@ void vd__link_end_proxy(vd_ctx *cx, const struct peer_link *link, vd_ref proxy);
 void vd__link_reject(struct peer_link *link, const char *direction, const char *problem);
 
 /* records.c: acts on the whole records in `link->in`. */
-void vd__link_read(vd_ctx *cx, struct peer_link *link, uint64_t session_key);
+void vd__link_read(vd_ctx *cx, struct peer_link *link);
 void vd__link_greet(struct peer_link *link);
 void vd__link_flush(vd_ctx *cx, struct peer_link *link);
 

@@ -8,9 +8,7 @@
 static void review(vd_node *node, instant now) {
   struct exchange *exchange = &node->exchange;
   exchange->next_review = now + REVIEW_PERIOD;
-  for (struct link *link = exchange->sessions.first, *next; link; link = next) {
-    struct session *session = CONTAINER_OF(link, struct session, link);
-    next = link->next;
+  LIST_FOR_EACH_REMOVING (struct session, session, &exchange->sessions, link) {
     if (session->parting)
       continue;
     if (session->is_muted && session->unread.count > 0)

@@ -14,8 +14,7 @@ static struct actor *slot_of(const vd_ctx *cx, vd_ref ref) {
   return directory_slot(&cx->runtime->directory, ref_slot(ref));
 }
 
-static int check(const vd_node *node, struct envelope *letter) {
-  const struct listing *listing = catalogue_find(&node->catalogue, letter->message);
+static int check(const vd_node *node, const struct listing *listing, struct envelope *letter) {
   if (!listing || listing->is_local)
     return VD_EREFUSED;
   const bool may_be_large =
@@ -60,13 +59,16 @@ int vd__parcel_post(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope
                     vd_ref *crowded) {
   const bool is_observed = letter_is_observed(cx, letter);
   const struct message *message = is_observed ? observed_message(cx, letter->message) : NULL;
-  int error = check(runtime_node(cx->runtime), letter);
+  const vd_node *node = runtime_node(cx->runtime);
+  const struct listing *listing = catalogue_find(&node->catalogue, letter->message);
+  int error = check(node, listing, letter);
   if (!error && is_observed)
     error = fill_postmark(cx, letter, message);
   struct parcel *parcel = error ? NULL : errand_create(cx, sizeof *parcel, take);
   if (!parcel)
     return error ? error : VD_ENOMEM;
   parcel->letter = letter;
+  parcel->listing = listing;
   parcel->proxy = parcel->addressee = to;
 
   spin_lock(&target->gate);
@@ -78,7 +80,7 @@ int vd__parcel_post(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope
   const bool woke = reception == RECEPTION_ADMITTED && push(cx, link, parcel);
   spin_unlock(&target->gate);
 
-  vd__observe_settle(cx);
+  observe_settle(cx);
   if (woke)
     context_schedule(cx, slot_of(cx, link));
   if (reception != RECEPTION_ADMITTED)
@@ -119,7 +121,7 @@ static void observe_for_proxy(vd_ctx *cx, const struct parcel *parcel, struct ev
   vd__observe_for_proxy(cx, proxy, parcel->letter, &event);
   proxy->ties->awaited_count -= sequel == LAST_EVENT;
   unlock_unburdened(cx, proxy);
-  vd__observe_settle(cx);
+  observe_settle(cx);
 }
 
 void vd__parcel_drop(vd_ctx *cx, struct parcel *parcel, enum drop_reason reason) {

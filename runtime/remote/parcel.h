@@ -12,8 +12,9 @@
 struct parcel {
   struct errand errand;
   struct envelope *letter;
-  vd_ref proxy;     /* that it was sent to */
-  vd_ref addressee; /* the same, or the member that a group chose */
+  const struct listing *listing; /* of its message */
+  vd_ref proxy;                  /* that it was sent to */
+  vd_ref addressee;              /* the same, or the member that a group chose */
 };
 
 /* As vd__letter_post, for a target with STATUS_REMOTE. `crowded` is set if the sender should pause

@@ -158,14 +158,25 @@ int vd__proxy_obtain(vd_ctx *cx, const struct whereabouts *place, const struct p
   return error;
 }
 
+/* Takes the node's lock and then the proxy's gate, or neither if it gives NULL. */
+static struct actor *lock_listing(vd_node *node, vd_ref ref) {
+  uv_mutex_lock(&node->lock);
+  struct actor *actor = vd__proxy_lock(node->runtime, ref);
+  if (!actor)
+    uv_mutex_unlock(&node->lock);
+  return actor;
+}
+
+static void unlock_listing(vd_node *node, struct actor *actor) {
+  spin_unlock(&actor->gate);
+  uv_mutex_unlock(&node->lock);
+}
+
 void vd__proxy_settle(vd_ctx *cx, vd_ref ref, const struct address *address) {
   vd_node *node = runtime_node(cx->runtime);
-  uv_mutex_lock(&node->lock);
-  struct actor *actor = vd__proxy_lock(cx->runtime, ref);
-  if (!actor) {
-    uv_mutex_unlock(&node->lock);
+  struct actor *actor = lock_listing(node, ref);
+  if (!actor)
     return;
-  }
   struct proxy *proxy = proxy_of(actor);
   proxy->place.address = *address;
   const struct whereabouts place = proxy->place;
@@ -175,8 +186,7 @@ void vd__proxy_settle(vd_ctx *cx, vd_ref ref, const struct address *address) {
   if (vd_ref_is_null(known))
     (void)vd__table_put_number(&node->proxies, key, ref.id);
   answer(proxy, 0, vd_ref_is_null(known) ? ref : known);
-  spin_unlock(&actor->gate);
-  uv_mutex_unlock(&node->lock);
+  unlock_listing(node, actor);
   cue_address(cx, ref, &place);
   if (is_spare)
     vd__proxy_end(cx, ref, 0, NULL);
@@ -184,31 +194,26 @@ void vd__proxy_settle(vd_ctx *cx, vd_ref ref, const struct address *address) {
 
 void vd__proxy_confirm(vd_ctx *cx, vd_ref ref) {
   vd_node *node = runtime_node(cx->runtime);
-  uv_mutex_lock(&node->lock);
-  struct actor *actor = vd__proxy_lock(cx->runtime, ref);
-  bool is_spare = false;
-  if (actor) {
-    struct proxy *proxy = proxy_of(actor);
-    const vd_ref known = find(node, proxy->name_key);
-    is_spare = proxy->is_private && !vd_ref_is_null(known);
-    answer(proxy, 0, is_spare ? known : ref);
-    spin_unlock(&actor->gate);
-  }
-  uv_mutex_unlock(&node->lock);
+  struct actor *actor = lock_listing(node, ref);
+  if (!actor)
+    return;
+  struct proxy *proxy = proxy_of(actor);
+  const vd_ref known = find(node, proxy->name_key);
+  const bool is_spare = proxy->is_private && !vd_ref_is_null(known);
+  answer(proxy, 0, is_spare ? known : ref);
+  unlock_listing(node, actor);
   if (is_spare)
     vd__proxy_end(cx, ref, 0, NULL);
 }
 
 void vd__proxy_unname(vd_ctx *cx, vd_ref ref) {
   vd_node *node = runtime_node(cx->runtime);
-  uv_mutex_lock(&node->lock);
-  struct actor *actor = vd__proxy_lock(cx->runtime, ref);
-  if (actor) {
-    forget(node, proxy_of(actor)->name_key, ref);
-    proxy_of(actor)->name_key = 0;
-    spin_unlock(&actor->gate);
-  }
-  uv_mutex_unlock(&node->lock);
+  struct actor *actor = lock_listing(node, ref);
+  if (!actor)
+    return;
+  forget(node, proxy_of(actor)->name_key, ref);
+  proxy_of(actor)->name_key = 0;
+  unlock_listing(node, actor);
 }
 
 void vd__proxy_end(vd_ctx *cx, vd_ref ref, int status, const char *reason) {
@@ -217,8 +222,8 @@ void vd__proxy_end(vd_ctx *cx, vd_ref ref, int status, const char *reason) {
   if (!actor)
     return;
   gate_bequeath(cx, actor);
-  if (reason && ties_of(cx, actor) && !actor->ties->failure)
-    actor->ties->failure = strdup(reason);
+  if (reason)
+    give_reason(cx, actor, reason);
   const bool woke = actor_raise(actor, ref, STOP_REQUEST | (reason ? STATUS_FAILED : 0));
   answer(proxy_of(actor), status, (vd_ref){0});
   spin_unlock(&actor->gate);

@@ -18,8 +18,7 @@ void vd__link_greet(struct peer_link *link) {
     vd__session_send(link->node, link->session, &out->bytes);
 }
 
-static void take_greeting(vd_ctx *cx, struct peer_link *link, struct cursor *in,
-                          uint64_t session_key) {
+static void take_greeting(vd_ctx *cx, struct peer_link *link, struct cursor *in) {
   vd_node *node = link->node;
   struct text differences = {0};
   const uint64_t epoch = cursor_word(in);
@@ -33,7 +32,7 @@ static void take_greeting(vd_ctx *cx, struct peer_link *link, struct cursor *in,
                        vd__text_string(&differences));
     if (cx->is_recorded)
       vd__write_in_order(cx, &CUE(CUE_LINKED, .name = link->peer.text, .argument = epoch,
-                                  .value = (int64_t)session_key));
+                                  .value = (int64_t)link->session_key));
   }
   vd__text_free(&differences);
 }
@@ -45,8 +44,7 @@ static void take_stamp(vd_ctx *cx, struct peer_link *link, struct cursor *in) {
     vd__write_in_order(cx, &CUE(CUE_HEARD, .argument = stamp));
 }
 
-static void take_record(vd_ctx *cx, struct peer_link *link, struct cursor *in,
-                        uint64_t session_key) {
+static void take_record(vd_ctx *cx, struct peer_link *link, struct cursor *in) {
   static record_function *const takers[RECORD_KIND_COUNT] = {
       [RECORD_STAMP] = take_stamp,
       [RECORD_BIND] = vd__server_take_bind,
@@ -68,7 +66,7 @@ static void take_record(vd_ctx *cx, struct peer_link *link, struct cursor *in,
   else if (LIKELY(kind != RECORD_GREETING))
     takers[kind](cx, link, in);
   else if (!in->problem)
-    take_greeting(cx, link, in, session_key);
+    take_greeting(cx, link, in);
   scratch_empty(link->scratch);
   if (UNLIKELY(in->problem))
     vd__link_reject(link, "from", in->problem);
@@ -77,8 +75,7 @@ static void take_record(vd_ctx *cx, struct peer_link *link, struct cursor *in,
 }
 
 /* Returns how many bytes it has taken, or 0 if the next record is incomplete. */
-static size_t take_some(vd_ctx *cx, struct peer_link *link, const uint8_t *at, size_t left,
-                        uint64_t session_key) {
+static size_t take_some(vd_ctx *cx, struct peer_link *link, const uint8_t *at, size_t left) {
   uint32_t size;
   if (UNLIKELY(link->skipping > 0)) {
     const size_t skipped = MIN(left, link->skipping);
@@ -97,16 +94,16 @@ static size_t take_some(vd_ctx *cx, struct peer_link *link, const uint8_t *at, s
   if (size > left - sizeof size)
     return 0;
   at += sizeof size;
-  take_record(cx, link, &(struct cursor){.at = at, .end = at + size}, session_key);
+  take_record(cx, link, &(struct cursor){.at = at, .end = at + size});
   return sizeof size + size;
 }
 
-void vd__link_read(vd_ctx *cx, struct peer_link *link, uint64_t session_key) {
+void vd__link_read(vd_ctx *cx, struct peer_link *link) {
   byte_array *in = &link->in;
   size_t start = 0;
   for (size_t taken = 1; taken > 0 && start < in->count && !link->parting && !link->out.has_failed;
        start += taken)
-    taken = take_some(cx, link, in->items + start, in->count - start, session_key);
+    taken = take_some(cx, link, in->items + start, in->count - start);
   in->count -= start;
   if (in->count == 0)
     bytes_clear(in);

@@ -2,12 +2,11 @@
  * reaches only an actor that was bound to its tag, by a published name or a genuine address. */
 #include "runtime/actor/handle.h"
 #include "runtime/actor/registry.h"
+#include "runtime/actor/ties.h"
 #include "runtime/actor/timeouts.h"
 #include "runtime/actor/watch.h"
 #include "runtime/observe.h"
 #include "runtime/remote/link.h"
-
-enum { LONGEST_REASON = 1024 };
 
 /* It is freed as its watch is. */
 struct binding {

@@ -1,6 +1,7 @@
 /* The life of sessions, and what links do with them. */
 #include "runtime/remote/session.h"
 
+#include "base/condition.h"
 #include "base/random.h"
 #include "runtime/remote/session_state.h"
 
@@ -75,14 +76,11 @@ int vd__exchange_init(struct exchange *exchange, uint64_t seed) {
   exchange->packet = malloc(LARGEST_PACKET);
   if (!exchange->packet)
     return VD_ENOMEM;
-  if (uv_mutex_init(&exchange->lock) == 0) {
-    exchange->is_connected = true;
-    exchange->reconnected = -DOUBT_AFTER_RECONNECTING;
-    exchange->random_state = seed;
-    if (uv_cond_init(&exchange->has_work) == 0)
-      return 0;
-    uv_mutex_destroy(&exchange->lock);
-  }
+  exchange->is_connected = true;
+  exchange->reconnected = -DOUBT_AFTER_RECONNECTING;
+  exchange->random_state = seed;
+  if (condition_init(&exchange->has_work, &exchange->lock))
+    return 0;
   free(exchange->packet);
   return VD_ESYSTEM;
 }
@@ -97,9 +95,7 @@ void vd__exchange_set_switchboard(vd_node *node, vd_ref switchboard) {
 void vd__exchange_close(vd_node *node, instant deadline) {
   struct exchange *exchange = &node->exchange;
   uv_mutex_lock(&exchange->lock);
-  for (struct link *link = exchange->sessions.first, *next; link; link = next) {
-    struct session *session = CONTAINER_OF(link, struct session, link);
-    next = link->next;
+  LIST_FOR_EACH_REMOVING (struct session, session, &exchange->sessions, link) {
     if (!session->is_claimed)
       vd__session_part(node, session, PARTING_RESTARTED);
   }
@@ -110,15 +106,12 @@ void vd__exchange_close(vd_node *node, instant deadline) {
 }
 
 void vd__exchange_destroy(struct exchange *exchange) {
-  for (struct link *link = exchange->sessions.first, *next; link; link = next) {
-    next = link->next;
-    free_session(exchange, CONTAINER_OF(link, struct session, link));
-  }
+  LIST_FOR_EACH_REMOVING (struct session, session, &exchange->sessions, link)
+    free_session(exchange, session);
   vd__table_free(&exchange->current);
   free(exchange->signals.items);
   free(exchange->packet);
-  uv_cond_destroy(&exchange->has_work);
-  uv_mutex_destroy(&exchange->lock);
+  condition_destroy(&exchange->has_work, &exchange->lock);
 }
 
 /* For links. */

@@ -1,9 +1,10 @@
 /* Idle workers: searching, sleeping, keeping watch, and being woken from outside.
  *
- * Two things hold whenever the lock is free, unless a wake-up is already on its way:
+ * These hold whenever the lock is free, unless a wake-up is already on its way:
  *   - if the shared queue has a task, some worker is busy or searching, and none is left asleep
  *     unless one is searching;
  *   - if one worker is busy and another is not, then one is searching or keeping watch;
+ *   - if every worker is asleep, then one wakes by the next chore, or is keeping watch;
  *   - if there is I/O and every worker is asleep, then one is listening or keeping watch. */
 #include <poll.h>
 #include <sched.h>
@@ -214,11 +215,17 @@ static struct search sleep_once(struct worker *worker) {
 
   /* Whoever else sets an alarm or plans a trim nudges a worker, so the last to fall asleep knows
    * when the next is due. */
-  const int64_t delay = scheduler->busy > 0 ? NEVER : vd__worker_time_to_chores(worker);
+  const instant due = scheduler->busy > 0 ? NEVER : vd__worker_next_chore(worker);
+  const bool keeps_time = due < scheduler->next_waking;
+  const int64_t delay = keeps_time ? due - real_time() : NEVER;
+  if (keeps_time)
+    scheduler->next_waking = due;
   if (scheduler->input >= 0 && scheduler->busy == 0 && !scheduler->has_listener)
     await_input(scheduler, MAX(delay, 0));
   else
     (void)await_signal(scheduler, MAX(delay, 0));
+  if (keeps_time && scheduler->next_waking == due)
+    scheduler->next_waking = NEVER;
   return search_when_woken;
 }
 

@@ -71,6 +71,7 @@ int vd__scheduler_start(struct scheduler *scheduler, struct worker **workers, si
       .shared_end = &scheduler->shared,
       .busy = worker_count,
       .input = -1,
+      .next_waking = NEVER,
   };
   int error = init_synchronisation(scheduler);
   if (error)

@@ -2,9 +2,10 @@
  *
  * A task runs where it was woken, because its message is in that core's cache. Nobody is told about
  * new work. Instead, while any worker is busy, one idle worker keeps watch, and takes what it has
- * seen waiting on two looks in a row. When no worker is busy, all sleep, and if there is I/O, one
- * of them listens for it. With I/O, a worker that other threads leave no core for is spare: it
- * keeps a slower watch, and takes only what has waited from one watch to the next.
+ * seen waiting on two looks in a row. When no worker is busy, all sleep: one keeps time for the
+ * next chore, and if there is I/O, one listens for it. With I/O, a worker that other threads leave
+ * no core for is spare: it keeps a slower watch, and takes only what has waited from one watch to
+ * the next.
  *
  * worker.c is the loop of a busy worker, steal.c the looking and taking, and park.c the protocol of
  * idle workers, which tests/spin/parking.pml models. */
@@ -76,6 +77,7 @@ struct scheduler {
   int input;           /* a descriptor that is readable when there is I/O, or -1 */
   int bell;            /* with that, an eventfd that wakes the listener */
   struct cores cores;  /* counted once there is I/O */
+  instant next_waking; /* of the one sleeper that keeps time for chores, or NEVER */
   bool has_listener;   /* one more worker sleeps on those two */
   bool has_watcher;    /* one of the sleepers will wake within the watch period */
   bool is_interrupted; /* see vd__scheduler_interrupt */
@@ -232,8 +234,8 @@ void vd__worker_do_chores(struct worker *worker, struct worker *owner, instant n
 /* Wakes on `worker` the tasks that I/O is ready for. False if the runtime does none. */
 bool vd__worker_poll(struct worker *worker);
 
-/* How long until more of anybody's is due, or NEVER. Called with the scheduler's lock held. */
-int64_t vd__worker_time_to_chores(struct worker *worker);
+/* When more of anybody's is due, or NEVER. Called with the scheduler's lock held. */
+instant vd__worker_next_chore(struct worker *worker);
 
 /* Gives back what a worker has cached, before a long sleep. */
 void vd__worker_tidy(struct worker *worker);

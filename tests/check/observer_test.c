@@ -38,7 +38,7 @@ TestSuite(observer, .init = set_up, .fini = clean_up, .timeout = 120);
 
 /* Returns the actor that must fail, if any. */
 static vd_ref observe_on(struct observer_lane *own, struct event *event) {
-  return vd__observe(own, event) ? vd__observer_settle(own) : (vd_ref){0};
+  return observer_take(own, event) ? vd__observer_settle(own) : (vd_ref){0};
 }
 
 static const struct protocol *class_named(const char *name) {
@@ -289,7 +289,7 @@ static void send_as_host(void *own) {
   for (int64_t i = 0; i < LETTERS_PER_HOST; i++) {
     struct event event = letter(REF_HOST, TILL, "owe", &i, &(struct passage){0});
     uv_mutex_lock(&gate);
-    (void)vd__observe(own, &event);
+    (void)observer_take(own, &event);
     uv_mutex_unlock(&gate);
     (void)vd__observer_settle(own);
   }

@@ -88,6 +88,18 @@ Test(config, a_field_of_a_later_version_is_refused_unless_it_is_zero) {
       "vd_config sets a field that is newer than this library, version " VEDETTE_VERSION);
 }
 
+Test(config, a_policy_of_a_later_version_is_taken_unless_it_sets_more) {
+  struct {
+    vd_policy known;
+    uint64_t later;
+  } policy = {.known = {.on_failure = VD_RESTART}};
+  vd_ctx *host = start(1);
+  OK(vd_supervise_sized(host, &policy.known, sizeof policy));
+  policy.later = 1;
+  FAILS(vd_supervise_sized(host, &policy.known, sizeof policy), VD_ECONFIG);
+  finish(host);
+}
+
 Test(config, a_cpu_quota_is_rounded_up_and_inherited) {
   cr_assert_eq(vd__cpu_quota(CGROUP_FIXTURES "/half"), 1);
   cr_assert_eq(vd__cpu_quota(CGROUP_FIXTURES "/inherited"), 2);

@@ -242,6 +242,23 @@ Test(scheduling, an_idle_runtime_does_not_wake) {
   finish(host);
 }
 
+static void rest(vd_ctx *cx, Puppet *self, int64_t value) {}
+
+/* The worker that takes the turn wakes another to keep watch meanwhile. */
+Test(scheduling, a_timer_does_not_wake_every_worker) {
+  enum { CROWD = 32, TICKS = 10, PERIOD = VD_MILLISECONDS(20) };
+  vd_ctx *host = start_with_cast(CROWD);
+  OK(Puppet_every_run(host, bystander, rest, 0, PERIOD, NULL));
+  for (int i = 0; i < CROWD; i++) {
+    run_now(host, pair[0], NULL, 0);
+    sleep_for(VD_MILLISECONDS(1));
+  }
+  const long before = wake_ups();
+  sleep_for((vd_duration)TICKS * PERIOD);
+  cr_assert_leq(wake_ups() - before, TICKS * CROWD / 4);
+  finish(host);
+}
+
 static void check_signals(vd_ctx *cx, Puppet *self, int64_t value) {
   sigset_t mask;
   OK(pthread_sigmask(SIG_BLOCK, NULL, &mask));

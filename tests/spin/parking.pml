@@ -17,7 +17,7 @@
 
 bool locked;
 byte shared, busy = WORKERS, searching;
-bool has_watcher, is_stopping;
+bool has_watcher, has_timekeeper, is_stopping;
 byte parents[WORKERS], children[WORKERS]; /* the tasks that each worker has queued */
 byte alarms, long_turns, finished;
 byte early_wakings, stalls;
@@ -31,6 +31,7 @@ bool input, bell; /* whether each descriptor is readable */
 
 #define has_work(w) (parents[w] + children[w] > 0)
 #define is_next_spare (has_one_core && busy + searching > 0)
+#define must_keep_time (busy == 0 && alarms > 0 && !has_timekeeper)
 #define is_at_rest (busy == 0 && searching == 0 && shared == 0)
 
 inline lock() { atomic { !locked -> locked = true } }
@@ -107,13 +108,19 @@ inline search() {
 }
 
 inline await_input() {
-  atomic { has_listener = true; is_timed = alarms > 0; unlock() };
+  atomic { has_listener = true; is_timed = must_keep_time; has_timekeeper = has_timekeeper || is_timed; unlock() };
   if
   :: is_timed -> sleep_for_a_time(bell || input)
   :: else -> bell || input
   fi;
-  atomic { bell = false; is_timed = false };
-  atomic { lock(); has_listener = false; may_look = true }
+  bell = false;
+  atomic {
+    lock();
+    has_listener = false;
+    has_timekeeper = has_timekeeper && !is_timed;
+    is_timed = false;
+    may_look = true
+  }
 }
 
 #ifdef FAULT_NO_LISTENER
@@ -130,10 +137,9 @@ inline sleep_once() {
     atomic { wake_up(); has_watcher = false }
   :: must_listen -> await_input()
 #ifndef FAULT_NO_ALARM_CLOCK
-  :: busy == 0 && alarms > 0 && !must_listen ->
-    fall_asleep();
+  :: atomic { must_keep_time && !must_listen -> has_timekeeper = true; fall_asleep() };
     sleep_for_a_time(!asleep[me]);
-    wake_up()
+    atomic { wake_up(); has_timekeeper = false }
 #endif
   :: else ->
     fall_asleep();
