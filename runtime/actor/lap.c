@@ -11,7 +11,13 @@ enum {
 };
 
 /* What became of an actor, or is to, after one step of its task. */
-enum step { STEP_ON, STEP_YIELD, STEP_AWAY, STEP_TO_MAIL };
+enum step {
+  STEP_ON,
+  STEP_YIELD,
+  STEP_AWAY, /* another thread has it, or it is parked */
+  STEP_IDLE, /* and the worker has begun to take its lock */
+  STEP_TO_MAIL,
+};
 
 static ALWAYS_INLINE enum step heed_status(vd_ctx *cx, struct actor *actor, uint64_t status) {
   if ((status & STATUS_HOSTED) && cx->is_worker) {
@@ -37,10 +43,15 @@ static NOINLINE enum step pause_if_need_be(vd_ctx *cx, struct actor *actor) {
   return vd__overload_must_pause(cx) && actor_try_park(actor) ? STEP_AWAY : STEP_ON;
 }
 
-/* For an actor that seems to have nothing to do. It goes on if its status has one of `concerns`. */
+/* For an actor that seems to have nothing to do. It goes on if its status has one of `concerns`.
+ * The exchange that lets go of it also serves to lock the worker for its next choice. */
 static ALWAYS_INLINE enum step rest(vd_ctx *cx, struct actor *actor, unsigned concerns) {
   context_flush(cx);
-  return LIKELY(actor_try_idle(actor, concerns)) ? STEP_AWAY : STEP_ON;
+  biased_begin_locking(&cx->worker.lock);
+  if (LIKELY(actor_try_idle(actor, concerns)))
+    return STEP_IDLE;
+  biased_unlock(&cx->worker.lock);
+  return STEP_ON;
 }
 
 /* Sees to whatever comes before the next envelope in the mailbox. */
@@ -83,7 +94,7 @@ static ALWAYS_INLINE enum step take_step(vd_ctx *cx, struct actor *actor) {
              : rest(cx, actor, STATUS_TO_HEED);
 }
 
-/* With fuel. False if the actor has to yield. */
+/* With fuel. False if the actor has to yield, and otherwise the worker's lock is held. */
 static ALWAYS_INLINE bool run_task(vd_ctx *cx, struct actor *actor) {
   cx->actor = actor;
   cx->outbox.to = (vd_ref){0};
@@ -94,15 +105,19 @@ static ALWAYS_INLINE bool run_task(vd_ctx *cx, struct actor *actor) {
   while (UNLIKELY(step == STEP_ON) && cx->worker.fuel > 0);
   while (UNLIKELY(step == STEP_ON))
     step = look_about(cx, actor);
-  return step == STEP_AWAY;
+  if (LIKELY(step == STEP_IDLE))
+    biased_end_locking(&cx->worker.lock);
+  else if (step == STEP_AWAY)
+    biased_lock(&cx->worker.lock);
+  return step != STEP_YIELD;
 }
 
-/* The next task of the lap, or NULL. The guest has only the one that it was given. */
+/* The next task of the lap, or NULL. The guest's queues are always empty. */
 static ALWAYS_INLINE struct task *go_on(vd_ctx *cx) {
-  if (UNLIKELY(cx->worker.fuel <= 0))
-    return NULL;
-  struct task *task = worker_run_next(&cx->worker);
-  return LIKELY(task) || !cx->is_worker ? task : vd__worker_pick(&cx->worker);
+  if (LIKELY(cx->worker.fuel > 0))
+    return worker_choose_and_unlock(&cx->worker);
+  biased_unlock(&cx->worker.lock);
+  return NULL;
 }
 
 struct task *vd__lap_run(struct worker *worker, struct task *task) {

@@ -5,34 +5,33 @@
 
 enum { FIRST_CAPACITY = 256 };
 
-static void replace_ring(struct deque *deque, struct task **ring, size_t capacity) {
+static void replace_ring(struct deque *deque, struct biased_lock *lock, struct task **ring,
+                         size_t capacity) {
   struct task **old = deque->ring;
-  spin_lock(&deque->lock);
+  biased_lock(lock);
   deque->ring = ring;
   deque->capacity = capacity;
-  spin_unlock(&deque->lock);
+  biased_unlock(lock);
   free(old);
 }
 
-bool vd__deque_grow(struct deque *deque) {
+bool vd__deque_grow(struct deque *deque, struct biased_lock *lock) {
   const size_t capacity = deque->capacity ? deque->capacity * 2 : FIRST_CAPACITY;
   struct task **ring = reallocarray(NULL, capacity, sizeof(struct task *));
   if (!ring)
     return false;
   for (uint64_t i = deque_oldest(deque), end = deque_end(deque); i < end; i++)
     ring[i & (capacity - 1)] = deque->ring[i & (deque->capacity - 1)];
-  replace_ring(deque, ring, capacity);
+  replace_ring(deque, lock, ring, capacity);
   return true;
 }
 
-void vd__deque_shrink(struct deque *deque, size_t capacity) {
+void vd__deque_shrink(struct deque *deque, struct biased_lock *lock, size_t capacity) {
   if (deque->capacity > capacity)
-    replace_ring(deque, NULL, 0);
+    replace_ring(deque, lock, NULL, 0);
 }
 
 size_t vd__deque_steal(struct deque *deque, uint64_t before, struct task **loot, size_t room) {
-  if (deque_oldest(deque) >= before || !spin_try_lock(&deque->lock))
-    return 0;
   const uint64_t oldest = deque_oldest(deque);
   const uint64_t end = deque_end(deque);
   const uint64_t limit = MIN(before, end);
@@ -40,6 +39,5 @@ size_t vd__deque_steal(struct deque *deque, uint64_t before, struct task **loot,
   for (size_t i = 0; i < count; i++)
     loot[i] = deque->ring[(oldest + i) & (deque->capacity - 1)];
   deque_advance(deque, oldest + count);
-  spin_unlock(&deque->lock);
   return count;
 }

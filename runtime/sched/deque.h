@@ -1,10 +1,12 @@
-/* A worker's queue of tasks. The owner pushes without a lock; taking, from either end, locks. */
+/* A worker's queue of tasks. The owner pushes without the worker's lock, and taking, from either
+ * end, needs it. */
 #ifndef RUNTIME_SCHED_DEQUE_H
 #define RUNTIME_SCHED_DEQUE_H
 
+#include <stddef.h>
 #include <stdint.h>
 
-#include "base/spinlock.h"
+#include "base/biased_lock.h"
 
 /* Something that can run. It is in at most one queue at a time. */
 struct task {
@@ -14,20 +16,19 @@ struct task {
 /* All zeroes is an empty deque. Tasks are numbered as they are pushed, and those from `oldest` up
  * to `end` are present. */
 struct deque {
-  struct spinlock lock;
   _Atomic(uint64_t) oldest; /* changes under the lock */
   _Atomic(uint64_t) end;    /* only the owner changes it */
   struct task **ring;       /* only the owner replaces it, under the lock */
   size_t capacity;          /* a power of two, or 0 */
 };
 
-bool vd__deque_grow(struct deque *deque);
+/* For the owner, which does not hold `lock`. The second frees the memory of an empty deque if it
+ * has more than `capacity`. */
+bool vd__deque_grow(struct deque *deque, struct biased_lock *lock);
+void vd__deque_shrink(struct deque *deque, struct biased_lock *lock, size_t capacity);
 
-/* For the owner: frees the memory of an empty deque if it has more than `capacity`. */
-void vd__deque_shrink(struct deque *deque, size_t capacity);
-
-/* For thieves: takes the older half of the tasks numbered below `before`, and at most `room`.
- * Returns how many, which is 0 if the deque is in use. */
+/* For thieves, with the lock held: takes the older half of the tasks numbered below `before`, and
+ * at most `room`. Returns how many. */
 size_t vd__deque_steal(struct deque *deque, uint64_t before, struct task **loot, size_t room);
 
 static inline uint64_t deque_oldest(const struct deque *deque) {
@@ -59,10 +60,10 @@ static inline bool deque_is_empty(const struct deque *deque) {
   return deque_oldest(deque) >= deque_end(deque);
 }
 
-/* For the owner. False if memory ran out. */
-static inline bool deque_push(struct deque *deque, struct task *task) {
+/* For the owner, which does not hold `lock`. False if memory ran out. */
+static inline bool deque_push(struct deque *deque, struct biased_lock *lock, struct task *task) {
   const uint64_t end = deque_end(deque);
-  if (UNLIKELY(end - deque_oldest(deque) == deque->capacity) && !vd__deque_grow(deque))
+  if (UNLIKELY(end - deque_oldest(deque) == deque->capacity) && !vd__deque_grow(deque, lock))
     return false;
   deque->ring[end & (deque->capacity - 1)] = task;
   deque_set_end(deque, end + 1);
@@ -71,23 +72,17 @@ static inline bool deque_push(struct deque *deque, struct task *task) {
 
 enum deque_side { DEQUE_OLDEST, DEQUE_NEWEST };
 
-/* For the owner. NULL if it is empty. */
+/* For the owner, with the lock held. NULL if it is empty. */
 static inline struct task *deque_take(struct deque *deque, enum deque_side side) {
-  if (deque_is_empty(deque))
-    return NULL;
-  struct task *task = NULL;
-  spin_lock(&deque->lock);
   const uint64_t oldest = deque_oldest(deque);
   const uint64_t end = deque_end(deque);
-  if (oldest < end && side == DEQUE_OLDEST) {
-    task = deque->ring[oldest & (deque->capacity - 1)];
+  if (oldest >= end)
+    return NULL;
+  if (side == DEQUE_OLDEST)
     deque_advance(deque, oldest + 1);
-  } else if (oldest < end) {
-    task = deque->ring[(end - 1) & (deque->capacity - 1)];
+  else
     deque_set_end(deque, end - 1);
-  }
-  spin_unlock(&deque->lock);
-  return task;
+  return deque->ring[(side == DEQUE_OLDEST ? oldest : end - 1) & (deque->capacity - 1)];
 }
 
 #endif

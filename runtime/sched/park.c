@@ -63,7 +63,7 @@ void vd__scheduler_submit(struct scheduler *scheduler, struct task *task) {
 
 /* The run-next slot needs no memory, so a worker makes progress even when its queue cannot grow. */
 static bool try_adopt(struct worker *worker, struct task *task) {
-  return worker_try_run_next(worker, task) || deque_push(&worker->ready, task);
+  return worker_try_run_next(worker, task) || deque_push(&worker->ready, &worker->lock, task);
 }
 
 /* With the lock held. */
@@ -134,8 +134,8 @@ static void do_chores(struct worker *worker, enum reach reach, instant now) {
 }
 
 static void tidy(struct worker *worker) {
-  vd__deque_shrink(&worker->ready, KEPT_DEQUE_CAPACITY);
-  vd__deque_shrink(&worker->spawned, KEPT_DEQUE_CAPACITY);
+  vd__deque_shrink(&worker->ready, &worker->lock, KEPT_DEQUE_CAPACITY);
+  vd__deque_shrink(&worker->spawned, &worker->lock, KEPT_DEQUE_CAPACITY);
   vd__worker_tidy(worker);
 }
 

@@ -39,8 +39,8 @@ static void end_workers(struct scheduler *scheduler, size_t started) {
     uv_thread_join(&scheduler->workers[i]->thread);
   for (size_t i = 0; i < started; i++) {
     struct worker *worker = scheduler->workers[i];
-    vd__deque_shrink(&worker->ready, 0);
-    vd__deque_shrink(&worker->spawned, 0);
+    vd__deque_shrink(&worker->ready, &worker->lock, 0);
+    vd__deque_shrink(&worker->spawned, &worker->lock, 0);
     free(worker->glimpses);
   }
   if (scheduler->input >= 0)

@@ -32,6 +32,7 @@ struct worker {
   /* What thieves look at. */
   alignas(CACHE_LINE) _Atomic(struct task *) next; /* runs before the queues, within the lap */
   _Atomic(uint64_t) runs;                          /* counts the tasks that it has started */
+  struct biased_lock lock;                         /* held to take from `next` or a queue */
   struct deque ready;                              /* woken tasks, oldest first */
   struct deque spawned;                            /* new tasks, newest first */
 
@@ -145,7 +146,7 @@ static inline uint64_t worker_runs(const struct worker *worker) {
 /* The rest is for a worker's own thread. */
 
 static inline void worker_push(struct worker *worker, struct deque *deque, struct task *task) {
-  if (UNLIKELY(!deque_push(deque, task)))
+  if (UNLIKELY(!deque_push(deque, &worker->lock, task)))
     vd__scheduler_submit(worker->scheduler, task);
 }
 
@@ -174,14 +175,14 @@ static inline void worker_spawn(struct worker *worker, struct task *task) {
 }
 
 static inline bool worker_has_next(const struct worker *worker) {
-  /* Relaxed: only the owner fills the slot, and whoever empties it goes on to worker_take_next. */
+  /* Relaxed: only the owner fills the slot, and whoever empties it goes on to worker_empty_next. */
   return atomic_load_explicit(&worker->next, memory_order_relaxed) != NULL;
 }
 
 static inline bool worker_try_run_next(struct worker *worker, struct task *task) {
   if (UNLIKELY(worker_has_next(worker)))
     return false;
-  /* Release: pairs with worker_take_next. */
+  /* Release: pairs with worker_empty_next. */
   atomic_store_explicit(&worker->next, task, memory_order_release);
   return true;
 }
@@ -194,29 +195,28 @@ static inline void worker_wake(struct worker *worker, struct task *task) {
     vd__worker_enqueue(worker, task);
 }
 
-/* For thieves too. */
+/* The next three need the lock. This one is for thieves too. */
 static inline struct task *worker_empty_next(struct worker *worker) {
   /* Acquire: pairs with worker_try_run_next. */
-  return atomic_exchange_explicit(&worker->next, NULL, memory_order_acquire);
-}
-
-/* The same, where there is seldom one. */
-static inline struct task *worker_take_next(struct worker *worker) {
-  return worker_has_next(worker) ? worker_empty_next(worker) : NULL;
-}
-
-/* These two give a task to run now, or NULL. */
-
-/* The one that the last has woken. */
-static inline struct task *worker_run_next(struct worker *worker) {
-  struct task *task = worker_empty_next(worker);
-  if (LIKELY(task))
-    worker_count_run(worker);
+  struct task *task = atomic_load_explicit(&worker->next, memory_order_acquire);
+  if (LIKELY(task)) /* Relaxed: see worker_has_next. */
+    atomic_store_explicit(&worker->next, NULL, memory_order_relaxed);
   return task;
 }
 
-/* One from the queues. */
+/* One from the queues, or NULL. */
 struct task *vd__worker_pick(struct worker *worker);
+
+/* Gives up the lock, and gives a task to run now: the one that the last has woken, or else one from
+ * the queues, or NULL. */
+static inline struct task *worker_choose_and_unlock(struct worker *worker) {
+  worker_count_run(worker);
+  struct task *task = worker_empty_next(worker);
+  if (UNLIKELY(!task))
+    task = vd__worker_pick(worker);
+  biased_unlock(&worker->lock);
+  return task;
+}
 
 /* What the scheduler needs from the layer above, which defines these in runtime/actor. */
 

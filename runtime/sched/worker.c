@@ -41,7 +41,6 @@ static NOINLINE struct task *take_either(struct worker *worker) {
 }
 
 struct task *vd__worker_pick(struct worker *worker) {
-  worker_count_run(worker);
   worker->owes_queues = false;
   if (!deque_is_empty(&worker->spawned))
     return take_either(worker);
@@ -58,17 +57,25 @@ static void take_shared(struct worker *worker) {
     vd__worker_take_shared(worker);
 }
 
-/* False if it ran out of work, which a thief can cause while there is some left. */
+static void send_next_to_the_back(struct worker *worker) {
+  biased_lock(&worker->lock);
+  struct task *next = worker_empty_next(worker);
+  biased_unlock(&worker->lock);
+  if (next)
+    vd__worker_enqueue(worker, next);
+}
+
+/* False if it ran out of work. */
 static bool run_lap(struct worker *worker) {
   for (worker->fuel = worker->lap_turns; worker->fuel > 0;) {
     take_shared(worker);
-    struct task *task = worker_has_next(worker) ? worker_run_next(worker) : vd__worker_pick(worker);
+    biased_lock(&worker->lock);
+    struct task *task = worker_choose_and_unlock(worker);
     if (!task)
       return false;
     struct task *unfinished = vd__lap_run(worker, task);
-    struct task *next = worker_take_next(worker);
-    if (next)
-      vd__worker_enqueue(worker, next);
+    if (worker_has_next(worker))
+      send_next_to_the_back(worker);
     if (unfinished)
       vd__worker_enqueue(worker, unfinished);
     worker->fuel--;
