@@ -1,7 +1,7 @@
 /* Looks inside payloads. */
 #include "monitor/payload.h"
 
-#include "monitor/lang/types.h"
+#include "monitor/lang/typing/types.h"
 
 static const struct field directory_name = {.name = "name", .type = &vd__string_type};
 const struct fields vd__directory_fields = {

@@ -74,7 +74,7 @@ struct type {
   const struct type *item;         /* array */
   uint32_t length;                 /* array */
 
-  /* The form that specs compute with, which monitor/lang/value.h describes. */
+  /* The form that specs compute with, which monitor/lang/values/value.h describes. */
   uint32_t width;         /* in words */
   uint32_t depth;         /* of the types nested in it; 0 if there are none */
   bool is_plain;          /* no word points to a string or a collection */

@@ -9,7 +9,7 @@
 #ifndef MONITOR_CHECK_CHECKER_H
 #define MONITOR_CHECK_CHECKER_H
 
-#include "monitor/lang/foresight.h"
+#include "monitor/lang/instance/foresight.h"
 #include "monitor/note.h"
 #include "monitor/onlooker.h"
 #include "vedette/report.h"

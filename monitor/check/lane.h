@@ -11,7 +11,7 @@
 #include "base/array.h"
 #include "monitor/check/checker.h"
 #include "monitor/check/roster.h"
-#include "monitor/lang/dispatch.h"
+#include "monitor/lang/instance/dispatch.h"
 
 /* The members that an event is between. Neither can stop meanwhile: one is acting, and the other's
  * gate is held. */

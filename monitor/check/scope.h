@@ -3,8 +3,8 @@
 #define MONITOR_CHECK_SCOPE_H
 
 #include "base/spinlock.h"
-#include "monitor/lang/instance.h"
-#include "monitor/lang/noting.h"
+#include "monitor/lang/instance/instance.h"
+#include "monitor/lang/instance/noting.h"
 
 /* The specs of one kind about one class. */
 struct spec_group {

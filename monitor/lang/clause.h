@@ -1,4 +1,5 @@
-/* The typed form of a possibility map, which check_map.c makes and possibility.c runs. */
+/* The typed form of a possibility map, which typing/map.c makes and instance/possibility.c
+ * runs. */
 #ifndef MONITOR_LANG_CLAUSE_H
 #define MONITOR_LANG_CLAUSE_H
 

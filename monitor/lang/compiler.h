@@ -1,15 +1,10 @@
 /* What every stage of loading a unit shares: memory, names and the way out on an error.
  *
- *   unit.c       reads files and follows imports
- *   lexer.c      text to tokens
- *   parse_*.c    tokens to the trees of syntax.h
- *   declare.c    declarations to a schema; or fit.c, against a program's
- *   events.c     the events of logs
- *   check_*.c    constants, functions, specs and maps to the typed trees of ir.h
- *   design.c     what only models have: networks, abstractions and properties
- *   suggest.c    a wrong name to the one that was meant
- *   dispatch.c   handlers to a table
- *   routes.c     the keys in patterns to indexes
+ *   unit.c        follows imports, and runs the stages
+ *   parse/        text to tokens, and those to the trees of syntax.h
+ *   typing/       those to a schema, and to the typed trees of ir.h; typing.h lists its parts
+ *   suggest.c     a wrong name to the one that was meant
+ *   specialise.c  readies the typed trees to be run
  *
  * The first error ends the load with a longjmp. All that a stage allocates is in the arena, so no
  * stage checks for errors or cleans up. */

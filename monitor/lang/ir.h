@@ -8,7 +8,7 @@
 
 #include "base/array.h"
 #include "monitor/failure.h"
-#include "monitor/lang/value.h"
+#include "monitor/lang/values/value.h"
 #include "monitor/lang/vocabulary.h"
 
 enum area {

@@ -1,6 +1,6 @@
 /* Fills in the parts of the typed form that are for running, once the rest is complete. */
-#include "monitor/lang/step.h"
-#include "monitor/lang/typing.h"
+#include "monitor/lang/instance/step.h"
+#include "monitor/lang/typing/typing.h"
 
 /* The compiler hands its nodes round as constant, but they are its own until the unit is loaded. */
 static void *own_node(const void *node) {

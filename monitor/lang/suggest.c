@@ -1,7 +1,7 @@
 /* Finds, among the words that would have been right, the one that was probably meant. */
 #include "monitor/lang/suggest.h"
 
-#include "monitor/lang/syntax.h"
+#include "monitor/lang/parse/syntax.h"
 
 /* Case costs nothing. */
 enum { COST_OF_SWAP = 1, COST_OF_EDIT = 2, TOO_FAR = 100 };

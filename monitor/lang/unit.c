@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "monitor/lang/declare.h"
-#include "monitor/lang/typing.h"
+#include "monitor/lang/typing/declare.h"
+#include "monitor/lang/typing/typing.h"
 
 enum { FILE_LIMIT = LIMIT_FILE_MEBIBYTES << 20 };
 

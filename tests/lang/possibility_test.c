@@ -1,5 +1,5 @@
 /* Possibility maps: their images equal the states of real monitors, and their errors. */
-#include "monitor/lang/possibility.h"
+#include "monitor/lang/instance/possibility.h"
 
 #include "tests/lang/support.h"
 

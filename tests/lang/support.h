@@ -5,7 +5,7 @@
 #include <criterion/criterion.h>
 
 #include "base/arena.h"
-#include "monitor/lang/instance.h"
+#include "monitor/lang/instance/instance.h"
 
 #define EXPECT_TEXT(actual, expected)                                                       \
   do {                                                                                      \

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "monitor/lang/machine.h"
+#include "monitor/lang/machine/machine.h"
 #include "tests/lts/basics.h"
 
 struct alphabet random_alphabet(void) {

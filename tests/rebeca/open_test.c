@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "monitor/lang/machine.h"
-#include "monitor/lang/possibility.h"
+#include "monitor/lang/instance/possibility.h"
+#include "monitor/lang/machine/machine.h"
 #include "tools/rebeca/watch.h"
 
 static struct model *model;

@@ -1,6 +1,6 @@
 /* Words the labels of a spec's picture. */
 #include "monitor/lang/compiler.h"
-#include "monitor/lang/machine.h"
+#include "monitor/lang/machine/machine.h"
 #include "tools/draw/drawing.h"
 
 enum { SHOWN_STATEMENTS = 24 };

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "monitor/lang/machine.h"
+#include "monitor/lang/machine/machine.h"
 #include "tools/draw/drawing.h"
 #include "tools/draw/rules.h"
 

@@ -1,7 +1,7 @@
 /* Quotes a network's families and relabellings, and applies the latter to names. */
 #include "tools/draw/rules.h"
 
-#include "monitor/lang/machine.h"
+#include "monitor/lang/machine/machine.h"
 #include "tools/draw/drawing.h"
 
 void label_family(struct dot_label *label, unsigned depth, const struct family *family) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "monitor/lang/types.h"
+#include "monitor/lang/typing/types.h"
 #include "tools/export/promela_printer.h"
 
 const char *promela_rebec(struct printer *printer, const struct rebec *rebec) {

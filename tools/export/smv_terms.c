@@ -1,7 +1,7 @@
 /* Makes terms, and works out their intervals. */
 #include "tools/export/smv_terms.h"
 
-#include "monitor/lang/arithmetic.h"
+#include "monitor/lang/machine/arithmetic.h"
 
 enum { MOST_FACTS = 32 };
 

@@ -1,7 +1,7 @@
 /* Turns a handler's guards into a formula over comparisons. */
 #include "tools/lint/formula.h"
 
-#include "monitor/lang/collection.h"
+#include "monitor/lang/values/collection.h"
 
 struct translation {
   struct linter *linter;

@@ -1,5 +1,5 @@
 /* Warns of a name in a pattern that binds, where it was probably meant to compare or to route. */
-#include "monitor/lang/types.h"
+#include "monitor/lang/typing/types.h"
 #include "tools/lint/linter.h"
 
 static bool routes_by(const struct handler *handler, const struct variable *key) {

@@ -1,5 +1,5 @@
 /* Relates two claims about the contents of one string. */
-#include "monitor/lang/substring.h"
+#include "monitor/lang/values/substring.h"
 #include "tools/lint/formula.h"
 
 /* Whether the first, if it holds, makes the second hold. */

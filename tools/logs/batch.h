@@ -7,7 +7,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
-#include "monitor/lang/groundwork.h"
+#include "monitor/lang/instance/groundwork.h"
 
 enum {
   RECORD_SIZE_LIMIT = 1 << 20,

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 
 #include "base/spinlock.h"
-#include "monitor/lang/value.h"
+#include "monitor/lang/values/value.h"
 #include "tools/lts/crew.h"
 
 enum { BATCH = 128, REBUILDING_PORTION = 16 * BATCH, HUGE_SIZE = 4 << 20 };

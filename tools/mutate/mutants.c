@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "monitor/lang/types.h"
+#include "monitor/lang/typing/types.h"
 
 const struct operator_name operator_names[OPERATOR_COUNT] = {
     [OPERATOR_RSR] = {"RSR", "remove send or receive"},

@@ -13,7 +13,7 @@
 #define TOOLS_NETWORK_ASSEMBLY_H
 
 #include "monitor/lang/compiler.h"
-#include "monitor/lang/machine.h"
+#include "monitor/lang/machine/machine.h"
 #include "tools/network/instantiate.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "monitor/lang/types.h"
+#include "monitor/lang/typing/types.h"
 #include "tools/lts/action.h"
 #include "tools/network/assembly.h"
 

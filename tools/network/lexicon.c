@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/ref.h"
-#include "monitor/lang/collection.h"
+#include "monitor/lang/values/collection.h"
 #include "tools/lts/action.h"
 #include "tools/unquote.h"
 

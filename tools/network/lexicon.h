@@ -2,7 +2,7 @@
 #ifndef TOOLS_NETWORK_LEXICON_H
 #define TOOLS_NETWORK_LEXICON_H
 
-#include "monitor/lang/value.h"
+#include "monitor/lang/values/value.h"
 #include "tools/lts/action.h"
 #include "tools/lts/alphabet.h"
 

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "base/ref.h"
-#include "monitor/lang/instance_state.h"
-#include "monitor/lang/possibility.h"
+#include "monitor/lang/instance/possibility.h"
+#include "monitor/lang/instance/state.h"
 
 /* How many values a variable with no domain may take, and how many once the states are many. */
 enum { MOST_VALUES = 1000, MANY_STATES = 1 << 17, MOST_VALUES_AMONG_MANY = 32 };

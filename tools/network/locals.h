@@ -3,7 +3,7 @@
 #ifndef TOOLS_NETWORK_LOCALS_H
 #define TOOLS_NETWORK_LOCALS_H
 
-#include "monitor/lang/process.h"
+#include "monitor/lang/instance/process.h"
 #include "tools/lts/interner.h"
 #include "tools/network/lexicon.h"
 #include "tools/verify/claim.h"

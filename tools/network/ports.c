@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/compare.h"
-#include "monitor/lang/types.h"
+#include "monitor/lang/typing/types.h"
 #include "tools/network/assembly.h"
 
 /* One handler's, while they are listed. */

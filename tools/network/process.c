@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "monitor/lang/instance_state.h"
+#include "monitor/lang/instance/state.h"
 
 /* An edge, or a handler that took an action and has none. */
 struct attempt {

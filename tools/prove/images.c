@@ -1,7 +1,7 @@
 /* Checks possibility maps. A spec's monitor has one step for each event, so the two conditions of
  * definition 8 hold on every edge just if each configuration maps to the state that the monitor has
  * there. */
-#include "monitor/lang/possibility.h"
+#include "monitor/lang/instance/possibility.h"
 #include "tools/prove/steps.h"
 
 static const struct event *creation_of(struct maker *maker, rebec_slot slot) {

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "monitor/lang/possibility.h"
+#include "monitor/lang/instance/possibility.h"
 
 static const struct model *model_of(const struct proof *proof) {
   return proof->prover.specs->schema.model;

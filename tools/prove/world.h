@@ -7,7 +7,7 @@
 #ifndef TOOLS_PROVE_WORLD_H
 #define TOOLS_PROVE_WORLD_H
 
-#include "monitor/lang/instance.h"
+#include "monitor/lang/instance/instance.h"
 #include "tools/prove/configuration.h"
 #include "tools/prove/survey.h"
 #include "tools/rebeca/narrator.h"

@@ -17,8 +17,8 @@
 #ifndef TOOLS_REBECA_BUILDER_H
 #define TOOLS_REBECA_BUILDER_H
 
-#include "monitor/lang/parser.h"
-#include "monitor/lang/types.h"
+#include "monitor/lang/parse/parser.h"
+#include "monitor/lang/typing/types.h"
 #include "tools/rebeca/model.h"
 
 enum { LIMIT_SELECTORS = 4096, LIMIT_DEPTH = 2000 };

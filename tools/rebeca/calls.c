@@ -1,6 +1,6 @@
 /* Whatever has arguments: calls, sends, creations, choices and the built-in functions. */
-#include "monitor/lang/machine.h"
-#include "monitor/lang/uninterpreted.h"
+#include "monitor/lang/machine/machine.h"
+#include "monitor/lang/typing/uninterpreted.h"
 #include "tools/rebeca/builder.h"
 
 /* They keep the values that they had when each was parsed. */

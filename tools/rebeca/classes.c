@@ -1,5 +1,5 @@
 /* Lays out the classes, and compiles the procedures that each needs, and `main`. */
-#include "monitor/lang/machine.h"
+#include "monitor/lang/machine/machine.h"
 #include "tools/rebeca/builder.h"
 
 bool class_is(const struct rebeca_class *class, const struct rebeca_class *wanted) {

@@ -1,5 +1,5 @@
 /* Scopes, and the making of nodes and statements. */
-#include "monitor/lang/procedure.h"
+#include "monitor/lang/machine/procedure.h"
 #include "tools/rebeca/builder.h"
 
 struct scope_entry *open_scope(const struct builder *builder) {

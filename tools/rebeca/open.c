@@ -1,5 +1,5 @@
 /* What only an open model has: a birth for each class, constraints, and `compute`. */
-#include "monitor/lang/uninterpreted.h"
+#include "monitor/lang/typing/uninterpreted.h"
 #include "tools/rebeca/builder.h"
 
 static struct symbol *symbol_for(struct builder *builder, const char *name) {

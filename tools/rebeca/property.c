@@ -1,5 +1,5 @@
 /* Parses a property file, whose expressions can read the variables of main's rebecs. */
-#include "monitor/lang/machine.h"
+#include "monitor/lang/machine/machine.h"
 #include "tools/rebeca/builder.h"
 
 static uint32_t view_of(struct builder *builder, const struct rebec *rebec, struct span span) {

@@ -2,7 +2,7 @@
 #ifndef TOOLS_REBECA_RUNNER_H
 #define TOOLS_REBECA_RUNNER_H
 
-#include "monitor/lang/procedure.h"
+#include "monitor/lang/machine/procedure.h"
 #include "tools/rebeca/system.h"
 #include "tools/verify/claim.h"
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "monitor/lang/resolve.h"
+#include "monitor/lang/typing/resolve.h"
 
 /* NULL if memory ran out. */
 static const char *keep_candidate(struct spelling *spelling) {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "monitor/lang/machine.h"
+#include "monitor/lang/machine/machine.h"
 
 /* For one argument. They end cycles of assignments too. */
 enum { MOST_NODES = 1 << 10, MOST_VARIABLES = 32 };

@@ -2,7 +2,7 @@
 #ifndef TOOLS_LTS_MU_BUILDER_H
 #define TOOLS_LTS_MU_BUILDER_H
 
-#include "monitor/lang/machine.h"
+#include "monitor/lang/machine/machine.h"
 #include "tools/lts/mu/system.h"
 
 enum { LIMIT_EXPANSION = 1 << 20 }; /* operators, once quantifiers have been written out */

@@ -1,7 +1,7 @@
 /* Holds the actions that a property names to those that a model has. */
 #include <stdlib.h>
 
-#include "monitor/lang/machine.h"
+#include "monitor/lang/machine/machine.h"
 #include "monitor/lang/suggest.h"
 #include "tools/lts/mu/system.h"
 

@@ -1,5 +1,5 @@
 /* Says in plain words how the end of a run decides a property. */
-#include "monitor/lang/machine.h"
+#include "monitor/lang/machine/machine.h"
 #include "tools/lts/mu/valuation.h"
 
 static void add_values(struct text *out, const struct assignment *value) {

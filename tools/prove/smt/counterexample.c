@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "monitor/lang/types.h"
+#include "monitor/lang/typing/types.h"
 #include "tools/prove/smt/inquiry.h"
 
 enum { SHOWN_ITEMS = 8, SHOWN_READINGS = 12, SMALL_NUMBER = 9, DECIMAL = 10 };

@@ -1,6 +1,6 @@
-/* Steps specs as monitor/lang/step.c and keyed.c do. A spec with `each` has the slice of one key,
- * which may be any, so what is proved of that is proved of all. */
-#include "monitor/lang/dispatch.h"
+/* Steps specs as monitor/lang/instance/step.c and keyed.c do. A spec with `each` has the slice of
+ * one key, which may be any, so what is proved of that is proved of all. */
+#include "monitor/lang/instance/dispatch.h"
 #include "tools/prove/smt/theory.h"
 
 void add_monitor(struct theory *theory, const struct spec *spec) {

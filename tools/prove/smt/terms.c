@@ -1,7 +1,7 @@
 /* Makes terms: shares them, folds them, and works out their intervals. */
 #include "tools/prove/smt/terms.h"
 
-#include "monitor/lang/value.h"
+#include "monitor/lang/values/value.h"
 
 /* What fills and prints a term recurses on its depth. */
 enum { DEEPEST_TERM = 5000 };

@@ -4,7 +4,7 @@
  *   paths.c        memory, branches, and the conditions and assumptions that are met on the way
  *   evaluate.c     expressions
  *   execute.c      statements
- *   monitors.c     the step of a spec, as monitor/lang/step.h takes it
+ *   monitors.c     the step of a spec, as monitor/lang/instance/step.h takes it
  *   effects.c      a model's sends and creations, as the events of tools/rebeca/narrator.c
  *   invariant.c    the states in which a turn can begin
  *   turns.c        a birth, and a turn from any of those states
@@ -13,7 +13,7 @@
 #ifndef TOOLS_PROVE_SMT_THEORY_H
 #define TOOLS_PROVE_SMT_THEORY_H
 
-#include "monitor/lang/machine.h"
+#include "monitor/lang/machine/machine.h"
 #include "tools/prove/smt/terms.h"
 #include "tools/rebeca/watch.h"
 

@@ -1,7 +1,7 @@
 /* Values that are made of terms: constants, unknown ones, and what works alike on all. */
 #include "tools/prove/smt/theory.h"
 
-#include "monitor/lang/collection.h"
+#include "monitor/lang/values/collection.h"
 
 struct symbolic *new_symbolic(struct theory *theory, term word, size_t part_count) {
   struct symbolic *value =
