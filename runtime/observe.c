@@ -134,10 +134,14 @@ void vd__observe_react(vd_ctx *cx, struct envelope *letter) {
     record_react(cx, letter);
 }
 
-void vd__observe_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason) {
+/* A letter that left unobserved may be for an earlier occupant of the slot. */
+void vd__observe_drop(vd_ctx *cx, vd_ref to, struct envelope *letter, enum drop_reason reason) {
+  if (!cx->is_recorded &&
+      !(is_seen(cx->actor, STATUS_SEEN_RECEIVING) && vd_ref_equal(to, actor_ref(cx->actor))))
+    return;
   struct event event;
   event_clear(&event);
-  describe(&event, VERB_DROP, actor_ref(cx->actor), letter, observed_message(cx, letter->message));
+  describe(&event, VERB_DROP, to, letter, observed_message(cx, letter->message));
   event.reason = reason;
   observe_and_settle(cx, &event);
 }

@@ -8,13 +8,18 @@
 /* Marks a living actor's status with what the monitor wants to see of it. */
 void vd__observe_interest(const vd_ctx *cx, struct actor *actor);
 
-/* Whether a plain letter needs no postmark and no events, since nothing records or looks at it, nor
- * at the turn that it makes. */
-static inline bool passes_unobserved(const vd_ctx *cx, const struct actor *target, vd_ref to) {
+/* Whether nothing records or looks at a plain letter until it is taken, so that it needs no gate.
+ */
+static inline bool leaves_unobserved(const vd_ctx *cx, const struct actor *target, vd_ref to) {
   if (cx->is_recorded || (actor_status(cx->actor) & STATUS_SEEN_EMITTING))
     return false;
   const uint64_t status = actor_status(target);
-  return status_is_of(status, to) && !(status & STATUS_SEEN_AS_TARGET);
+  return status_is_of(status, to) && !(status & STATUS_SEEN_RECEIVING);
+}
+
+/* If so, such a letter still needs a postmark with its sender. */
+static inline bool has_observed_turns(const struct actor *actor) {
+  return UNLIKELY(actor_status(actor) & (STATUS_SEEN_REACTING | STATUS_SEEN_DONE));
 }
 
 /* This one takes a context with no lane too. */
@@ -63,7 +68,7 @@ static inline void observe_settle(vd_ctx *cx) {
 
 void vd__observe_arrival(vd_ctx *cx, struct envelope *letter); /* only under a driver */
 void vd__observe_react(vd_ctx *cx, struct envelope *letter);
-void vd__observe_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reason);
+void vd__observe_drop(vd_ctx *cx, vd_ref to, struct envelope *letter, enum drop_reason reason);
 void vd__observe_answer(vd_ctx *cx, struct envelope *request, enum verb verb, const void *results);
 void vd__observe_resume(vd_ctx *cx, const struct call *call, int status);
 void vd__observe_restart(vd_ctx *cx, const void *parameters);

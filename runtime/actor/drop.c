@@ -33,9 +33,10 @@ void vd__letter_drop(vd_ctx *cx, struct envelope *letter, enum drop_reason reaso
   if (!letter_try_claim(cx, letter))
     reason = DROP_WITHDRAWN;
   letter_uncount(cx->actor, letter);
+  const vd_ref to = addressee(cx, letter);
   if (letter_is_observed(cx, letter))
-    vd__observe_drop(cx, letter, reason);
-  vd__letter_dispose(cx, addressee(cx, letter), letter, reason);
+    vd__observe_drop(cx, to, letter, reason);
+  vd__letter_dispose(cx, to, letter, reason);
 }
 
 static void drop_bundle(vd_ctx *cx, struct bundle *bundle) {

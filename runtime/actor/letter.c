@@ -140,7 +140,6 @@ NOINLINE int vd__letter_post_with_care(vd_ctx *cx, struct actor *target, vd_ref 
   if (is_proxy(target, to))
     return post_to_proxy(cx, target, to, letter);
   const bool may_pause = !awaits_reply(letter);
-  const bool may_gather = cx->posts_directly || (cx->observer_lane && !letter->is_postmarked);
   const int error = post(cx, target, to, letter,
                          cx->actor->implementation->builtin ? ADMIT_ALWAYS : ADMIT_IF_ROOM);
   if (UNLIKELY(error))
@@ -149,6 +148,8 @@ NOINLINE int vd__letter_post_with_care(vd_ctx *cx, struct actor *target, vd_ref 
   if (!(status & STATUS_CROWDED) || !may_pause)
     return error;
   vd__overload_note(cx, to);
+  const bool may_gather =
+      cx->is_worker && (!cx->observer_lane || leaves_unobserved(cx, target, to));
   if (may_gather && !error && !needs_gate(status, to)) {
     cx->outbox.to = to;
     cx->outbox.target = target;

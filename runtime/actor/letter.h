@@ -58,7 +58,7 @@ static ALWAYS_INLINE int letter_post_plainly(vd_ctx *cx, struct actor *target,
  * sender if need be. It takes over the letter. */
 int vd__letter_post_with_care(vd_ctx *cx, struct actor *target, vd_ref to, struct envelope *letter);
 
-/* These two are for a worker that posts directly, or whose letter passes unobserved. */
+/* These two are for a worker that posts directly, or whose letter leaves unobserved. */
 
 /* For the target of its last send. Returns 0. */
 int vd__letter_gather(vd_ctx *cx, struct envelope *letter);

@@ -1,11 +1,11 @@
 /* Posting what an outbox has gathered. */
 #include "runtime/actor/outbox.h"
 
-bool vd__outbox_begin_run(struct outbox *outbox, struct heap_cache *cache,
+bool vd__outbox_begin_run(struct outbox *outbox, struct heap_cache *cache, vd_ref sender,
                           const vd_message *message) {
   struct bundle *bundle =
       outbox_count(outbox) + 1 < OUTBOX_LETTERS
-          ? vd__bundle_create(cache, message, ref_generation(outbox->to), BUNDLE_ROOM)
+          ? vd__bundle_create(cache, sender, message, ref_generation(outbox->to), BUNDLE_ROOM)
           : NULL;
   if (!bundle)
     return false;

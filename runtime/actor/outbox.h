@@ -78,7 +78,7 @@ static inline bool outbox_expects(const struct outbox *outbox, const vd_message 
 
 /* With no run. False if memory ran out, or the outbox has no room for a bundle and a letter more.
  */
-bool vd__outbox_begin_run(struct outbox *outbox, struct heap_cache *cache,
+bool vd__outbox_begin_run(struct outbox *outbox, struct heap_cache *cache, vd_ref sender,
                           const vd_message *message);
 
 /* With a run. */

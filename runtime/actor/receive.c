@@ -53,11 +53,12 @@ void vd__receive_bundle(vd_ctx *cx, struct actor *actor, struct bundle *bundle) 
   const vd_class *implementation = actor->implementation;
   const vd_message *message = bundle->envelope.message;
   uint32_t handler;
-  if (!actor->holds && find_handler(implementation->protocol, message, &handler) &&
+  const bool is_observed = has_observed_turns(actor);
+  if (!actor->holds && !is_observed && find_handler(implementation->protocol, message, &handler) &&
       !is_constrained(implementation->protocol, handler)) {
     react_to_run(cx, actor, handler, bundle);
   } else {
-    struct envelope *letter = vd__bundle_unpack_one(&cx->heap, bundle);
+    struct envelope *letter = vd__bundle_unpack_one(&cx->heap, bundle, is_observed);
     if (letter)
       vd__receive_any(cx, actor, letter);
   }

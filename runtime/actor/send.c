@@ -19,7 +19,8 @@ static NOINLINE int send_in_full(vd_ctx *cx, vd_ref to, const vd_message *messag
 static NOINLINE bool begin_run(vd_ctx *cx, const vd_message *message) {
   if (cx->outbox.run.message)
     vd__context_flush(cx);
-  return !vd_ref_is_null(cx->outbox.to) && vd__outbox_begin_run(&cx->outbox, &cx->heap, message);
+  return !vd_ref_is_null(cx->outbox.to) &&
+         vd__outbox_begin_run(&cx->outbox, &cx->heap, actor_ref(cx->actor), message);
 }
 
 /* For arguments that can be bundled, to the target of the last send: where they go, or NULL. */
@@ -82,6 +83,18 @@ static ALWAYS_INLINE struct envelope *write_words(vd_ctx *cx, vd_ref to, const v
   return letter;
 }
 
+/* The same for a letter that no gate will postmark. */
+static ALWAYS_INLINE struct envelope *write_ungated_words(vd_ctx *cx, const struct actor *target,
+                                                          vd_ref to, const vd_message *message,
+                                                          struct words words) {
+  if (!has_observed_turns(target))
+    return write_words(cx, to, message, false, words);
+  struct envelope *letter = write_words(cx, to, message, true, words);
+  if (LIKELY(letter))
+    envelope_postmark(letter)->sender = actor_ref(cx->actor);
+  return letter;
+}
+
 /* For the target of the last send, or for null. */
 static NOINLINE int gather_words(vd_ctx *cx, vd_ref to, const vd_message *message, uint64_t first,
                                  uint64_t second, uint64_t third) {
@@ -91,10 +104,10 @@ static NOINLINE int gather_words(vd_ctx *cx, vd_ref to, const vd_message *messag
     run_extend(&cx->outbox.run, place);
     return 0;
   }
-  struct envelope *letter =
-      vd_ref_is_null(cx->outbox.to)
-          ? NULL
-          : write_words(cx, to, message, false, (struct words){first, second, third});
+  struct envelope *letter = vd_ref_is_null(cx->outbox.to)
+                                ? NULL
+                                : write_ungated_words(cx, cx->outbox.target, to, message,
+                                                      (struct words){first, second, third});
   return letter ? vd__letter_gather(cx, letter)
                 : send_words_in_full(cx, to, message, first, second, third);
 }
@@ -119,8 +132,8 @@ static NOINLINE int post_observed_words(vd_ctx *cx, vd_ref to, const vd_message 
     return send_words_in_full(cx, to, message, first, second, third);
   context_flush(cx);
   const struct words words = {first, second, third};
-  if (passes_unobserved(cx, target, to)) {
-    struct envelope *letter = write_words(cx, to, message, false, words);
+  if (leaves_unobserved(cx, target, to)) {
+    struct envelope *letter = write_ungated_words(cx, target, to, message, words);
     return LIKELY(letter) ? letter_post_first(cx, target, to, letter) : VD_ENOMEM;
   }
   struct envelope *letter = write_words(cx, to, message, true, words);
