@@ -18,6 +18,11 @@ echo "$includes" | awk '
   }
   $1 ~ /^monitor\/(lang|check|trace)\// && $2 ~ /^monitor\/observer/ { fail("the observer is on top") }
   $1 ~ /^monitor\/lang\// && $2 ~ /^monitor\/(check|trace)\// { fail("the language comes first") }
+  $1 ~ /^runtime\/(sched|memory)\// && to[1] == "runtime" && to[2] != from[2] { fail("it stands alone") }
+  $1 ~ /^runtime\/(actor\/|[a-z_]*\.h)/ && $2 ~ /^runtime\/.*\// && to[2] !~ /^(actor|sched|memory)$/ &&
+    to[3] !~ /^(driver|replay|mutate|inbox|waiter|wait|activity|node|lookup|parcel)\.h$/ {
+    fail("that is no seam of the core")
+  }
   $1 ~ /^tools\/lts\// && $2 ~ /^tools\/.*\// && to[2] != "lts" { fail("the engine knows no model") }
   END { exit status }'
 

@@ -1,9 +1,9 @@
 #!/bin/sh
 # Minimises other projects' graphs, whose quotients have known sizes. They are no part of this
 # project, so without them the test is skipped.
-# usage: aut.sh VEDETTE DIRECTORY
+# usage: OUTSIDE_DATA=DIRECTORY aut.sh VEDETTE, where the directory has aut/
 set -eu
-vedette=$1 graphs=$2
+vedette=$1 graphs=${OUTSIDE_DATA:+$OUTSIDE_DATA/aut}
 [ -d "$graphs" ] || exit 77
 status=0
 

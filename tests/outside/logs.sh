@@ -1,9 +1,9 @@
 #!/bin/sh
 # Checks other projects' logs, whose violating lines are known. They are no part of this project, so
 # without them the test is skipped.
-# usage: logs.sh VEDETTE DIRECTORY, which OUTSIDE_LOGS overrides
+# usage: OUTSIDE_DATA=DIRECTORY logs.sh VEDETTE, where the directory has logs/
 set -eu
-vedette=$1 logs=${OUTSIDE_LOGS:-$2} specs=$(dirname "$0")
+vedette=$1 logs=${OUTSIDE_DATA:+$OUTSIDE_DATA/logs} specs=$(dirname "$0")
 [ -d "$logs" ] || exit 77
 status=0
 
