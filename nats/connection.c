@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -81,6 +82,32 @@ static bool can_read(const char *path, struct text *error) {
   return false;
 }
 
+static bool can_sign(const char *seed) {
+  unsigned char *signature = NULL;
+  int size;
+  const natsStatus status = nats_Sign(seed, "nonce", &signature, &size);
+  free(signature);
+  return status == NATS_OK;
+}
+
+/* The client reads the file only as it connects, and then fails as it does when a server is busy.
+ */
+static bool has_seed(const char *path, struct text *error) {
+  FILE *file = fopen(path, "re");
+  char word[128];
+  bool is_found = false;
+  while (file && !is_found && fscanf(file, "%127s", word) == 1)
+    is_found = strncmp(word, "SU", strlen("SU")) == 0 && can_sign(word);
+  explicit_bzero(word, sizeof word);
+  if (file)
+    fclose(file);
+  if (!is_found) {
+    vd__text_quote(error, path, strlen(path));
+    vd__text_add(error, " is no credentials file: it has no valid seed of a user");
+  }
+  return is_found;
+}
+
 /* The client's own words follow the place in its source, and may quote a URL with its password. */
 void vd__nats_explain(natsStatus status, struct text *error) {
   const char *words = strstr(nats_GetLastError(NULL) ?: "", "): ");
@@ -102,6 +129,8 @@ int vd__nats_configure(const vd_nats_server *server, const char *client, natsOpt
       !can_read(settled.certificate, error) || !can_read(settled.key, error))
     return VD_ECONFIG;
   natsStatus status = open_client();
+  if (!status && settled.credentials && !has_seed(settled.credentials, error))
+    return VD_ECONFIG;
   if (!status)
     status = natsOptions_Create(options);
   if (!status)

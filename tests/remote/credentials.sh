@@ -39,6 +39,17 @@ touch revoked
 expect_exit "$pid" 0
 joins VD_ECONFIG VEDETTE_NATS_CREDENTIALS=missing.creds
 expect alice.out 'cannot read "missing.creds"'
+credentials() {
+  printf -- '-----BEGIN NATS USER JWT-----\nx\n------END NATS USER JWT------\n'
+  printf -- '-----BEGIN USER NKEY SEED-----\n%s\n------END USER NKEY SEED------\n' "$1"
+}
+zeroes=SUAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAEQ # a seed, with its checksum
+credentials "$zeroes" >stranger.creds
+credentials "SUB${zeroes#SUA}" >damaged.creds
+joins EACCES VEDETTE_NATS_CREDENTIALS=stranger.creds
+joins VD_ECONFIG VEDETTE_NATS_CREDENTIALS=damaged.creds
+joins VD_ECONFIG VEDETTE_NATS_CREDENTIALS=users.conf
+expect alice.out '"users.conf" is no credentials file'
 kill_server
 joins ECONNREFUSED
 
