@@ -4,12 +4,16 @@
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "base/random.h"
 #include "tools/interruption.h"
 
 bool fail_to_write(struct text *error, const char *path, const char *reason) {
@@ -20,36 +24,47 @@ bool fail_to_write(struct text *error, const char *path, const char *reason) {
 }
 
 /* An empty one is not in use. */
-static char drafts[MOST_DRAFTS][PATH_MAX + sizeof "/.vedette-18446744073709551615-2147483647"];
+static char drafts[MOST_DRAFTS][PATH_MAX + sizeof "/.vedette-FFFFFFFFFFFFFFFF"];
 
 static void discard_all(void) {
   for (size_t serial = 0; serial < MOST_DRAFTS; serial++)
     draft_discard(serial);
 }
 
-/* Beside the file, since a rename cannot cross file systems. */
+/* Beside the file, since a rename cannot cross file systems. In a container, a process often has
+ * the number of one that left a draft behind. */
 const char *draft_begin(const char *path, size_t serial) {
   assert(serial < MOST_DRAFTS);
   tidy_before_dying(discard_all);
-  snprintf(drafts[serial], sizeof drafts[serial], "%.*s.vedette-%zu-%d",
-           (int)(basename(path) - path), path, serial, getpid());
+  snprintf(drafts[serial], sizeof drafts[serial], "%.*s.vedette-%" PRIx64,
+           (int)(basename(path) - path), path,
+           mix(mix(serial, (uint64_t)getpid()), (uint64_t)wall_time()));
   return drafts[serial];
+}
+
+static FILE *draft_open(const char *path, size_t serial, struct text *error) {
+  FILE *file = fopen(draft_begin(path, serial), "wx");
+  if (!file)
+    fail_to_write(error, path, strerror(errno));
+  return file;
+}
+
+static bool draft_close(FILE *file, const char *path, size_t serial, struct text *error) {
+  const bool was_sound = !ferror(file);
+  if (fclose(file) == 0 && was_sound)
+    return true;
+  fail_to_write(error, path, strerror(errno));
+  draft_discard(serial);
+  return false;
 }
 
 bool draft_write(const char *path, size_t serial, const struct text *contents, struct text *error) {
   if (contents->failed)
     return fail_to_write(error, path, strerror(ENOMEM));
-  FILE *file = fopen(draft_begin(path, serial), "wx");
-  if (file) {
-    const bool written =
-        fwrite(vd__text_string(contents), 1, contents->length, file) == contents->length;
-    if (fclose(file) == 0 && written)
-      return true;
-  }
-  fail_to_write(error, path, strerror(errno));
+  FILE *file = draft_open(path, serial, error);
   if (file)
-    draft_discard(serial);
-  return false;
+    fwrite(vd__text_string(contents), 1, contents->length, file);
+  return file && draft_close(file, path, serial, error);
 }
 
 static bool finish(bool is_in_place, const char *path, size_t serial, struct text *error) {
@@ -99,21 +114,29 @@ bool replace_file(const char *path, const struct text *contents, struct text *er
 }
 
 FILE *replacement_open(const char *path, struct text *error) {
-  if (!is_replaceable(path, error))
-    return NULL;
-  FILE *file = fopen(draft_begin(path, 0), "wx");
-  if (!file)
-    fail_to_write(error, path, strerror(errno));
-  return file;
+  return is_replaceable(path, error) ? draft_open(path, 0, error) : NULL;
 }
 
 bool replacement_close(FILE *file, const char *path, bool is_wanted, struct text *error) {
-  const bool was_sound = !ferror(file);
-  const bool is_written = fclose(file) == 0 && was_sound;
-  if (is_written && is_wanted)
-    return draft_commit(path, 0, error);
-  if (!is_written)
-    fail_to_write(error, path, strerror(errno));
-  draft_discard(0);
-  return is_written;
+  if (!draft_close(file, path, 0, error))
+    return false;
+  if (!is_wanted)
+    draft_discard(0);
+  return !is_wanted || draft_commit(path, 0, error);
+}
+
+bool make_directories(const char *directory, mode_t mode, struct text *error) {
+  char *path = strdup(directory);
+  if (!path)
+    return fail_to_write(error, directory, strerror(ENOMEM));
+  bool made = true;
+  for (char *end = path; made && *end;) {
+    end = strchrnul(end + 1, '/');
+    const char separator = *end;
+    *end = '\0';
+    made = mkdir(path, mode) == 0 || errno == EEXIST || fail_to_write(error, path, strerror(errno));
+    *end = separator;
+  }
+  free(path);
+  return made;
 }

@@ -3,6 +3,7 @@
 #define TOOLS_REPLACE_H
 
 #include <stdio.h>
+#include <sys/types.h>
 
 #include "base/text.h"
 
@@ -35,5 +36,8 @@ bool replace_file(const char *path, const struct text *contents, struct text *er
  * `is_wanted`, and otherwise changes nothing, as a signal to end does. One may be open at once. */
 FILE *replacement_open(const char *path, struct text *error);
 bool replacement_close(FILE *file, const char *path, bool is_wanted, struct text *error);
+
+/* Creates a directory and those above it, where they are missing. */
+bool make_directories(const char *directory, mode_t mode, struct text *error);
 
 #endif

@@ -1,16 +1,10 @@
 #!/bin/sh
 # Help, the manual page and completion agree with the options that the command takes.
 #   help.sh VEDETTE
-set -eu
+# shellcheck source=../common.sh
+. "$(dirname "$0")/../common.sh"
 vedette=$(realpath "$1")
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-
-fail() {
-  echo "FAILED: $*" >&2
-  exit 1
-}
 
 "$vedette" --bash-completion >completion
 "$vedette" --man-page | sed 's/\\&//g; s/\\-/-/g' >page

@@ -1,17 +1,10 @@
 #!/bin/sh
 # Ctrl-C ends long work as inconclusive, and leaves no process and no partial file.
 #   interrupt.sh VEDETTE BANK SPECS_DIR
-set -eu
+# shellcheck source=../common.sh
+. "$(dirname "$0")/../common.sh"
 vedette=$(realpath "$1") bank=$(realpath "$2") specs=$(realpath "$3")
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-
-fail() {
-  echo "FAILED: $*" >&2
-  cat output >&2
-  exit 1
-}
 
 soon() {
   tries=0
@@ -63,6 +56,16 @@ head -c 2000 run.vdt >start
 feed piped.vdt
 start check --json "$specs/bank/bank.vd" piped.vdt
 ends_with TERM 3 '"verdict": "inconclusive"'
+
+# The traces of nodes, before the first has its declarations.
+head -c 20 run.vdt >start
+feed piped.vdt
+has_opened() {
+  [ -n "$(find "/proc/$job/fd" -lname "*/$1")" ]
+}
+start check "$specs/bank/bank.vd" piped.vdt run.vdt
+soon has_opened piped.vdt
+ends_with INT 3 'interrupted before the trace began'
 
 printf 'des (0,2,2)\n(0,a,1)\n' >start
 echo old >kept.aut

@@ -117,6 +117,8 @@ Test(trace, bad_traces) {
   expect_run("(head -c -1 run.vdt; echo) >bad.vdt", 0, NULL, NULL);
   expect_run("vedette check --json fine.vd bad.vdt", 2, NULL, "does not match its checksum");
   expect_run("vedette check strict.vd bad.vdt", 2, "overdrawn", "the frame at byte");
+  expect_run("vedette replay --spec fine.vd --until violation bad.vdt -- true", 2, NULL,
+             "the frame at byte");
   expect_run("vedette show bad.vdt", 2, "    28  stop /#1\n", "the frame at byte");
 }
 

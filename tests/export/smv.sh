@@ -1,16 +1,9 @@
 #!/bin/sh
 # smv.sh VEDETTE: what can be seen of the export to SMV without NuSMV.
-set -eu
+# shellcheck source=../common.sh
+. "$(dirname "$0")/../common.sh"
 vedette=$(realpath "$1")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-fail() {
-  echo "$*" >&2
-  cat m.rebeca out error >&2
-  exit 1
-}
+cd "$scratch"
 
 # translate BODY [ARGUMENT...]. The names are keywords of SMV.
 translate() {
@@ -19,6 +12,7 @@ translate() {
   shift
   status=0
   "$vedette" export m.rebeca "$@" --to smv >out 2>error || status=$?
+  cat m.rebeca out error >"$transcript"
 }
 
 # has TEXT, where each $ is written as a dot.

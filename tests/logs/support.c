@@ -25,13 +25,15 @@ void list_log(struct text *out, int descriptor, const struct sample *sample) {
   struct unit *unit =
       vd__unit_parse("log.vd", sample->declarations, strlen(sample->declarations), NULL, &error);
   cr_assert_not_null(unit, "%s", vd__text_string(&error));
-  struct log *log = log_open(descriptor, "log", unit, &sample->options, &error);
+  struct lines lines = {.descriptor = descriptor, .name = "log"};
+  struct log *log = log_open(&lines, unit, &sample->options, &error);
   if (log) {
     list_events(out, log);
     log_close(log);
   }
   vd__text_add(out, vd__text_string(&error));
   vd__text_free(&error);
+  lines_free(&lines);
   vd__unit_free(unit);
 }
 

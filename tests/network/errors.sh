@@ -73,5 +73,6 @@ verify g.aut --compositional#only for networks
 export shop.vd --to smv#only for a Rebeca model
 export shop.vd Answered --to aut#has no graph for the property
 export two.vd --to aut#has several models
+export two.vd:One --to aut -o two.vd#is named like a model
 reduce g.aut --by strong -D n=1#nothing for -D to set
 END

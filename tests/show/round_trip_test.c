@@ -6,7 +6,7 @@
 #include "monitor/payload.h"
 #include "tests/show/scenes.h"
 #include "tests/trace/shop.h"
-#include "tools/show/import.h"
+#include "tools/input/import.h"
 
 TestSuite(round_trip, .init = enter_scenes, .fini = leave_shell);
 
@@ -51,18 +51,18 @@ static void expect_round_trip(const char *path) {
   MUST(setenv("TRACE", path, true) == 0);
   expect_run("vedette show \"$TRACE\" -o run.jsonl", 0, NULL, NULL);
   const int descriptor = open(path, O_RDONLY);
-  struct line_source lines = {.descriptor = open("run.jsonl", O_RDONLY)};
+  struct line_source source = {
+      .lines = {.descriptor = open("run.jsonl", O_RDONLY), .name = "run.jsonl"}};
   struct text error = {0};
-  struct extent header;
-  MUST(line_source_next(&lines, &header));
+  MUST(line_source_next(&source, SIZE_MAX));
   struct reader *reader = vd__reader_open(descriptor, path, &error);
-  struct import *import = import_open(&lines, header, "run.jsonl", &error);
+  struct import *import = import_open(&source, &error);
   cr_assert(reader && import, "%s", vd__text_string(&error));
   compare(reader, import);
   import_free(import);
   vd__reader_free(reader);
-  free(lines.bytes.items);
-  close(lines.descriptor);
+  line_source_free(&source);
+  close(source.lines.descriptor);
   close(descriptor);
 }
 

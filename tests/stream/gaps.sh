@@ -6,6 +6,18 @@ start_jetstream
 
 ends_with 0 record "$url/holed" 'add 1' 'store 1500' 'add 2'
 ends_with 0 check "$url/holed"
+
+# This relay drops its one connection in the middle of the run.
+mkfifo answers
+launch relay sh -c "nc -Nlvn 127.0.0.1 0 <answers | nc 127.0.0.1 $port | stdbuf -o0 head -c 1000000 >answers"
+await relay.out '^Listening on'
+launch fetch "$vedette" fetch "nats://127.0.0.1:$(sed -n 's/^Listening on .* //p' relay.out)/holed" some/parts
+await fetch.out 'waiting for'
+kill "$pid"
+expect_exit "$pid" 3
+ends_with 3 check some/parts/*.vdt
+expect last.out '^inconclusive: .* the trace is cut'
+
 api STREAM.MSG.DELETE.holed '{"seq":3}'
 ends_with 3 check "$url/holed"
 expect last.out 'the stream lacks bytes [0-9]+ to [0-9]+ of run'

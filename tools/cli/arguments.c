@@ -65,7 +65,7 @@ vd_exit_status command_run(const struct command *command, int count, const char 
   const struct option_list table = for_popt(options);
   poptContext context = poptGetContext(NULL, count, arguments, table.items, POPT_CONTEXT_NO_EXEC);
   if (!context)
-    return complain("out of memory");
+    return complain_of_memory();
   const vd_exit_status status = parse_and_run(command, &options, context);
   poptFreeContext(context);
   return status;

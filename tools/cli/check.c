@@ -1,16 +1,14 @@
 /* `vedette check`: runs specs over a recorded trace, the traces of several nodes, or a log. */
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/url.h"
-#include "monitor/lang/network.h"
 #include "tools/cli/check_input.h"
 #include "tools/cli/command.h"
-#include "tools/cli/trace_file.h"
-#include "tools/cli/trace_list.h"
+#include "tools/cli/spec_file.h"
+#include "tools/input/trace_file.h"
+#include "tools/input/trace_list.h"
 #include "tools/interruption.h"
-#include "tools/lint/lint.h"
 #include "tools/logs/log.h"
 #include "tools/merge/merge.h"
 #include "tools/out_of_memory.h"
@@ -25,26 +23,6 @@ struct check {
   struct findings findings;
   struct text error;
 };
-
-/* Without memory to look, there is no warning. */
-void warn_of_specs(const struct unit *unit, const char *path) {
-  if (unit->spec_count == 0)
-    complain("warning: %s has no spec, so nothing is checked", path);
-  else if (unit->design && unit->design->specs.count > unit->spec_count)
-    complain(
-        "warning: the specs of %s that have parameters are only for networks, and are not checked",
-        path);
-  struct warnings warnings = {0};
-  (void)lint_unit(unit, &warnings);
-  for (size_t i = 0; i < warnings.list.count; i++) {
-    if (!warning_puts_verdict_in_doubt(&warnings.list.items[i]))
-      continue;
-    struct text text = {0};
-    print_warning(&text, &warnings.list.items[i]);
-    complain_with(&text);
-  }
-  free_warnings(&warnings);
-}
 
 static struct checker_options options_for(const struct check_request *request) {
   return (struct checker_options){.lane_count = 1,
@@ -69,8 +47,7 @@ static bool start_checker(struct check *check, const struct check_request *reque
   return true;
 }
 
-/* `trace` is NULL for a log. False, with a diagnostic, on failure. Either way, check_close follows.
- */
+/* `trace` is NULL for a log. False with a diagnostic. Either way, check_close follows. */
 static bool check_open(struct check *check, const struct check_request *request,
                        const struct trace_file *trace) {
   *check = (struct check){0};
@@ -84,6 +61,7 @@ static bool check_open(struct check *check, const struct check_request *request,
 
 static void check_close(struct check *check) {
   findings_free(&check->findings);
+  vd__text_free(&check->error);
   vd__checker_free(check->checker);
   vd__unit_free(check->unit);
 }
@@ -94,12 +72,16 @@ static vd_exit_status fail(struct check *check, struct text *error) {
   return error->length > 0 || error->failed ? complain_with(error) : VD_EXIT_BAD_INPUT;
 }
 
-static vd_exit_status conclude(struct check *check, struct conclusion *conclusion) {
-  conclusion->unit = check->unit;
-  conclusion->checker = check->checker;
+static vd_exit_status present(struct check *check, const struct conclusion *conclusion) {
   return findings_conclude(&check->findings, conclusion, &check->error)
              ? conclusion_verdict(conclusion)
              : fail(check, &check->error);
+}
+
+static vd_exit_status conclude(struct check *check, struct conclusion *conclusion) {
+  conclusion->unit = check->unit;
+  conclusion->checker = check->checker;
+  return present(check, conclusion);
 }
 
 static vd_exit_status check_events(struct check *check, struct trace_file *trace,
@@ -180,9 +162,7 @@ static vd_exit_status check_merged(struct check *check, const struct check_reque
   if (!merge_run(merge, collect_for_merge, &check->findings))
     return fail(check, &check->error);
   const struct conclusion conclusion = merge_conclusion(merge);
-  return findings_conclude(&check->findings, &conclusion, &check->error)
-             ? conclusion_verdict(&conclusion)
-             : fail(check, &check->error);
+  return present(check, &conclusion);
 }
 
 /* Checks together the traces of several nodes. */
@@ -190,9 +170,10 @@ static vd_exit_status check_nodes(const struct check_request *request, struct su
   struct check check = {0};
   struct merge *merge = merge_open(request->spec_path, supply, options_for(request), &check.error);
   const vd_exit_status status =
-      !merge              ? fail(&check, &check.error)
-      : merge_unit(merge) ? check_merged(&check, request, merge)
-                          : conclude_with_no_trace(request, merge_conclusion(merge).doubt);
+      !merge && was_interrupted() ? conclude_unopened(request)
+      : !merge                    ? fail(&check, &check.error)
+      : merge_unit(merge)         ? check_merged(&check, request, merge)
+                                  : conclude_with_no_trace(request, merge_conclusion(merge).doubt);
   check_close(&check);
   merge_close(merge);
   return status;
@@ -205,8 +186,9 @@ static vd_exit_status check_files(const struct check_request *request) {
 }
 
 static vd_exit_status check_stream(struct check_request request) {
-  struct supply *supply =
-      stream_input_open(&check_command, request.input_path, request.stream, request.follows);
+  struct supply *supply = stream_input_open(
+      &check_command, request.stream,
+      (struct stream_reading){.url = request.input_path, .follows = request.follows});
   if (!supply)
     return VD_EXIT_BAD_INPUT;
   struct text shown = {0};
@@ -222,8 +204,8 @@ static vd_exit_status check_trace(const struct check_request *request, struct ch
   struct trace_file trace;
   const char *advice = request->is_format_assumed ? LOG_ADVICE : NULL;
   if (input->kind == INPUT_EXPORT
-          ? !trace_file_import(&trace, &input->lines, input->header, request->input_path)
-          : !trace_file_adopt(&trace, input->lines.descriptor, request->input_path, advice))
+          ? !trace_file_import(&trace, &input->source)
+          : !trace_file_adopt(&trace, input->source.lines.descriptor, request->input_path, advice))
     return conclude_unopened(request);
   return check_opened(request, &trace);
 }
@@ -277,7 +259,7 @@ static vd_exit_status check_records(struct check *check, struct log *log,
   const bool is_cut = request->is_cut || was_interrupted();
   if (status == LOG_FAILED && !was_interrupted())
     return fail(check, &check->error);
-  vd__text_free(&check->error);
+  vd__text_clear(&check->error);
 
   vd__check_finish(check->lane, (struct run_end){event.number, !is_cut, VD_FOREVER});
   findings_collect(&check->findings, check->lane);
@@ -295,18 +277,17 @@ static vd_exit_status check_records(struct check *check, struct log *log,
   return verdict;
 }
 
-static vd_exit_status check_log(const struct check_request *request, int descriptor) {
+static vd_exit_status check_log(const struct check_request *request, struct lines *lines) {
   struct check check;
   struct log *log = check_open(&check, request, NULL)
-                        ? log_open(descriptor, input_name(request->input_path), check.unit,
-                                   &request->log, &check.error)
+                        ? log_open(lines, check.unit, &request->log, &check.error)
                         : NULL;
   const vd_exit_status status =
       log ? check_records(&check, log, request) : fail(&check, &check.error);
   if (log)
     log_close(log);
   check_close(&check);
-  close(descriptor);
+  close(lines->descriptor);
   return status;
 }
 
@@ -315,9 +296,9 @@ vd_exit_status check_request_run(const struct check_request *given) {
   struct check_input input;
   vd_exit_status status = VD_EXIT_BAD_INPUT;
   if (check_input_open(&input, &request))
-    status = request.is_log ? check_log(&request, input.lines.descriptor)
-                            : check_trace(&request, &input);
-  free(input.lines.bytes.items);
+    status =
+        request.is_log ? check_log(&request, &input.source.lines) : check_trace(&request, &input);
+  line_source_free(&input.source);
   return status;
 }
 

@@ -6,9 +6,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "monitor/trace/format.h"
 #include "tools/cli/command.h"
+#include "tools/input/import.h"
 #include "tools/interruption.h"
-#include "tools/show/import.h"
 
 static bool peek_into_pipe(int descriptor, char *byte) {
   int copy[2];
@@ -40,36 +41,38 @@ static bool accept_export(struct check_input *input, const struct check_request 
   return !request->log_option;
 }
 
-/* A log's reader meets again any failure to read. */
+/* A log's reader meets an interruption again. */
 static bool look_at_first_line(struct check_input *input, struct check_request *request) {
-  struct line_source *lines = &input->lines;
-  lines->is_peeking = true;
-  const bool has_line = line_source_next(lines, &input->header);
-  lines->is_peeking = false;
-  if (has_line && is_export_header(input->header))
+  enum { LONGEST_HEADER = 2 * DECLARATIONS_SIZE_LIMIT };
+  struct line_source *source = &input->source;
+  const bool has_line = line_source_next(source, LONGEST_HEADER);
+  if (has_line && is_export_header(source->line))
     return accept_export(input, request);
+  if (batch_has_failed(&source->batch) && !was_interrupted())
+    return !complain_with(&source->batch.error);
   if (request->is_format_assumed && !was_interrupted() &&
-      !(has_line && input->header.start[strspn(input->header.start, " \t")] == '{')) {
-    complain("%s is not a Vedette trace; " LOG_ADVICE, input_name(request->input_path));
-    return false;
-  }
+      !(has_line && source->line.start[strspn(source->line.start, " \t")] == '{'))
+    return !complain("%s is not a Vedette trace; " LOG_ADVICE, source->lines.name);
+  if (has_line)
+    line_source_rewind(source);
+  source->lines.awaited_size = 0;
   input->kind = INPUT_LOG;
   request->log.format = LOG_JSON_LINES;
-  request->log.start = (vd_bytes){lines->bytes.items, lines->bytes.count};
   return true;
 }
 
 bool check_input_open(struct check_input *input, struct check_request *request) {
-  *input = (struct check_input){.kind = request->is_log ? INPUT_LOG : INPUT_TRACE,
-                                .lines.descriptor = input_open(request->input_path)};
-  if (input->lines.descriptor < 0)
+  const int descriptor = input_open(request->input_path);
+  *input = (struct check_input){
+      .kind = request->is_log ? INPUT_LOG : INPUT_TRACE,
+      .source.lines = {.descriptor = descriptor, .name = input_name(request->input_path)}};
+  if (descriptor < 0)
     return false;
   catch_interruptions();
-  const bool is_json = request->is_log
-                           ? request->log.format == LOG_JSON_LINES
-                           : request->is_format_assumed && may_be_json(input->lines.descriptor);
+  const bool is_json = request->is_log ? request->log.format == LOG_JSON_LINES
+                                       : request->is_format_assumed && may_be_json(descriptor);
   if (is_json && !look_at_first_line(input, request)) {
-    close(input->lines.descriptor);
+    close(descriptor);
     return false;
   }
   request->is_log = input->kind == INPUT_LOG;

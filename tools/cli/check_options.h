@@ -32,7 +32,4 @@ bool check_request_make(struct check_request *request, const char *const *operan
 /* In check.c: does what the command would. */
 vd_exit_status check_request_run(const struct check_request *given);
 
-/* Likewise: warns if the file at `path` checks less than it seems to. */
-void warn_of_specs(const struct unit *unit, const char *path);
-
 #endif

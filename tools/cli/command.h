@@ -1,12 +1,32 @@
-/* What a subcommand of `vedette` is, and how it reports bad usage and bad input. */
+/* What a subcommand of `vedette` is, and what all of them do. */
 #ifndef TOOLS_CLI_COMMAND_H
 #define TOOLS_CLI_COMMAND_H
 
 #include <jansson.h>
 #include <popt.h>
 
-#include "base/text.h"
-#include "vedette/report.h"
+#include "tools/complaint.h"
+#include "tools/input/path.h"
+
+/* Rows for a table of options, which may also have popt's own. Each stores through its `arg`. What
+ * an option `takes` says what to complete: FILE, FILE.EXTENSION, DIR or words between bars, with
+ * ",..." after it for a list. */
+#define OPTION_FLAG(name, flag, help) \
+  { name, '\0', POPT_ARG_NONE, flag, 0, help, NULL }
+#define OPTION_VALUE(name, value, takes, help) \
+  { name, '\0', POPT_ARG_STRING, value, 0, help, takes }
+#define OPTION_LIST(name, values, takes, help) \
+  { name, '\0', POPT_ARG_ARGV, values, 0, help, takes }
+#define OPTION_TABLE(table) \
+  { NULL, '\0', POPT_ARG_INCLUDE_TABLE, table, 0, NULL, NULL }
+
+/* Another name for an option, which works but is not shown. */
+#define OPTION_ALIAS(name, value) \
+  { name, '\0', POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, value, 0, NULL, NULL }
+
+/* For an option's `val`, which is otherwise 0. The last of an option that is repeated counts, but
+ * where that would leave something unchecked, it is refused. */
+enum { OPTION_ONLY_ONCE = 1 };
 
 struct command {
   const char *name;
@@ -14,7 +34,7 @@ struct command {
   const char *summary;          /* one line, with no capital and no full stop */
   const char *example;          /* a whole command line */
   const char *further_examples; /* indented lines for the command's own help, or NULL */
-  struct poptOption *options;   /* see options.h */
+  struct poptOption *options;
   size_t least_operands;
   size_t most_operands;
 
@@ -41,36 +61,15 @@ extern const struct command draw_command;
 /* Parses what follows the subcommand's name, which is `arguments[0]`, and runs it. */
 vd_exit_status command_run(const struct command *command, int count, const char **arguments);
 
-/* What messages call the input at `path`, where "-" is standard input. */
-const char *input_name(const char *path);
-
-/* A new descriptor that reads that input, or -1 after saying why not. */
-int input_open(const char *path);
-
 /* False for NULL and "-", which are standard output. */
 bool names_file(const char *output);
 
-/* Whether writing `output` would overwrite that input. */
-bool is_same_file(const char *output, const char *input);
-
-/* False, after saying so, if `output` is one of `inputs`, which end with NULL. */
-bool spares_inputs(const char *output, const char *const *inputs);
-
-/* Each prints a result, releases it, and returns the verdict, unless making it ran out of memory.
- */
+/* Each prints a result, releases it, and returns the verdict, unless it lacked memory. */
 vd_exit_status conclude_in_json(json_t *object, vd_exit_status verdict);
 vd_exit_status conclude_in_text(struct text *report, vd_exit_status verdict);
 
-/* Each of these writes to standard error, and returns VD_EXIT_BAD_INPUT. */
-
-/* Says "vedette: " and one line, in which anything that would drive a terminal is escaped. */
-vd_exit_status complain(const char *format, ...) PRINTF_LIKE(1, 2);
-
-/* The same, followed by the command's synopsis. */
+/* As complain, followed by the command's synopsis. */
 vd_exit_status complain_of_usage(const struct command *command, const char *format, ...)
     PRINTF_LIKE(2, 3);
-
-/* Passes on a diagnostic from the library as it is, and frees it. */
-vd_exit_status complain_with(struct text *diagnostic);
 
 #endif

@@ -4,10 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/cli/dossier.h"
+#include "tools/cli/graph_job.h"
 #include "tools/cli/limit_options.h"
 #include "tools/lts/action.h"
-#include "tools/lts/hiding.h"
 #include "tools/progress.h"
 #include "tools/view/json.h"
 #include "tools/view/words.h"
@@ -44,11 +43,7 @@ static const struct criterion {
 struct job {
   const char *const *paths;
   const struct criterion *criterion;
-  size_t threads;
-  struct allowance allowance;
-  struct effort effort;
-  struct aut_dialect dialect;
-  struct alphabet alphabet;
+  struct graph_job graphs;
   struct lts systems[2];
   struct comparison comparison;
 };
@@ -74,16 +69,16 @@ static const struct criterion *choose_criterion(void) {
 
 /* An .aut file has single quotes where the model that it came from has double ones. */
 static bool unify_quotes(struct job *job, struct lts *lts) {
-  const label_id count = alphabet_size(&job->alphabet);
-  label_id *twins = effort_allocate(&job->effort, count, sizeof *twins);
+  const label_id count = alphabet_size(&job->graphs.alphabet);
+  label_id *twins = effort_allocate(&job->graphs.effort, count, sizeof *twins);
   struct text text = {0};
   for (label_id label = 1; twins && !text.failed && label < count; label++) {
     vd__text_clear(&text);
-    action_requote(&text, alphabet_spell(&job->alphabet, label));
-    const label_id twin = alphabet_find(&job->alphabet, vd__text_string(&text), text.length);
+    action_requote(&text, alphabet_spell(&job->graphs.alphabet, label));
+    const label_id twin = alphabet_find(&job->graphs.alphabet, vd__text_string(&text), text.length);
     twins[label] = twin == NO_LABEL ? label : twin;
   }
-  const bool is_well = twins && effort_got_memory(&job->effort, !text.failed);
+  const bool is_well = twins && effort_got_memory(&job->graphs.effort, !text.failed);
   for (edge_index i = 0; is_well && i < lts_edge_count(lts); i++)
     lts->edges[i].label = twins[lts->edges[i].label];
   lts->label_count = count;
@@ -97,11 +92,9 @@ static bool is_aut(const char *path) {
 }
 
 static vd_exit_status load(struct job *job) {
-  const struct graph_request request = {&compare_command, PURPOSE_ONE_OF_TWO,
-                                        .threads = job->threads};
   for (size_t i = 0; i < 2; i++) {
-    const vd_exit_status status = model_graph_read(request, job->paths[i], &job->systems[i],
-                                                   &job->alphabet, &job->dialect, &job->effort);
+    const vd_exit_status status =
+        graph_job_read(&job->graphs, job->paths[i], PURPOSE_ONE_OF_TWO, NULL, &job->systems[i]);
     if (status != VD_EXIT_PASS)
       return status;
   }
@@ -112,16 +105,14 @@ static vd_exit_status load(struct job *job) {
 }
 
 static vd_exit_status compare(struct job *job) {
-  const vd_exit_status status = load(job);
+  vd_exit_status status = load(job);
+  for (size_t i = 0; status == VD_EXIT_PASS && i < 2; i++)
+    status = graph_job_hide(&job->graphs, given.hidden, &job->systems[i]);
   if (status != VD_EXIT_PASS)
     return status;
-  struct text error = {0};
-  for (size_t i = 0; given.hidden && i < 2; i++)
-    if (!lts_hide(&job->systems[i], &job->alphabet, given.hidden, &job->effort, &error))
-      return job->effort.cut == CUT_NONE ? complain_with(&error) : VD_EXIT_INCONCLUSIVE;
   (void)progress_begin_counting("steps", UINT64_MAX);
-  const bool is_known = lts_compare(job->systems, &job->alphabet, job->criterion->relation,
-                                    job->threads, &job->effort, &job->comparison);
+  const bool is_known = lts_compare(job->systems, &job->graphs.alphabet, job->criterion->relation,
+                                    job->graphs.threads, &job->graphs.effort, &job->comparison);
   progress_end();
   if (!is_known)
     return VD_EXIT_INCONCLUSIVE;
@@ -151,7 +142,7 @@ static void word_reason(struct text *out, const struct job *job) {
                       trace->count - i - SHOWN_STEPS);
       i = trace->count - SHOWN_STEPS;
     }
-    const char *label = alphabet_spell(&job->alphabet, trace->items[i]);
+    const char *label = alphabet_spell(&job->graphs.alphabet, trace->items[i]);
     vd__text_printf(out, "%4zu  ", i + 1);
     vd__text_escape(out, label, strlen(label));
     vd__text_add(out, "\n");
@@ -178,8 +169,8 @@ static json_t *violation_to_json(const struct job *job, const char *message) {
     return json_with(violation, "formula", json_from_text(comparison->formula.bytes));
   json_t *trace = json_array();
   for (size_t i = 0; i < comparison->trace.count; i++)
-    trace = json_extend(trace,
-                        json_from_text(alphabet_spell(&job->alphabet, comparison->trace.items[i])));
+    trace = json_extend(
+        trace, json_from_text(alphabet_spell(&job->graphs.alphabet, comparison->trace.items[i])));
   return json_with(violation, "trace", trace);
 }
 
@@ -206,26 +197,25 @@ static vd_exit_status report(const struct job *job, vd_exit_status verdict) {
   struct text message = {0};
   word_verdict(&message, job);
   const vd_exit_status status =
-      message.failed ? complain("out of memory")
+      message.failed ? complain_of_memory()
                      : (given.is_json ? report_in_json : report_in_text)(job, verdict, &message);
   vd__text_free(&message);
   return status;
 }
 
 static vd_exit_status run(const char *const *operands) {
-  struct job job = {operands, choose_criterion(), .effort.allowance = &job.allowance};
-  if (!job.criterion || !dialect_choose(&compare_command, &job.dialect) ||
-      !limits_choose(&compare_command, &job.threads, &job.allowance))
+  struct job job = {operands, .criterion = choose_criterion()};
+  if (!job.criterion || !graph_job_open(&job.graphs, &compare_command))
     return VD_EXIT_BAD_INPUT;
   if (strcmp(operands[0], "-") == 0 && strcmp(operands[1], "-") == 0)
     return complain_of_usage(&compare_command, "only one graph can come from standard input");
   vd_exit_status status = compare(&job);
   if (status != VD_EXIT_BAD_INPUT)
-    status = status == VD_EXIT_INCONCLUSIVE ? report_cut(job.effort.cut, given.is_json)
+    status = status == VD_EXIT_INCONCLUSIVE ? report_cut(job.graphs.effort.cut, given.is_json)
                                             : report(&job, status);
   lts_free(&job.systems[0]);
   lts_free(&job.systems[1]);
-  alphabet_free(&job.alphabet);
+  alphabet_free(&job.graphs.alphabet);
   comparison_free(&job.comparison);
   return status;
 }
@@ -237,16 +227,15 @@ const struct command compare_command = {
     .example = "vedette compare protocol.aut service.aut --by branching",
     .options =
         (struct poptOption[]){
-            {"by", '\0', POPT_ARG_STRING, &given.relation, 0, "the relation to decide",
-             "strong|branching|divbranching|weak|simulation|weak-simulation|traces"},
-            {"divergence", '\0', POPT_ARG_NONE, &given.keeps_divergence, 0,
-             "with branching, tell endless internal runs apart", NULL},
-            {"hide", '\0', POPT_ARG_ARGV, &given.hidden, 0,
-             "first make these actions internal in both", "NAME,..."},
-            {"json", '\0', POPT_ARG_NONE, &given.is_json, 0, "print one JSON object", NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, definition_options, 0, NULL, NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, dialect_options, 0, NULL, NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, limit_options, 0, NULL, NULL},
+            OPTION_VALUE("by", &given.relation,
+                         "strong|branching|divbranching|weak|simulation|weak-simulation|traces",
+                         "the relation to decide"),
+            OPTION_FLAG("divergence", &given.keeps_divergence,
+                        "with branching, tell endless internal runs apart"),
+            OPTION_LIST("hide", &given.hidden, "NAME,...",
+                        "first make these actions internal in both"),
+            OPTION_FLAG("json", &given.is_json, "print one JSON object"),
+            OPTION_TABLE(graph_options),
             POPT_TABLEEND,
         },
     .least_operands = 2,

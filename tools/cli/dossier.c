@@ -1,15 +1,11 @@
 /* Reads the options about a model, and loads it. */
 #include "tools/cli/dossier.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 #include "tools/cli/limit_options.h"
 #include "tools/cli/option_values.h"
 #include "tools/out_of_memory.h"
-#include "tools/requirements/abstract_system.h"
-#include "tools/verify/report.h"
-#include "tools/verify/unfold.h"
 
 static struct {
   const char **definitions;
@@ -20,43 +16,23 @@ static struct {
 /* Those of `given`. Each model that is loaded marks the ones that it uses. */
 static ARRAY(struct definition) definitions;
 
-struct poptOption definition_options[] = {
+struct poptOption graph_options[] = {
     {"define", 'D', POPT_ARG_ARGV, &given.definitions, 0,
      "set a model's constant, or give a variable a domain such as 1..3; may be repeated",
      "NAME=VALUE"},
+    OPTION_TABLE(dialect_options),
+    OPTION_TABLE(limit_options),
     POPT_TABLEEND,
 };
 
 struct poptOption model_options[] = {
-    {"allow", '\0', POPT_ARG_ARGV, &given.allowed, 0,
-     "let these pass; with overflow, any queue holds 1000", "deadlock|overflow,..."},
-    {"keep-slot", '\0', POPT_ARG_NONE, &given.keeps_slot, 0,
-     "a message takes room in its queue while it is served, as in RMC", NULL},
-    {NULL, '\0', POPT_ARG_INCLUDE_TABLE, definition_options, 0, NULL, NULL},
-    {NULL, '\0', POPT_ARG_INCLUDE_TABLE, dialect_options, 0, NULL, NULL},
-    {NULL, '\0', POPT_ARG_INCLUDE_TABLE, limit_options, 0, NULL, NULL},
+    OPTION_LIST("allow", &given.allowed, "deadlock|overflow,...",
+                "let these pass; with overflow, any queue holds 1000"),
+    OPTION_FLAG("keep-slot", &given.keeps_slot,
+                "a message takes room in its queue while it is served, as in RMC"),
+    OPTION_TABLE(graph_options),
     POPT_TABLEEND,
 };
-
-enum model_kind model_kind_of(const char *path, enum model_kind otherwise) {
-  const char *extension = strrchr(basename(path), '.');
-  if (!extension)
-    return strcmp(path, "-") == 0 ? MODEL_GRAPH : otherwise;
-  if (strcasecmp(extension, ".vd") == 0 || strncasecmp(extension, ".vd:", strlen(".vd:")) == 0)
-    return MODEL_NETWORK;
-  if (strcasecmp(extension, ".aut") == 0 || strcasecmp(extension, ".fc2") == 0)
-    return MODEL_GRAPH;
-  return strcasecmp(extension, ".rebeca") == 0 ? MODEL_REBECA : otherwise;
-}
-
-const char *cut_network_name(char *path) {
-  char *colon =
-      model_kind_of(path, MODEL_GRAPH) == MODEL_NETWORK ? strchr(strrchr(path, '.'), ':') : NULL;
-  if (!colon)
-    return NULL;
-  *colon = '\0';
-  return colon + 1;
-}
 
 /* What follows the model's path. Any may be NULL. */
 struct operands {
@@ -75,7 +51,7 @@ static bool is_name(const char *operand) {
 static bool list_definitions(void) {
   for (size_t i = definitions.count; given.definitions && given.definitions[i]; i++)
     if (!ARRAY_PUSH(&definitions, (struct definition){.text = given.definitions[i]}))
-      return !complain("out of memory");
+      return !complain_of_memory();
   return true;
 }
 
@@ -172,6 +148,10 @@ static bool add_matters(struct dossier *dossier, const struct operands *operands
   return is_well;
 }
 
+bool has_definitions(void) {
+  return given.definitions != NULL;
+}
+
 vd_exit_status check_definitions_used(void) {
   if (!list_definitions())
     return VD_EXIT_BAD_INPUT;
@@ -180,14 +160,10 @@ vd_exit_status check_definitions_used(void) {
     const bool is_well_formed = strchr(definition->text, '=') != NULL;
     if (is_well_formed && definition->is_used)
       continue;
-    struct text error = {0};
-    vd__text_add(&error,
-                 is_well_formed
-                     ? "vedette: -D: the model has no constant, variable, field or type named "
-                     : "vedette: -D takes NAME=VALUE, and not ");
-    vd__text_quote(&error, definition->text, strcspn(definition->text, "="));
-    vd__text_add(&error, "\n");
-    return complain_with(&error);
+    return complain("-D%s \"%.*s\"",
+                    is_well_formed ? ": the model has no constant, variable, field or type named"
+                                   : " takes NAME=VALUE, and not",
+                    (int)strcspn(definition->text, "="), definition->text);
   }
   return VD_EXIT_PASS;
 }
@@ -207,7 +183,7 @@ vd_exit_status dossier_open(struct dossier *dossier, const char *const *given_op
   struct text error = {0};
   dossier->kind = model_kind_of(given_operands[0], MODEL_REBECA);
   if (!(dossier->path = strdup(given_operands[0])))
-    return complain("out of memory");
+    return complain_of_memory();
   if (!sort_operands(dossier, given_operands, &operands) || !read_options(dossier, &options))
     return VD_EXIT_BAD_INPUT;
   if (!load_unit(dossier, &operands, &error) ||
@@ -222,7 +198,7 @@ vd_exit_status dossier_open(struct dossier *dossier, const char *const *given_op
     graph_subject_open(graph);
   }
   if (!add_matters(dossier, &operands, &error))
-    return dossier->effort->cut == CUT_NONE ? complain_with(&error) : VD_EXIT_INCONCLUSIVE;
+    return fail_or_give_up(dossier->effort, &error);
   return dossier->purpose == PURPOSE_ONE_OF_TWO ? VD_EXIT_PASS : check_definitions_used();
 }
 
@@ -253,67 +229,4 @@ bool matter_condense(struct matter *matter, struct condensing how, struct effort
   const bool is_condensed = is_observed && network_subject_condense(matter->network, how, effort);
   free(is_observed);
   return is_condensed;
-}
-
-/* A graph with steps missing may still be looked at, but no relation can be decided on it. */
-static vd_exit_status note_failures(struct dossier *dossier) {
-  const bool needs_all = dossier->purpose == PURPOSE_ONE_OF_TWO;
-  (void)complain("%ssteps that fail have no edges; `vedette verify %s` shows them",
-                 needs_all ? "" : "warning: ", dossier->path);
-  return effort_needs(dossier->effort, !needs_all, CUT_FAILURE) ? VD_EXIT_PASS
-                                                                : VD_EXIT_INCONCLUSIVE;
-}
-
-vd_exit_status dossier_unfold(struct dossier *dossier, size_t threads, struct lts *lts,
-                              struct alphabet *alphabet) {
-  const struct matter *matter = &dossier->matters.items[0];
-  struct text notes = {0};
-  bool has_failures;
-  vd_exit_status status = subject_unfold(matter->subject, threads, dossier->effort, lts, alphabet,
-                                         &notes, &has_failures);
-  if (notes.length > 0)
-    (void)complain_with(&notes);
-  if (status == VD_EXIT_PASS && has_failures)
-    status = note_failures(dossier);
-  if (status != VD_EXIT_PASS || matter->requirements.list.count == 0)
-    return status;
-  const struct instantiation *observers = matter->requirements.list.items[0].observers;
-  if (observers->parties.count > 1)
-    return complain("give each parameter of `%s` one value, with -D NAME=VALUE", observers->name);
-  if (abstract_system_make(lts, alphabet, &observers->parties.items[0].process->locals,
-                           dossier->effort, &notes))
-    return VD_EXIT_PASS;
-  return dossier->effort->cut == CUT_NONE ? complain_with(&notes) : VD_EXIT_INCONCLUSIVE;
-}
-
-static vd_exit_status build_by_levels(struct dossier *dossier, struct condensing how) {
-  struct matter *matter = &dossier->matters.items[0];
-  struct text table = {0};
-  const bool is_built = matter_condense(matter, how, dossier->effort);
-  levels_print(&table, &matter->network->condensate.levels);
-  (void)fputs(vd__text_string(&table), stderr);
-  vd__text_free(&table);
-  return is_built ? VD_EXIT_PASS : VD_EXIT_INCONCLUSIVE;
-}
-
-vd_exit_status model_graph_read(struct graph_request request, const char *path, struct lts *lts,
-                                struct alphabet *alphabet, struct aut_dialect *dialect,
-                                struct effort *effort) {
-  const enum model_kind kind = model_kind_of(path, MODEL_GRAPH);
-  *lts = (struct lts){0};
-  if (request.how && kind != MODEL_NETWORK)
-    return complain_of_usage(request.command, "--compositional is only for networks");
-  if (kind == MODEL_GRAPH && given.definitions && request.purpose == PURPOSE_GRAPH)
-    return complain_of_usage(request.command, "a graph has nothing for -D to set");
-  if (kind == MODEL_GRAPH)
-    return graph_file_read(path, lts, alphabet, dialect, effort);
-  struct dossier dossier = {request.command, effort, .purpose = request.purpose};
-  vd_exit_status status = dossier_open(&dossier, (const char *const[]){path, NULL});
-  assert(status != VD_EXIT_PASS || dossier.matters.items);
-  if (status == VD_EXIT_PASS && request.how)
-    status = build_by_levels(&dossier, *request.how);
-  if (status == VD_EXIT_PASS)
-    status = dossier_unfold(&dossier, request.threads, lts, alphabet);
-  dossier_close(&dossier);
-  return status;
 }

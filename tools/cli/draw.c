@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/cli/dossier.h"
-#include "tools/cli/graph_file.h"
+#include "tools/cli/graph_job.h"
 #include "tools/cli/limit_options.h"
 #include "tools/cli/spec_file.h"
 #include "tools/draw/graph.h"
@@ -17,7 +16,7 @@ static struct {
   char *output;
   int is_brief;
   int is_graph;
-} options;
+} given;
 
 /* What is to be drawn of a file. */
 struct wish {
@@ -29,10 +28,10 @@ struct wish {
 static vd_exit_status deliver(const struct text *graph) {
   struct text error = {0};
   if (graph->failed)
-    return complain("out of memory");
-  if (!names_file(options.output))
+    return complain_of_memory();
+  if (!names_file(given.output))
     fputs(vd__text_string(graph), stdout);
-  else if (!picture_write(options.output, picture_format_of(options.output), graph, &error))
+  else if (!picture_write(given.output, picture_format_of(given.output), graph, &error))
     return complain_with(&error);
   return VD_EXIT_PASS;
 }
@@ -56,10 +55,10 @@ static vd_exit_status draw_design(struct dot *dot, const struct design *design, 
   }
   for (size_t i = 0; i < design->specs.count; i++)
     if (chooses(wish, design->specs.items[i]->name))
-      draw_spec(dot, design->specs.items[i], options.is_brief);
+      draw_spec(dot, design->specs.items[i], given.is_brief);
   for (size_t i = 0; i < design->abstractions.count; i++)
     if (chooses(wish, design->abstractions.items[i].spec->name))
-      draw_abstraction(dot, &design->abstractions.items[i], options.is_brief);
+      draw_abstraction(dot, &design->abstractions.items[i], given.is_brief);
   return VD_EXIT_PASS;
 }
 
@@ -69,7 +68,7 @@ static vd_exit_status draw_unit(struct dot *dot, const struct unit *unit, const 
   vd_exit_status status = unit->design ? draw_design(dot, unit->design, &wish) : VD_EXIT_PASS;
   for (size_t i = 0; !unit->design && i < unit->spec_count; i++) /* as with a model */
     if (chooses(&wish, unit->specs[i].name))
-      draw_spec(dot, &unit->specs[i], options.is_brief);
+      draw_spec(dot, &unit->specs[i], given.is_brief);
   if (!wish.is_found)
     status = wish.others.length == 0 ? complain("%s has no spec to draw", path)
                                      : complain("%s has no `%s` to draw, only %s", path, name,
@@ -95,7 +94,7 @@ static vd_exit_status draw_file(struct dot *dot, const char *path, const char *n
 static vd_exit_status draw_text(struct dot *dot, const char *const *operands) {
   char *path = strdup(operands[0]);
   if (!path)
-    return complain("out of memory");
+    return complain_of_memory();
   const char *name = cut_network_name(path);
   const vd_exit_status status = name && operands[1]
                                     ? complain_of_usage(&draw_command, "give only one name")
@@ -105,37 +104,30 @@ static vd_exit_status draw_text(struct dot *dot, const char *const *operands) {
 }
 
 static vd_exit_status draw_graph_file(struct dot *dot, const char *path) {
-  size_t threads;
-  struct allowance allowance;
-  struct effort effort = {.allowance = &allowance};
-  struct aut_dialect dialect;
-  if (!dialect_choose(&draw_command, &dialect) ||
-      !limits_choose(&draw_command, &threads, &allowance))
-    return VD_EXIT_BAD_INPUT;
+  struct graph_job job;
   struct lts lts;
-  struct alphabet alphabet = {0};
-  vd_exit_status status =
-      model_graph_read((struct graph_request){&draw_command, PURPOSE_GRAPH, .threads = threads},
-                       path, &lts, &alphabet, &dialect, &effort);
+  if (!graph_job_open(&job, &draw_command))
+    return VD_EXIT_BAD_INPUT;
+  vd_exit_status status = graph_job_read(&job, path, PURPOSE_GRAPH, NULL, &lts);
   if (status == VD_EXIT_INCONCLUSIVE)
-    status = report_cut(effort.cut, false);
-  else if (status == VD_EXIT_PASS && !draw_graph(dot, &lts, &alphabet))
+    status = report_cut(job.effort.cut, false);
+  else if (status == VD_EXIT_PASS && !draw_graph(dot, &lts, &job.alphabet))
     status = complain("%s has %" PRIu32 " states and %" PRIu32
                       " transitions, and a picture holds %d and %d; "
                       "make it smaller with `vedette reduce --hide`",
                       input_name(path), lts.state_count, lts_edge_count(&lts), MOST_DRAWN_STATES,
                       MOST_DRAWN_EDGES);
   lts_free(&lts);
-  alphabet_free(&alphabet);
+  alphabet_free(&job.alphabet);
   return status;
 }
 
 static vd_exit_status run(const char *const *operands) {
-  if (names_file(options.output) && picture_format_of(options.output) == PICTURE_UNKNOWN)
+  if (names_file(given.output) && picture_format_of(given.output) == PICTURE_UNKNOWN)
     return complain_of_usage(&draw_command, "the name `%s` must end in " PICTURE_EXTENSIONS,
-                             options.output);
+                             given.output);
   const bool is_graph =
-      options.is_graph || model_kind_of(operands[0], MODEL_NETWORK) != MODEL_NETWORK;
+      given.is_graph || model_kind_of(operands[0], MODEL_NETWORK) != MODEL_NETWORK;
   if (is_graph && operands[1])
     return complain_of_usage(&draw_command, "a graph is drawn whole, and takes no name");
   struct dot dot = {0};
@@ -156,16 +148,13 @@ const struct command draw_command = {
     .further_examples = "  vedette draw bank.vd NoOverdraft | dot -Tpng -Gdpi=200 >bank.png\n",
     .options =
         (struct poptOption[]){
-            {"output", 'o', POPT_ARG_STRING, &options.output, 0,
+            {"output", 'o', POPT_ARG_STRING, &given.output, 0,
              "write a " PICTURE_EXTENSIONS " file, instead of printing DOT", "FILE"},
-            {"brief", '\0', POPT_ARG_NONE, &options.is_brief, 0,
-             "leave out the handlers' statements", NULL},
-            {"graph", '\0', POPT_ARG_NONE, &options.is_graph, 0,
-             "draw a model's states and transitions, not its text", NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, spec_file_options, 0, NULL, NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, definition_options, 0, NULL, NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, dialect_options, 0, NULL, NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, limit_options, 0, NULL, NULL},
+            OPTION_FLAG("brief", &given.is_brief, "leave out the handlers' statements"),
+            OPTION_FLAG("graph", &given.is_graph,
+                        "draw a model's states and transitions, not its text"),
+            OPTION_TABLE(spec_file_options),
+            OPTION_TABLE(graph_options),
             POPT_TABLEEND,
         },
     .least_operands = 1,

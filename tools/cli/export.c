@@ -1,9 +1,7 @@
 /* `vedette export`: writes a model for another checker, or its graph. */
 #include <string.h>
 
-#include "tools/cli/dossier.h"
-#include "tools/cli/limit_options.h"
-#include "tools/cli/options.h"
+#include "tools/cli/graph_job.h"
 #include "tools/export/promela.h"
 #include "tools/export/smv.h"
 #include "tools/replace.h"
@@ -14,21 +12,19 @@ static struct {
 } given;
 
 struct job {
-  size_t threads;
-  struct allowance allowance;
-  struct effort effort;
+  struct graph_job graphs;
   struct dossier dossier;
 };
 
 static vd_exit_status write_graph(struct job *job, FILE *out, bool is_fc2) {
-  struct alphabet alphabet = {0};
+  const struct alphabet *alphabet = &job->graphs.alphabet;
   struct lts lts;
-  vd_exit_status status = dossier_unfold(&job->dossier, job->threads, &lts, &alphabet);
+  vd_exit_status status = graph_job_unfold(&job->graphs, &job->dossier, &lts);
   if (status == VD_EXIT_PASS)
-    status = is_fc2 ? graph_print_fc2(out, &lts, &alphabet)
-                    : graph_print_aut(out, &lts, &alphabet, job->dossier.dialect, &job->effort);
+    status = is_fc2
+                 ? graph_print_fc2(out, &lts, alphabet)
+                 : graph_print_aut(out, &lts, alphabet, job->dossier.dialect, &job->graphs.effort);
   lts_free(&lts);
-  alphabet_free(&alphabet);
   return status;
 }
 
@@ -101,18 +97,18 @@ static vd_exit_status run(const char *const *operands) {
     format++;
   if (format == formats + COUNT_OF(formats))
     return complain_of_usage(&export_command, "--to takes smv, promela, aut or fc2");
-  if (!spares_inputs(given.output, operands))
+  if (!spares_models(given.output, operands))
     return VD_EXIT_BAD_INPUT;
-  struct job job = {.effort.allowance = &job.allowance,
-                    .dossier = {&export_command, &job.effort, .purpose = PURPOSE_GRAPH}};
-  vd_exit_status status = limits_choose(&export_command, &job.threads, &job.allowance)
+  struct job job = {.dossier = {&export_command, &job.graphs.effort, .purpose = PURPOSE_GRAPH}};
+  vd_exit_status status = graph_job_open(&job.graphs, &export_command)
                               ? dossier_open(&job.dossier, operands)
                               : VD_EXIT_BAD_INPUT;
   if (status == VD_EXIT_PASS)
     status = write_output(format, &job);
   if (status == VD_EXIT_INCONCLUSIVE)
-    (void)complain("inconclusive: the graph is not whole: %s", cut_reason(job.effort.cut));
+    (void)complain("inconclusive: the graph is not whole: %s", cut_reason(job.graphs.effort.cut));
   dossier_close(&job.dossier);
+  alphabet_free(&job.graphs.alphabet);
   return status;
 }
 
@@ -124,12 +120,11 @@ const struct command export_command = {
     .further_examples = "  vedette export shop.vd -D Max=5 --to aut\n",
     .options =
         (struct poptOption[]){
-            {"to", '\0', POPT_ARG_STRING, &given.format, 0, "the format to write",
-             "smv|promela|aut|fc2"},
+            OPTION_VALUE("to", &given.format, "smv|promela|aut|fc2", "the format to write"),
             OPTION_ALIAS("format", &given.format),
             {"output", 'o', POPT_ARG_STRING, &given.output, 0,
              "write to this file instead of standard output", "FILE"},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, model_options, 0, NULL, NULL},
+            OPTION_TABLE(model_options),
             POPT_TABLEEND,
         },
     .least_operands = 1,

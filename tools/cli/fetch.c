@@ -3,11 +3,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "tools/cli/stream_input.h"
+#include "tools/descriptor.h"
 #include "tools/interruption.h"
 #include "tools/replace.h"
 #include "vedette/shipping.h"
@@ -16,14 +16,10 @@ static struct stream_options given;
 
 /* Returns 0 or an errno. */
 static int copy(int source, const char *path) {
-  enum { STEP = 1 << 30 };
   const int target = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (target < 0)
     return errno;
-  ssize_t sent;
-  while ((sent = sendfile(target, source, NULL, STEP)) > 0)
-    continue;
-  int error = sent < 0 ? errno : 0;
+  int error = copy_all(source, target) ? 0 : errno;
   if (close(target) != 0 && !error)
     error = errno;
   return error;
@@ -49,9 +45,9 @@ static bool save(const struct supplied_trace *trace, const char *directory) {
 }
 
 static vd_exit_status save_all(struct supply *supply, const char *directory) {
-  if (mkdir(directory, S_IRWXU) != 0 && errno != EEXIST)
-    return complain("cannot create %s: %s", directory, strerror(errno));
   struct text error = {0};
+  if (!make_directories(directory, S_IRWXU, &error))
+    return complain_with(&error);
   enum supply_status status;
   bool has_saved_all = true;
   for (struct supplied_trace trace;
@@ -60,7 +56,7 @@ static vd_exit_status save_all(struct supply *supply, const char *directory) {
   if (status == SUPPLY_FAILED)
     return complain_with(&error);
   const char *doubt = was_interrupted() ? "inconclusive: " INTERRUPTED
-                                          ", and only the runs listed are saved"
+                                          ", so runs may be missing or cut"
                                         : supply->doubt(supply);
   if (doubt)
     complain("%s", doubt);
@@ -68,9 +64,11 @@ static vd_exit_status save_all(struct supply *supply, const char *directory) {
 }
 
 static vd_exit_status run(const char *const *operands) {
-  struct supply *supply = operand_is_stream(&fetch_command, operands[0])
-                              ? stream_input_open(&fetch_command, operands[0], given, false)
-                              : NULL;
+  struct supply *supply =
+      operand_is_stream(&fetch_command, operands[0])
+          ? stream_input_open(&fetch_command, given,
+                              (struct stream_reading){.url = operands[0], .keeps_parts = true})
+          : NULL;
   if (!supply)
     return VD_EXIT_BAD_INPUT;
   const vd_exit_status status = save_all(supply, operands[1]);
@@ -85,8 +83,8 @@ const struct command fetch_command = {
     .example = "vedette fetch nats://hub/bank runs",
     .options =
         (struct poptOption[]){
-            {"since", '\0', POPT_ARG_STRING, &given.since, 0,
-             "read only what was stored in this last while, such as 10m", "TIME"},
+            OPTION_VALUE("since", &given.since, "TIME",
+                         "read only what was stored in this last while, such as 10m"),
             POPT_TABLEEND,
         },
     .least_operands = 2,

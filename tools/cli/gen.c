@@ -15,8 +15,8 @@ static int is_for_library; /* only Vedette's own build asks for this */
 static struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &directory, 0,
      "write FILE.vd.h and FILE.vd.c here; the current directory by default", "DIR"},
-    {"depfile", '\0', POPT_ARG_STRING, &depfile, 0,
-     "also write a Make rule that lists the imported files", "FILE"},
+    OPTION_VALUE("depfile", &depfile, "FILE",
+                 "also write a Make rule that lists the imported files"),
     {"library", '\0', POPT_ARG_NONE | POPT_ARGFLAG_DOC_HIDDEN, &is_for_library, 0, NULL, NULL},
     POPT_TABLEEND,
 };

@@ -11,8 +11,8 @@
 static char *given_internal;
 
 struct poptOption dialect_options[] = {
-    {"internal", '\0', POPT_ARG_STRING, &given_internal, 0,
-     "the one name of the internal action in a graph; by default, both are", "i|tau"},
+    OPTION_VALUE("internal", &given_internal, "i|tau",
+                 "the one name of the internal action in a graph; by default, both are"),
     POPT_TABLEEND,
 };
 
@@ -21,11 +21,6 @@ bool dialect_choose(const struct command *command, struct aut_dialect *dialect) 
   return !given_internal || strcmp(given_internal, "i") == 0 ||
          strcmp(given_internal, "tau") == 0 ||
          !complain_of_usage(command, "--internal takes i or tau");
-}
-
-bool names_fc2(const char *path) {
-  const char *dot = strrchr(path, '.');
-  return dot && strcasecmp(dot, ".fc2") == 0;
 }
 
 vd_exit_status graph_file_read(const char *path, struct lts *lts, struct alphabet *alphabet,
@@ -40,9 +35,7 @@ vd_exit_status graph_file_read(const char *path, struct lts *lts, struct alphabe
       (struct aut_input){descriptor, input_name(path), &error}, lts, alphabet, dialect, effort);
   progress_end();
   (void)close(descriptor);
-  if (is_read)
-    return VD_EXIT_PASS;
-  return effort->cut == CUT_NONE ? complain_with(&error) : VD_EXIT_INCONCLUSIVE;
+  return is_read ? VD_EXIT_PASS : fail_or_give_up(effort, &error);
 }
 
 static bool has_visible(const struct lts *lts, const struct alphabet *alphabet, const char *name) {

@@ -7,15 +7,19 @@
 #define TOOLS_CLI_GRAPH_FILE_H
 
 #include "tools/cli/command.h"
+#include "tools/cli/model_path.h"
 #include "tools/lts/aut.h"
 
-/* `--internal`, for POPT_ARG_INCLUDE_TABLE. */
+/* For work that has failed: either the effort is cut, or there is a diagnostic to pass on. */
+static inline vd_exit_status fail_or_give_up(const struct effort *effort, struct text *error) {
+  return effort->cut == CUT_NONE ? complain_with(error) : VD_EXIT_INCONCLUSIVE;
+}
+
+/* `--internal`, for OPTION_TABLE. */
 extern struct poptOption dialect_options[];
 
 /* False after saying what is wrong. */
 bool dialect_choose(const struct command *command, struct aut_dialect *dialect);
-
-bool names_fc2(const char *path);
 
 /* "-" is standard input. The alphabet may have labels already. Either way, lts_free follows. */
 vd_exit_status graph_file_read(const char *path, struct lts *lts, struct alphabet *alphabet,

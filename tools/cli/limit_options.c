@@ -5,7 +5,6 @@
 #include "base/cpus.h"
 #include "base/memory.h"
 #include "tools/cli/option_values.h"
-#include "tools/cli/options.h"
 #include "tools/interruption.h"
 #include "tools/lts/allowance.h"
 #include "tools/lts/crew.h"
@@ -17,9 +16,9 @@ static struct {
 } given;
 
 struct poptOption allowance_options[] = {
-    {"time", '\0', POPT_ARG_STRING, &given.time, 0, "give up after this long", "TIME"},
-    {"max-memory", '\0', POPT_ARG_STRING, &given.memory, 0,
-     "give up at this much; by default, three quarters of the machine's", "SIZE"},
+    OPTION_VALUE("time", &given.time, "TIME", "give up after this long"),
+    OPTION_VALUE("max-memory", &given.memory, "SIZE",
+                 "give up at this much; by default, three quarters of the machine's"),
     POPT_TABLEEND,
 };
 
@@ -27,7 +26,7 @@ struct poptOption limit_options[] = {
     {"jobs", 'j', POPT_ARG_STRING, &given.threads, 0,
      "how many threads; by default, one for each core", "N"},
     OPTION_ALIAS("threads", &given.threads),
-    {NULL, '\0', POPT_ARG_INCLUDE_TABLE, allowance_options, 0, NULL, NULL},
+    OPTION_TABLE(allowance_options),
     POPT_TABLEEND,
 };
 

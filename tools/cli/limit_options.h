@@ -5,7 +5,7 @@
 #include "tools/cli/command.h"
 #include "tools/lts/allowance.h"
 
-/* For POPT_ARG_INCLUDE_TABLE: all of them, and those for a search on one thread. */
+/* For OPTION_TABLE: all of them, and those for a search on one thread. */
 extern struct poptOption limit_options[];
 extern struct poptOption allowance_options[];
 

@@ -9,7 +9,7 @@
 static struct {
   int is_json;
   int is_strict;
-} options;
+} given;
 
 /* What a file declares and imports. */
 struct census {
@@ -38,28 +38,31 @@ static struct census take_census(const struct unit *unit) {
   return census;
 }
 
-static void print_count(size_t count, const char *noun, const char *separator) {
-  printf("%zu %s%s%s", count, noun, plural(count), separator);
+static void add_count(struct text *out, const char *separator, size_t count, const char *noun) {
+  vd__text_printf(out, "%s%zu %s%s", separator, count, noun, plural(count));
 }
 
-static void print_census(const char *path, struct census census, size_t warning_count) {
-  print_escaped(path);
-  fputs(": ok: ", stdout);
-  if (census.events == 0 || census.actors + census.interfaces > 0) {
-    print_count(census.actors, "actor", ", ");
-    print_count(census.interfaces, "interface", ", ");
-    print_count(census.messages, "message", ", ");
+static void print_census(struct text *out, const char *path, struct census census,
+                         size_t warning_count) {
+  const bool has_actors = census.events == 0 || census.actors + census.interfaces > 0;
+  vd__text_escape(out, path, strlen(path));
+  vd__text_add(out, ": ok: ");
+  if (has_actors) {
+    add_count(out, "", census.actors, "actor");
+    add_count(out, ", ", census.interfaces, "interface");
+    add_count(out, ", ", census.messages, "message");
   }
   if (census.events > 0)
-    print_count(census.events, "event", ", ");
-  print_count(census.specs, "spec", "");
+    add_count(out, has_actors ? ", " : "", census.events, "event");
+  add_count(out, ", ", census.specs, "spec");
   if (census.networks > 0)
-    printf(", %zu network%s", census.networks, plural(census.networks));
+    add_count(out, ", ", census.networks, "network");
   if (census.properties > 0)
-    printf(", %zu propert%s", census.properties, census.properties == 1 ? "y" : "ies");
+    vd__text_printf(out, ", %zu propert%s", census.properties,
+                    census.properties == 1 ? "y" : "ies");
   if (warning_count > 0)
-    printf(", %zu warning%s", warning_count, plural(warning_count));
-  putchar('\n');
+    add_count(out, ", ", warning_count, "warning");
+  vd__text_add(out, "\n");
 }
 
 static void print_warnings(const struct warnings *warnings) {
@@ -99,14 +102,16 @@ static vd_exit_status report_on(const char *path, const struct unit *unit, json_
   struct warnings warnings = {0};
   vd_exit_status status = VD_EXIT_PASS;
   if (!lint_unit(unit, &warnings)) {
-    status = complain("out of memory");
+    status = complain_of_memory();
   } else if (entries) {
     json_array_append_new(entries, file_to_json(path, take_census(unit), &warnings));
   } else {
+    struct text line = {0};
     print_warnings(&warnings);
-    print_census(path, take_census(unit), warnings.list.count);
+    print_census(&line, path, take_census(unit), warnings.list.count);
+    status = conclude_in_text(&line, status);
   }
-  if (status == VD_EXIT_PASS && options.is_strict && warnings.list.count > 0)
+  if (status == VD_EXIT_PASS && given.is_strict && warnings.list.count > 0)
     status = VD_EXIT_VIOLATION;
   free_warnings(&warnings);
   return status;
@@ -127,9 +132,9 @@ static vd_exit_status lint_file(const char *path, const struct model *model, jso
 }
 
 static vd_exit_status lint_files(const char *const *operands, const struct model *model) {
-  json_t *entries = options.is_json ? json_array() : NULL;
-  if (options.is_json && !entries)
-    return complain("out of memory");
+  json_t *entries = given.is_json ? json_array() : NULL;
+  if (given.is_json && !entries)
+    return complain_of_memory();
   vd_exit_status worst = VD_EXIT_PASS;
   size_t count = 0;
   for (; operands[count]; count++) {
@@ -142,7 +147,7 @@ static vd_exit_status lint_files(const char *const *operands, const struct model
       !entries || (json_array_size(entries) == count &&
                    json_print(json_pack("{s:s*, s:O}", "verdict", verdict, "files", entries)));
   json_decref(entries);
-  return is_reported ? worst : complain("out of memory");
+  return is_reported ? worst : complain_of_memory();
 }
 
 static vd_exit_status run(const char *const *operands) {
@@ -160,10 +165,9 @@ const struct command lint_command = {
     .example = "vedette lint bank.vd",
     .options =
         (struct poptOption[]){
-            {"json", '\0', POPT_ARG_NONE, &options.is_json, 0, "print one JSON object", NULL},
-            {"strict", '\0', POPT_ARG_NONE, &options.is_strict, 0,
-             "exit with 1 if there is a warning", NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, spec_file_options, 0, NULL, NULL},
+            OPTION_FLAG("json", &given.is_json, "print one JSON object"),
+            OPTION_FLAG("strict", &given.is_strict, "exit with 1 if there is a warning"),
+            OPTION_TABLE(spec_file_options),
             POPT_TABLEEND,
         },
     .least_operands = 1,

@@ -1,11 +1,11 @@
 /* `vedette prove`: proves that a model's classes and components meet their specs. */
-#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "tools/cli/limit_options.h"
 #include "tools/cli/option_values.h"
 #include "tools/prove/report.h"
+#include "tools/replace.h"
 
 enum { MOST_DATA = 256, MOST_INPUTS = 60000 };
 
@@ -40,7 +40,7 @@ static bool read_data(number_array *data) {
                                 MOST_DATA);
     for (long long number = low; number <= high; number++)
       if (!numbers_add(data, number))
-        return !complain("out of memory");
+        return !complain_of_memory();
     item = *end ? end + 1 : NULL;
   }
   return true;
@@ -68,8 +68,9 @@ static bool read_options(struct proof *proof) {
 }
 
 static bool make_directory(void) {
-  return !given.directory || mkdir(given.directory, ACCESSPERMS) == 0 || errno == EEXIST ||
-         !complain("cannot create %s: %s", given.directory, strerror(errno));
+  struct text error = {0};
+  return !given.directory || make_directories(given.directory, ACCESSPERMS, &error) ||
+         !complain_with(&error);
 }
 
 static vd_exit_status conclude(struct proof *proof) {
@@ -77,7 +78,7 @@ static vd_exit_status conclude(struct proof *proof) {
   if (proof->prover.error.length > 0)
     return complain_with(&proof->prover.error);
   if (proof->lacks_memory)
-    return complain("out of memory");
+    return complain_of_memory();
   if (given.is_json)
     return conclude_in_json(proof_to_json(proof), proof_verdict(proof));
   proof_print(&text, proof);
@@ -118,20 +119,19 @@ const struct command prove_command = {
         (struct poptOption[]){
             {"define", 'D', POPT_ARG_ARGV, &given.definitions, 0,
              "set an `env` constant; may be repeated", "NAME=VALUE"},
-            {"emit-smt", '\0', POPT_ARG_STRING, &given.directory, 0,
-             "keep the conditions in this directory", "DIR"},
-            {"smt-time", '\0', POPT_ARG_STRING, &given.patience, 0,
-             "give up on one condition after this long; 10s by default", "TIME"},
-            {"messages", '\0', POPT_ARG_STRING, &given.messages, 0,
-             "the environment sends so many; by default, as many as is quick", "N"},
-            {"waiting", '\0', POPT_ARG_STRING, &given.waiting, 0,
-             "so many of those wait at once; 2 by default", "N"},
-            {"actors", '\0', POPT_ARG_STRING, &given.actors, 0,
-             "a component has so many; 8 by default", "N"},
-            {"data", '\0', POPT_ARG_STRING, &given.data, 0,
-             "the numbers that the environment sends, as in 0..3,10", "LIST"},
-            {"json", '\0', POPT_ARG_NONE, &given.is_json, 0, "print one JSON object", NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, allowance_options, 0, NULL, NULL},
+            OPTION_VALUE("emit-smt", &given.directory, "DIR",
+                         "keep the conditions in this directory"),
+            OPTION_VALUE("smt-time", &given.patience, "TIME",
+                         "give up on one condition after this long; 10s by default"),
+            OPTION_VALUE("messages", &given.messages, "N",
+                         "the environment sends so many; by default, as many as is quick"),
+            OPTION_VALUE("waiting", &given.waiting, "N",
+                         "so many of those wait at once; 2 by default"),
+            OPTION_VALUE("actors", &given.actors, "N", "a component has so many; 8 by default"),
+            OPTION_VALUE("data", &given.data, "LIST",
+                         "the numbers that the environment sends, as in 0..3,10"),
+            OPTION_FLAG("json", &given.is_json, "print one JSON object"),
+            OPTION_TABLE(allowance_options),
             POPT_TABLEEND,
         },
     .least_operands = 2,

@@ -3,10 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/cli/dossier.h"
+#include "tools/cli/graph_job.h"
 #include "tools/cli/limit_options.h"
 #include "tools/draw/graphviz.h"
-#include "tools/lts/hiding.h"
 #include "tools/lts/refine/refine.h"
 #include "tools/progress.h"
 #include "tools/replace.h"
@@ -28,11 +27,7 @@ struct sizes {
 
 struct job {
   enum equivalence equivalence;
-  size_t threads;
-  struct allowance allowance;
-  struct effort effort;
-  struct aut_dialect dialect;
-  struct alphabet alphabet;
+  struct graph_job graphs;
   struct lts lts;
   struct sizes original;
 };
@@ -63,25 +58,25 @@ static bool check_output(const char *const *inputs) {
   if (picture_format_of(given.output) != PICTURE_UNKNOWN)
     return !complain_of_usage(&reduce_command,
                               "-o writes .aut or .fc2; for a picture, pipe to `vedette draw -`");
-  if (model_kind_of(given.output, MODEL_GRAPH) != MODEL_GRAPH)
-    return !complain("%s is named like a model, and -o writes .aut or .fc2", given.output);
-  return spares_inputs(given.output, inputs) &&
+  return spares_models(given.output, inputs) &&
          (can_replace_file(given.output, &error) || !complain_with(&error));
 }
 
 static vd_exit_status minimise(struct job *job) {
-  struct text error = {0};
   job->original = sizes_of(&job->lts);
-  if (given.hidden && !lts_hide(&job->lts, &job->alphabet, given.hidden, &job->effort, &error))
-    return job->effort.cut == CUT_NONE ? complain_with(&error) : VD_EXIT_INCONCLUSIVE;
+  const vd_exit_status status = graph_job_hide(&job->graphs, given.hidden, &job->lts);
+  if (status != VD_EXIT_PASS)
+    return status;
   (void)progress_begin_counting("steps", UINT64_MAX);
-  const bool is_minimal = lts_minimise(&job->lts, job->equivalence, job->threads, &job->effort);
+  const bool is_minimal =
+      lts_minimise(&job->lts, job->equivalence, job->graphs.threads, &job->graphs.effort);
   progress_end();
   if (!is_minimal)
     return VD_EXIT_INCONCLUSIVE;
-  return given.is_json && !given.output ? VD_EXIT_PASS
-                                        : graph_file_write(given.output, &job->lts, &job->alphabet,
-                                                           job->dialect, &job->effort);
+  return given.is_json && !given.output
+             ? VD_EXIT_PASS
+             : graph_file_write(given.output, &job->lts, &job->graphs.alphabet, job->graphs.dialect,
+                                &job->graphs.effort);
 }
 
 static void print_sizes(FILE *out, struct sizes sizes) {
@@ -109,23 +104,21 @@ static vd_exit_status report_sizes(const struct job *job) {
 }
 
 static vd_exit_status run(const char *const *operands) {
-  struct job job = {.effort.allowance = &job.allowance};
-  if (!choose_equivalence(&job.equivalence) || !dialect_choose(&reduce_command, &job.dialect) ||
-      !limits_choose(&reduce_command, &job.threads, &job.allowance) || !check_output(operands))
+  struct job job = {0};
+  if (!choose_equivalence(&job.equivalence) || !graph_job_open(&job.graphs, &reduce_command) ||
+      !check_output(operands))
     return VD_EXIT_BAD_INPUT;
   const struct condensing how = {MIN(job.equivalence, EQUIVALENCE_BRANCHING),
-                                 .threads = job.threads};
-  const struct graph_request request = {&reduce_command, PURPOSE_GRAPH, job.threads,
-                                        given.is_compositional ? &how : NULL};
-  vd_exit_status status =
-      model_graph_read(request, operands[0], &job.lts, &job.alphabet, &job.dialect, &job.effort);
+                                 .threads = job.graphs.threads};
+  vd_exit_status status = graph_job_read(&job.graphs, operands[0], PURPOSE_GRAPH,
+                                         given.is_compositional ? &how : NULL, &job.lts);
   if (status == VD_EXIT_PASS)
     status = minimise(&job);
   if (status != VD_EXIT_BAD_INPUT)
-    status =
-        status == VD_EXIT_PASS ? report_sizes(&job) : report_cut(job.effort.cut, given.is_json);
+    status = status == VD_EXIT_PASS ? report_sizes(&job)
+                                    : report_cut(job.graphs.effort.cut, given.is_json);
   lts_free(&job.lts);
-  alphabet_free(&job.alphabet);
+  alphabet_free(&job.graphs.alphabet);
   return status;
 }
 
@@ -136,21 +129,17 @@ const struct command reduce_command = {
     .example = "vedette reduce protocol.aut --by branching -o small.aut",
     .options =
         (struct poptOption[]){
-            {"by", '\0', POPT_ARG_STRING, &given.equivalence, 0, "the equivalence to keep",
-             "strong|branching|divbranching|weak"},
-            {"divergence", '\0', POPT_ARG_NONE, &given.keeps_divergence, 0,
-             "with branching, keep endless internal runs", NULL},
-            {"hide", '\0', POPT_ARG_ARGV, &given.hidden, 0, "first make these actions internal",
-             "NAME,..."},
-            {"compositional", '\0', POPT_ARG_NONE, &given.is_compositional, 0,
-             "build a network by parts, minimising each", NULL},
+            OPTION_VALUE("by", &given.equivalence, "strong|branching|divbranching|weak",
+                         "the equivalence to keep"),
+            OPTION_FLAG("divergence", &given.keeps_divergence,
+                        "with branching, keep endless internal runs"),
+            OPTION_LIST("hide", &given.hidden, "NAME,...", "first make these actions internal"),
+            OPTION_FLAG("compositional", &given.is_compositional,
+                        "build a network by parts, minimising each"),
             {"output", 'o', POPT_ARG_STRING, &given.output, 0,
              "write to this file instead of standard output", "FILE"},
-            {"json", '\0', POPT_ARG_NONE, &given.is_json, 0,
-             "print only the sizes, as one JSON object", NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, definition_options, 0, NULL, NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, dialect_options, 0, NULL, NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, limit_options, 0, NULL, NULL},
+            OPTION_FLAG("json", &given.is_json, "print only the sizes, as one JSON object"),
+            OPTION_TABLE(graph_options),
             POPT_TABLEEND,
         },
     .least_operands = 1,

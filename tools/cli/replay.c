@@ -6,8 +6,7 @@
 #include "base/size.h"
 #include "tools/cli/check_options.h"
 #include "tools/cli/command.h"
-#include "tools/cli/options.h"
-#include "tools/cli/trace_file.h"
+#include "tools/input/trace_file.h"
 #include "tools/replay/launch.h"
 #include "tools/view/json.h"
 
@@ -22,15 +21,18 @@ static struct {
 static bool find_violation(struct trace_file *trace, const struct unit *unit, uint64_t *event) {
   struct checker *checker = vd__checker_create(unit, (struct checker_options){.lane_count = 1});
   if (!checker)
-    return !complain("out of memory");
+    return !complain_of_memory();
   struct checker_lane *lane = vd__checker_lane(checker, 0);
-  for (enum reader_status status = READER_EVENT; status == READER_EVENT && *event == 0;) {
+  enum reader_status status = READER_EVENT;
+  while (status == READER_EVENT && *event == 0) {
     status = trace_file_check(trace, lane);
     for (struct finding *finding; (finding = vd__checker_take_finding(lane)); free(finding))
       if (*event == 0 && finding->report.level == VD_REPORT_VIOLATION)
         *event = finding->event;
   }
   vd__checker_free(checker);
+  if (*event == 0 && status == READER_FAILED)
+    return !complain_with(&trace->error);
   return *event != 0 ||
          !complain("--until violation: the trace violates no spec of %s", given.spec);
 }
@@ -42,11 +44,11 @@ static bool prepare(struct launch *launch, bool seeks_violation) {
       (stat(launch->trace, &status) == 0 && S_ISFIFO(status.st_mode)))
     return !complain_of_usage(&replay_command, "the trace must be a file");
   struct trace_file trace;
-  if (!trace_file_open(&trace, launch->trace, NULL))
+  if (!trace_file_open(&trace, launch->trace))
     return false;
   struct text error = {0};
   struct unit *unit =
-      given.spec ? vd__unit_load(given.spec, vd__reader_declarations(trace.reader)->schema, &error)
+      given.spec ? vd__unit_load(given.spec, trace_file_declarations(&trace)->schema, &error)
                  : NULL;
   const bool is_ready = given.spec && !unit
                             ? !complain_with(&error)
@@ -119,11 +121,8 @@ static bool print_json(enum replay_outcome outcome, const struct board *board,
                              "message", json_from_text(message));
   const uint64_t culprit =
       board->outcome == REPLAY_DIVERGED ? board->culprit : MAX(board->turn, board->events + 1);
-  if (outcome == REPLAY_DIVERGED &&
-      json_object_set_new(object, "divergence", json_integer((json_int_t)culprit)) != 0) {
-    json_decref(object);
-    return false;
-  }
+  if (outcome == REPLAY_DIVERGED)
+    json_add(&object, "divergence", json_integer((json_int_t)culprit));
   return json_print(object);
 }
 
@@ -142,7 +141,7 @@ static vd_exit_status conclude(const struct launch *launch, const struct landing
                                                        .presentation.is_json = given.is_json});
   else if (given.is_json && outcome != REPLAY_REFUSED &&
            !print_json(outcome, &landing->board, vd__text_string(&message)))
-    status = complain("out of memory");
+    status = complain_of_memory();
   vd__text_free(&message);
   return status;
 }
@@ -185,15 +184,14 @@ const struct command replay_command = {
                         "  vedette replay --only /alice run.vdt -- ./bank\n",
     .options =
         (struct poptOption[]){
-            {"until", '\0', POPT_ARG_STRING, &given.until, 0,
-             "stop in gdb at this event's handler, or at the first `violation` or `divergence`",
-             "EVENT"},
-            {"only", '\0', POPT_ARG_STRING, &given.only, 0,
-             "replay just this actor and its descendants", "PATH"},
+            OPTION_VALUE(
+                "until", &given.until, "EVENT",
+                "stop in gdb at this event's handler, or at the first `violation` or `divergence`"),
+            OPTION_VALUE("only", &given.only, "PATH", "replay just this actor and its descendants"),
             {"spec", '\0', POPT_ARG_STRING, &given.spec, OPTION_ONLY_ONCE,
              "check the replayed run against these specs", "FILE.vd"},
-            {"json", '\0', POPT_ARG_NONE, &given.is_json, 0,
-             "print one JSON object; the program's output goes to standard error", NULL},
+            OPTION_FLAG("json", &given.is_json,
+                        "print one JSON object; the program's output goes to standard error"),
             POPT_TABLEEND,
         },
     .least_operands = 2,

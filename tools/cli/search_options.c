@@ -8,9 +8,8 @@
 
 #include "base/cpus.h"
 #include "base/memory.h"
-#include "tools/cli/options.h"
-#include "tools/cli/show_pass.h"
 #include "tools/interruption.h"
+#include "tools/show/pass.h"
 
 enum { USUAL_STEPS = 1000000, MOST_JOBS = 1024 };
 
@@ -28,20 +27,19 @@ static struct {
 struct poptOption search_options[] = {
     {"spec", '\0', POPT_ARG_STRING, &given.spec, OPTION_ONLY_ONCE,
      "check these specs, as VEDETTE_SPEC does", "FILE.vd"},
-    {"seed", '\0', POPT_ARG_STRING, &given.seed, 0, "for the schedules and vd_random; 1 by default",
-     "N"},
+    OPTION_VALUE("seed", &given.seed, "N", "for the schedules and vd_random; 1 by default"),
     {"jobs", 'j', POPT_ARG_STRING, &given.jobs, 0,
      "how many runs at once; by default enough for all cores", "N"},
-    {"allow", '\0', POPT_ARG_ARGV, &given.allowed, 0, "let these pass",
-     "cycle|stuck|deadlock|exit|violation,..."},
-    {"slack", '\0', POPT_ARG_STRING, &given.slack, 0,
-     "a timer due this soon may go ahead of mail; 1ms by default", "TIME"},
-    {"max-steps", '\0', POPT_ARG_STRING, &given.most_steps, 0,
-     "the longest that a run may be; 1000000 by default", "N"},
-    {"max-memory", '\0', POPT_ARG_STRING, &given.most_memory, 0,
-     "the most resident memory that a run may take", "SIZE"},
-    {"patience", '\0', POPT_ARG_STRING, &given.patience, 0,
-     "a step that takes this long is a stall; 5s by default", "TIME"},
+    OPTION_LIST("allow", &given.allowed, "cycle|stuck|deadlock|exit|violation,...",
+                "let these pass"),
+    OPTION_VALUE("slack", &given.slack, "TIME",
+                 "a timer due this soon may go ahead of mail; 1ms by default"),
+    OPTION_VALUE("max-steps", &given.most_steps, "N",
+                 "the longest that a run may be; 1000000 by default"),
+    OPTION_VALUE("max-memory", &given.most_memory, "SIZE",
+                 "the most resident memory that a run may take"),
+    OPTION_VALUE("patience", &given.patience, "TIME",
+                 "a step that takes this long is a stall; 5s by default"),
     POPT_TABLEEND,
 };
 

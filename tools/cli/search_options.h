@@ -5,7 +5,7 @@
 #include "tools/cli/option_values.h"
 #include "tools/explore/search.h"
 
-/* For POPT_ARG_INCLUDE_TABLE. */
+/* For OPTION_TABLE. */
 extern struct poptOption search_options[];
 
 /* Fills in all but the bounds on schedules and time, and passes the spec on to the program.

@@ -4,15 +4,14 @@
 
 #include "base/size.h"
 #include "tools/cli/command.h"
-#include "tools/cli/options.h"
 #include "tools/cli/show_page.h"
-#include "tools/cli/show_pass.h"
 #include "tools/out_of_memory.h"
 #include "tools/replace.h"
 #include "tools/show/causes.h"
 #include "tools/show/export.h"
 #include "tools/show/listing.h"
 #include "tools/show/mermaid.h"
+#include "tools/show/pass.h"
 #include "tools/show/perfetto.h"
 #include "tools/show/statistics.h"
 
@@ -30,7 +29,7 @@ static struct {
   int wants_statistics;
   int wants_declarations;
   int wants_times;
-} options;
+} given;
 
 /* One run of the command. */
 struct job {
@@ -46,11 +45,11 @@ struct job {
 
 static struct show_view *make_text_view(const struct job *job) {
   (void)job;
-  if (options.wants_statistics)
-    return statistics_view(options.is_json);
-  if (options.wants_declarations)
-    return options.is_json ? json_declarations_view() : declarations_view();
-  return (options.is_json ? json_listing_view : listing_view)(options.wants_times);
+  if (given.wants_statistics)
+    return statistics_view(given.is_json);
+  if (given.wants_declarations)
+    return given.is_json ? json_declarations_view() : declarations_view();
+  return (given.is_json ? json_listing_view : listing_view)(given.wants_times);
 }
 
 static struct show_view *make_export_view(const struct job *job) {
@@ -81,20 +80,20 @@ static const struct format {
 
 /* The option that only the text format takes, or NULL. */
 static const char *text_option(void) {
-  return options.wants_statistics     ? "--stats"
-         : options.wants_declarations ? "--declarations"
-         : options.is_json            ? "--json"
-                                      : NULL;
+  return given.wants_statistics     ? "--stats"
+         : given.wants_declarations ? "--declarations"
+         : given.is_json            ? "--json"
+                                    : NULL;
 }
 
 /* NULL if --format names none. */
 static const struct format *chosen_format(void) {
-  const char *extension = options.output && !text_option() ? strrchr(options.output, '.') : NULL;
-  const char *name = options.is_html ? "html" : options.format;
+  const char *extension = given.output && !text_option() ? strrchr(given.output, '.') : NULL;
+  const char *name = given.is_html ? "html" : given.format;
   for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++) {
-    const char *given = name ? name : extension;
+    const char *word = name ? name : extension;
     const char *wanted = name ? format->name : format->extension;
-    if (given && wanted && strcasecmp(given, wanted) == 0)
+    if (word && wanted && strcasecmp(word, wanted) == 0)
       return format;
   }
   return name ? NULL : &formats[0];
@@ -106,22 +105,22 @@ static bool refuse_together(const char *one, const char *other) {
 }
 
 static bool choose_view(struct job *job) {
-  if (options.is_html && options.format && strcasecmp(options.format, "html") != 0)
+  if (given.is_html && given.format && strcasecmp(given.format, "html") != 0)
     return refuse_together("--html", "--format");
   const struct format *format = chosen_format();
   if (!format) {
-    complain_of_usage(&show_command, "--format takes " FORMAT_NAMES ", not `%s`", options.format);
+    complain_of_usage(&show_command, "--format takes " FORMAT_NAMES ", not `%s`", given.format);
     return false;
   }
   if (format != &formats[0] && text_option())
     return refuse_together(text_option(), format->name);
-  if (options.wants_declarations && options.wants_statistics)
+  if (given.wants_declarations && given.wants_statistics)
     return refuse_together("--declarations", "--stats");
-  if (options.wants_declarations && (job->effect || selection_is_partial(&job->selection)))
+  if (given.wants_declarations && (job->effect || selection_is_partial(&job->selection)))
     return refuse_together("--declarations", "a filter");
   if (!format->make_view)
     return true;
-  if (options.page.spec_path || options.page.most_events) {
+  if (given.page.spec_path || given.page.most_events) {
     complain_of_usage(&show_command, "--spec and --max-events are only for --html");
     return false;
   }
@@ -131,22 +130,19 @@ static bool choose_view(struct job *job) {
 
 static bool choose_events(struct job *job) {
   struct selection *selection = &job->selection;
-  selection->message_names = options.messages;
-  if (options.causes && (!vd__count_parse(options.causes, &job->effect) || job->effect == 0)) {
-    complain("--causes takes the number of an event, from 1, not `%s`", options.causes);
+  selection->message_names = given.messages;
+  if (given.causes && (!vd__count_parse(given.causes, &job->effect) || job->effect == 0)) {
+    complain("--causes takes the number of an event, from 1, not `%s`", given.causes);
     return false;
   }
-  return selection_add_paths(selection, options.actors, false, &job->error) &&
-         selection_add_paths(selection, options.components, true, &job->error) &&
-         (!options.range || selection_set_range(selection, options.range, &job->error));
+  return selection_add_paths(selection, given.actors, false, &job->error) &&
+         selection_add_paths(selection, given.components, true, &job->error) &&
+         (!given.range || selection_set_range(selection, given.range, &job->error));
 }
 
 static bool find_causes(struct job *job, FILE *out) {
-  struct show_view *view = causes_view(job->effect, &job->causes);
-  if (!view)
-    return fail_for_memory(&job->error);
-  const bool is_found = show_pass(job->path, NULL, view, out, &job->error);
-  view->free(view);
+  const bool is_found =
+      show_pass_and_free(job->path, NULL, causes_view(job->effect, &job->causes), out, &job->error);
   job->selection.among = &job->causes;
   job->selection.last = MIN(job->selection.last, job->effect);
   return is_found;
@@ -154,12 +150,12 @@ static bool find_causes(struct job *job, FILE *out) {
 
 static bool show(struct job *job, FILE *out) {
   struct show_view *survey = job->view ? job->view->survey : NULL;
-  if ((survey || job->effect || !job->view) && !make_rereadable(&job->path, &job->error))
+  if ((survey || job->effect || !job->view) && !input_make_rereadable(&job->path))
     return false;
   if (job->effect && !find_causes(job, out))
     return false;
   if (!job->view)
-    return show_page(job->path, &options.page, &job->selection, out, &job->error);
+    return show_page(job->path, &given.page, &job->selection, out, &job->error);
   return (!survey || show_pass(job->path, NULL, survey, out, &job->error)) &&
          show_pass(job->path, &job->selection, job->view, out, &job->error);
 }
@@ -175,7 +171,7 @@ static void keep_private(const char *trace) {
 static bool show_in_file(struct job *job, const char *path) {
   if (is_same_file(path, job->path))
     return fail_to_write(&job->error, path, "it is the trace");
-  if (options.page.spec_path && is_same_file(path, options.page.spec_path))
+  if (given.page.spec_path && is_same_file(path, given.page.spec_path))
     return fail_to_write(&job->error, path, "it is the spec");
   keep_private(job->path);
   FILE *out = replacement_open(path, &job->error);
@@ -189,7 +185,7 @@ static vd_exit_status run(const char *const *operands) {
   struct job job = {.path = operands[0], .selection.last = UINT64_MAX};
   const bool is_shown =
       choose_events(&job) && choose_view(&job) &&
-      (names_file(options.output) ? show_in_file(&job, options.output) : show(&job, stdout));
+      (names_file(given.output) ? show_in_file(&job, given.output) : show(&job, stdout));
   if (job.error.length > 0)
     complain_with(&job.error);
   if (job.view)
@@ -210,33 +206,32 @@ const struct command show_command = {
                         "  vedette show run.vdt --format jsonl -o run.jsonl\n",
     .options =
         (struct poptOption[]){
-            {"actor", '\0', POPT_ARG_ARGV, &options.actors, 0,
-             "only events from or to this actor; may be repeated", "PATH"},
-            {"component", '\0', POPT_ARG_ARGV, &options.components, 0,
-             "the same for an actor and all below it", "PATH"},
-            {"message", '\0', POPT_ARG_ARGV, &options.messages, 0,
-             "only events of this message, or CLASS.NAME; may be repeated", "NAME"},
-            {"range", '\0', POPT_ARG_STRING, &options.range, 0,
-             "only events with these numbers; either end may be left out", "FIRST..LAST"},
-            {"causes", '\0', POPT_ARG_STRING, &options.causes, 0,
-             "only this event and its causal past", "EVENT"},
-            {"stats", '\0', POPT_ARG_NONE, &options.wants_statistics, 0,
-             "count the events instead of listing them", NULL},
-            {"json", '\0', POPT_ARG_NONE, &options.is_json, 0, "print one JSON object", NULL},
-            {"format", '\0', POPT_ARG_STRING, &options.format, 0, "the format to write",
-             "text|jsonl|mermaid|perfetto|html"},
-            {"html", '\0', POPT_ARG_NONE, &options.is_html, 0,
-             "write a page with a sequence diagram; the same as --format html", NULL},
-            {"spec", '\0', POPT_ARG_STRING, &options.page.spec_path, OPTION_ONLY_ONCE,
+            OPTION_LIST("actor", &given.actors, "PATH",
+                        "only events from or to this actor; may be repeated"),
+            OPTION_LIST("component", &given.components, "PATH",
+                        "the same for an actor and all below it"),
+            OPTION_LIST("message", &given.messages, "NAME",
+                        "only events of this message, or CLASS.NAME; may be repeated"),
+            OPTION_VALUE("range", &given.range, "FIRST..LAST",
+                         "only events with these numbers; either end may be left out"),
+            OPTION_VALUE("causes", &given.causes, "EVENT", "only this event and its causal past"),
+            OPTION_FLAG("stats", &given.wants_statistics,
+                        "count the events instead of listing them"),
+            OPTION_FLAG("json", &given.is_json, "print one JSON object"),
+            OPTION_VALUE("format", &given.format, "text|jsonl|mermaid|perfetto|html",
+                         "the format to write"),
+            OPTION_FLAG("html", &given.is_html,
+                        "write a page with a sequence diagram; the same as --format html"),
+            {"spec", '\0', POPT_ARG_STRING, &given.page.spec_path, OPTION_ONLY_ONCE,
              "mark the violations of these specs on the page", "FILE.vd"},
-            {"max-events", '\0', POPT_ARG_STRING, &options.page.most_events, 0,
-             "the most that the page holds; 100000 by default", "N"},
-            {"output", 'o', POPT_ARG_STRING, &options.output, 0,
+            OPTION_VALUE("max-events", &given.page.most_events, "N",
+                         "the most that the page holds; 100000 by default"),
+            {"output", 'o', POPT_ARG_STRING, &given.output, 0,
              "write to this file instead of standard output", "FILE"},
-            {"times", '\0', POPT_ARG_NONE, &options.wants_times, 0,
-             "also list the ticks of the clock between the events", NULL},
-            {"declarations", '\0', POPT_ARG_NONE, &options.wants_declarations, 0,
-             "print the program's declarations instead", NULL},
+            OPTION_FLAG("times", &given.wants_times,
+                        "also list the ticks of the clock between the events"),
+            OPTION_FLAG("declarations", &given.wants_declarations,
+                        "print the program's declarations instead"),
             POPT_TABLEEND,
         },
     .least_operands = 1,

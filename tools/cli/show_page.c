@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/size.h"
-#include "tools/cli/check_options.h"
-#include "tools/cli/command.h"
+#include "tools/cli/option_values.h"
+#include "tools/cli/spec_file.h"
+#include "tools/input/trace_file.h"
 #include "tools/out_of_memory.h"
 #include "tools/page/page.h"
 #include "tools/view/conclusion.h"
@@ -45,7 +45,7 @@ static bool check_events(struct trace_file *trace, const struct unit *unit,
 /* With no spec, this only counts the events. */
 static bool check_trace(const char *path, struct page_verdict *verdict, struct text *error) {
   struct trace_file trace;
-  if (!open_for_pass(&trace, path))
+  if (!trace_file_open(&trace, path))
     return false;
   const struct unit *declarations = trace_file_declarations(&trace);
   struct unit *unit =
@@ -59,36 +59,21 @@ static bool check_trace(const char *path, struct page_verdict *verdict, struct t
   return is_checked;
 }
 
-static bool run_view(const char *path, struct selection *selection, struct show_view *view,
-                     FILE *out, struct text *error) {
-  if (!view)
-    return fail_for_memory(error);
-  const bool is_shown = show_pass(path, selection, view, out, error);
-  view->free(view);
-  return is_shown;
-}
-
-static bool read_limit(const char *text, uint64_t *most) {
-  *most = PAGE_EVENTS_BY_DEFAULT;
-  if (!text || (vd__count_parse(text, most) && *most > 0 && *most <= PAGE_EVENTS_AT_MOST))
-    return true;
-  complain("--max-events takes a number from 1 to %d, not `%s`", PAGE_EVENTS_AT_MOST, text);
-  return false;
-}
-
 bool show_page(const char *path, const struct page_request *request, struct selection *selection,
                FILE *out, struct text *error) {
   struct page_verdict verdict = {.spec_path = request->spec_path};
-  struct essentials essentials = {0};
+  struct essentials essentials = {.most = PAGE_EVENTS_BY_DEFAULT};
   uint64_t omitted_count = 0;
-  bool is_shown =
-      read_limit(request->most_events, &essentials.most) && check_trace(path, &verdict, error);
+  bool is_shown = option_count(&show_command, "--max-events", request->most_events, 1,
+                               PAGE_EVENTS_AT_MOST, &essentials.most) &&
+                  check_trace(path, &verdict, error);
   essentials.set.last = MIN(verdict.event_count, selection->last);
   if (is_shown && essentials.set.last >= MAX(selection->first, 1) + essentials.most)
-    is_shown = run_view(path, selection, essentials_view(&verdict, &essentials), out, error);
-  if (is_shown)
     is_shown =
-        run_view(path, selection, page_view(&verdict, &essentials, &omitted_count), out, error);
+        show_pass_and_free(path, selection, essentials_view(&verdict, &essentials), out, error);
+  if (is_shown)
+    is_shown = show_pass_and_free(path, selection, page_view(&verdict, &essentials, &omitted_count),
+                                  out, error);
   if (is_shown && omitted_count > 0)
     complain("note: the page leaves out %" PRIu64 " event%s, to stay within --max-events %" PRIu64,
              omitted_count, plural(omitted_count), essentials.most);

@@ -2,7 +2,7 @@
 #ifndef TOOLS_CLI_SHOW_PAGE_H
 #define TOOLS_CLI_SHOW_PAGE_H
 
-#include "tools/cli/show_pass.h"
+#include "tools/show/pass.h"
 
 struct page_request {
   char *spec_path;   /* or NULL */

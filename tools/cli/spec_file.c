@@ -1,13 +1,16 @@
-/* Loads specs by themselves, or with the classes and fields of a Rebeca model. */
+/* Loads specs, by themselves or with a Rebeca model, and says what is amiss with them. */
 #include "tools/cli/spec_file.h"
 
 #include <string.h>
 
+#include "monitor/lang/network.h"
+#include "tools/lint/lint.h"
+
 static char *given_model;
 
 struct poptOption spec_file_options[] = {
-    {"model", '\0', POPT_ARG_STRING, &given_model, 0,
-     "the specs are about the classes of this model", "FILE.rebeca"},
+    OPTION_VALUE("model", &given_model, "FILE.rebeca",
+                 "the specs are about the classes of this model"),
     POPT_TABLEEND,
 };
 
@@ -32,4 +35,24 @@ bool spec_file_open(struct model_specs *specs, const struct model *model, const 
   if (!specs->unit && may_lack_model(vd__text_string(error)))
     vd__text_add(error, "note: if the specs are about a Rebeca model, pass it with --model\n");
   return specs->unit != NULL;
+}
+
+/* Without memory to look, there is no warning. */
+void warn_of_specs(const struct unit *unit, const char *path) {
+  if (unit->spec_count == 0)
+    complain("warning: %s has no spec, so nothing is checked", path);
+  else if (unit->design && unit->design->specs.count > unit->spec_count)
+    complain(
+        "warning: the specs of %s that have parameters are only for networks, and are not checked",
+        path);
+  struct warnings warnings = {0};
+  (void)lint_unit(unit, &warnings);
+  for (size_t i = 0; i < warnings.list.count; i++) {
+    if (!warning_puts_verdict_in_doubt(&warnings.list.items[i]))
+      continue;
+    struct text text = {0};
+    print_warning(&text, &warnings.list.items[i]);
+    complain_with(&text);
+  }
+  free_warnings(&warnings);
 }

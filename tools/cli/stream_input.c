@@ -15,13 +15,11 @@ static void tell(const char *line) {
   complain("%s", line);
 }
 
-struct supply *stream_input_open(const struct command *command, const char *url,
-                                 struct stream_options options, bool follows) {
-  struct stream_reading reading = {.url = url,
-                                   .follows = follows,
-                                   .since = VD_FOREVER,
-                                   .patience = USUAL_PATIENCE,
-                                   .tell = tell};
+struct supply *stream_input_open(const struct command *command, struct stream_options options,
+                                 struct stream_reading reading) {
+  reading.since = VD_FOREVER;
+  reading.patience = USUAL_PATIENCE;
+  reading.tell = tell;
   if (!option_duration(command, "--since", options.since, 0, &reading.since) ||
       !option_duration(command, "--patience", options.patience, 1, &reading.patience))
     return NULL;

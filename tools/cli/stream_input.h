@@ -14,8 +14,8 @@ struct stream_options {
 /* False after saying that it is not. */
 bool operand_is_stream(const struct command *command, const char *operand);
 
-/* NULL after saying why not. With `follows`, interruptions are as follow.h says. */
-struct supply *stream_input_open(const struct command *command, const char *url,
-                                 struct stream_options options, bool follows);
+/* The options complete `reading`. NULL after saying why not. It catches interruptions. */
+struct supply *stream_input_open(const struct command *command, struct stream_options options,
+                                 struct stream_reading reading);
 
 #endif

@@ -1,7 +1,6 @@
 /* `vedette test`: runs a program under many schedules, to find one in which it goes wrong. */
 #include <stdio.h>
 
-#include "tools/cli/options.h"
 #include "tools/cli/search_options.h"
 #include "tools/explore/report.h"
 #include "tools/interruption.h"
@@ -131,25 +130,25 @@ const struct command test_command = {
                         "  vedette test --inject timeouts,failures --time 5m -- ./bank\n",
     .options =
         (struct poptOption[]){
-            {"exhaustive", '\0', POPT_ARG_NONE, &given.is_exhaustive, 0,
-             "cover every delivery order, instead of sampling them", NULL},
-            {"schedules", '\0', POPT_ARG_STRING, &given.schedules, 0,
-             "try at most this many; 10000 by default, unless exhaustive", "N"},
-            {"time", '\0', POPT_ARG_STRING, &given.time, 0,
-             "search for at most this long; 10s by default, or 1m if exhaustive", "TIME"},
-            {"inject", '\0', POPT_ARG_ARGV, &given.injected, 0, "also make these go wrong",
-             "timeouts|failures,..."},
-            {"faults", '\0', POPT_ARG_STRING, &given.faults, 0,
-             "inject at most this many in a run; 1 by default", "N"},
-            {"fail", '\0', POPT_ARG_STRING, &given.failing_class, 0,
-             "inject failures, and only into actors of this class", "CLASS"},
+            OPTION_FLAG("exhaustive", &given.is_exhaustive,
+                        "cover every delivery order, instead of sampling them"),
+            OPTION_VALUE("schedules", &given.schedules, "N",
+                         "try at most this many; 10000 by default, unless exhaustive"),
+            OPTION_VALUE("time", &given.time, "TIME",
+                         "search for at most this long; 10s by default, or 1m if exhaustive"),
+            OPTION_LIST("inject", &given.injected, "timeouts|failures,...",
+                        "also make these go wrong"),
+            OPTION_VALUE("faults", &given.faults, "N",
+                         "inject at most this many in a run; 1 by default"),
+            OPTION_VALUE("fail", &given.failing_class, "CLASS",
+                         "inject failures, and only into actors of this class"),
             {"output", 'o', POPT_ARG_STRING, &given.trace, 0,
              "save a finding here; PROGRAM-finding.vdt by default", "FILE"},
             OPTION_ALIAS("trace", &given.trace),
-            {"json", '\0', POPT_ARG_NONE, &given.is_json, 0, "print one JSON object", NULL},
-            {"unreduced", '\0', POPT_ARG_NONE, &given.is_unreduced, 0,
-             "as --exhaustive, but also reorder steps that are independent", NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, search_options, 0, NULL, NULL},
+            OPTION_FLAG("json", &given.is_json, "print one JSON object"),
+            OPTION_FLAG("unreduced", &given.is_unreduced,
+                        "as --exhaustive, but also reorder steps that are independent"),
+            OPTION_TABLE(search_options),
             POPT_TABLEEND,
         },
     .least_operands = 1,

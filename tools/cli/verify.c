@@ -2,7 +2,6 @@
 #include "tools/cli/dossier.h"
 #include "tools/cli/limit_options.h"
 #include "tools/cli/option_values.h"
-#include "tools/cli/options.h"
 #include "tools/rebeca/component.h"
 #include "tools/rebeca/counterexample.h"
 #include "tools/rebeca/reduction.h"
@@ -92,7 +91,7 @@ static vd_exit_status conclude(struct verification *verification) {
   if (verification->error.length > 0)
     return complain_with(&verification->error);
   if (verification->lacks_memory)
-    return complain("out of memory");
+    return complain_of_memory();
   if (given.is_json)
     return conclude_in_json(verification_to_json(verification), verification_verdict(verification));
   verification_print(&text, verification, given.shows_witnesses);
@@ -145,22 +144,22 @@ const struct command verify_command = {
         (struct poptOption[]){
             {"spec", '\0', POPT_ARG_STRING, &given.spec, OPTION_ONLY_ONCE,
              "also check the specs of this file", "FILE.vd"},
-            {"component", '\0', POPT_ARG_STRING, &given.component, 0,
-             "check only these rebecs, in an environment that may always send", "REBEC,..."},
-            {"reduce", '\0', POPT_ARG_NONE, &given.is_reduced, 0,
-             "skip orders of steps that make no difference; for a network, as --compositional",
-             NULL},
-            {"compositional", '\0', POPT_ARG_NONE, &given.is_compositional, 0,
-             "build a network by parts, minimising each", NULL},
-            {"no-groups", '\0', POPT_ARG_NONE, &given.ignores_groups, 0,
-             "with --compositional, do not group the members that share an index", NULL},
-            {"witnesses", '\0', POPT_ARG_NONE, &given.shows_witnesses, 0,
-             "also print the runs that show a property to hold", NULL},
+            OPTION_VALUE("component", &given.component, "REBEC,...",
+                         "check only these rebecs, in an environment that may always send"),
+            OPTION_FLAG(
+                "reduce", &given.is_reduced,
+                "skip orders of steps that make no difference; for a network, as --compositional"),
+            OPTION_FLAG("compositional", &given.is_compositional,
+                        "build a network by parts, minimising each"),
+            OPTION_FLAG("no-groups", &given.ignores_groups,
+                        "with --compositional, do not group the members that share an index"),
+            OPTION_FLAG("witnesses", &given.shows_witnesses,
+                        "also print the runs that show a property to hold"),
             {"output", 'o', POPT_ARG_STRING, &given.trace, 0,
              "save a counterexample here; MODEL-finding.vdt by default", "FILE"},
             OPTION_ALIAS("trace", &given.trace),
-            {"json", '\0', POPT_ARG_NONE, &given.is_json, 0, "print one JSON object", NULL},
-            {NULL, '\0', POPT_ARG_INCLUDE_TABLE, model_options, 0, NULL, NULL},
+            OPTION_FLAG("json", &given.is_json, "print one JSON object"),
+            OPTION_TABLE(model_options),
             POPT_TABLEEND,
         },
     .least_operands = 1,

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tools/descriptor.h"
 #include "tools/program.h"
 #include "tools/replace.h"
 
@@ -56,17 +57,6 @@ static bool run_dot(enum picture_format format, int input, int output, struct te
   return status == 0;
 }
 
-static bool fill(int descriptor, const struct text *contents) {
-  for (size_t done = 0; done < contents->length;) {
-    const ssize_t count =
-        pwrite(descriptor, contents->bytes + done, contents->length - done, (off_t)done);
-    if (count < 0)
-      return false;
-    done += (size_t)count;
-  }
-  return true;
-}
-
 static bool collect(int descriptor, struct text *picture, struct text *error) {
   char bytes[BUFSIZ];
   ssize_t count;
@@ -84,7 +74,7 @@ static bool render(enum picture_format format, const struct text *graph, struct 
   const int input = memfd_create("graph", MFD_CLOEXEC);
   const int output = memfd_create("picture", MFD_CLOEXEC);
   const bool is_drawn =
-      input >= 0 && output >= 0 && fill(input, graph)
+      input >= 0 && output >= 0 && write_all_at(input, graph->bytes, graph->length, 0)
           ? run_dot(format, input, output, error) && collect(output, picture, error)
           : fail_to_run(error, errno);
   if (input >= 0)

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -32,22 +31,6 @@ static bool may_write(const struct output_file *output, struct text *error) {
   return fail_to_write(error, path, "it exists, and vedette gen did not write it");
 }
 
-static bool make_directories(const char *directory, struct text *error) {
-  char *path = strdup(directory);
-  if (!path)
-    return fail_to_write(error, directory, strerror(ENOMEM));
-  bool made = true;
-  for (char *end = path; made && *end;) {
-    end = strchrnul(end + 1, '/');
-    const char separator = *end;
-    *end = '\0';
-    made = mkdir(path, 0777) == 0 || errno == EEXIST || fail_to_write(error, path, strerror(errno));
-    *end = separator;
-  }
-  free(path);
-  return made;
-}
-
 static bool replace_all(const struct output_file *outputs, size_t count, struct text *error) {
   size_t drafted = 0;
   while (drafted < count && draft_write(vd__text_string(&outputs[drafted].path), drafted,
@@ -70,7 +53,7 @@ bool write_outputs(const char *directory, const struct output_file *outputs, siz
     if (!may_write(&outputs[i], error))
       return false;
   }
-  return make_directories(directory, error) && replace_all(outputs, count, error);
+  return make_directories(directory, ACCESSPERMS, error) && replace_all(outputs, count, error);
 }
 
 void free_output(struct output_file *output) {

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tools/colour.h"
 #include "tools/out_of_memory.h"
 
 /* Blocks of a fixed size, so that the compiler counts them with vector instructions. */
@@ -33,11 +34,11 @@ void quote_briefly(struct text *message, const char *text, size_t length) {
 }
 
 void batch_warn(const struct batch *batch, uint64_t line, struct text *message) {
-  struct text name = {0};
-  vd__text_escape(&name, batch->log_name, strlen(batch->log_name));
-  fprintf(stderr, "%s:%" PRIu64 ": warning: %s\n", vd__text_string(&name), line,
-          vd__text_string(message));
-  vd__text_free(&name);
+  struct text warning = {0};
+  vd__text_escape(&warning, batch->log_name, strlen(batch->log_name));
+  vd__text_printf(&warning, ":%" PRIu64 ": warning: %s\n", line, vd__text_string(message));
+  print_coloured(stderr, vd__text_string(&warning));
+  vd__text_free(&warning);
   vd__text_free(message);
 }
 

@@ -85,13 +85,18 @@ bool batch_fail_for_memory(struct batch *batch);
 /* For a line that has a NUL byte, or is too long. */
 bool batch_refuse_line(struct batch *batch, struct extent line);
 
-/* Finds the line at `start`, less any byte order mark, which each of several joined files may have.
- * False, with an error, if it cannot be text. */
-static inline bool batch_line(struct batch *batch, const char *start, struct extent *line) {
+/* The line of a batch at `start`, less any byte order mark, which each of several joined files may
+ * have. */
+static inline struct extent line_at(const char *start) {
   if (UNLIKELY(*start == '\xEF') && strncmp(start, "\xEF\xBB\xBF", 3) == 0)
     start += 3;
-  *line = (struct extent){start, rawmemchr(start, '\n')};
-  return LIKELY(line->end < batch->first_nul && line->end - start <= RECORD_SIZE_LIMIT) ||
+  return (struct extent){start, rawmemchr(start, '\n')};
+}
+
+/* The same for a log's. False, with an error, if it cannot be a record. */
+static inline bool batch_line(struct batch *batch, const char *start, struct extent *line) {
+  *line = line_at(start);
+  return LIKELY(line->end < batch->first_nul && line->end - line->start <= RECORD_SIZE_LIMIT) ||
          batch_refuse_line(batch, *line);
 }
 

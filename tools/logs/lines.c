@@ -8,7 +8,7 @@
 #include "tools/interruption.h"
 
 /* A batch and its records stay in a core's cache, and take far longer than waking a thread. */
-enum { READ_SIZE = 64 * 1024 };
+enum { READ_SIZE = 64 * 1024, ENDING_SIZE = sizeof "\n" + TEXT_SLACK };
 
 static const struct {
   const char *start;
@@ -24,7 +24,7 @@ static const struct {
 
 bool lines_are_ready(const struct lines *lines) {
   struct pollfd input = {.fd = lines->descriptor, .events = POLLIN};
-  return lines->start.size > 0 || TEMP_FAILURE_RETRY(poll(&input, 1, 0)) > 0;
+  return lines->is_rewound || TEMP_FAILURE_RETRY(poll(&input, 1, 0)) > 0;
 }
 
 static bool fail(struct batch *batch, const char *problem) {
@@ -61,11 +61,15 @@ static char *unify_line_ends(struct lines *lines, char *start, char *end) {
   return kept;
 }
 
+static size_t longest_line(const struct lines *lines) {
+  return lines->awaited_size > 0 ? lines->awaited_size : RECORD_SIZE_LIMIT + READ_SIZE;
+}
+
 /* Returns the end of the whole lines. One that is too long is ended here, to be refused. */
 static char *cut_after_lines(struct lines *lines, struct batch *batch, char *end) {
   char *newline = memrchr(batch->text.items, '\n', (size_t)(end - batch->text.items));
   char *cut = newline ? newline + 1 : batch->text.items;
-  batch->is_last |= end - cut > RECORD_SIZE_LIMIT + READ_SIZE;
+  batch->is_last |= (size_t)(end - cut) > longest_line(lines);
   vd__text_clear(&lines->rest);
   if (batch->is_last && cut < end) {
     *end = '\n';
@@ -75,33 +79,42 @@ static char *cut_after_lines(struct lines *lines, struct batch *batch, char *end
   return cut;
 }
 
-static ssize_t read_some(struct lines *lines, char *room) {
-  const size_t size = MIN(lines->start.size, READ_SIZE);
-  if (size > 0) {
-    memcpy(room, lines->start.data, size);
-    lines->start = (vd_bytes){(const char *)lines->start.data + size, lines->start.size - size};
-    return (ssize_t)size;
-  }
-  return read_or_fail_if_interrupted(lines->descriptor, room, READ_SIZE);
+/* Adds to the text, and leaves room for its ending. */
+static bool read_more(struct lines *lines, struct batch *batch) {
+  size_t start;
+  do {
+    if (!ARRAY_RESERVE(&batch->text, READ_SIZE + ENDING_SIZE))
+      return batch_fail_for_memory(batch);
+    start = batch->text.count;
+    char *fresh = batch->text.items + start;
+    const ssize_t size = read_or_fail_if_interrupted(lines->descriptor, fresh, READ_SIZE);
+    if (size < 0) {
+      char buffer[128];
+      return fail(batch, strerror_r(errno, buffer, sizeof buffer));
+    }
+    batch->is_last = size == 0;
+    batch->text.count = (size_t)(unify_line_ends(lines, fresh, fresh + size) - batch->text.items);
+    lines->size += (size_t)size;
+  } while (lines->awaited_size > 0 && batch->text.count <= lines->awaited_size && !batch->is_last &&
+           !memchr(batch->text.items + start, '\n', batch->text.count - start));
+  return true;
 }
 
 bool lines_read(struct lines *lines, struct batch *batch) {
   batch_clear(batch);
   batch->log_name = lines->name;
   batch->first_line = lines->count + 1;
-  if (lines->rest.failed ||
-      !ARRAY_RESERVE(&batch->text, lines->rest.length + READ_SIZE + sizeof "\n" + TEXT_SLACK))
+  batch->is_last = false;
+  if (lines->rest.failed || !ARRAY_RESERVE(&batch->text, lines->rest.length + ENDING_SIZE))
     return batch_fail_for_memory(batch);
+  memcpy(batch->text.items, vd__text_string(&lines->rest), lines->rest.length);
+  batch->text.count = lines->rest.length;
+  if (!lines->is_rewound && !read_more(lines, batch))
+    return false;
+  lines->is_rewound = false;
 
   char *text = batch->text.items;
-  char *fresh = mempcpy(text, vd__text_string(&lines->rest), lines->rest.length);
-  const ssize_t size = read_some(lines, fresh);
-  if (size < 0) {
-    char buffer[128];
-    return fail(batch, strerror_r(errno, buffer, sizeof buffer));
-  }
-  batch->is_last = size == 0;
-  char *end = cut_after_lines(lines, batch, unify_line_ends(lines, fresh, fresh + size));
+  char *end = cut_after_lines(lines, batch, text + batch->text.count);
   memset(end, 0, 1 + TEXT_SLACK);
   batch->text.count = (size_t)(end - text);
   batch->first_nul = text + strlen(text);

@@ -8,16 +8,18 @@
 struct lines {
   int descriptor;
   const char *name;
-  vd_bytes start;       /* what is to be read before the descriptor */
+  size_t awaited_size;  /* unless it is 0, reading goes on until a line is whole or has this size */
+  uint64_t size;        /* of all that has been read */
   uint64_t count;       /* handed out so far */
   struct text rest;     /* read, and not handed out */
+  bool is_rewound;      /* so that the next batch is made of `rest` alone */
   bool is_after_return; /* the last byte read was \r */
 };
 
 /* Whether lines_read would return without waiting. */
 bool lines_are_ready(const struct lines *lines);
 
-/* Reads once, and starts `batch` afresh with the lines that are then whole, which may be none.
+/* Reads, and starts `batch` afresh with the lines that are then whole, which may be none.
  * False, with an error in the batch, if the input cannot be read or is not text. */
 bool lines_read(struct lines *lines, struct batch *batch);
 

@@ -30,7 +30,7 @@ struct log {
   struct text *error;
 };
 
-static bool start(struct log *log, int descriptor, const char *name) {
+static bool start(struct log *log, struct lines *lines) {
   const bool is_json = log->catalogue.options.format == LOG_JSON_LINES;
   struct decoder *decoder = is_json ? &log->json.decoder : &log->csv.decoder;
   if (is_json)
@@ -38,11 +38,11 @@ static bool start(struct log *log, int descriptor, const char *name) {
   else if (!csv_decoder_open(&log->csv, &log->catalogue))
     return fail_for_memory(log->error);
   decoder->has_secrets = log->catalogue.has_secrets;
-  log->pipeline = pipeline_open(descriptor, name, log->catalogue.options.start, decoder);
+  log->pipeline = pipeline_open(lines, decoder);
   return log->pipeline || fail_for_memory(log->error);
 }
 
-struct log *log_open(int descriptor, const char *name, const struct unit *unit,
+struct log *log_open(struct lines *lines, const struct unit *unit,
                      const struct log_options *options, struct text *error) {
   struct log *log = aligned_alloc(alignof(struct log), sizeof *log);
   if (!log) {
@@ -50,7 +50,7 @@ struct log *log_open(int descriptor, const char *name, const struct unit *unit,
     return NULL;
   }
   *log = (struct log){.sorter.catalogue = &log->catalogue, .error = error};
-  if (catalogue_open(&log->catalogue, unit, options, error) && start(log, descriptor, name))
+  if (catalogue_open(&log->catalogue, unit, options, error) && start(log, lines))
     return log;
   log_close(log);
   return NULL;

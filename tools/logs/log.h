@@ -6,6 +6,7 @@
 #define TOOLS_LOGS_LOG_H
 
 #include "monitor/lang/unit.h"
+#include "tools/logs/lines.h"
 #include "tools/logs/options.h"
 #include "tools/logs/skipped.h"
 
@@ -18,8 +19,8 @@ enum log_status {
 };
 
 /* The arguments must outlive the log. Now, with NULL, or later, a failure appends to `error` a
- * diagnostic that calls the log `name`. */
-struct log *log_open(int descriptor, const char *name, const struct unit *unit,
+ * diagnostic. */
+struct log *log_open(struct lines *lines, const struct unit *unit,
                      const struct log_options *options, struct text *error);
 
 /* Sets the message, arguments, number and time of a VERB_LOG event. What it points to lasts until
@@ -36,7 +37,6 @@ void log_print_place_of_names(const struct log *log, struct text *out);
 /* The undeclared events so far. They belong to the log. */
 struct skipped *log_skipped(struct log *log);
 
-/* Leaves the descriptor open. */
 void log_close(struct log *log);
 
 #endif

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "base/cpus.h"
-#include "tools/logs/lines.h"
 
 enum {
   SLOT_COUNT = 8,
@@ -21,7 +20,7 @@ struct slot {
 struct pipeline {
   struct slot slots[SLOT_COUNT]; /* batch n is in slot n % SLOT_COUNT */
   struct decoder *decoder;
-  struct lines lines; /* for whoever has the turn */
+  struct lines *lines; /* for whoever has the turn */
 
   /* For the caller's thread. */
   size_t size_handed_over;
@@ -56,7 +55,7 @@ static void produce(struct pipeline *pipeline) {
   pthread_mutex_unlock(&pipeline->lock);
 
   slot->batch.has_secrets = decoder->has_secrets;
-  const bool is_read = lines_read(&pipeline->lines, &slot->batch);
+  const bool is_read = lines_read(pipeline->lines, &slot->batch);
   const bool is_independent = is_read && decoder->is_independent(decoder, &slot->batch);
   if (is_independent) {
     pthread_mutex_lock(&pipeline->lock);
@@ -67,7 +66,7 @@ static void produce(struct pipeline *pipeline) {
   if (is_read)
     decoder->decode(decoder, &slot->batch);
   if (!is_independent)
-    lines_take_back(&pipeline->lines, &slot->batch);
+    lines_take_back(pipeline->lines, &slot->batch);
 
   pthread_mutex_lock(&pipeline->lock);
   if (!is_independent)
@@ -80,7 +79,7 @@ static void *work_ahead(void *argument) {
   struct pipeline *pipeline = argument;
   pthread_mutex_lock(&pipeline->lock);
   while (!pipeline->has_ended) {
-    if (can_begin(pipeline) && lines_are_ready(&pipeline->lines))
+    if (can_begin(pipeline) && lines_are_ready(pipeline->lines))
       produce(pipeline);
     else
       pthread_cond_wait(&pipeline->changed, &pipeline->lock);
@@ -98,13 +97,12 @@ static void consider_second_thread(struct pipeline *pipeline, const struct batch
         pthread_create(&pipeline->second_thread, NULL, work_ahead, pipeline) == 0;
 }
 
-struct pipeline *pipeline_open(int descriptor, const char *name, vd_bytes start,
-                               struct decoder *decoder) {
+struct pipeline *pipeline_open(struct lines *lines, struct decoder *decoder) {
   struct pipeline *pipeline = aligned_alloc(alignof(struct pipeline), sizeof *pipeline);
   if (pipeline)
     *pipeline = (struct pipeline){
         .decoder = decoder,
-        .lines = {.descriptor = descriptor, .name = name, .start = start},
+        .lines = lines,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };
@@ -118,7 +116,7 @@ const struct batch *pipeline_next(struct pipeline *pipeline) {
   pipeline->released = wanted;
   pthread_cond_signal(&pipeline->changed);
   while (pipeline->begun == wanted || !slot->is_decoded) {
-    if (can_begin(pipeline) && (pipeline->begun == wanted || lines_are_ready(&pipeline->lines)))
+    if (can_begin(pipeline) && (pipeline->begun == wanted || lines_are_ready(pipeline->lines)))
       produce(pipeline);
     else
       pthread_cond_wait(&pipeline->changed, &pipeline->lock);
@@ -140,7 +138,6 @@ void pipeline_close(struct pipeline *pipeline) {
   }
   for (size_t i = 0; i < SLOT_COUNT; i++)
     batch_free(&pipeline->slots[i].batch);
-  lines_free(&pipeline->lines);
   pthread_cond_destroy(&pipeline->changed);
   pthread_mutex_destroy(&pipeline->lock);
   free(pipeline);

@@ -7,7 +7,7 @@
 #ifndef TOOLS_LOGS_PIPELINE_H
 #define TOOLS_LOGS_PIPELINE_H
 
-#include "tools/logs/batch.h"
+#include "tools/logs/lines.h"
 
 /* A format's part of the work. Its owner embeds it. */
 struct decoder {
@@ -21,13 +21,12 @@ struct decoder {
 struct pipeline;
 
 /* The arguments must outlive the pipeline. NULL if memory ran out. */
-struct pipeline *pipeline_open(int descriptor, const char *name, vd_bytes start,
-                               struct decoder *decoder);
+struct pipeline *pipeline_open(struct lines *lines, struct decoder *decoder);
 
 /* The next batch, which lasts until the next call. None follows one that is last or has failed. */
 const struct batch *pipeline_next(struct pipeline *pipeline);
 
-/* Leaves the descriptor open. Takes NULL too. */
+/* Takes NULL too. */
 void pipeline_close(struct pipeline *pipeline);
 
 #endif

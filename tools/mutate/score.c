@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "tools/colour.h"
 #include "tools/interruption.h"
-#include "tools/view/colour.h"
 #include "tools/view/json.h"
 #include "tools/view/words.h"
 

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
+#include "tools/input/vocabulary.h"
 #include "tools/show/to_json.h"
-#include "tools/show/vocabulary.h"
 
 struct export {
   struct show_view view;

@@ -9,8 +9,8 @@
 #include "base/array.h"
 #include "base/compare.h"
 #include "monitor/payload.h"
+#include "tools/input/vocabulary.h"
 #include "tools/out_of_memory.h"
-#include "tools/show/vocabulary.h"
 
 enum {
   SIZE_LIMIT = 50000,    /* past which Mermaid draws nothing, unless it is configured to */

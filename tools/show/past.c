@@ -9,7 +9,7 @@
 #include "base/table.h"
 #include "tools/out_of_memory.h"
 #include "tools/show/cast.h"
-#include "tools/view/spool.h"
+#include "tools/spool.h"
 
 enum { CHAPTER_LENGTH = 1 << 13 };
 

@@ -82,10 +82,7 @@ static bool find_stranger_track(struct step *step) {
 }
 
 static bool name_process(const struct step *step, struct role *top) {
-  struct text path = {0};
-  role_print_path(&path, top);
-  json_t *name = path.failed ? NULL : json_string(vd__text_string(&path));
-  vd__text_free(&path);
+  json_t *name = role_to_json(&step->perfetto->writer, top);
   top->mark = step->process;
   json_incref(name);
   const bool is_process_named = write_name(step, "process_name", step->process, name);

@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 
+#include "tools/input/vocabulary.h"
 #include "tools/out_of_memory.h"
 #include "tools/show/statistics_text.h"
 #include "tools/show/to_json.h"
-#include "tools/show/vocabulary.h"
 
 enum { BUSIEST_SHOWN = 10, DROP_REASONS = DROP_REFUSED + 1 };
 
@@ -168,15 +168,12 @@ static json_t *classes_to_json(const struct statistics *statistics, const struct
   return rows;
 }
 
-static json_t *busiest_to_json(const struct statistics *statistics) {
+static json_t *busiest_to_json(struct statistics *statistics) {
   json_t *rows = json_array();
   for (size_t i = 0; i < BUSIEST_SHOWN && statistics->busiest[i]; i++) {
     const struct role *role = statistics->busiest[i];
-    struct text path = {0};
-    role_print_path(&path, role);
-    add_row(&rows, json_pack("{s:s, s:I}", "actor", path.failed ? NULL : vd__text_string(&path),
+    add_row(&rows, json_pack("{s:o, s:I}", "actor", role_to_json(&statistics->writer, role),
                              "events", (json_int_t)role->mark));
-    vd__text_free(&path);
   }
   return rows;
 }
@@ -194,8 +191,7 @@ static void add_size(json_t **object, const struct statistics *statistics,
   }
 }
 
-static json_t *statistics_to_json(const struct statistics *statistics,
-                                  const struct showing *showing) {
+static json_t *statistics_to_json(struct statistics *statistics, const struct showing *showing) {
   const struct schema *schema = showing->declarations->schema;
   json_t *object = summary_to_json(showing, statistics->events);
   if (statistics->first_tick != UNTIMED)

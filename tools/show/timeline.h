@@ -6,7 +6,7 @@
 #define TOOLS_SHOW_TIMELINE_H
 
 #include "tools/show/view.h"
-#include "tools/view/spool.h"
+#include "tools/spool.h"
 
 /* A run of events with no tick among them. */
 struct stretch {

@@ -8,22 +8,14 @@
 
 #include "monitor/kinds.h"
 #include "monitor/payload.h"
+#include "tools/input/vocabulary.h"
 #include "tools/out_of_memory.h"
-#include "tools/show/vocabulary.h"
-#include "tools/view/json.h"
 #include "tools/view/words.h"
 
 struct conversion {
   struct json_writer *writer;
   const struct cast *cast;
 };
-
-void json_add(json_t **object, const char *key, json_t *value) {
-  if (json_object_set_new_nocheck(*object, key, value) == 0)
-    return;
-  json_decref(*object);
-  *object = NULL;
-}
 
 json_t *integer_to_json(int64_t integer) {
   const bool is_exact = integer >= -LARGEST_EXACT && integer <= LARGEST_EXACT;
@@ -75,12 +67,23 @@ static json_t *string_to_json(const char *string) {
   return text_to_json((vd_list){string, strlen(string)});
 }
 
+static json_t *take_path(struct json_writer *writer) {
+  json_t *path =
+      writer->path.failed ? NULL : json_stringn_nocheck(writer->path.bytes, writer->path.length);
+  vd__text_clear(&writer->path);
+  return path;
+}
+
 json_t *path_to_json(struct json_writer *writer, const struct cast *cast, vd_ref actor) {
   if (vd_ref_is_null(actor))
     return json_null();
-  vd__text_clear(&writer->path);
   cast_print_path(cast, &writer->path, actor);
-  return writer->path.failed ? NULL : json_stringn(writer->path.bytes, writer->path.length);
+  return take_path(writer);
+}
+
+json_t *role_to_json(struct json_writer *writer, const struct role *role) {
+  role_print_path(&writer->path, role);
+  return take_path(writer);
 }
 
 static json_t *id_to_json(vd_ref actor) {
@@ -130,13 +133,8 @@ static json_t *fields_to_json(const struct conversion *conversion, const struct 
 static json_t *list_to_json(const struct conversion *conversion, const struct type *type,
                             vd_list list) {
   json_t *array = json_array();
-  for (size_t i = 0; i < list.count; i++) {
-    json_t *item = value_to_json(conversion, type->element, list_item(type, list, i));
-    if (json_array_append_new(array, item) != 0) {
-      json_decref(array);
-      return NULL;
-    }
-  }
+  for (size_t i = 0; i < list.count; i++)
+    array = json_extend(array, value_to_json(conversion, type->element, list_item(type, list, i)));
   return array;
 }
 

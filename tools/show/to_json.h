@@ -2,9 +2,8 @@
 #ifndef TOOLS_SHOW_TO_JSON_H
 #define TOOLS_SHOW_TO_JSON_H
 
-#include <jansson.h>
-
 #include "tools/show/view.h"
+#include "tools/view/json.h"
 
 /* All zeroes is a new one. */
 struct json_writer {
@@ -18,6 +17,7 @@ struct json_writer {
 
 json_t *integer_to_json(int64_t integer);
 json_t *path_to_json(struct json_writer *writer, const struct cast *cast, vd_ref actor);
+json_t *role_to_json(struct json_writer *writer, const struct role *role);
 
 /* An event or a tick, as a line of an export. */
 json_t *event_to_json(struct json_writer *writer, const struct showing *showing,
@@ -25,9 +25,6 @@ json_t *event_to_json(struct json_writer *writer, const struct showing *showing,
 
 /* What every object of `--json` has, at the end of a pass that showed so many events. */
 json_t *summary_to_json(const struct showing *showing, uint64_t event_count);
-
-/* Adds a member, or else releases the object and makes it NULL. It takes over `value`. */
-void json_add(json_t **object, const char *key, json_t *value);
 
 /* Writes `value` on one line between two strings, and releases it. */
 bool json_write(struct json_writer *writer, const struct showing *showing, const char *before,

@@ -2,7 +2,6 @@
 #include "tools/stream/runs.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,18 +9,7 @@
 
 #include "base/clock.h"
 #include "monitor/trace/format.h"
-#include "tools/view/spool.h"
-
-static int open_file(void) {
-  FILE *file = open_nameless_file();
-  if (!file)
-    return -1;
-  const int descriptor = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0);
-  const int error = errno;
-  fclose(file);
-  errno = error;
-  return descriptor;
-}
+#include "tools/descriptor.h"
 
 /* NULL, with errno, on failure. */
 static struct run *find_or_add(struct runs *runs, const struct piece *piece) {
@@ -34,7 +22,7 @@ static struct run *find_or_add(struct runs *runs, const struct piece *piece) {
   }
   struct run *run = &runs->list.items[runs->list.count];
   *run = (struct run){.name = piece->run, .descriptor = -1};
-  if (piece->offset == 0 && (run->descriptor = open_file()) < 0)
+  if (piece->offset == 0 && (run->descriptor = open_nameless_file()) < 0)
     return NULL;
   runs->list.count++;
   runs->open_count++;
@@ -43,13 +31,13 @@ static struct run *find_or_add(struct runs *runs, const struct piece *piece) {
 
 /* Returns 0 or an errno. */
 static int append(struct run *run, const struct piece *piece) {
-  for (const uint64_t end = piece->offset + piece->size; run->size < end;) {
-    const ssize_t written = pwrite(run->descriptor, piece->bytes + (run->size - piece->offset),
-                                   (size_t)(end - run->size), (off_t)run->size);
-    if (written <= 0)
-      return written < 0 ? errno : ENOSPC;
-    run->size += (size_t)written;
-  }
+  const uint64_t end = piece->offset + piece->size;
+  if (end <= run->size)
+    return 0;
+  if (!write_all_at(run->descriptor, piece->bytes + (run->size - piece->offset), end - run->size,
+                    run->size))
+    return errno;
+  run->size = end;
   return 0;
 }
 

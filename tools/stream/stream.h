@@ -10,6 +10,7 @@
 struct stream_reading {
   const char *url;
   bool follows;
+  bool keeps_parts;  /* after an interruption, it still supplies what it has of each run */
   vd_duration since; /* only what was stored so long ago or later is read; or VD_FOREVER */
 
   /* How long a run that is followed may be silent. Without `follows`, how long the server may be

@@ -68,16 +68,17 @@ static enum supply_status next_locked(struct supplied_trace *trace, struct text 
     vd__text_printf(error, "vedette: %s\n", vd__text_string(&download->failure));
     return SUPPLY_FAILED;
   }
-  if (was_interrupted())
+  if (was_interrupted() && !download->reading.keeps_parts)
     return SUPPLY_OVER;
+  const bool is_over = download->is_over || was_interrupted();
   for (; the.offered < download->runs.list.count; the.offered++) {
     const struct run *run = &download->runs.list.items[the.offered];
     if (run->has_declarations)
       return lend(the.offered++, trace, error);
-    if (!run->is_over && !download->is_over)
+    if (!run->is_over && !is_over)
       break;
   }
-  return download->is_over ? SUPPLY_OVER : SUPPLY_LATER;
+  return is_over ? SUPPLY_OVER : SUPPLY_LATER;
 }
 
 static enum supply_status next(struct supply *supply, struct supplied_trace *trace,
@@ -154,6 +155,7 @@ struct supply *stream_supply_open(const struct stream_reading *reading, struct t
   lock();
   while (!the.download.has_caught_up && !the.download.is_over && !was_interrupted())
     await_change();
+  the.download.must_stop = was_interrupted();
   const bool has_failed = the.download.failure.length > 0;
   vd__text_add(error, vd__text_string(&the.download.failure));
   unlock_and_tell();

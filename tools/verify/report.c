@@ -2,6 +2,7 @@
 #include "tools/verify/report.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "tools/view/json.h"
 #include "tools/view/words.h"

@@ -4,10 +4,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "tools/colour.h"
 #include "tools/out_of_memory.h"
 #include "tools/progress.h"
 #include "tools/replace.h"
-#include "tools/view/colour.h"
 #include "tools/view/words.h"
 
 bool findings_open(struct findings *findings, const struct unit *unit,

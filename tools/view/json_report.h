@@ -5,8 +5,8 @@
 
 #include <jansson.h>
 
+#include "tools/spool.h"
 #include "tools/view/conclusion.h"
-#include "tools/view/spool.h"
 
 /* All zeroes is a report with no findings. Each spool holds the items of an array. */
 struct json_report {

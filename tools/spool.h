@@ -1,25 +1,21 @@
 /* Output that has to wait for the end. It moves to a nameless temporary file as it grows. */
-#ifndef TOOLS_VIEW_SPOOL_H
-#define TOOLS_VIEW_SPOOL_H
+#ifndef TOOLS_SPOOL_H
+#define TOOLS_SPOOL_H
 
 #include <stdint.h>
-#include <stdio.h>
 
 #include "base/text.h"
 
 /* All zeroes is an empty spool. */
 struct spool {
   struct text tail;
-  FILE *file; /* what precedes the tail, or NULL */
-  uint64_t file_size;
-  int error; /* the errno of the first failure, or 0 */
+  uint64_t file_size; /* of what precedes the tail */
+  int file;           /* a descriptor, unless that is 0 */
+  int error;          /* the errno of the first failure, or 0 */
 };
 
-/* A new file in $TMPDIR, to write and read; or NULL, with errno set. */
-FILE *open_nameless_file(void);
-
 static inline bool spool_is_empty(const struct spool *spool) {
-  return !spool->file && spool->tail.length == 0;
+  return spool->file_size == 0 && spool->tail.length == 0;
 }
 
 void spool_append(struct spool *spool, const char *bytes, size_t length);

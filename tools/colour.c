@@ -1,6 +1,5 @@
-/* Colour is added as text is printed, so that whatever words a report need not know where it goes.
- */
-#include "tools/view/colour.h"
+/* Adds colour as text is printed, so that whatever words a report need not know where it goes. */
+#include "tools/colour.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,12 +1,13 @@
 /* Opens the trace that a command line names, and runs a checker over it. */
-#include "tools/cli/trace_file.h"
+#include "tools/input/trace_file.h"
 
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/cli/command.h"
-#include "tools/cli/follow.h"
+#include "tools/complaint.h"
+#include "tools/input/follow.h"
+#include "tools/input/path.h"
 #include "tools/interruption.h"
 #include "tools/progress.h"
 
@@ -23,63 +24,51 @@ static uint64_t size_of(int descriptor) {
   return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
 }
 
-static bool open_reader(struct trace_file *trace, int descriptor, const char *path,
-                        const char *advice, bool is_interruptible) {
-  *trace = (struct trace_file){.descriptor = descriptor};
-  const struct reader_options options = {
-      .read = is_interruptible ? read_until_interrupted : NULL,
-      .progress = progress_begin(size_of(trace->descriptor)) ? show_progress : NULL};
-  trace->reader = vd__reader_open_with(trace->descriptor, input_name(path), options, &trace->error);
-  if (trace->reader)
-    return true;
-  const char *reason = vd__text_string(&trace->error);
-  struct text message = {0};
-  vd__text_append(&message, reason, advice ? strcspn(reason, "\n") : strlen(reason));
-  if (advice)
-    vd__text_printf(&message, "; %s", advice);
-  if (!is_interruptible || !was_interrupted())
+/* An interruption needs no word. */
+static bool give_up(struct trace_file *trace, const char *advice) {
+  if (!was_interrupted()) {
+    const char *reason = vd__text_string(&trace->error);
+    struct text message = {0};
+    vd__text_append(&message, reason, advice ? strcspn(reason, "\n") : strlen(reason));
+    if (advice)
+      vd__text_printf(&message, "; %s", advice);
     complain_with(&message);
-  vd__text_free(&message);
+  }
   trace_file_close(trace);
   return false;
 }
 
-bool trace_file_open(struct trace_file *trace, const char *path, const char *advice) {
-  const int descriptor = input_open(path);
-  return descriptor >= 0 && open_reader(trace, descriptor, path, advice, false);
+static bool open_reader(struct trace_file *trace, int descriptor, const char *path,
+                        struct reader_options options, const char *advice) {
+  if (descriptor < 0)
+    return false;
+  *trace = (struct trace_file){.descriptor = descriptor};
+  if (!options.is_ready && progress_begin(size_of(descriptor)))
+    options.progress = show_progress;
+  trace->reader = vd__reader_open_with(descriptor, input_name(path), options, &trace->error);
+  return trace->reader || give_up(trace, advice);
+}
+
+bool trace_file_open(struct trace_file *trace, const char *path) {
+  return open_reader(trace, input_open(path), path, (struct reader_options){0}, NULL);
+}
+
+bool trace_file_follow(struct trace_file *trace, const char *path) {
+  const struct reader_options options = {.read = follow_read, .is_ready = follow_is_ready};
+  return open_reader(trace, follow_open(path), path, options, NULL);
 }
 
 bool trace_file_adopt(struct trace_file *trace, int descriptor, const char *path,
                       const char *advice) {
-  return open_reader(trace, descriptor, path, advice, true);
+  return open_reader(trace, descriptor, path,
+                     (struct reader_options){.read = read_until_interrupted}, advice);
 }
 
-bool trace_file_follow(struct trace_file *trace, const char *path) {
-  *trace = (struct trace_file){.descriptor = follow_open(path)};
-  if (trace->descriptor < 0)
-    return false;
-  trace->reader = vd__reader_open_with(
-      trace->descriptor, input_name(path),
-      (struct reader_options){.read = follow_read, .is_ready = follow_is_ready}, &trace->error);
-  if (trace->reader)
-    return true;
-  if (!was_interrupted())
-    complain_with(&trace->error);
-  trace_file_close(trace);
-  return false;
-}
-
-bool trace_file_import(struct trace_file *trace, struct line_source *lines, struct extent header,
-                       const char *path) {
-  *trace = (struct trace_file){.descriptor = lines->descriptor};
+bool trace_file_import(struct trace_file *trace, struct line_source *source) {
+  *trace = (struct trace_file){.descriptor = source->lines.descriptor};
   progress_begin(size_of(trace->descriptor));
-  trace->import = import_open(lines, header, input_name(path), &trace->error);
-  if (trace->import)
-    return true;
-  if (!was_interrupted())
-    complain_with(&trace->error);
-  trace_file_close(trace);
-  return false;
+  trace->import = import_open(source, &trace->error);
+  return trace->import || give_up(trace, NULL);
 }
 
 bool trace_file_has_beginning(const struct trace_file *trace) {
@@ -92,7 +81,7 @@ const struct unit *trace_file_declarations(const struct trace_file *trace) {
                        : vd__reader_declarations(trace->reader);
 }
 
-const char *trace_file_why_cut(const struct trace_file *trace) {
+static const char *why_cut(const struct trace_file *trace) {
   if (was_interrupted())
     return "the check was interrupted";
   return trace->import ? import_why_cut(trace->import) : vd__reader_why_cut(trace->reader);
@@ -104,7 +93,7 @@ void trace_file_doubt(const struct trace_file *trace, bool is_cut, struct text *
                     "the trace lacks its beginning, so what depends on that is not checked%s",
                     is_cut ? "; " : "");
   if (is_cut)
-    vd__text_printf(doubt, "the trace is cut: %s", trace_file_why_cut(trace));
+    vd__text_printf(doubt, "the trace is cut: %s", why_cut(trace));
 }
 
 static vd_duration longest(const struct trace_file *trace) {

@@ -1,5 +1,5 @@
 /* Takes the values of an export out of untrusted JSON. */
-#include "tools/show/from_json.h"
+#include "tools/input/from_json.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -8,7 +8,7 @@
 
 #include "base/ref.h"
 #include "monitor/kinds.h"
-#include "tools/show/vocabulary.h"
+#include "tools/input/vocabulary.h"
 
 bool extraction_fail(struct extraction *from, const char *format, ...) {
   va_list arguments;

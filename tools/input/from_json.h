@@ -1,6 +1,6 @@
 /* Takes the values of an export out of untrusted JSON: the reverse of to_json.h. */
-#ifndef TOOLS_SHOW_FROM_JSON_H
-#define TOOLS_SHOW_FROM_JSON_H
+#ifndef TOOLS_INPUT_FROM_JSON_H
+#define TOOLS_INPUT_FROM_JSON_H
 
 #include <jansson.h>
 

@@ -2,21 +2,20 @@
  *
  * Events are numbered, and the last line counts them and the ticks. An export is cut where the
  * first is missing, so one that has been filtered or shortened gives a true prefix of the run. */
-#ifndef TOOLS_SHOW_IMPORT_H
-#define TOOLS_SHOW_IMPORT_H
+#ifndef TOOLS_INPUT_IMPORT_H
+#define TOOLS_INPUT_IMPORT_H
 
 #include "monitor/trace/reader.h"
-#include "tools/show/line_source.h"
+#include "tools/input/line_source.h"
 
 struct import;
 
 /* Whether a first line is that of an export, rather than of a log. */
 bool is_export_header(struct extent line);
 
-/* `header` is the line that `source` gave last. The other arguments must outlive the import: now,
- * with NULL, or later, a failure appends to `error` a diagnostic that calls it `name`. */
-struct import *import_open(struct line_source *source, struct extent header, const char *name,
-                           struct text *error);
+/* `source` is at that line. The arguments must outlive the import: now, with NULL, or later, a
+ * failure appends a diagnostic to `error`. */
+struct import *import_open(struct line_source *source, struct text *error);
 
 /* These are as for a reader, but that the clause lasts only as long as the import. */
 const struct unit *import_declarations(const struct import *import);

@@ -1,16 +1,17 @@
 /* Reads the JSON Lines that `vedette show` exports. */
-#include "tools/show/import.h"
+#include "tools/input/import.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "tools/input/import_event.h"
+#include "tools/input/vocabulary.h"
 #include "tools/logs/json_line.h"
 #include "tools/out_of_memory.h"
 #include "tools/progress.h"
-#include "tools/show/import_event.h"
-#include "tools/show/vocabulary.h"
 
-enum { PROGRESS_STRIDE = 4096 };
+/* jansson counts the place of an error in an int. */
+enum { LONGEST_LINE = 1 << 30, PROGRESS_STRIDE = 4096 };
 
 struct import {
   struct line_source *source;
@@ -18,7 +19,6 @@ struct import {
   struct unit *declarations;
   struct event_importer events;
 
-  struct batch batch; /* only the line in hand, for errors to point into */
   struct json_line line;
   struct extraction from;
 
@@ -43,24 +43,11 @@ bool is_export_header(struct extent line) {
   return is_header;
 }
 
-static bool hold_line(struct import *import, struct extent line) {
+static bool parse_line(struct import *import) {
   json_decref(import->line.object);
   vd__arena_free(&import->from.values);
-  struct batch *batch = &import->batch;
-  const size_t length = (size_t)(line.end - line.start);
-  batch_clear(batch);
-  batch->first_line = import->source->number;
-  import->line = (struct json_line){.batch = batch};
-  if (!ARRAY_RESERVE(&batch->text, length + sizeof "\n"))
-    return batch_fail_for_memory(batch);
-  memcpy(mempcpy(batch->text.items, line.start, length), "\n", sizeof "\n");
-  batch->text.count = length + 1;
-  import->line.line = (struct extent){batch->text.items, batch->text.items + length};
-  return true;
-}
-
-static bool parse_line(struct import *import, struct extent line) {
-  if (!hold_line(import, line) || !json_line_parse(&import->line))
+  import->line = (struct json_line){.batch = &import->source->batch, .line = import->source->line};
+  if (!json_line_parse(&import->line))
     return false;
   import->from.object = import->line.object;
   import->from.key = NULL;
@@ -69,11 +56,10 @@ static bool parse_line(struct import *import, struct extent line) {
                                         "that no export has");
 }
 
-static enum reader_status fail(struct import *import) {
-  if (!batch_has_failed(&import->batch))
+static void fail(struct import *import) {
+  if (!batch_has_failed(&import->source->batch))
     json_line_fail(&import->line, import->from.key, &import->from.problem);
-  vd__text_add(import->error, vd__text_string(&import->batch.error));
-  return READER_FAILED;
+  vd__text_add(import->error, vd__text_string(&import->source->batch.error));
 }
 
 static bool take_header(struct import *import) {
@@ -100,19 +86,15 @@ static bool take_header(struct import *import) {
          extraction_fail(from, "the declarations include a spec");
 }
 
-struct import *import_open(struct line_source *source, struct extent header, const char *name,
-                           struct text *error) {
+struct import *import_open(struct line_source *source, struct text *error) {
   struct import *import = malloc(sizeof *import);
   if (!import) {
     fail_for_memory(error);
     return NULL;
   }
-  *import = (struct import){.source = source,
-                            .error = error,
-                            .batch.log_name = name,
-                            .status = READER_EVENT,
-                            .longest = VD_FOREVER};
-  if (parse_line(import, header) && take_header(import))
+  *import = (struct import){
+      .source = source, .error = error, .status = READER_EVENT, .longest = VD_FOREVER};
+  if (parse_line(import) && take_header(import))
     return import;
   fail(import);
   import_free(import);
@@ -156,7 +138,7 @@ static enum reader_status take_event(struct import *import, struct event *event)
     return READER_FAILED;
   event->number = ++import->event_count;
   if (number % PROGRESS_STRIDE == 0)
-    progress_advance(import->source->size, number);
+    progress_advance(import->source->lines.size, number);
   return READER_EVENT;
 }
 
@@ -200,22 +182,23 @@ static enum reader_status take_end(struct import *import) {
 }
 
 static enum reader_status take_last_line(struct import *import) {
+  struct line_source *source = import->source;
   const enum reader_status status = take_end(import);
-  struct extent line;
-  if (status == READER_FAILED || !line_source_next(import->source, &line))
-    return status;
-  if (hold_line(import, line))
-    batch_fail(&import->batch, import->line.line.start, 0, "the export goes on after its end");
-  return READER_FAILED;
+  if (status != READER_FAILED && line_source_next(source, LONGEST_LINE))
+    batch_fail(&source->batch, source->line.start, 0, "the export goes on after its end");
+  return batch_has_failed(&source->batch) ? READER_FAILED : status;
 }
 
+/* Of an export's lines, only one that lacks its newline comes in the last batch. */
 static enum reader_status take_line(struct import *import, struct event *event) {
-  struct extent line;
-  if (!line_source_next(import->source, &line))
-    return cut(import,
-               "the export has no last line, so it was shortened or is still being written");
-  if (!parse_line(import, line))
-    return import->source->is_spent && !import->line.object
+  const struct batch *batch = &import->source->batch;
+  if (!line_source_next(import->source, LONGEST_LINE))
+    return batch_has_failed(batch)
+               ? READER_FAILED
+               : cut(import,
+                     "the export has no last line, so it was shortened or is still being written");
+  if (!parse_line(import))
+    return batch->is_last && !import->line.object
                ? cut(import, "the export ends in the middle of a line")
                : READER_FAILED;
   if (has_member(&import->from, "end"))
@@ -229,13 +212,8 @@ enum reader_status import_next(struct import *import, struct event *event) {
   if (import->status != READER_EVENT)
     return import->status;
   import->status = take_line(import, event);
-  if (import->source->error) {
-    vd__text_escape(import->error, import->batch.log_name, strlen(import->batch.log_name));
-    vd__text_printf(import->error, ": error: cannot read it: %s", strerror(import->source->error));
-    import->status = READER_FAILED;
-  } else if (import->status == READER_FAILED) {
+  if (import->status == READER_FAILED)
     fail(import);
-  }
   return import->status;
 }
 
@@ -262,7 +240,6 @@ void import_free(struct import *import) {
   vd__arena_free(&import->from.values);
   vd__text_free(&import->from.problem);
   vd__text_free(&import->why_cut);
-  batch_free(&import->batch);
   event_importer_free(&import->events);
   vd__unit_free(import->declarations);
   free(import);

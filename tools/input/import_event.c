@@ -1,12 +1,12 @@
 /* Turns a line of an export back into an event. */
-#include "tools/show/import_event.h"
+#include "tools/input/import_event.h"
 
 #include <stdlib.h>
 
 #include "base/ref.h"
 #include "monitor/payload.h"
 #include "monitor/trace/flights.h"
-#include "tools/show/vocabulary.h"
+#include "tools/input/vocabulary.h"
 #include "vedette/error.h"
 
 struct letter {

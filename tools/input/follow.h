@@ -1,6 +1,6 @@
 /* Reads traces that other processes are still writing. It is for the main thread. */
-#ifndef TOOLS_CLI_FOLLOW_H
-#define TOOLS_CLI_FOLLOW_H
+#ifndef TOOLS_INPUT_FOLLOW_H
+#define TOOLS_INPUT_FOLLOW_H
 
 #include <stdbool.h>
 #include <sys/types.h>

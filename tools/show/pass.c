@@ -1,14 +1,12 @@
 /* Reads a trace once, and hands the selected events to a view. */
-#include "tools/cli/show_pass.h"
+#include "tools/show/pass.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "tools/cli/command.h"
+#include "tools/complaint.h"
+#include "tools/input/path.h"
+#include "tools/input/trace_file.h"
 #include "tools/out_of_memory.h"
-#include "tools/view/spool.h"
 
 struct pass {
   struct trace_file trace;
@@ -105,19 +103,11 @@ static bool run_pass(struct pass *pass) {
          (view->is_quiet || account_for_filters(pass)) && (!view->end || view->end(view, showing));
 }
 
-static bool is_input_copied;
-
-bool open_for_pass(struct trace_file *trace, const char *path) {
-  if (is_input_copied)
-    lseek(STDIN_FILENO, 0, SEEK_SET);
-  return trace_file_open(trace, path, NULL);
-}
-
 bool show_pass(const char *path, struct selection *selection, struct show_view *view, FILE *out,
                struct text *error) {
   struct selection everything = {.last = UINT64_MAX};
   struct pass pass = {.selection = selection ? selection : &everything, .view = view};
-  if (!open_for_pass(&pass.trace, path))
+  if (!trace_file_open(&pass.trace, path))
     return false;
   pass.showing = (struct showing){
       .name = input_name(path),
@@ -136,31 +126,11 @@ bool show_pass(const char *path, struct selection *selection, struct show_view *
   return is_shown;
 }
 
-static bool copy_all(int descriptor, FILE *copy) {
-  char block[64 * 1024];
-  ssize_t size;
-  while ((size = read(descriptor, block, sizeof block)) > 0)
-    if (fwrite(block, 1, (size_t)size, copy) != (size_t)size)
-      return false;
-  return size == 0 && fflush(copy) == 0;
-}
-
-bool make_rereadable(const char **path, struct text *error) {
-  struct stat status;
-  if (strcmp(*path, "-") != 0 &&
-      (stat(*path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
-    return true;
-  const int descriptor = input_open(*path);
-  if (descriptor < 0)
-    return false;
-  FILE *copy = open_nameless_file();
-  is_input_copied = copy && copy_all(descriptor, copy) && dup2(fileno(copy), STDIN_FILENO) >= 0;
-  if (!is_input_copied)
-    vd__text_printf(error, "vedette: cannot copy the trace to a temporary file: %s",
-                    strerror(errno));
-  if (copy)
-    fclose(copy);
-  close(descriptor);
-  *path = "-";
-  return is_input_copied;
+bool show_pass_and_free(const char *path, struct selection *selection, struct show_view *view,
+                        FILE *out, struct text *error) {
+  if (!view)
+    return fail_for_memory(error);
+  const bool is_shown = show_pass(path, selection, view, out, error);
+  view->free(view);
+  return is_shown;
 }

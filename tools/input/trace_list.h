@@ -1,6 +1,6 @@
 /* The files that a command line names, as a supply of nodes' traces. */
-#ifndef TOOLS_CLI_TRACE_LIST_H
-#define TOOLS_CLI_TRACE_LIST_H
+#ifndef TOOLS_INPUT_TRACE_LIST_H
+#define TOOLS_INPUT_TRACE_LIST_H
 
 #include "tools/merge/supply.h"
 

@@ -1,5 +1,5 @@
 /* How exports and statistics spell the details of events. */
-#include "tools/show/vocabulary.h"
+#include "tools/input/vocabulary.h"
 
 const char *const mode_words[] = {
     [SEND_PLAIN] = "send", [SEND_CALL] = "call", [SEND_ASK] = "ask", [SEND_WAIT] = "wait", NULL};

@@ -1,6 +1,6 @@
 /* Colours the words that say how a thing went: verdicts, `error` and `warning`, and carets. */
-#ifndef TOOLS_VIEW_COLOUR_H
-#define TOOLS_VIEW_COLOUR_H
+#ifndef TOOLS_COLOUR_H
+#define TOOLS_COLOUR_H
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Reads a trace that another process is still writing. It polls, which works on any file system. */
-#include "tools/cli/follow.h"
+#include "tools/input/follow.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 #include "base/table.h"
-#include "tools/cli/command.h"
+#include "tools/complaint.h"
+#include "tools/input/path.h"
 #include "tools/interruption.h"
 
 enum {

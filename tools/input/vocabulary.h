@@ -1,6 +1,6 @@
 /* How exports and statistics spell the details of events. */
-#ifndef TOOLS_SHOW_VOCABULARY_H
-#define TOOLS_SHOW_VOCABULARY_H
+#ifndef TOOLS_INPUT_VOCABULARY_H
+#define TOOLS_INPUT_VOCABULARY_H
 
 #include "monitor/event.h"
 

@@ -1,8 +1,8 @@
 /* The files that a command line names, as a supply of nodes' traces. */
-#include "tools/cli/trace_list.h"
+#include "tools/input/trace_list.h"
 
-#include "tools/cli/command.h"
-#include "tools/cli/follow.h"
+#include "tools/input/follow.h"
+#include "tools/input/path.h"
 #include "tools/interruption.h"
 
 static enum supply_status open_next(struct supply *supply, struct supplied_trace *trace,

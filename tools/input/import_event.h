@@ -1,10 +1,10 @@
 /* Turns a line of an export back into an event, and follows each message from its emit to its end.
  * It holds a line to all that the reader of traces holds a record to. */
-#ifndef TOOLS_SHOW_IMPORT_EVENT_H
-#define TOOLS_SHOW_IMPORT_EVENT_H
+#ifndef TOOLS_INPUT_IMPORT_EVENT_H
+#define TOOLS_INPUT_IMPORT_EVENT_H
 
 #include "base/table.h"
-#include "tools/show/from_json.h"
+#include "tools/input/from_json.h"
 
 /* All zeroes but for the schema is a new one. */
 struct event_importer {

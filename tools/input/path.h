@@ -1,0 +1,20 @@
+/* Opens the inputs that a command line names. A path of "-" is standard input. */
+#ifndef TOOLS_INPUT_PATH_H
+#define TOOLS_INPUT_PATH_H
+
+#include <stdbool.h>
+
+/* What messages call it. */
+const char *input_name(const char *path);
+
+/* A new descriptor that reads it, or -1 after saying why not. */
+int input_open(const char *path);
+
+/* Lets it be opened at its start again and again. One that is no regular file is copied to a
+ * temporary one, which becomes standard input. False after saying why not. */
+bool input_make_rereadable(const char **path);
+
+/* Whether writing `output` would overwrite it. */
+bool is_same_file(const char *output, const char *input);
+
+#endif
