@@ -7,7 +7,10 @@ tools_dep = declare_dependency(
 
 harnesses = {
   'aut': tools_dep,
+  'csv': tools_dep,
+  'export': tools_dep,
   'fc2': tools_dep,
+  'jsonl': tools_dep,
   'property': tools_dep,
   'rebeca': tools_dep,
   'redis': kv_dep,
@@ -17,7 +20,7 @@ harnesses = {
 }
 
 replay_main = static_library('replay', 'replay.c', include_directories: all_headers)
-fuzzers = [bank_example, server_example]
+fuzzers = [vedette_command, bank_example, server_example]
 foreach name, subject : harnesses
   fuzzers += executable(
     'fuzz-' + name,
