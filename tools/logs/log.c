@@ -15,19 +15,21 @@ struct log {
   struct json_decoder json;
 
   /* The second thread reads what is above for each record, and none of what changes here. */
-  alignas(CACHE_LINE) struct pipeline *pipeline;
-  const struct batch *batch;
-  char *next; /* in the batch's records */
-  char *end;
-  char *next_peeked; /* likewise, while there have been more peeks than events */
-  uint64_t given_count;
-  uint64_t peeked_count; /* counting those that were given without a peek */
-  struct skipped skipped;
-  size_t warning_count;
-  struct sorter sorter;
-  bool is_sorted;
-  size_t next_sorted;
-  struct text *error;
+  struct {
+    alignas(CACHE_LINE) struct pipeline *pipeline;
+    const struct batch *batch;
+    char *next; /* in the batch's records */
+    char *end;
+    char *next_peeked; /* likewise, while there have been more peeks than events */
+    uint64_t given_count;
+    uint64_t peeked_count; /* counting those that were given without a peek */
+    struct skipped skipped;
+    size_t warning_count;
+    struct sorter sorter;
+    bool is_sorted;
+    size_t next_sorted;
+    struct text *error;
+  };
 };
 
 static bool start(struct log *log, struct lines *lines) {
