@@ -4,7 +4,7 @@
 #define TESTS_LTS_TABLE_H
 
 #include "tests/lts/basics.h"
-#include "tools/lts/ltl.h"
+#include "tools/lts/ltl/ltl.h"
 
 enum { MOST_LINKS = 4, MOST_STARTS = 3, TABLE_CHECKS = 3, MOST_DIGITS = 32, ROW_PROCESSES = 3 };
 

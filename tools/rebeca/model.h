@@ -15,7 +15,7 @@
 
 #include "base/ref.h"
 #include "monitor/lang/ir.h"
-#include "tools/lts/ltl.h"
+#include "tools/lts/ltl/ltl.h"
 
 enum { SELF_WORD, SENDER_WORD, CREATION_WORDS };
 

@@ -2,10 +2,10 @@
  * that does not postpone it, and for each process, take its step or find it idle.
  *
  * Debts are words with a bit for each of those, the obligations first. */
-#ifndef TOOLS_LTS_DEBTS_H
-#define TOOLS_LTS_DEBTS_H
+#ifndef TOOLS_LTS_LTL_DEBTS_H
+#define TOOLS_LTS_LTL_DEBTS_H
 
-#include "tools/lts/product.h"
+#include "tools/lts/ltl/product.h"
 
 enum { DEBT_BITS = 64, OBLIGATION_WORDS = MOST_OBLIGATIONS / DEBT_BITS };
 

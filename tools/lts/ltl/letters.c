@@ -1,5 +1,5 @@
 /* Reads the states in the order of their keys, which needs no edges. */
-#include "tools/lts/letters.h"
+#include "tools/lts/ltl/letters.h"
 
 #include <stdlib.h>
 #include <string.h>

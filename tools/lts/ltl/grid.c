@@ -1,5 +1,5 @@
 /* Makes a grid's rows and cells when they are first wanted. */
-#include "tools/lts/grid.h"
+#include "tools/lts/ltl/grid.h"
 
 #include <stdlib.h>
 

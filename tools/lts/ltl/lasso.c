@@ -1,12 +1,12 @@
 /* Builds a lasso in legs, each found breadth-first: to the nearest accepting component, within that
  * to the nearest arc that pays a debt until none is left, and back. */
-#include "tools/lts/lasso.h"
+#include "tools/lts/ltl/lasso.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lts/components.h"
-#include "tools/lts/debts.h"
+#include "tools/lts/ltl/components.h"
+#include "tools/lts/ltl/debts.h"
 
 enum aim { AIM_COMPONENT, AIM_PAYMENT, AIM_RETURN };
 

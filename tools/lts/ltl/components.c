@@ -1,11 +1,11 @@
 /* A depth-first search that keeps a stack of the components that are still open, and merges them
  * when an arc leads back. It goes on past an accepting one, since which of those it met first would
  * vary from run to run. */
-#include "tools/lts/components.h"
+#include "tools/lts/ltl/components.h"
 
 #include <stdlib.h>
 
-#include "tools/lts/debts.h"
+#include "tools/lts/ltl/debts.h"
 
 /* Between these two, a mark is a node's place among the open ones, from 1. */
 #define UNSEEN 0

@@ -1,8 +1,8 @@
 /* The ways to meet some of a goal's terms in one state, by leaving obligations for the next. */
-#ifndef TOOLS_LTS_TABLEAU_H
-#define TOOLS_LTS_TABLEAU_H
+#ifndef TOOLS_LTS_LTL_TABLEAU_H
+#define TOOLS_LTS_LTL_TABLEAU_H
 
-#include "tools/lts/letters.h"
+#include "tools/lts/ltl/letters.h"
 
 /* A bit for each term that can be left for the next state. */
 typedef __uint128_t obligations;

@@ -1,8 +1,8 @@
 /* A short fair run that an automaton accepts. */
-#ifndef TOOLS_LTS_LASSO_H
-#define TOOLS_LTS_LASSO_H
+#ifndef TOOLS_LTS_LTL_LASSO_H
+#define TOOLS_LTS_LTL_LASSO_H
 
-#include "tools/lts/product.h"
+#include "tools/lts/ltl/product.h"
 
 /* For marks from components_mark, which found an accepting component. The run is the same every
  * time. Either way, the caller frees it. */

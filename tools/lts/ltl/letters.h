@@ -1,8 +1,8 @@
 /* Which atoms hold in each state of a graph. Each set of them that occurs is a letter. */
-#ifndef TOOLS_LTS_LETTERS_H
-#define TOOLS_LTS_LETTERS_H
+#ifndef TOOLS_LTS_LTL_LETTERS_H
+#define TOOLS_LTS_LTL_LETTERS_H
 
-#include "tools/lts/negation.h"
+#include "tools/lts/ltl/negation.h"
 
 typedef uint32_t letter_id;
 

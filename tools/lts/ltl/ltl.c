@@ -5,12 +5,12 @@
  *   buchi       a goal's automaton, made by the tableau as it is needed
  *   components  the parts of the product in which a run can go round and pay all its debts
  *   lasso       a short run into and round one of those */
-#include "tools/lts/ltl.h"
+#include "tools/lts/ltl/ltl.h"
 
 #include <stdlib.h>
 
-#include "tools/lts/components.h"
-#include "tools/lts/lasso.h"
+#include "tools/lts/ltl/components.h"
+#include "tools/lts/ltl/lasso.h"
 #include "tools/progress.h"
 
 static void keep_shorter(struct path *best, struct path *other) {

@@ -1,5 +1,5 @@
 /* Pairs edges with moves. */
-#include "tools/lts/product.h"
+#include "tools/lts/ltl/product.h"
 
 static bool are_all_idle(const struct product *product) {
   struct ltl_world *world = product->world;

@@ -1,6 +1,6 @@
 /* Formulas of linear temporal logic, and the search of a graph for a fair run that breaks one. */
-#ifndef TOOLS_LTS_LTL_H
-#define TOOLS_LTS_LTL_H
+#ifndef TOOLS_LTS_LTL_LTL_H
+#define TOOLS_LTS_LTL_LTL_H
 
 #include "tools/lts/walker.h"
 

@@ -1,9 +1,9 @@
 /* The product of a graph and an automaton. A node is a state, and the phase that follows the
  * reading of its letter. So a state that the automaton cannot read has no node. */
-#ifndef TOOLS_LTS_PRODUCT_H
-#define TOOLS_LTS_PRODUCT_H
+#ifndef TOOLS_LTS_LTL_PRODUCT_H
+#define TOOLS_LTS_LTL_PRODUCT_H
 
-#include "tools/lts/buchi.h"
+#include "tools/lts/ltl/buchi.h"
 
 /* It leads to the node of its edge's target and its move's. */
 struct arc {

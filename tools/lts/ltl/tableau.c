@@ -1,6 +1,6 @@
 /* Unfolds terms by the laws a U b = b || a && X (a U b) and a R b = b && (a || X (a R b)). Since
  * the letter is known, the atoms leave no choices, and most terms have just one way. */
-#include "tools/lts/tableau.h"
+#include "tools/lts/ltl/tableau.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* The strongly connected components of a product. One is accepting if it has a cycle that is fair
  * and that the automaton accepts. */
-#ifndef TOOLS_LTS_COMPONENTS_H
-#define TOOLS_LTS_COMPONENTS_H
+#ifndef TOOLS_LTS_LTL_COMPONENTS_H
+#define TOOLS_LTS_LTL_COMPONENTS_H
 
-#include "tools/lts/product.h"
+#include "tools/lts/ltl/product.h"
 
 #define FIRST_ACCEPTING (UINT32_C(1) << 31)
 

@@ -3,11 +3,11 @@
  *
  * Its states are called phases, to tell them from those of the graph. Only the phases and letters
  * that meet in a search are ever worked out. */
-#ifndef TOOLS_LTS_BUCHI_H
-#define TOOLS_LTS_BUCHI_H
+#ifndef TOOLS_LTS_LTL_BUCHI_H
+#define TOOLS_LTS_LTL_BUCHI_H
 
-#include "tools/lts/grid.h"
-#include "tools/lts/tableau.h"
+#include "tools/lts/ltl/grid.h"
+#include "tools/lts/ltl/tableau.h"
 
 /* These two vary from run to run. */
 typedef uint32_t phase_id;

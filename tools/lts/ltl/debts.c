@@ -1,5 +1,5 @@
 /* Clears the bits of debts. */
-#include "tools/lts/debts.h"
+#include "tools/lts/ltl/debts.h"
 
 void debts_begin(const struct product *product, uint64_t *debts) {
   const size_t width = debts_width(product);

@@ -1,5 +1,5 @@
 /* Numbers the sets of obligations that the tableau leaves, and remembers its answers. */
-#include "tools/lts/buchi.h"
+#include "tools/lts/ltl/buchi.h"
 
 #include <stdlib.h>
 

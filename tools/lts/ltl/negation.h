@@ -1,10 +1,10 @@
 /* The negation of a formula, in negation normal form, and split into goals: a run breaks the
  * formula if it meets any of them. */
-#ifndef TOOLS_LTS_NEGATION_H
-#define TOOLS_LTS_NEGATION_H
+#ifndef TOOLS_LTS_LTL_NEGATION_H
+#define TOOLS_LTS_LTL_NEGATION_H
 
 #include "tools/lts/effort.h"
-#include "tools/lts/ltl.h"
+#include "tools/lts/ltl/ltl.h"
 
 /* Equal terms have one id, which is greater than those of their operands. */
 typedef uint32_t term_id;

@@ -1,7 +1,7 @@
 /* A number, at first 0, for each row and column. The first few rows are arrays, and the cells of
  * others take memory only if they are used. */
-#ifndef TOOLS_LTS_GRID_H
-#define TOOLS_LTS_GRID_H
+#ifndef TOOLS_LTS_LTL_GRID_H
+#define TOOLS_LTS_LTL_GRID_H
 
 #include "tools/lts/effort.h"
 

@@ -1,5 +1,5 @@
 /* Pushes negations down to the atoms, and simplifies on the way back up. */
-#include "tools/lts/negation.h"
+#include "tools/lts/ltl/negation.h"
 
 #include <stdlib.h>
 
