@@ -9,6 +9,11 @@ void lts_free(struct lts *lts) {
   *lts = (struct lts){0};
 }
 
+void lts_put_in_order(struct lts *lts) {
+  for (state_index state = 0; state < lts->state_count; state++)
+    edges_put_in_order(lts->edges + lts->first_edge[state], lts_degree(lts, state));
+}
+
 bool lts_builder_grow(struct lts_builder *builder, struct effort *effort) {
   enum { FIRST_CAPACITY = 64 };
   const size_t count = builder->edges.count;

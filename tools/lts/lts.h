@@ -22,11 +22,6 @@ static inline edge_index lts_edge_count(const struct lts *lts) {
   return lts->first_edge[lts->state_count];
 }
 
-struct edge_range {
-  const struct edge *first;
-  const struct edge *end;
-};
-
 #define MOST_STATES ((UINT32_C(1) << 31) - 1)
 #define MOST_EDGES (UINT32_MAX - 1)
 
@@ -39,6 +34,14 @@ struct edge_range {
 static inline edge_index lts_degree(const struct lts *lts, state_index state) {
   return lts->first_edge[state + 1] - lts->first_edge[state];
 }
+
+static inline struct edge_range lts_edges(const struct lts *lts, state_index state) {
+  return (struct edge_range){lts->edges + lts->first_edge[state],
+                             lts->edges + lts->first_edge[state + 1]};
+}
+
+/* Those of each state, as edges_put_in_order does. */
+void lts_put_in_order(struct lts *lts);
 
 /* Leaves all zeroes. */
 void lts_free(struct lts *lts);

@@ -2,15 +2,9 @@
 #ifndef TOOLS_LTS_WALKER_H
 #define TOOLS_LTS_WALKER_H
 
+#include "tools/lts/edges.h"
 #include "tools/lts/expansion.h"
 #include "tools/lts/graph.h"
-
-struct edge {
-  label_id label;
-  state_index target;
-};
-
-typedef ARRAY(struct edge) edge_array;
 
 struct walker {
   const struct graph *graph;
@@ -30,8 +24,7 @@ void walker_close(struct walker *walker);
 /* From NO_STATE, the edges lead to the initial states. */
 bool walker_visit(struct walker *walker, state_index state);
 
-/* These two are of the state that was last visited. */
-
+/* Of the state that was last visited. */
 static inline const part_value *walker_parts(const struct walker *walker) {
   return walker->expansion.parts;
 }

@@ -58,8 +58,7 @@ static inline struct edges edges_of(struct composer *composer, size_t party, par
   const struct lts *graph = composer->composition->parties[party].graph;
   if (!graph)
     return (struct edges){0};
-  return (struct edges){graph->edges + graph->first_edge[state],
-                        graph->first_edge[state + 1] - graph->first_edge[state]};
+  return (struct edges){graph->edges + graph->first_edge[state], lts_degree(graph, state)};
 }
 
 /* The first whose port is not less. */

@@ -52,12 +52,6 @@ static int compare_cuttings(const void *left, const void *right) {
   return COMPARE(a->inside, b->inside) ?: COMPARE(a->outside, b->outside);
 }
 
-static int compare_edges(const void *left, const void *right) {
-  const struct edge *a = left;
-  const struct edge *b = right;
-  return COMPARE(a->label, b->label) ?: COMPARE(a->target, b->target);
-}
-
 /* Puts those from `first` in order. */
 static label_id number_contacts(struct alphabet *alphabet, contact_array *contacts, size_t first) {
   qsort(contacts->items + first, contacts->count - first, sizeof(struct contact), compare_contacts);
@@ -173,11 +167,7 @@ static void finish_edges(const struct stage *stage, struct lts *graph, bool *is_
       *edge = *(const struct edge *)interner_get(&stage->faults, edge->label - port_count);
     is_used[edge->label] = true;
   }
-  for (state_index state = 0; state < graph->state_count; state++)
-    if (graph->first_edge[state + 1] - graph->first_edge[state] > 1)
-      qsort(graph->edges + graph->first_edge[state],
-            graph->first_edge[state + 1] - graph->first_edge[state], sizeof(struct edge),
-            compare_edges);
+  lts_put_in_order(graph);
 }
 
 /* Leaves the graph with no state if a variable has no end of values. */

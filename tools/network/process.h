@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "tools/lts/walker.h"
+#include "tools/lts/edges.h"
 #include "tools/network/locals.h"
 
 /* An action, as one process offers or accepts it. The labels of a process's edges are these. */

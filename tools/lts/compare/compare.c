@@ -49,11 +49,9 @@ static bool prepare(struct contest *contest, size_t threads) {
   struct lts *lts = &contest->lts;
   if (!lts_minimise(lts, reduction_for(contest->relation), threads, contest->effort))
     return false;
-  for (state_index i = 0; i < lts->state_count; i++)
-    edges_put_in_order(lts->edges + lts->first_edge[i],
-                       lts->first_edge[i + 1] - lts->first_edge[i]);
+  lts_put_in_order(lts);
   for (size_t i = 0; i < 2; i++)
-    contest->rivals[i] = contest_edges(contest, lts->initial).first[i].target;
+    contest->rivals[i] = lts_edges(lts, lts->initial).first[i].target;
   contest->is_met = effort_allocate(contest->effort, lts->state_count, sizeof *contest->is_met);
   return contest->is_met != NULL;
 }

@@ -39,19 +39,6 @@ static inline bool contest_step(struct contest *contest) {
 #define CONTEST_PUSH(contest, array, ...) \
   (contest_step(contest) && effort_got_memory((contest)->effort, ARRAY_PUSH(array, __VA_ARGS__)))
 
-static inline struct edge_range contest_edges(const struct contest *contest, state_index state) {
-  const struct lts *lts = &contest->lts;
-  return (struct edge_range){lts->edges + lts->first_edge[state],
-                             lts->edges + lts->first_edge[state + 1]};
-}
-
-/* By label, and then by target. */
-void edges_put_in_order(struct edge *edges, size_t count);
-
-/* These two take edges that are in order. */
-struct edge_range edges_labelled(struct edge_range edges, label_id label);
-bool edges_include(struct edge_range edges, struct edge edge);
-
 /* Drops repeated states, and adds all that silent steps lead to. */
 bool contest_close(struct contest *contest, state_array *states);
 

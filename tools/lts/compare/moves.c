@@ -67,7 +67,7 @@ static void find_moves(struct moves *moves, state_index state) {
     const state_index source = moves->sources.items[i];
     if (may_stay)
       add(moves, INTERNAL, source, is_branching(contest->relation.equivalence) ? source : NO_STATE);
-    const struct edge_range edges = contest_edges(contest, source);
+    const struct edge_range edges = lts_edges(&contest->lts, source);
     for (const struct edge *edge = edges.first; edge < edges.end; edge++)
       add_edge(moves, source, *edge);
   }

@@ -58,8 +58,8 @@ static bool leader_wins(struct game *game, uint32_t number) {
   const struct place place = position_at(game, number)->place;
   if (place.leader == place.follower)
     return false;
-  const struct edge_range moves = contest_edges(game->contest, place.leader);
-  const struct edge_range answers = contest_edges(game->contest, place.follower);
+  const struct edge_range moves = lts_edges(&game->contest->lts, place.leader);
+  const struct edge_range answers = lts_edges(&game->contest->lts, place.follower);
   for (const struct edge *move = moves.first; move < moves.end; move++)
     if (!edges_include(answers, *move) &&
         is_lost(game, (struct place){move->target, place.follower, move->label}, number))
@@ -71,7 +71,7 @@ static bool leader_wins(struct game *game, uint32_t number) {
  * Then it may stay where it is for a silent label, or take a silent step towards a visible one.
  * False if it has no such answer. */
 static bool find_answer(const struct contest *contest, struct place *place, size_t index) {
-  const struct edge_range edges = contest_edges(contest, place->follower);
+  const struct edge_range edges = lts_edges(&contest->lts, place->follower);
   const struct edge_range matches = edges_labelled(edges, place->owed);
   const size_t match_count = (size_t)(matches.end - matches.first);
   if (index < match_count) {

@@ -77,7 +77,7 @@ static void gather_edges(struct subsets *subsets, struct subset *subset) {
   subset->first_edge = all->count;
   for (size_t i = 0; i < subset->member_count; i++) {
     const struct edge_range edges =
-        contest_edges(subsets->contest, subsets->members.items[subset->first_member + i]);
+        lts_edges(&subsets->contest->lts, subsets->members.items[subset->first_member + i]);
     for (const struct edge *edge = edges.first; edge < edges.end; edge++)
       if (!CONTEST_PUSH(subsets->contest, all, *edge))
         return;
@@ -89,7 +89,7 @@ static void gather_edges(struct subsets *subsets, struct subset *subset) {
 /* A minimal system has at most one state with no edge, so several members have some. */
 static struct edge_range edges_of(struct subsets *subsets, struct subset *subset) {
   if (subset->member_count == 1)
-    return contest_edges(subsets->contest, subsets->members.items[subset->first_member]);
+    return lts_edges(&subsets->contest->lts, subsets->members.items[subset->first_member]);
   if (subset->edge_count == 0)
     gather_edges(subsets, subset);
   const struct edge *first = subsets->edges.items + subset->first_edge;

@@ -62,7 +62,7 @@ static void arrive(struct search *search, struct visit first) {
   add_visit(search, first);
   for (; number < search->visits.count; number++) {
     const struct visit *visit = interner_get(&search->visits, number);
-    const struct edge_range edges = contest_edges(search->contest, visit->state);
+    const struct edge_range edges = lts_edges(&search->contest->lts, visit->state);
     for (const struct edge *edge = edges.first;
          edge < edges.end && contest_is_silent(search->contest, edge->label); edge++)
       add_visit(search, (struct visit){edge->target, visit->rival, number, INTERNAL, NULL});
@@ -72,7 +72,7 @@ static void arrive(struct search *search, struct visit first) {
 /* A label that the rival cannot follow, or NO_LABEL. */
 static label_id leave(struct search *search, uint32_t number) {
   const struct visit *visit = interner_get(&search->visits, number);
-  const struct edge_range edges = contest_edges(search->contest, visit->state);
+  const struct edge_range edges = lts_edges(&search->contest->lts, visit->state);
   for (const struct edge *edge = edges.first; edge < edges.end; edge++) {
     if (contest_is_silent(search->contest, edge->label))
       continue;

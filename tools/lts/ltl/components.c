@@ -1,6 +1,9 @@
 /* A depth-first search that keeps a stack of the components that are still open, and merges them
  * when an arc leads back. It goes on past an accepting one, since which of those it met first would
- * vary from run to run. */
+ * vary from run to run.
+ *
+ * lts_find_cycles would need all the product's arcs in memory. This makes each once and keeps none,
+ * so it must collect a component's debts while it merges. */
 #include "tools/lts/ltl/components.h"
 
 #include <stdlib.h>

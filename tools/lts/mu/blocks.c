@@ -1,8 +1,8 @@
 /* Sorts equations into the blocks that are solved together. */
 #include <stdlib.h>
 
+#include "tools/lts/cycles.h"
 #include "tools/lts/mu/system.h"
-#include "tools/lts/refine/refine.h"
 
 static bool find_blocks(struct equations *equations) {
   struct equation *all = equations->all.items;

@@ -5,8 +5,8 @@
  * that its fixpoint lets go on for ever. */
 #include <stdlib.h>
 
+#include "tools/lts/cycles.h"
 #include "tools/lts/mu/valuation.h"
-#include "tools/lts/refine/refine.h"
 
 enum { FIRST_LOOK = 64, LOOK_GROWTH = 4 };
 
@@ -134,8 +134,8 @@ static bool link_leads(struct inquiry *inquiry, struct lts *web) {
 /* NO_RECORD if there is none. */
 static uint32_t first_on_cycle(const struct lts *web, const struct partition *cycles) {
   for (uint32_t number = 0; number < web->state_count; number++)
-    for (edge_index i = web->first_edge[number]; i < web->first_edge[number + 1]; i++)
-      if (cycles->classes[web->edges[i].target] == cycles->classes[number])
+    LTS_FOR_EACH_EDGE (edge, web, number)
+      if (cycles->classes[edge->target] == cycles->classes[number])
         return number;
   return NO_RECORD;
 }
@@ -150,10 +150,10 @@ static bool trace_cycle(const struct inquiry *inquiry, const struct lts *web, ui
   if (is_well)
     queue[0] = start;
   for (size_t head = 0, count = 1; is_well && arrivals[start].target == 0; head++) {
-    for (edge_index i = web->first_edge[queue[head]]; i < web->first_edge[queue[head] + 1]; i++) {
-      if (arrivals[web->edges[i].target].target == 0) {
-        arrivals[web->edges[i].target] = (struct edge){web->edges[i].label, queue[head] + 1};
-        queue[count++] = web->edges[i].target;
+    LTS_FOR_EACH_EDGE (edge, web, queue[head]) {
+      if (arrivals[edge->target].target == 0) {
+        arrivals[edge->target] = (struct edge){edge->label, queue[head] + 1};
+        queue[count++] = edge->target;
       }
     }
   }

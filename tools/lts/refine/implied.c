@@ -91,9 +91,7 @@ static void mark_by_walk(struct pruning *pruning, state_index state, state_index
 }
 
 static uint64_t walking_cost(const struct pruning *pruning, state_index state) {
-  const edge_index *first_edge = pruning->lts->first_edge;
-  return (uint64_t)pruning->prospects[state].walk_length *
-         (first_edge[state + 1] - first_edge[state]);
+  return (uint64_t)pruning->prospects[state].walk_length * lts_degree(pruning->lts, state);
 }
 
 static bool takes_trees(const struct pruning *pruning, state_index state) {

@@ -6,6 +6,7 @@
 #ifndef TOOLS_LTS_REFINE_STAGES_H
 #define TOOLS_LTS_REFINE_STAGES_H
 
+#include "tools/lts/cycles.h"
 #include "tools/lts/refine/refine.h"
 
 /* Makes a descending system whose states are the cycles of internal edges, and says which each
@@ -18,8 +19,7 @@ struct refinement {
   const struct lts *lts;
   bool is_branching; /* and so the system is descending */
   struct effort *effort;
-  state_index
-      *blocks; /* of each state: any number below that of the states. At first, all are 0. */
+  state_index *blocks; /* of each state: any number below that of the states, and at first 0 */
 };
 
 /* Splits all blocks at once, in rounds, for as long as that pays. */

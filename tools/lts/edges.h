@@ -1,0 +1,27 @@
+/* The edges that leave a state, and the order by which they can be searched. */
+#ifndef TOOLS_LTS_EDGES_H
+#define TOOLS_LTS_EDGES_H
+
+#include "tools/lts/space.h"
+#include "tools/lts/store.h"
+
+struct edge {
+  label_id label;
+  state_index target;
+};
+
+typedef ARRAY(struct edge) edge_array;
+
+struct edge_range {
+  const struct edge *first;
+  const struct edge *end;
+};
+
+/* By label, and then by target. */
+void edges_put_in_order(struct edge *edges, size_t count);
+
+/* These two take edges that are in order. */
+struct edge_range edges_labelled(struct edge_range edges, label_id label);
+bool edges_include(struct edge_range edges, struct edge edge);
+
+#endif
