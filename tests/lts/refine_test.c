@@ -70,6 +70,27 @@ static bool is_numbered_densely(struct partition partition, state_index count) {
   return used == only(partition.count) - 1;
 }
 
+/* Minimises a copy with a new start, which leads to each state by a label of its own. */
+static struct partition partition_of(const struct lts *lts, enum equivalence equivalence,
+                                     size_t threads) {
+  const state_index count = lts->state_count;
+  struct sketch sketch = {.lts.initial = count};
+  for (state_index state = 0; state < count; state++) {
+    LTS_FOR_EACH_EDGE (edge, lts, state)
+      add(&sketch, state, edge->label, edge->target);
+    add(&sketch, count, lts->label_count + state, state);
+  }
+  struct lts copy = finish(&sketch);
+  if (!lts_minimise(&copy, equivalence, threads, &effort))
+    cr_assert_fail("out of memory");
+  const struct partition partition = {effort_allocate(&effort, count, sizeof(state_index)),
+                                      copy.state_count - 1};
+  LTS_FOR_EACH_EDGE (edge, &copy, copy.initial)
+    partition.classes[edge->label - lts->label_count] = edge->target - 1;
+  lts_free(&copy);
+  return partition;
+}
+
 /* On small graphs the rounds or the sketches mostly finish first, so this goes without them. */
 static state_index *classes_by_last_stage(const struct lts *lts, enum equivalence equivalence) {
   struct lts contracted = {0};
@@ -135,11 +156,10 @@ static void check_seed(uint64_t seed, enum equivalence equivalence) {
   struct lts quotient = random_lts(seed, most_states);
   struct naive_system system = {0};
   state_set classes[MOST_NAIVE_STATES];
-  struct partition partition = {0};
+  struct partition partition = partition_of(&lts, equivalence, 1);
   (void)naive_add(&system, &lts);
   naive_classes(&system, equivalence, classes);
-  if (!lts_partition(&lts, equivalence, 1, &effort, &partition) ||
-      !agree(partition.classes, classes, lts.state_count) ||
+  if (!agree(partition.classes, classes, lts.state_count) ||
       !is_numbered_densely(partition, lts.state_count))
     cr_assert_fail("seed %lu, equivalence %d: wrong classes", seed, equivalence);
   state_index *unaided = classes_by_last_stage(&lts, equivalence);
@@ -220,10 +240,8 @@ static void check_large_seeds(uint64_t count, state_index most_states, enum equi
   for (uint64_t seed = 0; seed < count; seed++) {
     struct lts lts = random_lts(seed, most_states);
     const enum equivalence equivalence = (enum equivalence)(seed % (coarsest + 1));
-    struct partition alone;
-    struct partition shared;
-    cr_assert(lts_partition(&lts, equivalence, 1, &effort, &alone));
-    cr_assert(lts_partition(&lts, equivalence, 3, &effort, &shared));
+    const struct partition alone = partition_of(&lts, equivalence, 1);
+    const struct partition shared = partition_of(&lts, equivalence, 3);
     state_index *unaided = classes_by_last_stage(&lts, equivalence);
     cr_assert(memcmp(alone.classes, shared.classes, lts.state_count * sizeof(state_index)) == 0,
               "seed %lu", seed);

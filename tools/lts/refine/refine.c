@@ -21,12 +21,9 @@ bool equivalence_named(const char *name, enum equivalence *equivalence) {
 
 struct reduction {
   struct lts lts; /* so far */
-  bool owns_lts;
   size_t threads;
   struct effort *effort;
   struct partition partition; /* of its states, or none since it last changed */
-  state_index *images;        /* among them, of each original state, if anybody wants to know */
-  state_index original_count;
 };
 
 static bool has_internal_edge(const struct lts *lts) {
@@ -36,18 +33,11 @@ static bool has_internal_edge(const struct lts *lts) {
   return false;
 }
 
-static void follow_partition(struct reduction *reduction) {
-  for (state_index state = 0; reduction->images && state < reduction->original_count; state++)
-    reduction->images[state] = reduction->partition.classes[reduction->images[state]];
-}
-
 /* Takes over a system, even one that could not be finished. */
 static void move_on(struct reduction *reduction, struct lts next) {
-  if (reduction->owns_lts)
-    lts_free(&reduction->lts);
+  lts_free(&reduction->lts);
   free(reduction->partition.classes);
   reduction->lts = next;
-  reduction->owns_lts = true;
   reduction->partition = (struct partition){NULL, next.state_count};
 }
 
@@ -55,8 +45,6 @@ static bool contract(struct reduction *reduction, bool marks_divergence) {
   struct lts next;
   const bool is_made = contract_cycles(&reduction->lts, marks_divergence, reduction->effort, &next,
                                        &reduction->partition.classes);
-  if (is_made)
-    follow_partition(reduction);
   move_on(reduction, next);
   return is_made;
 }
@@ -84,7 +72,6 @@ static bool number_classes(struct reduction *reduction) {
     partition->classes[state] = *number - 1;
   }
   free(numbers);
-  follow_partition(reduction);
   return true;
 }
 
@@ -115,23 +102,6 @@ static bool find_classes(struct reduction *reduction, enum equivalence equivalen
           (!has_internal_edge(&reduction->lts) || refine(reduction, EQUIVALENCE_WEAK)));
 }
 
-bool lts_partition(const struct lts *lts, enum equivalence equivalence, size_t threads,
-                   struct effort *effort, struct partition *partition) {
-  struct reduction reduction = {*lts, .threads = threads, .effort = effort,
-                                .images =
-                                    effort_allocate(effort, lts->state_count, sizeof(state_index)),
-                                .original_count = lts->state_count};
-  for (state_index state = 0; reduction.images && state < lts->state_count; state++)
-    reduction.images[state] = state;
-  const bool is_found = reduction.images && find_classes(&reduction, equivalence);
-  *partition = is_found ? (struct partition){reduction.images, reduction.partition.count}
-                        : (struct partition){0};
-  if (!is_found)
-    free(reduction.images);
-  move_on(&reduction, (struct lts){0});
-  return is_found;
-}
-
 /* Makes internal again the loops that contract_cycles gave a label of their own. */
 static void unmark_divergence(struct lts *lts, label_id mark) {
   for (edge_index i = 0; lts->label_count > mark && i < lts_edge_count(lts); i++)
@@ -142,7 +112,7 @@ static void unmark_divergence(struct lts *lts, label_id mark) {
 
 bool lts_minimise(struct lts *lts, enum equivalence equivalence, size_t threads,
                   struct effort *effort) {
-  struct reduction reduction = {*lts, .owns_lts = true, .threads = threads, .effort = effort};
+  struct reduction reduction = {*lts, .threads = threads, .effort = effort};
   bool is_well = find_classes(&reduction, equivalence);
   if (is_well && equivalence == EQUIVALENCE_WEAK && has_internal_edge(&reduction.lts))
     is_well = divide(&reduction, AS_THE_CLASSES) && drop_implied_edges(&reduction.lts, effort);

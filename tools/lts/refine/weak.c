@@ -209,7 +209,7 @@ static void run_rounds(struct weakening *weakening) {
     (void)PUSH(weakening, stale, weakening->put_off.items[--weakening->put_off.count]);
 }
 
-/* The same, from nothing known. */
+/* Fells the forest, and runs rounds from nothing known. */
 static void start_afresh(struct weakening *weakening) {
   const state_index count = weakening->lts->state_count;
   forest_close(&weakening->forest);
