@@ -27,7 +27,7 @@ bool expansion_open(struct expansion *expansion, struct space *space,
 }
 
 void expansion_close(struct expansion *expansion) {
-  if (expansion->expander)
+  if (expansion->expander && expansion->expander->close)
     expansion->expander->close(expansion->expander);
   free(expansion->parts);
   free(expansion->zeroes);

@@ -35,7 +35,7 @@ struct expander {
   /* `parts` has as many as the packing. It is NULL for the initial states, whose labels are unused.
    * The same state must always get the same successors, in the same order. */
   void (*expand)(struct expander *expander, const part_value *parts, struct successors *out);
-  void (*close)(struct expander *expander);
+  void (*close)(struct expander *expander); /* or NULL */
 };
 
 /* The supplier embeds it. Only expanders run at the same time as others. */

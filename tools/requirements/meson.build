@@ -1,1 +1,7 @@
-tool_sources += files('abstract_system.c', 'observer.c', 'requirements.c', 'selection.c')
+tool_sources += files(
+  'abstract_system.c',
+  'hearing.c',
+  'observer.c',
+  'requirements.c',
+  'selection.c',
+)

@@ -147,10 +147,6 @@ static const struct observation *observation_of(const struct space *space) {
 }
 
 /* There is one, which is part of the observation. */
-static void keep_expander(struct expander *expander) {
-  (void)expander;
-}
-
 static struct expander *open_expander(struct space *space) {
   return &CONTAINER_OF(space, struct observation, space)->expander;
 }
@@ -178,7 +174,7 @@ static bool is_no_outcome(const struct space *space, label_id label) {
 
 void observation_open(struct observation *observation) {
   const size_t state_count = observation->observer->spec->automaton->states.count;
-  observation->expander = (struct expander){expand, keep_expander};
+  observation->expander = (struct expander){.expand = expand};
   observation->space = (struct space){FIRST_OUTCOME_CHECK + 2 * state_count,
                                       open_expander,
                                       count_parts,

@@ -34,7 +34,7 @@ void requirements_free(struct requirements *requirements);
 bool requirements_observe(const struct requirements *requirements, const char *label);
 enum equivalence requirements_preserved_by(const struct requirements *requirements);
 
-/* Adds their claims. */
+/* In hearing.c: adds their claims. */
 void requirements_decide(struct requirements *requirements, struct subject *subject,
                          struct verification *verification);
 

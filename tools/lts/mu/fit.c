@@ -144,25 +144,3 @@ bool equations_fit(const struct equations *equations, const struct alphabet *vis
   free(unseen);
   return fits;
 }
-
-/* An action can be hidden if every step that has it has the internal action too, and the reverse.
- */
-bool equations_observe(const struct equations *equations, const char *label) {
-  const selection_array *selections = &equations->selections;
-  struct matcher matcher = {0};
-  bool *has_label = calloc(2, selections->count * sizeof(bool));
-  if (!has_label)
-    return true;
-  bool *has_internal = has_label + selections->count;
-  selections_test(selections, &matcher, NULL, has_internal);
-  bool observes = !selections_test(selections, &matcher, label, has_label) || matcher.lacks_memory;
-  for (size_t i = 0; !observes && i < equations->all.count; i++) {
-    const struct equation *equation = &equations->all.items[i];
-    for (const struct term *term = equation->terms;
-         term && term < equation->terms + equation->term_count; term++)
-      observes |= term->step != NO_STEP && has_label[term->step] != has_internal[term->step];
-  }
-  matcher_free(&matcher);
-  free(has_label);
-  return observes;
-}

@@ -1,8 +1,10 @@
-/* Finds a bisimulation under which equivalent states agree on a formula.
+/* Finds what keeps a formula's answer: the actions that can be hidden, and a bisimulation.
  *
  * Many a formula is not preserved by itself, but is once internal steps may come first: a state
  * that is equivalent to one with `<a> true` may have to take some before it can take `a`. So a
  * formula is graded three ways, each time by the coarsest equivalence that is known to do. */
+#include <stdlib.h>
+
 #include "tools/lts/mu/system.h"
 
 #define STRONG EQUIVALENCE_STRONG
@@ -157,4 +159,25 @@ static struct grade grade_formula(const struct formula *formula) {
 
 enum equivalence equations_preserved_by(const struct equations *equations) {
   return grade_formula(equations->formula).exact;
+}
+
+/* An action can be hidden if each step has both it and the internal action, or neither. */
+bool equations_observe(const struct equations *equations, const char *label) {
+  const selection_array *selections = &equations->selections;
+  struct matcher matcher = {0};
+  bool *has_label = calloc(2, selections->count * sizeof(bool));
+  if (!has_label)
+    return true;
+  bool *has_internal = has_label + selections->count;
+  selections_test(selections, &matcher, NULL, has_internal);
+  bool observes = !selections_test(selections, &matcher, label, has_label) || matcher.lacks_memory;
+  for (size_t i = 0; !observes && i < equations->all.count; i++) {
+    const struct equation *equation = &equations->all.items[i];
+    for (const struct term *term = equation->terms;
+         term && term < equation->terms + equation->term_count; term++)
+      observes |= term->step != NO_STEP && has_label[term->step] != has_internal[term->step];
+  }
+  matcher_free(&matcher);
+  free(has_label);
+  return observes;
 }
