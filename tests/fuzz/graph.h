@@ -38,7 +38,7 @@ static inline void read_graph_free(struct read_graph *graph) {
 
 static inline void try_graph(struct graph_format format, const uint8_t *data, size_t size) {
   enum { MOST_STATES_WRITTEN = 1000 };
-  struct effort effort = {.allowance = &(struct allowance){NEVER, SIZE_MAX, 0}, .is_quiet = true};
+  struct effort effort = {.allowance = &(struct allowance){NEVER, SIZE_MAX}, .is_quiet = true};
   struct read_graph first = {0};
   struct read_graph second = {0};
   if (read_graph(format, data, size, &first, &effort) &&

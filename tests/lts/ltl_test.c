@@ -264,6 +264,18 @@ Test(ltl, it_keeps_to_its_allowance) {
   expect_cut("GFa", (struct allowance){.deadline = NEVER, .memory = 1}, CUT_MEMORY);
 }
 
+Test(ltl, a_supplier_that_gives_up_late_does_so_for_time) {
+  struct table_space *table = make_ring(3);
+  struct graph graph;
+  struct path lasso;
+  table_explore(table, &graph, 1);
+  table->gives_up = true;
+  cr_assert_eq(check_within(table, "Xa", (struct allowance){0, SIZE_MAX}, &lasso), CUT_TIME);
+  cr_assert_eq(check_within(table, "Xa", ample_allowance(), &lasso), CUT_MEMORY);
+  graph_free(&graph);
+  table_free(table);
+}
+
 Test(ltl, a_formula_that_is_too_large_is_not_settled) {
   struct text text = {0};
   repeat(&text, '|', "&X1X2", 13);

@@ -47,6 +47,7 @@ struct reader {
 
 static void expand(struct expander *expander, const part_value *parts, struct successors *out) {
   struct table_space *table = CONTAINER_OF(expander, struct reader, expander)->table;
+  out->has_given_up |= table->gives_up;
   if (!parts) {
     for (size_t i = 0; i < table->start_count; i++) {
       add(table, out, (struct edge){0, table->starts[i]});

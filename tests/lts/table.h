@@ -29,6 +29,7 @@ struct table_space {
   part_value stretch;
   _Atomic(part_value) greatest[MOST_DIGITS];
   const struct graph *graph;
+  bool gives_up;    /* as a supplier does that finds its allowance spent */
   size_t questions; /* about atoms */
 };
 

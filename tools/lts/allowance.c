@@ -8,14 +8,21 @@
 
 #define LOOKING_PERIOD VD_MILLISECONDS(4)
 
-enum cut allowance_check(struct allowance *allowance, size_t more) {
+enum cut allowance_check(const struct allowance *allowance, size_t more) {
+  static _Thread_local instant last_look;
+  static _Thread_local uint64_t resident; /* then */
   const instant now = real_time();
   if (now > allowance->deadline || was_interrupted())
     return CUT_TIME;
-  if (more == 0 && now - allowance->last_look < LOOKING_PERIOD)
+  if (more == 0 && now - last_look < LOOKING_PERIOD && resident <= allowance->memory)
     return CUT_NONE;
-  allowance->last_look = now;
-  return resident_memory(getpid()) + more > allowance->memory ? CUT_MEMORY : CUT_NONE;
+  last_look = now;
+  resident = resident_memory(getpid());
+  return resident + more > allowance->memory ? CUT_MEMORY : CUT_NONE;
+}
+
+enum cut allowance_blame(const struct allowance *allowance) {
+  return allowance_check(allowance, 0) == CUT_TIME ? CUT_TIME : CUT_MEMORY;
 }
 
 const char *cut_reason(enum cut cut) {

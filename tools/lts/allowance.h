@@ -22,14 +22,17 @@ enum cut {
 /* As a sentence with no full stop. */
 const char *cut_reason(enum cut cut);
 
+/* It never changes, so threads may share or copy it. */
 struct allowance {
   instant deadline; /* in real time, or NEVER */
   size_t memory;    /* that the whole process may have resident */
-  instant last_look;
 };
 
-/* Whether there is time left, and room for `more` bytes. With 0 it is quick, since it looks at
- * memory only every few milliseconds. */
-enum cut allowance_check(struct allowance *allowance, size_t more);
+/* Whether there is time left, and room for `more` bytes. With 0 it is quick, since a thread looks
+ * at memory only every few milliseconds. */
+enum cut allowance_check(const struct allowance *allowance, size_t more);
+
+/* Why a supplier of successors has given up, which is for lack of time or of memory. */
+enum cut allowance_blame(const struct allowance *allowance);
 
 #endif

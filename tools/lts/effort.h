@@ -9,10 +9,10 @@
 #include "tools/lts/interner.h"
 
 struct effort {
-  struct allowance *allowance;
+  const struct allowance *allowance;
   enum cut cut;
   uint64_t steps;
-  bool is_quiet; /* it shows no progress, so another thread may have it, with its own allowance */
+  bool is_quiet; /* it shows no progress, so another thread may have it */
 };
 
 /* Returns the condition, which must hold for the task to go on. */
@@ -24,6 +24,11 @@ static inline bool effort_needs(struct effort *effort, bool condition, enum cut 
 
 static inline bool effort_got_memory(struct effort *effort, bool has_memory) {
   return effort_needs(effort, has_memory, CUT_MEMORY);
+}
+
+/* For what asks a supplier for successors, as a walker does. */
+static inline bool effort_was_supplied(struct effort *effort, bool was_supplied) {
+  return LIKELY(was_supplied) || effort_needs(effort, false, allowance_blame(effort->allowance));
 }
 
 /* Whether it may go on, and take `more` bytes. */

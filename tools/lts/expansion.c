@@ -11,7 +11,7 @@ static bool resize(struct successors *out, size_t capacity) {
   label_id *labels = keys ? reallocarray(out->labels, capacity, sizeof *labels) : NULL;
   out->labels = labels ? labels : out->labels;
   out->capacity = labels ? capacity : out->capacity;
-  out->lacks_memory |= !labels;
+  out->has_given_up |= !labels;
   return labels != NULL;
 }
 

@@ -11,7 +11,7 @@
 enum { PORTION = 128, SUCCESSORS_AT_ONCE = 512 };
 
 /* Why the threads have to stop. Each is a bit. */
-enum need { NEED_SLOTS = 1, NEED_BITS = 2, NEED_MEMORY = 4, NEED_TO_END = 8 };
+enum need { NEED_SLOTS = 1, NEED_BITS = 2, NEED_TO_GIVE_UP = 4, NEED_TO_END = 8 };
 
 struct hand {
   alignas(CACHE_LINE) struct expansion expansion;
@@ -36,8 +36,8 @@ static bool is_starting(const struct exploration *exploration) {
 /* Returns its needs. */
 static unsigned store_successors(struct exploration *exploration, struct hand *hand) {
   struct successors *out = &hand->expansion.successors;
-  if (out->lacks_memory || out->is_cramped)
-    return out->lacks_memory ? NEED_MEMORY : NEED_BITS;
+  if (out->has_given_up || out->is_cramped)
+    return out->has_given_up ? NEED_TO_GIVE_UP : NEED_BITS;
   for (size_t i = 0; i < out->failures.count; i++)
     hand->has_failed[out->failures.items[i]] = true;
   const size_t count = out->count;
@@ -121,8 +121,8 @@ static enum cut rebuild(struct graph *graph, unsigned bits, struct graph_options
 static enum cut make_room(struct graph *graph, unsigned needs, struct graph_options options) {
   enum { QUICK_GROWTH_BITS = 20 };
   const unsigned bits = graph->store.bits;
-  if (needs & NEED_MEMORY) /* which is also how a supplier gives up when the time has run out */
-    return allowance_check(options.allowance, 0) == CUT_TIME ? CUT_TIME : CUT_MEMORY;
+  if (needs & NEED_TO_GIVE_UP)
+    return allowance_blame(options.allowance);
   const unsigned more = !(needs & NEED_SLOTS) ? 0 : bits < QUICK_GROWTH_BITS ? 2 : 1;
   graph->widenings = more ? 0 : graph->widenings + 1;
   return rebuild(graph, MAX(bits + more, LEAST_STORE_BITS), options);
@@ -229,11 +229,11 @@ void graph_explore(struct graph *graph, struct space *space, struct graph_option
   }
 }
 
-void graph_begin(struct graph *graph, struct space *space, struct allowance *allowance) {
+void graph_begin(struct graph *graph, struct space *space, const struct allowance *allowance) {
   const bool has_memory = initialise(graph, space);
   graph->growing = graph;
   graph->allowance = allowance;
-  graph->cut = make_room(graph, has_memory ? NEED_SLOTS : NEED_MEMORY,
+  graph->cut = make_room(graph, has_memory ? NEED_SLOTS : NEED_TO_GIVE_UP,
                          (struct graph_options){.threads = 1, .allowance = allowance});
 }
 
@@ -251,14 +251,14 @@ bool graph_extend(struct graph *graph, struct expansion *expansion, state_index 
   struct successors *out = &expansion->successors;
   while (graph->cut == CUT_NONE) {
     expansion_add(expansion, state, NO_STATE);
-    unsigned needs = out->lacks_memory ? NEED_MEMORY : out->is_cramped ? NEED_BITS : 0;
+    unsigned needs = out->has_given_up ? NEED_TO_GIVE_UP : out->is_cramped ? NEED_BITS : 0;
     if (!needs && !store_add(&graph->store, out->keys, out->count, 1))
       needs = NEED_SLOTS;
     for (size_t i = 0; i < out->failures.count; i++)
       graph->failed_at[out->failures.items[i]] = 0;
     if (!needs && (state == NO_STATE || count_transitions(graph, state, out->count)))
       return true;
-    graph->cut = make_room(graph, needs ? needs : NEED_MEMORY,
+    graph->cut = make_room(graph, needs ? needs : NEED_TO_GIVE_UP,
                            (struct graph_options){.threads = 1, .allowance = graph->allowance});
     if (graph->cut == CUT_NONE && !expansion_reset(expansion))
       graph->cut = CUT_MEMORY;

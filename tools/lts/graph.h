@@ -25,13 +25,13 @@ struct graph {
 
   /* Only from graph_begin. */
   struct graph *growing; /* itself, for its walker to change */
-  struct allowance *allowance;
+  const struct allowance *allowance;
   ARRAY(bool) was_visited; /* for each state, so that its transitions count once */
 };
 
 struct graph_options {
   size_t threads;
-  struct allowance *allowance;
+  const struct allowance *allowance;
 
   /* Once one of the first so many checks has failed, the search ends with the level at which it has
    * `ample_states`, and twice as many as it had then. */
@@ -45,7 +45,7 @@ void graph_explore(struct graph *graph, struct space *space, struct graph_option
 
 /* Starts one that has no levels, and grows as one walker visits it. If that fails, `cut` says why.
  * A check that fails in a state that has been visited does so at level 0. */
-void graph_begin(struct graph *graph, struct space *space, struct allowance *allowance);
+void graph_begin(struct graph *graph, struct space *space, const struct allowance *allowance);
 
 /* For that walker: makes the successors of a state, none left out, and adds those that are new. */
 bool graph_extend(struct graph *graph, struct expansion *expansion, state_index state);

@@ -92,7 +92,7 @@ static bool copy_edges(struct copy *copy, size_t place) {
   struct lts *lts = copy->lts;
   const size_t source = copy->batch_start + place;
   const struct portion *portion = &copy->portions[place / PORTION];
-  if (!effort_step(copy->effort) || !effort_got_memory(copy->effort, portion->is_whole))
+  if (!effort_step(copy->effort) || !effort_was_supplied(copy->effort, portion->is_whole))
     return false;
   edge_index next = lts->first_edge[source];
   for (size_t i = place % PORTION ? portion->ends[place % PORTION - 1] : 0;
@@ -136,7 +136,7 @@ static bool begin_copy(struct copy *copy) {
   struct walker *walker = &copy->hands[0].walker;
   struct effort *effort = copy->effort;
   struct lts *lts = copy->lts;
-  if (!effort_got_memory(effort, open_hands(copy) && walker_visit(walker, NO_STATE)))
+  if (!effort_was_supplied(effort, open_hands(copy) && walker_visit(walker, NO_STATE)))
     return false;
   const size_t states = (size_t)graph_state_count(graph) + 1;
   const uint64_t edges = graph->transition_count + walker->edges.count;

@@ -25,7 +25,7 @@ struct successors {
   size_t ample_count; /* see successors_suffice; or 0 */
   ARRAY(check_id) failures;
   bool is_cramped;   /* a value did not fit the packing, so the keys are wrong */
-  bool lacks_memory; /* the supplier may set this too */
+  bool has_given_up; /* memory or the allowance ran out; the supplier may set this too */
 };
 
 struct space;
@@ -88,7 +88,7 @@ static inline void successors_suffice(struct successors *out) {
 }
 
 static inline void successors_fail(struct successors *out, check_id check) {
-  out->lacks_memory |= !ARRAY_PUSH(&out->failures, check);
+  out->has_given_up |= !ARRAY_PUSH(&out->failures, check);
 }
 
 #endif

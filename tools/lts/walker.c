@@ -24,7 +24,7 @@ bool walker_visit(struct walker *walker, state_index state) {
   else if (!graph_extend(graph->growing, &walker->expansion, state))
     return false;
   const size_t width = graph->store.packing.width;
-  if (out->lacks_memory || !ARRAY_RESERVE(&walker->edges, out->count))
+  if (out->has_given_up || !ARRAY_RESERVE(&walker->edges, out->count))
     return false;
   for (size_t i = 0; !graph->growing && i < out->count; i++)
     store_prefetch(&graph->store, out->keys + i * width);

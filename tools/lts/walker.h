@@ -15,7 +15,8 @@ struct walker {
   edge_array edges;
 };
 
-/* Those that return false ran out of memory, or found that the graph could not grow. */
+/* Those that return false ran out of memory, or the supplier gave up, or the graph could not
+ * grow. */
 
 /* For a graph that can be walked. Either way, walker_close follows. */
 bool walker_open(struct walker *walker, const struct graph *graph);

@@ -45,7 +45,7 @@ static NOINLINE struct edges learn_edges(struct composer *composer, size_t party
     continue;
   if (state < acquaintance->known.count)
     acquaintance->known.items[state] = edges;
-  composer->out->lacks_memory |= !edges.items;
+  composer->out->has_given_up |= !edges.items;
   return edges;
 }
 
@@ -86,7 +86,7 @@ static NOINLINE void stumble(struct composer *composer, const struct vector *vec
   if (composition->loops && kind != MISSTEP_UNBOUNDED) {
     const struct loop loop = {(uint32_t)(vector - composition->vectors.items), gravest.misstep};
     const uint32_t number = interner_put(composition->loops, &loop);
-    composer->out->lacks_memory |= number == NO_RECORD;
+    composer->out->has_given_up |= number == NO_RECORD;
     (void)successor_add(composer->out, (label_id)composition->vectors.count + 1 + number);
   } else if (kind < MISSTEP_KINDS && !composer->stumbles[kind].vector) {
     composer->stumbles[kind] = gravest;
@@ -106,8 +106,8 @@ static NOINLINE bool is_repeat(struct composer *composer, const struct vector *v
   const uint64_t *keys = out->keys + composer->first_successor * width;
   const uint32_t own = (uint32_t)(out->count - composer->first_successor);
   uint32_t *latest = &composer->latest[vector->action];
-  out->lacks_memory |= !ARRAY_RESERVE(&composer->earlier, own + 1);
-  if (out->lacks_memory)
+  out->has_given_up |= !ARRAY_RESERVE(&composer->earlier, own + 1);
+  if (out->has_given_up)
     return false;
   if (*latest >= own || (*latest > 0 && vector_at(composer, *latest)->action != vector->action))
     *latest = 0;
@@ -197,7 +197,7 @@ static void expand(struct expander *expander, const part_value *parts, struct su
   }
   for (size_t i = 0; i < count; i++)
     composer->parties[i].edges = edges_of(composer, i, parts[i]);
-  for (size_t i = 0; i < count && !out->lacks_memory; i++)
+  for (size_t i = 0; i < count && !out->has_given_up; i++)
     lead(composer, i);
   if (!composer->is_alive)
     successors_fail(out, NETWORK_DEADLOCK);

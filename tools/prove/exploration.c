@@ -52,14 +52,10 @@ static void expand(struct expander *expander, const part_value *parts, struct su
     configuration_load(&maker->configurations, parts[0], &maker->source);
     make_successors(maker);
   }
-  out->lacks_memory |= maker->world->lacks_memory;
+  out->has_given_up |= maker->world->lacks_memory;
 }
 
 /* There is one, which is part of the space. */
-static void keep_expander(struct expander *expander) {
-  (void)expander;
-}
-
 static struct expander *open_expander(struct space *space) {
   return &CONTAINER_OF(space, struct automaton_space, space)->expander;
 }
@@ -108,7 +104,7 @@ void explore_component(struct world *world, const struct plan *plan, struct allo
   struct plan telling = *plan;
   struct automaton_space automaton = {
       {RESULT_CUT, open_expander, count_parts, .greatest = greatest},
-      {expand, keep_expander},
+      {.expand = expand},
       {world, &telling, .exploration = exploration}};
   struct graph graph;
   *exploration = (struct exploration){0};

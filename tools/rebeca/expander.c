@@ -118,7 +118,7 @@ static inline void add_moves(struct rebeca_expander *expander, rebec_slot slot,
       fail(expander->system, move.failure, out);
     }
     if (UNLIKELY(expander->keeps_moves))
-      out->lacks_memory |= !ARRAY_PUSH(&expander->moves, move);
+      out->has_given_up |= !ARRAY_PUSH(&expander->moves, move);
   } while (!upshot++->is_last && !runner->has_given_up);
 }
 
@@ -255,7 +255,7 @@ static void expand(struct expander *base, const part_value *parts, struct succes
     if (!runner->has_given_up)
       add_moves(expander, 0, &(struct queue){.head = NO_RECORD}, first, out);
   }
-  out->lacks_memory |= runner->has_given_up;
+  out->has_given_up |= runner->has_given_up;
 }
 
 static void close_expander(struct expander *base) {

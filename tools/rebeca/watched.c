@@ -181,13 +181,13 @@ static void expand(struct expander *base, const part_value *parts, struct succes
     expander->culprits[i].move = SIZE_MAX;
   expand_system(expander->inner, parts, out);
   uint32_t choice = 0;
-  for (size_t i = 0; !out->lacks_memory && !narrator->lacks_memory && i < inner->moves.count; i++) {
+  for (size_t i = 0; !out->has_given_up && !narrator->lacks_memory && i < inner->moves.count; i++) {
     const struct move *move = &inner->moves.items[i];
     if (move->failure == NO_CHECK && !watch_move(expander, parts, i, choice, out))
       narrator->lacks_memory = true;
     choice = inner->runner.upshots.items[move->upshot].is_last ? 0 : choice + 1;
   }
-  out->lacks_memory |= narrator->lacks_memory;
+  out->has_given_up |= narrator->lacks_memory;
 }
 
 static void close_expander(struct expander *base) {

@@ -28,7 +28,7 @@ static void settle(struct hearing *hearing, struct claim *claim, enum cut cut, b
 static void tell(struct hearing *hearing, const struct path *path, struct claim *claim) {
   if (claim->verdict != VD_EXIT_INCONCLUSIVE && path->edges.count > 0 &&
       !hearing->subject->tell(hearing->subject, &hearing->walker, path, NO_CHECK, claim))
-    settle(hearing, claim, CUT_MEMORY, false, false);
+    settle(hearing, claim, allowance_blame(hearing->verification->allowance), false, false);
 }
 
 static void decide_property(struct hearing *hearing, const struct requirement *requirement) {

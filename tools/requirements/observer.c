@@ -110,7 +110,7 @@ static void follow_edge(struct observation *observation, part_value state, struc
     return;
   }
   const sequel *next = sequels_of(observation, state, edge.label);
-  out->lacks_memory |= !next;
+  out->has_given_up |= !next;
   for (; next && *next != NO_STEP; next++) {
     if (!(*next & MISSTEP)) {
       add_step(observation, edge, *next, out);
@@ -134,8 +134,8 @@ static void expand(struct expander *expander, const part_value *parts, struct su
     successors_fail(out, outcome_check(observation->observer->spec, state));
     return;
   }
-  out->lacks_memory |= !walker_visit(model, parts ? parts[MODEL_PART] : NO_STATE);
-  for (size_t i = 0; !out->lacks_memory && i < model->edges.count; i++)
+  out->has_given_up |= !walker_visit(model, parts ? parts[MODEL_PART] : NO_STATE);
+  for (size_t i = 0; !out->has_given_up && i < model->edges.count; i++)
     if (parts)
       follow_edge(observation, parts[OBSERVER_PART], model->edges.items[i], out);
     else

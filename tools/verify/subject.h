@@ -30,7 +30,7 @@ struct subject {
   enum gap (*gap_at)(const struct subject *subject, check_id check);
 
   /* Fills in the story of a claim that has its verdict. Unless the check that fails at the end of
-   * the path is NO_CHECK, it words the mishap too. False if memory ran out. */
+   * the path is NO_CHECK, it words the mishap too. False if time or memory ran out. */
   bool (*tell)(struct subject *subject, struct walker *walker, const struct path *path,
                check_id check, struct claim *claim);
 

@@ -43,7 +43,8 @@ void inquest_decide(const struct inquest *inquest, check_id check, const char *n
     claim.verdict = VD_EXIT_VIOLATION;
     if (!inquest_tell(inquest, check, &claim)) {
       claim.verdict = VD_EXIT_INCONCLUSIVE;
-      verification_doubt(inquest->verification, cut_reason(CUT_MEMORY));
+      verification_doubt(inquest->verification,
+                         cut_reason(allowance_blame(inquest->verification->allowance)));
     }
   }
   verification_add_claim(inquest->verification, claim);

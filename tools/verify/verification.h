@@ -14,7 +14,7 @@ struct extent {
 /* Its owner sets the first three, and zeroes the rest. It borrows from the subjects. */
 struct verification {
   size_t threads;
-  struct allowance *allowance;
+  const struct allowance *allowance;
   bool is_tentative; /* its counterexamples may be spurious */
 
   ARRAY(struct claim) claims;
@@ -55,7 +55,7 @@ void verification_doubt(struct verification *verification, const char *reason);
 
 vd_exit_status verification_verdict(const struct verification *verification);
 
-/* Tells a shortest run to where a check has failed. False if memory ran out. */
+/* Tells a shortest run to where a check has failed. False if time or memory ran out. */
 bool inquest_tell(const struct inquest *inquest, check_id check, struct claim *claim);
 
 /* Adds the claim that a check never fails. */

@@ -51,7 +51,7 @@ static enum cut pursue_all(struct product product, const struct negation *negati
 }
 
 enum cut ltl_check(const struct graph *graph, struct ltl_world *world, const struct ltl *formula,
-                   struct allowance *allowance, struct path *lasso) {
+                   const struct allowance *allowance, struct path *lasso) {
   struct effort effort = {.allowance = allowance};
   struct negation negation;
   struct letters letters = {0};

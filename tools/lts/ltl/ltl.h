@@ -45,6 +45,6 @@ struct ltl_world {
  * is one, and otherwise it is empty. The result is CUT_NONE if that is known, and CUT_SIZE for a
  * formula that is too large. */
 enum cut ltl_check(const struct graph *graph, struct ltl_world *world, const struct ltl *formula,
-                   struct allowance *allowance, struct path *lasso);
+                   const struct allowance *allowance, struct path *lasso);
 
 #endif

@@ -23,7 +23,7 @@ bool product_visit(struct product *product, state_index state, phase_id phase) {
   const edge_array *edges = &product->walker->edges;
   product->arcs.count = 0;
   if (!effort_step(product->effort) ||
-      !effort_got_memory(product->effort, walker_visit(product->walker, state)))
+      !effort_was_supplied(product->effort, walker_visit(product->walker, state)))
     return false;
   for (size_t i = 0; i < edges->count; i++)
     __builtin_prefetch(&product->letters->of_state[edges->items[i].target]);

@@ -43,7 +43,6 @@ struct hand {
   ARRAY(state_index) stale;  /* among those */
   size_t next_stale;
   size_t moved;
-  struct allowance allowance;
   struct effort effort;
 };
 
@@ -245,8 +244,7 @@ static bool run_round(struct rounds *rounds, size_t threads, size_t *moved) {
   struct effort *effort = rounds->refinement.effort;
   threads = rounds->due_states < LEAST_TO_SHARE ? 1 : MIN(threads, LARGEST_CREW);
   for (struct hand *hand = rounds->hands; hand < rounds->hands + threads; hand++) {
-    hand->allowance = *effort->allowance;
-    hand->effort = (struct effort){&hand->allowance, .is_quiet = true};
+    hand->effort = (struct effort){effort->allowance, .is_quiet = true};
     hand->moved = 0;
   }
   rounds->shift =
