@@ -2,8 +2,9 @@
  * term for its next value.
  *
  *   smv_terms.c    those terms
+ *   smv_state.c    the cells
  *   smv_execute.c  runs a message server on terms, down all its paths at once
- *   smv_state.c    the cells, their first and next values, and the intervals that hold those
+ *   smv_steps.c    the cells' first and next values, and the intervals that hold those
  *   smv_print.c    the text */
 #ifndef TOOLS_EXPORT_SMV_H
 #define TOOLS_EXPORT_SMV_H

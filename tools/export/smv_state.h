@@ -58,16 +58,22 @@ struct translation {
 
 /* smv_state.c */
 
-/* False after a failure. Either way, translation_close follows. */
-bool translation_open(struct translation *translation, struct system *system, struct text *error);
-void translation_close(struct translation *translation);
-
 /* Only the first is reported. */
 void smv_refuse(struct translation *translation, struct span span, const char *reason);
+void refuse_size(struct translation *translation);
 void refuse_floats(struct translation *translation, const struct type *type, struct span span);
 
 /* For one word of a value of that type. */
 term_id term_of_word(struct terms *terms, const struct type *type, union word word);
+
+/* Fills `cells` and `regions`. */
+void lay_out_cells(struct translation *translation);
+
+/* The cell at which a message's arguments begin, within a place. */
+uint32_t first_argument(const struct model *model, const struct region *region,
+                        const struct selector *selector);
+
+void set_pending(struct translation *translation, struct cell *cell, term_id value);
 
 /* Sets the cell where `condition` holds, unless the step has failed already. */
 void fail_step(struct translation *translation, uint32_t cell, term_id condition);
@@ -85,5 +91,11 @@ void execute_server(struct translation *translation, const struct procedure *ser
 /* For a condition of the properties. It is false where it has no value. */
 term_id evaluate_condition(struct translation *translation, const struct expression *condition,
                            term_id *views);
+
+/* smv_steps.c */
+
+/* False after a failure. Either way, translation_close follows. */
+bool translation_open(struct translation *translation, struct system *system, struct text *error);
+void translation_close(struct translation *translation);
 
 #endif
