@@ -62,6 +62,17 @@ translate "MODULE() { self.m0(); } $(seq 0 199 | awk '{ printf "msgsrv m%d() { n
 has 'm199#200};'
 has '_199 : '
 
+# A number goes backwards round a ring, and each rebec hears from only one.
+awk 'BEGIN {
+  print "reactiveclass Node(1) { knownrebecs { Node next; } statevars { int seen; }"
+  print "Node(boolean first) { if (first) self.pass(5); } msgsrv pass(int n) { seen = n; next.pass(n); } }"
+  print "main { Node r0(r999):(true);"
+  for (i = 1; i < 1000; i++) printf "Node r%d(r%d):(false);\n", i, i - 1
+  print "}" }' >ring.rebeca
+"$vedette" export ring.rebeca --to smv >out
+has 'VAR r1.seen : unsigned word[3];'
+has 'VAR r500#1#sender : {none, r501#};'
+
 # Two messages fit in the queue, but not beside the one that is served.
 steps 'self.m();' --allow deadlock
 ! grep -q no_deadlock out || fail "deadlock is allowed"

@@ -234,15 +234,23 @@ static void name_terms(const struct printer *printer) {
   }
 }
 
-/* For messages, `class` leaves out those that it does not serve. */
-static void print_symbols(const struct printer *printer, enum sort sort, struct interval range,
-                          const struct rebeca_class *class) {
+/* A queue holds only what its rebec serves, from those that send to it. */
+static bool may_hold(const struct printer *printer, const struct cell *cell, int64_t value) {
+  const struct region *region = &printer->translation->regions[cell->owner];
+  if (value == 0 || cell->owner == 0)
+    return true;
+  if (cell->sort == SORT_MESSAGE)
+    return region->class->servers[value - 1] != NULL;
+  return cell->leader != region->queue + SENDER_CELL || value >= region->lowest_sender;
+}
+
+static void print_symbols(const struct printer *printer, const struct cell *cell) {
   const char *separator = "";
-  for (int64_t value = range.low; value <= range.high; value++) {
-    if (sort == SORT_MESSAGE && class && value > 0 && !class->servers[value - 1])
+  for (int64_t value = cell->range.low; value <= cell->range.high; value++) {
+    if (!may_hold(printer, cell, value))
       continue;
     SAY(printer, "%s", separator);
-    print_constant(printer, sort, value, range);
+    print_constant(printer, cell->sort, value, cell->range);
     separator = ", ";
   }
 }
@@ -251,18 +259,17 @@ static void print_inputs(const struct printer *printer) {
   SAY(printer, "-- Translated from Rebeca by `vedette export`.\n"
                "-- r$v is the variable v of the rebec r, and r#1#message the head of its queue.\n"
                "MODULE main\n\nCONSTANTS\n  ");
-  print_symbols(printer, SORT_MESSAGE,
-                (struct interval){0, (int64_t)printer->model->selectors.count}, NULL);
+  print_symbols(printer, &(struct cell){.sort = SORT_MESSAGE,
+                                        .range.high = (int64_t)printer->model->selectors.count});
   SAY(printer, ";\n\nIVAR\n  scheduled : {");
-  print_symbols(printer, SORT_REBEC, (struct interval){0, (int64_t)printer->model->rebecs.count},
-                NULL);
+  print_symbols(printer, &(struct cell){.sort = SORT_REBEC,
+                                        .range.high = (int64_t)printer->model->rebecs.count});
   SAY(printer, "};\n");
   for (size_t i = 0; i < printer->translation->choices.count; i++)
     SAY(printer, "  choice%zu : unsigned word[%u];\n", i + 1, choice_format(printer, i).bits);
 }
 
-static void print_cell(const struct printer *printer, const struct cell *cell,
-                       const struct rebeca_class *class) {
+static void print_cell(const struct printer *printer, const struct cell *cell) {
   if (!is_variable(cell)) {
     SAY(printer, "DEFINE %s := ", cell->name);
     print_constant(printer, cell->sort, cell->range.low, cell->range);
@@ -277,7 +284,7 @@ static void print_cell(const struct printer *printer, const struct cell *cell,
     SAY(printer, "%s word[%u]", format.is_signed ? "signed" : "unsigned", format.bits);
   } else {
     SAY(printer, "{");
-    print_symbols(printer, cell->sort, cell->range, class);
+    print_symbols(printer, cell);
     SAY(printer, "}");
   }
   SAY(printer, ";\nASSIGN next(%s) := ", cell->name);
@@ -290,7 +297,7 @@ static void print_rebec(const struct printer *printer, const struct rebec *rebec
   const char *name = rebec->name;
   SAY(printer, "\n-- The rebec %s, of the class %s.\n", name, rebec->class->type.name);
   for (size_t i = region->variables; i <= region->overflow; i++)
-    print_cell(printer, &printer->translation->cells.items[i], rebec->class);
+    print_cell(printer, &printer->translation->cells.items[i]);
   SAY(printer, "DEFINE %s#idle := %s#1#message = none;\n", name, name);
   SAY(printer, "TRANS scheduled = %s# -> !%s#idle\n", name, name);
   SAY(printer, "JUSTICE scheduled = %s# | %s#idle\n", name, name);
@@ -307,7 +314,7 @@ static void print_for_all(const struct printer *printer, const char *start, cons
 static void print_failures(const struct printer *printer) {
   SAY(printer, "\n-- Nothing runs after a step that fails, and no fair run has such a step.\n");
   for (size_t i = 0; i < FIRST_REBEC_CELL; i++)
-    print_cell(printer, &printer->translation->cells.items[i], NULL);
+    print_cell(printer, &printer->translation->cells.items[i]);
   print_for_all(printer, "overflow := FALSE", "|", "overflow");
   print_for_all(printer, "idle := TRUE", "&", "idle");
   SAY(printer, "DEFINE failed := overflow | assertion_failed | run_time_error;\n"

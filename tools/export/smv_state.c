@@ -114,6 +114,8 @@ static void lay_out(struct translation *translation, const struct rebec *rebec) 
   for (uint32_t i = region->queue; i < region->overflow; i++)
     translation->cells.items[i].leader = region->queue + (i - region->queue) % region->place_width;
   add_cell(translation, SORT_TRUTH, NULL, "%s#overflow", rebec->name);
+  for (size_t i = region->variables; i < translation->cells.count; i++)
+    translation->cells.items[i].owner = (rebec_slot)ref_slot(rebec->ref);
   vd__text_free(&name);
 }
 
@@ -155,7 +157,9 @@ static void put(struct translation *translation, term_id guard, struct cell *cel
 void enqueue(struct translation *translation, term_id guard, rebec_slot target, term_id sender,
              const struct selector *selector, const term_id *arguments) {
   struct terms *terms = &translation->terms;
-  const struct region *region = &translation->regions[target];
+  struct region *region = &translation->regions[target];
+  const int64_t from = term_at(terms, sender).range.low;
+  region->lowest_sender = region->lowest_sender == 0 ? from : MIN(region->lowest_sender, from);
   const uint32_t first = first_argument(translation->model, region, selector);
   const bool is_kept = translation->system->options.keeps_slot && target == translation->running;
   term_id follows_taken = TRUTH;

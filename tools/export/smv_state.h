@@ -19,6 +19,8 @@ struct cell {
   struct interval limits; /* of its type, or of all messages */
   struct interval range;  /* of all that it may hold. With one value, it is no variable. */
   uint32_t growths;       /* of that */
+  bool has_grown;         /* since `now` was made */
+  rebec_slot owner;       /* or 0 */
   uint32_t leader;        /* whose range it shares: in a queue, the same cell of the head */
   term_id now;
   term_id next;
@@ -32,6 +34,8 @@ struct region {
   uint32_t queue;
   uint32_t overflow;
   uint32_t place_width;
+  int64_t lowest_sender; /* the least slot of any that sends to it, or 0 */
+  bool is_stale;         /* a cell has grown since its steps were translated */
 };
 
 struct translation {
@@ -46,6 +50,7 @@ struct translation {
   ARRAY(int64_t) starts;   /* a value for each cell, for each first state */
   ARRAY(uint32_t) choices; /* the most alternatives that a step's first, second... choice has */
   term_id *conditions;     /* the properties' assertions, and then their atoms */
+  ARRAY(rebec_slot) stale; /* in the order that they became so */
   uint64_t fuel;           /* for so much more work */
 
   /* Of the step that is being run. */

@@ -102,6 +102,21 @@ static void begin_step(struct translation *translation, rebec_slot running) {
   }
 }
 
+/* Lets a cell's interval hold its pending value. */
+static void widen(struct translation *translation, const struct cell *cell) {
+  struct cell *leader = &translation->cells.items[cell->leader];
+  struct region *region = &translation->regions[cell->owner];
+  const struct interval range =
+      hull(leader->range, term_at(&translation->terms, cell->pending).range);
+  if (range.low == leader->range.low && range.high == leader->range.high)
+    return;
+  leader->range = range;
+  leader->has_grown = true;
+  if (!region->is_stale && !ARRAY_PUSH(&translation->stale, cell->owner))
+    refuse_size(translation);
+  region->is_stale = true;
+}
+
 static void add_step(struct translation *translation, rebec_slot slot,
                      const struct selector *selector, term_id *values) {
   struct terms *terms = &translation->terms;
@@ -131,42 +146,59 @@ static void add_step(struct translation *translation, rebec_slot slot,
     set_pending(translation, &cells[i], values[i]);
   for (size_t i = 0; i < translation->changed.count; i++) {
     struct cell *cell = &cells[translation->changed.items[i]];
-    if (cell->pending != cell->now)
-      cell->next = term_if(terms, is_taken, cell->pending, cell->next);
+    if (cell->pending == cell->now)
+      continue;
+    cell->next = term_if(terms, is_taken, cell->pending, cell->next);
+    widen(translation, cell);
     cell->pending = cell->now;
   }
 }
 
-static void add_steps(struct translation *translation, term_id *values) {
-  const struct model *model = translation->model;
+/* Makes the terms for the cells of a rebec, or with 0 of none, as wide as they are by now. */
+static void refresh(struct translation *translation, rebec_slot slot) {
+  struct region *region = &translation->regions[slot];
   struct cell *cells = translation->cells.items;
-  (void)terms_reset(&translation->terms);
-  translation->fuel -= MIN(translation->fuel, translation->cells.count);
-  for (uint32_t i = 0; i < translation->cells.count; i++) {
-    cells[i].range = cells[cells[i].leader].range;
-    cells[i].now = cells[i].next = cells[i].pending = term_make(
-        &translation->terms, (struct term){TERM_CELL, cells[i].sort, i, .range = cells[i].range});
+  const uint32_t end = slot == 0 ? FIRST_REBEC_CELL : region->overflow + 1;
+  translation->fuel -= MIN(translation->fuel, end - region->variables);
+  region->is_stale = false;
+  for (uint32_t i = region->variables; i < end; i++) {
+    struct cell *cell = &cells[i];
+    if (cell->has_grown && ++cell->growths > MOST_GROWTHS)
+      cell->range = hull(cell->range, cell->limits);
+    cell->has_grown = false;
+    cell->range = cells[cell->leader].range;
+    cell->now = cell->next = cell->pending = term_make(
+        &translation->terms, (struct term){TERM_CELL, cell->sort, i, .range = cell->range});
   }
-  for (rebec_slot slot = 1; slot <= model->rebecs.count; slot++)
-    for (size_t i = 0; i < model->selectors.count && !translation->has_failed; i++)
-      if (translation->regions[slot].class->servers[i])
-        add_step(translation, slot, model->selectors.items[i], values);
 }
 
-/* False if every next value is in its cell's interval already. */
-static bool widen(struct translation *translation) {
-  bool has_grown = false;
-  for (size_t i = 0; i < translation->cells.count; i++) {
-    const struct cell *cell = &translation->cells.items[i];
-    struct cell *leader = &translation->cells.items[cell->leader];
-    const struct interval range =
-        hull(leader->range, term_at(&translation->terms, cell->next).range);
-    if (range.low == leader->range.low && range.high == leader->range.high)
-      continue;
-    has_grown = true;
-    leader->range = ++leader->growths > MOST_GROWTHS ? hull(range, leader->limits) : range;
+static void add_steps_of(struct translation *translation, rebec_slot slot, term_id *values) {
+  const struct model *model = translation->model;
+  for (size_t i = 0; slot > 0 && i < model->selectors.count && !translation->has_failed; i++)
+    if (translation->regions[slot].class->servers[i])
+      add_step(translation, slot, model->selectors.items[i], values);
+}
+
+/* If no cell grows in this, the next values are right. */
+static void add_all_steps(struct translation *translation, term_id *values) {
+  const size_t count = translation->model->rebecs.count;
+  (void)terms_reset(&translation->terms);
+  translation->stale.count = 0;
+  for (rebec_slot slot = 0; slot <= count; slot++)
+    refresh(translation, slot);
+  for (rebec_slot slot = 1; slot <= count; slot++)
+    add_steps_of(translation, slot, values);
+}
+
+/* Growth may pass from rebec to rebec, and it would be quadratic to translate all for each. This
+ * only widens cells. Its terms are garbage, so it stops well before they fill the table. */
+static void follow_growth(struct translation *translation, term_id *values) {
+  for (size_t i = 0; i < translation->stale.count && !translation->has_failed &&
+                     translation->terms.all.count < MOST_TERMS / 8;
+       i++) {
+    refresh(translation, translation->stale.items[i]);
+    add_steps_of(translation, translation->stale.items[i], values);
   }
-  return has_grown;
 }
 
 static void add_conditions(struct translation *translation) {
@@ -205,9 +237,10 @@ bool translation_open(struct translation *translation, struct system *system, st
   if (translation->has_failed)
     return false;
   find_starts(translation, scratch);
-  do
-    add_steps(translation, values);
-  while (!translation->has_failed && !translation->terms.is_full && widen(translation));
+  do {
+    follow_growth(translation, values);
+    add_all_steps(translation, values);
+  } while (!translation->has_failed && !translation->terms.is_full && translation->stale.count > 0);
   add_conditions(translation);
   if (translation->terms.is_full)
     refuse_size(translation);
@@ -220,5 +253,6 @@ void translation_close(struct translation *translation) {
   free(translation->cells.items);
   free(translation->starts.items);
   free(translation->choices.items);
+  free(translation->stale.items);
   free(translation->changed.items);
 }
