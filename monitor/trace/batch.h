@@ -4,7 +4,7 @@
 
 #include <stdalign.h>
 
-#include "monitor/trace/cursor.h"
+#include "monitor/trace/blocks.h"
 #include "monitor/trace/reader.h"
 
 enum { BATCH_LENGTH = 1024 };
@@ -22,5 +22,14 @@ struct batch {
   uint64_t event_count;      /* up to its end */
   struct scratch scratch;
 };
+
+/* An empty batch, or NULL if memory ran out. */
+struct batch *vd__batch_create(void);
+
+/* Frees what its events point to. */
+void vd__batch_empty(struct batch *batch);
+
+/* Takes NULL too. */
+void vd__batch_free(struct batch *batch);
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef MONITOR_TRACE_BLOCKS_H
 #define MONITOR_TRACE_BLOCKS_H
 
+#include <stdlib.h>
+
 #include "monitor/trace/cursor.h"
 
 struct block {
@@ -14,6 +16,11 @@ struct block {
   struct block *next_spent;
   struct baseline baseline;
 };
+
+static inline void block_free(struct block *block) {
+  free(block->records);
+  free(block);
+}
 
 /* In a heap, each block has a lower stamp than its two children. */
 

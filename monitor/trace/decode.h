@@ -3,7 +3,6 @@
 #define MONITOR_TRACE_DECODE_H
 
 #include "monitor/trace/batch.h"
-#include "monitor/trace/blocks.h"
 #include "monitor/trace/flights.h"
 
 /* All zeroes but for the first three is a new decoder. Its owner frees the flights. */

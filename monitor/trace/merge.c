@@ -8,11 +8,6 @@
 /* A block outlasts one watermark at most, so no sound trace has more than two rounds open. */
 enum { OPEN_BLOCK_LIMIT = 2 * LANE_LIMIT, OPEN_SIZE_LIMIT = 2 * ROUND_SIZE_LIMIT };
 
-static void free_block(struct block *block) {
-  free(block->records);
-  free(block);
-}
-
 static bool open_block(struct merger *merger, const struct frame *frame) {
   struct input *input = &merger->input;
   if (frame->lane >= LANE_LIMIT)
@@ -178,36 +173,8 @@ void vd__merger_fill(struct merger *merger, struct batch *batch) {
 
 void vd__merger_free(struct merger *merger) {
   for (size_t i = 0; i < merger->heap.count; i++)
-    free_block(merger->heap.items[i]);
+    block_free(merger->heap.items[i]);
   free(merger->heap.items);
   vd__flights_free(&merger->decoder.flights);
   vd__input_free(&merger->input);
-}
-
-struct batch *vd__batch_create(void) {
-  struct batch *batch = aligned_alloc(alignof(struct batch), sizeof *batch);
-  if (!batch)
-    return NULL;
-  /* Field by field, so that the pages of events are not touched before they are needed. */
-  batch->spent = NULL;
-  batch->scratch.arena = (struct arena){0};
-  vd__batch_empty(batch);
-  return batch;
-}
-
-void vd__batch_empty(struct batch *batch) {
-  while (batch->spent) {
-    struct block *block = batch->spent;
-    batch->spent = block->next_spent;
-    free_block(block);
-  }
-  scratch_empty(&batch->scratch);
-  batch->count = 0;
-  batch->weight = 0;
-}
-
-void vd__batch_free(struct batch *batch) {
-  if (batch)
-    vd__batch_empty(batch);
-  free(batch);
 }

@@ -27,13 +27,4 @@ void vd__merger_fill(struct merger *merger, struct batch *batch);
 
 void vd__merger_free(struct merger *merger);
 
-/* An empty batch, or NULL if memory ran out. */
-struct batch *vd__batch_create(void);
-
-/* Frees what its events point to. */
-void vd__batch_empty(struct batch *batch);
-
-/* Takes NULL too. */
-void vd__batch_free(struct batch *batch);
-
 #endif

@@ -1,4 +1,5 @@
 library_sources += files(
+  'batch.c',
   'census.c',
   'cursor.c',
   'decode.c',

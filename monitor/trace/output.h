@@ -32,7 +32,7 @@ static inline bool vd__output_open(struct output *output, const char *pattern, u
 /* An output with no file, whose owner takes what it stages. It is freed even on failure. */
 bool vd__output_open_in_memory(struct output *output, const char *pattern);
 
-/* Appends the path that `pattern` names. */
+/* Appends the path that `pattern` names. vd__recorder_protect goes the other way. */
 void vd__output_expand(struct text *path, const char *pattern);
 
 void vd__output_stage_block(struct output *output, uint32_t lane, const uint8_t *records,

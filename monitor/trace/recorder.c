@@ -1,5 +1,4 @@
-/* A recorder's life, and its writer: the thread that moves the lanes to the file, round by round.
- */
+/* Opens and closes a recorder, whose writer thread moves the lanes to the file round by round. */
 #include "base/thread.h"
 #include "monitor/trace/recorder_state.h"
 

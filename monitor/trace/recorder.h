@@ -21,8 +21,9 @@ struct recorder_options {
   size_t lane_count;
   bool is_excerpt;      /* of a model's run, so that its end is not the run's */
   bool hides_addresses; /* the observer seals each `opaque` for it */
-  const struct ticker
-      *ticker; /* that makes its ticks, or NULL; once that stops, so must the lanes */
+
+  /* What makes its ticks, or NULL. Once that stops, so must the lanes. */
+  const struct ticker *ticker;
 
   /* Called once, with a line of text and no lock held, if the recording ends before the run.
    * It runs on the background thread, and must not call the recorder. */

@@ -139,8 +139,7 @@ static bool make_pattern(struct saver *saver, const char *path) {
     char *directory = getcwd(NULL, 0);
     if (!directory)
       return false;
-    for (const char *at = directory; *at; at++)
-      vd__text_append(pattern, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
+    vd__recorder_protect(pattern, directory);
     vd__text_add(pattern, directory[1] ? "/" : "");
     free(directory);
   }
