@@ -47,8 +47,7 @@ void vd__driver_raise(struct driver *driver, vd_ref target, unsigned bits);
 void vd__driver_offload(struct driver *driver, struct actor *actor, struct job *job);
 void vd__driver_schedule(struct driver *driver, struct actor *actor);
 
-/* For a caller: whether a call's outcome is on its way, and no time has passed since it was sent.
- */
+/* For a caller: whether a call's outcome is on its way, with no time passed since it was sent. */
 bool vd__driver_is_fresh(const vd_ctx *cx, const struct call *call);
 
 /* An actor's timer or timeout has been set. */

@@ -277,8 +277,7 @@ static inline struct host *first_host(const struct driver *driver) {
 
 /* driver.c */
 
-/* Each keeps only the run's first. A finding that is not allowed ends a run that is not recorded.
- */
+/* Each keeps only the run's first. A finding that is not allowed ends an unrecorded run. */
 void vd__driver_doubt(struct driver *driver, enum doubt doubt, const char *reason);
 void vd__driver_find(struct driver *driver, enum finding_kind kind, const vd_report *report);
 

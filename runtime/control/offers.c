@@ -59,8 +59,7 @@ static bool is_among_failing(const struct rules *rules, const struct agent *agen
          strcmp(rules->failing_class, agent->actor->implementation->protocol->name) == 0;
 }
 
-/* A fault is a new choice after each step of its actor and each lull, so that it is tried at each.
- */
+/* A fault is a new choice after each step of its actor and each lull, so it is tried at each. */
 static void review_faults(struct driver *driver, struct agent *agent, bool may_run) {
   const struct rules *rules = &plan_of(driver)->rules;
   const bool is_exposed = may_run && can_suffer_fault(driver, agent);

@@ -47,12 +47,18 @@ _Noreturn void vd__replay_end(struct replay *replay, enum replay_outcome outcome
 /* For a script that has no more lines. Returns only if the trace is fit for the program. */
 void vd__replay_review_script(struct replay *replay);
 
-/* The same, but it returns only if the recorded run was complete, and the hosts
- * are there to see it end. */
+/* The same, but only if the recorded run was complete and the hosts are there to see it end. */
 void vd__replay_end_script(struct replay *replay);
 
 /* Whether more than one of the trace's threads attached under `name`. It reads the whole trace. */
 bool vd__replay_has_namesakes(struct replay *replay, const char *name);
+
+/* A descriptor, or -1 if there is no folder or no such file. */
+int vd__replay_open_in_folder(const struct replay *replay, const char *name, int flags);
+
+/* debugger.c */
+
+void vd__replay_trap(void);
 
 /* Stops in the debugger. `symbol` names the function that is about to run, or else `code` is that
  * function, or both are NULL. */

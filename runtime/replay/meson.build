@@ -1,5 +1,6 @@
 library_sources += files(
   'cast.c',
+  'debugger.c',
   'divergence.c',
   'match.c',
   'requests.c',

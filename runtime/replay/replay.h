@@ -5,13 +5,13 @@
  * ran, and holds each call that the code then makes to the next record of that turn, which has the
  * answer. Turns run inside the hosts' calls, one at a time.
  *
- *   script.c    reads ahead, to put each turn's records together
- *   cast.c      the recorded actors, with their states
- *   turns.c     runs the turns
- *   match.c     gives each call its record, in its host's turn
- *   requests.c  the functions below
- *   divergence.c words a mismatch
- *   session.c   the start, the end, and the debugger
+ *   script.c      reads ahead, to put each turn's records together
+ *   cast.c        the recorded actors, with their states
+ *   turns.c       runs the turns
+ *   match.c       gives each call its record, in its host's turn, comparing by values.c
+ *   requests.c    the functions below
+ *   divergence.c  words a mismatch
+ *   session.c     the start and the end, and debugger.c a stop on the way
  *
  * Each function here stands in for the one of a like name in the public interface. One that finds
  * the replay unable to go on ends the process. */

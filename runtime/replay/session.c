@@ -1,4 +1,4 @@
-/* The start and the end of a replay, and its stop in a debugger. */
+/* The start and the end of a replay. */
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -26,14 +26,6 @@ static void set_outcome(struct board *board, enum replay_outcome outcome) {
   atomic_store_explicit(&board->outcome, outcome, memory_order_relaxed);
 }
 
-static void trap(void) {
-  sigset_t set;
-  sigemptyset(&set);
-  sigaddset(&set, SIGTRAP);
-  pthread_sigmask(SIG_UNBLOCK, &set, NULL);
-  (void)raise(SIGTRAP);
-}
-
 void vd__replay_end(struct replay *replay, enum replay_outcome outcome, const char *format, ...) {
   struct board *board = replay->board;
   va_list arguments;
@@ -45,7 +37,7 @@ void vd__replay_end(struct replay *replay, enum replay_outcome outcome, const ch
   if (!replay->folder || replay->has_debugger)
     fprintf(stderr, "vedette: %s\n", board->message);
   if (replay->has_debugger && outcome == REPLAY_DIVERGED)
-    trap();
+    vd__replay_trap();
   /* The program is in mid-run, so its own handlers for exit are not to be trusted. */
   _exit((int)replay_exit_status(outcome));
 }
@@ -104,8 +96,7 @@ bool vd__replay_has_namesakes(struct replay *replay, const char *name) {
   return count > 1;
 }
 
-/* -1 if there is no folder, or no such file. */
-static int open_in_folder(const struct replay *replay, const char *name, int flags) {
+int vd__replay_open_in_folder(const struct replay *replay, const char *name, int flags) {
   char path[PATH_MAX];
   if (!replay->folder)
     return -1;
@@ -113,45 +104,9 @@ static int open_in_folder(const struct replay *replay, const char *name, int fla
   return open(path, flags | O_CLOEXEC);
 }
 
-/* At a function's very address, its arguments read as rubbish. A breakpoint by name is past that,
- * but only a gdb with Python, which is what defines $_streq, can make one from an address. */
-static void break_in(int commands, uintptr_t code) {
-  dprintf(commands,
-          "set $code = %#" PRIxPTR "\n"
-          "if $_isvoid($_streq)\n"
-          "tbreak *$code\n"
-          "else\n"
-          "python name, found, _ = gdb.execute('info symbol $code', to_string=True)"
-          ".partition(' in section ')\n"
-          "python gdb.execute(\"tbreak '%%s'\" %% name if found and ' + ' not in name"
-          " else 'tbreak *$code')\n"
-          "end\n"
-          "continue\n",
-          code);
-}
-
-void vd__replay_pause(struct replay *replay, const struct line *line, const char *symbol,
-                      vd_any_function *code) {
-  struct text text = {0};
-  vd__print_event(&text, &line->event, &replay->cast.namer);
-  (void)fflush(stdout);
-  fprintf(stderr, "vedette: stopped for event %" PRIu64 ", %s %s\n", replay->script.goal,
-          line->player ? "before the turn that begins with" : "which is in no replayed turn:",
-          vd__text_string(&text));
-  vd__text_free(&text);
-  const int commands = open_in_folder(replay, BREAKPOINT_FILE, O_WRONLY | O_TRUNC);
-  if (commands >= 0 && symbol)
-    dprintf(commands, "tbreak %s\ncontinue\n", symbol);
-  else if (commands >= 0 && code)
-    break_in(commands, (uintptr_t)code);
-  if (commands >= 0)
-    (void)close(commands);
-  trap();
-}
-
 /* False if a runtime that is still there has it. A debugger may run the program more than once. */
 static bool claim_board(struct replay *replay) {
-  const int descriptor = open_in_folder(replay, BOARD_FILE, O_RDWR);
+  const int descriptor = vd__replay_open_in_folder(replay, BOARD_FILE, O_RDWR);
   struct board *board =
       mmap(NULL, sizeof *board, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
   if (descriptor >= 0)

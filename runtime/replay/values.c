@@ -1,5 +1,4 @@
-/* Payloads as a replay compares them. Types cannot contain themselves, so the recursion
- * here is shallow. */
+/* Payloads as a replay compares them. No type contains itself, so the recursion is shallow. */
 #include "runtime/replay/values.h"
 
 #include "monitor/payload.h"

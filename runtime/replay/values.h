@@ -7,8 +7,7 @@
 /* Equal but for their secrets, and for where their pointers lead. */
 bool vd__values_agree(const struct fields *fields, const void *recorded, const void *actual);
 
-/* A secret, or a pointer that is not null, for which a recorded payload cannot stand in; or NULL.
- */
+/* A secret or a non-null pointer, for which a recorded payload cannot stand in; or NULL. */
 const struct field *vd__values_find_lost(const struct fields *fields, const void *recorded);
 
 /* Whether a receiver could tell a recorded payload from the one that was sent. */

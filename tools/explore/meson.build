@@ -2,6 +2,7 @@ tool_sources += files(
   'ending.c',
   'evidence.c',
   'exhaust.c',
+  'nursery.c',
   'pool.c',
   'races.c',
   'report.c',

@@ -24,9 +24,8 @@ struct race_visitor {
   bool (*is_asleep)(const struct race_visitor *visitor, step_number step, choice_id choice);
 };
 
-/* Visits those that steps from `first` to `last` are the later of, or made impossible, and
- * those of any sleeper that was made impossible. False if the
- * run is too large. */
+/* Visits those that steps from `first` to `last` are the later of, or made impossible, and those of
+ * any sleeper that was made impossible. False if the run is too large. */
 bool races_find(const struct board *board, step_number first, step_number last,
                 struct race_visitor *visitor);
 

@@ -3,7 +3,9 @@
  *   sample.c    tries schedules at random
  *   exhaust.c   tries all that differ, by the races that races.c finds
  *   shrink.c    makes the schedule of a finding simpler
- *   evidence.c  records that, and gathers what explains it */
+ *   evidence.c  records that, and gathers what explains it, with story.c
+ *   report.c    presents it
+ *   pool.c      watches the runs, which nursery.c gets forked and ending.c judges */
 #ifndef TOOLS_EXPLORE_SEARCH_H
 #define TOOLS_EXPLORE_SEARCH_H
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/compare.h"
+
 static bool fail(struct text *error, const char *reason) {
   vd__text_add(error, reason);
   return false;
@@ -81,7 +83,7 @@ static int compare_sites(const void *one, const void *other) {
       {a->line, b->line}, {a->serial, b->serial}, {a->kind, b->kind}, {a->key, b->key}};
   int order = strcmp(a->file, b->file);
   for (size_t i = 0; order == 0 && i < COUNT_OF(ranks); i++)
-    order = (ranks[i][0] > ranks[i][1]) - (ranks[i][0] < ranks[i][1]);
+    order = COMPARE(ranks[i][0], ranks[i][1]);
   return order;
 }
 

@@ -1,5 +1,4 @@
-/* What the unmutated runs have found: the program's declarations, its sites, and who reaches them.
- */
+/* What the unmutated runs found: the program's declarations, its sites, and who reaches them. */
 #ifndef TOOLS_MUTATE_SITES_H
 #define TOOLS_MUTATE_SITES_H
 
