@@ -1,7 +1,13 @@
 explored = {}
-foreach name : ['farce', 'scenes']
+foreach name, others : {'farce': [], 'scenes': files('mishaps.c', 'outcomes.c')}
   explored += {
-    name: executable(name, name + '.c', vd_generator.process(name + '.vd'), kwargs: actor_program),
+    name: executable(
+      name,
+      name + '.c',
+      others,
+      vd_generator.process(name + '.vd'),
+      kwargs: actor_program,
+    ),
   }
 endforeach
 
