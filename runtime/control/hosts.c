@@ -24,18 +24,11 @@ static struct host *find(const struct driver *driver, const vd_ctx *cx) {
 
 /* Threads that start together attach in any order, so the list does not keep that. */
 static void enlist(struct driver *driver, struct host *host) {
-  struct list later = {0};
-  while (driver->hosts.last != driver->hosts.first &&
-         CONTAINER_OF(driver->hosts.last, struct host, link)->identity > host->identity) {
-    struct link *link = driver->hosts.last;
-    list_remove(&driver->hosts, link);
-    list_append(&later, link);
-  }
-  list_append(&driver->hosts, &host->link);
-  for (struct link *link; (link = later.last);) {
-    list_remove(&later, link);
-    list_append(&driver->hosts, link);
-  }
+  struct link *previous = driver->hosts.last;
+  while (previous != driver->hosts.first &&
+         CONTAINER_OF(previous, struct host, link)->identity > host->identity)
+    previous = previous->previous;
+  list_insert_after(&driver->hosts, previous, &host->link);
 }
 
 /* From malloc, since the host whose step it is may be using the arena. */

@@ -67,7 +67,10 @@ struct parcel {
 
 /* The parcels from one sender to one target by one route. */
 struct channel {
-  struct link in_target; /* while it has any */
+  struct link in_target;  /* while it has any */
+  struct link in_pending; /* while `is_pending` */
+  uint64_t place;         /* grows along the first of those lists */
+  bool is_pending;
   enum route route;
   bool is_aside; /* it is for the end of one piece of work, which nothing has to wait for */
   uint64_t identity;
@@ -108,6 +111,8 @@ struct agent {
   vd_promise promise;
 
   struct list channels;
+  struct list pending;              /* those whose first is not on offer, in the same order */
+  unsigned open_routes;             /* a bit for each that it accepted when it was last reviewed */
   struct list undelivered;          /* what it sent, oldest first */
   struct rival rivals[ROUTE_COUNT]; /* its last step at which it was open to each */
   uint64_t step_count;
@@ -236,6 +241,14 @@ struct driver {
   struct doze doze;
 };
 
+/* `previous` is NULL for the front. */
+static inline void list_insert_after(struct list *list, struct link *previous, struct link *link) {
+  struct link **forward = previous ? &previous->next : &list->first;
+  *link = (struct link){.previous = previous, .next = *forward};
+  *(link->next ? &link->next->previous : &list->last) = link;
+  *forward = link;
+}
+
 static inline const struct plan *plan_of(const struct driver *driver) {
   return &driver->board->plan;
 }
@@ -331,6 +344,9 @@ void vd__step_brush(struct driver *driver, enum aspect aspect, vd_ref subject,
                     enum access_mode mode);
 
 /* post.c */
+
+/* Keeps the target's `pending`. */
+void vd__channel_set_pending(struct agent *target, struct channel *channel, bool is_pending);
 
 /* Logs as forgone each parcel that waits for its target, as if the run ended here. */
 void vd__parcels_forgo_waiting(struct driver *driver);

@@ -74,16 +74,40 @@ static void review_faults(struct driver *driver, struct agent *agent, bool may_r
         is_exposed && rules->injects_failures && is_among_failing(rules, agent), instance);
 }
 
+static void review_channel(struct driver *driver, struct agent *agent, struct channel *channel) {
+  struct parcel *parcel = channel->first;
+  const bool is_possible = (agent->open_routes >> channel->route & 1) &&
+                           (parcel->offer.option.since != 0 || vd__parcel_is_next(driver, parcel));
+  set_listed(driver, &parcel->offer, is_possible);
+  vd__channel_set_pending(agent, channel, !is_possible);
+}
+
+/* A parcel stays on offer until its route closes, so an actor with many senders seldom needs a look
+ * at them all. */
+static void review_parcels(struct driver *driver, struct agent *agent, bool may_run) {
+  const unsigned were_open = agent->open_routes;
+  agent->open_routes = 0;
+  for (enum route route = 0; may_run && route < ROUTE_COUNT; route++)
+    agent->open_routes |= (unsigned)vd__agent_accepts(agent, route) << route;
+  if (were_open & ~agent->open_routes) {
+    agent->pending = (struct list){0};
+    LIST_FOR_EACH (struct channel, channel, &agent->channels, in_target) {
+      channel->is_pending = false;
+      review_channel(driver, agent, channel);
+    }
+    return;
+  }
+  for (struct link *link = agent->pending.first, *next; link; link = next) {
+    next = link->next;
+    review_channel(driver, agent, CONTAINER_OF(link, struct channel, in_pending));
+  }
+}
+
 static void review_agent(struct driver *driver, struct agent *agent) {
   const bool may_run = !agent->is_hosted || host_is_idle(first_host(driver));
   const instant due = vd__agent_due(agent);
   renew(driver, &agent->task, may_run && agent->is_runnable, agent->task_count);
-  LIST_FOR_EACH (struct channel, channel, &agent->channels, in_target) {
-    struct parcel *parcel = channel->first;
-    set_listed(driver, &parcel->offer,
-               may_run && vd__agent_accepts(agent, channel->route) &&
-                   (parcel->offer.option.since != 0 || vd__parcel_is_next(driver, parcel)));
-  }
+  review_parcels(driver, agent, may_run);
   renew(driver, &agent->alarm, may_run && due != NEVER && due <= horizon(driver),
         agent->alarm_count * UINT32_MAX + (uint64_t)due);
   if (plan_of(driver)->rules.most_faults > 0)

@@ -21,6 +21,27 @@ static struct channel *obtain_channel(struct driver *driver, uint64_t identity, 
   return channel;
 }
 
+void vd__channel_set_pending(struct agent *target, struct channel *channel, bool is_pending) {
+  if (is_pending == channel->is_pending)
+    return;
+  channel->is_pending = is_pending;
+  if (!is_pending) {
+    list_remove(&target->pending, &channel->in_pending);
+    return;
+  }
+  struct link *previous = target->pending.last;
+  while (previous && CONTAINER_OF(previous, struct channel, in_pending)->place > channel->place)
+    previous = previous->previous;
+  list_insert_after(&target->pending, previous, &channel->in_pending);
+}
+
+static void open_channel(struct agent *target, struct channel *channel) {
+  struct link *last = target->channels.last;
+  channel->place = last ? CONTAINER_OF(last, struct channel, in_target)->place + 1 : 0;
+  list_append(&target->channels, &channel->in_target);
+  vd__channel_set_pending(target, channel, true);
+}
+
 static struct parcel *hold(struct driver *driver, struct agent *sender, struct agent *target,
                            enum route route) {
   uint64_t identity = channel_identity(sender, target, route);
@@ -43,7 +64,7 @@ static struct parcel *hold(struct driver *driver, struct agent *sender, struct a
       .past = work ? work->past : sender->past,
   };
   if (!channel->first)
-    list_append(&target->channels, &channel->in_target);
+    open_channel(target, channel);
   *(channel->first ? &channel->last->next : &channel->first) = parcel;
   channel->last = parcel;
   list_append(&sender->undelivered, &parcel->in_sender);
@@ -168,6 +189,7 @@ step_number vd__parcel_rival(const struct parcel *parcel) {
 static void release(struct parcel *parcel) {
   struct channel *channel = parcel->channel;
   channel->first = parcel->next;
+  vd__channel_set_pending(parcel->offer.agent, channel, channel->first != NULL);
   if (!channel->first)
     list_remove(&parcel->offer.agent->channels, &channel->in_target);
   list_remove(&parcel->sender->undelivered, &parcel->in_sender);
