@@ -81,7 +81,11 @@ _Noreturn void vd__replay_lack(struct replay *replay, const struct line *line,
 
 /* turns.c */
 
-enum reach { UP_TO_HOSTED_TURNS, THROUGH_HOSTED_TURNS };
+enum reach {
+  UP_TO_HOSTED_TURNS,
+  PAST_A_SEND, /* the same, and past one of a host's that is still to be made, up to its taking */
+  THROUGH_HOSTED_TURNS,
+};
 
 /* Plays lines up to one that a host must, and returns that, or NULL at the end. */
 struct line *vd__replay_advance(struct replay *replay, enum reach reach);

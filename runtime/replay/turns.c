@@ -309,11 +309,21 @@ static bool can_play(const struct script *script, const struct line *line, enum 
          (reach == THROUGH_HOSTED_TURNS || !line_is_hosted(script, line));
 }
 
+/* Until a replayed actor has taken what a host sent it, nothing else can depend on that send. */
+static struct line *next_to_play(struct replay *replay, enum reach reach) {
+  struct line *front = script_front(&replay->script);
+  if (LIKELY(reach != PAST_A_SEND) || !front || !front->link.next || !line_is_of_host(front) ||
+      front->event.verb != VERB_EMIT || !cast_player(&replay->cast, front->event.to))
+    return front;
+  struct line *next = CONTAINER_OF(front->link.next, struct line, link);
+  return next->message == front->message ? front : next;
+}
+
 /* Returns the first line that it cannot play, or NULL at the end. */
 static struct line *play_lines(struct replay *replay, enum reach reach) {
   struct script *script = &replay->script;
   struct line *line;
-  while ((line = script_front(script))) {
+  while ((line = next_to_play(replay, reach))) {
     /* Relaxed: see struct board. */
     atomic_store_explicit(&replay->board->events, line->position - (line->event.number != 0),
                           memory_order_relaxed);
@@ -345,9 +355,9 @@ static struct line *play_on(struct replay *replay, enum reach reach) {
 
 void vd__replay_interlude(struct replay *replay) {
   const struct line *turn = replay->turn;
-  if (!can_play(&replay->script, script_front(&replay->script), UP_TO_HOSTED_TURNS))
+  if (!can_play(&replay->script, next_to_play(replay, PAST_A_SEND), PAST_A_SEND))
     return;
-  (void)play_on(replay, UP_TO_HOSTED_TURNS);
+  (void)play_on(replay, PAST_A_SEND);
   set_turn(replay, turn);
 }
 

@@ -38,9 +38,9 @@ record manual
 replay 0 -- manual
 prints_the_same
 
-# One long turn overlaps with a million others.
+# One long turn overlaps with a million others, and with a wait of the host's.
 VEDETTE_THREADS=2 record flood
-replay 0 -- flood
+replay 0 -- flood frugal
 prints_the_same
 
 # An abort cuts the trace inside the offending turn.

@@ -7,6 +7,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "shop.vd.h"
@@ -102,6 +103,14 @@ void Shop_on_flood(vd_ctx *cx, Shop *self, int64_t count) {
     CHECK(Stock_send_add(cx, self->stock, 1) == 0);
 }
 
+/* The records of the turns beside a flood would take twice as much. */
+static void check_peak_memory(void) {
+#ifndef __SANITIZE_ADDRESS__
+  struct rusage usage;
+  CHECK(getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss < 200 << 10);
+#endif
+}
+
 static vd_ctx *host;
 static Shop_ref shop;
 
@@ -130,7 +139,10 @@ int main(int argc, char **argv) {
   CHECK(Shop_wait_order(cx, shop, 12, VD_FOREVER, &result) == 0);
   CHECK(sem_wait(&is_stocked) == 0);
   if (is("flood"))
-    CHECK(Shop_send_flood(cx, shop, 1000000) == 0);
+    CHECK(Shop_send_flood(cx, shop, 1000000) == 0 &&
+          Shop_wait_order(cx, shop, 0, VD_FOREVER, &result) == 0);
+  if (is("frugal"))
+    check_peak_memory();
   if (is("manual"))
     CHECK(vd_advance(cx, VD_SECONDS(1)) == 0 && ((Shop *)vd_state(cx, shop.any))->promise.any.id);
   printf("left: %" PRId64 "\n", result.left);
