@@ -27,7 +27,7 @@ for text in '"verdict": "violation"' '"spec": "Rising"' '"kind": "require"' '"tr
 done
 
 search 1 "$(spec scenes.vd)" deadline 1010
-says 'violation of Punctual (obligation)'
+says 'violation of Punctual (obligation)' 'add --until violation'
 
 search 1 '' misbehave 0
 says 'in a turn of Sender.misbehave'

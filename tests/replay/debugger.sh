@@ -19,7 +19,18 @@ says 'Stock_on_take (cx'
 says '= 12'
 says '= {level = 12}'
 
+# An obligation is found at the end, but the turn that opened it is the one to see.
 record plain
+cat >"$scratch/owed.vd" <<'END'
+spec Owed for Stock {
+  var owed: bag<int>
+  on react add(n) { owed += n }
+  eventually empty owed
+}
+END
+replay 3 --spec "$scratch/owed.vd" --until violation -- </dev/null
+says 'Stock_on_add (cx'
+
 echo continue | replay 0 --until "$(number_of 'reply / -> /shop.order(amount: 3)')" --
 says 'after_take (cx'
 says 'closed'

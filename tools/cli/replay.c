@@ -17,7 +17,8 @@ static struct {
   int is_json;
 } given;
 
-/* Sets `event` to that of the first violation, or leaves it. False after a complaint. */
+/* Sets `event` to that of the first violation, or to the one that opened its obligation. False
+ * after a complaint. */
 static bool find_violation(struct trace_file *trace, const struct unit *unit, uint64_t *event) {
   struct checker *checker = vd__checker_create(unit, (struct checker_options){.lane_count = 1});
   if (!checker)
@@ -28,7 +29,7 @@ static bool find_violation(struct trace_file *trace, const struct unit *unit, ui
     status = trace_file_check(trace, lane);
     for (struct finding *finding; (finding = vd__checker_take_finding(lane)); free(finding))
       if (*event == 0 && finding->report.level == VD_REPORT_VIOLATION)
-        *event = finding->event;
+        *event = finding->since ? finding->since : finding->event;
   }
   vd__checker_free(checker);
   if (*event == 0 && status == READER_FAILED)

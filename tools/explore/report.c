@@ -83,7 +83,9 @@ static void print_replay(struct text *out, const struct search *search,
   for (const char *const *word = search->settings->command; *word; word++)
     print_word(out, *word);
   vd__text_add(out, "\n");
-  if (discovery->outcome.finding_event > 0)
+  if (spec && strcmp(discovery->wording.kind, "obligation") == 0)
+    vd__text_add(out, "to stop in gdb where it was opened, add --until violation\n");
+  else if (discovery->outcome.finding_event > 0)
     vd__text_printf(out, "to stop there in gdb, add --until %" PRIu64 "\n",
                     discovery->outcome.finding_event);
 }
