@@ -20,6 +20,11 @@ static NOINLINE struct member *make_child(struct checker_lane *lane, const struc
     refuse(lane, "an actor was created under a name that was used before");
     return NULL;
   }
+  /* The events of a run on workers have no numbers. */
+  if (event->number != 0 && roster_is_scattered(&lane->checker->roster, event->number)) {
+    refuse(lane, "the actors' references are too scattered to keep track of");
+    return NULL;
+  }
   static const struct class_specs none;
   const struct class_specs *classes =
       is_in_past(lane) ? lane->checker->classes_of_past : lane->checker->classes;

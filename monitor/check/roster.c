@@ -68,9 +68,12 @@ struct seat *vd__roster_reserve(struct roster *roster, vd_ref ref) {
   if ((!roster_seat(roster, ref) || ref_slot(ref) >= roster_slot_limit(roster)) &&
       row < SEAT_ROWS) {
     uv_mutex_lock(&roster->lock);
-    if (!roster_seat(roster, ref)) /* Release: pairs with roster_seat. */
+    if (!roster_seat(roster, ref)) {
+      /* Release: pairs with roster_seat. */
       atomic_store_explicit(&roster->rows[row], calloc(SEATS_PER_ROW, sizeof(struct seat)),
                             memory_order_release);
+      roster->row_count++;
+    }
     /* The first few come singly, since a model's checker walks all its seats at every step. */
     const uint32_t limit =
         (uint32_t)align_up(ref_slot(ref) + 1, ref_slot(ref) < SEATS_AT_ONCE ? 1 : SEATS_AT_ONCE);

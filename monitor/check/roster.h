@@ -50,6 +50,7 @@ struct roster {
   struct burial_line within;
   struct burial_line without;
   _Atomic(uint64_t) forgotten_within; /* like a component's `forgotten`, for all but the run */
+  uint32_t row_count;                 /* guarded by the lock */
   _Atomic(uint32_t) slot_limit;       /* no later seat has been reserved */
 };
 
@@ -87,6 +88,13 @@ void vd__roster_unsight(struct roster *roster, struct sighting sighting, uint64_
 static inline uint32_t roster_slot_limit(const struct roster *roster) {
   /* Relaxed: it grows under the lock, and is relied on only once the run has ended. */
   return atomic_load_explicit(&roster->slot_limit, memory_order_relaxed);
+}
+
+/* For a roster that one thread uses. A run hands out its slots in order, so only a forged trace
+ * needs many more seats than it has events, or a late one of a run that had millions of actors. */
+static inline bool roster_is_scattered(const struct roster *roster, uint64_t event_count) {
+  enum { FREE_SEATS = 1 << 23, SEATS_PER_EVENT = 4 };
+  return (uint64_t)roster->row_count * SEATS_PER_ROW > FREE_SEATS + SEATS_PER_EVENT * event_count;
 }
 
 /* NULL if no actor has had a seat near it. */
