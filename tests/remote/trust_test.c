@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include "runtime/remote/address.h"
+#include "runtime/remote/session_state.h"
+#include "tests/caps.h"
 #include "tests/remote/mesh.h"
 #include "tests/stress/stress.h"
 
@@ -193,6 +195,43 @@ Test(trust, an_oversized_record_is_skipped) {
     write_word(&out, 0);
   record_end(&out);
   expect_rejected(1, 0);
+}
+
+static bool has_unread(void) {
+  uv_mutex_lock(&target.node->exchange.lock);
+  const struct session *open = vd__session_with(target.node, &(struct node_name){STRANGER});
+  const bool has_any = open && open->unread.count > 0;
+  uv_mutex_unlock(&target.node->exchange.lock);
+  return has_any;
+}
+
+Test(trust, a_record_larger_than_the_memory_is_not_kept) {
+  enum { PIECE = 512 << 10, PIECES = 512 };
+  cap_process(192);
+  cr_assert(bytes_append(&out.bytes, &(uint32_t){htole32(PIECE * PIECES)}, RECORD_SIZE_BYTES));
+  static const char piece[PIECE];
+  for (int i = 0; i < PIECES; i++) {
+    cr_assert(bytes_append(&out.bytes, piece, PIECE));
+    transmit();
+    while (has_unread())
+      usleep(100);
+  }
+  expect_rejected(1, 0);
+  cr_assert(station_has_reported(&target, "is too large"));
+}
+
+Test(trust, a_count_beyond_its_record_reserves_nothing) {
+  cap_process(192);
+  bind_store(tag);
+  for (int field = 0; field < 3; field++) {
+    begin_letter(tag, "echo");
+    for (int empty = 0; empty < field; empty++)
+      write_number(&out, 0);
+    write_number(&out, 1 << 30);
+    record_end(&out);
+  }
+  expect_rejected(3, 0);
+  cr_assert(station_has_reported(&target, "is incomplete"));
 }
 
 Test(trust, a_message_that_is_declared_differently_is_refused_and_the_rest_go_on) {

@@ -1,9 +1,13 @@
 /* A cut, damaged or forged trace gives a true prefix or a clear error, and nothing else. */
 #include <criterion/criterion.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include "monitor/check/checker.h"
 #include "monitor/trace/output.h"
+#include "tests/caps.h"
 #include "tests/trace/support.h"
 
 #define STORY TRACE_TESTS "/version-1.vdt"
@@ -314,6 +318,7 @@ static struct reading read_claim(uint32_t claimed, const uint8_t *body, size_t s
 }
 
 Test(damage, sizes_beyond_the_limits) {
+  cap_process(128);
   /* The start of a zstd frame that says it holds 4 GiB, less a byte. */
   static const uint8_t boast[] = {0x28, 0xB5, 0x2F, 0xFD, 0xA0, 0xFF, 0xFF, 0xFF, 0xFF};
   expect_error(read_claim(UINT32_MAX, boast, 0), "larger than any frame");
@@ -325,6 +330,64 @@ Test(damage, sizes_beyond_the_limits) {
   for (int i = 0; i <= 2 * LANE_LIMIT; i++)
     vd__output_stage_block(&output, 0, stop, sizeof stop);
   expect_error(end_forgery(&output, 1), "one block too many");
+}
+
+/* Zeroes compress to nearly nothing. */
+static void write_zeroes(struct output *output, size_t size) {
+  uint8_t *zeroes = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  MUST(zeroes != MAP_FAILED);
+  vd__output_stage_block(output, 0, zeroes, size);
+  MUST(munmap(zeroes, size) == 0);
+}
+
+Test(damage, a_block_that_would_expand_beyond_the_limit) {
+  struct output output = begin_forgery();
+  write_zeroes(&output, ROUND_SIZE_LIMIT + 1);
+  vd__output_commit(&output, (struct watermark){0});
+  cap_process(128);
+  expect_error(end_forgery(&output, 1), "possible size");
+}
+
+/* Records the creation of so many actors, whose slots are `stride` apart, and checks that. */
+static vd_exit_status check_scattering(uint32_t count, uint32_t stride, const char *words) {
+  unlink("run.vdt");
+  struct recorder *recorder = start_recording("run.vdt", 1, 0, NULL);
+  for (uint32_t i = 0; i < count; i++)
+    vd__record(vd__recorder_lane(recorder, 0),
+               &(struct event){.verb = VERB_CREATE,
+                               .from = REF_HOST,
+                               .to = ref_make(1 + i * stride, 1),
+                               .protocol = vd__schema_protocol(shop, "Till"),
+                               .arguments = &(int64_t){0},
+                               .ordinal = i + 1});
+  vd__recorder_close(recorder);
+
+  struct text error = {0};
+  const int descriptor = open("run.vdt", O_RDONLY);
+  struct reader *reader = vd__reader_open(descriptor, "run.vdt", &error);
+  struct checker *checker = vd__checker_create(vd__reader_declarations(reader),
+                                               (struct checker_options){.lane_count = 1});
+  struct checker_lane *lane = vd__checker_lane(checker, 0);
+  for (struct event event; vd__reader_next(reader, &event) == READER_EVENT;)
+    (void)vd__check_event(lane, &event);
+  vd__check_finish(lane, (struct run_end){.last_event = count, .is_complete = true});
+  for (struct finding *finding; (finding = vd__checker_take_finding(lane)); free(finding))
+    cr_expect(strstr(finding->report.message, words), "%s", finding->report.message);
+  const vd_exit_status verdict = vd__checker_verdict(checker);
+  vd__checker_free(checker);
+  vd__reader_free(reader);
+  MUST(close(descriptor) == 0);
+  return verdict;
+}
+
+Test(damage, actors_scattered_over_all_slots) {
+  cap_process(384);
+  cr_expect_eq(check_scattering(1 << 16, REF_SLOT_LIMIT >> 16, "too scattered"),
+               VD_EXIT_INCONCLUSIVE);
+}
+
+Test(damage, a_few_actors_that_outlived_millions) {
+  cr_expect_eq(check_scattering(2000, 4000, "no report"), VD_EXIT_PASS);
 }
 
 Test(damage, clocks_and_watermarks_that_disagree) {
@@ -344,11 +407,6 @@ Test(damage, clocks_and_watermarks_that_disagree) {
   output = begin_forgery();
   vd__output_stage_block(&output, LANE_LIMIT, stop, sizeof stop);
   expect_error(end_forgery(&output, 1), "lane out of range");
-
-  output = begin_forgery();
-  for (int i = 0; i <= 2 * LANE_LIMIT; i++)
-    vd__output_stage_block(&output, 0, stop, sizeof stop);
-  expect_error(end_forgery(&output, 1), "one block too many");
 }
 
 /* From the host to slot 1, in version 5. */

@@ -4,6 +4,7 @@ test(
     'kv_test',
     ['connection_test.c', 'parser_test.c'],
     dependencies: [criterion_dep, kv_dep],
+    include_directories: all_headers,
   ),
   suite: 'examples',
   timeout: 120,

@@ -4,6 +4,7 @@
 
 #include "number.h"
 #include "parser.h"
+#include "tests/caps.h"
 
 #define BYTES(literal) ((vd_bytes){literal, sizeof(literal) - 1})
 
@@ -129,6 +130,35 @@ Test(parser, limits_arrays) {
   repeat(&input, BYTES("y"), LONGEST_WORD);
   append(&input, BYTES("\r\n$1048576\r\n"));
   expect_ending(&input, ": the request is too long");
+}
+
+/* `start` is followed by `piece` for as long as the parser takes that. */
+static void expect_refusal(vd_bytes start, vd_bytes piece, const char *reason) {
+  struct parser parser = {0};
+  struct buffer more = {0};
+  repeat(&more, piece, 4096 / piece.size + 1);
+  struct request request;
+  cr_assert_eq(parser_feed(&parser, start), 0);
+  while (parser_next(&parser, &request) == PARSE_INCOMPLETE)
+    cr_assert_eq(parser_feed(&parser, (vd_bytes){more.data, more.size}), 0);
+  cr_expect(parser.error && strstr(parser.error, reason), "not refused for: %s", reason);
+  buffer_free(&more);
+  parser_free(&parser);
+}
+
+Test(parser, refuses_endless_requests_in_little_memory) {
+  cap_process(64);
+  expect_refusal(BYTES("SET "), BYTES("x"), "the request is too long");
+  expect_refusal(BYTES("*"), BYTES("1"), "invalid length");
+  expect_refusal(BYTES("*1\r\n$"), BYTES("1"), "invalid length");
+  expect_refusal(BYTES("*2000000000\r\n"), BYTES("$1\r\nx\r\n"), "too many arguments");
+  expect_refusal(BYTES("*1\r\n$2000000000\r\n"), BYTES("x"), "invalid bulk length");
+  struct buffer word = {0};
+  append(&word, BYTES("$10000\r\n"));
+  repeat(&word, BYTES("xxxxxxxxxx"), 1000);
+  append(&word, BYTES("\r\n"));
+  expect_refusal(BYTES("*1024\r\n"), (vd_bytes){word.data, word.size}, "the request is too long");
+  buffer_free(&word);
 }
 
 Test(number, has_one_spelling) {
