@@ -122,7 +122,7 @@ vd_exit_status vd__runtime_destroy(struct runtime *runtime) {
   vd__watchdog_stop(runtime->watchdog);
   const vd_exit_status verdict = vd__observation_end(runtime);
   if (runtime->driver)
-    vd__driver_end(runtime->driver);
+    vd__driver_end(runtime->driver, verdict);
   vd__reporter_close(runtime->reporter);
   if (runtime->root)
     vd__root_destroy(first_host_of(runtime));

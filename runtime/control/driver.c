@@ -156,7 +156,11 @@ void vd__driver_start(struct driver *driver) {
   driver->board->outcome.stage = RUN_UNDER_WAY;
 }
 
-void vd__driver_end(struct driver *driver) {
+void vd__driver_end(struct driver *driver, vd_exit_status verdict) {
+  /* A program need not pass the verdict on. */
+  if (verdict == VD_EXIT_INCONCLUSIVE ||
+      (verdict == VD_EXIT_VIOLATION && !driver->board->outcome.has_violation))
+    vd__driver_doubt(driver, DOUBT_UNCHECKED, "the monitor had no memory left for a report");
   set_unattended_step(&driver->board->outcome.sleep, 0);
   vd__step_end(driver);
   if (driver->board->outcome.stage == RUN_UNDER_WAY)

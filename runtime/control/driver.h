@@ -39,7 +39,7 @@ struct onlooker *vd__driver_install(struct driver *driver, struct runtime *runti
 void vd__driver_start(struct driver *driver);
 
 /* Once the monitor has had its last word. */
-void vd__driver_end(struct driver *driver);
+void vd__driver_end(struct driver *driver, vd_exit_status verdict);
 
 /* Each of these takes over something that was about to reach an actor. */
 void vd__driver_post(struct driver *driver, struct actor *target, struct envelope *envelope);

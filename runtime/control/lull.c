@@ -92,7 +92,7 @@ static _Noreturn void end_in_deadlock(struct driver *driver) {
                   &(vd_report){.kind = "deadlock",
                                .message = vd__text_string(&message),
                                .text = vd__text_string(&line)});
-  vd__driver_end(driver);
+  vd__driver_end(driver, VD_EXIT_PASS);
   vd__driver_quit(driver);
 }
 

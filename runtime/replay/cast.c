@@ -56,9 +56,11 @@ static bool declarations_agree(const struct schema *recorded, const struct schem
   for (const char *end; (end = strstr(at, "\n}")); at = end + 2)
     if (!memmem(vd__text_string(&ours), ours.length, at, (size_t)(end + 2 - at)))
       break;
-  const bool agree = strlen(at) == 1;
-  if (!agree && *at)
-    vd__text_printf(error, "the trace declares `%.*s` as the program does not",
+  const bool has_memory = !theirs.failed && !ours.failed;
+  const bool agree = has_memory && strlen(at) == 1;
+  if (has_memory && !agree)
+    vd__text_printf(error,
+                    "the trace is not of this program: it declares `%.*s` as the program does not",
                     (int)strcspn(at + 1, "({") - (at[1 + strcspn(at + 1, "({")] == '{'), at + 1);
   vd__text_free(&theirs);
   vd__text_free(&ours);

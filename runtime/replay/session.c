@@ -148,8 +148,7 @@ static void open_trace(struct replay *replay) {
   replay->cast.schema = vd__reader_declarations(script->reader)->schema;
   if (!vd__cast_open(&replay->cast, error)) {
     replay_need_memory(replay, error->length > 0);
-    vd__replay_end(replay, REPLAY_REFUSED, "the trace is not of this program: %s",
-                   vd__text_string(error));
+    vd__replay_end(replay, REPLAY_REFUSED, "%s", vd__text_string(error));
   }
   while (script->host_lane == 0 && script->position == 0 && vd__script_read(script))
     continue;

@@ -4,8 +4,12 @@
  *
  * Under AddressSanitizer each message is an allocation too, and a leak is an error.
  *
- * usage: famine SPEC SCENARIO [STRIDE [FIRST]] */
+ * usage: famine SPEC SCENARIO [STRIDE [FIRST]]
+ *        famine SPEC once|mutants DOOMED IS_LASTING
+ *
+ * The second is one run under a subcommand, for famine_under.sh. */
 #include <errno.h>
+#include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
 #include <signal.h>
@@ -15,6 +19,7 @@
 
 #include "base/macros.h"
 #include "famine.vd.h"
+#include "runtime/control/nursery.h"
 #include "tests/host/allocations.h"
 #include "tests/remote/mesh.h"
 #include "tests/stress/stress.h"
@@ -23,11 +28,19 @@ static atomic_long asked;
 static atomic_long doomed = LONG_MAX; /* the number of the first allocation to fail, from 1 */
 static atomic_bool is_lasting;
 static atomic_bool is_spec_broken;
+static bool is_under_command;
+
+/* The command may end a run at any point, and tells nothing of most. */
+static void leave_mark(const char *name) {
+  (void)close(open(name, O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+}
 
 static bool is_allowed(void) {
   const long number = ++asked;
   if (is_lasting ? number < doomed : number != doomed)
     return true;
+  if (is_under_command && number == doomed)
+    leave_mark("starved");
   errno = ENOMEM;
   return false;
 }
@@ -46,7 +59,7 @@ void *__wrap_mmap64(void *place, size_t size, int access, int flags, int file, o
 #define TRY(call) is_fine((call), #call)
 
 static bool is_fine(int64_t status, const char *call) {
-  if (status < 0 && asked < doomed) {
+  if (status < 0 && asked < doomed && !is_under_command) {
     (void)fprintf(stderr, "%s: %s, with no lack of memory\n", call, vd_error_name((int)status));
     CHECK(doomed != LONG_MAX && status == VD_ETIMEDOUT);
   }
@@ -102,7 +115,7 @@ void Boss_on_meet(vd_ctx *cx, Boss *self, Hand_ref other) {
   for (int i = 0; i < 3; i++)
     if (TRY(Hand_send_later(cx, other, i)) && i == 2)
       is_spec_broken = true;
-  const vd_buffer moved = {calloc(1, 100), 100};
+  const vd_buffer moved = {__real_calloc(1, 100), 100};
   if (moved.data &&
       !TRY(Hand_call_weigh(cx, other, parcel, moved, PATIENCE, weighed, other.any.id)))
     free(moved.data);
@@ -282,9 +295,43 @@ static void run(const struct scenario *scenario, const char *spec) {
   remove_traces();
 }
 
+static void mark_crash(int number) {
+  leave_mark("crashed");
+  _exit(128 + number);
+}
+
+/* A mutant is tried only once the unmutated runs have passed, so those are spared. */
+static int run_under_command(const char *spec, bool spares_survey, long number) {
+  const struct board *board = vd__nursery_board();
+  const bool is_survey = board && board->plan.mutation.change == CHANGE_SURVEY;
+  static const int signals[] = {SIGABRT, SIGBUS, SIGSEGV};
+  for (size_t i = 0; i < COUNT_OF(signals); i++)
+    CHECK(signal(signals[i], mark_crash) != SIG_ERR);
+  is_under_command = true;
+  asked = 0;
+  doomed = number == 0 || (is_survey && spares_survey) ? LONG_MAX : number;
+  vd_ctx *host;
+  Boss_ref boss;
+  if (vd_start(&(vd_config){.threads = 1, .spec = spec, .report = ignore_report}, &host) < 0)
+    return VD_EXIT_BAD_INPUT;
+  if (Boss_spawn(host, "boss", &boss) == 0 && Boss_send_hire(host, boss) == 0)
+    (void)Boss_wait_heard(host, boss, PATIENCE, &(Boss_heard_result){0});
+  CHECK(vd_finish(host) >= 0);
+  doomed = LONG_MAX;
+  /* A mutant may only pretend to send. */
+  if (board && is_spec_broken && board->plan.mutation.change <= CHANGE_SURVEY)
+    CHECK(board->outcome.has_violation || board->outcome.doubt != DOUBT_NONE ||
+          board->outcome.stage == RUN_REFUSED);
+  return 0;
+}
+
 int main(int argc, char **argv) {
   const struct scenario *scenario = scenarios;
   CHECK(argc > 2);
+  if (strcmp(argv[2], "once") == 0 || strcmp(argv[2], "mutants") == 0) {
+    is_lasting = argument(argc, argv, 4, 0);
+    return run_under_command(argv[1], *argv[2] == 'm', argument(argc, argv, 3, 0));
+  }
   while (strcmp(scenario->name, argv[2]) != 0)
     CHECK(++scenario < scenarios + COUNT_OF(scenarios));
   run(scenario, argv[1]);

@@ -179,6 +179,7 @@ Test(hosted, a_send_through_the_hosts_context_leaves_the_hosts_wait_alone) {
 
 Test(hosted, large_payloads_that_the_host_frees_go_back_though_the_workers_sleep) {
 #ifdef __SANITIZE_ADDRESS__
+  finish(host);
   cr_skip_test("messages come from the sanitizer's own allocator");
 #endif
   enum { COUNT = 200 };

@@ -48,3 +48,13 @@ test('famine', famine_test, args: [famine, files('famine.vd'), 'observed', '11']
 foreach name : ['flight', 'io', 'observed', 'observed-io', 'observed-remote', 'remote', 'supervision']
   test('famine ' + name, famine_test, args: [famine, files('famine.vd'), name], suite: 'slow', timeout: 600)
 endforeach
+famine_under = find_program('famine_under.sh')
+foreach name : ['found', 'mutated', 'replayed', 'searched', 'surveyed']
+  test(
+    'famine ' + name,
+    famine_under,
+    args: [vedette_command, famine, files('famine.vd'), name],
+    suite: 'slow',
+    timeout: 900,
+  )
+endforeach

@@ -46,7 +46,7 @@ replay 2 --only /shop/stock -- probe
 program=$1
 replay 2 -- 1
 # shellcheck disable=SC2016 # the message's own quotes
-says 'the trace is not of this program: the trace declares `actor Shop`'
+says 'the trace is not of this program: it declares `actor Shop`'
 program=true
 replay 2 --
 says 'without starting a runtime'
