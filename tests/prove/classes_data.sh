@@ -80,3 +80,12 @@ holds 'var line: queue<int>
 fails 'var line: queue<int>
        on react go(n) { line += n }
        on emit _.put(v) { require v == line.last; take line.first }'
+
+class 'msgsrv go(int n) { peer.put(n); }'
+fails 'spec S for A { on react go(n) { require One(n) == One(1) } }; record One { n: int }'
+holds 'spec S for A { on react go(n) { require One(n) != One(n + 1) } }; record One { n: int }'
+fails 'on react go(n) {
+         var m: map<int, int>
+         m[1] = 0
+         require 1 in (n == 1 ? m | m : {2})
+       }'

@@ -106,6 +106,9 @@ class 'msgsrv go(int n) { self.relay(peer, null); } msgsrv relay(Peer to, Kid ki
 holds "$any"
 class 'msgsrv go(int n) { self.relay(peer, null); } msgsrv relay(Peer to, Kid kid) { kid.poke(); }'
 fails "$any" '(null)'
+class 'statevars { A twin; } msgsrv go(int n) { if (twin != null) twin.relay(null); twin = self; }
+       msgsrv relay(Kid kid) { kid.poke(); }'
+fails "$any" '(null)'
 class 'msgsrv go(int n) { peer.put(6 / n); }'
 fails "$any" '(division)'
 class 'msgsrv go(int n) { assertion(n != 2); }'

@@ -206,6 +206,13 @@ symbolic without_member(struct theory *theory, const struct type *type, symbolic
       PART_COPIES, member, scalar(theory, left));
 }
 
+/* A set or a bag. It has no values, even if it is made from a map. */
+static symbolic with_copies(struct theory *theory, term size, term copies) {
+  struct symbolic *collection = new_symbolic(theory, size, 1);
+  collection->parts[PART_COPIES] = scalar(theory, copies);
+  return collection;
+}
+
 /* All three sizes follow from that of the intersection, of which only bounds are known. */
 symbolic combination(struct theory *theory, const struct type *type, enum operation operation,
                      symbolic a, symbolic b) {
@@ -214,22 +221,20 @@ symbolic combination(struct theory *theory, const struct type *type, enum operat
   const term own = a->parts[PART_COPIES]->term;
   const term other = b->parts[PART_COPIES]->term;
   const term has_fewer = smt_at_most(smt, own, other);
-  struct symbolic *common = resized(theory, a, smt_any(smt, "common", NATURALS));
-  common->parts[PART_COPIES] = scalar(theory, smt_if(smt, has_fewer, own, other));
+  const symbolic common =
+      with_copies(theory, smt_any(smt, "common", NATURALS), smt_if(smt, has_fewer, own, other));
   const term shared = size_of(theory, type, common);
   take_as_given(theory,
                 smt_and(smt, smt_at_most(smt, shared, a->term), smt_at_most(smt, shared, b->term)));
   if (operation == OPERATOR_BIT_AND)
     return common;
-  const bool is_union = operation == OPERATOR_BIT_OR;
   const term only_own = smt_calculate(smt, SMT_SUBTRACT, a->term, shared);
-  struct symbolic *result =
-      resized(theory, a, is_union ? smt_calculate(smt, SMT_ADD, only_own, b->term) : only_own);
-  result->parts[PART_COPIES] =
-      scalar(theory, is_union ? smt_if(smt, has_fewer, other, own)
-                              : smt_if(smt, has_fewer, smt_number(smt, 0),
-                                       smt_calculate(smt, SMT_SUBTRACT, own, other)));
-  return result;
+  if (operation == OPERATOR_BIT_OR)
+    return with_copies(theory, smt_calculate(smt, SMT_ADD, only_own, b->term),
+                       smt_if(smt, has_fewer, other, own));
+  return with_copies(
+      theory, only_own,
+      smt_if(smt, has_fewer, smt_number(smt, 0), smt_calculate(smt, SMT_SUBTRACT, own, other)));
 }
 
 struct tour tour_of(struct theory *theory, const struct type *type, symbolic collection) {

@@ -216,15 +216,14 @@ static void note_nulls(struct theory *theory, const struct statement *send, term
                        symbolic_array arguments) {
   struct smt *smt = &theory->smt;
   const struct field *parameters = model_in(theory)->selectors.items[send->number]->parameters;
-  const struct procedure *own_server =
-      target == theory->self ? theory->class->servers[send->number] : NULL;
+  const struct procedure *own_server = theory->class->servers[send->number];
+  const term is_own = smt_and(smt, theory->guard, smt_equal(smt, target, theory->self));
   for (size_t i = 0; i < arguments.count; i++) {
     const term is_null = holds_name_in(theory, parameters[i].type, arguments.items[i], NULL_NAME);
     stray_if(theory, is_null);
     if (own_server && is_null != NO)
-      SMT_PUSH(
-          smt, &theory->turn->own_nulls,
-          (struct own_null){own_server->variables.items[i], smt_and(smt, theory->guard, is_null)});
+      SMT_PUSH(smt, &theory->turn->own_nulls,
+               (struct own_null){own_server->variables.items[i], smt_and(smt, is_own, is_null)});
   }
 }
 

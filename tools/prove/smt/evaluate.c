@@ -117,7 +117,8 @@ static term evaluate_operator(struct theory *theory, const struct expression *ex
   const enum operation operation = expression->operation;
   const symbolic left = evaluate_symbolic(theory, expression->left);
   const symbolic right = evaluate_symbolic(theory, expression->right);
-  if (expression->kind != EXPRESSION_DEEP_COMPARISON)
+  /* To the evaluator a record of one field is just a word. */
+  if (expression->kind != EXPRESSION_DEEP_COMPARISON && !is_struct(type))
     return calculate_symbolic(theory, type, operation, left->term, right->term, expression->span);
   theory->smt.place = expression->span;
   refuse_floats(theory, type);

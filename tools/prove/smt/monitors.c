@@ -190,8 +190,8 @@ struct step {
   struct theory *theory;
   const struct monitor *monitor;
   const struct symbolic_event *event;
-  const struct handler
-      *alike;   /* those with the event's verb and message, in the order to try them */
+  /* Those with the event's verb and message, in the order to try them. */
+  const struct handler *alike;
   term *was_in; /* each state */
   term was_in_use;
   term has_run;

@@ -220,7 +220,6 @@ symbolic any_symbolic(struct theory *theory, const struct type *type, const char
   return any_entry(theory, type, name, 0);
 }
 
-/* A cell of a frame may have held another variable on the other way, and is then of no more use. */
 static bool have_one_shape(symbolic a, symbolic b) {
   return a->count == b->count &&
          (a->term && b->term ? a->term->is_truth == b->term->is_truth : a->term == b->term);
@@ -229,8 +228,10 @@ static bool have_one_shape(symbolic a, symbolic b) {
 symbolic symbolic_if(struct theory *theory, term condition, symbolic yes, symbolic no) {
   if (!yes || !no)
     return yes ? yes : no;
-  if (yes == no || condition->kind == SMT_CONSTANT || !have_one_shape(yes, no))
+  if (yes == no || condition->kind == SMT_CONSTANT)
     return condition == NO ? no : yes;
+  if (!have_one_shape(yes, no)) /* Values of one type have, and to keep either would be unsound. */
+    smt_abandon(&theory->smt, "the values of these two branches cannot be joined");
   struct symbolic *value = new_symbolic(
       theory, yes->term ? smt_if(&theory->smt, condition, yes->term, no->term) : NULL, yes->count);
   for (size_t i = 0; i < value->count; i++)
