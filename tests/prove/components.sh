@@ -152,6 +152,12 @@ sed 's/back.pass(n)/for (int i = 0; i < 40 * n; i++) &/' relay.rebeca >flood.reb
 proves 0 --messages 2 --data 0,1 flood.rebeca relay.vd
 says 'runs with more than 32 messages waiting are left out'
 
+# So is that on the instances of specs.
+sed 's/back.pass(n)/if (n == 1) back = new Back(sink):(); &/' relay.rebeca >crowd.rebeca
+{ echo 'spec Any for component Front {}' && seq -f 'spec Idle%g for Back {}' 70; } >crowd.vd
+proves 0 --messages 2 --data 0,1 crowd.rebeca crowd.vd
+says '128 instances of specs at once'
+
 # A class that creates its own kind, answers its sender, and puts messages off.
 cat >chain.rebeca <<'END'
 reactiveclass Asker(1) { msgsrv told(int depth) {} }

@@ -1,4 +1,4 @@
-/* A state is the number of a configuration, and each result but the last two is a check. */
+/* A state is the number of a configuration, and each result before RESULT_CUT is a check. */
 #include <stdlib.h>
 
 #include "tools/prove/steps.h"

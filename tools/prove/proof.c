@@ -163,6 +163,11 @@ static void judge_pass(const struct proof *proof, struct lemma *lemma) {
   if (ladder->wants_more_mail)
     vd__text_printf(&lemma->reason, "%sruns with more than %d messages waiting are left out",
                     lemma->reason.length > 0 ? "; " : "", MOST_MAIL);
+  if (ladder->world->lacks_room)
+    vd__text_printf(
+        &lemma->reason,
+        "%sruns are left out past %d names of actors in all, or %d instances of specs at once",
+        lemma->reason.length > 0 ? "; " : "", MOST_SLOTS, MOST_WATCHERS);
 }
 
 static void judge(const struct proof *proof, struct lemma *lemma) {

@@ -38,7 +38,7 @@ static rebec_slot next_child(const struct standin *standin, const struct rebeca_
   struct world *world = standin->maker->world;
   const rebec_slot slot =
       system_child(&world->system, standin->actor.slot, standin->actor.children + 1U, class);
-  return world_got(world, slot != 0) && slot <= MOST_SLOTS ? slot : 0;
+  return world_got(world, slot != 0) && world_fits(world, slot <= MOST_SLOTS) ? slot : 0;
 }
 
 /* A component may name a member that nobody outside it has seen yet, if a message can carry one. */

@@ -195,7 +195,8 @@ static void add_watchers(struct maker *maker, struct actor actor, const struct h
         maker, &watcher, birth, VERB_CREATE,
         watcher_start(maker->world, &unit->specs[i], birth, maker->claim ? &mishap : NULL),
         &mishap);
-    (void)demand(maker, configuration_add_watcher(&maker->target, watcher));
+    (void)demand(maker,
+                 world_fits(maker->world, configuration_add_watcher(&maker->target, watcher)));
   }
 }
 
@@ -229,8 +230,9 @@ static bool admit(struct maker *maker, struct actor actor) {
 }
 
 void step_create(struct maker *maker, rebec_slot slot, uint32_t birth, part_value variables) {
-  const struct happening *happening =
-      demand(maker, slot <= MOST_SLOTS) ? happening_of_birth(maker->world, slot, birth) : NULL;
+  const struct happening *happening = demand(maker, world_fits(maker->world, slot <= MOST_SLOTS))
+                                          ? happening_of_birth(maker->world, slot, birth)
+                                          : NULL;
   if (!demand(maker, happening != NULL) || !happening)
     return;
   const enum guise guise = guise_of(maker, slot);

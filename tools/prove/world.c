@@ -90,7 +90,7 @@ static const struct rebeca_class *find_implementation(const struct world *world,
 
 rebec_slot world_outsider(struct world *world, const struct rebeca_class *class, size_t which) {
   rebec_slot *slot = &world->outsiders[class->number - 1][which];
-  if (*slot == 0 && world->system.rebec_count < MOST_SLOTS)
+  if (*slot == 0 && world_fits(world, world->system.rebec_count < MOST_SLOTS))
     *slot =
         add_rebec(world, which == 0 ? class : find_implementation(world, class), class, which + 1);
   return *slot;

@@ -42,6 +42,7 @@ struct world {
   struct runner runner;
   struct narrator narrator;
   bool lacks_memory;
+  bool lacks_room; /* so a step was left out that needs more than MOST_SLOTS or MOST_WATCHERS */
 
   rebec_slot stranger;             /* who sends where the code cannot tell who does */
   actor_set heads[MOST_SLOTS + 1]; /* for each slot, those whose components hold it, once known */
@@ -71,6 +72,11 @@ void world_close(struct world *world);
 static inline bool world_got(struct world *world, bool has_memory) {
   world->lacks_memory |= !has_memory;
   return has_memory;
+}
+
+static inline bool world_fits(struct world *world, bool has_room) {
+  world->lacks_room |= !has_room;
+  return has_room;
 }
 
 static inline const struct resident *resident_at(const struct world *world, rebec_slot slot) {
