@@ -134,7 +134,7 @@ struct checker *vd__checker_create(const struct unit *unit, struct checker_optio
   }
   checker->unit = unit;
   checker->options = options;
-  if (group_specs(checker) && find_fresh_patterns(checker) &&
+  if (group_specs(checker) && vd__list_readers(checker) && find_fresh_patterns(checker) &&
       (!options.lacks_beginning || group_specs_of_past(checker)) &&
       create_lanes(checker, options.lane_count) && create_budgets(checker, options.spec_memory) &&
       seat_host(checker))
@@ -155,6 +155,8 @@ void vd__checker_free(struct checker *checker) {
     free(lane->locks.items);
     free(lane->sightings.items);
   }
+  for (size_t i = 0; checker->readers && i < checker->unit->event_count; i++)
+    free(checker->readers[i].items);
   free(checker->lanes);
   vd__roster_destroy(&checker->roster);
   vd__arena_free(&checker->arena);

@@ -94,6 +94,9 @@ struct checker_lane {
   struct outlook outlook;
 };
 
+/* The places in their group of the specs that mind one event of a log. */
+typedef ARRAY(uint32_t) reader_array;
+
 struct checker {
   const struct unit *unit;
   struct arena arena;
@@ -101,7 +104,8 @@ struct checker {
   struct class_specs *classes_of_past; /* the same with no components, if it lacks its beginning */
   uint64_t past_count;                 /* of the events so far, those from that past */
   struct class_specs run;
-  bool *is_asked_fresh; /* by message id: some pattern of it has `fresh` */
+  bool *is_asked_fresh;  /* by message id: some pattern of it has `fresh` */
+  reader_array *readers; /* by event id, for a log with several specs; or NULL */
   struct member *host;
   struct budget *budgets; /* for each spec */
   struct checker_options options;
@@ -225,6 +229,11 @@ void vd__step_view(struct checker_lane *lane, const struct view *view, const str
 
 /* Reports the open obligations of the specs about `member`, and ends their instances. */
 void vd__end_instances(struct checker_lane *lane, const struct member *member);
+
+/* records.c */
+
+/* Once the specs are grouped. False if memory ran out. */
+bool vd__list_readers(struct checker *checker);
 
 /* restart.c */
 
