@@ -5,16 +5,19 @@
 
 #include "monitor/check/lane.h"
 
+/* Standings share it for as long as the member does not change. */
 struct kept_member {
   vd_ref ref;
   vd_ref parent; /* null for the host */
   const struct protocol *protocol;
   uint32_t exposed_from;
+  uint32_t instance_count;
+  struct instance *instances[]; /* in the order of nth_instance */
 };
 
 struct standing {
-  ARRAY(struct kept_member) members;  /* by slot */
-  ARRAY(struct instance *) instances; /* theirs, in the order of nth_instance */
+  ARRAY(const struct kept_member *) members; /* by slot */
+  ARRAY(struct kept_member *) own;           /* those that no earlier standing has */
 };
 
 /* The first from `*slot` on, which it moves past; or NULL. */
@@ -41,38 +44,73 @@ static struct instance **nth_instance(const struct member *member, size_t place)
   return NULL;
 }
 
-static bool keep_member(struct standing *standing, const struct member *member) {
-  const struct kept_member kept = {member->ref, member->parent ? member->parent->ref : (vd_ref){0},
-                                   member->protocol, member_exposed_from(member)};
-  struct instance **place;
-  for (size_t i = 0; (place = nth_instance(member, i)); i++) {
-    struct instance *copy = *place ? vd__instance_copy(*place) : NULL;
-    if (!copy || !ARRAY_PUSH(&standing->instances, copy)) {
-      vd__instance_free(copy);
-      return false;
-    }
+/* NULL if memory ran out. */
+static const struct kept_member *keep_member(struct standing *standing,
+                                             const struct member *member) {
+  uint32_t count = 0;
+  while (nth_instance(member, count))
+    count++;
+  struct kept_member *kept = malloc(sizeof *kept + count * sizeof(struct instance *));
+  if (!kept || !ARRAY_PUSH(&standing->own, kept)) {
+    free(kept);
+    return NULL;
   }
-  return ARRAY_PUSH(&standing->members, kept);
+  *kept = (struct kept_member){member->ref, member->parent ? member->parent->ref : (vd_ref){0},
+                               member->protocol, .exposed_from = member_exposed_from(member)};
+  for (; kept->instance_count < count; kept->instance_count++) {
+    const struct instance *instance = *nth_instance(member, kept->instance_count);
+    if (!instance || !(kept->instances[kept->instance_count] = vd__instance_copy(instance)))
+      return NULL;
+  }
+  return kept;
 }
 
-struct standing *vd__standing_save(const struct checker *checker) {
+static bool is_unchanged(const struct kept_member *kept, const struct member *member,
+                         struct text *scratch) {
+  bool is = kept->exposed_from == member_exposed_from(member);
+  for (uint32_t i = 0; is && i < kept->instance_count; i++) {
+    const struct instance *instance = *nth_instance(member, i);
+    if (!instance)
+      return false;
+    vd__text_clear(scratch);
+    vd__instance_encode(instance, scratch);
+    const size_t length = scratch->length;
+    vd__instance_encode(kept->instances[i], scratch);
+    is = !scratch->failed && scratch->length == 2 * length &&
+         memcmp(scratch->bytes, scratch->bytes + length, length) == 0;
+  }
+  return is;
+}
+
+struct standing *vd__standing_save(const struct checker *checker, const struct standing *earlier) {
   struct standing *standing = calloc(1, sizeof *standing);
+  struct text scratch = {0};
+  size_t next = 0; /* among the earlier members, who are all still there */
   const struct member *member;
   for (uint32_t slot = 0; standing && (member = next_seated(checker, &slot));) {
-    if (!keep_member(standing, member)) {
+    const bool is_old = earlier && next < earlier->members.count &&
+                        vd_ref_equal(earlier->members.items[next]->ref, member->ref);
+    const struct kept_member *kept = is_old ? earlier->members.items[next++] : NULL;
+    if (!kept || !is_unchanged(kept, member, &scratch))
+      kept = keep_member(standing, member);
+    if (!kept || !ARRAY_PUSH(&standing->members, kept)) {
       vd__standing_free(standing);
-      return NULL;
+      standing = NULL;
     }
   }
+  vd__text_free(&scratch);
   return standing;
 }
 
 void vd__standing_free(struct standing *standing) {
   if (!standing)
     return;
-  for (size_t i = 0; i < standing->instances.count; i++)
-    vd__instance_free(standing->instances.items[i]);
-  free(standing->instances.items);
+  for (size_t i = 0; i < standing->own.count; i++) {
+    for (uint32_t j = 0; j < standing->own.items[i]->instance_count; j++)
+      vd__instance_free(standing->own.items[i]->instances[j]);
+    free(standing->own.items[i]);
+  }
+  free(standing->own.items);
   free(standing->members.items);
   free(standing);
 }
@@ -107,15 +145,14 @@ static struct member *seat_again(struct checker *checker, const struct kept_memb
 }
 
 bool vd__standing_restore(struct checker *checker, const struct standing *standing) {
-  struct instance *const *original = standing->instances.items;
   unseat_all(checker);
   for (size_t i = 0; i < standing->members.count; i++) {
-    const struct member *member = seat_again(checker, &standing->members.items[i]);
+    const struct kept_member *kept = standing->members.items[i];
+    const struct member *member = seat_again(checker, kept);
     if (!member)
       return false;
-    struct instance **place;
-    for (size_t j = 0; (place = nth_instance(member, j)); j++)
-      if (!(*place = vd__instance_copy(*original++)))
+    for (uint32_t j = 0; j < kept->instance_count; j++)
+      if (!(*nth_instance(member, j) = vd__instance_copy(kept->instances[j])))
         return false;
   }
   return true;

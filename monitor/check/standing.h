@@ -11,8 +11,10 @@
 
 struct standing;
 
-/* NULL if memory ran out. It is freed before the checker is. */
-struct standing *vd__standing_save(const struct checker *checker);
+/* NULL if memory ran out. It is freed before the checker is. `earlier` is NULL, or the standing
+ * that the checker has come from, which lends what is unchanged and so must last while this is
+ * used. */
+struct standing *vd__standing_save(const struct checker *checker, const struct standing *earlier);
 
 /* Takes NULL too. */
 void vd__standing_free(struct standing *standing);

@@ -61,9 +61,9 @@ static uint32_t intern_standing(struct watched_system *watched) {
 }
 
 /* This ends the checker's run, to see what is open. False if memory ran out. */
-static bool add_standing(struct watched_system *watched) {
+static bool add_standing(struct watched_system *watched, const struct standing *earlier) {
   const size_t spec_count = watched->space.check_count;
-  struct standing *standing = vd__standing_save(watched->watch.checker);
+  struct standing *standing = vd__standing_save(watched->watch.checker, earlier);
   if (!standing || !ARRAY_RESERVE(&watched->debts, spec_count) ||
       !ARRAY_PUSH(&watched->standings, standing)) {
     vd__standing_free(standing);
@@ -80,13 +80,13 @@ static bool add_standing(struct watched_system *watched) {
 }
 
 /* Of where the checker stands. 0 if memory ran out. */
-static part_value number_standing(struct watched_system *watched) {
+static part_value number_standing(struct watched_system *watched, const struct standing *earlier) {
   const uint32_t piece = intern_standing(watched);
   if (piece == NO_RECORD)
     return 0;
   const struct table_entry *known = table_find(&watched->numbers, piece + 1);
   const size_t number = known ? known->number : watched->standings.count;
-  return known || (add_standing(watched) &&
+  return known || (add_standing(watched, earlier) &&
                    vd__table_put_number(&watched->numbers, piece + 1, number))
              ? (part_value)number
              : 0;
@@ -118,7 +118,8 @@ static part_value follow(struct watched_expander *expander, const struct chapter
   struct precedent *precedent = &watched->precedents[hash / 2 % PRECEDENTS];
   if (precedent->standing != 0 && memcmp(&precedent->occasion, &occasion, sizeof occasion) == 0)
     return precedent->standing;
-  if (!vd__standing_restore(watch->checker, watched->standings.items[occasion.standing]))
+  const struct standing *earlier = watched->standings.items[occasion.standing];
+  if (!vd__standing_restore(watch->checker, earlier))
     return 0;
   narrate(&watch->narrator, chapter);
   bool is_blameless = true;
@@ -127,7 +128,7 @@ static part_value follow(struct watched_expander *expander, const struct chapter
     blame(expander, spec, culprit, out);
     is_blameless = false;
   }
-  const part_value standing = watch->narrator.lacks_memory ? 0 : number_standing(watched);
+  const part_value standing = watch->narrator.lacks_memory ? 0 : number_standing(watched, earlier);
   if (watch->narrator.lacks_memory)
     return 0;
   if (is_blameless)
@@ -241,7 +242,7 @@ bool watched_open(struct watched_system *watched, struct system *system,
       .precedents = calloc(PRECEDENTS, sizeof(struct precedent)),
   };
   return watch_open(&watched->watch, system, specs, false) && watched->precedents &&
-         add_standing(watched);
+         add_standing(watched, NULL);
 }
 
 void watched_close(struct watched_system *watched) {
