@@ -2,7 +2,7 @@
  * or else simply the latest. */
 #include "monitor/check/recollection.h"
 
-#include "monitor/lang/instance/topics.h"
+#include "monitor/lang/instance/theme.h"
 
 static void reverse(struct history *history) {
   for (size_t low = 0, high = history->count; low + 1 < high; low++, high--) {

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "monitor/check/lane.h"
-#include "monitor/lang/ir.h"
+#include "monitor/lang/machine/expect.h"
 
 static size_t handler_count(const struct spec *spec) {
   return spec->automaton->handlers.count;

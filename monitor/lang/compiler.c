@@ -4,6 +4,41 @@
 #include <string.h>
 #include <xxhash.h>
 
+/* It lives in its own arena. */
+struct product {
+  struct arena arena;
+  max_align_t contents[];
+};
+
+/* The compiler is in an outer frame, so its contents survive the longjmp. */
+static NOINLINE struct product *try_to_compile(struct compiler *compiler, size_t size,
+                                               compiler_stages *stages) {
+  if (setjmp(compiler->escape) != 0)
+    return NULL;
+  struct product *product = vd__compiler_allocate(compiler, sizeof *product + size);
+  stages(compiler, product->contents);
+  return product;
+}
+
+void *vd__compile(struct compiler *compiler, size_t size, compiler_stages *stages) {
+  struct product *product = try_to_compile(compiler, size, stages);
+  vd__table_free(&compiler->symbols);
+  vd__text_free(&compiler->scratch);
+  if (!product) {
+    vd__arena_free(&compiler->arena);
+    return NULL;
+  }
+  product->arena = compiler->arena;
+  return product->contents;
+}
+
+void vd__product_free(void *product) {
+  if (!product)
+    return;
+  struct arena arena = CONTAINER_OF(product, struct product, contents)->arena;
+  vd__arena_free(&arena);
+}
+
 void vd__reject(struct compiler *compiler, struct span span, const char *format, ...) {
   struct text message = {0};
   va_list arguments;
@@ -18,10 +53,6 @@ void vd__reject(struct compiler *compiler, struct span span, const char *format,
   }
   vd__text_free(&message);
   longjmp(compiler->escape, 1);
-}
-
-void vd__reject_unsupported(struct compiler *compiler, struct span span, const char *what) {
-  vd__reject(compiler, span, "`%s` is not supported in this release", what);
 }
 
 void vd__reject_out_of_memory(struct compiler *compiler) {

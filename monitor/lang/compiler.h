@@ -1,6 +1,7 @@
 /* What every stage of loading a unit shares: memory, names and the way out on an error.
  *
  *   unit.c        follows imports, and runs the stages
+ *   file.c        reads one file
  *   parse/        text to tokens, and those to the trees of syntax.h
  *   typing/       those to a schema, and to the typed trees of ir.h; typing.h lists its parts
  *   suggest.c     a wrong name to the one that was meant
@@ -82,11 +83,18 @@ struct compiler {
   ARRAY(const struct type *) types; /* enums and records, as each is completed */
 };
 
+typedef void compiler_stages(struct compiler *compiler, void *product);
+
+/* Has the stages fill in a zeroed product of `size` bytes, which takes over the arena. NULL after
+ * an error. Either way, the compiler is spent. */
+void *vd__compile(struct compiler *compiler, size_t size, compiler_stages *stages);
+
+/* Takes NULL too. */
+void vd__product_free(void *product);
+
 /* Ends the load with a diagnostic. A span with no source blames the file that was asked for. */
 _Noreturn void vd__reject(struct compiler *compiler, struct span span, const char *format, ...)
     PRINTF_LIKE(3, 4);
-_Noreturn void vd__reject_unsupported(struct compiler *compiler, struct span span,
-                                      const char *what);
 _Noreturn void vd__reject_out_of_memory(struct compiler *compiler);
 
 /* Zeroed, and never NULL. */
@@ -112,13 +120,14 @@ void *vd__compiler_grow(struct compiler *compiler, const void *items, size_t *ca
     (array)->items[(array)->count++] = item_;                                          \
   } while (0)
 
-/* In unit.c: the text of a file that imports nothing, with plain newlines. */
-const struct source *vd__read_source(struct compiler *compiler, const char *path);
-
 /* Moves the contents of `compiler->scratch` to the arena. */
 char *vd__keep_scratch(struct compiler *compiler);
 
 struct symbol *vd__intern(struct compiler *compiler, const char *bytes, size_t length);
+
+static inline struct symbol *symbol_for(struct compiler *compiler, const char *word) {
+  return vd__intern(compiler, word, strlen(word));
+}
 
 /* Whether the word is `true`, `false`, `null`, `self` or `_`, which nothing can be named. */
 bool vd__is_builtin_value(const struct symbol *symbol);

@@ -1,15 +1,7 @@
-/* Fills in the parts of the typed form that are for running, once the rest is complete. */
+/* Fills in the parts of the typed form that are for running, once the rest is complete. The
+ * compiler hands its nodes round as constant, but they are its own until the unit is loaded. */
 #include "monitor/lang/instance/step.h"
 #include "monitor/lang/typing/typing.h"
-
-/* The compiler hands its nodes round as constant, but they are its own until the unit is loaded. */
-static void *own_node(const void *node) {
-  const union {
-    const void *shown;
-    void *owned;
-  } pointer = {node};
-  return pointer.owned;
-}
 
 static void specialise_all(const expression_array *expressions) {
   for (size_t i = 0; i < expressions->count; i++)
@@ -37,7 +29,7 @@ static bool locate(struct expression *expression) {
 void vd__specialise_expression(const struct expression *node) {
   if (!node || node->is_specialised)
     return;
-  struct expression *expression = own_node(node);
+  struct expression *expression = writable(node);
   vd__specialise_expression(expression->condition);
   vd__specialise_expression(expression->left);
   vd__specialise_expression(expression->right);
@@ -50,8 +42,8 @@ void vd__specialise_expression(const struct expression *node) {
 
 /* `after` is what runs after the block, or NULL. */
 static void specialise_block(const struct statement *first, const struct statement *after) {
-  for (struct statement *statement = own_node(first); statement;
-       statement = own_node(statement->next)) {
+  for (struct statement *statement = writable(first); statement;
+       statement = writable(statement->next)) {
     vd__specialise_expression(statement->value);
     vd__specialise_expression(statement->place);
     specialise_all(&statement->items);

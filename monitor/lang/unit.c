@@ -1,25 +1,17 @@
-/* Loads a unit: reads its files, follows their imports, and runs the stages of the compiler. */
+/* Loads a unit: follows the imports of its files, and runs the stages of the compiler. */
 #include "monitor/lang/unit.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "monitor/lang/file.h"
 #include "monitor/lang/typing/declare.h"
 #include "monitor/lang/typing/typing.h"
 
-enum { FILE_LIMIT = LIMIT_FILE_MEBIBYTES << 20 };
-
 /* The text of the library's file, which embed.sh defines. */
 extern const char vd__library_text[];
-
-/* It lives in its own arena. */
-struct owned_unit {
-  struct unit unit;
-  struct arena arena;
-};
 
 struct file {
   struct unit_file file;
@@ -40,49 +32,6 @@ struct loader {
   unsigned import_depth;
 };
 
-/* `import` is where the file was asked for, and has no source for the first. */
-static _Noreturn void reject_file(struct compiler *compiler, struct span import, const char *path,
-                                  const char *cause) {
-  if (!import.source)
-    vd__reject(compiler, import, "%s", cause);
-  vd__text_clear(&compiler->scratch);
-  vd__text_quote(&compiler->scratch, path, strlen(path));
-  vd__reject(compiler, import, "cannot import %s: %s", vd__keep_scratch(compiler), cause);
-}
-
-static bool starts_with(const char *bytes, size_t length, const char *prefix) {
-  return length >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
-}
-
-static const char *why_not_source(const char *bytes, size_t length) {
-  _Static_assert(LIMIT_FILE_MEBIBYTES == 4, "the message below states the limit");
-  if (starts_with(bytes, length, "\xFF\xFE") || starts_with(bytes, length, "\xFE\xFF"))
-    return "the file is in UTF-16: save it as UTF-8";
-  if (length > 0 && memchr(bytes, '\0', MIN(length, FILE_LIMIT)))
-    return "the file holds NUL bytes, so it is binary or UTF-16, and not text in UTF-8";
-  return length > FILE_LIMIT ? "the file is larger than 4 MiB" : NULL;
-}
-
-/* A copy without a byte order mark, and with plain newlines. */
-static struct source make_source(struct compiler *compiler, struct span import, const char *path,
-                                 const char *bytes, size_t length) {
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  const char *cause = why_not_source(bytes, length);
-  if (cause)
-    reject_file(compiler, import, path, cause);
-  char *clean = NEW_ARRAY(compiler, char, length + 1);
-  size_t kept = 0;
-  const size_t start = starts_with(bytes, length, byte_order_mark) ? strlen(byte_order_mark) : 0;
-  for (size_t i = start; i < length; i++) {
-    if (bytes[i] != '\r')
-      clean[kept++] = bytes[i];
-    else if (!starts_with(bytes + i, length - i, "\r\n"))
-      clean[kept++] = '\n';
-  }
-  const char *name = vd__compiler_copy(compiler, path, strlen(path) + 1);
-  return (struct source){.name = name, .bytes = clean, .length = kept};
-}
-
 static struct file *add_file(struct loader *loader, struct source source, struct span import) {
   if (loader->opened.count == LIMIT_FILES)
     vd__reject(&loader->compiler, import, "a unit has at most %d files", LIMIT_FILES);
@@ -91,33 +40,6 @@ static struct file *add_file(struct loader *loader, struct source source, struct
   file->file.source = &file->reach.source;
   APPEND(&loader->compiler, &loader->opened, file);
   return file;
-}
-
-/* Reads until just past the limit. Returns 0 or an errno. */
-static int read_file(const char *path, struct text *contents) {
-  FILE *stream = fopen(path, "re");
-  if (!stream)
-    return errno;
-  char chunk[4096];
-  size_t length;
-  while (contents->length <= FILE_LIMIT && !contents->failed &&
-         (length = fread(chunk, 1, sizeof chunk, stream)) > 0)
-    vd__text_append(contents, chunk, length);
-  const int error = contents->failed ? ENOMEM : ferror(stream) ? errno : 0;
-  fclose(stream);
-  return error;
-}
-
-const struct source *vd__read_source(struct compiler *compiler, const char *path) {
-  struct text *contents = &compiler->scratch;
-  compiler->path = path;
-  const int error = read_file(path, contents);
-  if (error)
-    reject_file(compiler, (struct span){0}, path, strerror(error));
-  const struct source source =
-      make_source(compiler, (struct span){0}, path, contents->bytes, contents->length);
-  vd__text_clear(contents);
-  return vd__compiler_copy(compiler, &source, sizeof source);
 }
 
 static const char *path_beside(struct compiler *compiler, const char *importer, const char *path) {
@@ -130,6 +52,10 @@ static const char *path_beside(struct compiler *compiler, const char *importer, 
 
 static const struct file *load_import(struct loader *loader, const char *importer,
                                       const struct import_syntax *import);
+
+#define APPEND_ALL(compiler, array, more)   \
+  for (size_t i = 0; i < (more).count; i++) \
+  APPEND(compiler, array, (more).items[i])
 
 static void load_source(struct loader *loader, struct file *importer) {
   struct compiler *compiler = &loader->compiler;
@@ -157,23 +83,17 @@ static void load_source(struct loader *loader, struct file *importer) {
   }
   loader->import_depth--;
   APPEND(compiler, &loader->completed, file);
-  for (size_t i = 0; i < syntax.declarations.count; i++)
-    APPEND(compiler, &compiler->declarations, syntax.declarations.items[i]);
-  for (size_t i = 0; i < syntax.events.count; i++)
-    APPEND(compiler, &compiler->events, syntax.events.items[i]);
-  for (size_t i = 0; i < syntax.specs.count; i++)
-    APPEND(compiler, &compiler->specs, syntax.specs.items[i]);
-  for (size_t i = 0; i < syntax.maps.count; i++)
-    APPEND(compiler, &compiler->maps, syntax.maps.items[i]);
-  for (size_t i = 0; i < syntax.networks.count; i++)
-    APPEND(compiler, &compiler->networks, syntax.networks.items[i]);
-  for (size_t i = 0; i < syntax.properties.count; i++)
-    APPEND(compiler, &compiler->properties, syntax.properties.items[i]);
+  APPEND_ALL(compiler, &compiler->declarations, syntax.declarations);
+  APPEND_ALL(compiler, &compiler->events, syntax.events);
+  APPEND_ALL(compiler, &compiler->specs, syntax.specs);
+  APPEND_ALL(compiler, &compiler->maps, syntax.maps);
+  APPEND_ALL(compiler, &compiler->networks, syntax.networks);
+  APPEND_ALL(compiler, &compiler->properties, syntax.properties);
 }
 
 static struct source library_source(struct compiler *compiler) {
-  return make_source(compiler, (struct span){0}, LIBRARY_FILE_NAME, vd__library_text,
-                     strlen(vd__library_text));
+  return vd__make_source(compiler, (struct span){0}, LIBRARY_FILE_NAME, vd__library_text,
+                         strlen(vd__library_text));
 }
 
 static struct file *load_library(struct loader *loader, struct span import) {
@@ -200,29 +120,24 @@ static struct file *load_file(struct loader *loader, const char *path, struct sp
   struct compiler *compiler = &loader->compiler;
   struct stat status;
   if (stat(path, &status) < 0)
-    reject_file(compiler, import, path, strerror(errno));
+    vd__reject_file(compiler, import, path, strerror(errno));
   if (S_ISDIR(status.st_mode))
-    reject_file(compiler, import, path, "this is a directory, not a .vd file");
+    vd__reject_file(compiler, import, path, "this is a directory, not a .vd file");
+  if (import.source && !S_ISREG(status.st_mode)) /* A pipe or a terminal might never end. */
+    vd__reject_file(compiler, import, path, "this is not a regular file");
   struct file *file = find_opened(loader, &status);
   if (file && !file->is_complete)
-    reject_file(compiler, import, path, "the imports form a cycle");
+    vd__reject_file(compiler, import, path, "the imports form a cycle");
   if (file)
     return file;
 
-  struct text *contents = &compiler->scratch;
-  const int error = read_file(path, contents);
-  if (error)
-    reject_file(compiler, import, path, strerror(error));
+  const struct source source = vd__read_source(compiler, import, path);
   /* The installed copy is the library's file too, by whatever path it is reached. */
-  if (strcmp(vd__text_string(contents), vd__library_text) == 0) {
-    vd__text_clear(contents);
+  if (strcmp(source.bytes, vd__library_text) == 0)
     return load_library(loader, import);
-  }
-  file = add_file(loader, make_source(compiler, import, path, contents->bytes, contents->length),
-                  import);
+  file = add_file(loader, source, import);
   file->device = status.st_dev;
   file->inode = status.st_ino;
-  vd__text_clear(contents);
   load_source(loader, file);
   file->is_complete = true;
   return file;
@@ -230,16 +145,14 @@ static struct file *load_file(struct loader *loader, const char *path, struct sp
 
 /* Whether a program has a file of its own where the library's would be. One that declares builtin
  * actors is only a copy, perhaps of another version. */
-static bool hides_library(struct compiler *compiler, const char *path) {
-  struct text *contents = &compiler->scratch;
-  const bool is_own =
-      read_file(path, contents) == 0 && !strstr(vd__text_string(contents), "\nbuiltin actor ");
-  vd__text_clear(contents);
-  return is_own;
+static bool hides_library(struct compiler *compiler, struct span import, const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+         !strstr(vd__read_source(compiler, import, path).bytes, "\nbuiltin actor ");
 }
 
 static bool resembles_library(const char *path) {
-  return starts_with(path, strlen(path), "vedette/") ||
+  return strncmp(path, "vedette/", strlen("vedette/")) == 0 ||
          strcmp(path, basename(LIBRARY_FILE_NAME)) == 0;
 }
 
@@ -247,11 +160,11 @@ static const struct file *load_import(struct loader *loader, const char *importe
                                       const struct import_syntax *import) {
   struct compiler *compiler = &loader->compiler;
   const char *path = path_beside(compiler, importer, import->path);
-  if (strcmp(import->path, LIBRARY_FILE_NAME) == 0 && !hides_library(compiler, path))
+  if (strcmp(import->path, LIBRARY_FILE_NAME) == 0 && !hides_library(compiler, import->span, path))
     return load_library(loader, import->span);
   if (resembles_library(import->path) && access(path, F_OK) < 0 && errno == ENOENT)
-    reject_file(compiler, import->span, path,
-                "there is no such file: did you mean \"" LIBRARY_FILE_NAME "\"?");
+    vd__reject_file(compiler, import->span, path,
+                    "there is no such file: did you mean \"" LIBRARY_FILE_NAME "\"?");
   return load_file(loader, path, import->span);
 }
 
@@ -270,8 +183,9 @@ static void refuse_only_log_specs(struct compiler *compiler, const struct unit *
 static void redefine(struct loader *loader, struct declaration *constant, const char *text) {
   struct compiler *compiler = &loader->compiler;
   const char *value = strchr(text, '=') + 1;
-  struct file *file = add_file(
-      loader, make_source(compiler, (struct span){0}, "-D", text, strlen(text)), (struct span){0});
+  struct file *file =
+      add_file(loader, vd__make_source(compiler, (struct span){0}, "-D", text, strlen(text)),
+               (struct span){0});
   for (size_t i = 0; i < loader->opened.count; i++)
     vd__extend_reach(&file->reach, &loader->opened.items[i]->reach);
   const struct span start = {file->file.source, (uint32_t)(value - text), .line = 1};
@@ -326,59 +240,40 @@ static void check_monitors(struct compiler *compiler, struct unit *unit) {
     vd__check_map(compiler, unit, compiler->maps.items[i]);
 }
 
-static struct owned_unit *compile(struct loader *loader) {
-  struct compiler *compiler = &loader->compiler;
+static void compile(struct compiler *compiler, void *product) {
+  struct loader *loader = CONTAINER_OF(compiler, struct loader, compiler);
+  struct unit *unit = product;
   const struct span nowhere = {0};
   if (loader->text) {
     const struct source source =
-        make_source(compiler, nowhere, compiler->path, loader->text->data, loader->text->size);
+        vd__make_source(compiler, nowhere, compiler->path, loader->text->data, loader->text->size);
     load_source(loader, add_file(loader, source, nowhere));
   } else {
     load_files(loader);
   }
-  struct unit unit = {.files = loader->completed.items, .file_count = loader->completed.count};
-  if (loader->wants_only_declarations) {
-    unit.schema = vd__declare(compiler);
-    return NEW(compiler, struct owned_unit, .unit = unit);
-  }
-  if (compiler->program) {
-    /* Constants and functions wait until they are used, since one may name what the program
-     * lacks. */
-    vd__fit(compiler);
-    unit.schema = compiler->program;
-    vd__declare_events(compiler, &unit);
-  } else {
-    unit.schema = vd__declare(compiler);
-    vd__declare_events(compiler, &unit);
-    vd__check_definitions(compiler);
-  }
-  check_monitors(compiler, &unit);
+  unit->files = loader->completed.items;
+  unit->file_count = loader->completed.count;
+  unit->schema = compiler->program ? compiler->program : vd__declare(compiler);
+  if (loader->wants_only_declarations)
+    return;
   if (compiler->program)
-    refuse_only_log_specs(compiler, &unit);
+    vd__fit(compiler);
+  vd__declare_events(compiler, unit);
+  /* With a program, constants and functions wait until they are used, since one may name what it
+   * lacks. */
+  if (!compiler->program)
+    vd__check_definitions(compiler);
+  check_monitors(compiler, unit);
+  if (compiler->program)
+    refuse_only_log_specs(compiler, unit);
   else
-    unit.design = vd__check_design(compiler, unit.specs);
-  return NEW(compiler, struct owned_unit, .unit = unit);
-}
-
-/* The loader is in the caller's frame, so its contents survive the longjmp. */
-static NOINLINE struct owned_unit *try_to_compile(struct loader *loader) {
-  if (setjmp(loader->compiler.escape) != 0)
-    return NULL;
-  return compile(loader);
+    unit->design = vd__check_design(compiler, unit->specs);
 }
 
 static struct unit *load(struct loader loader, struct text *error) {
   loader.compiler.error = error;
   loader.compiler.path = loader.request.path;
-  struct owned_unit *owned = try_to_compile(&loader);
-  vd__table_free(&loader.compiler.symbols);
-  vd__text_free(&loader.compiler.scratch);
-  if (!owned) {
-    vd__arena_free(&loader.compiler.arena);
-    return NULL;
-  }
-  owned->arena = loader.compiler.arena;
-  return &owned->unit;
+  return vd__compile(&loader.compiler, sizeof(struct unit), compile);
 }
 
 struct unit *vd__unit_load(const char *path, const struct schema *program, struct text *error) {
@@ -409,8 +304,5 @@ struct unit *vd__unit_parse(const char *name, const char *bytes, size_t length,
 }
 
 void vd__unit_free(struct unit *unit) {
-  if (!unit)
-    return;
-  struct arena arena = CONTAINER_OF(unit, struct owned_unit, unit)->arena;
-  vd__arena_free(&arena);
+  vd__product_free(unit);
 }

@@ -50,8 +50,7 @@ enum operation {
 /* The mark before a pattern: `!` offers an action, and `?` accepts one. */
 enum direction { DIRECTION_UNSAID, DIRECTION_OFFER, DIRECTION_ACCEPT };
 
-/* What it means for an abstraction to reach a state: `accept` must happen, and `reject` must not.
- */
+/* An abstraction must reach a state that is `accept`, and none that is `reject`. */
 enum run_outcome { OUTCOME_NONE, OUTCOME_ACCEPT, OUTCOME_REJECT };
 
 /* What becomes of an event that no handler takes. */

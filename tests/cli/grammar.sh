@@ -12,7 +12,7 @@ quoted() {
 }
 
 # The parsers know these only to say what is wrong with them.
-refused='break|elif|tick|while'
+refused='break|elif|while'
 {
   cat monitor/lang/parse/[!l]*.c | quoted | grep -vxE "$refused"
   sed -n '/^} units\[\]/,/^};/p' monitor/lang/parse/lexer.c | quoted

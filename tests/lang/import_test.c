@@ -135,6 +135,35 @@ Test(import, what_is_no_source_file_says_what_it_is) {
               "a.vd:2:8: error: cannot import \"none.vd\": No such file or directory");
 }
 
+Test(import, what_cannot_be_imported_is_refused_at_the_import) {
+  static const char *const cases[][2] = {
+      {"a.vd", "the imports form a cycle"},
+      {"link.vd", "the imports form a cycle"},
+      {"loop.vd", "Too many levels of symbolic links"},
+      {"sub", "this is a directory, not a .vd file"},
+      {"pipe.vd", "this is not a regular file"},
+      {"huge.vd", "the file is larger than 4 MiB"},
+  };
+  cr_assert(symlink("a.vd", "link.vd") == 0 && symlink("loop.vd", "loop.vd") == 0);
+  cr_assert_eq(mkfifo("pipe.vd", 0600), 0);
+  write_file("huge.vd", repeat("                ", (4 << 20) / 16 + 1));
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    write_file("a.vd", format("import \"%s\"", cases[i][0]));
+    EXPECT_TEXT(first_line(load_error("a.vd")),
+                format("a.vd:1:8: error: cannot import \"%s\": %s", cases[i][0], cases[i][1]));
+  }
+}
+
+/* There are 2^30 ways to the last. */
+Test(import, a_chain_of_diamonds_is_loaded_in_linear_time) {
+  for (int i = 0; i < 60; i++)
+    write_file(format("%d.vd", i), format("import \"%d.vd\"; import \"%d.vd\"; const C%d = C60",
+                                          i / 2 * 2 + 2, i / 2 * 2 + 3, i));
+  write_file("60.vd", "const C60 = 1");
+  write_file("61.vd", "");
+  EXPECT_TEXT(load_error("0.vd"), "");
+}
+
 Test(import, a_byte_order_mark_and_crlf_change_nothing) {
   write_file("a.vd", "actor A { // one\n  m(x: Nope)\n}\n");
   const char *clean = load_error("a.vd");

@@ -76,6 +76,8 @@ Test(statement, any_other_failure_changes_nothing_and_ends_the_handler) {
       {"var v: 0..3 = 3", "v += 1", "range: v += 1 failed: the value is outside its range | v = 3"},
       {"var v: set<0..3>", "let n = 4; v -= n; v += n",
        "range: n failed: the value is outside its range | n = 4"},
+      {"var v: map<0..3, (int, set<int>)> default (0, {})", "let n = 4; v[n].1 -= 1",
+       "range: n failed: the value is outside its range | n = 4"},
       {"var v: map<int, int> default 9223372036854775807", "v[1] += 1",
        "overflow: v[1] += 1 failed: the result does not fit in 64 bits"
        " | v[1] = 9223372036854775807"},

@@ -43,14 +43,6 @@ Test(syntax, errors_say_where_and_why) {
     EXPECT_TEXT(error_of(cases[i][0]), cases[i][1]);
 }
 
-Test(syntax, what_is_to_come_says_so) {
-  static const char *const cases[][2] = {
-      {"spec S { on tick }", "1:13: `tick`"},
-  };
-  for (size_t i = 0; i < COUNT_OF(cases); i++)
-    EXPECT_TEXT(error_of(cases[i][0]), format("%s is not supported in this release", cases[i][1]));
-}
-
 static void expect_cause(const char *text, const char *cause) {
   const char *error = error_of(text);
   EXPECT_TEXT(*error ? strchr(error, ' ') + 1 : error, cause);

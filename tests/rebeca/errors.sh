@@ -67,6 +67,7 @@ model ''
 refuses property <<'END'
 Assertion { P: a.m == 0; }#m.property:1:29: error: A has no variable named `m`
 Assertion { P: a.n; }#expected `boolean`, but this is `int`
+define { p = (int[a.n]) 1; }#1:30: error: this must be a constant
 Assertion { P: true; P: true; }#`P`
 Assertion { P: a.n++ == 0; }#this is no variable that can be assigned
 LTL { P: G(a.n == 0) == true; }#a temporal formula goes only with

@@ -112,8 +112,7 @@ struct builder {
   struct compiler compiler;
   struct parser parser;
   struct model *model;
-  const char *const *definitions;
-  bool *is_used;
+  struct model_request request;
   struct table meanings; /* from a symbol to its innermost scope entry, or NULL */
   struct table drafts;   /* from a symbol */
   struct table warnings; /* the offsets that have had one */
@@ -245,6 +244,7 @@ const struct type *parse_value_type(struct builder *builder);
 const struct type *parse_dimensions(struct builder *builder, const struct type *item);
 
 bool names_type(struct builder *builder, struct token token);
+void consider_primitives(struct suggestion *suggestion);
 bool types_are_equal(const struct type *a, const struct type *b);
 const char *spell_type(struct builder *builder, const struct type *type);
 
@@ -269,6 +269,9 @@ struct scope_entry *open_scope(const struct builder *builder);
 void close_scope(struct builder *builder, const struct scope_entry *scope);
 struct scope_entry *bind_name(struct builder *builder, struct name name, struct operand operand);
 const struct scope_entry *meaning_of(const struct builder *builder, const struct symbol *symbol);
+
+/* As vd__did_you_mean, among the names in scope. */
+const char *suggest_name(struct builder *builder, const char *word);
 
 /* Makes `procedure` the one in hand. */
 void begin_procedure(struct builder *builder, struct procedure *procedure, struct errand *errand);

@@ -232,7 +232,7 @@ struct operand parse_call(struct builder *builder, struct name name) {
   if (!own.best && (is_named(name, "pow") || is_named(name, "sqrt")))
     return parse_power(builder, name);
   if (!own.best && is_named(name, "getAllActors"))
-    vd__reject_unsupported(&builder->compiler, name.span, name.symbol->text);
+    REJECT(builder, name.span, "`getAllActors` is not supported");
   if (!builder->errand || builder->constant_depth > 0)
     REJECT(builder, name.span, "there is no function named `%s` here", name.symbol->text);
   if (is_named(name, UNINTERPRETED_NAME) && !defines_compute(builder)) {
@@ -323,8 +323,8 @@ struct operand parse_creation(struct builder *builder, struct draft *class, stru
   const struct span span = since(builder, start);
   const parameter_array known_parameters = known_rebecs(builder, class);
   const struct method *constructor = find_beginning(builder, class, NULL, arguments);
-  const struct method *initial = find_beginning(
-      builder, class, vd__intern(&builder->compiler, "initial", strlen("initial")), arguments);
+  const struct method *initial =
+      find_beginning(builder, class, symbol_for(&builder->compiler, "initial"), arguments);
   const parameter_array parameters = birth_parameters(constructor, initial);
   if (class->class.is_abstract)
     REJECT(builder, span, "`%s` is abstract, so there can be no rebec of it", name);

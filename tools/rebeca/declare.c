@@ -44,15 +44,11 @@ static struct draft *add_class(struct builder *builder, struct name name) {
 }
 
 static _Noreturn void reject_class(struct builder *builder, const char *name, struct span span) {
-  static const char *const primitives[] = {"boolean", "byte",   "short", "int",
-                                           "char",    "double", "float", "String"};
-  struct suggestion suggestion = vd__suggestion_for(name);
-  suggestion.translation = NULL;
+  struct suggestion suggestion = {.word = name};
   for (size_t i = 0; i < builder->classes.count; i++)
     if (builder->classes.items[i]->is_declared)
       vd__consider(&suggestion, builder->classes.items[i]->class.type.name);
-  for (size_t i = 0; i < COUNT_OF(primitives); i++)
-    vd__consider(&suggestion, primitives[i]);
+  consider_primitives(&suggestion);
   REJECT(builder, span, "there is no class or type named `%s`%s", name,
          vd__did_you_mean(&builder->compiler, &suggestion));
 }
@@ -71,7 +67,7 @@ static struct draft *parse_class_name(struct builder *builder) {
 /* The text after the `=` of -D NAME=VALUE, or NULL. The last one counts. */
 static const char *definition_of(const struct builder *builder, const char *name) {
   const char *value = NULL;
-  for (const char *const *each = builder->definitions; each && *each; each++)
+  for (const char *const *each = builder->request.definitions; each && *each; each++)
     if (strncmp(*each, name, strlen(name)) == 0 && (*each)[strlen(name)] == '=')
       value = *each + strlen(name) + 1;
   return value;
@@ -115,17 +111,14 @@ static void parse_constants(struct builder *builder) {
 /* The only names in scope are the constants'. */
 static _Noreturn void reject_definition(struct builder *builder, const char *name) {
   struct compiler *compiler = &builder->compiler;
-  struct suggestion suggestion = {.word = name};
-  for (const struct scope_entry *entry = builder->newest; entry; entry = entry->older)
-    vd__consider(&suggestion, entry->name.symbol->text);
-  const char *advice = vd__did_you_mean(compiler, &suggestion);
+  const char *advice = suggest_name(builder, name);
   vd__text_escape(&compiler->scratch, name, strlen(name));
   REJECT(builder, (struct span){0}, "-D: the model has no `env` constant named `%s`%s",
          vd__keep_scratch(compiler), advice);
 }
 
 static void check_definitions(struct builder *builder) {
-  for (const char *const *each = builder->definitions; each && *each; each++) {
+  for (const char *const *each = builder->request.definitions; each && *each; each++) {
     const size_t length = strcspn(*each, "=");
     if (length == 0 || (*each)[length] != '=') {
       vd__text_quote(&builder->compiler.scratch, *each, strlen(*each));
@@ -133,8 +126,9 @@ static void check_definitions(struct builder *builder) {
              vd__keep_scratch(&builder->compiler));
     }
     const struct symbol *name = vd__intern(&builder->compiler, *each, length);
-    if (builder->is_used)
-      builder->is_used[each - builder->definitions] = meaning_of(builder, name) != NULL;
+    if (builder->request.is_used)
+      builder->request.is_used[each - builder->request.definitions] =
+          meaning_of(builder, name) != NULL;
     else if (!meaning_of(builder, name))
       reject_definition(builder, name->text);
   }

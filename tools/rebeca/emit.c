@@ -29,6 +29,13 @@ const struct scope_entry *meaning_of(const struct builder *builder, const struct
   return table_get(&builder->meanings, (uintptr_t)symbol);
 }
 
+const char *suggest_name(struct builder *builder, const char *word) {
+  struct suggestion suggestion = {.word = word};
+  for (const struct scope_entry *entry = builder->newest; entry; entry = entry->older)
+    vd__consider(&suggestion, entry->name.symbol->text);
+  return vd__did_you_mean(&builder->compiler, &suggestion);
+}
+
 void begin_procedure(struct builder *builder, struct procedure *procedure, struct errand *errand) {
   builder->procedure = procedure;
   builder->errand = errand;

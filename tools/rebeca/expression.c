@@ -76,11 +76,8 @@ static _Noreturn void reject_name(struct builder *builder, struct name name) {
   refuse_extension(builder, name.span);
   if (builder->is_temporal)
     refuse_bare_operator(builder, name.span);
-  struct suggestion suggestion = {.word = name.symbol->text};
-  for (const struct scope_entry *entry = builder->newest; entry; entry = entry->older)
-    vd__consider(&suggestion, entry->name.symbol->text);
   REJECT(builder, name.span, "there is no variable named `%s` here%s", name.symbol->text,
-         vd__did_you_mean(&builder->compiler, &suggestion));
+         suggest_name(builder, name.symbol->text));
 }
 
 static struct operand read_name(struct builder *builder, const struct scope_entry *entry,

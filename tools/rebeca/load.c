@@ -2,16 +2,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "monitor/lang/file.h"
 #include "tools/rebeca/builder.h"
 
-struct owned_model {
-  struct model model;
-  struct arena arena;
-};
-
 void parse_from(struct builder *builder, struct span previous) {
-  builder->parser = (struct parser){.compiler = &builder->compiler, .token.span = previous};
-  vd__advance(&builder->parser);
+  builder->parser = vd__parser_after(&builder->compiler, previous);
 }
 
 void warn_at(struct builder *builder, struct span span, const char *message) {
@@ -82,63 +77,46 @@ static void survey(struct builder *builder, struct span start) {
     refuse(builder, timed, "Timed");
 }
 
-static struct span open_file(struct builder *builder, const char *path) {
-  return (struct span){.source = vd__read_source(&builder->compiler, path), .line = 1};
+static struct span open_file(struct compiler *compiler, const char *path) {
+  compiler->path = path;
+  const struct source source = vd__read_source(compiler, (struct span){0}, path);
+  return (struct span){.source = vd__compiler_copy(compiler, &source, sizeof source), .line = 1};
 }
 
-static struct owned_model *compile(struct builder *builder, struct model_request request) {
-  struct compiler *compiler = &builder->compiler;
-  struct owned_model *owned = NEW_ARRAY(compiler, struct owned_model, 1);
-  builder->model = &owned->model;
+static void compile(struct compiler *compiler, void *product) {
+  struct builder *builder = CONTAINER_OF(compiler, struct builder, compiler);
+  const struct model_request *request = &builder->request;
+  struct model *model = builder->model = product;
   builder->string_type =
       NEW(compiler, struct type, TYPE_ENUM, .name = "String", .width = 1, .is_plain = true);
   APPEND(compiler, &builder->strings, "\"\"");
-  const struct span start = open_file(builder, request.path);
-  owned->model.source = start.source;
-  owned->model.is_open = request.is_open;
+  const struct span start = open_file(compiler, request->path);
+  model->source = start.source;
+  model->is_open = request->is_open;
   survey(builder, start);
   parse_from(builder, start);
   declare_all(builder);
-  owned->model.leaves_compute_open = request.is_open && !defines_compute(builder);
+  model->leaves_compute_open = request->is_open && !defines_compute(builder);
   compile_classes(builder);
-  if (request.property_path) {
-    parse_from(builder, open_file(builder, request.property_path));
+  if (request->property_path) {
+    parse_from(builder, open_file(compiler, request->property_path));
     parse_properties(builder);
   }
   builder->string_type->enumerators = builder->strings.items;
   builder->string_type->high = (int64_t)builder->strings.count - 1;
-  return owned;
-}
-
-static NOINLINE struct owned_model *try_to_compile(struct builder *builder,
-                                                   struct model_request request) {
-  if (setjmp(builder->compiler.escape) != 0)
-    return NULL;
-  return compile(builder, request);
 }
 
 struct model *model_load(struct model_request request, struct text *error) {
   struct builder builder = {
       .compiler = {.dialect = DIALECT_JAVA, .error = error, .path = request.path},
-      .definitions = request.definitions,
-      .is_used = request.is_used};
-  struct owned_model *owned = try_to_compile(&builder, request);
+      .request = request};
+  struct model *model = vd__compile(&builder.compiler, sizeof *model, compile);
   vd__table_free(&builder.meanings);
   vd__table_free(&builder.drafts);
   vd__table_free(&builder.warnings);
-  vd__table_free(&builder.compiler.symbols);
-  vd__text_free(&builder.compiler.scratch);
-  if (!owned) {
-    vd__arena_free(&builder.compiler.arena);
-    return NULL;
-  }
-  owned->arena = builder.compiler.arena;
-  return &owned->model;
+  return model;
 }
 
 void model_free(struct model *model) {
-  if (!model)
-    return;
-  struct arena arena = CONTAINER_OF(model, struct owned_model, model)->arena;
-  vd__arena_free(&arena);
+  vd__product_free(model);
 }

@@ -50,8 +50,8 @@ struct rebeca_class {
   bool is_interface;
   bool is_abstract; /* as interfaces are too; there are no rebecs of it */
   const struct rebeca_class *parent;
-  ARRAY(const struct rebeca_class *)
-  ancestors;                /* all that it extends or implements, classes first */
+  /* All that it extends or implements, classes first. */
+  ARRAY(const struct rebeca_class *) ancestors;
   uint32_t capacity;        /* of its queue */
   variable_array variables; /* inherited ones first. Known rebecs are those that are not mutable. */
   uint32_t width;

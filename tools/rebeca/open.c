@@ -2,10 +2,6 @@
 #include "monitor/lang/typing/uninterpreted.h"
 #include "tools/rebeca/builder.h"
 
-static struct symbol *symbol_for(struct builder *builder, const char *name) {
-  return vd__intern(&builder->compiler, name, strlen(name));
-}
-
 void reject_second_birth(struct builder *builder, const struct draft *class,
                          const struct method *method) {
   REJECT(builder, method ? method->name.span : class->class.type.span,
@@ -36,7 +32,8 @@ void plan_birth(struct builder *builder, struct draft *class) {
   if (class->class.is_abstract || class->class.birth)
     return;
   const struct method *constructor = only_beginning(builder, class, NULL);
-  const struct method *initial = only_beginning(builder, class, symbol_for(builder, "initial"));
+  const struct method *initial =
+      only_beginning(builder, class, symbol_for(&builder->compiler, "initial"));
   if (initial && initial->parameters.count > 0 &&
       initial->parameters.count != birth_parameters(constructor, initial).count)
     REJECT(builder, initial->name.span,

@@ -30,6 +30,8 @@ struct operand parse_field(struct builder *builder, struct operand rebec, struct
   const struct span span = since(builder, rebec.span);
   const struct expression *value = rebec.value;
   const struct rebeca_class *class = class_of_type(rebec.type);
+  if (builder->constant_depth > 0)
+    REJECT(builder, span, "this must be a constant");
   if (is_self(value) && class && class_is(&builder->errand->class->class, class))
     return read_variable(builder, variable_named(builder, class, name), span);
   if (builder->allows_effects || value->kind != EXPRESSION_CONSTANT || !class ||
@@ -172,8 +174,7 @@ void parse_properties(struct builder *builder) {
   begin_procedure(builder, NEW_ARRAY(&builder->compiler, struct procedure, 1), NULL);
   for (size_t i = 0; i < builder->model->rebecs.count; i++) {
     const struct rebec *rebec = &builder->model->rebecs.items[i];
-    const struct name name = {vd__intern(&builder->compiler, rebec->name, strlen(rebec->name)),
-                              rebec->span};
+    const struct name name = {symbol_for(&builder->compiler, rebec->name), rebec->span};
     bind_name(
         builder, name,
         constant(builder, &rebec->class->type, (union word){.bits = rebec->ref.id}, rebec->span));

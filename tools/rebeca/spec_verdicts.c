@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "monitor/lang/machine/tally.h"
 #include "tools/rebeca/watched.h"
 
 /* A spec that has failed often goes on to gather entries without end. */

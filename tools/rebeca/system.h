@@ -76,8 +76,8 @@ struct system {
   bool is_initial_first; /* there, nothing can be ahead of an `initial` in a queue */
   bool is_reduced;       /* see reduction.h */
   rebec_set viewed;      /* there, those that properties read */
-  _Atomic(bool)
-      has_dodged_overflow; /* a component; relaxed, and read once the threads are joined */
+  /* For a component. It is relaxed, and read once the threads are joined. */
+  _Atomic(bool) has_dodged_overflow;
   struct interner letters;
   struct interner births; /* the words of the arguments that rebecs are created with */
   struct spinlock lock;   /* guards the next two */

@@ -12,8 +12,8 @@ struct chapter {
   label_id letter;   /* of a step, as are the next two */
   part_value before; /* the variables of its target */
   part_value after;  /* or 0 if the step fails */
-  struct effect
-      *effects; /* as far as they were applied. A child whose birth fails has 0 as its variables. */
+  /* As far as they were applied. A child whose birth fails has 0 as its variables. */
+  struct effect *effects;
   size_t effect_count;
 };
 

@@ -41,6 +41,13 @@ static const struct type *primitive_at(const struct builder *builder, struct tok
   return vd__token_is(token, "String") ? builder->string_type : NULL;
 }
 
+void consider_primitives(struct suggestion *suggestion) {
+  vd__consider(suggestion, "String");
+  for (size_t i = 0; i < COUNT_OF(primitives); i++)
+    if (primitives[i].type != &vd__null_type)
+      vd__consider(suggestion, primitives[i].word);
+}
+
 bool names_type(struct builder *builder, struct token token) {
   if (token.kind != TOKEN_WORD)
     return false;
@@ -78,7 +85,7 @@ const struct type *parse_type(struct builder *builder) {
   const struct type *primitive = primitive_at(builder, builder->parser.token);
   const struct name name = vd__expect_name(&builder->parser, "a type");
   if (sees(builder, "<") && is_named(name, "ArrayList"))
-    vd__reject_unsupported(&builder->compiler, name.span, "ArrayList");
+    REJECT(builder, name.span, "`ArrayList` is not supported: use an array");
   return parse_dimensions(builder, primitive ? primitive : &class_named(builder, name)->class.type);
 }
 

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "monitor/lang/instance/instance.h"
+#include "monitor/lang/machine/expect.h"
 #include "tools/view/json.h"
 #include "tools/view/words.h"
 

@@ -9,8 +9,8 @@ enum { RUN_EPITAPHS = 256, ACTOR_EPITAPHS = 4 };
 
 struct epitaph {
   struct slice *slice; /* or NULL */
-  _Alignas(
-      struct note) char end[offsetof(struct note, payload)]; /* its last event, with no payload */
+  /* Its last event, with no payload. */
+  _Alignas(struct note) char end[offsetof(struct note, payload)];
 };
 
 struct kept_note *vd__keep_note(struct value_heap *heap, const struct note *note) {

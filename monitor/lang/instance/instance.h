@@ -3,33 +3,11 @@
 #ifndef MONITOR_LANG_INSTANCE_INSTANCE_H
 #define MONITOR_LANG_INSTANCE_INSTANCE_H
 
-#include "monitor/failure.h"
-#include "monitor/lang/machine/tally.h"
+#include "monitor/lang/machine/witness.h"
 #include "monitor/lang/unit.h"
 #include "monitor/lang/values/heap.h"
 
-struct handler;
 struct instance;
-
-/* What an instance needs from its surroundings during one call. Its owner embeds it. */
-struct witness {
-  struct namer *namer;
-  void (*fail)(struct witness *witness, const struct failure *failure);
-
-  /* Takes a failure that has no words yet, if it needs none. Otherwise `fail` follows. */
-  bool (*fold)(struct witness *witness, enum failure_kind kind, struct span span);
-
-  /* Decides `fresh` for a name in the current event: NULL if it is, or else the reason why not, to
-   * follow the name in a sentence, such as "was exposed before". */
-  const char *(*why_stale)(struct witness *witness, vd_ref name);
-
-  /* Says that the instance must be advanced by `due`, which is sooner than it was. */
-  void (*expect_advance)(struct witness *witness, instant due);
-
-  struct tally *tally;       /* of the instance's spec */
-  instant now;               /* of the event; UNTIMED if only the next advance will tell */
-  const struct slice *slice; /* for `fail`: that of the key at fault, if the spec has `each` */
-};
 
 /* For a witness whose steps take no time. */
 void vd__expect_no_advance(struct witness *witness, instant due);
@@ -74,11 +52,12 @@ struct instance *vd__instance_copy(const struct instance *instance);
  * no part of a state. */
 void vd__instance_encode(const struct instance *instance, struct text *out);
 
+/* Appends its state and its variables, or only what differs from `other` unless that is NULL. */
+void vd__instance_print(struct text *out, const struct instance *instance,
+                        const struct instance *other, struct namer *namer);
+
 /* Takes NULL too. */
 void vd__instance_free(struct instance *instance);
-
-/* Appends a handler's pattern and guard, on one line. */
-void vd__quote_handler(struct text *out, const struct handler *handler);
 
 enum { HISTORY_LENGTH = 8 };
 

@@ -28,8 +28,4 @@ bool vd__map_part(const struct possibility_map *map, struct instance *image, str
 bool vd__map_message(const struct possibility_map *map, struct instance *image,
                      const struct event *message, struct witness *witness);
 
-/* Appends its state and its variables, or only what differs from `other` unless that is NULL. */
-void vd__instance_print(struct text *out, const struct instance *instance,
-                        const struct instance *other, struct namer *namer);
-
 #endif

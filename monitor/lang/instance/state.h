@@ -6,10 +6,12 @@
  *   slices.c      indexes those slices
  *   history.c     keeps the events that each has seen
  *   obligation.c  opens and closes obligations, and watches their deadlines
- *   audit.c       reports those that are left open */
+ *   audit.c       reports those that are left open
+ *   print.c       shows its state in reports */
 #ifndef MONITOR_LANG_INSTANCE_STATE_H
 #define MONITOR_LANG_INSTANCE_STATE_H
 
+#include "monitor/lang/instance/instance.h"
 #include "monitor/lang/machine/machine.h"
 
 /* One copy of the automaton. */
@@ -225,7 +227,7 @@ void vd__audit_slice(const struct instance *instance, struct slice *slice, struc
 /* Puts the openings of a copy in its timers. */
 bool vd__restart_timers(struct instance *instance);
 
-/* render.c */
+/* print.c */
 
 /* Appends `name = value, …` for the parameters of its state. */
 void vd__print_state_parameters(struct text *out, const struct slice *slice, struct namer *namer);

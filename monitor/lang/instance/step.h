@@ -84,8 +84,8 @@ static inline bool is_aimed_at(const struct handler *handler, const struct insta
     return true;
   if (handler->target != TARGET_CLASS)
     return false;
-  if (!event->protocol) /* It is nobody, or it stopped long ago and may well have been of the class.
-                         */
+  /* It is nobody, or it stopped long ago and may well have been of the class. */
+  if (!event->protocol)
     return has_message(handler->verb) || handler->verb == VERB_STOP;
   return vd__protocol_is(event->protocol, handler->protocol);
 }

@@ -5,6 +5,9 @@
 
 #include "monitor/lang/machine/machine.h"
 
+/* Appends a handler's pattern and guard. */
+void vd__quote_handler(struct text *out, const struct handler *handler);
+
 /* The patterns that a state takes. */
 void vd__expect_in_state(struct text *out, const struct automaton *automaton,
                          const struct state *state);

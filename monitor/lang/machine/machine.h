@@ -6,8 +6,8 @@
 #ifndef MONITOR_LANG_MACHINE_MACHINE_H
 #define MONITOR_LANG_MACHINE_MACHINE_H
 
-#include "monitor/lang/instance/instance.h"
 #include "monitor/lang/ir.h"
+#include "monitor/lang/machine/witness.h"
 #include "monitor/lang/values/collection.h"
 
 enum fault {
@@ -189,8 +189,7 @@ static ALWAYS_INLINE void execute(struct machine *machine, const struct statemen
 
 /* specialise.c */
 
-/* Each readies a part of the typed form to be run, once that is complete. The first takes NULL too.
- */
+/* Each readies a complete part of the typed form to be run. The first takes NULL too. */
 void vd__specialise_expression(const struct expression *node);
 void vd__specialise_procedure(const struct procedure *procedure);
 

@@ -8,8 +8,7 @@
 struct performer {
   struct witness witness;
 
-  /* Does a CHOOSE, a SEND or a CREATE, and may set a fault. The values of its items lie end to end.
-   */
+  /* Does a CHOOSE, a SEND or a CREATE, and may set a fault. Its items lie end to end. */
   void (*perform)(struct performer *performer, struct machine *machine,
                   const struct statement *statement, const union word *items);
 
@@ -19,8 +18,7 @@ struct performer {
   uint64_t fuel;  /* for so many more calls and turns of loops */
 };
 
-/* Runs a procedure in a new frame. After a fault the machine is left as it was then, for a report.
- */
+/* Runs a procedure in a new frame. A fault leaves the machine as it was then, for a report. */
 void vd__procedure_run(struct machine *machine, const struct procedure *procedure,
                        const union word *arguments);
 

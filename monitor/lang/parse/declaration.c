@@ -213,9 +213,8 @@ static struct import_syntax parse_import(struct parser *parser) {
 
 struct file_syntax vd__parse_file(struct compiler *compiler, const struct source *source,
                                   bool allows_builtins) {
-  struct parser parser = {.compiler = compiler, .token.span = {.source = source, .line = 1}};
+  struct parser parser = vd__parser_after(compiler, (struct span){.source = source, .line = 1});
   struct file_syntax file = {0};
-  vd__advance(&parser);
   while (parser.token.kind != TOKEN_END) {
     if (vd__accept(&parser, ";"))
       continue;
@@ -245,8 +244,7 @@ struct file_syntax vd__parse_file(struct compiler *compiler, const struct source
 }
 
 const struct node *vd__parse_lone_expression(struct compiler *compiler, struct span start) {
-  struct parser parser = {.compiler = compiler, .token.span = start};
-  vd__advance(&parser);
+  struct parser parser = vd__parser_after(compiler, start);
   const struct node *node = vd__parse_expression(&parser);
   if (parser.token.kind != TOKEN_END)
     vd__reject_token(&parser, "the end of the value");

@@ -340,7 +340,7 @@ static const struct node *climb(struct parser *parser, enum precedence loosest) 
   while ((found = binary_operator_at(parser)) && found->precedence >= loosest) {
     struct node *node = begin(parser, NODE_BINARY, left->span);
     node->operation = found->operation;
-    node->name.symbol = vd__intern(parser->compiler, found->spelling, strlen(found->spelling));
+    node->name.symbol = symbol_for(parser->compiler, found->spelling);
     node->name.span = vd__advance(parser).span;
     node->left = left;
     if (found->operation == OPERATOR_NOT) {

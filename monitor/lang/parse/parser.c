@@ -29,6 +29,12 @@ struct token vd__advance(struct parser *parser) {
   return taken;
 }
 
+struct parser vd__parser_after(struct compiler *compiler, struct span previous) {
+  struct parser parser = {.compiler = compiler, .token.span = previous};
+  vd__advance(&parser);
+  return parser;
+}
+
 bool vd__accept(struct parser *parser, const char *spelling) {
   if (!at(parser, spelling))
     return false;
@@ -91,12 +97,6 @@ struct name vd__expect_name(struct parser *parser, const char *wanted) {
   const struct span span = vd__advance(parser).span;
   const char *text = span.source->bytes + span.offset;
   return (struct name){vd__intern(parser->compiler, text, span.length), span};
-}
-
-void vd__refuse_unsupported(struct parser *parser, const char *const *words) {
-  for (; *words; words++)
-    if (vd__token_is(parser->token, *words))
-      vd__reject_unsupported(parser->compiler, parser->token.span, *words);
 }
 
 void vd__end_line(struct parser *parser) {

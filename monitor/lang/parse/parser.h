@@ -25,6 +25,9 @@ struct parser {
   struct attempts previous_attempts; /* on the last taken */
 };
 
+/* At the token after `previous`, as vd__lex takes that. */
+struct parser vd__parser_after(struct compiler *compiler, struct span previous);
+
 bool vd__token_is(struct token token, const char *spelling);
 
 /* Whether the next token is spelled so. A keyword is noted among the attempts. */
@@ -39,9 +42,6 @@ _Noreturn void vd__reject_token(struct parser *parser, const char *wanted);
 
 /* The keyword that the word is near to, or NULL. */
 const char *vd__nearest_keyword(struct compiler *compiler, const struct attempts *attempts);
-
-/* Rejects the next token if it is one of `words`, which ends with NULL. */
-void vd__refuse_unsupported(struct parser *parser, const char *const *words);
 
 /* Demands a newline, a `;`, or the end of the enclosing block. */
 void vd__end_line(struct parser *parser);

@@ -64,8 +64,6 @@ static enum verb parse_verb(struct parser *parser) {
   const struct token next = peek(parser);
   const bool is_used_as_verb =
       next.kind == TOKEN_WORD && !next.starts_line && !vd__token_is(next, "if");
-  if (is_used_as_verb)
-    vd__refuse_unsupported(parser, (const char *const[]){"tick", NULL});
   if (is_used_as_verb || parser->token.kind != TOKEN_WORD)
     vd__reject_token(parser,
                      "`create`, `emit`, `arrive`, `react`, `reply`, `drop`, `done`, `stop`, "

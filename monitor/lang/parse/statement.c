@@ -154,7 +154,7 @@ static struct statement_syntax *begin_assignment(struct parser *parser,
                                                  const struct assignment_operator *found) {
   struct statement_syntax *statement = begin(parser, FORM_ASSIGNMENT);
   statement->operation = found->operation;
-  statement->name.symbol = vd__intern(parser->compiler, found->spelling, strlen(found->spelling));
+  statement->name.symbol = symbol_for(parser->compiler, found->spelling);
   statement->name.span = statement->span;
   statement->value = vd__parse_value(parser);
   return statement;

@@ -12,11 +12,9 @@ struct builtin {
 
 expression_array vd__check_arguments(struct typing *typing, struct span span, const char *name,
                                      const struct fields *fields, const node_array *arguments) {
-  if (arguments->count != fields->count) {
-    vd__fields_print(&typing->compiler->scratch, fields);
+  if (arguments->count != fields->count)
     vd__reject(typing->compiler, span, "`%s%s` takes %zu, but this gives %zu", name,
-               vd__keep_scratch(typing->compiler), fields->count, arguments->count);
-  }
+               vd__spell_fields(typing->compiler, fields), fields->count, arguments->count);
   expression_array checked = {0};
   for (size_t i = 0; i < fields->count; i++)
     APPEND(typing->compiler, &checked,
@@ -176,8 +174,7 @@ static struct declaration *find_callee(const struct typing *typing, const struct
 }
 
 const struct node *vd__choose_reading(struct typing *typing, const struct node *node) {
-  return node->call_reading &&
-                 find_callee(typing, vd__intern(typing->compiler, "not", strlen("not")))
+  return node->call_reading && find_callee(typing, symbol_for(typing->compiler, "not"))
              ? node->call_reading
              : node;
 }

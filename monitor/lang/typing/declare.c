@@ -67,7 +67,7 @@ static struct handled_message *inherit(struct compiler *compiler, struct protoco
       vd__reject(compiler, name.span, "`%s` is an actor, not an interface", name.symbol->text);
     for (size_t j = 0; j < interfaces[i]->message_count; j++) {
       const struct message *message = &interfaces[i]->messages[j];
-      struct symbol *symbol = vd__intern(compiler, message->name, strlen(message->name));
+      struct symbol *symbol = symbol_for(compiler, message->name);
       if (symbol->group == compiler->group)
         vd__reject(compiler, name.span, "`%s` and `%s` both declare a message `%s`",
                    vd__protocol_message(actor, message->name)->protocol->name, name.symbol->text,

@@ -79,8 +79,7 @@ const struct design *vd__check_design(struct compiler *compiler, const struct sp
   for (size_t i = 0; i < compiler->properties.count; i++) {
     const struct property *property = vd__check_property(compiler, compiler->properties.items[i]);
     const char *name = property->name;
-    vd__claim_spec_name(compiler,
-                        (struct name){vd__intern(compiler, name, strlen(name)), property->span});
+    vd__claim_spec_name(compiler, (struct name){symbol_for(compiler, name), property->span});
     APPEND(compiler, &design->properties, property);
   }
   return design;

@@ -1,5 +1,4 @@
 /* Builds the table that leads from a verb, a message and a state to the handlers to try. */
-#include "monitor/lang/instance/topics.h"
 #include "monitor/lang/typing/typing.h"
 
 static uint32_t id_of(const struct handler *handler) {

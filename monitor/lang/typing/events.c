@@ -22,7 +22,7 @@ static void join_clock(struct compiler *compiler, const struct field *field,
 
 /* Within one group, no two names may have the same spelling in a log. */
 static void claim_label(struct compiler *compiler, const char *label, struct span span) {
-  struct symbol *symbol = vd__intern(compiler, label, strlen(label));
+  struct symbol *symbol = symbol_for(compiler, label);
   if (symbol->group == compiler->group) {
     vd__text_quote(&compiler->scratch, label, strlen(label));
     vd__reject(compiler, span, "an earlier name is also spelled %s in the log",

@@ -29,11 +29,6 @@ static const char *spell_signature(struct compiler *compiler, const struct messa
   return vd__keep_scratch(compiler);
 }
 
-static const char *spell_fields(struct compiler *compiler, const struct fields *fields) {
-  vd__fields_print(&compiler->scratch, fields);
-  return vd__keep_scratch(compiler);
-}
-
 void vd__match_signature(struct compiler *compiler, const struct message *written,
                          const struct message *wanted, const char *where) {
   struct span place = written->span;
@@ -52,8 +47,8 @@ static void fit_fields(struct compiler *compiler, const struct declaration *decl
       &vd__resolve_fields(compiler, place, &declaration->fields, USE_IN_PAYLOAD)->fields;
   if (fields_differ(written, wanted, &place))
     vd__reject(compiler, place, "the %s of `%s` are `%s` here, but `%s` in %s", noun,
-               declaration->name.symbol->text, spell_fields(compiler, written),
-               spell_fields(compiler, wanted), vd__program_noun(compiler));
+               declaration->name.symbol->text, vd__spell_fields(compiler, written),
+               vd__spell_fields(compiler, wanted), vd__program_noun(compiler));
 }
 
 static void fit_enum(struct compiler *compiler, const struct declaration *declaration) {
@@ -128,13 +123,9 @@ static void fit_protocol(struct compiler *compiler, struct declaration *declarat
     fit_probe(compiler, wanted, &declaration->probes.items[i]);
 }
 
-static struct symbol *intern(struct compiler *compiler, const char *name) {
-  return vd__intern(compiler, name, strlen(name));
-}
-
 static struct declaration *adopt(struct compiler *compiler, enum declaration_kind kind,
                                  const char *name, const struct type *type) {
-  struct symbol *symbol = intern(compiler, name);
+  struct symbol *symbol = symbol_for(compiler, name);
   symbol->declaration =
       NEW(compiler, struct declaration, .kind = kind, .name.symbol = symbol, .type = type);
   return symbol->declaration;
@@ -148,7 +139,7 @@ static void adopt_program(struct compiler *compiler, const struct schema *progra
     struct declaration *declaration =
         adopt(compiler, is_enum ? DECLARATION_ENUM : DECLARATION_RECORD, type->name, type);
     for (int64_t j = 0; is_enum && j <= type->high; j++)
-      vd__add_owner(&intern(compiler, type->enumerators[j])->enums, declaration);
+      vd__add_owner(&symbol_for(compiler, type->enumerators[j])->enums, declaration);
   }
   for (size_t i = 0; i < program->protocol_count; i++) {
     const struct protocol *protocol = program->protocols[i];
@@ -156,7 +147,7 @@ static void adopt_program(struct compiler *compiler, const struct schema *progra
         adopt(compiler, protocol->is_interface ? DECLARATION_INTERFACE : DECLARATION_ACTOR,
               protocol->name, vd__reference_type(compiler, protocol));
     for (size_t j = 0; j < protocol->message_count; j++)
-      vd__add_owner(&intern(compiler, protocol->messages[j].name)->protocols, declaration);
+      vd__add_owner(&symbol_for(compiler, protocol->messages[j].name)->protocols, declaration);
   }
 }
 

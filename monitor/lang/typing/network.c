@@ -35,11 +35,9 @@ void vd__reject_action(struct compiler *compiler, struct name name) {
 
 void vd__check_arity(struct compiler *compiler, struct span pattern, const char *name,
                      const struct fields *fields, size_t count) {
-  if (count == fields->count)
-    return;
-  vd__fields_print(&compiler->scratch, fields);
-  vd__reject(compiler, pattern, "`%s` has `%s`, but this pattern has %zu", name,
-             vd__keep_scratch(compiler), count);
+  if (count != fields->count)
+    vd__reject(compiler, pattern, "`%s` has `%s`, but this pattern has %zu", name,
+               vd__spell_fields(compiler, fields), count);
 }
 
 static const struct message *find_action(struct compiler *compiler, struct name name) {

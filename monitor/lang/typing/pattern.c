@@ -253,14 +253,12 @@ static void match_field(struct typing *typing, struct handler *handler, enum ori
 
 static void match_fields(struct typing *typing, struct handler *handler, enum origin origin,
                          const struct fields *fields, const struct argument_list *arguments) {
-  if (arguments->is_present && arguments->list.count != fields->count) {
-    vd__fields_print(&typing->compiler->scratch, fields);
+  if (arguments->is_present && arguments->list.count != fields->count)
     vd__reject(typing->compiler, arguments->span, "the %s are `%s`, but this pattern has %zu",
                origin == ORIGIN_RESULTS    ? "results"
                : handler->verb == VERB_LOG ? "fields"
                                            : "parameters",
-               vd__keep_scratch(typing->compiler), arguments->list.count);
-  }
+               vd__spell_fields(typing->compiler, fields), arguments->list.count);
   for (size_t i = 0; i < arguments->list.count; i++)
     match_field(typing, handler, origin, &fields->items[i], arguments->list.items[i]);
 }
@@ -328,8 +326,7 @@ static void check_internal_pattern(struct typing *typing, const struct handler_s
 static const enum verb lifecycle_verbs[] = {VERB_CREATE,  VERB_DONE,    VERB_STOP,
                                             VERB_RESTART, VERB_PUBLISH, VERB_LOOKUP};
 
-static _Noreturn void reject_unknown_event(struct typing *typing, struct name name,
-                                           enum direction direction) {
+static _Noreturn void reject_unknown_event(struct typing *typing, struct name name) {
   const char *word = name.symbol->text;
   if (name.symbol->protocols.first)
     vd__reject(typing->compiler, name.span,
@@ -338,8 +335,6 @@ static _Noreturn void reject_unknown_event(struct typing *typing, struct name na
     if (is_named(name, vd__verb_name(verb)) && verb != VERB_RESUME && verb != VERB_BREAK)
       vd__reject(typing->compiler, name.span, "`%s` needs a message, as in `on %s get(key)`", word,
                  word);
-  if (is_named(name, "tick") && direction == DIRECTION_UNSAID)
-    vd__reject_unsupported(typing->compiler, name.span, word);
   struct suggestion suggestion = vd__suggestion_for(word);
   vd__consider_symbols(&suggestion, typing->compiler, MEANS_EVENT);
   for (size_t i = 0; i < COUNT_OF(lifecycle_verbs) && !suggestion.best; i++)
@@ -383,7 +378,7 @@ void vd__check_pattern(struct typing *typing, const struct handler_syntax *synta
   else if (is_named(syntax->message, vd__internal_name) && !spec->subject)
     check_internal_pattern(typing, syntax, handler);
   else
-    reject_unknown_event(typing, syntax->message, syntax->direction);
+    reject_unknown_event(typing, syntax->message);
   if (handler->index > 0 && spec->is_for_logs != (handler->verb == VERB_LOG))
     vd__reject(typing->compiler, syntax->span,
                "a spec is about the events of a log or about actors, and cannot see both");

@@ -69,7 +69,7 @@ static void declare_states(struct typing *typing, const struct spec_syntax *synt
 
 static void name_creation_part(struct typing *typing, enum origin origin,
                                const struct field *field) {
-  struct symbol *symbol = vd__intern(typing->compiler, field->name, strlen(field->name));
+  struct symbol *symbol = symbol_for(typing->compiler, field->name);
   if (origin == ORIGIN_TARGET || !vd__is_builtin_value(symbol))
     vd__enter_scope(typing, symbol, vd__name_event_part(typing, origin, field));
 }

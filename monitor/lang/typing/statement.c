@@ -12,19 +12,19 @@ static struct statement *add_statement(struct typing *typing, struct block *bloc
   return statement;
 }
 
-/* Records the way from a variable to `place`, and returns the place with keys that are stable. */
+/* Records the way from a variable to `place`, and returns the place with keys that are stable.
+ * Even a removal adds the keys that lead to a `default`. */
 static const struct expression *trace_path(struct typing *typing, struct statement *statement,
-                                           const struct expression *place) {
+                                           const struct expression *place, bool adds_keys) {
   if (place->kind == EXPRESSION_VARIABLE) {
     statement->variable = place->variable;
     return place;
   }
   struct expression *step = NEW_ARRAY(typing->compiler, struct expression, 1);
   *step = *place;
-  step->left = trace_path(typing, statement, place->left);
-  const bool may_add_key = step->kind == EXPRESSION_LOOKUP && statement->kind != STATEMENT_REMOVE &&
-                           statement->kind != STATEMENT_REMOVE_ALL;
-  if (may_add_key)
+  adds_keys |= place->left->type->fallback != NULL;
+  step->left = trace_path(typing, statement, place->left, adds_keys);
+  if (step->kind == EXPRESSION_LOOKUP && adds_keys)
     step->right = vd__convert(typing, step->right, stored_as(step->left->type->key));
   if (step->right)
     step->right = vd__stabilise(typing, step->right);
@@ -50,7 +50,8 @@ static struct statement *add_change(struct typing *typing, struct block *block,
                                     const struct expression *value) {
   add_releases(typing, block, syntax);
   struct statement *statement = add_statement(typing, block, kind, syntax);
-  statement->place = trace_path(typing, statement, place);
+  statement->place = trace_path(typing, statement, place,
+                                kind != STATEMENT_REMOVE && kind != STATEMENT_REMOVE_ALL);
   statement->value = value ? vd__stabilise(typing, value) : NULL;
   return statement;
 }

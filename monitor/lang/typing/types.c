@@ -182,3 +182,8 @@ const char *vd__spell_type(struct compiler *compiler, const struct type *type) {
   vd__type_print(&compiler->scratch, type);
   return vd__keep_scratch(compiler);
 }
+
+const char *vd__spell_fields(struct compiler *compiler, const struct fields *fields) {
+  vd__fields_print(&compiler->scratch, fields);
+  return vd__keep_scratch(compiler);
+}

@@ -49,7 +49,8 @@ bool vd__types_relate(const struct type *from, const struct type *to, enum type_
 bool vd__fields_relate(const struct fields *from, const struct fields *to,
                        enum type_relation relation);
 
-/* The type as the language spells it, for an error. */
+/* Each as the language spells it, for an error. */
 const char *vd__spell_type(struct compiler *compiler, const struct type *type);
+const char *vd__spell_fields(struct compiler *compiler, const struct fields *fields);
 
 #endif

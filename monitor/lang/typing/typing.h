@@ -301,6 +301,11 @@ void vd__build_dispatch(struct compiler *compiler, struct automaton *automaton);
 void vd__specialise(struct automaton *automaton);
 void vd__specialise_handler(const struct handler *handler);
 
+/* topics.c */
+
+/* Fills in `handler->topics`. */
+void vd__find_topics(struct compiler *compiler, struct handler *handler);
+
 /* routes.c */
 
 /* Gives a handler of a spec with `each` its route, and the automaton any index that it needs. */

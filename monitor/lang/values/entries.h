@@ -1,13 +1,11 @@
 /* Finds, adds and removes the entries of a collection, inline, for those who do so at most events.
- * collection.h has the same as functions. One that takes a `form` is inlined with it as a constant.
- */
+ * collection.h has the same as functions. A `form` is a constant once they are inlined. */
 #ifndef MONITOR_LANG_VALUES_ENTRIES_H
 #define MONITOR_LANG_VALUES_ENTRIES_H
 
 #include "monitor/lang/values/collection.h"
 
-/* As vd__collection_find and vd__collection_add, for members that are not one or two plain words.
- */
+/* As vd__collection_find and vd__collection_add, for all but one or two plain words. */
 uint32_t vd__collection_search(struct collection *collection, const union word *member);
 uint32_t vd__collection_insert(struct value_heap *heap, struct collection **collection,
                                const union word *member);

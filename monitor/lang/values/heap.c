@@ -39,8 +39,7 @@ void vd__budget_refund(struct budget *budget, size_t size) {
     atomic_fetch_sub_explicit(&budget->spent, size, memory_order_relaxed);
 }
 
-/* Touching new memory costs a tenth as much in huge pages, and a large table misses the TLB less.
- */
+/* Touching new memory costs a tenth as much in huge pages, and large tables miss the TLB less. */
 static struct block *allocate_huge(size_t size) {
   struct block *block = aligned_alloc(HUGE_PAGE, align_up(size, HUGE_PAGE));
   if (block)

@@ -1,16 +1,11 @@
 /* Tells which events are about the same entry of a collection. A spec without `each` has no history
  * for each key, so its reports pick their events out of the latest by this. It costs nothing until
  * there is a report. */
-#ifndef MONITOR_LANG_INSTANCE_TOPICS_H
-#define MONITOR_LANG_INSTANCE_TOPICS_H
+#ifndef MONITOR_LANG_INSTANCE_THEME_H
+#define MONITOR_LANG_INSTANCE_THEME_H
 
 #include "monitor/lang/ir.h"
 #include "monitor/lang/unit.h"
-
-struct compiler;
-
-/* Fills in `handler->topics`. */
-void vd__find_topics(struct compiler *compiler, struct handler *handler);
 
 /* The entry that a failure is about. */
 struct theme {
