@@ -68,17 +68,9 @@ static json_t *string_to_json(const char *string) {
 }
 
 static json_t *take_path(struct json_writer *writer) {
-  json_t *path =
-      writer->path.failed ? NULL : json_stringn_nocheck(writer->path.bytes, writer->path.length);
+  json_t *path = writer->path.failed ? NULL : json_stringn(writer->path.bytes, writer->path.length);
   vd__text_clear(&writer->path);
   return path;
-}
-
-json_t *path_to_json(struct json_writer *writer, const struct cast *cast, vd_ref actor) {
-  if (vd_ref_is_null(actor))
-    return json_null();
-  cast_print_path(cast, &writer->path, actor);
-  return take_path(writer);
 }
 
 json_t *role_to_json(struct json_writer *writer, const struct role *role) {
@@ -86,19 +78,49 @@ json_t *role_to_json(struct json_writer *writer, const struct role *role) {
   return take_path(writer);
 }
 
-static json_t *id_to_json(vd_ref actor) {
+/* An actor that the cast has forgotten has another path. */
+static const struct spelling *spell(struct json_writer *writer, const struct cast *cast,
+                                    vd_ref actor) {
+  struct spelling *spelling = &writer->actors[ref_slot(actor) % COUNT_OF(writer->actors)];
+  const struct role *role = cast_find(cast, actor);
+  const uint64_t serial = role ? role->serial : UINT64_MAX;
+  if (spelling->json && vd_ref_equal(spelling->actor, actor) && spelling->serial == serial)
+    return spelling;
   char id[sizeof "4294967295.4294967295"];
   snprintf(id, sizeof id, "%" PRIu32 ".%" PRIu32, ref_slot(actor), ref_generation(actor));
-  return vd_ref_is_null(actor) ? json_null() : json_string_nocheck(id);
+  cast_print_path(cast, &writer->path, actor);
+  json_decref(spelling->json);
+  *spelling = (struct spelling){actor, serial, json_object(), take_path(writer), json_string(id)};
+  json_add(&spelling->json, "path", spelling->path);
+  json_add(&spelling->json, "id", spelling->id);
+  if (!spelling->json)
+    *spelling = (struct spelling){0};
+  return spelling;
+}
+
+json_t *path_to_json(struct json_writer *writer, const struct cast *cast, vd_ref actor) {
+  return vd_ref_is_null(actor) ? json_null() : json_incref(spell(writer, cast, actor)->path);
+}
+
+static json_t *id_to_json(const struct conversion *conversion, vd_ref actor) {
+  return vd_ref_is_null(actor)
+             ? json_null()
+             : json_incref(spell(conversion->writer, conversion->cast, actor)->id);
 }
 
 static json_t *reference_to_json(const struct conversion *conversion, vd_ref actor) {
-  if (vd_ref_is_null(actor))
-    return json_null();
-  json_t *object = json_object();
-  json_add(&object, "path", path_to_json(conversion->writer, conversion->cast, actor));
-  json_add(&object, "id", id_to_json(actor));
-  return object;
+  return vd_ref_is_null(actor)
+             ? json_null()
+             : json_incref(spell(conversion->writer, conversion->cast, actor)->json);
+}
+
+/* For a name that is static or declared, and so is known by its address. */
+static json_t *name_to_json(struct json_writer *writer, const char *name) {
+  json_t *json = table_get(&writer->names, (uintptr_t)name);
+  if (json)
+    return json_incref(json);
+  json = json_string(name);
+  return json && vd__table_put(&writer->names, (uintptr_t)name, json) ? json_incref(json) : json;
 }
 
 static json_t *opaque_to_json(const void *pointer) {
@@ -165,13 +187,13 @@ static json_t *value_to_json(const struct conversion *conversion, const struct t
   }
 }
 
-static void add_subject(json_t **object, const struct event *event) {
+static void add_subject(json_t **object, struct json_writer *writer, const struct event *event) {
   if (has_message(event->verb)) {
-    json_add(object, "class", json_string(event->message->protocol->name));
-    json_add(object, "message", json_string(event->message->name));
-    json_add(object, "mode", json_string(mode_words[event->mode]));
+    json_add(object, "class", name_to_json(writer, event->message->protocol->name));
+    json_add(object, "message", name_to_json(writer, event->message->name));
+    json_add(object, "mode", name_to_json(writer, mode_words[event->mode]));
   } else if (has_class(event->verb)) {
-    json_add(object, "class", json_string(event->protocol->name));
+    json_add(object, "class", name_to_json(writer, event->protocol->name));
   }
 }
 
@@ -203,10 +225,11 @@ static void add_details(json_t **object, const struct event *event) {
     json_add(object, "kind", json_string(notice_words[event->status]));
 }
 
-static void add_ids(json_t **object, const struct event *event) {
+static void add_ids(json_t **object, const struct conversion *conversion,
+                    const struct event *event) {
   if (has_origin(event->verb))
-    json_add(object, "from_id", id_to_json(event->from));
-  json_add(object, "to_id", id_to_json(event->to));
+    json_add(object, "from_id", id_to_json(conversion, event->from));
+  json_add(object, "to_id", id_to_json(conversion, event->to));
   if (event->passage)
     json_add(object, "message_id", integer_to_json((int64_t)event->passage->stamp));
   else if (event->verb == VERB_RESUME && event->origin != 0)
@@ -218,16 +241,17 @@ json_t *event_to_json(struct json_writer *writer, const struct showing *showing,
   if (event->verb == VERB_TICK)
     return json_pack("{s:s, s:o, s:I}", "verb", "tick", "time", integer_to_json(event->time),
                      "after", (json_int_t)showing->events_before_tick);
+  const struct conversion conversion = {writer, showing->cast};
   json_t *object = json_object();
   json_add(&object, "event", json_integer((json_int_t)event->number));
-  json_add(&object, "verb", json_string(vd__verb_name(event->verb)));
+  json_add(&object, "verb", name_to_json(writer, vd__verb_name(event->verb)));
   if (has_origin(event->verb))
     json_add(&object, "from", path_to_json(writer, showing->cast, event->from));
   json_add(&object, "to", path_to_json(writer, showing->cast, event->to));
-  add_subject(&object, event);
-  add_payloads(&object, &(struct conversion){writer, showing->cast}, event);
+  add_subject(&object, writer, event);
+  add_payloads(&object, &conversion, event);
   add_details(&object, event);
-  add_ids(&object, event);
+  add_ids(&object, &conversion, event);
   return object;
 }
 
@@ -245,6 +269,16 @@ static int append_piece(const char *bytes, size_t length, void *output) {
   return 0;
 }
 
+/* jansson gives a line in dozens of pieces, which its own buffer takes most quickly. */
+static bool dump(const json_t *value, size_t flags, struct text *output) {
+  char line[4096];
+  const size_t size = json_dumpb(value, line, sizeof line, flags);
+  if (size > sizeof line)
+    return json_dump_callback(value, append_piece, output, flags) == 0;
+  vd__text_append(output, line, size);
+  return size > 0;
+}
+
 bool json_write(struct json_writer *writer, const struct showing *showing, const char *before,
                 json_t *value, const char *after) {
   const size_t flags = JSON_OUTPUT_FLAGS | JSON_COMPACT |
@@ -252,13 +286,18 @@ bool json_write(struct json_writer *writer, const struct showing *showing, const
                        JSON_REAL_PRECISION((size_t)MAX(writer->precision, DBL_DIG));
   writer->precision = 0;
   vd__text_add(&writer->output, before);
-  const bool is_made = json_dump_callback(value, append_piece, &writer->output, flags) == 0;
+  const bool is_made = dump(value, flags, &writer->output);
   json_decref(value);
   vd__text_add(&writer->output, after);
   return is_made ? showing_write(showing, &writer->output) : fail_for_memory(showing->error);
 }
 
 void json_writer_free(struct json_writer *writer) {
+  TABLE_FOR_EACH (entry, &writer->names)
+    json_decref(entry->value);
+  vd__table_free(&writer->names);
+  for (size_t i = 0; i < COUNT_OF(writer->actors); i++)
+    json_decref(writer->actors[i].json);
   vd__text_free(&writer->output);
   vd__text_free(&writer->path);
 }

@@ -5,12 +5,23 @@
 #include "tools/show/view.h"
 #include "tools/view/json.h"
 
-/* All zeroes is a new one. */
+/* An actor that was written lately. `json` is a reference to it, and owns the other two. */
+struct spelling {
+  vd_ref actor;
+  uint64_t serial; /* of its role */
+  json_t *json;
+  json_t *path;
+  json_t *id;
+};
+
+/* All zeroes is a new one. It serves one pass, and shares the strings that events repeat. */
 struct json_writer {
   struct text output;
   struct text path;
-  int precision;     /* the digits that the floats made since the last write need */
-  bool is_embedding; /* an object is written without its braces */
+  struct table names;
+  struct spelling actors[1024]; /* by slot */
+  int precision;                /* the digits that the floats made since the last write need */
+  bool is_embedding;            /* an object is written without its braces */
 };
 
 /* Those that make JSON return NULL if memory ran out, and those that take it accept that. */
