@@ -42,10 +42,21 @@ const char *draft_begin(const char *path, size_t serial) {
   return drafts[serial];
 }
 
+/* What takes the place of a private file is private from its first byte. */
 static FILE *draft_open(const char *path, size_t serial, struct text *error) {
-  FILE *file = fopen(draft_begin(path, serial), "wx");
+  struct stat old;
+  const bool replaces = stat(path, &old) == 0;
+  const int descriptor = open(draft_begin(path, serial), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                              replaces ? S_IRUSR | S_IWUSR : DEFFILEMODE);
+  FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
   if (!file)
     fail_to_write(error, path, strerror(errno));
+  if (file && replaces) {
+    (void)fchmod(descriptor, old.st_mode & ACCESSPERMS);
+  } else if (!file && descriptor >= 0) {
+    close(descriptor);
+    draft_discard(serial);
+  }
   return file;
 }
 

@@ -30,6 +30,13 @@ Test(output, the_summary_precedes_the_verdict) {
              NULL);
 }
 
+Test(output, a_file_keeps_the_permissions_of_the_one_that_it_replaces) {
+  expect_run(
+      "umask 022; for mode in new 600 664; do [ $mode = new ] || chmod $mode out.xml;"
+      " vedette check files.vd good.csv --junit out.xml >/dev/null; stat -c %a out.xml; done",
+      0, "644\n600\n664\n", NULL);
+}
+
 Test(output, json_describes_each_spec) {
   expect_run("vedette check files.vd bad.csv --json", 1, "", NULL);
   expect_json("values", "\"opened = {}, f = \\\"a\\\"\"");
