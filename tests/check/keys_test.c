@@ -155,3 +155,14 @@ Test(keys, a_spec_about_actors_has_no_instance_in_a_log) {
   log_records("ready");
   cr_expect_eq(close_journal(true), VD_EXIT_PASS);
 }
+
+Test(keys, each_of_several_specs_gets_the_records_that_it_minds) {
+  open_journal("event a(k: int); event b(k: int); event c(k: int)\n"
+               "spec OnlyA { on a(_); otherwise reject }\n"
+               "spec Once each (k: int) { var n: 0..1; on b(k) { n += 1 } }\n"
+               "spec Positive { on b(k) { assume k > 0 }; on a(k) { require k > 0 } }",
+               0);
+  log_records("a 0; c 1; b 0; b 0");
+  cr_expect_str_eq(outline(), "1 require; 2 unexpected; 3 unexpected; 3 assume; "
+                              "4 unexpected; 4 range k = 0; 4 assume");
+}
