@@ -51,6 +51,18 @@ static bool can_answer(const struct tiny *tiny, enum equivalence equivalence,
          related[edge.target];
 }
 
+/* Each endless internal run meets a state that is related to one beyond the rival. Asking that only
+ * of runs through related states would not be monotone, and so could lose a pair too early. */
+static bool follows_divergence(const struct tiny *tiny, const state_set *related, unsigned state,
+                               unsigned rival) {
+  const state_set beyond = closure(tiny, step(tiny, 1U << rival, INTERNAL));
+  state_set unmatched = 0;
+  FOR_EACH_STATE(other, EVERY_STATE) {
+    unmatched |= related[other] & beyond ? 0 : 1U << other;
+  }
+  return !(divergent(tiny, unmatched) >> state & 1);
+}
+
 static bool follows(const struct tiny *tiny, enum equivalence equivalence, const state_set *related,
                     unsigned state, unsigned rival) {
   for (label_id label = 0; label < TINY_LABELS; label++) {
@@ -59,9 +71,8 @@ static bool follows(const struct tiny *tiny, enum equivalence equivalence, const
         return false;
     }
   }
-  const state_set endless =
-      equivalence == EQUIVALENCE_DIVERGENT_BRANCHING ? divergent(tiny, related[state]) : 0;
-  return !(endless >> state & 1) || (closure(tiny, 1U << rival) & endless);
+  return equivalence != EQUIVALENCE_DIVERGENT_BRANCHING ||
+         follows_divergence(tiny, related, state, rival);
 }
 
 bool naive_is_related(const struct tiny *tiny, struct relation relation) {
