@@ -8,6 +8,7 @@ lts_sources = files(
   'compare/compare.c',
   'compare/contest.c',
   'compare/distinguish.c',
+  'compare/horizon.c',
   'compare/moves.c',
   'compare/simulation.c',
   'compare/subsets.c',

@@ -119,6 +119,15 @@ bool subset_has(const struct subsets *subsets, subset_id id, state_index state) 
                  sizeof state, compare_states) != NULL;
 }
 
+bool subset_has_look(const struct subsets *subsets, subset_id id, const uint32_t *looks,
+                     uint32_t look) {
+  const struct subset *subset = interner_get(&subsets->known, id);
+  for (size_t i = 0; i < subset->member_count; i++)
+    if (looks[subsets->members.items[subset->first_member + i]] == look)
+      return true;
+  return false;
+}
+
 bool subset_is_smaller_part(const struct subsets *subsets, subset_id part, subset_id whole) {
   const struct subset *small = interner_get(&subsets->known, part);
   const struct subset *large = interner_get(&subsets->known, whole);

@@ -26,6 +26,11 @@ subset_id subset_around(struct subsets *subsets, state_index state);
 subset_id subset_after(struct subsets *subsets, subset_id from, label_id label);
 
 bool subset_has(const struct subsets *subsets, subset_id id, state_index state);
+
+/* Whether some member has that look, of those that the array gives the states. */
+bool subset_has_look(const struct subsets *subsets, subset_id id, const uint32_t *looks,
+                     uint32_t look);
+
 bool subset_is_smaller_part(const struct subsets *subsets, subset_id part, subset_id whole);
 
 #endif

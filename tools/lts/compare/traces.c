@@ -3,13 +3,20 @@
  * The search is breadth-first, over a state that a trace leads to and the subset of all that it
  * leads the rival to. A smaller subset fails no later than a larger, so each state keeps an
  * antichain of them (De Wulf, Doyen, Henzinger and Raskin, "Antichains: A New Algorithm for
- * Checking Universality of Finite Automata"). */
+ * Checking Universality of Finite Automata").
+ *
+ * Where large graphs differ in a few places, that visits nearly all else first. So a search that
+ * fans out tries a second, which only goes where a difference lies within the horizon. */
 #include <stdlib.h>
 
+#include "tools/lts/compare/horizon.h"
 #include "tools/lts/compare/subsets.h"
 
 /* A wider one would cost more to look through than it saves. */
 enum { WIDEST_ANTICHAIN = 64 };
+
+/* A search has fanned out once it has a visit for so many states. */
+enum { STATES_FOR_A_VISIT = 32 };
 
 struct visit {
   state_index state;
@@ -17,6 +24,7 @@ struct visit {
 
   uint32_t parent; /* or NO_RECORD */
   label_id label;  /* from the parent */
+  uint32_t length; /* of the trace */
   struct visit *next_in_antichain;
 };
 
@@ -25,6 +33,7 @@ struct search {
   struct subsets subsets;
   struct interner visits; /* in order of their traces' lengths */
   struct visit **antichains;
+  const struct horizon *horizon; /* beyond which it finds nothing, or NULL */
 };
 
 /* Null if the visit is needless. Otherwise drops what it makes so, and gives the antichain's end.
@@ -45,8 +54,16 @@ static struct visit **make_room(struct search *search, const struct visit *visit
   return link;
 }
 
+static bool is_matched(const struct search *search, const struct visit *visit) {
+  const struct horizon *horizon = search->horizon;
+  if (!horizon)
+    return subset_has(&search->subsets, visit->rival, visit->state);
+  const uint32_t *looks = horizon->looks[horizon->distance - visit->length];
+  return subset_has_look(&search->subsets, visit->rival, looks, looks[visit->state]);
+}
+
 static void add_visit(struct search *search, struct visit visit) {
-  if (!contest_step(search->contest) || subset_has(&search->subsets, visit.rival, visit.state))
+  if (!contest_step(search->contest) || is_matched(search, &visit))
     return;
   size_t width = 0;
   struct visit **end = make_room(search, &visit, &width);
@@ -65,7 +82,8 @@ static void arrive(struct search *search, struct visit first) {
     const struct edge_range edges = lts_edges(&search->contest->lts, visit->state);
     for (const struct edge *edge = edges.first;
          edge < edges.end && contest_is_silent(search->contest, edge->label); edge++)
-      add_visit(search, (struct visit){edge->target, visit->rival, number, INTERNAL, NULL});
+      add_visit(search,
+                (struct visit){edge->target, visit->rival, number, INTERNAL, visit->length, NULL});
   }
 }
 
@@ -79,7 +97,8 @@ static label_id leave(struct search *search, uint32_t number) {
     const subset_id rival = subset_after(&search->subsets, visit->rival, edge->label);
     if (rival == NO_SUBSET)
       return edge->label;
-    arrive(search, (struct visit){edge->target, rival, number, edge->label, NULL});
+    arrive(search,
+           (struct visit){edge->target, rival, number, edge->label, visit->length + 1, NULL});
   }
   return NO_LABEL;
 }
@@ -102,26 +121,48 @@ static void retrace(const struct search *search, uint32_t number, label_id last,
   comparison->owner = visit->state == search->contest->rivals[1];
 }
 
-bool contest_find_trace(struct contest *contest, struct comparison *comparison) {
+static void find_trace(struct contest *contest, const struct horizon *horizon,
+                       struct comparison *comparison);
+
+static void try_within_horizon(struct contest *contest, struct comparison *comparison) {
+  struct horizon horizon;
+  if (horizon_find(&horizon, contest))
+    find_trace(contest, &horizon, comparison);
+  horizon_free(&horizon);
+}
+
+static void find_trace(struct contest *contest, const struct horizon *horizon,
+                       struct comparison *comparison) {
   struct search search = {
       contest,
       subsets_make(contest),
       {.key_size = offsetof(struct visit, parent), .record_size = sizeof(struct visit)},
-      effort_allocate(contest->effort, contest->lts.state_count, sizeof(struct visit *))};
+      effort_allocate(contest->effort, contest->lts.state_count, sizeof(struct visit *)),
+      horizon};
   const size_t sides = contest->relation.kind == RELATION_BISIMULATION ? 2 : 1;
   for (size_t i = 0; i < sides; i++)
     arrive(&search, (struct visit){contest->rivals[i],
                                    subset_around(&search.subsets, contest->rivals[1 - i]),
                                    .parent = NO_RECORD});
-  for (uint32_t i = 0; i < search.visits.count && contest_is_on(contest); i++) {
+  bool may_try = !horizon;
+  for (uint32_t i = 0;
+       i < search.visits.count && comparison->trace.count == 0 && contest_is_on(contest); i++) {
+    const struct visit *visit = interner_get(&search.visits, i);
     const label_id last = leave(&search, i);
     if (last != NO_LABEL && contest_is_on(contest)) {
       retrace(&search, i, last, comparison);
-      break;
+    } else if (may_try && visit->length < FURTHEST_HORIZON &&
+               search.visits.count > contest->lts.state_count / STATES_FOR_A_VISIT) {
+      may_try = false;
+      try_within_horizon(contest, comparison);
     }
   }
   subsets_free(&search.subsets);
   interner_free(&search.visits);
   free(search.antichains);
+}
+
+bool contest_find_trace(struct contest *contest, struct comparison *comparison) {
+  find_trace(contest, NULL, comparison);
   return contest_is_on(contest);
 }
