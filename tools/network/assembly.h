@@ -85,6 +85,7 @@ struct assembly {
   ARRAY(struct gate *) gates;
   ARRAY(struct action) actions; /* by label */
   struct table ports;           /* from a party, an action and a polarity */
+  struct alphabet group_names;  /* of the groups that are being formed */
 };
 
 #define REFUSE(assembly, ...) vd__reject(&(assembly)->compiler, __VA_ARGS__)

@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+/* With fewer parties, it costs more to tell which are idle than to ask them all. */
+enum { WIDE_NETWORK = 64 };
+
 /* The vectors of each port of a party, as their first contact. */
 struct switchboard {
   port_id port_count;
@@ -15,6 +18,7 @@ struct acquaintance {
   struct edges edges;        /* in the state in hand */
   ARRAY(struct edges) known; /* as in a process, but with no lock */
   sequel chosen;             /* in the step in hand */
+  part_value idle_state;     /* that of `edges` plus 1, if none of them begins a vector; or 0 */
 };
 
 struct composer {
@@ -153,21 +157,46 @@ static void join(struct composer *composer, uint32_t place, const struct vector 
   }
 }
 
-static inline void lead(struct composer *composer, size_t party) {
+/* False if none of its edges begins a vector. */
+static ALWAYS_INLINE bool lead(struct composer *composer, size_t party) {
   const struct composition *composition = composer->composition;
   const struct switchboard *board = &composition->switchboards[party];
   const struct edges edges = composer->parties[party].edges;
+  bool has_led = false;
   for (size_t next = 0; next < edges.count && edges.items[next].label < board->port_count; next++) {
     const struct edge *edge = &edges.items[next];
     composer->parties[party].chosen = edge->target;
     for (uint32_t i = board->first[edge->label]; i < board->first[edge->label + 1]; i++) {
       const struct vector *vector = &composition->vectors.items[board->vectors[i]];
+      has_led = true;
       if (vector->contacts.count == 1)
         add_step(composer, board->vectors[i], vector);
       else
         join(composer, board->vectors[i], vector, 1);
     }
   }
+  return has_led;
+}
+
+static void lead_all(struct composer *composer, const part_value *parts, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    composer->parties[i].edges = edges_of(composer, i, parts[i]);
+  for (size_t i = 0; i < count && !composer->out->has_given_up; i++)
+    (void)lead(composer, i);
+}
+
+/* Most parties of a wide network only wait, just as they did in the last state. */
+static void lead_busy(struct composer *composer, const part_value *parts, size_t count) {
+  struct acquaintance *parties = composer->parties;
+  for (size_t i = 0; i < count; i++) {
+    if (parties[i].idle_state == parts[i] + 1)
+      continue;
+    parties[i].edges = edges_of(composer, i, parts[i]);
+    parties[i].idle_state = 0;
+  }
+  for (size_t i = 0; i < count; i++)
+    if (parties[i].idle_state == 0 && !composer->out->has_given_up && !lead(composer, i))
+      parties[i].idle_state = parts[i] + 1;
 }
 
 static void start(struct composer *composer) {
@@ -195,10 +224,7 @@ static void expand(struct expander *expander, const part_value *parts, struct su
     start(composer);
     return;
   }
-  for (size_t i = 0; i < count; i++)
-    composer->parties[i].edges = edges_of(composer, i, parts[i]);
-  for (size_t i = 0; i < count && !out->has_given_up; i++)
-    lead(composer, i);
+  (count < WIDE_NETWORK ? lead_all : lead_busy)(composer, parts, count);
   if (!composer->is_alive)
     successors_fail(out, NETWORK_DEADLOCK);
 }

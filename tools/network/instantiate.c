@@ -76,6 +76,7 @@ bool instantiate(struct instantiation *instantiation, struct instantiation_reque
   instantiation->arena = assembly.compiler.arena;
   vd__text_free(&assembly.compiler.scratch);
   vd__table_free(&assembly.ports);
+  alphabet_free(&assembly.group_names);
   return is_whole;
 }
 

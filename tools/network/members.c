@@ -141,15 +141,16 @@ static void add_groups(struct assembly *assembly, const struct member_node *node
     size_t member_count;
   };
   ARRAY(struct group) groups = {0};
+  alphabet_free(&assembly->group_names);
   for (size_t i = 0; i < node->members.count; i++) {
     const struct member_node *member = node->members.items[i];
     if (member->member->family.variables.count < index_count)
       continue;
     const char *name = name_group(assembly, node->name, member, index_count, true);
-    size_t place = 0;
-    while (place < groups.count && strcmp(groups.items[place].cluster.name, name) != 0)
-      place++;
-    if (place == groups.count)
+    const label_id number = alphabet_add(&assembly->group_names, name, strlen(name));
+    demand_memory(assembly, number != NO_LABEL);
+    const size_t place = number - 1;
+    if (place >= groups.count)
       APPEND(&assembly->compiler, &groups,
              (struct group){
                  .cluster = {name,
