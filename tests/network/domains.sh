@@ -85,3 +85,19 @@ says 'endless by itself  Count' '3 states, 2 transitions'
 printf '%s\n' 'actor Till(opening: int) { ring(n: int) }' 'network Two { Rings; Rings }' \
   'spec Rings for Till { on react ring(n) if n == opening }' >m.vd
 graph '0 Till1.ring(4) 0; 0 Till2.ring(4) 0;' m.vd -D opening=4
+
+# A guard fails at a value that it would go on to refuse.
+while read -r status guard; do
+  printf '%s\n' 'event a(n: 0..3)' 'spec P { var two: 0..3 = 2; var seen: map<int, 0..1>' \
+    "on !a(n) if $guard }" >m.vd
+  verify "$status" m.vd --allow deadlock
+done <<'END'
+1 10 / n > 1 && n >= 1
+1 10 % n == 0 && n == two
+1 (n < 2 && 10 / n > 1) && n > 0
+1 n + [0, 1][n] <= 1
+1 seen[n] == 0 && n > 3 || n == 9
+1 (8 >> n - 1) > 0 && n > 0
+0 n >= 1 && 10 / n > 1
+0 n == two && 10 % n == 0
+END

@@ -1,5 +1,8 @@
 /* Reads a guard for the values that it can accept, by arithmetic on intervals. It may accept fewer,
- * so it is still evaluated for each. */
+ * so it is still evaluated for each.
+ *
+ * A value at which the guard fails is a violation, and must not be left out for what the guard says
+ * further on. */
 #include "tools/network/assembly.h"
 
 /* Wide enough that no sum or product of two words overflows. It is empty if `low` is greater. */
@@ -14,6 +17,7 @@ struct reading {
   const struct locals *locals;
   const struct handler *handler;
   const struct variable *variable;
+  bool is_defining; /* it has no domain, so its values are just those that the guard bounds */
 };
 
 static struct bounds meet(struct bounds a, struct bounds b) {
@@ -122,6 +126,39 @@ static struct bounds bounds_of(const struct reading *reading, const struct expre
   return meet(bounds, (struct bounds){type->low, type->high});
 }
 
+static bool may_fail_itself(const struct reading *reading, const struct expression *expression) {
+  const enum operation operation = expression->operation;
+  switch (expression->kind) {
+  case EXPRESSION_LOOKUP:
+    return !expression->left->type->fallback && !is_collection(expression->type);
+  case EXPRESSION_ELEMENT:
+  case EXPRESSION_FIRST:
+  case EXPRESSION_LAST:
+  case EXPRESSION_NARROW:
+    return true;
+  case EXPRESSION_QUANTIFIER:
+    return operation == OPERATOR_MINIMUM || operation == OPERATOR_MAXIMUM;
+  case EXPRESSION_ARITHMETIC:
+    if (operation == OPERATOR_DIVIDE || operation == OPERATOR_REMAINDER)
+      return !is_integer(expression->type) || bounds_of(reading, expression->right).low <= 0;
+    return operation == OPERATOR_SHIFT_LEFT || operation == OPERATOR_SHIFT_RIGHT;
+  default:
+    return false;
+  }
+}
+
+/* Other than by overflow, which any sum with an `int` might. */
+static bool may_fail(const struct reading *reading, const struct expression *expression) {
+  union word value;
+  if (!expression || reading->is_defining || fixed_value(reading, expression, &value))
+    return false;
+  for (size_t i = 0; i < expression->items.count; i++)
+    if (may_fail(reading, expression->items.items[i]))
+      return true;
+  return may_fail_itself(reading, expression) || may_fail(reading, expression->left) ||
+         may_fail(reading, expression->right) || may_fail(reading, expression->condition);
+}
+
 static bool is_variable(const struct reading *reading, const struct expression *expression) {
   return expression->kind == EXPRESSION_VARIABLE && expression->variable == reading->variable;
 }
@@ -164,13 +201,17 @@ static struct bounds bounds_of_members(const struct reading *reading,
   return bounds;
 }
 
+/* Where it may be true, or fail. */
 static struct bounds accepted(const struct reading *reading, const struct expression *condition) {
   const struct expression *left = condition->left;
   const struct expression *right = condition->right;
   if (condition->kind == EXPRESSION_AND)
-    return meet(accepted(reading, left), accepted(reading, right));
+    return meet(accepted(reading, left),
+                may_fail(reading, left) ? ANY_WORD : accepted(reading, right));
   if (condition->kind == EXPRESSION_OR)
     return hull(accepted(reading, left), accepted(reading, right));
+  if (may_fail(reading, condition))
+    return ANY_WORD;
   if (condition->kind == EXPRESSION_IN && is_plain_word(left->type))
     return solve_for(reading, left, bounds_of_members(reading, right));
   if (condition->kind != EXPRESSION_COMPARISON)
@@ -187,7 +228,9 @@ static const struct expression *find_equal(const struct reading *reading,
                                            const struct expression *condition, unsigned areas) {
   if (condition->kind == EXPRESSION_AND) {
     const struct expression *equal = find_equal(reading, condition->left, areas);
-    return equal ? equal : find_equal(reading, condition->right, areas);
+    return equal || may_fail(reading, condition->left)
+               ? equal
+               : find_equal(reading, condition->right, areas);
   }
   if (condition->operation != OPERATOR_EQUAL)
     return NULL;
@@ -199,15 +242,18 @@ static const struct expression *find_equal(const struct reading *reading,
 
 static const struct expression *find_equal_in_guards(const struct reading *reading,
                                                      unsigned areas) {
-  const struct expression *equal = NULL;
-  for (size_t i = 0; !equal && i < reading->handler->guards.count; i++)
-    equal = find_equal(reading, reading->handler->guards.items[i], areas);
-  return equal;
+  for (size_t i = 0; i < reading->handler->guards.count; i++) {
+    const struct expression *guard = reading->handler->guards.items[i];
+    const struct expression *equal = find_equal(reading, guard, areas);
+    if (equal || may_fail(reading, guard))
+      return equal;
+  }
+  return NULL;
 }
 
 const struct expression *find_pivot(const struct locals *locals, const struct handler *handler,
                                     const struct variable *variable) {
-  const struct reading reading = {locals, handler, variable};
+  const struct reading reading = {locals, handler, variable, false};
   const struct expression *equal =
       locals->spec->is_keyed || !is_plain_word(variable->type)
           ? NULL
@@ -240,7 +286,7 @@ static struct domain restrict_to(struct assembly *assembly, struct domain domain
 struct domain narrow(struct assembly *assembly, const struct locals *locals,
                      const struct handler *handler, const struct variable *variable,
                      struct domain domain) {
-  const struct reading reading = {locals, handler, variable};
+  const struct reading reading = {locals, handler, variable, domain.count == 0};
   union word value;
   if (!is_plain_word(domain.type)) {
     const struct expression *equal = find_equal_in_guards(&reading, 1U << AREA_CREATION);
@@ -252,7 +298,10 @@ struct domain narrow(struct assembly *assembly, const struct locals *locals,
                            .items = vd__compiler_copy(&assembly->compiler, &value, sizeof value)};
   }
   struct bounds bounds = ANY_WORD;
-  for (size_t i = 0; i < handler->guards.count; i++)
+  for (size_t i = 0; i < handler->guards.count; i++) {
     bounds = meet(bounds, accepted(&reading, handler->guards.items[i]));
+    if (may_fail(&reading, handler->guards.items[i]))
+      break;
+  }
   return restrict_to(assembly, domain, bounds);
 }
