@@ -10,7 +10,7 @@ function edge(from, name, to) {
 }
 
 function any(count) { return int(rand() * count) }
-function label(count) { return any(5) ? "a(" any(count) ")" : "tau" }
+function label(count) { return any(shape == "silent" ? 3 : 5) ? "a(" any(count) ")" : "tau" }
 
 BEGIN {
   srand(1)
