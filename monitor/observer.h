@@ -83,6 +83,9 @@ instant vd__observer_tick(struct observer_lane *lane, instant now);
 /* From any thread: how many violations have been reported. */
 uint64_t vd__observer_violations(const struct observer *observer);
 
+/* For the events so far. It stands even if there was no memory for a report. */
+vd_exit_status vd__observer_verdict(const struct observer *observer);
+
 /* Orders the lane's events so far before all that follow, for a cause that is no event. Another
  * thread may be using the lane. */
 void vd__observer_barrier(struct observer_lane *lane);

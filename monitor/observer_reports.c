@@ -9,6 +9,10 @@ uint64_t vd__observer_violations(const struct observer *observer) {
   return atomic_load_explicit(&observer->violations, memory_order_relaxed);
 }
 
+vd_exit_status vd__observer_verdict(const struct observer *observer) {
+  return observer->checker ? vd__checker_verdict(observer->checker) : VD_EXIT_PASS;
+}
+
 static void report(struct observer *observer, const struct finding *finding) {
   if (finding->report.level == VD_REPORT_VIOLATION) /* Relaxed: see vd__observer_violations. */
     atomic_fetch_add_explicit(&observer->violations, 1, memory_order_relaxed);

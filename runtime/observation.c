@@ -129,6 +129,10 @@ uint64_t vd__observation_violations(const struct runtime *runtime) {
   return runtime->observation ? vd__observer_violations(runtime->observation->observer) : 0;
 }
 
+vd_exit_status vd__observation_verdict(const struct runtime *runtime) {
+  return vd__observer_verdict(runtime->observation->observer);
+}
+
 static int save_trace(const vd_ctx *cx) {
   const struct observation *observation = cx->runtime->observation;
   if (context_is_forked(cx))

@@ -58,6 +58,9 @@ instant vd__observation_tick(struct runtime *runtime);
 
 uint64_t vd__observation_violations(const struct runtime *runtime);
 
+/* For a run that is observed, and is cut off: the verdict on its events so far. */
+vd_exit_status vd__observation_verdict(const struct runtime *runtime);
+
 /* Once this returns, no deadline wakes an actor to fail it, so workers at rest stay so. Deadlines
  * are still reported. The scheduler must not be held. */
 void vd__observation_cease_failing(struct runtime *runtime);

@@ -3,6 +3,7 @@
 #include "runtime/actor/stuck.h"
 #include "runtime/control/internal.h"
 #include "runtime/host/manual.h"
+#include "runtime/observation.h"
 #include "runtime/observe.h"
 
 /* About the speed of a real run, so that a program which is never idle meets its timers too. */
@@ -92,7 +93,7 @@ static _Noreturn void end_in_deadlock(struct driver *driver) {
                   &(vd_report){.kind = "deadlock",
                                .message = vd__text_string(&message),
                                .text = vd__text_string(&line)});
-  vd__driver_end(driver, VD_EXIT_PASS);
+  vd__driver_end(driver, vd__observation_verdict(driver->runtime));
   vd__driver_quit(driver);
 }
 

@@ -115,6 +115,8 @@ void Boss_on_meet(vd_ctx *cx, Boss *self, Hand_ref other) {
   for (int i = 0; i < 3; i++)
     if (TRY(Hand_send_later(cx, other, i)) && i == 2)
       is_spec_broken = true;
+  if (is_spec_broken && is_under_command)
+    leave_mark("broken");
   const vd_buffer moved = {__real_calloc(1, 100), 100};
   if (moved.data &&
       !TRY(Hand_call_weigh(cx, other, parcel, moved, PATIENCE, weighed, other.any.id)))
@@ -301,7 +303,8 @@ static void mark_crash(int number) {
 }
 
 /* A mutant is tried only once the unmutated runs have passed, so those are spared. */
-static int run_under_command(const char *spec, bool spares_survey, long number) {
+static int run_under_command(const char *spec, const char *mode, long number) {
+  const bool spares_survey = strcmp(mode, "mutants") == 0;
   const struct board *board = vd__nursery_board();
   const bool is_survey = board && board->plan.mutation.change == CHANGE_SURVEY;
   static const int signals[] = {SIGABRT, SIGBUS, SIGSEGV};
@@ -311,11 +314,13 @@ static int run_under_command(const char *spec, bool spares_survey, long number) 
   asked = 0;
   doomed = number == 0 || (is_survey && spares_survey) ? LONG_MAX : number;
   vd_ctx *host;
-  Boss_ref boss;
+  Boss_ref boss = {0};
   if (vd_start(&(vd_config){.threads = 1, .spec = spec, .report = ignore_report}, &host) < 0)
     return VD_EXIT_BAD_INPUT;
   if (Boss_spawn(host, "boss", &boss) == 0 && Boss_send_hire(host, boss) == 0)
     (void)Boss_wait_heard(host, boss, PATIENCE, &(Boss_heard_result){0});
+  if (strcmp(mode, "deadlock") == 0)
+    (void)vd_join(host, boss.any, VD_FOREVER);
   CHECK(vd_finish(host) >= 0);
   doomed = LONG_MAX;
   /* A mutant may only pretend to send. */
@@ -328,9 +333,10 @@ static int run_under_command(const char *spec, bool spares_survey, long number) 
 int main(int argc, char **argv) {
   const struct scenario *scenario = scenarios;
   CHECK(argc > 2);
-  if (strcmp(argv[2], "once") == 0 || strcmp(argv[2], "mutants") == 0) {
+  if (strcmp(argv[2], "once") == 0 || strcmp(argv[2], "mutants") == 0 ||
+      strcmp(argv[2], "deadlock") == 0) {
     is_lasting = argument(argc, argv, 4, 0);
-    return run_under_command(argv[1], *argv[2] == 'm', argument(argc, argv, 3, 0));
+    return run_under_command(argv[1], argv[2], argument(argc, argv, 3, 0));
   }
   while (strcmp(scenario->name, argv[2]) != 0)
     CHECK(++scenario < scenarios + COUNT_OF(scenarios));

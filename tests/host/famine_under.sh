@@ -25,6 +25,11 @@ try() {
   case $case in
   searched) run once test $lenient --exhaustive --schedules 10 ;;
   found) run once test --jobs 1 --schedules 1 -o finding.vdt && rm -f finding.vdt ;;
+  deadlocked)
+    rm -f broken
+    run deadlock test --allow deadlock,stuck --jobs 1 --schedules 1 -o finding.vdt && rm -f finding.vdt
+    [ $status -ne 0 ] || [ ! -e broken ] || fail "allocation $doomed: a broken spec passes"
+    ;;
   surveyed) run once mutate $lenient --schedules 1 --operator RC ;;
   mutated) run mutants mutate $lenient --schedules 1 ;;
   replayed)

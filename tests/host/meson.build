@@ -49,7 +49,7 @@ foreach name : ['flight', 'io', 'observed', 'observed-io', 'observed-remote', 'r
   test('famine ' + name, famine_test, args: [famine, files('famine.vd'), name], suite: 'slow', timeout: 600)
 endforeach
 famine_under = find_program('famine_under.sh')
-foreach name : ['found', 'mutated', 'replayed', 'searched', 'surveyed']
+foreach name : ['deadlocked', 'found', 'mutated', 'replayed', 'searched', 'surveyed']
   test(
     'famine ' + name,
     famine_under,
