@@ -45,15 +45,12 @@ const char *draft_begin(const char *path, size_t serial) {
 /* What takes the place of a private file is private from its first byte. */
 static FILE *draft_open(const char *path, size_t serial, struct text *error) {
   struct stat old;
-  const bool replaces = stat(path, &old) == 0;
-  const int descriptor = open(draft_begin(path, serial), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                              replaces ? S_IRUSR | S_IWUSR : DEFFILEMODE);
+  const mode_t mode = stat(path, &old) == 0 ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
+  const int descriptor = open(draft_begin(path, serial), O_WRONLY | O_CREAT | O_EXCL, mode);
   FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
   if (!file)
     fail_to_write(error, path, strerror(errno));
-  if (file && replaces) {
-    (void)fchmod(descriptor, old.st_mode & ACCESSPERMS);
-  } else if (!file && descriptor >= 0) {
+  if (!file && descriptor >= 0) {
     close(descriptor);
     draft_discard(serial);
   }

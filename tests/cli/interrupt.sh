@@ -18,6 +18,10 @@ catches_interrupts() {
   [ "$(readlink "/proc/$job/exe")" = "$vedette" ] && grep -q '^SigCgt:.*[2367abef]$' "/proc/$job/status"
 }
 
+has_opened() {
+  [ -n "$(find "/proc/$job/fd" -lname "*/$1")" ]
+}
+
 # The shell would have a command in the background ignore SIGINT, and nohup would SIGHUP.
 start() {
   env --default-signal=HUP,INT,TERM "$vedette" "$@" >output 2>&1 3>&- &
@@ -57,12 +61,15 @@ feed piped.vdt
 start check --json "$specs/bank/bank.vd" piped.vdt
 ends_with TERM 3 '"verdict": "inconclusive"'
 
+feed piped.vdt
+start show --stats piped.vdt
+soon has_opened piped.vdt
+soon grep -q '^State:.S' "/proc/$job/status"
+ends_with INT 3 'the trace is cut: the reading was interrupted'
+
 # The traces of nodes, before the first has its declarations.
 head -c 20 run.vdt >start
 feed piped.vdt
-has_opened() {
-  [ -n "$(find "/proc/$job/fd" -lname "*/$1")" ]
-}
 start check "$specs/bank/bank.vd" piped.vdt run.vdt
 soon has_opened piped.vdt
 ends_with INT 3 'interrupted before the trace began'

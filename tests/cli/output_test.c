@@ -30,11 +30,11 @@ Test(output, the_summary_precedes_the_verdict) {
              NULL);
 }
 
-Test(output, a_file_keeps_the_permissions_of_the_one_that_it_replaces) {
+Test(output, a_file_is_as_private_as_the_one_that_it_replaces_and_as_the_umask) {
   expect_run(
       "umask 022; for mode in new 600 664; do [ $mode = new ] || chmod $mode out.xml;"
       " vedette check files.vd good.csv --junit out.xml >/dev/null; stat -c %a out.xml; done",
-      0, "644\n600\n664\n", NULL);
+      0, "644\n600\n644\n", NULL);
 }
 
 Test(output, json_describes_each_spec) {

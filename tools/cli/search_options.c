@@ -9,7 +9,6 @@
 #include "base/cpus.h"
 #include "base/memory.h"
 #include "tools/interruption.h"
-#include "tools/show/pass.h"
 
 enum { USUAL_STEPS = 1000000, MOST_JOBS = 1024 };
 
@@ -69,7 +68,6 @@ bool search_settings_make(struct search_settings *settings, const struct command
   *settings = (struct search_settings){
       .command = operands,
       .spec = given.spec,
-      .pass = show_pass,
       .rules.slack = VD_MILLISECONDS(1),
       .seed = 1,
       .allowance = {.patience = VD_SECONDS(5), .time = VD_FOREVER},

@@ -5,6 +5,7 @@
 #include "base/size.h"
 #include "tools/cli/command.h"
 #include "tools/cli/show_page.h"
+#include "tools/interruption.h"
 #include "tools/out_of_memory.h"
 #include "tools/replace.h"
 #include "tools/show/causes.h"
@@ -183,6 +184,9 @@ static bool show_in_file(struct job *job, const char *path) {
 
 static vd_exit_status run(const char *const *operands) {
   struct job job = {.path = operands[0], .selection.last = UINT64_MAX};
+  /* The other forms come out as they are read, or need the whole trace. */
+  if (given.wants_statistics && !given.causes)
+    catch_interruptions();
   const bool is_shown =
       choose_events(&job) && choose_view(&job) &&
       (names_file(given.output) ? show_in_file(&job, given.output) : show(&job, stdout));
@@ -192,6 +196,8 @@ static vd_exit_status run(const char *const *operands) {
     job.view->free(job.view);
   selection_free(&job.selection);
   free(job.causes.words);
+  if (was_interrupted())
+    return VD_EXIT_INCONCLUSIVE;
   return is_shown ? VD_EXIT_PASS : VD_EXIT_BAD_INPUT;
 }
 

@@ -55,7 +55,7 @@ static bool tell(struct evidence *evidence, struct search *search, const struct 
                                     : "(injected: a timeout or timer goes off early)"};
     has_memory &= !is_fault_step(step->kind) || ARRAY_PUSH(&faults, fault);
   }
-  const struct story_source trace = {vd__text_string(&evidence->trace), search->settings->pass};
+  const char *trace = vd__text_string(&evidence->trace);
   const bool is_told = search_need(search, has_memory) &&
                        story_read(&evidence->story, trace, board->outcome.finding_event,
                                   scope_for(board), &faults, &search->error);

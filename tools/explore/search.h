@@ -19,7 +19,6 @@
 struct search_settings {
   const char *const *command; /* ends with NULL */
   const char *spec;           /* as it was given, or NULL */
-  trace_pass *pass;
   struct rules rules;
   uint64_t seed;
   uint64_t most_schedules;

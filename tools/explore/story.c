@@ -5,7 +5,7 @@
 
 #include "base/array.h"
 #include "tools/out_of_memory.h"
-#include "tools/show/selection.h"
+#include "tools/show/pass.h"
 #include "tools/show/view.h"
 
 struct survey {
@@ -66,13 +66,13 @@ static bool find_past(struct survey *survey, uint64_t last, struct event_set *ca
              : fail_for_memory(error);
 }
 
-static bool find_causes(struct story_source trace, uint64_t last, enum story_scope scope,
+static bool find_causes(const char *trace, uint64_t last, enum story_scope scope,
                         struct event_set *causes, struct text *error) {
   struct survey survey = {
       {.event = survey_event, .is_quiet = true}, .past = past_create(), .scope = scope};
   struct selection selection = {.last = last};
   const bool is_found = (survey.past || fail_for_memory(error)) &&
-                        trace.pass(trace.path, &selection, &survey.view, stdout, error) &&
+                        show_pass(trace, &selection, &survey.view, stdout, error) &&
                         find_past(&survey, last, causes, error);
   selection_free(&selection);
   past_free(survey.past);
@@ -114,14 +114,14 @@ static bool tell_event(struct show_view *view, const struct showing *showing, st
   return !line->failed || fail_for_memory(showing->error);
 }
 
-bool story_read(struct story *story, struct story_source trace, uint64_t last,
-                enum story_scope scope, const aside_list *asides, struct text *error) {
+bool story_read(struct story *story, const char *trace, uint64_t last, enum story_scope scope,
+                const aside_list *asides, struct text *error) {
   struct event_set causes = {0};
   struct selection selection = {.last = last, .among = scope == STORY_OF_ALL ? NULL : &causes};
   struct teller teller = {
       {.event = tell_event, .is_quiet = true}, .story = story, .asides = asides};
   const bool is_read = (scope == STORY_OF_ALL || find_causes(trace, last, scope, &causes, error)) &&
-                       trace.pass(trace.path, &selection, &teller.view, stdout, error);
+                       show_pass(trace, &selection, &teller.view, stdout, error);
   tell_asides_before(&teller, UINT64_MAX);
   selection_free(&selection);
   free(causes.words);

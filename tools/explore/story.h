@@ -3,23 +3,9 @@
 #define TOOLS_EXPLORE_STORY_H
 
 #include <stdint.h>
-#include <stdio.h>
 
 #include "base/array.h"
 #include "base/text.h"
-
-struct selection;
-struct show_view;
-
-/* Hands the selected events of a trace to a view. The command line supplies it, since that is what
- * opens inputs and complains of them. */
-typedef bool trace_pass(const char *path, struct selection *selection, struct show_view *view,
-                        FILE *out, struct text *error);
-
-struct story_source {
-  const char *path;
-  trace_pass *pass;
-};
 
 enum story_scope {
   STORY_OF_ALL,
@@ -52,8 +38,8 @@ struct story {
 
 /* Takes the events up to `last`, but for the ends of turns, and arrivals that their reacts follow
  * at once. The asides are in order. False, with a diagnostic, if the trace cannot be read. */
-bool story_read(struct story *story, struct story_source trace, uint64_t last,
-                enum story_scope scope, const aside_list *asides, struct text *error);
+bool story_read(struct story *story, const char *trace, uint64_t last, enum story_scope scope,
+                const aside_list *asides, struct text *error);
 void story_free(struct story *story);
 
 static inline uint64_t story_first(const struct story *story) {

@@ -50,7 +50,7 @@ static bool open_reader(struct trace_file *trace, int descriptor, const char *pa
 }
 
 bool trace_file_open(struct trace_file *trace, const char *path) {
-  return open_reader(trace, input_open(path), path, (struct reader_options){0}, NULL);
+  return trace_file_adopt(trace, input_open(path), path, NULL);
 }
 
 bool trace_file_follow(struct trace_file *trace, const char *path) {
