@@ -28,6 +28,9 @@ Test(log, a_trace_is_one_under_any_name) {
   expect_run("cp run.vdt run.csv && vedette check till.vd run.csv", 0, "pass: 28 events", NULL);
   expect_run("cp run.vdt run && vedette check till.vd run", 0, "pass: 28 events", NULL);
   expect_run("vedette check files.vd run --format csv", 2, NULL, "pass --format vdt");
+  expect_run("vedette check run till.vd", 2, NULL, "the specs come first");
+  expect_run("vedette check good.csv files.vd", 2, NULL, "the specs come first");
+  expect_run("vedette draw run", 2, NULL, "`vedette show` pictures one");
 }
 
 Test(log, options_that_make_no_sense_are_refused) {

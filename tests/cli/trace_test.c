@@ -110,7 +110,7 @@ Test(trace, bad_specs) {
 
 Test(trace, bad_traces) {
   expect_run("vedette check fine.vd missing.vdt", 2, NULL, "missing.vdt: No such file");
-  expect_run("vedette check run.vdt fine.vd", 2, NULL, "fine.vd: error: not a Vedette trace");
+  expect_run("vedette check fine.vd fine.vd", 2, NULL, "fine.vd: error: not a Vedette trace");
   expect_run("vedette check fine.vd -", 2, NULL, "(standard input): error: not a Vedette trace");
   expect_run("vedette check fine.vd - --format xml", 2, NULL, "`xml` is no format");
   expect_run("vedette show .", 2, NULL, "Is a directory");

@@ -2,14 +2,10 @@
 #include "tools/cli/check_options.h"
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/size.h"
 #include "base/url.h"
-#include "monitor/trace/format.h"
 #include "tools/cli/command.h"
 
 static struct {
@@ -74,21 +70,6 @@ static const struct format *find_format(const char *name) {
   return NULL;
 }
 
-/* A pipe is not looked into, since that would take its bytes. */
-static bool is_trace_file(const char *path) {
-  struct stat status;
-  char start[sizeof TRACE_MAGIC - 1];
-  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-    return false;
-  const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0)
-    return false;
-  const bool is_trace = read(descriptor, start, sizeof start) == sizeof start &&
-                        memcmp(start, TRACE_MAGIC, sizeof start) == 0;
-  close(descriptor);
-  return is_trace;
-}
-
 static bool refuse(const char *problem, const char *word) {
   complain_of_usage(&check_command, "`%s` %s", word, problem);
   return false;
@@ -103,6 +84,12 @@ static bool accept_stream_options(const struct check_request *request) {
   return (!given.stream.since && !given.stream.patience) ||
          refuse("is for a stream, such as nats://HOST/STREAM",
                 given.stream.since ? "--since" : "--patience");
+}
+
+static bool refuse_input_as_specs(const char *path) {
+  const char *dot = strrchr(path, '.');
+  return !(is_trace_file(path) || (dot && find_format(dot + 1))) ||
+         refuse("is a trace or a log, and the specs come first", path);
 }
 
 static bool choose_format(struct check_request *request) {
@@ -192,7 +179,8 @@ bool check_request_make(struct check_request *request, const char *const *operan
   for (const char *const *operand = operands; given.junit && *operand; operand++)
     if (is_same_file(given.junit, *operand))
       return refuse("is to be read, so --junit will not overwrite it", given.junit);
-  return accept_stream_options(request) && choose_format(request) && refuse_several_logs(request) &&
+  return refuse_input_as_specs(request->spec_path) && accept_stream_options(request) &&
+         choose_format(request) && refuse_several_logs(request) &&
          refuse_foreign_options(request) &&
          (!given.separator || choose_separator(&request->log, given.separator));
 }

@@ -126,6 +126,9 @@ static vd_exit_status run(const char *const *operands) {
   if (names_file(given.output) && picture_format_of(given.output) == PICTURE_UNKNOWN)
     return complain_of_usage(&draw_command, "the name `%s` must end in " PICTURE_EXTENSIONS,
                              given.output);
+  if (is_trace_file(operands[0]))
+    return complain("%s is a trace; `vedette show` pictures one, with --html or --format mermaid",
+                    operands[0]);
   const bool is_graph =
       given.is_graph || model_kind_of(operands[0], MODEL_NETWORK) != MODEL_NETWORK;
   if (is_graph && operands[1])

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/url.h"
+#include "monitor/trace/format.h"
 #include "tools/complaint.h"
 #include "tools/descriptor.h"
 
@@ -56,4 +57,18 @@ bool is_same_file(const char *output, const char *input) {
   return stat(output, &a) == 0 &&
          (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(input, &b)) == 0 &&
          a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool is_trace_file(const char *path) {
+  struct stat status;
+  char start[sizeof TRACE_MAGIC - 1];
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    return false;
+  const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return false;
+  const bool is_trace = read(descriptor, start, sizeof start) == sizeof start &&
+                        memcmp(start, TRACE_MAGIC, sizeof start) == 0;
+  close(descriptor);
+  return is_trace;
 }

@@ -17,4 +17,7 @@ bool input_make_rereadable(const char **path);
 /* Whether writing `output` would overwrite it. */
 bool is_same_file(const char *output, const char *input);
 
+/* Whether it begins as a trace does. A pipe is not looked into, since that would take its bytes. */
+bool is_trace_file(const char *path);
+
 #endif
