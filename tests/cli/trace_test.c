@@ -114,6 +114,7 @@ Test(trace, bad_traces) {
   expect_run("vedette check fine.vd -", 2, NULL, "(standard input): error: not a Vedette trace");
   expect_run("vedette check fine.vd - --format xml", 2, NULL, "`xml` is no format");
   expect_run("vedette show .", 2, NULL, "Is a directory");
+  expect_run("vedette check shop.vd .", 2, NULL, "cannot open .: Is a directory\n");
   expect_run("(head -c -1 run.vdt; echo) >bad.vdt", 0, NULL, NULL);
   expect_run("vedette check --json fine.vd bad.vdt", 2, NULL, "does not match its checksum");
   expect_run("vedette check strict.vd bad.vdt", 2, "overdrawn", "the frame at byte");

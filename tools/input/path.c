@@ -27,9 +27,13 @@ int input_open(const char *path) {
     lseek(STDIN_FILENO, 0, SEEK_SET);
   const int descriptor =
       strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0)
-    complain("cannot open %s: %s", input_name(path), strerror(errno));
-  return descriptor;
+  struct stat status;
+  if (descriptor >= 0 && !(fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)))
+    return descriptor;
+  complain("cannot open %s: %s", input_name(path), strerror(descriptor < 0 ? errno : EISDIR));
+  if (descriptor >= 0)
+    close(descriptor);
+  return -1;
 }
 
 bool input_make_rereadable(const char **path) {
