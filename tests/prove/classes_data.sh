@@ -89,3 +89,14 @@ fails 'on react go(n) {
          m[1] = 0
          require 1 in (n == 1 ? m | m : {2})
        }'
+
+holds 'on react go(n) { require n * n >= 0 }'
+fails 'on react go(n) { require (n + 1) << 62 >= 0 || n < 0 }' '(overflow)'
+fails 'on react go(n) { require sum i in 1..2: (n << 62) != 1 }' '(overflow)'
+holds 'on react go(n) { assume n in 0..1; require n << 62 >= 0 }'
+
+class 'statevars { String word; } msgsrv go() { word = "\xc3" + "\xa9"; }'
+fails 'invariant self.word != "é"'
+holds 'invariant self.word == "" || self.word == "é"'
+class 'statevars { String word; } msgsrv go() { word = "a\0b"; }'
+judge 2 'invariant self.word != "a"' 'model.rebeca:1:' 'a String cannot hold a zero byte'

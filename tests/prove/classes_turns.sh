@@ -119,3 +119,10 @@ class 'msgsrv go(int n) { peer.put(n); }'
 fails 'on react go(n) { require n > 0 }
        on emit _.put(n) { assume n > 0 }'
 fails 'on react go(n) { let k = 6 / n; assume n != 0 }' '(division)'
+
+# A constraint that fails a cast lets the message through, whatever it would have done after that.
+cast='boolean go_disabled(int n, Peer to) { Kid kid = (Kid) to; return 6 / (n | 1) > 6; }'
+class "$cast msgsrv go(int n, Peer to) { assertion(to == null || to instanceof Kid); }"
+fails "on react go {}" '(assertion)'
+class "$cast msgsrv go(int n, Peer to) {}"
+holds "on react go {}"

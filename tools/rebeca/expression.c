@@ -1,5 +1,6 @@
 /* Parses expressions, with Java's precedence. */
 #include "tools/rebeca/builder.h"
+#include "tools/unquote.h"
 
 struct operand need_value(struct builder *builder, struct operand operand) {
   if (operand.formula)
@@ -18,8 +19,20 @@ static struct operand parse_integer(struct builder *builder, bool is_negated) {
                   token.span);
 }
 
-struct operand keep_string(struct builder *builder, struct span span) {
+/* Strings are told apart by their spellings, and specs get them as C strings. So each has one
+ * spelling, even if a character's bytes were joined, and none has a zero. */
+static const char *respell_scratch(struct builder *builder, struct span span) {
   const char *quoted = vd__keep_scratch(&builder->compiler);
+  char *bytes = vd__compiler_copy(&builder->compiler, quoted, strlen(quoted));
+  const size_t length = unquote(bytes, strlen(quoted));
+  if (memchr(bytes, 0, length))
+    REJECT(builder, span, "a String cannot hold a zero byte");
+  vd__text_quote(&builder->compiler.scratch, bytes, length);
+  return vd__keep_scratch(&builder->compiler);
+}
+
+struct operand keep_string(struct builder *builder, struct span span) {
+  const char *quoted = respell_scratch(builder, span);
   size_t number = 0;
   while (number < builder->strings.count && strcmp(builder->strings.items[number], quoted) != 0)
     number++;

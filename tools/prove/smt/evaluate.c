@@ -100,6 +100,18 @@ static symbolic call_function(struct theory *theory, const struct expression *ca
   return result;
 }
 
+/* Only for a result with bounds, since no counter could be proved never to overflow. Which have
+ * them depends on the turn, so an invariant that is assumed says nothing of it. */
+static term forbid_overflow(struct theory *theory, term result, struct span span) {
+  struct smt *smt = &theory->smt;
+  if (result->is_finite && !result->is_truth && !theory->context.is_granted)
+    forbid_fault(theory,
+                 smt_and(smt, smt_at_most(smt, smt_number(smt, INT64_MIN), result),
+                         smt_at_most(smt, result, smt_number(smt, INT64_MAX))),
+                 FAULT_OVERFLOW, span);
+  return result;
+}
+
 term calculate_symbolic(struct theory *theory, const struct type *type, enum operation operation,
                         term a, term b, struct span span) {
   struct smt *smt = &theory->smt;
@@ -109,7 +121,7 @@ term calculate_symbolic(struct theory *theory, const struct type *type, enum ope
     forbid_fault(theory, smt_not(smt, smt_is(smt, b, 0)), FAULT_DIVISION, span);
   if (operation == OPERATOR_SHIFT_LEFT || operation == OPERATOR_SHIFT_RIGHT)
     forbid_fault(theory, smt_within(smt, b, (struct extent){0, LONGEST_SHIFT}), FAULT_SHIFT, span);
-  return smt_operate(smt, operation, a, b);
+  return forbid_overflow(theory, smt_operate(smt, operation, a, b), span);
 }
 
 static term evaluate_operator(struct theory *theory, const struct expression *expression) {
@@ -220,6 +232,8 @@ static term accumulate(struct theory *theory, const struct expression *quantifie
             : smt_if(smt, has_more,
                      smt_operate(smt, is_sum ? OPERATOR_ADD : quantifier->operation, result, body),
                      result);
+    if (is_sum)
+      (void)forbid_overflow(theory, result, quantifier->span);
   }
   return result ?: smt_number(smt, 0);
 }

@@ -16,6 +16,19 @@ static bool are_alike(term a, term b) {
   return are;
 }
 
+static bool is_bounded(struct extent range) {
+  return range.low != INT64_MIN && range.high != INT64_MAX;
+}
+
+static bool is_finite(term whole) {
+  if (whole->kind == SMT_CONSTANT || is_bounded(whole->range))
+    return true;
+  const bool is_closed =
+      whole->kind == SMT_IF || (whole->kind >= SMT_ADD && whole->kind <= SMT_MULTIPLY);
+  return is_closed && whole->operands[whole->count - 2]->is_finite &&
+         whole->operands[whole->count - 1]->is_finite;
+}
+
 static term share(struct smt *smt, struct smt_term draft) {
   uint64_t hash = mix_hash(mix_hash(draft.kind, (uint64_t)draft.number), (uintptr_t)draft.unknown);
   for (size_t i = 0; i < draft.count; i++)
@@ -37,6 +50,7 @@ static term share(struct smt *smt, struct smt_term draft) {
   if (draft.kind == SMT_FORALL)
     draft.variables &= ~(uint32_t)draft.number;
   draft.operands = operands;
+  draft.is_finite = is_finite(&draft);
   struct smt_term *made = SMT_NEW(smt, struct smt_term, 1);
   *made = draft;
   smt_need(smt, vd__table_put(&smt->shared, hash | 1, made));
@@ -171,10 +185,6 @@ term smt_count(struct smt *smt, term truth) {
 
 static int64_t saturate(__int128_t number) {
   return number < INT64_MIN ? INT64_MIN : number > INT64_MAX ? INT64_MAX : (int64_t)number;
-}
-
-static bool is_bounded(struct extent range) {
-  return range.low != INT64_MIN && range.high != INT64_MAX;
 }
 
 static struct extent range_of_sum(struct extent a, struct extent b) {

@@ -61,6 +61,7 @@ struct smt_term {
   bool is_truth;
   bool has_holes;
   bool has_quantifier;
+  bool is_finite;     /* it has bounds, though perhaps too wide for `range` */
   uint32_t variables; /* a bit for each that is free */
   uint32_t depth;
   struct extent range;

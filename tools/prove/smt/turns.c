@@ -135,13 +135,21 @@ static void take_birth(struct theory *theory) {
   keep_as_born(theory);
 }
 
-/* A constraint that is cut short by a cast does not make the message wait. */
+/* A constraint that is cut short by a cast does not make the message wait. Those runs come back, so
+ * the casts move out of the premises, each of which must imply those before it. */
 static void suppose_enabled(struct theory *theory, const struct procedure *constraint,
                             const symbolic *arguments) {
   struct smt *smt = &theory->smt;
+  struct turn *turn = theory->turn;
+  const term premise = premise_of(theory, turn);
   const term is_disabled = run_procedure(theory, constraint, arguments)->term;
   settle(theory);
-  theory->turn->goes_on = smt_not(smt, smt_and(smt, theory->turn->goes_on, is_disabled));
+  for (size_t i = 0; i < turn->conditions.count; i++) {
+    struct condition *condition = &turn->conditions.items[i];
+    condition->fails = smt_and(smt, condition->premise, condition->fails);
+    condition->premise = premise;
+  }
+  turn->goes_on = smt_not(smt, smt_and(smt, turn->goes_on, is_disabled));
 }
 
 static const struct message *own_message(const struct theory *theory, uint32_t selector) {
