@@ -7,17 +7,16 @@ foreach name : ['classes_data', 'classes_reports', 'classes_turns', 'components'
   test(name + ' of proofs', find_program(name + '.sh'), args: proof_arguments, suite: 'prove', timeout: 120)
 endforeach
 
-random_design = executable(
-  'random-design',
-  'random_design.c',
-  include_directories: include_directories('../..'),
-)
-random_proofs = find_program('random.sh')
-test('random proofs', random_proofs, args: [proof_arguments, random_design, '1', '4'], suite: 'prove', timeout: 120)
-test(
-  'random proofs at length',
-  random_proofs,
-  args: [proof_arguments, random_design, '7', '600'],
-  suite: 'slow',
-  timeout: 1800,
-)
+# The first and last seeds of each, in the default suite and then in the slow one.
+random_seeds = {
+  'design': [['1', '4'], ['7', '600']],
+  'turns': [['1', '15'], ['16', '500']],
+  'values': [['3', '4'], ['5', '40']],
+}
+foreach name, seeds : random_seeds
+  generator = executable('random-' + name, 'random_' + name + '.c', include_directories: include_directories('../..'))
+  script = find_program('random_' + name + '.sh')
+  title = 'proofs of random ' + name
+  test(title, script, args: [proof_arguments, generator, seeds[0]], suite: 'prove', timeout: 120)
+  test(title + ' at length', script, args: [proof_arguments, generator, seeds[1]], suite: 'slow', timeout: 1800)
+endforeach

@@ -4,9 +4,8 @@
  * computation, from the same seed, but may slip in one constant or operator. So some hold, some
  * fail at once, and some fail only for rare values or where Java's integers wrap. */
 #include <stdbool.h>
-#include <stdlib.h>
 
-#include "tests/dice.h"
+#include "tests/prove/generator.h"
 
 static bool is_spec;
 static unsigned slip; /* counts down to the choice that goes wrong */
@@ -128,16 +127,5 @@ static void write_specs(uint64_t plot) {
 }
 
 int main(int count, char **arguments) {
-  if (count != 4)
-    return 2;
-  seed = strtoull(arguments[1], NULL, 10);
-  const uint64_t plot = seed * 7919 + below(1000);
-  for (int i = 2; i < count; i++) {
-    if (!(out = fopen(arguments[i], "w")))
-      return 2;
-    (i == 2 ? write_model : write_specs)(plot);
-    if (fclose(out) != 0)
-      return 2;
-  }
-  return 0;
+  return generate(count, arguments, write_model, write_specs);
 }

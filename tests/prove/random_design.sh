@@ -1,5 +1,5 @@
 #!/bin/sh
-# random.sh VEDETTE SPECS GENERATOR FIRST LAST: on those seeds, no spec that `prove` accepts is refuted by
+# random_design.sh VEDETTE SPECS GENERATOR FIRST LAST: on those seeds, no spec that `prove` accepts is refuted by
 # `verify`, which explores the closed model with the monitor of a running program.
 generator=$(realpath "$3")
 . "$(dirname "$0")/helpers.sh"
