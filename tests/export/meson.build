@@ -7,7 +7,8 @@ random_model = executable(
   include_directories: include_directories('../..'),
 )
 
-if not find_program('spin', required: false).found()
+# Spin's checkers are built with the machine's own compiler.
+if meson.is_cross_build() or not find_program('spin', required: false).found()
   subdir_done()
 endif
 
