@@ -222,9 +222,10 @@ void vd__proxy_end(vd_ctx *cx, vd_ref ref, int status, const char *reason) {
   if (!actor)
     return;
   gate_bequeath(cx, actor);
-  if (reason)
+  const bool fails = reason && !(actor_status(actor) & STATUS_STOPPING);
+  if (fails)
     give_reason(cx, actor, reason);
-  const bool woke = actor_raise(actor, ref, STOP_REQUEST | (reason ? STATUS_FAILED : 0));
+  const bool woke = actor_raise(actor, ref, STOP_REQUEST | (fails ? STATUS_FAILED : 0));
   answer(proxy_of(actor), status, (vd_ref){0});
   spin_unlock(&actor->gate);
   if (woke)

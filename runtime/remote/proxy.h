@@ -67,7 +67,8 @@ void vd__proxy_confirm(vd_ctx *cx, vd_ref ref);
 /* From now on, its name leads to a new proxy. */
 void vd__proxy_unname(vd_ctx *cx, vd_ref ref);
 
-/* Stops it, as failed unless `reason` is NULL. Its enquiry fails with `status`. */
+/* Stops it, as failed unless `reason` is NULL or it was stopping already. Its enquiry fails with
+ * `status`. */
 void vd__proxy_end(vd_ctx *cx, vd_ref ref, int status, const char *reason);
 
 #endif

@@ -108,7 +108,7 @@ bool station_has_reported(struct station *station, const char *words) {
 
 void station_start_with(struct station *station, vd_node_options options, vd_config config) {
   *station = (struct station){0};
-  config.threads = 2;
+  config.threads = config.threads ?: 2;
   config.report = keep_report;
   config.report_data = station;
   CHECK(vd_start(&config, &station->host) == 0);

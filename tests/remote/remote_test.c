@@ -180,6 +180,15 @@ Test(pair, a_node_that_finishes_stops_its_actors_and_is_no_loss) {
   cr_assert_eq(total_of(host, remote).count, 0);
 }
 
+/* The only worker dozes, so the link hears of both in one turn. */
+Test(nodes, a_stop_is_no_failure_when_its_node_leaves_right_after) {
+  start_pair_with((vd_node_options){0}, (vd_config){.threads = 1});
+  watch(remote);
+  cr_assert_eq(Store_send_doze(host, here.store, 200), 0);
+  finish(&there);
+  expect_fate(VD_CAUSE_STOPPED, "");
+}
+
 Test(pair, a_node_that_finishes_first_sends_all_it_has) {
   cr_assert_eq(Store_send_pour(host, here.store, Store_as_Sink(remote), 1, 50000), 0);
   finish(&here);
