@@ -8,6 +8,10 @@ trap 'kill -KILL $started 2>/dev/null || :; rm -rf "$work"' EXIT
 trap 'exit 1' INT TERM
 cd "$work"
 
+# libnats 3.4 never frees a message that it was reading when the connection dropped.
+echo 'leak:natsBuf_Create' >"$work/leaks"
+export LSAN_OPTIONS="suppressions=$work/leaks:print_suppressions=0"
+
 fail() {
   echo "FAILED: $*" >&2
   tail -n 20 ./*.out ./*.log >&2 2>/dev/null
