@@ -239,9 +239,7 @@ void vd__roll_free(struct census *census, roll *called) {
 }
 
 void vd__census_free(struct census *census) {
-  for (struct link *link = census->all.first, *next; link; link = next) {
-    next = link->next;
-    free(CONTAINER_OF(link, struct entry, in_all));
-  }
+  LIST_FOR_EACH_REMOVING (struct entry, entry, &census->all, in_all)
+    free(entry);
   vd__table_free(&census->living);
 }

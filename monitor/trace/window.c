@@ -83,9 +83,7 @@ void vd__snapshot_free(struct snapshot *snapshot) {
 }
 
 void vd__window_free(struct window *window) {
-  for (struct link *link = window->rounds.first, *next; link; link = next) {
-    next = link->next;
-    release(CONTAINER_OF(link, struct kept_round, link));
-  }
+  LIST_FOR_EACH_REMOVING (struct kept_round, kept, &window->rounds, link)
+    release(kept);
   vd__census_free(&window->census);
 }

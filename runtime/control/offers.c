@@ -97,10 +97,8 @@ static void review_parcels(struct driver *driver, struct agent *agent, bool may_
     }
     return;
   }
-  for (struct link *link = agent->pending.first, *next; link; link = next) {
-    next = link->next;
-    review_channel(driver, agent, CONTAINER_OF(link, struct channel, in_pending));
-  }
+  LIST_FOR_EACH_REMOVING (struct channel, channel, &agent->pending, in_pending)
+    review_channel(driver, agent, channel);
 }
 
 static void review_agent(struct driver *driver, struct agent *agent) {

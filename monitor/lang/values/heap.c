@@ -131,10 +131,8 @@ void vd__heap_give(struct value_heap *heap, void *memory, size_t size) {
 }
 
 void vd__heap_free(struct value_heap *heap) {
-  for (struct link *link = heap->blocks.first, *next; link; link = next) {
-    next = link->next;
-    free(CONTAINER_OF(link, struct block, link));
-  }
+  LIST_FOR_EACH_REMOVING (struct block, block, &heap->blocks, link)
+    free(block);
   vd__budget_refund(heap->budget, heap->held);
   *heap = (struct value_heap){0};
 }
