@@ -36,6 +36,14 @@ static inline void list_append(struct list *list, struct link *link) {
   list->last = link;
 }
 
+/* `previous` is NULL for the front. */
+static inline void list_insert_after(struct list *list, struct link *previous, struct link *link) {
+  struct link **forward = previous ? &previous->next : &list->first;
+  *link = (struct link){.previous = previous, .next = *forward};
+  *(link->next ? &link->next->previous : &list->last) = link;
+  *forward = link;
+}
+
 static inline void list_remove(struct list *list, struct link *link) {
   *(link->previous ? &link->previous->next : &list->first) = link->next;
   *(link->next ? &link->next->previous : &list->last) = link->previous;

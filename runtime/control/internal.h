@@ -241,14 +241,6 @@ struct driver {
   struct doze doze;
 };
 
-/* `previous` is NULL for the front. */
-static inline void list_insert_after(struct list *list, struct link *previous, struct link *link) {
-  struct link **forward = previous ? &previous->next : &list->first;
-  *link = (struct link){.previous = previous, .next = *forward};
-  *(link->next ? &link->next->previous : &list->last) = link;
-  *forward = link;
-}
-
 static inline const struct plan *plan_of(const struct driver *driver) {
   return &driver->board->plan;
 }
