@@ -56,6 +56,16 @@ struct name {
 /* Rebeca has Java's literals and operators. */
 enum dialect { DIALECT_VD, DIALECT_JAVA };
 
+/* What one file or several declare, as it was parsed. */
+struct contents {
+  ARRAY(struct declaration *) declarations;
+  ARRAY(const struct event_syntax *) events;
+  ARRAY(const struct spec_syntax *) specs;
+  ARRAY(const struct map_syntax *) maps;
+  ARRAY(const struct network_syntax *) networks;
+  ARRAY(const struct property_syntax *) properties;
+};
+
 struct compiler {
   enum dialect dialect;
   struct arena arena; /* becomes the unit's */
@@ -72,12 +82,7 @@ struct compiler {
   uint64_t group;
   const struct schema *program; /* or NULL */
   bool has_compute;             /* see uninterpreted.h */
-  ARRAY(struct declaration *) declarations;
-  ARRAY(const struct event_syntax *) events;
-  ARRAY(const struct spec_syntax *) specs;
-  ARRAY(const struct map_syntax *) maps;
-  ARRAY(const struct network_syntax *) networks;
-  ARRAY(const struct property_syntax *) properties;
+  struct contents contents;     /* of the files so far, each after those that it imports */
   enum clock_kind clock;
   vd_duration time_scale;           /* that all the events' `time` fields share, or 0 */
   ARRAY(const struct type *) types; /* enums and records, as each is completed */

@@ -57,6 +57,16 @@ static const struct file *load_import(struct loader *loader, const char *importe
   for (size_t i = 0; i < (more).count; i++) \
   APPEND(compiler, array, (more).items[i])
 
+static void add_contents(struct compiler *compiler, const struct contents *more) {
+  struct contents *all = &compiler->contents;
+  APPEND_ALL(compiler, &all->declarations, more->declarations);
+  APPEND_ALL(compiler, &all->events, more->events);
+  APPEND_ALL(compiler, &all->specs, more->specs);
+  APPEND_ALL(compiler, &all->maps, more->maps);
+  APPEND_ALL(compiler, &all->networks, more->networks);
+  APPEND_ALL(compiler, &all->properties, more->properties);
+}
+
 static void load_source(struct loader *loader, struct file *importer) {
   struct compiler *compiler = &loader->compiler;
   struct unit_file *file = &importer->file;
@@ -83,12 +93,7 @@ static void load_source(struct loader *loader, struct file *importer) {
   }
   loader->import_depth--;
   APPEND(compiler, &loader->completed, file);
-  APPEND_ALL(compiler, &compiler->declarations, syntax.declarations);
-  APPEND_ALL(compiler, &compiler->events, syntax.events);
-  APPEND_ALL(compiler, &compiler->specs, syntax.specs);
-  APPEND_ALL(compiler, &compiler->maps, syntax.maps);
-  APPEND_ALL(compiler, &compiler->networks, syntax.networks);
-  APPEND_ALL(compiler, &compiler->properties, syntax.properties);
+  add_contents(compiler, &syntax.contents);
 }
 
 static struct source library_source(struct compiler *compiler) {
@@ -204,8 +209,8 @@ static void apply_definitions(struct loader *loader) {
     const struct symbol *symbol = equals ? vd__intern(&loader->compiler, definition->text,
                                                       (size_t)(equals - definition->text))
                                          : NULL;
-    for (size_t j = 0; j < compiler->declarations.count; j++) {
-      struct declaration *declaration = compiler->declarations.items[j];
+    for (size_t j = 0; j < compiler->contents.declarations.count; j++) {
+      struct declaration *declaration = compiler->contents.declarations.items[j];
       if (declaration->kind != DECLARATION_CONST || declaration->name.symbol != symbol)
         continue;
       redefine(loader, declaration, definition->text);
@@ -225,19 +230,19 @@ static void load_files(struct loader *loader) {
 }
 
 static void check_monitors(struct compiler *compiler, struct unit *unit) {
-  struct spec *specs = NEW_ARRAY(compiler, struct spec, compiler->specs.count);
-  for (size_t i = 0; i < compiler->specs.count; i++) {
-    if (!is_monitor(compiler->specs.items[i]))
+  struct spec *specs = NEW_ARRAY(compiler, struct spec, compiler->contents.specs.count);
+  for (size_t i = 0; i < compiler->contents.specs.count; i++) {
+    if (!is_monitor(compiler->contents.specs.items[i]))
       continue;
-    specs[unit->spec_count] = vd__check_spec(compiler, compiler->specs.items[i]);
+    specs[unit->spec_count] = vd__check_spec(compiler, compiler->contents.specs.items[i]);
     specs[unit->spec_count].index = unit->spec_count;
     unit->spec_count++;
   }
   unit->specs = specs;
   if (compiler->program && !vd__schema_is_of_model(compiler->program))
     return; /* Only a proof has a use for maps. */
-  for (size_t i = 0; i < compiler->maps.count; i++)
-    vd__check_map(compiler, unit, compiler->maps.items[i]);
+  for (size_t i = 0; i < compiler->contents.maps.count; i++)
+    vd__check_map(compiler, unit, compiler->contents.maps.items[i]);
 }
 
 static void compile(struct compiler *compiler, void *product) {

@@ -215,29 +215,30 @@ struct file_syntax vd__parse_file(struct compiler *compiler, const struct source
                                   bool allows_builtins) {
   struct parser parser = vd__parser_after(compiler, (struct span){.source = source, .line = 1});
   struct file_syntax file = {0};
+  struct contents *contents = &file.contents;
   while (parser.token.kind != TOKEN_END) {
     if (vd__accept(&parser, ";"))
       continue;
     if (vd__accept(&parser, "import"))
       APPEND(compiler, &file.imports, parse_import(&parser));
     else if (vd__accept(&parser, "event"))
-      APPEND(compiler, &file.events, parse_event(&parser));
+      APPEND(compiler, &contents->events, parse_event(&parser));
     else if (vd__accept(&parser, "function"))
-      APPEND(compiler, &file.declarations, vd__parse_function(&parser));
+      APPEND(compiler, &contents->declarations, vd__parse_function(&parser));
     else if (vd__accept(&parser, "spec"))
-      APPEND(compiler, &file.specs, vd__parse_spec(&parser));
+      APPEND(compiler, &contents->specs, vd__parse_spec(&parser));
     else if (vd__accept(&parser, "abstraction"))
-      APPEND(compiler, &file.specs, vd__parse_abstraction(&parser));
+      APPEND(compiler, &contents->specs, vd__parse_abstraction(&parser));
     else if (vd__accept(&parser, "map"))
-      APPEND(compiler, &file.maps, vd__parse_map(&parser));
+      APPEND(compiler, &contents->maps, vd__parse_map(&parser));
     else if (vd__accept(&parser, "network"))
-      APPEND(compiler, &file.networks, vd__parse_network(&parser));
+      APPEND(compiler, &contents->networks, vd__parse_network(&parser));
     else if (vd__accept(&parser, "property"))
-      APPEND(compiler, &file.properties, vd__parse_property(&parser));
+      APPEND(compiler, &contents->properties, vd__parse_property(&parser));
     else if (vd__token_is(parser.token, "builtin"))
-      APPEND(compiler, &file.declarations, parse_builtin(&parser, allows_builtins));
+      APPEND(compiler, &contents->declarations, parse_builtin(&parser, allows_builtins));
     else
-      APPEND(compiler, &file.declarations, parse_declaration(&parser));
+      APPEND(compiler, &contents->declarations, parse_declaration(&parser));
     vd__end_line(&parser);
   }
   return file;

@@ -303,12 +303,7 @@ struct import_syntax {
 
 struct file_syntax {
   ARRAY(struct import_syntax) imports;
-  ARRAY(struct declaration *) declarations;
-  ARRAY(const struct event_syntax *) events;
-  ARRAY(const struct spec_syntax *) specs;
-  ARRAY(const struct map_syntax *) maps;
-  ARRAY(const struct network_syntax *) networks;
-  ARRAY(const struct property_syntax *) properties;
+  struct contents contents;
 };
 
 /* Those that are not can only be members of networks, or observers of models. */

@@ -41,8 +41,8 @@ const struct expression *vd__declared_constant(struct compiler *compiler,
 }
 
 void vd__check_definitions(struct compiler *compiler) {
-  for (size_t i = 0; i < compiler->declarations.count; i++) {
-    struct declaration *declaration = compiler->declarations.items[i];
+  for (size_t i = 0; i < compiler->contents.declarations.count; i++) {
+    struct declaration *declaration = compiler->contents.declarations.items[i];
     if (declaration->kind == DECLARATION_CONST && declaration->value->kind != NODE_DURATION)
       vd__declared_constant(compiler, declaration, declaration->name.span);
     else if (declaration->kind == DECLARATION_FUNCTION)

@@ -180,15 +180,15 @@ static const struct schema *assemble(struct compiler *compiler, const struct dra
 
 const struct schema *vd__declare(struct compiler *compiler) {
   ARRAY(struct draft) drafts = {0};
-  for (size_t i = 0; i < compiler->declarations.count; i++) {
-    struct declaration *declaration = compiler->declarations.items[i];
+  for (size_t i = 0; i < compiler->contents.declarations.count; i++) {
+    struct declaration *declaration = compiler->contents.declarations.items[i];
     vd__enter_declaration(compiler, declaration);
     if (declaration->kind == DECLARATION_ACTOR || declaration->kind == DECLARATION_INTERFACE)
       APPEND(compiler, &drafts, draft_protocol(compiler, declaration, drafts.count));
   }
-  for (size_t i = 0; i < compiler->declarations.count; i++)
-    if (declares_type(compiler->declarations.items[i]))
-      vd__declared_type(compiler, compiler->declarations.items[i]);
+  for (size_t i = 0; i < compiler->contents.declarations.count; i++)
+    if (declares_type(compiler->contents.declarations.items[i]))
+      vd__declared_type(compiler, compiler->contents.declarations.items[i]);
 
   /* Interfaces go first, since actors take their messages. */
   for (size_t i = 0; i < drafts.count; i++)

@@ -1,4 +1,5 @@
-/* Gives meaning to the declarations of all the files, which are in `compiler->declarations`. */
+/* Gives meaning to the declarations of all the files, which are in
+ * `compiler->contents.declarations`. */
 #ifndef MONITOR_LANG_TYPING_DECLARE_H
 #define MONITOR_LANG_TYPING_DECLARE_H
 

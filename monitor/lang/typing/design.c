@@ -30,8 +30,8 @@ static void add_abstraction(struct compiler *compiler, struct design *design,
 
 static void add_specs(struct compiler *compiler, struct design *design,
                       const struct spec *monitor) {
-  for (size_t i = 0; i < compiler->specs.count; i++) {
-    const struct spec_syntax *syntax = compiler->specs.items[i];
+  for (size_t i = 0; i < compiler->contents.specs.count; i++) {
+    const struct spec_syntax *syntax = compiler->contents.specs.items[i];
     const struct spec *spec = monitor;
     if (is_monitor(syntax)) {
       monitor++;
@@ -59,10 +59,11 @@ static struct network *declare_network(struct compiler *compiler,
 }
 
 static void add_networks(struct compiler *compiler, struct design *design) {
-  for (size_t i = 0; i < compiler->networks.count; i++)
-    APPEND(compiler, &design->networks, declare_network(compiler, compiler->networks.items[i]));
-  for (size_t i = 0; i < compiler->networks.count; i++) {
-    const struct network_syntax *syntax = compiler->networks.items[i];
+  for (size_t i = 0; i < compiler->contents.networks.count; i++)
+    APPEND(compiler, &design->networks,
+           declare_network(compiler, compiler->contents.networks.items[i]));
+  for (size_t i = 0; i < compiler->contents.networks.count; i++) {
+    const struct network_syntax *syntax = compiler->contents.networks.items[i];
     vd__check_network(compiler, syntax, design->networks.items[i]);
     for (size_t j = 0; j < syntax->members.count; j++) {
       struct network *inner = syntax->members.items[j].call.name.symbol->network;
@@ -76,8 +77,9 @@ const struct design *vd__check_design(struct compiler *compiler, const struct sp
   struct design *design = NEW_ARRAY(compiler, struct design, 1);
   add_specs(compiler, design, monitors);
   add_networks(compiler, design);
-  for (size_t i = 0; i < compiler->properties.count; i++) {
-    const struct property *property = vd__check_property(compiler, compiler->properties.items[i]);
+  for (size_t i = 0; i < compiler->contents.properties.count; i++) {
+    const struct property *property =
+        vd__check_property(compiler, compiler->contents.properties.items[i]);
     const char *name = property->name;
     vd__claim_spec_name(compiler, (struct name){symbol_for(compiler, name), property->span});
     APPEND(compiler, &design->properties, property);

@@ -50,10 +50,10 @@ static struct fields resolve_event_fields(struct compiler *compiler,
 }
 
 void vd__declare_events(struct compiler *compiler, struct unit *unit) {
-  const size_t count = compiler->events.count;
+  const size_t count = compiler->contents.events.count;
   struct message *events = NEW_ARRAY(compiler, struct message, count);
   for (size_t i = 0; i < count; i++) {
-    const struct event_syntax *syntax = compiler->events.items[i];
+    const struct event_syntax *syntax = compiler->contents.events.items[i];
     struct symbol *symbol = syntax->name.symbol;
     if (symbol->event) {
       vd__span_locate(&compiler->scratch, symbol->event->span);

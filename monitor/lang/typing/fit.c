@@ -196,10 +196,10 @@ static void own_messages(struct declaration *lacking) {
 
 void vd__fit(struct compiler *compiler) {
   adopt_program(compiler, compiler->program);
-  for (size_t i = 0; i < compiler->declarations.count; i++)
-    enter_as_counterpart(compiler, compiler->declarations.items[i]);
-  for (size_t i = 0; i < compiler->declarations.count; i++) {
-    struct declaration *declaration = compiler->declarations.items[i];
+  for (size_t i = 0; i < compiler->contents.declarations.count; i++)
+    enter_as_counterpart(compiler, compiler->contents.declarations.items[i]);
+  for (size_t i = 0; i < compiler->contents.declarations.count; i++) {
+    struct declaration *declaration = compiler->contents.declarations.items[i];
     if (declaration->is_lacking)
       own_messages(declaration);
     else if (declaration->kind == DECLARATION_ENUM)

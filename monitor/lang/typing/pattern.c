@@ -318,7 +318,7 @@ static void check_internal_pattern(struct typing *typing, const struct handler_s
   struct compiler *compiler = typing->compiler;
   handler->verb = VERB_LOG;
   handler->message = NEW(compiler, struct message, .name = vd__internal_name,
-                         .id = (uint32_t)compiler->events.count, .span = syntax->span);
+                         .id = (uint32_t)compiler->contents.events.count, .span = syntax->span);
   match_fields(typing, handler, ORIGIN_ARGUMENTS, &handler->message->parameters,
                &syntax->arguments);
 }
