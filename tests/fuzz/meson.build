@@ -10,6 +10,7 @@ harnesses = {
   'csv': tools_dep,
   'export': tools_dep,
   'fc2': tools_dep,
+  'imports': tools_dep,
   'jsonl': tools_dep,
   'property': tools_dep,
   'rebeca': tools_dep,
