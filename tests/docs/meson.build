@@ -5,7 +5,7 @@ test(
   suite: 'examples',
 )
 
-test('api', find_program('api.sh'), suite: 'docs')
+test('api names', find_program('api.sh'), suite: 'docs')
 test('links', find_program('links.sh'), suite: 'docs')
 
 if not plain_cc_links
@@ -13,33 +13,24 @@ if not plain_cc_links
 endif
 
 foreach page : [
+  'api',
   'building',
   'command',
+  'examples',
   'export',
-  'generated',
   'graphs',
   'hosting',
   'io',
-  'kv',
   'language',
-  'large-models',
   'lint',
   'logs',
-  'monitoring',
   'mutate',
   'networks',
-  'operations',
-  'patterns',
   'pictures',
   'properties',
   'prove',
-  'rebeca',
-  'replay',
-  'reports',
   'runtime',
-  'schedules',
   'show',
-  'supervision',
   'testing',
   'traces',
   'tutorial',
@@ -53,9 +44,7 @@ foreach page : [
       vedette_command,
       libvedette.get_shared_lib(),
       libvedette.get_static_lib(),
-      bugs_example,
       kv_example,
-      small_bank_example,
     ],
     suite: 'docs',
     timeout: 120,

@@ -1,17 +1,18 @@
 #!/bin/sh
-# Runs the examples of one page of the manual against an installed copy, outside the checkout.
-#   page.sh BUILD_DIR PAGE
+# Runs the examples of pages of the manual, in turn, against an installed copy outside the checkout.
+#   page.sh BUILD_DIR PAGE...
 # Pages start with the README's bank, and with the checkout's specs/ and build/examples/.
 set -eu
 # shellcheck source=blocks.sh
 . "$(dirname "$0")/blocks.sh"
 checkout=$(realpath "$(dirname "$0")/../..")
-readme=$checkout/README.md
-page=$(realpath "$2")
+build=$(realpath "$1")
+shift
+pages=$(realpath "$@")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-meson install -C "$1" --no-rebuild --quiet --destdir "$scratch/root"
+meson install -C "$build" --no-rebuild --quiet --destdir "$scratch/root"
 module=$(find "$scratch/root" -name vedette.pc)
 PKG_CONFIG_PATH=$(dirname "$module")
 sed -i "s|^prefix=|&$scratch/root|" "$PKG_CONFIG_PATH"/*.pc
@@ -20,8 +21,9 @@ export PKG_CONFIG_PATH
 unset LD_LIBRARY_PATH
 mkdir -p "$scratch/work/build"
 ln -s "$checkout/specs" "$scratch/work"
-ln -s "$(realpath "$1")/examples" "$scratch/work/build"
+ln -s "$build/examples" "$scratch/work/build"
 cd "$scratch/work"
 
-run_page "$readme"
-[ "$page" = "$readme" ] || run_page "$page"
+IFS='
+'
+for page in "$checkout/README.md" $pages; do run_page "$page"; done

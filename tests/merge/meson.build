@@ -25,14 +25,3 @@ if nats_dep.found()
     timeout: 120,
   )
 endif
-
-if nats_dep.found() and plain_cc_links
-  test(
-    'central',
-    find_program('../remote/manual.sh'),
-    args: [files('../docs/page.sh'), meson.project_build_root(), files('../../docs/central.md')],
-    depends: [vedette_command, libvedette_nats.get_shared_lib(), libvedette_nats.get_static_lib()],
-    suite: ['docs', 'remote'],
-    timeout: 120,
-  )
-endif

@@ -54,7 +54,11 @@ if plain_cc_links
   test(
     'manual',
     find_program('manual.sh'),
-    args: [files('../docs/page.sh'), meson.project_build_root(), files('../../docs/remote.md')],
+    args: [
+      files('../docs/page.sh'),
+      meson.project_build_root(),
+      files('../../docs/remote.md', '../../docs/central.md'),
+    ],
     depends: [vedette_command, libvedette_nats.get_shared_lib(), libvedette_nats.get_static_lib()],
     suite: ['docs', 'remote'],
     timeout: 120,

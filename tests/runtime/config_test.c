@@ -23,9 +23,11 @@ Test(config, the_environment_overrides_the_program_unless_it_is_ignored) {
   setenv("VEDETTE_ON_VIOLATION", "abort", 1);
   setenv("VEDETTE_SPEC_MEMORY", "3M", 1);
   setenv("VEDETTE_SUMMARY", "0", 1);
+  setenv("VEDETTE_WATCHDOG", "2s", 1);
   const vd_config config = resolve((vd_config){.threads = 5, .spec = "own.vd", .summary = true});
   cr_assert_eq(config.spec_memory, 3 << 20);
   cr_assert_not(config.summary);
+  cr_assert_eq(config.watchdog, VD_SECONDS(2));
   cr_assert_eq(config.threads, 3);
   cr_assert_str_eq(config.spec, "own.vd");
   cr_assert_str_eq(config.trace, "run.vdt");
