@@ -21,6 +21,20 @@ Test(command, bad_usage) {
   expect_run("vedette gen shop.vd extra", 2, NULL, "unexpected argument `extra`");
 }
 
+Test(command, a_misspelt_word_gets_a_suggestion) {
+  expect_run("vedette shwo", 2, NULL, "unknown command `shwo`: did you mean `show`?");
+  expect_run("vedette version", 2, NULL, "did you mean `--version`?");
+  expect_run("vedette frobnicate", 2, NULL, "`frobnicate`; try `vedette --help`");
+  expect_run("vedette show --acter=/a -", 2, NULL, "unknown option: did you mean `--actor`?");
+  expect_run("vedette show -json -", 2, NULL, "did you mean `--json`?");
+  expect_run("vedette gen --librar shop.vd", 2, NULL, "--librar: unknown option\n");
+  expect_run("vedette test --allow dedlock,cycle -- true", 2, NULL,
+             "not `dedlock`: did you mean `deadlock`?");
+  expect_run("vedette compare a b --by weak-simulaton", 2, NULL, "did you mean `weak-simulation`?");
+  expect_run("vedette export a --to pdf", 2, NULL,
+             "--to takes smv, promela, aut or fc2, and not `pdf`\n");
+}
+
 Test(command, a_second_spec_is_not_passed_over) {
   expect_run("vedette test --spec shop.vd --spec shop.vd -- true", 2, NULL, "only once");
 }

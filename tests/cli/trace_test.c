@@ -112,7 +112,8 @@ Test(trace, bad_traces) {
   expect_run("vedette check fine.vd missing.vdt", 2, NULL, "missing.vdt: No such file");
   expect_run("vedette check fine.vd fine.vd", 2, NULL, "fine.vd: error: not a Vedette trace");
   expect_run("vedette check fine.vd -", 2, NULL, "(standard input): error: not a Vedette trace");
-  expect_run("vedette check fine.vd - --format xml", 2, NULL, "`xml` is no format");
+  expect_run("vedette check fine.vd - --format xml", 2, NULL,
+             "--format takes vdt, csv, tsv or jsonl, and not `xml`");
   expect_run("vedette show .", 2, NULL, "Is a directory");
   expect_run("vedette check shop.vd .", 2, NULL, "cannot open .: Is a directory\n");
   expect_run("(head -c -1 run.vdt; echo) >bad.vdt", 0, NULL, NULL);

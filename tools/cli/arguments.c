@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "tools/cli/help.h"
+#include "tools/cli/misspelling.h"
 #include "tools/cli/options.h"
 
 static bool takes_string(const struct poptOption *option) {
@@ -54,6 +55,8 @@ static vd_exit_status parse_and_run(const struct command *command,
       return complain_of_usage(command, "--%s may be given only once; one file can import others",
                                option->longName);
   }
+  if (place == POPT_ERROR_BADOPT)
+    return refuse_option(command, poptBadOption(context, POPT_BADOPTION_NOALIAS));
   if (place != END_OF_OPTIONS)
     return complain_of_usage(command, "%s: %s", poptBadOption(context, POPT_BADOPTION_NOALIAS),
                              poptStrerror(place));

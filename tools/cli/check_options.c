@@ -7,6 +7,7 @@
 #include "base/size.h"
 #include "base/url.h"
 #include "tools/cli/command.h"
+#include "tools/cli/misspelling.h"
 
 static struct {
   int is_json;
@@ -98,7 +99,7 @@ static bool choose_format(struct check_request *request) {
   const char *dot = strrchr(request->input_path, '.');
   const struct format *format = find_format(given.format ? given.format : dot ? dot + 1 : "");
   if (given.format && !format)
-    return refuse("is no format; there are vdt, csv, tsv and jsonl", given.format);
+    return !refuse_choice(&check_command, "--format", given.format);
   const bool is_trace = !given.format && is_trace_file(request->input_path);
   request->is_format_assumed = !format && !is_trace && !request->follows;
   request->is_log = format && format->is_log && !is_trace;

@@ -6,6 +6,7 @@
 
 #include "tools/cli/graph_job.h"
 #include "tools/cli/limit_options.h"
+#include "tools/cli/misspelling.h"
 #include "tools/lts/action.h"
 #include "tools/progress.h"
 #include "tools/view/json.h"
@@ -37,9 +38,6 @@ static const struct criterion {
     {"traces", {RELATION_TRACES, EQUIVALENCE_WEAK}, "within the traces of"},
 };
 
-#define CRITERION_NAMES \
-  "strong, branching, divbranching, weak, simulation, weak-simulation or traces"
-
 struct job {
   const char *const *paths;
   const struct criterion *criterion;
@@ -59,7 +57,7 @@ static const struct criterion *choose_criterion(void) {
   while (criterion < criteria + COUNT_OF(criteria) && strcmp(criterion->name, name) != 0)
     criterion++;
   if (criterion == criteria + COUNT_OF(criteria))
-    complain_of_usage(&compare_command, "--by takes " CRITERION_NAMES);
+    refuse_choice(&compare_command, "--by", given.relation);
   else if (given.keeps_divergence && criterion->relation.equivalence == EQUIVALENCE_WEAK)
     complain_of_usage(&compare_command, "--divergence does not work with --by %s", name);
   else

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tools/cli/help.h"
+#include "tools/cli/misspelling.h"
 
 /* In the order of the help. Each is declared in command.h, and defined in a file of its name. */
 static const struct command *const commands[] = {
@@ -50,8 +51,9 @@ static vd_exit_status dispatch(int count, const char **arguments) {
     return VD_EXIT_PASS;
   const struct command *command = find_command(word);
   if (!command)
-    return complain("unknown %s `%s`; try `vedette --help`", word[0] == '-' ? "option" : "command",
-                    word);
+    return refuse_command(
+        word, commands,
+        (const char *const[]){"help", "version", "man-page", "bash-completion", NULL});
   if (!wants_help)
     return command_run(command, count, arguments);
   print_help(command);

@@ -17,6 +17,7 @@ tool_sources += files(
   'limit_options.c',
   'lint.c',
   'main.c',
+  'misspelling.c',
   'man_page.c',
   'model_path.c',
   'mutate.c',

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/size.h"
+#include "tools/cli/misspelling.h"
 #include "tools/comma_list.h"
 
 bool option_count(const struct command *command, const char *option, const char *text,
@@ -36,22 +37,6 @@ bool option_memory(const struct command *command, const char *option, const char
                             option, text);
 }
 
-static bool refuse_word(const struct command *command, const char *option, const char *word,
-                        const char *const *names, size_t name_count) {
-  struct text known = {0};
-  for (size_t i = 0; i < name_count; i++)
-    if (names[i])
-      vd__text_printf(&known, "%s%s",
-                      known.length == 0    ? ""
-                      : i + 1 < name_count ? ", "
-                                           : " or ",
-                      names[i]);
-  complain_of_usage(command, "%s takes %s, and not `%.*s`", option, vd__text_string(&known),
-                    (int)strcspn(word, ","), word);
-  vd__text_free(&known);
-  return false;
-}
-
 bool option_words(const struct command *command, const char *option, const char *const *lists,
                   const char *const *names, size_t name_count, unsigned *bits) {
   for (; lists && *lists; lists++) {
@@ -60,7 +45,7 @@ bool option_words(const struct command *command, const char *option, const char 
       while (i < name_count && !(names[i] && comma_list_is_at(&list, names[i], strncasecmp)))
         i++;
       if (i == name_count)
-        return refuse_word(command, option, list.item, names, name_count);
+        return !refuse_word(command, option, list.item, list.length, names, name_count);
       *bits |= 1U << i;
     }
   }

@@ -5,6 +5,7 @@
 
 #include "tools/cli/graph_job.h"
 #include "tools/cli/limit_options.h"
+#include "tools/cli/misspelling.h"
 #include "tools/draw/graphviz.h"
 #include "tools/lts/refine/refine.h"
 #include "tools/progress.h"
@@ -40,8 +41,7 @@ static struct sizes sizes_of(const struct lts *lts) {
 
 static bool choose_equivalence(enum equivalence *equivalence) {
   if (!given.equivalence || !equivalence_named(given.equivalence, equivalence))
-    return !complain_of_usage(&reduce_command,
-                              "--by takes strong, branching, divbranching or weak");
+    return !refuse_choice(&reduce_command, "--by", given.equivalence);
   if (given.keeps_divergence && *equivalence == EQUIVALENCE_WEAK)
     return !complain_of_usage(&reduce_command, "--divergence does not work with --by weak");
   if (given.keeps_divergence && *equivalence == EQUIVALENCE_BRANCHING)
