@@ -30,10 +30,10 @@ bool write_all_at(int descriptor, const void *bytes, size_t size, uint64_t offse
   return true;
 }
 
-bool copy_all(int source, int target) {
+bool copy_all(int source, ssize_t (*take)(int, void *, size_t), int target) {
   char block[64 * 1024];
   ssize_t size;
-  for (uint64_t done = 0; (size = read(source, block, sizeof block)) > 0; done += (size_t)size)
+  for (uint64_t done = 0; (size = take(source, block, sizeof block)) > 0; done += (size_t)size)
     if (!write_all_at(target, block, (size_t)size, done))
       return false;
   return size == 0;

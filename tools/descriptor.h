@@ -13,7 +13,7 @@ int open_nameless_file(void);
 
 bool write_all_at(int descriptor, const void *bytes, size_t size, uint64_t offset);
 
-/* Writes all that `source` has left at the start of `target`. */
-bool copy_all(int source, int target);
+/* Writes all that `source` has left at the start of `target`. `take` is read, or is like it. */
+bool copy_all(int source, ssize_t (*take)(int, void *, size_t), int target);
 
 #endif

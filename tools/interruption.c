@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -18,12 +19,20 @@ enum {
   LOOK_MILLISECONDS = 50,
   /* `timeout` signals both its child and its group, which is meant as one request. */
   SAME_REQUEST = VD_MILLISECONDS(200),
+  WATCH_SECONDS = 1,
+  /* A command that takes less of the processor in that time is asleep. */
+  LEAST_WORK = VD_MILLISECONDS(5),
 };
 
 /* Each access to these is relaxed: they are flags for a signal handler, and guard no data. */
 static atomic_bool is_catching;
 static _Atomic instant first_request; /* or 0 */
+static atomic_int request_signal;
+static atomic_bool is_heeded;
+static _Atomic vd_duration work_at_last_look;
 static void (*_Atomic tidiers[MOST_TIDIERS])(void);
+
+static _Thread_local bool is_main_thread;
 
 typedef void tidier(void);
 
@@ -48,6 +57,32 @@ static void leave_echo(const siginfo_t *signal) {
     (void)!write(STDERR_FILENO, "\n", 1);
 }
 
+/* Gives the processor time that was taken since the last call. */
+static vd_duration watch_for_sleep(void) {
+  struct timespec time = {0};
+  (void)clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+  const vd_duration work = VD_SECONDS(time.tv_sec) + time.tv_nsec;
+  (void)alarm(WATCH_SECONDS);
+  return work - atomic_exchange_explicit(&work_at_last_look, work, memory_order_relaxed);
+}
+
+static void die_if_stuck(int number) {
+  (void)number;
+  const int saved = errno;
+  if (!atomic_load_explicit(&is_heeded, memory_order_relaxed) && watch_for_sleep() < LEAST_WORK)
+    die_of(atomic_load_explicit(&request_signal, memory_order_relaxed));
+  errno = saved;
+}
+
+static void take_request(int number, const siginfo_t *signal) {
+  struct sigaction action = {.sa_handler = die_if_stuck, .sa_flags = SA_RESTART};
+  (void)sigfillset(&action.sa_mask);
+  atomic_store_explicit(&request_signal, number, memory_order_relaxed);
+  if (sigaction(SIGALRM, &action, NULL) == 0)
+    (void)watch_for_sleep();
+  leave_echo(signal);
+}
+
 static void handle(int number, siginfo_t *signal, void *context) {
   (void)context;
   const int saved = errno;
@@ -57,7 +92,7 @@ static void handle(int number, siginfo_t *signal, void *context) {
   instant first = 0;
   if (is_request && atomic_compare_exchange_strong_explicit(
                         &first_request, &first, now, memory_order_relaxed, memory_order_relaxed))
-    leave_echo(signal);
+    take_request(number, signal);
   else if (!is_request || now - first > SAME_REQUEST)
     die_of(number);
   errno = saved;
@@ -75,6 +110,7 @@ static void install_handler(void) {
 }
 
 void catch_interruptions(void) {
+  is_main_thread = true;
   atomic_store_explicit(&is_catching, true, memory_order_relaxed);
   install_handler();
 }
@@ -89,7 +125,11 @@ void tidy_before_dying(void (*tidy)(void)) {
 }
 
 bool was_interrupted(void) {
-  return atomic_load_explicit(&first_request, memory_order_relaxed) != 0;
+  if (LIKELY(atomic_load_explicit(&first_request, memory_order_relaxed) == 0))
+    return false;
+  if (is_main_thread)
+    atomic_store_explicit(&is_heeded, true, memory_order_relaxed);
+  return true;
 }
 
 /* The read meets again any failure but EINTR. */

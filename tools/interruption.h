@@ -9,9 +9,16 @@
 /* The reason for an inconclusive verdict, as a clause. */
 #define INTERRUPTED "it was interrupted"
 
+/* So much is still read of a trace file that is opened after an interruption, so that work of
+ * several passes has something to show. */
+enum { EVENTS_OF_GRACE = 1 << 16 };
+
 /* These two are for the main thread. */
 
-/* From here on, the first SIGINT or SIGTERM only asks the work to end. A second one kills. */
+/* From here on, the first SIGINT or SIGTERM only asks the work to end. A second one kills. So
+ * does the first, if the command then sleeps for a second and the main thread has not heard of it
+ * from was_interrupted: it is stuck in a call that cannot be ended, such as a write to a full pipe.
+ */
 void catch_interruptions(void);
 
 /* Has a function called, in a handler, before a signal kills. Asking twice changes nothing. */

@@ -121,7 +121,10 @@ enum input_status vd__input_frame(struct input *input, struct frame *frame) {
 bool vd__input_finish(struct input *input) {
   const uint64_t end = input->offset;
   char extra;
-  input->read = read; /* nothing more is worth waiting for */
+  /* A file is not worth waiting for any more. The wait for a pipe must stay one that can be ended.
+   */
+  if (lseek(input->descriptor, 0, SEEK_CUR) >= 0)
+    input->read = read;
   const enum input_status status = read_exactly(input, &extra, sizeof extra);
   if (status == INPUT_READ)
     vd__input_fail(input, "the trace is damaged: it goes on after its end, at byte %" PRIu64, end);

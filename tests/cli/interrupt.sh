@@ -22,6 +22,10 @@ has_opened() {
   [ -n "$(find "/proc/$job/fd" -lname "*/$1")" ]
 }
 
+is_asleep() {
+  grep -q '^State:.S' "/proc/$job/status"
+}
+
 # The shell would have a command in the background ignore SIGINT, and nohup would SIGHUP.
 start() {
   env --default-signal=HUP,INT,TERM "$vedette" "$@" >output 2>&1 3>&- &
@@ -61,11 +65,50 @@ feed piped.vdt
 start check --json "$specs/bank/bank.vd" piped.vdt
 ends_with TERM 3 '"verdict": "inconclusive"'
 
-feed piped.vdt
-start show --stats piped.vdt
-soon has_opened piped.vdt
-soon grep -q '^State:.S' "/proc/$job/status"
-ends_with INT 3 'the trace is cut: the reading was interrupted'
+# interrupt_show TEXT ARGUMENT...: once it has read all that there is.
+interrupt_show() {
+  text=$1
+  shift
+  feed piped.vdt
+  start show piped.vdt "$@"
+  soon has_opened piped.vdt
+  soon is_asleep
+  ends_with INT 3 "$text"
+}
+cut='the trace is cut: the reading was interrupted'
+echo old >kept.jsonl
+cp run.vdt start
+interrupt_show "$cut" --stats
+interrupt_show "$cut" --actor /nobody
+interrupt_show "$cut" --causes 1000000
+interrupt_show "$cut" --causes 10
+says '10  '
+interrupt_show '"verdict":"inconclusive",.*"cut":"the reading was interrupted"}$' --json
+interrupt_show 'Note over a0: the trace is cut' --format mermaid
+interrupt_show "$cut" --format perfetto
+says '"name":"withdraw"'
+interrupt_show 'the page is cut after event [1-9].*</script>$' --html --spec "$specs/bank/bank.vd"
+interrupt_show '{"end":"cut"' --format jsonl
+mv output cut.jsonl
+has_status 3 "$vedette" check "$specs/bank/bank.vd" cut.jsonl
+says "$cut"
+interrupt_show 'kept.jsonl is not written' -o kept.jsonl
+[ "$(cat kept.jsonl)" = old ]
+
+# Nobody ever opens this one to write.
+mkfifo unopened
+start show --json unopened
+ends_with TERM 3 '"cut": "the reading was interrupted before the trace began"'
+
+# The wait for a model cannot be ended, so it is killed. That takes a second, which the rest shares.
+(
+  mkdir aside
+  cd aside
+  start verify ../unopened
+  soon is_asleep
+  ends_with TERM 143
+) &
+aside=$!
 
 # The traces of nodes, before the first has its declarations.
 head -c 20 run.vdt >start
@@ -104,21 +147,33 @@ for ending in 'INT 3' 'HUP 129'; do
 done
 [ "$(cat kept.aut)" = old ]
 
-# Each of these notes its number, and this Z3 never answers.
+# Each of these notes its number, and but for the bank never answers.
 mkdir bin
 printf '#!/bin/sh\necho $$ >>processes\nexec sleep 60\n' >bin/z3
 printf '#!/bin/sh\necho $$ >>processes\nexec "%s"\n' "$bank" >bin/bank
+cp bin/z3 bin/dot
+cp bin/z3 bin/laggard
 chmod +x bin/*
 PATH=$scratch/bin:$PATH
+mkdir temporary
+export TMPDIR="$scratch/temporary"
+# interrupt_parent TEXT ARGUMENT...
 interrupt_parent() {
+  text=$1
+  shift
   rm -f processes
   start "$@"
   soon test -s processes
-  ends_with INT 3 'it was interrupted'
+  ends_with INT 3 "$text"
+  [ -z "$(ls temporary)" ] || fail "$1 left a temporary file"
   while read -r process; do
     [ ! -e "/proc/$process" ] || fail "$1 left a process"
   done <processes
 }
-interrupt_parent prove "$specs/bank/account.rebeca" "$specs/bank/proof.vd"
-interrupt_parent test --allow cycle --time 1h -- bank
-interrupt_parent mutate --allow cycle --schedules 100000 -- bank
+interrupt_parent 'it was interrupted' prove "$specs/bank/account.rebeca" "$specs/bank/proof.vd"
+interrupt_parent 'it was interrupted' test --allow cycle --time 1h -- bank
+interrupt_parent 'it was interrupted' mutate --allow cycle --schedules 100000 -- bank
+interrupt_parent 'it was interrupted' test --patience 1h -- laggard
+interrupt_parent 'doors.svg is not written' draw doors.vd -o doors.svg
+interrupt_parent 'the replay was ended before it began' replay run.vdt -- laggard
+wait $aside

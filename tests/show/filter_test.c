@@ -76,8 +76,8 @@ Test(filter, a_file_is_written_whole_or_not_at_all) {
 
 Test(filter, an_interrupted_run_leaves_no_file) {
   expect_run("mkdir to; mkfifo in; \"$VEDETTE\" show in -o to/out & exec 3>in; "
-             "ls -A to; kill $!; wait $! 2>/dev/null; [ $? = 143 ] && rmdir to",
-             0, ".vedette-", NULL);
+             "ls -A to; kill $!; wait $! 2>/dev/null; [ $? = 3 ] && rmdir to",
+             0, ".vedette-", "to/out is not written");
 }
 
 Test(filter, options_that_contradict_are_refused) {

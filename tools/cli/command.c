@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "tools/colour.h"
+#include "tools/interruption.h"
 #include "tools/view/json.h"
 
 vd_exit_status complain_of_usage(const struct command *command, const char *format, ...) {
@@ -19,6 +20,11 @@ vd_exit_status complain_of_usage(const struct command *command, const char *form
 
 bool names_file(const char *output) {
   return output && strcmp(output, "-") != 0;
+}
+
+vd_exit_status report_unwritten(const char *output) {
+  (void)complain("inconclusive: " INTERRUPTED ", so %s is not written", output);
+  return VD_EXIT_INCONCLUSIVE;
 }
 
 vd_exit_status conclude_in_json(json_t *object, vd_exit_status verdict) {

@@ -64,6 +64,9 @@ vd_exit_status command_run(const struct command *command, int count, const char 
 /* False for NULL and "-", which are standard output. */
 bool names_file(const char *output);
 
+/* Says that an interruption came before the file was whole, and returns VD_EXIT_INCONCLUSIVE. */
+vd_exit_status report_unwritten(const char *output);
+
 /* Each prints a result, releases it, and returns the verdict, unless it lacked memory. */
 vd_exit_status conclude_in_json(json_t *object, vd_exit_status verdict);
 vd_exit_status conclude_in_text(struct text *report, vd_exit_status verdict);

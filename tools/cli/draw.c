@@ -11,6 +11,7 @@
 #include "tools/draw/graphviz.h"
 #include "tools/draw/network.h"
 #include "tools/draw/spec.h"
+#include "tools/interruption.h"
 
 static struct {
   char *output;
@@ -29,11 +30,17 @@ static vd_exit_status deliver(const struct text *graph) {
   struct text error = {0};
   if (graph->failed)
     return complain_of_memory();
-  if (!names_file(given.output))
+  if (!names_file(given.output)) {
     fputs(vd__text_string(graph), stdout);
-  else if (!picture_write(given.output, picture_format_of(given.output), graph, &error))
+    return VD_EXIT_PASS;
+  }
+  catch_interruptions();
+  if (picture_write(given.output, picture_format_of(given.output), graph, &error))
+    return VD_EXIT_PASS;
+  if (!was_interrupted())
     return complain_with(&error);
-  return VD_EXIT_PASS;
+  vd__text_free(&error);
+  return report_unwritten(given.output);
 }
 
 static bool chooses(struct wish *wish, const char *name) {

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "tools/cli/graph_job.h"
+#include "tools/cli/misspelling.h"
 #include "tools/export/promela.h"
 #include "tools/export/smv.h"
 #include "tools/replace.h"
@@ -22,7 +23,7 @@ static vd_exit_status write_graph(struct job *job, FILE *out, bool is_fc2) {
   vd_exit_status status = graph_job_unfold(&job->graphs, &job->dossier, &lts);
   if (status == VD_EXIT_PASS)
     status = is_fc2
-                 ? graph_print_fc2(out, &lts, alphabet)
+                 ? graph_print_fc2(out, &lts, alphabet, &job->graphs.effort)
                  : graph_print_aut(out, &lts, alphabet, job->dossier.dialect, &job->graphs.effort);
   lts_free(&lts);
   return status;
@@ -68,7 +69,7 @@ static vd_exit_status write_promela(struct job *job, FILE *out) {
              : complain_with(&error);
 }
 
-/* Each fails as graph_file_read does, and has then written nothing. */
+/* Each fails as graph_file_read does, and has then written nothing, unless it was interrupted. */
 static const struct format {
   const char *name;
   vd_exit_status (*write)(struct job *job, FILE *out);
@@ -96,7 +97,7 @@ static vd_exit_status run(const char *const *operands) {
          !(given.format && strcmp(format->name, given.format) == 0))
     format++;
   if (format == formats + COUNT_OF(formats))
-    return complain_of_usage(&export_command, "--to takes smv, promela, aut or fc2");
+    return refuse_choice(&export_command, "--to", given.format);
   if (!spares_models(given.output, operands))
     return VD_EXIT_BAD_INPUT;
   struct job job = {.dossier = {&export_command, &job.graphs.effort, .purpose = PURPOSE_GRAPH}};

@@ -19,7 +19,7 @@ static int copy(int source, const char *path) {
   const int target = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (target < 0)
     return errno;
-  int error = copy_all(source, target) ? 0 : errno;
+  int error = copy_all(source, read, target) ? 0 : errno;
   if (close(target) != 0 && !error)
     error = errno;
   return error;

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tools/cli/misspelling.h"
+#include "tools/interruption.h"
 #include "tools/lts/fc2/fc2.h"
 #include "tools/progress.h"
 #include "tools/replace.h"
@@ -20,7 +22,7 @@ bool dialect_choose(const struct command *command, struct aut_dialect *dialect) 
   *dialect = (struct aut_dialect){.internal = given_internal, .is_strict = given_internal != NULL};
   return !given_internal || strcmp(given_internal, "i") == 0 ||
          strcmp(given_internal, "tau") == 0 ||
-         !complain_of_usage(command, "--internal takes i or tau");
+         !refuse_choice(command, "--internal", given_internal);
 }
 
 vd_exit_status graph_file_read(const char *path, struct lts *lts, struct alphabet *alphabet,
@@ -51,6 +53,10 @@ static void warn_of_visible(const char *name, const char *internal) {
                  internal);
 }
 
+static vd_exit_status conclude_writing(struct effort *effort) {
+  return effort_needs(effort, !was_interrupted(), CUT_TIME) ? VD_EXIT_PASS : VD_EXIT_INCONCLUSIVE;
+}
+
 vd_exit_status graph_print_aut(FILE *out, const struct lts *lts, const struct alphabet *alphabet,
                                struct aut_dialect dialect, struct effort *effort) {
   if (!dialect.internal)
@@ -62,10 +68,12 @@ vd_exit_status graph_print_aut(FILE *out, const struct lts *lts, const struct al
   if (has_visible(lts, alphabet, other))
     warn_of_visible(other, dialect.internal);
   progress_make_way(out);
-  return aut_write(out, lts, alphabet, dialect, effort) ? VD_EXIT_PASS : VD_EXIT_INCONCLUSIVE;
+  return aut_write(out, lts, alphabet, dialect, effort) ? conclude_writing(effort)
+                                                        : VD_EXIT_INCONCLUSIVE;
 }
 
-vd_exit_status graph_print_fc2(FILE *out, const struct lts *lts, const struct alphabet *alphabet) {
+vd_exit_status graph_print_fc2(FILE *out, const struct lts *lts, const struct alphabet *alphabet,
+                               struct effort *effort) {
   const bool has_i = has_visible(lts, alphabet, "i");
   const bool has_tau = has_visible(lts, alphabet, "tau");
   if (has_i && has_tau)
@@ -75,7 +83,7 @@ vd_exit_status graph_print_fc2(FILE *out, const struct lts *lts, const struct al
     warn_of_visible(has_i ? "i" : "tau", has_i ? "tau" : "i");
   progress_make_way(out);
   fc2_write(out, lts, alphabet);
-  return VD_EXIT_PASS;
+  return conclude_writing(effort);
 }
 
 vd_exit_status graph_file_write(const char *path, const struct lts *lts,
@@ -88,7 +96,7 @@ vd_exit_status graph_file_write(const char *path, const struct lts *lts,
   if (!file)
     return complain_with(&error);
   const vd_exit_status status = names_fc2(path)
-                                    ? graph_print_fc2(file, lts, alphabet)
+                                    ? graph_print_fc2(file, lts, alphabet, effort)
                                     : graph_print_aut(file, lts, alphabet, dialect, effort);
   return replacement_close(file, path, status == VD_EXIT_PASS, &error) ? status
                                                                        : complain_with(&error);

@@ -33,6 +33,7 @@ vd_exit_status graph_file_write(const char *path, const struct lts *lts,
 /* It refuses to give a visible action the internal one's name, and warns if it has the other. */
 vd_exit_status graph_print_aut(FILE *out, const struct lts *lts, const struct alphabet *alphabet,
                                struct aut_dialect dialect, struct effort *effort);
-vd_exit_status graph_print_fc2(FILE *out, const struct lts *lts, const struct alphabet *alphabet);
+vd_exit_status graph_print_fc2(FILE *out, const struct lts *lts, const struct alphabet *alphabet,
+                               struct effort *effort);
 
 #endif

@@ -140,6 +140,7 @@ static vd_exit_status lint_files(const char *const *operands, const struct model
   for (; operands[count]; count++) {
     const vd_exit_status status = lint_file(operands[count], model, entries);
     worst = MAX(worst, status);
+    (void)fflush(stdout); /* since a signal may kill the command at the next file */
   }
 
   const char *verdict = worst == VD_EXIT_BAD_INPUT ? NULL : verdict_name(worst);

@@ -6,7 +6,9 @@
 #include "base/size.h"
 #include "tools/cli/check_options.h"
 #include "tools/cli/command.h"
+#include "tools/cli/misspelling.h"
 #include "tools/input/trace_file.h"
+#include "tools/interruption.h"
 #include "tools/replay/launch.h"
 #include "tools/view/json.h"
 
@@ -34,7 +36,7 @@ static bool find_violation(struct trace_file *trace, const struct unit *unit, ui
   vd__checker_free(checker);
   if (*event == 0 && status == READER_FAILED)
     return !complain_with(&trace->error);
-  return *event != 0 ||
+  return *event != 0 || was_interrupted() ||
          !complain("--until violation: the trace violates no spec of %s", given.spec);
 }
 
@@ -63,7 +65,8 @@ static bool prepare(struct launch *launch, bool seeks_violation) {
 static enum replay_outcome explain_early_end(const struct launch *launch,
                                              const struct landing *landing, struct text *out) {
   const struct board *board = &landing->board;
-  const bool is_interrupted = landing->signal == SIGINT || landing->signal == SIGTERM;
+  const bool is_interrupted =
+      was_interrupted() || landing->signal == SIGINT || landing->signal == SIGTERM;
   const bool has_stalled = landing->has_stalled && (board->turn != 0 || !board->is_cut);
   if (launch->wants_debugger || is_interrupted)
     vd__text_add(out, "the replay was ended");
@@ -98,6 +101,10 @@ static enum replay_outcome explain(const struct launch *launch, const struct lan
   const enum replay_outcome outcome = board->outcome;
   if (outcome == REPLAY_UNDER_WAY)
     return explain_early_end(launch, landing, out);
+  if (outcome == REPLAY_NOT_BEGUN && was_interrupted()) {
+    vd__text_add(out, "the replay was ended before it began");
+    return REPLAY_BLOCKED;
+  }
   if (outcome == REPLAY_NOT_BEGUN) {
     vd__text_add(out, "the program ended without starting a runtime that could replay the trace");
     return REPLAY_REFUSED;
@@ -148,6 +155,7 @@ static vd_exit_status conclude(const struct launch *launch, const struct landing
 }
 
 static vd_exit_status run(const char *const *operands) {
+  static const char *const stops[] = {"an event's number", "violation", "divergence"};
   struct launch launch = {.trace = operands[0],
                           .program = operands + 1,
                           .only = given.only,
@@ -158,17 +166,17 @@ static vd_exit_status run(const char *const *operands) {
     return complain_of_usage(&replay_command, "--until violation needs --spec");
   if (given.until && !seeks_violation && strcmp(given.until, "divergence") != 0 &&
       (!vd__count_parse(given.until, &launch.until) || launch.until == 0))
-    return complain_of_usage(
-        &replay_command,
-        "--until takes an event's number, `violation` or `divergence`, and not `%s`", given.until);
+    return refuse_word(&replay_command, "--until", given.until, strlen(given.until), stops,
+                       COUNT_OF(stops));
   if (given.only && given.only[0] != '/')
     return complain_of_usage(&replay_command,
                              "--only takes a path such as /bank/alice, and not `%s`", given.only);
+  catch_interruptions();
   if (!prepare(&launch, seeks_violation))
     return VD_EXIT_BAD_INPUT;
   struct landing landing = {0};
   struct text error = {0};
-  const vd_exit_status status = launch_program(&launch, &landing, &error)
+  const vd_exit_status status = was_interrupted() || launch_program(&launch, &landing, &error)
                                     ? conclude(&launch, &landing)
                                     : complain("%s", vd__text_string(&error));
   vd__text_free(&error);

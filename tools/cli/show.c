@@ -4,6 +4,7 @@
 
 #include "base/size.h"
 #include "tools/cli/command.h"
+#include "tools/cli/misspelling.h"
 #include "tools/cli/show_page.h"
 #include "tools/interruption.h"
 #include "tools/out_of_memory.h"
@@ -67,8 +68,6 @@ static struct show_view *make_perfetto_view(const struct job *job) {
   return perfetto_view(MIN(job->selection.last, job->effect ? job->effect : UINT64_MAX));
 }
 
-#define FORMAT_NAMES "text, jsonl, mermaid, perfetto or html"
-
 static const struct format {
   const char *name;
   const char *extension; /* of an output file that implies it, or NULL */
@@ -109,10 +108,8 @@ static bool choose_view(struct job *job) {
   if (given.is_html && given.format && strcasecmp(given.format, "html") != 0)
     return refuse_together("--html", "--format");
   const struct format *format = chosen_format();
-  if (!format) {
-    complain_of_usage(&show_command, "--format takes " FORMAT_NAMES ", not `%s`", given.format);
-    return false;
-  }
+  if (!format)
+    return !refuse_choice(&show_command, "--format", given.format);
   if (format != &formats[0] && text_option())
     return refuse_together(text_option(), format->name);
   if (given.wants_declarations && given.wants_statistics)
@@ -169,36 +166,62 @@ static void keep_private(const char *trace) {
   umask(umask(others) | barred);
 }
 
-static bool show_in_file(struct job *job, const char *path) {
-  if (is_same_file(path, job->path))
-    return fail_to_write(&job->error, path, "it is the trace");
-  if (given.page.spec_path && is_same_file(path, given.page.spec_path))
-    return fail_to_write(&job->error, path, "it is the spec");
+static vd_exit_status show_on_standard_output(struct job *job) {
+  const bool is_shown = show(job, stdout);
+  if (!was_interrupted() || (!is_shown && (job->error.length > 0 || ferror(stdout))))
+    return is_shown ? VD_EXIT_PASS : VD_EXIT_BAD_INPUT;
+  if (is_shown)
+    return VD_EXIT_INCONCLUSIVE;
+  const char *reason = "the reading was interrupted before the trace began";
+  if (given.is_json)
+    return conclude_in_json(
+        json_pack("{s:s, s:i, s:s}", "verdict", "inconclusive", "events", 0, "cut", reason),
+        VD_EXIT_INCONCLUSIVE);
+  complain("inconclusive: %s", reason);
+  return VD_EXIT_INCONCLUSIVE;
+}
+
+static FILE *open_output(struct job *job, const char *path) {
+  const char *role = is_same_file(path, job->path) ? "it is the trace"
+                     : given.page.spec_path && is_same_file(path, given.page.spec_path)
+                         ? "it is the spec"
+                         : NULL;
+  if (role) {
+    fail_to_write(&job->error, path, role);
+    return NULL;
+  }
   keep_private(job->path);
-  FILE *out = replacement_open(path, &job->error);
+  return replacement_open(path, &job->error);
+}
+
+/* To Make, and to anyone who does not read its end, a file that is cut would pass for whole. */
+static vd_exit_status show_in_file(struct job *job, const char *path) {
+  FILE *out = open_output(job, path);
   if (!out)
-    return false;
+    return VD_EXIT_BAD_INPUT;
   const bool is_shown = show(job, out);
-  return replacement_close(out, path, is_shown, &job->error) && is_shown;
+  const bool is_interrupted = was_interrupted();
+  if (!replacement_close(out, path, is_shown && !is_interrupted, &job->error))
+    return VD_EXIT_BAD_INPUT;
+  if (!is_interrupted)
+    return is_shown ? VD_EXIT_PASS : VD_EXIT_BAD_INPUT;
+  return report_unwritten(path);
 }
 
 static vd_exit_status run(const char *const *operands) {
   struct job job = {.path = operands[0], .selection.last = UINT64_MAX};
-  /* The other forms come out as they are read, or need the whole trace. */
-  if (given.wants_statistics && !given.causes)
-    catch_interruptions();
-  const bool is_shown =
-      choose_events(&job) && choose_view(&job) &&
-      (names_file(given.output) ? show_in_file(&job, given.output) : show(&job, stdout));
+  vd_exit_status status = VD_EXIT_BAD_INPUT;
+  catch_interruptions();
+  if (choose_events(&job) && choose_view(&job))
+    status =
+        names_file(given.output) ? show_in_file(&job, given.output) : show_on_standard_output(&job);
   if (job.error.length > 0)
     complain_with(&job.error);
   if (job.view)
     job.view->free(job.view);
   selection_free(&job.selection);
   free(job.causes.words);
-  if (was_interrupted())
-    return VD_EXIT_INCONCLUSIVE;
-  return is_shown ? VD_EXIT_PASS : VD_EXIT_BAD_INPUT;
+  return status;
 }
 
 const struct command show_command = {

@@ -74,7 +74,7 @@ bool show_page(const char *path, const struct page_request *request, struct sele
   if (is_shown)
     is_shown = show_pass_and_free(path, selection, page_view(&verdict, &essentials, &omitted_count),
                                   out, error);
-  if (is_shown && omitted_count > 0)
+  if (is_shown && omitted_count > 0 && !was_interrupted())
     complain("note: the page leaves out %" PRIu64 " event%s, to stay within --max-events %" PRIu64,
              omitted_count, plural(omitted_count), essentials.most);
   free(essentials.set.words);

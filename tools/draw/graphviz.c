@@ -3,6 +3,8 @@
 #include "tools/draw/graphviz.h"
 
 #include <errno.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,6 +12,7 @@
 #include <unistd.h>
 
 #include "tools/descriptor.h"
+#include "tools/interruption.h"
 #include "tools/program.h"
 #include "tools/replace.h"
 
@@ -42,13 +45,35 @@ static int start_dot(pid_t *child, enum picture_format format, int input, int ou
   return spawn_program(child, (char *[]){name, option, NULL}, input, output, STDERR_FILENO);
 }
 
+static volatile sig_atomic_t running_dot; /* or 0 */
+
+static void kill_dot(void) {
+  if (running_dot > 0)
+    (void)kill(running_dot, SIGKILL);
+}
+
+/* As waitpid, but that an interruption ends the child. */
+static pid_t await_dot(pid_t child, int *status) {
+  enum { LOOK_MILLISECONDS = 5 };
+  running_dot = child;
+  tidy_before_dying(kill_dot);
+  pid_t ended;
+  while ((ended = waitpid(child, status, WNOHANG)) == 0) {
+    if (was_interrupted())
+      kill_dot();
+    (void)poll(NULL, 0, LOOK_MILLISECONDS);
+  }
+  running_dot = 0;
+  return ended;
+}
+
 static bool run_dot(enum picture_format format, int input, int output, struct text *error) {
   pid_t child;
   int status;
   const int number = start_dot(&child, format, input, output);
   if (number != 0)
     return fail_to_run(error, number);
-  if (waitpid(child, &status, 0) < 0)
+  if (await_dot(child, &status) < 0)
     return fail_to_run(error, errno);
   if (WIFSIGNALED(status))
     vd__text_printf(error, "vedette: Graphviz's `dot` died: %s", strsignal(WTERMSIG(status)));

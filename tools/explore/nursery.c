@@ -12,6 +12,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "tools/interruption.h"
+
 void nursery_drop_board(struct nursery *nursery) {
   if (nursery->board)
     (void)munmap(nursery->board, sizeof(struct board));
@@ -64,6 +67,7 @@ static void give_spec(struct given_spec *given, const char *path) {
 /* Returns 0 or an errno. */
 static int launch(struct nursery *nursery, const struct nursery_order *order) {
   nursery_drop_board(nursery);
+  nursery->has_greeted = false;
   const int file = memfd_create("vedette", MFD_CLOEXEC);
   if (file < 0)
     return errno;
@@ -87,23 +91,35 @@ static int launch(struct nursery *nursery, const struct nursery_order *order) {
   return error;
 }
 
-static bool await_greeting(const struct nursery *nursery, const struct nursery_order *order,
+/* False if an interruption ends the wait. */
+static bool await_line(struct pollfd *line, const struct nursery_order *order) {
+  enum { LOOK_MILLISECONDS = 50 };
+  const instant deadline = instant_after(real_time(), MAX(order->patience, VD_SECONDS(5)));
+  while (poll(line, 1, LOOK_MILLISECONDS) != 1 && real_time() < deadline)
+    if (order->is_interruptible && was_interrupted())
+      return false;
+  return true;
+}
+
+static bool await_greeting(struct nursery *nursery, const struct nursery_order *order,
                            struct text *error) {
-  const int patience = (int)MIN(MAX(order->patience / VD_MILLISECONDS(1), 5000), INT_MAX);
+  struct pollfd line = {nursery->line, POLLIN, 0};
+  if (!await_line(&line, order))
+    return true;
   uint64_t layout = 0;
-  if (TEMP_FAILURE_RETRY(poll(&(struct pollfd){nursery->line, POLLIN, 0}, 1, patience)) != 1 ||
-      read(nursery->line, &layout, sizeof layout) != sizeof layout)
+  if (!line.revents || read(nursery->line, &layout, sizeof layout) != sizeof layout)
     vd__text_printf(error, "%s does not load a Vedette library that can be driven",
                     order->command[0]);
   else if (layout != BOARD_LAYOUT)
     vd__text_printf(error, "%s has the library of another release than this command's",
                     order->command[0]);
-  return layout == BOARD_LAYOUT;
+  nursery->has_greeted = layout == BOARD_LAYOUT;
+  return nursery->has_greeted;
 }
 
 bool nursery_start(struct nursery *nursery, const struct nursery_order *order, struct text *error) {
-  const int failure = launch(nursery, order);
+  const int failure = nursery->leader ? 0 : launch(nursery, order);
   if (failure)
     vd__text_printf(error, "cannot run %s: %s", order->command[0], strerror(failure));
-  return !failure && await_greeting(nursery, order, error);
+  return !failure && (nursery->has_greeted || await_greeting(nursery, order, error));
 }

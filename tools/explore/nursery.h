@@ -9,8 +9,9 @@
 
 /* All zeroes is one that has not been started. */
 struct nursery {
-  pid_t leader; /* the process or its script, which has a group of its own; or 0 */
-  int line;     /* with a leader: -1 once it has been closed */
+  pid_t leader;     /* the process or its script, which has a group of its own; or 0 */
+  int line;         /* with a leader: -1 once it has been closed */
+  bool has_greeted; /* so it takes runs */
   struct board *board;
 };
 
@@ -19,10 +20,12 @@ struct nursery_order {
   const char *spec;           /* the path that the program is given, or NULL */
   int output;                 /* gets what it prints; -1 to discard that */
   vd_duration patience;
+  bool is_interruptible;
 };
 
-/* For one with no leader: gives it one, and a new board. False with a line in `error`. Even then it
- * may have a leader, whom the caller must end. */
+/* Gives it a leader and a new board, if it has none, and awaits its greeting, unless the order lets
+ * an interruption end that. False with a line in `error`. Even then it may have a leader, whom the
+ * caller must end. */
 bool nursery_start(struct nursery *nursery, const struct nursery_order *order, struct text *error);
 
 void nursery_drop_board(struct nursery *nursery);

@@ -170,8 +170,8 @@ struct run *pool_prepare(struct pool *pool, struct text *error) {
   while (slot->state != SLOT_VACANT)
     slot++;
   const struct nursery_order order = {pool->options.command, pool->options.spec, pool->output[1],
-                                      pool->options.allowance.patience};
-  if (!slot->nursery.leader && !nursery_start(&slot->nursery, &order, error))
+                                      pool->options.allowance.patience, pool->is_interruptible};
+  if (!nursery_start(&slot->nursery, &order, error))
     return NULL;
   slot->run.board = slot->nursery.board;
   return &slot->run;
@@ -186,7 +186,14 @@ void pool_start(struct pool *pool, struct run *run) {
   slot->start = slot->last_pulse = slot->last_weighing = real_time();
   slot->ending = (struct ending){.allowance = pool->options.allowance};
   pool->busy++;
-  (void)send(slot->nursery.line, "", 1, MSG_NOSIGNAL);
+  if (slot->nursery.has_greeted) {
+    (void)send(slot->nursery.line, "", 1, MSG_NOSIGNAL);
+    return;
+  }
+  /* An interruption came while the program started, so the run is as one that was killed. */
+  slot->state = SLOT_ENDED;
+  slot->ending.blow = BLOW_OVERDUE;
+  slot->ending.wait_status = W_EXITCODE(0, SIGKILL);
 }
 
 /* A limit inside the program would make its allocations fail, and what followed would be taken for

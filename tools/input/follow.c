@@ -30,16 +30,6 @@ static bool is_missing(const char *path) {
   return access(path, F_OK) != 0 && errno == ENOENT;
 }
 
-/* An ordinary open of a named pipe waits for its writer, and no signal here would end that. */
-static int open_at_once(const char *path) {
-  const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0)
-    complain("cannot open %s: %s", path, strerror(errno));
-  else
-    (void)fcntl(descriptor, F_SETFL, 0);
-  return descriptor;
-}
-
 int follow_open(const char *path) {
   catch_interruptions();
   if (strcmp(path, "-") == 0)
@@ -48,7 +38,7 @@ int follow_open(const char *path) {
     complain("waiting for %s to be created", path);
   while (!was_interrupted() && is_missing(path))
     pause_briefly();
-  return was_interrupted() ? -1 : open_at_once(path);
+  return was_interrupted() ? -1 : input_open(path);
 }
 
 static bool is_locked(int descriptor) {

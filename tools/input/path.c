@@ -11,11 +11,20 @@
 #include "monitor/trace/format.h"
 #include "tools/complaint.h"
 #include "tools/descriptor.h"
+#include "tools/interruption.h"
 
 static bool is_input_copied;
 
 const char *input_name(const char *path) {
   return strcmp(path, "-") == 0 ? "(standard input)" : path;
+}
+
+/* An ordinary open of a named pipe waits for its writer, and no interruption would end that. */
+static int open_at_once(const char *path) {
+  const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor >= 0)
+    (void)fcntl(descriptor, F_SETFL, 0);
+  return descriptor;
 }
 
 int input_open(const char *path) {
@@ -25,8 +34,7 @@ int input_open(const char *path) {
   }
   if (is_input_copied && strcmp(path, "-") == 0)
     lseek(STDIN_FILENO, 0, SEEK_SET);
-  const int descriptor =
-      strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+  const int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open_at_once(path);
   struct stat status;
   if (descriptor >= 0 && !(fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)))
     return descriptor;
@@ -45,7 +53,8 @@ bool input_make_rereadable(const char **path) {
   if (descriptor < 0)
     return false;
   const int copy = open_nameless_file();
-  is_input_copied = copy >= 0 && copy_all(descriptor, copy) && dup2(copy, STDIN_FILENO) >= 0;
+  is_input_copied = copy >= 0 && copy_all(descriptor, read_until_interrupted, copy) &&
+                    dup2(copy, STDIN_FILENO) >= 0;
   if (!is_input_copied)
     complain("cannot copy %s to a temporary file: %s", input_name(*path), strerror(errno));
   if (copy >= 0)

@@ -7,11 +7,13 @@
 /* What messages call it. */
 const char *input_name(const char *path);
 
-/* A new descriptor that reads it, or -1 after saying why not. */
+/* A new descriptor that reads it, or -1 after saying why not. A named pipe may have no writer
+ * yet, so it is to be read through tools/interruption.h, which waits for one. */
 int input_open(const char *path);
 
 /* Lets it be opened at its start again and again. One that is no regular file is copied to a
- * temporary one, which becomes standard input. False after saying why not. */
+ * temporary one, which becomes standard input. An interruption cuts the copy. False after saying
+ * why not. */
 bool input_make_rereadable(const char **path);
 
 /* Whether writing `output` would overwrite it. */

@@ -8,7 +8,6 @@
 #include "tools/complaint.h"
 #include "tools/input/follow.h"
 #include "tools/input/path.h"
-#include "tools/interruption.h"
 #include "tools/progress.h"
 
 static void show_progress(uint64_t bytes, uint64_t events, bool is_over) {
@@ -50,7 +49,13 @@ static bool open_reader(struct trace_file *trace, int descriptor, const char *pa
 }
 
 bool trace_file_open(struct trace_file *trace, const char *path) {
-  return trace_file_adopt(trace, input_open(path), path, NULL);
+  const int descriptor = input_open(path);
+  const struct reader_options options = {.read = size_of(descriptor) > 0 ? read
+                                                                         : read_until_interrupted};
+  if (!open_reader(trace, descriptor, path, options, NULL))
+    return false;
+  trace->grace = was_interrupted() ? EVENTS_OF_GRACE : 0;
+  return true;
 }
 
 bool trace_file_follow(struct trace_file *trace, const char *path) {
@@ -96,11 +101,16 @@ void trace_file_doubt(const struct trace_file *trace, bool is_cut, struct text *
     vd__text_printf(doubt, "the trace is cut: %s", why_cut(trace));
 }
 
+/* After an interruption, the reader may not have come to its end. */
 static vd_duration longest(const struct trace_file *trace) {
+  if (was_interrupted())
+    return VD_FOREVER;
   return trace->import ? import_longest(trace->import) : vd__reader_longest(trace->reader);
 }
 
 static enum reader_status next(struct trace_file *trace, struct event *event) {
+  if (trace_file_must_stop(trace, trace->event_count))
+    return READER_CUT;
   return UNLIKELY(trace->import) ? import_next(trace->import, event)
                                  : vd__reader_next(trace->reader, event);
 }

@@ -29,7 +29,8 @@ bool aut_is_internal(struct aut_dialect *dialect, const char *bytes, size_t leng
 bool aut_read(struct aut_input input, struct lts *lts, struct alphabet *alphabet,
               struct aut_dialect *dialect, struct effort *effort);
 
-/* After a failure it has written nothing. The caller asks the stream for its own errors. */
+/* After a failure it has written nothing. The caller asks the stream for its own errors, and
+ * was_interrupted whether it may have stopped short. */
 bool aut_write(FILE *out, const struct lts *lts, const struct alphabet *alphabet,
                struct aut_dialect dialect, struct effort *effort);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/interruption.h"
 #include "tools/lts/action.h"
 #include "tools/lts/aut.h"
 
@@ -54,7 +55,7 @@ static void write_edges(FILE *out, const struct lts *lts, const struct middles *
       next = mempcpy(next + opening_length, spellings + start[0], start[1] - start[0]);
       next = mempcpy(put_number(next, edge->target), ")\n", 2);
       if (next >= buffer + BUFFER_SIZE) {
-        if (fwrite(buffer, (size_t)(next - buffer), 1, out) != 1)
+        if (fwrite(buffer, (size_t)(next - buffer), 1, out) != 1 || was_interrupted())
           return;
         next = buffer;
       }

@@ -1,6 +1,7 @@
 /* The view of a trace as one HTML page. */
 #include "tools/page/page.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "tools/out_of_memory.h"
@@ -173,10 +174,23 @@ static bool add_event(struct show_view *view, const struct showing *showing, str
   return write_json(page, showing, json);
 }
 
+/* NULL if there is none. The page may end before the check did. */
+static json_t *doubt_to_json(struct page *page, const struct showing *showing) {
+  const char *doubt = page->verdict->doubt.bytes;
+  if (!showing->is_interrupted)
+    return json_from_text(doubt);
+  json_t *json = json_sprintf(
+      "%s%sthe page is cut after event %" PRIu64 ": %s", doubt ? doubt : "", doubt ? "; " : "",
+      MIN(showing->event_count, page->verdict->event_count), showing->why_cut);
+  page->has_failed |= !json;
+  return json;
+}
+
 static bool end_page(struct show_view *view, const struct showing *showing) {
   struct page *page = page_of(view);
   const struct page_verdict *verdict = page->verdict;
   fputs("\n]</script>\n<script type=\"application/json\" id=\"run\">", showing->out);
+  json_t *doubt = doubt_to_json(page, showing);
   // clang-format off
   json_t *run = json_pack("{s:o, s:I, s:I, s:I, s:b, s:o?, s:O, s:o}",
                           "name", json_from_text(showing->name),
@@ -184,7 +198,7 @@ static bool end_page(struct show_view *view, const struct showing *showing) {
                           "omittedCount", (json_int_t)*page->omitted_count,
                           "lastGap", (json_int_t)page->gap,
                           "isFiltered", showing->is_filtered,
-                          "doubt", json_from_text(verdict->doubt.bytes),
+                          "doubt", doubt,
                           "actors", page->actors,
                           "check", page_verdict_to_json(verdict));
   // clang-format on

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,10 +13,12 @@
 #include <uv.h>
 
 #include "base/clock.h"
+#include "tools/interruption.h"
 #include "vedette/types.h"
 
 /* A step may take this much longer than it did, since a build for debugging is slower. */
 enum { SLOWDOWN = 4, WATCH_PERIOD_MS = 100 };
+#define PATIENCE_AT_END VD_MILLISECONDS(500)
 #define LEAST_PATIENCE VD_SECONDS(5)
 #define PATIENCE_AT_CUT VD_SECONDS(1)
 
@@ -36,7 +39,12 @@ struct child {
   struct landing *landing;
   uint64_t steps;
   instant last_step;
+  instant last_chance; /* to end by itself after an interruption, or 0 */
 };
+
+/* For a signal that kills the command. Each is NULL while there is none. */
+static const struct folder *volatile open_folder;
+static const struct child *volatile running_child;
 
 /* Gives the descriptor of a new file of `size` zeroes, or -1. */
 static int create_file(const char *path, off_t size) {
@@ -49,7 +57,7 @@ static int create_file(const char *path, off_t size) {
   return -1;
 }
 
-/* False with errno set. Either way, remove_folder follows. */
+/* False with errno set. Either way, remove_folder follows, and any board is to be unmapped. */
 static bool make_folder(struct folder *folder) {
   size_t length = sizeof folder->path / 2;
   if (uv_os_tmpdir(folder->path, &length) != 0) {
@@ -74,8 +82,6 @@ static bool make_folder(struct folder *folder) {
 }
 
 static void remove_folder(const struct folder *folder) {
-  if (folder->board)
-    (void)munmap(folder->board, sizeof *folder->board);
   if (!*folder->board_path)
     return;
   (void)unlink(folder->board_path);
@@ -113,7 +119,33 @@ static void note_exit(uv_process_t *process, int64_t exit_status, int signal) {
   struct child *child = CONTAINER_OF(process, struct child, process);
   child->landing->exit_status = exit_status;
   child->landing->signal = signal;
+  running_child = NULL;
   uv_stop(process->loop);
+}
+
+/* A replay does no I/O, so it has nothing to put in order. A script that started it may have. */
+static void end_child(const struct child *child, int number) {
+  /* Relaxed: see struct board. */
+  if (atomic_load_explicit(&child->board->outcome, memory_order_relaxed) == REPLAY_UNDER_WAY &&
+      child->board->process > 0)
+    (void)kill(child->board->process, SIGKILL);
+  (void)kill(child->process.pid, number);
+}
+
+static void tidy(void) {
+  if (running_child)
+    end_child(running_child, SIGTERM);
+  if (open_folder)
+    remove_folder(open_folder);
+}
+
+static void heed_interruption(struct child *child) {
+  if (child->last_chance == 0) {
+    child->last_chance = real_time() + PATIENCE_AT_END;
+    end_child(child, SIGTERM);
+  } else if (real_time() > child->last_chance) {
+    end_child(child, SIGKILL);
+  }
 }
 
 static bool is_overdue(vd_duration waited, vd_duration pause) {
@@ -121,8 +153,7 @@ static bool is_overdue(vd_duration waited, vd_duration pause) {
                                : (waited - LEAST_PATIENCE) / SLOWDOWN > pause;
 }
 
-static void look_for_stall(uv_timer_t *watch) {
-  struct child *child = CONTAINER_OF(watch, struct child, watch);
+static void look_for_stall(struct child *child) {
   const struct board *board = child->board;
   /* Relaxed, all: see struct board. */
   const uint64_t steps = atomic_load_explicit(&board->steps, memory_order_relaxed);
@@ -135,11 +166,20 @@ static void look_for_stall(uv_timer_t *watch) {
   } else if (is_overdue(real_time() - child->last_step, pause)) {
     child->landing->has_stalled = true;
     (void)uv_kill(board->process, SIGKILL);
-    (void)uv_timer_stop(watch);
   }
 }
 
-/* A terminal's interrupt has reached the program too, and a debugger goes on after it. */
+static void look_at_child(uv_timer_t *watch) {
+  struct child *child = CONTAINER_OF(watch, struct child, watch);
+  if (!running_child)
+    return;
+  if (was_interrupted())
+    heed_interruption(child);
+  else if (!child->landing->has_stalled)
+    look_for_stall(child);
+}
+
+/* A terminal's interrupt has reached the debugger too, which goes on after it. */
 static void pass_on_signal(uv_signal_t *handle, int number) {
   struct child *child = handle->data;
   if (number != SIGINT || !isatty(STDIN_FILENO))
@@ -172,14 +212,18 @@ static int run_child(const struct launch *launch, const char *const *command, st
   int error = uv_loop_init(&loop);
   if (error)
     return error;
-  catch_signal(&loop, child, &child->interruption, SIGINT);
-  catch_signal(&loop, child, &child->termination, SIGTERM);
-  if (!launch->wants_debugger && uv_timer_init(&loop, &child->watch) == 0)
-    (void)uv_timer_start(&child->watch, look_for_stall, WATCH_PERIOD_MS, WATCH_PERIOD_MS);
+  if (launch->wants_debugger) {
+    catch_signal(&loop, child, &child->interruption, SIGINT);
+    catch_signal(&loop, child, &child->termination, SIGTERM);
+  } else if (uv_timer_init(&loop, &child->watch) == 0) {
+    (void)uv_timer_start(&child->watch, look_at_child, WATCH_PERIOD_MS, WATCH_PERIOD_MS);
+  }
   child->last_step = real_time();
   error = uv_spawn(&loop, &child->process, &options);
+  running_child = error ? NULL : child;
   if (!error)
     (void)uv_run(&loop, UV_RUN_DEFAULT);
+  running_child = NULL;
   uv_walk(&loop, close_handle, NULL);
   (void)uv_run(&loop, UV_RUN_DEFAULT);
   (void)uv_loop_close(&loop);
@@ -221,10 +265,15 @@ static bool run_in(const struct folder *folder, const struct launch *launch,
 
 bool launch_program(const struct launch *launch, struct landing *landing, struct text *error) {
   struct folder folder = {0};
+  open_folder = &folder;
+  tidy_before_dying(tidy);
   const bool is_ready = make_folder(&folder) && set_variables(launch, &folder);
   if (!is_ready)
     vd__text_printf(error, "cannot prepare the replay in %s: %s", folder.path, strerror(errno));
   const bool has_run = is_ready && run_in(&folder, launch, landing, error);
   remove_folder(&folder);
+  open_folder = NULL;
+  if (folder.board)
+    (void)munmap(folder.board, sizeof *folder.board);
   return has_run;
 }

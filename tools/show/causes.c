@@ -24,6 +24,8 @@ static bool find(struct show_view *view, const struct showing *showing) {
   struct causes *causes = causes_of(view);
   if (view->has_enough)
     return past_find(causes->past, &causes->number, 1, causes->found, showing->error);
+  if (showing->is_interrupted) /* and no cause is known */
+    return true;
   vd__text_printf(showing->error, "vedette: there is no event %" PRIu64 ": the trace has %" PRIu64,
                   causes->number, showing->event_count);
   return false;

@@ -53,16 +53,18 @@ static bool write_event(struct show_view *view, const struct showing *showing,
 
 static bool write_end(struct show_view *view, const struct showing *showing) {
   const struct export *export = export_of(view);
-  const enum export_ending ending = showing->is_filtered            ? EXPORT_FILTERED
-                                    : showing->status == READER_CUT ? EXPORT_CUT
-                                                                    : EXPORT_COMPLETE;
+  const enum export_ending ending = showing->is_filtered ? EXPORT_FILTERED
+                                    : showing->why_cut   ? EXPORT_CUT
+                                                         : EXPORT_COMPLETE;
   json_t *line =
       json_pack("{s:s, s:I, s:I}", "end", ending_words[ending], "events",
                 (json_int_t) export->event_count, "ticks", (json_int_t) export->tick_count);
-  if (ending == EXPORT_CUT)
-    json_add(&line, "reason", json_string(vd__reader_why_cut(showing->reader)));
+  if (showing->why_cut)
+    json_add(&line, "reason", json_string(showing->why_cut));
   if (ending != EXPORT_FILTERED)
-    json_add(&line, "longest", integer_to_json(vd__reader_longest(showing->reader)));
+    json_add(&line, "longest",
+             integer_to_json(showing->is_interrupted ? VD_FOREVER
+                                                     : vd__reader_longest(showing->reader)));
   return write_line(view, showing, line);
 }
 

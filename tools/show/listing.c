@@ -36,8 +36,8 @@ static bool list_event(struct show_view *view, const struct showing *showing, st
 
 static bool list_ending(struct show_view *view, const struct showing *showing) {
   struct text *line = &listing_of(view)->line;
-  if (showing->status == READER_CUT)
-    vd__text_printf(line, "the trace is cut: %s\n", vd__reader_why_cut(showing->reader));
+  if (showing->why_cut)
+    vd__text_printf(line, "the trace is cut: %s\n", showing->why_cut);
   return showing_write(showing, line);
 }
 

@@ -252,7 +252,7 @@ static void add_last_note(struct diagram *diagram, const struct showing *showing
                     "vedette: note: Mermaid draws at most %d characters, so events from %" PRIu64
                     " on are left out; choose others with --range, --component or --causes",
                     SIZE_LIMIT, diagram->first_omitted);
-  } else if (showing->status == READER_CUT) {
+  } else if (showing->why_cut) {
     vd__text_printf(&diagram->rows, "  Note over a%zu: the trace is cut\n", leftmost);
   }
 }

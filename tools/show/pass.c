@@ -14,6 +14,7 @@ struct pass {
   struct showing showing;
   struct selection *selection;
   struct show_view *view;
+  enum reader_status status; /* READER_EVENT if the rest of the trace was not read */
   uint64_t shown_count;
   bool wants_tick; /* an event has been shown since the last */
   bool owes_tick;  /* the last was not shown */
@@ -65,12 +66,19 @@ static bool take_events(struct pass *pass) {
   struct showing *showing = &pass->showing;
   struct event event;
   while (!pass->view->has_enough && showing->event_count < pass->selection->last &&
-         (showing->status = vd__reader_next(pass->trace.reader, &event)) == READER_EVENT)
+         !trace_file_must_stop(&pass->trace, showing->event_count) &&
+         (pass->status = vd__reader_next(pass->trace.reader, &event)) == READER_EVENT)
     if (!take_event(pass, &event))
       return false;
-  if (showing->status == READER_FAILED)
+  /* Even if this pass is whole, one that it builds on may not have been. */
+  showing->is_interrupted = was_interrupted();
+  if (showing->is_interrupted)
+    showing->why_cut = "the reading was interrupted";
+  else if (pass->status == READER_CUT)
+    showing->why_cut = vd__reader_why_cut(pass->trace.reader);
+  if (pass->status == READER_FAILED)
     vd__text_add(showing->error, vd__text_string(&pass->trace.error));
-  return showing->status != READER_FAILED;
+  return pass->status != READER_FAILED;
 }
 
 /* A path that the whole trace lacks is a mistake. In a part of it, the actor may be yet to come. */
@@ -80,14 +88,15 @@ static bool account_for_filters(const struct pass *pass) {
     const struct path_filter *filter = &pass->selection->paths.items[i];
     if (filter->is_found)
       continue;
-    if (showing->status != READER_EVENT) {
+    if (pass->status != READER_EVENT && !showing->is_interrupted) {
       complain("no actor in the trace has the path `%s`", filter->path);
       return false;
     }
     complain("note: no actor has the path `%s` by event %" PRIu64, filter->path,
              showing->event_count);
   }
-  if (showing->is_filtered && pass->shown_count == 0 && !pass->view->has_enough)
+  if (showing->is_filtered && pass->shown_count == 0 && !pass->view->has_enough &&
+      !showing->is_interrupted)
     complain("note: none of the %" PRIu64 " events read passes the filters", showing->event_count);
   return true;
 }
@@ -106,7 +115,8 @@ static bool run_pass(struct pass *pass) {
 bool show_pass(const char *path, struct selection *selection, struct show_view *view, FILE *out,
                struct text *error) {
   struct selection everything = {.last = UINT64_MAX};
-  struct pass pass = {.selection = selection ? selection : &everything, .view = view};
+  struct pass pass = {
+      .selection = selection ? selection : &everything, .view = view, .status = READER_EVENT};
   if (!trace_file_open(&pass.trace, path))
     return false;
   pass.showing = (struct showing){
@@ -118,7 +128,6 @@ bool show_pass(const char *path, struct selection *selection, struct show_view *
       .out = out,
       .error = error,
       .time = UNTIMED,
-      .status = READER_EVENT,
   };
   const bool is_shown = run_pass(&pass);
   cast_free(&pass.cast);

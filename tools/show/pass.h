@@ -6,7 +6,7 @@
 #include "tools/show/view.h"
 
 /* Each of these returns false if it fails. It has then said why, or appended that to `error`, or
- * else `out` could not be written. */
+ * else `out` could not be written, or an interruption came before the trace's declarations. */
 
 /* `selection` is NULL for every event. */
 bool show_pass(const char *path, struct selection *selection, struct show_view *view, FILE *out,

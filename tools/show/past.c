@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 #include "base/table.h"
+#include "tools/interruption.h"
 #include "tools/out_of_memory.h"
 #include "tools/show/cast.h"
 #include "tools/spool.h"
@@ -217,8 +218,11 @@ static bool sweep_back(struct past *past, struct sweep *sweep, struct event_set 
                        struct text *error) {
   const struct link *chapter = NULL;
   for (uint64_t number = set->last; number > 0; number--) {
-    if (!chapter || number % CHAPTER_LENGTH == 0)
+    if (!chapter || number % CHAPTER_LENGTH == 0) {
+      if (number > EVENTS_OF_GRACE && was_interrupted())
+        break;
       chapter = read_chapter(past, (number - 1) / CHAPTER_LENGTH, error);
+    }
     if (!chapter)
       return false;
     const struct link *link = &chapter[(number - 1) % CHAPTER_LENGTH];

@@ -41,7 +41,8 @@ struct past *past_create(void);
 bool past_note(struct past *past, const struct event *event, struct text *error);
 
 /* Makes `set` the given events and all their causes. It may be called any number of times, each of
- * which takes time in proportion to the highest of the numbers. Those not noted are ignored. */
+ * which takes time in proportion to the highest of the numbers. Those not noted are ignored. After
+ * an interruption, the earlier causes may be missing. */
 bool past_find(struct past *past, const uint64_t *numbers, size_t count, struct event_set *set,
                struct text *error);
 

@@ -30,6 +30,7 @@ struct perfetto {
   struct table turns;             /* the open ones, by actor */
   struct table flows[FLOW_KINDS]; /* that have begun and not ended: from a key to an id */
   struct table strangers;         /* the actors with no role whose tracks have been named */
+  uint64_t latest;                /* the time of the last event */
   bool has_items;
 };
 
@@ -257,6 +258,7 @@ static bool write_event(struct show_view *view, const struct showing *showing,
   if (!timeline_place(&perfetto->timeline, event->number, &step.time, showing->error))
     return false;
   step.length = perfetto->timeline.stretch.step / 2;
+  perfetto->latest = step.time;
   return find_track(&step) && write_step(&step);
 }
 
@@ -281,11 +283,21 @@ static bool begin(struct show_view *view, const struct showing *showing) {
   return showing_write(showing, output);
 }
 
+/* An instant of global scope is drawn across all tracks. */
+static bool mark_cut(struct perfetto *perfetto, const struct showing *showing) {
+  return write_item(perfetto, showing,
+                    json_pack("{s:s, s:s, s:s+, s:o}", "ph", "i", "s", "g", "name",
+                              "the trace is cut: ", showing->why_cut, "ts",
+                              microseconds(perfetto->latest)));
+}
+
 static bool end(struct show_view *view, const struct showing *showing) {
   struct perfetto *perfetto = perfetto_of(view);
   TABLE_FOR_EACH (entry, &perfetto->turns)
     if (!write_slice_of(perfetto, showing, entry->value))
       return false;
+  if (showing->why_cut && !mark_cut(perfetto, showing))
+    return false;
   vd__text_add(&perfetto->writer.output, "\n]}\n");
   return showing_write(showing, &perfetto->writer.output);
 }

@@ -181,7 +181,7 @@ static json_t *busiest_to_json(struct statistics *statistics) {
 /* The size of the file says nothing of a part of it. */
 static void add_size(json_t **object, const struct statistics *statistics,
                      const struct showing *showing) {
-  if (showing->is_filtered)
+  if (showing->is_filtered || showing->is_interrupted)
     return;
   const uint64_t size = vd__reader_size(showing->reader);
   json_add(object, "bytes", count_to_json(size));

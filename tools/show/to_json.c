@@ -9,7 +9,6 @@
 #include "monitor/kinds.h"
 #include "monitor/payload.h"
 #include "tools/input/vocabulary.h"
-#include "tools/interruption.h"
 #include "tools/out_of_memory.h"
 #include "tools/view/words.h"
 
@@ -257,9 +256,7 @@ json_t *event_to_json(struct json_writer *writer, const struct showing *showing,
 }
 
 json_t *summary_to_json(const struct showing *showing, uint64_t event_count) {
-  const char *why_cut = showing->status != READER_CUT ? NULL
-                        : was_interrupted()           ? "the reading was interrupted"
-                                                      : vd__reader_why_cut(showing->reader);
+  const char *why_cut = showing->why_cut;
   const bool has_beginning = vd__reader_has_beginning(showing->reader);
   return json_pack("{s:s, s:I, s:s*, s:o*}", "verdict",
                    verdict_name(why_cut || !has_beginning ? VD_EXIT_INCONCLUSIVE : VD_EXIT_PASS),

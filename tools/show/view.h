@@ -22,8 +22,9 @@ struct showing {
   instant time;         /* of the last tick, or UNTIMED */
   uint64_t events_before_tick;
 
-  /* For `end`: READER_EVENT if the rest of the trace was not needed. */
-  enum reader_status status;
+  /* For `end`. */
+  const char *why_cut; /* a clause, or NULL if the trace is whole or its rest was not needed */
+  bool is_interrupted; /* so it counts as cut, and the reader may not have come to its end */
 };
 
 /* Its owner embeds it. A function that returns false has appended a diagnostic to `error`. */

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 
 #include "nats/shipment.h"
+#include "tools/interruption.h"
 #include "tools/stream/stream.h"
 
 struct errand {
@@ -12,7 +13,7 @@ struct errand {
 static void run(void *data) {
   struct errand *errand = data;
   const uint64_t size = vd__shipment_size(&errand->shipment);
-  while (!errand->is_done &&
+  while (!errand->is_done && !was_interrupted() &&
          vd__shipment_step(&errand->shipment, size, true, &errand->is_done) == STREAM_OK)
     continue;
   vd__stream_disconnect(&errand->shipment.stream);

@@ -9,7 +9,8 @@
 bool fc2_read(struct aut_input input, struct lts *lts, struct alphabet *alphabet,
               struct aut_dialect *dialect, struct effort *effort);
 
-/* The caller asks the stream for its errors. */
+/* The caller asks the stream for its errors, and was_interrupted whether it may have stopped short.
+ */
 void fc2_write(FILE *out, const struct lts *lts, const struct alphabet *alphabet);
 
 #endif

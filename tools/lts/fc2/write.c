@@ -1,6 +1,7 @@
 /* Writes one automaton, with the long keywords and a table of its behaviours. */
 #include <inttypes.h>
 
+#include "tools/interruption.h"
 #include "tools/lts/fc2/fc2.h"
 
 static void write_string(FILE *out, const char *string) {
@@ -22,7 +23,8 @@ void fc2_write(FILE *out, const struct lts *lts, const struct alphabet *alphabet
   }
   (void)fprintf(out, "\nlogic \"initial\">%" PRIu32 "\nhook \"automaton\"\nvertice %" PRIu32 "\n",
                 lts->initial, lts->state_count);
-  for (state_index state = 0; state < lts->state_count && !ferror(out); state++) {
+  for (state_index state = 0; state < lts->state_count && !ferror(out) && !was_interrupted();
+       state++) {
     (void)fprintf(out, "vertex %" PRIu32, state);
     if (lts_degree(lts, state) > 0)
       (void)fprintf(out, " edges %" PRIu32, lts_degree(lts, state));
