@@ -22,7 +22,7 @@ endforeach
 
 refine_test = executable(
   'refine_test',
-  files('naive_bisimulation.c', 'refine_test.c'),
+  files('forest_test.c', 'naive_bisimulation.c', 'refine_test.c'),
   dependencies: [monitor_dep, criterion_dep],
   link_with: lts_support,
 )

@@ -263,6 +263,88 @@ Test(slow, neither_the_method_nor_the_threads_change_the_classes) {
   check_large_seeds(30, 100000, EQUIVALENCE_BRANCHING);
 }
 
+/* With over one internal edge for each state, many are on one cycle, and many more reach that. */
+static struct lts tangle(uint64_t seed, state_index count, label_id labels) {
+  struct sketch sketch = {0};
+  for (state_index state = 0; state < count; state++) {
+    add(&sketch, state, A, (state + 1) % count);
+    for (size_t i = 0; i < 4; i++) {
+      const label_id label = below(&seed, 3) ? A + below(&seed, labels) : INTERNAL;
+      add(&sketch, state, label, below(&seed, count));
+    }
+  }
+  return finish(&sketch);
+}
+
+enum { TANGLED_STATES = 200 };
+
+/* Has an edge for each weak step of a tangle, with the next label. */
+static struct lts saturate(const struct lts *lts) {
+  static bool reaches[TANGLED_STATES][TANGLED_STATES];
+  const state_index count = lts->state_count;
+  memset(reaches, 0, sizeof reaches);
+  for (state_index state = 0; state < count; state++) {
+    reaches[state][state] = true;
+    LTS_FOR_EACH_EDGE (edge, lts, state)
+      reaches[state][edge->target] |= edge->label == INTERNAL;
+  }
+  for (state_index middle = 0; middle < count; middle++)
+    for (state_index source = 0; source < count; source++)
+      for (state_index target = 0; reaches[source][middle] && target < count; target++)
+        reaches[source][target] |= reaches[middle][target];
+  struct sketch sketch = {0};
+  for (state_index source = 0; source < count; source++) {
+    bool(*steps)[TANGLED_STATES] = calloc(lts->label_count, sizeof *steps);
+    steps[INTERNAL][source] = true;
+    for (state_index middle = 0; middle < count; middle++)
+      LTS_FOR_EACH_EDGE (edge, lts, middle)
+        for (state_index target = 0; reaches[source][middle] && target < count; target++)
+          steps[edge->label][target] |= reaches[edge->target][target];
+    for (label_id label = 0; label < lts->label_count; label++)
+      for (state_index target = 0; target < count; target++)
+        if (steps[label][target])
+          add(&sketch, source, label + 1, target);
+    free(steps);
+  }
+  return finish(&sketch);
+}
+
+/* These are too large for the naive definitions, and large enough to need every kind of tree. */
+static void check_tangles(uint64_t count) {
+  static const label_id labels[] = {2, 8, 60};
+  for (uint64_t seed = 0; seed < count; seed++) {
+    struct lts lts = tangle(seed, TANGLED_STATES, labels[seed % COUNT_OF(labels)]);
+    struct lts saturated = saturate(&lts);
+    state_index *expected = partition_of(&saturated, EQUIVALENCE_STRONG, 1).classes;
+    state_index *found = partition_of(&lts, EQUIVALENCE_WEAK, 1).classes;
+    state_index *unaided = classes_by_last_stage(&lts, EQUIVALENCE_WEAK);
+    cr_assert(are_same_classes(expected, found, lts.state_count), "seed %lu", seed);
+    cr_assert(are_same_classes(expected, unaided, lts.state_count), "seed %lu", seed);
+    free(expected);
+    free(found);
+    free(unaided);
+    lts_free(&saturated);
+    lts_free(&lts);
+  }
+}
+
+Test(refine, weak_classes_are_the_strong_classes_of_weak_steps) {
+  check_tangles(6);
+}
+
+Test(slow, weak_classes_are_the_strong_classes_of_weak_steps) {
+  check_tangles(300);
+}
+
+Test(refine, a_huge_internal_cycle_is_not_gathered_in_every_round) {
+  enum { STATES = 10000, MOST_STEPS_FOR_EACH = 200 };
+  struct lts lts = tangle(0, STATES, 2);
+  effort.steps = 0;
+  cr_assert(lts_minimise(&lts, EQUIVALENCE_WEAK, 1, &effort));
+  cr_expect_lt(effort.steps / STATES, MOST_STEPS_FOR_EACH);
+  lts_free(&lts);
+}
+
 /* Each adds step `i` of a shape. */
 
 static void visible_chain(struct sketch *sketch, uint32_t i) {

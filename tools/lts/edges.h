@@ -17,6 +17,14 @@ struct edge_range {
   const struct edge *end;
 };
 
+/* Takes off the first of some edges, and those straight after it that have its label. */
+static inline struct edge_range edges_take_run(struct edge_range *edges) {
+  const struct edge *first = edges->first;
+  while (edges->first < edges->end && edges->first->label == first->label)
+    edges->first++;
+  return (struct edge_range){first, edges->first};
+}
+
 /* By label, and then by target. */
 void edges_put_in_order(struct edge *edges, size_t count);
 

@@ -30,60 +30,65 @@ static void look_ahead(struct pruning *pruning, state_index state) {
     length++;
     if (edge->label == INTERNAL) {
       const struct prospect *next = &pruning->prospects[edge->target];
-      const tree closure =
-          tree_union(forest, next->beyond, tree_of(forest, edge->target, EMPTY_TREE));
-      prospect->beyond = tree_union(forest, prospect->beyond, closure);
+      pile_add(forest, tree_union(forest, next->beyond, set_of(forest, edge->target)));
       length += next->walk_length;
     }
   }
+  prospect->beyond = pile_unite(forest, 0);
   prospect->walk_length = (uint16_t)MIN(length, LONGEST_WALK + 1);
 }
 
 /* The weak steps that take more than one edge. */
 static tree long_steps(struct pruning *pruning, state_index state) {
   struct forest *forest = &pruning->forest;
-  tree steps = EMPTY_TREE;
-  LTS_FOR_EACH_EDGE (edge, pruning->lts, state) {
-    if (edge->label == INTERNAL)
-      steps = tree_union(forest, steps, pruning->prospects[edge->target].steps);
-    else if (pruning->prospects[edge->target].beyond != EMPTY_TREE)
-      steps = tree_union(forest, steps,
-                         tree_of(forest, edge->label, pruning->prospects[edge->target].beyond));
+  for (struct edge_range rest = lts_edges(pruning->lts, state); rest.first < rest.end;) {
+    const struct edge_range run = edges_take_run(&rest);
+    const size_t kept = forest->pile.count;
+    for (const struct edge *edge = run.first; edge < run.end; edge++) {
+      const struct prospect *next = &pruning->prospects[edge->target];
+      pile_add(forest, edge->label == INTERNAL ? next->steps : next->beyond);
+    }
+    if (run.first->label != INTERNAL)
+      pile_into_map(forest, kept, run.first->label);
   }
-  return steps;
+  return pile_unite(forest, 0);
 }
 
 static bool *mark_of(const struct pruning *pruning, const struct edge *edge) {
   return &pruning->is_implied[edge - pruning->lts->edges];
 }
 
+/* The steps that take one edge, and no more. */
+static tree short_steps(struct pruning *pruning, state_index state) {
+  struct forest *forest = &pruning->forest;
+  for (struct edge_range rest = lts_edges(pruning->lts, state); rest.first < rest.end;) {
+    const struct edge_range run = edges_take_run(&rest);
+    const size_t kept = forest->pile.count;
+    for (const struct edge *edge = run.first; edge < run.end; edge++)
+      if (!*mark_of(pruning, edge))
+        pile_add(forest, set_of(forest, edge->target));
+    pile_into_map(forest, kept, run.first->label);
+  }
+  return pile_unite(forest, 0);
+}
+
 static void mark_by_trees(struct pruning *pruning, state_index state) {
   struct forest *forest = &pruning->forest;
-  struct prospect *prospect = &pruning->prospects[state];
   const tree implied = long_steps(pruning, state);
-  prospect->steps = implied;
-  LTS_FOR_EACH_EDGE (edge, pruning->lts, state) {
-    tree targets;
-    if (tree_find(forest, implied, edge->label, &targets) &&
-        tree_find(forest, targets, edge->target, &targets))
-      *mark_of(pruning, edge) = true;
-    else if (prospect->is_needed)
-      prospect->steps =
-          tree_union(forest, prospect->steps,
-                     tree_of(forest, edge->label, tree_of(forest, edge->target, EMPTY_TREE)));
-  }
+  LTS_FOR_EACH_EDGE (edge, pruning->lts, state)
+    *mark_of(pruning, edge) = set_has(forest, map_get(forest, implied, edge->label), edge->target);
+  if (pruning->prospects[state].is_needed)
+    pruning->prospects[state].steps = tree_union(forest, implied, short_steps(pruning, state));
 }
 
 /* Internal steps lead from `state` to `reached`. */
 static void mark_by_walk(struct pruning *pruning, state_index state, state_index reached) {
   LTS_FOR_EACH_EDGE (other, pruning->lts, reached) {
-    tree unused;
     LTS_FOR_EACH_EDGE (edge, pruning->lts, state)
       if (edge != other && edge->label == other->label &&
           (edge->target == other->target ||
            (edge->target < other->target &&
-            tree_find(&pruning->forest, pruning->prospects[other->target].beyond, edge->target,
-                      &unused))))
+            set_has(&pruning->forest, pruning->prospects[other->target].beyond, edge->target))))
         *mark_of(pruning, edge) = true;
     if (other->label == INTERNAL)
       mark_by_walk(pruning, state, other->target);
