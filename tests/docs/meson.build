@@ -34,6 +34,7 @@ foreach page : [
   'testing',
   'traces',
   'tutorial',
+  'unit-tests',
   'verify',
 ]
   test(
