@@ -30,11 +30,15 @@ static json_t *declarations_to_json(const struct showing *showing) {
   return string;
 }
 
-static void count(struct export *export, const struct event *event) {
+static bool write_between(struct export *export, const struct showing *showing, const char *before,
+                          const struct event *event, const char *after) {
   if (event->verb == VERB_TICK)
     export->tick_count++;
   else
     export->event_count++;
+  struct json_row row;
+  event_to_row(&export->writer, showing, event, &row);
+  return json_write_row(&export->writer, showing, before, &row, after);
 }
 
 static bool write_header(struct show_view *view, const struct showing *showing) {
@@ -47,8 +51,7 @@ static bool write_header(struct show_view *view, const struct showing *showing) 
 
 static bool write_event(struct show_view *view, const struct showing *showing,
                         struct event *event) {
-  count(export_of(view), event);
-  return write_line(view, showing, event_to_json(&export_of(view)->writer, showing, event));
+  return write_between(export_of(view), showing, "", event, "\n");
 }
 
 static bool write_end(struct show_view *view, const struct showing *showing) {
@@ -80,9 +83,7 @@ static bool write_item(struct show_view *view, const struct showing *showing, st
   if (event->verb == VERB_TICK && !export->shows_ticks)
     return true;
   const char *separator = export->event_count + export->tick_count > 0 ? "," : "";
-  count(export, event);
-  return json_write(&export->writer, showing, separator,
-                    event_to_json(&export->writer, showing, event), "");
+  return write_between(export, showing, separator, event, "");
 }
 
 static bool close_array(struct show_view *view, const struct showing *showing) {

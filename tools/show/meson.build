@@ -2,6 +2,7 @@ tool_sources += files(
   'cast.c',
   'causes.c',
   'export.c',
+  'json_row.c',
   'listing.c',
   'mermaid.c',
   'pass.c',

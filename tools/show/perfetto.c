@@ -17,17 +17,27 @@ enum { STRANGERS_PROCESS = 1 << 30 };
 /* What a flow carries. With a key, this makes its id. */
 enum flow_kind { FLOW_MESSAGE, FLOW_ANSWER, FLOW_BIRTH, FLOW_KINDS };
 
-struct turn {
-  json_t *slice; /* which is short until the turn is known to end */
+/* That of a turn is short until the turn is known to end. */
+struct slice {
+  const char *category;
+  json_t *name;
+  uint64_t process;
+  uint64_t thread;
   uint64_t start;
+  uint64_t length;
+  const char *flow_direction; /* or NULL */
+  uint64_t flow_id;
   int precision; /* that the floats in it need */
+  size_t event_count;
+  enum verb verbs[2]; /* a turn has its first event and its `done` */
+  struct json_row events[2];
 };
 
 struct perfetto {
   struct show_view view;
   struct json_writer writer;
   struct timeline timeline;
-  struct table turns;             /* the open ones, by actor */
+  struct table turns;             /* the slices of the open ones, by actor */
   struct table flows[FLOW_KINDS]; /* that have begun and not ended: from a key to an id */
   struct table strangers;         /* the actors with no role whose tracks have been named */
   uint64_t latest;                /* the time of the last event */
@@ -50,10 +60,14 @@ static struct perfetto *perfetto_of(struct show_view *view) {
   return CONTAINER_OF(view, struct perfetto, view);
 }
 
-static bool write_item(struct perfetto *perfetto, const struct showing *showing, json_t *item) {
+static const char *next_separator(struct perfetto *perfetto) {
   const char *separator = perfetto->has_items ? ",\n" : "\n";
   perfetto->has_items = true;
-  return json_write(&perfetto->writer, showing, separator, item, "");
+  return separator;
+}
+
+static bool write_item(struct perfetto *perfetto, const struct showing *showing, json_t *item) {
+  return json_write(&perfetto->writer, showing, next_separator(perfetto), item, "");
 }
 
 static bool write_name(const struct step *step, const char *kind, uint64_t thread, json_t *name) {
@@ -109,17 +123,55 @@ static json_t *microseconds(uint64_t nanoseconds) {
 }
 
 /* It takes over `name`. */
-static json_t *make_slice(const struct step *step, const char *category, json_t *name) {
-  return json_pack("{s:s, s:s, s:o, s:I, s:I, s:o, s:o, s:{}}", "ph", "X", "cat", category, "name",
-                   name, "pid", (json_int_t)step->process, "tid", (json_int_t)step->thread, "ts",
-                   microseconds(step->time), "dur", microseconds(step->length), "args");
+static void begin_slice(const struct step *step, struct slice *slice, const char *category,
+                        json_t *name) {
+  slice->category = category;
+  slice->name = name;
+  slice->process = step->process;
+  slice->thread = step->thread;
+  slice->start = step->time;
+  slice->length = step->length;
+  slice->flow_direction = NULL;
+  slice->precision = step->perfetto->writer.precision;
+  slice->event_count = 0;
 }
 
-/* It goes under its verb, since a viewer merges the arguments at the two ends of a flow. */
-static void add_event(const struct step *step, json_t **slice) {
-  json_t *event = event_to_json(&step->perfetto->writer, step->showing, step->event);
-  if (json_object_set_new(json_object_get(*slice, "args"), vd__verb_name(step->event->verb), event))
-    json_add(slice, "args", NULL);
+static void add_event(const struct step *step, struct slice *slice) {
+  struct json_writer *writer = &step->perfetto->writer;
+  slice->verbs[slice->event_count] = step->event->verb;
+  event_to_row(writer, step->showing, step->event, &slice->events[slice->event_count++]);
+  slice->precision = MAX(slice->precision, writer->precision);
+}
+
+static void clear_slice(struct slice *slice) {
+  json_decref(slice->name);
+  for (size_t i = 0; i < slice->event_count; i++)
+    json_row_clear(&slice->events[i]);
+}
+
+/* An event goes under its verb, since a viewer merges the arguments at the two ends of a flow. */
+static bool write_slice(struct perfetto *perfetto, const struct showing *showing,
+                        const struct slice *slice) {
+  struct json_writer *writer = &perfetto->writer;
+  struct json_row arguments;
+  struct json_row row;
+  arguments.count = row.count = 0;
+  for (size_t i = 0; i < slice->event_count; i++)
+    json_row_add_row(&arguments, vd__verb_name(slice->verbs[i]), &slice->events[i]);
+  json_row_add_repeated(&row, "ph", name_to_json(writer, "X"));
+  json_row_add_repeated(&row, "cat", name_to_json(writer, slice->category));
+  json_row_add(&row, "name", json_incref(slice->name));
+  json_row_add_integer(&row, "pid", (int64_t)slice->process);
+  json_row_add_integer(&row, "tid", (int64_t)slice->thread);
+  json_row_add(&row, "ts", microseconds(slice->start));
+  json_row_add(&row, "dur", microseconds(slice->length));
+  json_row_add_row(&row, "args", &arguments);
+  if (slice->flow_direction) {
+    json_row_add(&row, "bind_id", json_sprintf("0x%" PRIx64, slice->flow_id));
+    json_row_add_repeated(&row, slice->flow_direction, json_true());
+  }
+  writer->precision = MAX(writer->precision, slice->precision);
+  return json_write_row(writer, showing, next_separator(perfetto), &row, "");
 }
 
 static json_t *name_of(const struct event *event) {
@@ -132,96 +184,104 @@ static json_t *name_of(const struct event *event) {
                                     : json_string(verb);
 }
 
-static void bind_flow(json_t **slice, const char *direction, uint64_t id) {
-  json_add(slice, "bind_id", json_sprintf("0x%" PRIx64, id));
-  json_add(slice, direction, json_true());
-}
-
-static void begin_flow(const struct step *step, json_t **slice, enum flow_kind kind, uint64_t key) {
-  const uint64_t id = step->event->number;
-  bind_flow(slice, "flow_out", id);
-  if (!vd__table_put_number(&step->perfetto->flows[kind], key, id))
-    json_add(slice, "flow_out", NULL);
+static bool begin_flow(const struct step *step, struct slice *slice, enum flow_kind kind,
+                       uint64_t key) {
+  slice->flow_direction = "flow_out";
+  slice->flow_id = step->event->number;
+  return vd__table_put_number(&step->perfetto->flows[kind], key, slice->flow_id) ||
+         fail_for_memory(step->showing->error);
 }
 
 /* A flow whose beginning was not selected is left out. */
-static void end_flow(const struct step *step, json_t **slice, enum flow_kind kind, uint64_t key) {
+static void end_flow(const struct step *step, struct slice *slice, enum flow_kind kind,
+                     uint64_t key) {
   struct table *flows = &step->perfetto->flows[kind];
   const struct table_entry *flow = table_find(flows, key);
   if (!flow)
     return;
-  bind_flow(slice, "flow_in", flow->number);
+  slice->flow_direction = "flow_in";
+  slice->flow_id = flow->number;
   vd__table_remove(flows, key);
 }
 
-static json_t *slice_of_event(const struct step *step, const char *category) {
+/* Either way, clear_slice follows. */
+static bool slice_event(const struct step *step, struct slice *slice, const char *category) {
   const struct event *event = step->event;
-  json_t *slice = make_slice(step, category, name_of(event));
-  add_event(step, &slice);
+  begin_slice(step, slice, category, name_of(event));
+  add_event(step, slice);
   const bool is_answer = event->verb == VERB_REPLY || event->verb == VERB_BREAK;
   if (event->verb == VERB_EMIT)
-    begin_flow(step, &slice, FLOW_MESSAGE, event->passage->stamp);
-  else if (event->verb == VERB_REACT || event->verb == VERB_DROP)
-    end_flow(step, &slice, FLOW_MESSAGE, event->passage->stamp);
-  else if (is_answer && event->mode != SEND_PLAIN)
-    begin_flow(step, &slice, FLOW_ANSWER, event->passage->stamp);
+    return begin_flow(step, slice, FLOW_MESSAGE, event->passage->stamp);
+  if (is_answer && event->mode != SEND_PLAIN)
+    return begin_flow(step, slice, FLOW_ANSWER, event->passage->stamp);
+  if (event->verb == VERB_CREATE && !creates_for_host(event))
+    return begin_flow(step, slice, FLOW_BIRTH, event->to.id);
+  if (event->verb == VERB_REACT || event->verb == VERB_DROP)
+    end_flow(step, slice, FLOW_MESSAGE, event->passage->stamp);
   else if (event->verb == VERB_RESUME)
-    end_flow(step, &slice, FLOW_ANSWER, event->origin);
-  else if (event->verb == VERB_CREATE && !creates_for_host(event))
-    begin_flow(step, &slice, FLOW_BIRTH, event->to.id);
-  return slice;
+    end_flow(step, slice, FLOW_ANSWER, event->origin);
+  return true;
 }
 
-static void free_turn(struct turn *turn) {
+static bool write_short_slice(const struct step *step) {
+  struct slice slice;
+  const bool is_written =
+      slice_event(step, &slice, "event") && write_slice(step->perfetto, step->showing, &slice);
+  clear_slice(&slice);
+  return is_written;
+}
+
+static void free_turn(struct slice *turn) {
   if (turn)
-    json_decref(turn->slice);
+    clear_slice(turn);
   free(turn);
-}
-
-static bool write_slice_of(struct perfetto *perfetto, const struct showing *showing,
-                           const struct turn *turn) {
-  perfetto->writer.precision = MAX(perfetto->writer.precision, turn->precision);
-  return write_item(perfetto, showing, json_incref(turn->slice));
 }
 
 /* Frees it too. Takes NULL. */
 static bool write_turn(struct perfetto *perfetto, const struct showing *showing,
-                       struct turn *turn) {
-  const bool is_written = !turn || write_slice_of(perfetto, showing, turn);
+                       struct slice *turn) {
+  const bool is_written = !turn || write_slice(perfetto, showing, turn);
   free_turn(turn);
   return is_written;
 }
 
-static struct turn *take_turn(const struct step *step) {
+static struct slice *take_turn(const struct step *step) {
   return vd__table_remove(&step->perfetto->turns, step->actor.id);
 }
 
-static bool begin_turn(const struct step *step, json_t *slice) {
-  struct turn *turn = slice ? malloc(sizeof *turn) : NULL;
-  struct turn *unfinished = take_turn(step);
-  if (turn && vd__table_put(&step->perfetto->turns, step->actor.id, turn)) {
-    *turn = (struct turn){slice, step->time, step->perfetto->writer.precision};
+/* It takes over the turn. */
+static bool keep_turn(const struct step *step, struct slice *turn) {
+  struct slice *unfinished = take_turn(step);
+  if (vd__table_put(&step->perfetto->turns, step->actor.id, turn))
     return write_turn(step->perfetto, step->showing, unfinished);
-  }
-  free(turn);
-  json_decref(slice);
+  free_turn(turn);
   free_turn(unfinished);
   return fail_for_memory(step->showing->error);
 }
 
-/* No event marks the start of `init`, so it begins just before the first that is in it. */
-static bool begin_init(const struct step *step) {
-  struct step earlier = *step;
-  earlier.time--;
-  earlier.length = 1;
-  json_t *slice = make_slice(&earlier, "turn", json_string("init"));
-  end_flow(step, &slice, FLOW_BIRTH, step->actor.id);
-  return begin_turn(&earlier, slice);
+static bool begin_turn(const struct step *step) {
+  struct slice *turn = malloc(sizeof *turn);
+  if (!turn)
+    return fail_for_memory(step->showing->error);
+  const bool is_made = slice_event(step, turn, "turn");
+  return keep_turn(step, turn) && is_made;
 }
 
-static bool end_turn(const struct step *step, struct turn *turn) {
-  json_add(&turn->slice, "dur", microseconds(step->time + step->length - turn->start));
-  add_event(step, &turn->slice);
+/* No event marks the start of `init`, so it begins just before the first that is in it. */
+static bool begin_init(const struct step *step) {
+  struct slice *turn = malloc(sizeof *turn);
+  if (!turn)
+    return fail_for_memory(step->showing->error);
+  begin_slice(step, turn, "turn", json_string("init"));
+  turn->start--;
+  turn->length = 1;
+  end_flow(step, turn, FLOW_BIRTH, step->actor.id);
+  return keep_turn(step, turn);
+}
+
+static bool end_turn(const struct step *step, struct slice *turn) {
+  turn->length = step->time + step->length - turn->start;
+  add_event(step, turn);
   return write_turn(step->perfetto, step->showing, turn);
 }
 
@@ -241,12 +301,11 @@ static bool write_step(const struct step *step) {
   if (is_newborn && verb != VERB_DROP && !begin_init(step))
     return false;
   if (begins_turn(step))
-    return begin_turn(step, slice_of_event(step, "turn"));
-  struct turn *turn = verb == VERB_DONE || verb == VERB_STOP ? take_turn(step) : NULL;
+    return begin_turn(step);
+  struct slice *turn = verb == VERB_DONE || verb == VERB_STOP ? take_turn(step) : NULL;
   if (turn && verb == VERB_DONE)
     return end_turn(step, turn);
-  return write_turn(perfetto, step->showing, turn) &&
-         write_item(perfetto, step->showing, slice_of_event(step, "event"));
+  return write_turn(perfetto, step->showing, turn) && write_short_slice(step);
 }
 
 static bool write_event(struct show_view *view, const struct showing *showing,
@@ -294,7 +353,7 @@ static bool mark_cut(struct perfetto *perfetto, const struct showing *showing) {
 static bool end(struct show_view *view, const struct showing *showing) {
   struct perfetto *perfetto = perfetto_of(view);
   TABLE_FOR_EACH (entry, &perfetto->turns)
-    if (!write_slice_of(perfetto, showing, entry->value))
+    if (!write_slice(perfetto, showing, entry->value))
       return false;
   if (showing->why_cut && !mark_cut(perfetto, showing))
     return false;

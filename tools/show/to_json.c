@@ -17,9 +17,12 @@ struct conversion {
   const struct cast *cast;
 };
 
+static bool is_exact(int64_t integer) {
+  return integer >= -LARGEST_EXACT && integer <= LARGEST_EXACT;
+}
+
 json_t *integer_to_json(int64_t integer) {
-  const bool is_exact = integer >= -LARGEST_EXACT && integer <= LARGEST_EXACT;
-  return is_exact ? json_integer(integer) : json_sprintf("%" PRId64, integer);
+  return is_exact(integer) ? json_integer(integer) : json_sprintf("%" PRId64, integer);
 }
 
 static bool reads_back(double number, int precision) {
@@ -114,8 +117,7 @@ static json_t *reference_to_json(const struct conversion *conversion, vd_ref act
              : json_incref(spell(conversion->writer, conversion->cast, actor)->json);
 }
 
-/* For a name that is static or declared, and so is known by its address. */
-static json_t *name_to_json(struct json_writer *writer, const char *name) {
+json_t *name_to_json(struct json_writer *writer, const char *name) {
   json_t *json = table_get(&writer->names, (uintptr_t)name);
   if (json)
     return json_incref(json);
@@ -187,72 +189,82 @@ static json_t *value_to_json(const struct conversion *conversion, const struct t
   }
 }
 
-static void add_subject(json_t **object, struct json_writer *writer, const struct event *event) {
+static void add_integer(struct json_row *row, const char *key, int64_t integer) {
+  if (is_exact(integer))
+    json_row_add_integer(row, key, integer);
+  else
+    json_row_add(row, key, integer_to_json(integer));
+}
+
+static void add_subject(struct json_row *row, struct json_writer *writer,
+                        const struct event *event) {
   if (has_message(event->verb)) {
-    json_add(object, "class", name_to_json(writer, event->message->protocol->name));
-    json_add(object, "message", name_to_json(writer, event->message->name));
-    json_add(object, "mode", name_to_json(writer, mode_words[event->mode]));
+    json_row_add_repeated(row, "class", name_to_json(writer, event->message->protocol->name));
+    json_row_add_repeated(row, "message", name_to_json(writer, event->message->name));
+    json_row_add_repeated(row, "mode", name_to_json(writer, mode_words[event->mode]));
   } else if (has_class(event->verb)) {
-    json_add(object, "class", name_to_json(writer, event->protocol->name));
+    json_row_add_repeated(row, "class", name_to_json(writer, event->protocol->name));
   }
 }
 
-static void add_payloads(json_t **object, const struct conversion *conversion,
+static void add_payloads(struct json_row *row, const struct conversion *conversion,
                          const struct event *event) {
   const struct fields *arguments = event_argument_fields(event);
   const struct fields *results = event_result_fields(event);
   if (arguments && !is_directory_verb(event->verb))
-    json_add(object, "arguments", fields_to_json(conversion, arguments, event->arguments));
+    json_row_add(row, "arguments", fields_to_json(conversion, arguments, event->arguments));
   if (results)
-    json_add(object, event->verb == VERB_DONE ? "probes" : "results",
-             fields_to_json(conversion, results, event->results));
+    json_row_add(row, event->verb == VERB_DONE ? "probes" : "results",
+                 fields_to_json(conversion, results, event->results));
 }
 
-static void add_details(json_t **object, const struct event *event) {
+static void add_details(struct json_row *row, const struct event *event) {
   if (event->name)
-    json_add(object, event->verb == VERB_NOTICE ? "reason" : "name", string_to_json(event->name));
+    json_row_add(row, event->verb == VERB_NOTICE ? "reason" : "name", string_to_json(event->name));
   else if (event->verb == VERB_CREATE)
-    json_add(object, "ordinal", integer_to_json((int64_t)event->ordinal));
+    add_integer(row, "ordinal", (int64_t)event->ordinal);
   if (event->is_stub)
-    json_add(object, "stub", json_true());
+    json_row_add(row, "stub", json_true());
   if (event->is_held)
-    json_add(object, "held", json_true());
+    json_row_add(row, "held", json_true());
   if (event->verb == VERB_DROP)
-    json_add(object, "reason", json_string(drop_words[event->reason]));
+    json_row_add(row, "reason", json_string(drop_words[event->reason]));
   else if (event->verb == VERB_RESUME)
-    json_add(object, "status", json_string(vd_error_name(event->status)));
+    json_row_add(row, "status", json_string(vd_error_name(event->status)));
   else if (event->verb == VERB_NOTICE)
-    json_add(object, "kind", json_string(notice_words[event->status]));
+    json_row_add(row, "kind", json_string(notice_words[event->status]));
 }
 
-static void add_ids(json_t **object, const struct conversion *conversion,
+static void add_ids(struct json_row *row, const struct conversion *conversion,
                     const struct event *event) {
   if (has_origin(event->verb))
-    json_add(object, "from_id", id_to_json(conversion, event->from));
-  json_add(object, "to_id", id_to_json(conversion, event->to));
+    json_row_add_repeated(row, "from_id", id_to_json(conversion, event->from));
+  json_row_add_repeated(row, "to_id", id_to_json(conversion, event->to));
   if (event->passage)
-    json_add(object, "message_id", integer_to_json((int64_t)event->passage->stamp));
+    add_integer(row, "message_id", (int64_t)event->passage->stamp);
   else if (event->verb == VERB_RESUME && event->origin != 0)
-    json_add(object, "message_id", integer_to_json((int64_t)event->origin));
+    add_integer(row, "message_id", (int64_t)event->origin);
 }
 
-json_t *event_to_json(struct json_writer *writer, const struct showing *showing,
-                      const struct event *event) {
-  if (event->verb == VERB_TICK)
-    return json_pack("{s:s, s:o, s:I}", "verb", "tick", "time", integer_to_json(event->time),
-                     "after", (json_int_t)showing->events_before_tick);
+void event_to_row(struct json_writer *writer, const struct showing *showing,
+                  const struct event *event, struct json_row *row) {
+  row->count = 0;
+  if (event->verb == VERB_TICK) {
+    json_row_add_repeated(row, "verb", name_to_json(writer, "tick"));
+    add_integer(row, "time", event->time);
+    json_row_add_integer(row, "after", (int64_t)showing->events_before_tick);
+    return;
+  }
   const struct conversion conversion = {writer, showing->cast};
-  json_t *object = json_object();
-  json_add(&object, "event", json_integer((json_int_t)event->number));
-  json_add(&object, "verb", name_to_json(writer, vd__verb_name(event->verb)));
+  json_row_add_integer(row, "event", (int64_t)event->number);
+  json_row_add_repeated(row, "verb", name_to_json(writer, vd__verb_name(event->verb)));
   if (has_origin(event->verb))
-    json_add(&object, "from", path_to_json(writer, showing->cast, event->from));
-  json_add(&object, "to", path_to_json(writer, showing->cast, event->to));
-  add_subject(&object, writer, event);
-  add_payloads(&object, &conversion, event);
-  add_details(&object, event);
-  add_ids(&object, &conversion, event);
-  return object;
+    json_row_add_repeated(row, "from", path_to_json(writer, showing->cast, event->from));
+  json_row_add_repeated(row, "to", path_to_json(writer, showing->cast, event->to));
+  add_subject(row, writer, event);
+  add_payloads(row, &conversion, event);
+  add_details(row, event);
+  add_ids(row, &conversion, event);
 }
 
 json_t *summary_to_json(const struct showing *showing, uint64_t event_count) {
@@ -264,38 +276,41 @@ json_t *summary_to_json(const struct showing *showing, uint64_t event_count) {
                    has_beginning ? NULL : json_true());
 }
 
-static int append_piece(const char *bytes, size_t length, void *output) {
-  vd__text_append(output, bytes, length);
-  return 0;
+/* Gives the flags for the value that follows. */
+static size_t begin_line(struct json_writer *writer, const char *before) {
+  const size_t precision = (size_t)MAX(writer->precision, DBL_DIG);
+  writer->precision = 0;
+  vd__text_add(&writer->output, before);
+  return JSON_OUTPUT_FLAGS | (writer->is_embedding ? (size_t)JSON_EMBED : 0) |
+         JSON_REAL_PRECISION(precision);
 }
 
-/* jansson gives a line in dozens of pieces, which its own buffer takes most quickly. */
-static bool dump(const json_t *value, size_t flags, struct text *output) {
-  char line[4096];
-  const size_t size = json_dumpb(value, line, sizeof line, flags);
-  if (size > sizeof line)
-    return json_dump_callback(value, append_piece, output, flags) == 0;
-  vd__text_append(output, line, size);
-  return size > 0;
+static bool end_line(struct json_writer *writer, const struct showing *showing, bool is_made,
+                     const char *after) {
+  vd__text_add(&writer->output, after);
+  return is_made ? showing_write(showing, &writer->output) : fail_for_memory(showing->error);
 }
 
 bool json_write(struct json_writer *writer, const struct showing *showing, const char *before,
                 json_t *value, const char *after) {
-  const size_t flags = JSON_OUTPUT_FLAGS | JSON_COMPACT |
-                       (writer->is_embedding ? (size_t)JSON_EMBED : 0) |
-                       JSON_REAL_PRECISION((size_t)MAX(writer->precision, DBL_DIG));
-  writer->precision = 0;
-  vd__text_add(&writer->output, before);
-  const bool is_made = dump(value, flags, &writer->output);
+  const bool is_made = json_dump_text(value, begin_line(writer, before), &writer->output);
   json_decref(value);
-  vd__text_add(&writer->output, after);
-  return is_made ? showing_write(showing, &writer->output) : fail_for_memory(showing->error);
+  return end_line(writer, showing, is_made, after);
+}
+
+bool json_write_row(struct json_writer *writer, const struct showing *showing, const char *before,
+                    struct json_row *row, const char *after) {
+  const bool is_made =
+      json_row_dump(row, begin_line(writer, before), &writer->memo, &writer->output);
+  json_row_clear(row);
+  return end_line(writer, showing, is_made, after);
 }
 
 void json_writer_free(struct json_writer *writer) {
   TABLE_FOR_EACH (entry, &writer->names)
     json_decref(entry->value);
   vd__table_free(&writer->names);
+  json_memo_free(&writer->memo);
   for (size_t i = 0; i < COUNT_OF(writer->actors); i++)
     json_decref(writer->actors[i].json);
   vd__text_free(&writer->output);
