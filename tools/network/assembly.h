@@ -162,7 +162,7 @@ struct domain narrow(struct assembly *assembly, const struct locals *locals,
 
 /* What the guard says that the variable equals, if the state alone decides that. Otherwise NULL. */
 const struct expression *find_pivot(const struct locals *locals, const struct handler *handler,
-                                    const struct variable *variable);
+                                    const struct variable *variable, struct domain domain);
 
 /* ports.c */
 

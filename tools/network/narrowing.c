@@ -17,6 +17,7 @@ struct reading {
   const struct locals *locals;
   const struct handler *handler;
   const struct variable *variable;
+  const struct domain *domain; /* of that */
   bool is_defining; /* it has no domain, so its values are just those that the guard bounds */
 };
 
@@ -31,7 +32,7 @@ static struct bounds hull(struct bounds a, struct bounds b) {
 }
 
 static struct bounds add(struct bounds a, struct bounds b) {
-  return meet((struct bounds){a.low + b.low, a.high + b.high}, ANY_WORD);
+  return (struct bounds){a.low + b.low, a.high + b.high};
 }
 
 static struct bounds subtract(struct bounds a, struct bounds b) {
@@ -74,6 +75,8 @@ static struct bounds bounds_of_domain(const struct domain *domain) {
 
 static struct bounds bounds_of_variable(const struct reading *reading,
                                         const struct variable *variable) {
+  if (variable == reading->variable)
+    return bounds_of_domain(reading->domain);
   for (size_t i = 0; i < reading->locals->confinements.count; i++) {
     const struct confinement *confinement = &reading->locals->confinements.items[i];
     if (variable->address.area == AREA_SLICE && confinement->offset == variable->address.offset &&
@@ -85,6 +88,7 @@ static struct bounds bounds_of_variable(const struct reading *reading,
 
 static struct bounds bounds_of(const struct reading *reading, const struct expression *expression);
 
+/* Those of the true result, which may not fit in a word. */
 static struct bounds bounds_of_arithmetic(const struct reading *reading,
                                           const struct expression *expression) {
   const struct bounds a = bounds_of(reading, expression->left);
@@ -104,6 +108,8 @@ static struct bounds bounds_of_arithmetic(const struct reading *reading,
     return (struct bounds){MIN(a.low, b.low), MIN(a.high, b.high)};
   case OPERATOR_MAXIMUM:
     return (struct bounds){MAX(a.low, b.low), MAX(a.high, b.high)};
+  case OPERATOR_DISTANCE:
+    return (struct bounds){0, MAX(a.high - b.low, b.high - a.low)};
   default:
     return ANY_WORD;
   }
@@ -120,10 +126,14 @@ static struct bounds bounds_of(const struct reading *reading, const struct expre
   if (expression->kind == EXPRESSION_VARIABLE)
     bounds = bounds_of_variable(reading, expression->variable);
   else if (expression->kind == EXPRESSION_ARITHMETIC)
-    bounds = bounds_of_arithmetic(reading, expression);
+    bounds = meet(bounds_of_arithmetic(reading, expression), ANY_WORD);
   else if (expression->kind == EXPRESSION_CHOICE)
     bounds = hull(bounds_of(reading, expression->left), bounds_of(reading, expression->right));
   return meet(bounds, (struct bounds){type->low, type->high});
+}
+
+static bool exceeds_word(struct bounds bounds) {
+  return bounds.low < INT64_MIN || bounds.high > INT64_MAX;
 }
 
 static bool may_fail_itself(const struct reading *reading, const struct expression *expression) {
@@ -137,17 +147,17 @@ static bool may_fail_itself(const struct reading *reading, const struct expressi
   case EXPRESSION_NARROW:
     return true;
   case EXPRESSION_QUANTIFIER:
-    return operation == OPERATOR_MINIMUM || operation == OPERATOR_MAXIMUM;
+    return operation != OPERATOR_FORALL && operation != OPERATOR_EXISTS;
   case EXPRESSION_ARITHMETIC:
     if (operation == OPERATOR_DIVIDE || operation == OPERATOR_REMAINDER)
       return !is_integer(expression->type) || bounds_of(reading, expression->right).low <= 0;
-    return operation == OPERATOR_SHIFT_LEFT || operation == OPERATOR_SHIFT_RIGHT;
+    return operation == OPERATOR_SHIFT_LEFT || operation == OPERATOR_SHIFT_RIGHT ||
+           (is_integer(expression->type) && exceeds_word(bounds_of_arithmetic(reading, expression)));
   default:
     return false;
   }
 }
 
-/* Other than by overflow, which any sum with an `int` might. */
 static bool may_fail(const struct reading *reading, const struct expression *expression) {
   union word value;
   if (!expression || reading->is_defining || fixed_value(reading, expression, &value))
@@ -166,6 +176,7 @@ static bool is_variable(const struct reading *reading, const struct expression *
 /* What the variable must be for the expression to lie in `wanted`. */
 static struct bounds solve_for(const struct reading *reading, const struct expression *expression,
                                struct bounds wanted) {
+  wanted = meet(wanted, ANY_WORD);
   const bool is_sum = expression->operation == OPERATOR_ADD;
   if (is_variable(reading, expression))
     return wanted;
@@ -252,8 +263,8 @@ static const struct expression *find_equal_in_guards(const struct reading *readi
 }
 
 const struct expression *find_pivot(const struct locals *locals, const struct handler *handler,
-                                    const struct variable *variable) {
-  const struct reading reading = {locals, handler, variable, false};
+                                    const struct variable *variable, struct domain domain) {
+  const struct reading reading = {locals, handler, variable, &domain, false};
   const struct expression *equal =
       locals->spec->is_keyed || !is_plain_word(variable->type)
           ? NULL
@@ -286,7 +297,7 @@ static struct domain restrict_to(struct assembly *assembly, struct domain domain
 struct domain narrow(struct assembly *assembly, const struct locals *locals,
                      const struct handler *handler, const struct variable *variable,
                      struct domain domain) {
-  const struct reading reading = {locals, handler, variable, domain.count == 0};
+  const struct reading reading = {locals, handler, variable, &domain, domain.count == 0};
   union word value;
   if (!is_plain_word(domain.type)) {
     const struct expression *equal = find_equal_in_guards(&reading, 1U << AREA_CREATION);

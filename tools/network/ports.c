@@ -68,7 +68,7 @@ static void add_domain(struct listing *listing, enum origin origin, const struct
     if (!listing->panel.is_input || !has_fallback(locals->spec))
       domain = narrow(listing->assembly, locals, handler, variable, domain);
     if (!listing->panel.pivot) {
-      listing->panel.pivot = find_pivot(locals, handler, variable);
+      listing->panel.pivot = find_pivot(locals, handler, variable, domain);
       listing->pivot_word = word;
     }
   }
