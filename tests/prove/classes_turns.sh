@@ -96,7 +96,7 @@ class 'msgsrv go() { ((Peer) sender).put(1); }'
 fails 'on emit _.put(v) { require v == 2 }'
 class 'msgsrv go(Other other) { ReactiveClass any = other; if (any == peer) peer.put(1); }' \
   'interface Other { msgsrv nudge(); }'
-unknown 'on emit _.put(_) { require false }'
+fails 'on emit _.put(_) { require false }'
 unknown 'on react go(o) { require o != null }' 'o = null'
 
 any='on react go(_) {}'

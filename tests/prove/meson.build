@@ -3,7 +3,7 @@ if not find_program('z3', required: false).found()
 endif
 
 proof_arguments = [vedette_command, meson.project_source_root() / 'specs']
-foreach name : ['classes_data', 'classes_reports', 'classes_turns', 'components', 'refusals', 'studies']
+foreach name : ['classes_data', 'classes_reports', 'classes_turns', 'components', 'environment', 'refusals', 'studies']
   test(name + ' of proofs', find_program(name + '.sh'), args: proof_arguments, suite: 'prove', timeout: 120)
 endforeach
 

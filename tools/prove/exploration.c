@@ -14,7 +14,9 @@ static void check_obligations(struct maker *maker) {
   maker->exploration->has_rested |= source->census.inputs > 0;
   for (size_t i = 0; i < source->census.watcher_count; i++) {
     const struct watcher watcher = source->watchers[i];
-    if (!is_judged(maker, watcher) || !maker->world->states.items[watcher.state].owes)
+    const bool is_own = is_judged(maker, watcher);
+    if (!(is_own || has_passed(maker, watcher.spec)) ||
+        !maker->world->states.items[watcher.state].owes)
       continue;
     step_begin(maker, 0);
     if (step_mishap(maker)) {
@@ -22,7 +24,7 @@ static void check_obligations(struct maker *maker) {
                         &maker->mishap);
       vd__text_add(&maker->mishap.message, ", with all at rest");
     }
-    step_fail(maker, RESULT_VIOLATION);
+    step_fail(maker, is_own ? RESULT_VIOLATION : RESULT_BROKEN_PART);
   }
 }
 

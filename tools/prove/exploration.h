@@ -11,8 +11,9 @@ struct bounds {
   uint32_t inputs;  /* messages from the environment, in all; or ANY_INPUTS */
   uint32_t waiting; /* and in queues at once */
   uint32_t actors;
-  uint32_t starts; /* combinations of the activator's arguments */
   number_array data;
+  bool is_wide;    /* the environment has all its actors and strings, and many ways to start */
+  bool is_sampled; /* once they are reached: see struct exploration */
 };
 
 struct plan {
@@ -22,6 +23,10 @@ struct plan {
   /* The activator's specs that must hold. With SPEC_CLASS, no other spec watches. */
   enum spec_scope scope;
 
+  /* Only where all is code: for each spec, whether it has passed by itself. A part may meet data
+   * here that it did not meet there, so those must hold too. */
+  const bool *has_passed;
+
   struct bounds bounds;
   bool checks_maps;
   uint64_t most_transitions;
@@ -30,8 +35,10 @@ struct plan {
 /* From the gravest. */
 enum result {
   RESULT_VIOLATION,
+  RESULT_BROKEN_PART, /* a spec that has passed by itself fails */
   RESULT_WRONG_MAP,
-  RESULT_STUCK, /* specs that stand for an actor owe a step, and allow none with these data */
+  RESULT_STUCK, /* specs that stand for an actor owe a step and allow none with these data, or allow
+                   a longer turn than is followed */
   RESULT_NULL,  /* they are given a null, and their code has been checked with none */
   RESULT_LIMIT, /* a step of the code reaches one */
   RESULT_TOO_LARGE,
@@ -50,6 +57,7 @@ struct exploration {
   bool wants_more_inputs;
   bool wants_more_actors;
   bool wants_more_mail;
+  bool is_sampled; /* some arguments or senders that the bounds allow were not tried */
 
   /* It sends a null out, or a run is left out that the component's specs do not assume away by its
    * input. So what those specs allow does not cover all that the code may do. */

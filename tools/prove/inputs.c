@@ -1,20 +1,8 @@
 /* The environment: it creates the activator, and sends anything to any name that is exposed. */
 #include "tools/prove/steps.h"
 
-enum { MOST_VARIANTS = 256 }; /* of one message */
-
-void make_starts(struct maker *maker) {
-  struct world *world = maker->world;
-  const struct rebeca_class *class = resident_at(world, ROOT)->class;
-  const struct pantry pantry = {.has_outsiders = true, .most = maker->plan->bounds.starts};
-  for (struct menu menu = menu_make(maker, signature_of_birth(world, class), pantry);
-       menu_next(&menu);) {
-    const uint32_t birth =
-        system_number_birth(&world->system, class, menu.words, world->runner.scratch);
-    if (world_got(world, birth != NO_RECORD))
-      (void)make_births(maker, ROOT, birth, 0);
-  }
-}
+enum { MOST_VARIANTS = 256 };              /* of one message */
+enum { FEW_STARTS = 4, MANY_STARTS = 64 }; /* combinations of the activator's arguments */
 
 static bool may_be_answered(const struct world *world, const struct rebeca_class *class,
                             const struct rebeca_class *asker) {
@@ -24,14 +12,10 @@ static bool may_be_answered(const struct world *world, const struct rebeca_class
   return false;
 }
 
-/* Code that reads `sender` gets actors of the classes that it can answer, and from outside the
- * component if there are such. */
-static actor_set choose_senders(struct world *world, const struct rebeca_class *class,
-                                uint32_t selector) {
+/* Actors of the classes that it can answer, and from outside the component if there are such. */
+static actor_set likely_senders(struct world *world, const struct rebeca_class *class) {
   const struct rebeca_class *activator = resident_at(world, ROOT)->class;
   const bool *is_member = survey_of(world->survey, activator)->has_member;
-  if (!survey_of(world->survey, class)->reads_sender[selector])
-    return only_actor(world->stranger);
   actor_set senders = 0;
   for (int members = 0; members <= 1 && senders == 0; members++) {
     for (size_t i = 0; i < world->model.classes.count; i++) {
@@ -43,14 +27,36 @@ static actor_set choose_senders(struct world *world, const struct rebeca_class *
     }
   }
   return senders ? senders
-                 : only_actor(world->stranger) | only_actor(world_outsider(world, activator, 0));
+                 : only_actor(world_outsider(world, activator, 0)) |
+                       only_actor(world_outsider(world, activator, 1));
+}
+
+/* A rebec of `main` is the sender of its own birth. */
+void make_starts(struct maker *maker) {
+  struct world *world = maker->world;
+  const struct rebeca_class *class = resident_at(world, ROOT)->class;
+  const actor_set senders =
+      only_actor(ROOT) | (survey_of(world->survey, class)->reads_creator
+                              ? choose_outsiders(maker, NULL, likely_senders(world, class))
+                              : 0);
+  const struct pantry pantry = {.has_outsiders = true,
+                                .most = maker->plan->bounds.is_wide ? MANY_STARTS : FEW_STARTS};
+  for (struct menu menu = menu_make(maker, signature_of_birth(world, class), pantry);
+       menu_next(&menu);) {
+    const uint32_t birth =
+        system_number_birth(&world->system, class, menu.words, world->runner.scratch);
+    FOR_EACH_ACTOR (sender, world_got(world, birth != NO_RECORD) ? senders : 0)
+      (void)make_births(maker, ROOT, birth, sender);
+  }
 }
 
 static void send_variants(struct maker *maker, rebec_slot target, uint32_t selector,
                           actor_set exposed) {
   struct world *world = maker->world;
   const struct rebeca_class *class = resident_at(world, target)->class;
-  const actor_set senders = choose_senders(world, class, selector);
+  const actor_set senders = survey_of(world->survey, class)->reads_sender[selector]
+                                ? choose_outsiders(maker, NULL, likely_senders(world, class))
+                                : only_actor(world->stranger);
   const struct pantry pantry = {exposed, .has_outsiders = true, .most = MOST_VARIANTS};
   for (struct menu menu = menu_make(maker, signature_of_message(world, class, selector), pantry);
        menu_next(&menu);) {

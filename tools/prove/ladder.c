@@ -1,6 +1,6 @@
-/* Climbs once with few data and once with more. Each rung lets the environment send more messages,
- * until the next would be too much work. That is counted in transitions, so the bounds that are
- * reached are the same on any machine. */
+/* Climbs once with few data and outsiders, and once with more. Each rung lets the environment send
+ * more messages, until the next would be too much work. That is counted in transitions, so the
+ * bounds that are reached are the same on any machine. */
 #include "tools/prove/ladder.h"
 
 #include <stdlib.h>
@@ -10,8 +10,6 @@ enum {
   MOST_INPUTS = 4096,
   WAITING = 2,
   ACTORS = 8,
-  FEW_STARTS = 4,
-  MANY_STARTS = 64,
   MOST_DATA = 12,
   SMALL_WORK = 30000,    /* in a try with no bound on the messages */
   MODEST_WORK = 300000,  /* transitions in a rung that is not needed */
@@ -81,6 +79,7 @@ static struct exploration explore_rung(struct climb *climb) {
       exploration.has_taken_input = code.has_taken_input;
       exploration.has_rested = code.has_rested;
       exploration.wants_more_actors = code.wants_more_actors;
+      exploration.is_sampled = code.is_sampled;
       exploration.wants_more_mail |= code.wants_more_mail;
     }
     if (exploration.result == RESULT_NULL) {
@@ -139,30 +138,31 @@ static bool take_rung(struct climb *climb, bool is_needed, struct bounds *reache
   const uint64_t now = exploration.size.transitions;
   climb->size = exploration.size;
   climb->wants_more = now * now / before <= 2 * (uint64_t)MODEST_WORK;
-  if (exploration.result == RESULT_PASS)
+  if (exploration.result == RESULT_PASS) {
     reached->inputs = climb->bounds.inputs;
+    reached->is_sampled |= exploration.is_sampled;
+  }
   return exploration.result == RESULT_PASS && exploration.wants_more_inputs;
 }
 
-/* Whether the states are so few that the messages need no bound. A failure is left for the rungs to
- * find. */
+/* Whether the states are so few that the messages need no bound, to pass or to show a fault of the
+ * code. Any other failure is left for the rungs to find. */
 static bool needs_no_bound(struct climb climb) {
-  struct exploration exploration = {.result = RESULT_PASS};
   climb.bounds.inputs = ANY_INPUTS;
-  if (climb.ladder->footing != FOOTING_CODE)
-    exploration = explore(&climb, FOOTING_CODE, SMALL_WORK);
-  if (exploration.result == RESULT_PASS)
+  struct exploration exploration = explore(&climb, FOOTING_CODE, SMALL_WORK);
+  const bool is_faulty = exploration.result <= RESULT_BROKEN_PART;
+  if (exploration.result == RESULT_PASS && climb.ladder->footing != FOOTING_CODE)
     exploration = explore(&climb, climb.ladder->footing, SMALL_WORK);
   claim_free(&exploration.claim);
-  return exploration.result == RESULT_PASS;
+  return is_faulty || exploration.result == RESULT_PASS;
 }
 
 /* Takes over the data. */
-static void climb_with(struct ladder *ladder, number_array data, uint32_t starts) {
+static void climb_with(struct ladder *ladder, number_array data, bool is_wide) {
   const struct bounds *wanted = &ladder->wanted;
   struct climb climb = {ladder,
                         {1, wanted->waiting ? wanted->waiting : WAITING,
-                         wanted->actors ? wanted->actors : ACTORS, starts, data},
+                         wanted->actors ? wanted->actors : ACTORS, data, .is_wide = is_wide},
                         .runs_code = true};
   struct bounds reached = climb.bounds;
   const uint32_t least = wanted->inputs ? wanted->inputs : LEAST_INPUTS;
@@ -219,12 +219,13 @@ void ladder_climb(struct ladder *ladder) {
     return;
   }
   if (few.count > 0)
-    climb_with(ladder, few, FEW_STARTS);
-  if (few.count == 0 || (ladder->result == RESULT_PASS && more.count > few.count))
-    climb_with(ladder, more, MANY_STARTS);
+    climb_with(ladder, few, false);
+  if (few.count == 0 || (ladder->result == RESULT_PASS &&
+                         (more.count > few.count || ladder->reached.items[0].is_sampled)))
+    climb_with(ladder, more, true);
   else
     free(more.items);
-  if (ladder->wrong_map.mishap.kind && ladder->result != RESULT_VIOLATION)
+  if (ladder->wrong_map.mishap.kind && ladder->result > RESULT_BROKEN_PART)
     ladder->result = RESULT_WRONG_MAP;
 }
 

@@ -4,22 +4,52 @@
 #include "tools/prove/steps.h"
 #include "tools/rebeca/routes.h"
 
-/* Of a model's strings, the environment sends only so many. */
-enum { MOST_STRINGS = 4 };
+/* Of a model's strings, the environment sends only so many unless the bounds are wide. */
+enum { FEW_STRINGS = 4 };
 
-/* Where any rebec will do, it is one of the activator's class. */
-static actor_set outsiders_for(struct world *world, const struct type *type) {
-  const struct rebeca_class *class = class_of_type(type);
-  actor_set outsiders = 0;
-  for (size_t i = 0; i < OUTSIDERS; i++)
-    outsiders |=
-        only_actor(world_outsider(world, class ? class : resident_at(world, ROOT)->class, i));
-  return outsiders;
+actor_set choose_outsiders(struct maker *maker, const struct rebeca_class *class, actor_set few) {
+  struct world *world = maker->world;
+  actor_set chosen = few;
+  for (size_t i = 0; i < world->model.classes.count; i++) {
+    const struct rebeca_class *other = world->model.classes.items[i];
+    for (size_t j = 0; j < OUTSIDERS && (!class || class_is(other, class)); j++) {
+      if (maker->plan->bounds.is_wide)
+        chosen |= only_actor(world_outsider(world, other, j));
+      else
+        maker->exploration->is_sampled |=
+            !world->outsiders[i][j] || !(few & only_actor(world->outsiders[i][j]));
+    }
+  }
+  return chosen;
 }
 
-static bool add_references(struct world *world, const struct type *type, struct pantry pantry,
+/* The code may cast an interface's reference to a class that is outside. NULL if there is none. */
+static const struct rebeca_class *find_implementation(const struct world *world,
+                                                      const struct rebeca_class *class) {
+  const bool *is_member = survey_of(world->survey, resident_at(world, ROOT)->class)->has_member;
+  for (size_t i = 0; class->is_abstract && i < world->model.classes.count; i++) {
+    const struct rebeca_class *other = world->model.classes.items[i];
+    if (!other->is_abstract && !is_member[i] && class_is(other, class))
+      return other;
+  }
+  return NULL;
+}
+
+/* Where any rebec will do, the likely ones are of the activator's class. */
+static actor_set outsiders_for(struct maker *maker, const struct type *type) {
+  struct world *world = maker->world;
+  const struct rebeca_class *class = class_of_type(type) ?: resident_at(world, ROOT)->class;
+  const struct rebeca_class *other = find_implementation(world, class);
+  const rebec_slot first = world_outsider(world, class, 0);
+  const rebec_slot second =
+      other ? world_outsider(world, other, 0) : world_outsider(world, class, 1);
+  return choose_outsiders(maker, class_of_type(type), only_actor(first) | only_actor(second));
+}
+
+static bool add_references(struct maker *maker, const struct type *type, struct pantry pantry,
                            number_array *choices) {
-  const actor_set actors = pantry.actors | (pantry.has_outsiders ? outsiders_for(world, type) : 0);
+  const struct world *world = maker->world;
+  const actor_set actors = pantry.actors | (pantry.has_outsiders ? outsiders_for(maker, type) : 0);
   bool has_memory = true;
   FOR_EACH_ACTOR (slot, actors)
     if (may_refer_to(type, resident_at(world, slot)))
@@ -27,12 +57,15 @@ static bool add_references(struct world *world, const struct type *type, struct 
   return has_memory;
 }
 
-static bool add_data(const number_array *data, const struct type *type, number_array *choices) {
+static bool add_data(struct maker *maker, const struct type *type, number_array *choices) {
+  const number_array *data = &maker->plan->bounds.data;
   bool has_memory = true;
   if (type->kind == TYPE_BOOL || type->kind == TYPE_ENUM) {
-    const int64_t last = type->kind == TYPE_BOOL ? 1 : MIN(type->high, MOST_STRINGS - 1);
+    const int64_t high = type->kind == TYPE_BOOL ? 1 : type->high;
+    const int64_t last = maker->plan->bounds.is_wide ? high : MIN(high, FEW_STRINGS - 1);
+    maker->exploration->is_sampled |= last < high;
     for (int64_t i = 0; i <= last; i++)
-      has_memory &= numbers_add(choices, i);
+      has_memory &= ARRAY_PUSH(choices, i);
     return has_memory;
   }
   for (size_t i = 0; i < data->count; i++) {
@@ -51,13 +84,14 @@ struct menu menu_make(struct maker *maker, struct signature signature, struct pa
   for (uint32_t i = 0; has_memory && i < menu.width; i++) {
     const struct type *type = signature_type(&signature, i);
     number_array *choices = &menu.choices[i];
-    has_memory = type->kind == TYPE_REFERENCE ? add_references(maker->world, type, pantry, choices)
-                                              : add_data(&maker->plan->bounds.data, type, choices);
+    has_memory = type->kind == TYPE_REFERENCE ? add_references(maker, type, pantry, choices)
+                                              : add_data(maker, type, choices);
     for (size_t j = 0; pantry.has_harvest && j < signature.harvest[i].count; j++)
       has_memory &= numbers_add(choices, signature.harvest[i].items[j]);
     menu.is_whole &= menu.count * choices->count <= pantry.most;
     menu.count = MIN(menu.count * choices->count, pantry.most);
   }
+  maker->exploration->is_sampled |= !menu.is_whole;
   menu.count = world_got(maker->world, has_memory) ? menu.count : 0;
   return menu;
 }

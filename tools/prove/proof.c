@@ -17,6 +17,18 @@ static struct lemma *component_lemma(const struct proof *proof, size_t class) {
   return &proof->lemmas[model_of(proof)->classes.count + class];
 }
 
+static struct lemma *lemma_of(const struct proof *proof, const struct spec *spec) {
+  return !spec->subject              ? &proof->lemmas[proof->lemma_count - 1]
+         : spec->scope == SPEC_CLASS ? class_lemma(proof, spec->subject->id)
+                                     : component_lemma(proof, spec->subject->id);
+}
+
+/* From now on, a failure of its specs in the run of another component is news, or is not. */
+static void note_verdict(struct proof *proof, const struct lemma *lemma) {
+  for (size_t i = 0; i < lemma->specs.count; i++)
+    proof->has_passed[lemma->specs.items[i]->index] = lemma->verdict == VD_EXIT_PASS;
+}
+
 static bool got(struct proof *proof, bool has_memory) {
   proof->lacks_memory |= !has_memory;
   return has_memory;
@@ -66,10 +78,15 @@ static bool class_specs_can_stand(const struct proof *proof, size_t class) {
 }
 
 /* Nor do they say which member sends. */
-static bool component_specs_can_stand(const struct proof *proof, size_t class, size_t within) {
+static bool component_specs_can_stand(struct proof *proof, size_t class, size_t within) {
   const struct lemma *lemma = component_lemma(proof, class);
   const struct survey *survey = &proof->survey;
   const size_t class_count = survey->model->classes.count;
+  bool *is_outside = calloc(class_count, sizeof *is_outside);
+  if (!got(proof, is_outside != NULL) || !is_outside)
+    return false;
+  is_outside[class] = true;
+  survey_add_members(survey, is_outside, within);
   bool can_stand = false;
   for (size_t i = 0; i < lemma->specs.count; i++)
     can_stand |= lemma->specs.items[i]->scope == SPEC_COMPONENT;
@@ -77,12 +94,16 @@ static bool component_specs_can_stand(const struct proof *proof, size_t class, s
     if (!survey->classes[class].has_member[member])
       continue;
     can_stand &= !survey->classes[member].has_constraints;
-    for (size_t other = 0; member != class && other < class_count; other++)
+    bool is_created = false;
+    for (size_t other = 0; other < class_count; other++)
+      is_created |=
+          survey->classes[class].has_member[other] && survey->classes[other].creates[member];
+    for (size_t other = 0; is_created && other < class_count; other++)
       for (size_t i = 0; i < survey->model->selectors.count; i++)
-        can_stand &= !(survey->classes[within].has_member[other] &&
-                       !survey->classes[class].has_member[other] &&
-                       survey->classes[member].sends[i] && survey->classes[other].reads_sender[i]);
+        can_stand &= !(is_outside[other] && other != class && survey->classes[member].sends[i] &&
+                       survey->classes[other].reads_sender[i]);
   }
+  free(is_outside);
   return can_stand && lemma->is_explored && lemma->verdict == VD_EXIT_PASS && !lemma->ladder.strays;
 }
 
@@ -94,16 +115,17 @@ static bool sees_inside(const struct lemma *lemma) {
 }
 
 /* `guises` has room for those of each footing, and starts as all code. */
-static void make_plans(const struct proof *proof, struct lemma *lemma, enum guise *guises) {
+static void make_plans(struct proof *proof, struct lemma *lemma, enum guise *guises) {
   const size_t count = model_of(proof)->classes.count;
   const size_t own = lemma->class->number - 1;
   struct plan *plans = lemma->ladder.plans;
   for (enum footing footing = 0; footing < FOOTINGS; footing++)
     plans[footing] = (struct plan){GUISE_CODE, guises + footing * count, lemma->scope,
                                    .checks_maps = lemma->has_map};
+  plans[FOOTING_CODE].has_passed = proof->has_passed;
   if (sees_inside(lemma))
     return;
-  if (class_specs_can_stand(proof, own))
+  if (class_specs_can_stand(proof, own) && !proof->survey.classes[own].reads_creator)
     plans[FOOTING_ALL_SPECS].activator = GUISE_CLASS_SPECS;
   for (size_t i = 0; i < lemma->parts.count; i++) {
     const struct lemma *part = lemma->parts.items[i];
@@ -170,10 +192,22 @@ static void judge_pass(const struct proof *proof, struct lemma *lemma) {
         lemma->reason.length > 0 ? "; " : "", MOST_SLOTS, MOST_WATCHERS);
 }
 
-static void judge(const struct proof *proof, struct lemma *lemma) {
+static void blame_part(struct proof *proof, struct lemma *whole) {
+  struct claim *claim = &whole->ladder.claim;
+  const struct spec *spec = proof->prover.specs->unit->specs;
+  while (spec->name != claim->mishap.spec)
+    spec++;
+  doubt(whole, "a part breaks its own spec here, and nothing beyond that is explored");
+  refute(lemma_of(proof, spec), claim);
+  note_verdict(proof, lemma_of(proof, spec));
+}
+
+static void judge(struct proof *proof, struct lemma *lemma) {
   struct ladder *ladder = &lemma->ladder;
   if (ladder->result == RESULT_VIOLATION || ladder->result == RESULT_WRONG_MAP)
     refute(lemma, ladder->result == RESULT_VIOLATION ? &ladder->claim : &ladder->wrong_map);
+  else if (ladder->result == RESULT_BROKEN_PART)
+    blame_part(proof, lemma);
   else if (ladder->result == RESULT_PASS)
     judge_pass(proof, lemma);
   else if (ladder->result == RESULT_TOO_LARGE)
@@ -229,6 +263,13 @@ static void prove_class(struct proof *proof, struct lemma *lemma) {
   if (induction->outcome != INDUCTION_PROVED ||
       (has_obligations(lemma) && !induction->meets_obligations))
     explore(proof, lemma);
+  if (lemma->verdict == VD_EXIT_PASS && induction->open_overflow.source) {
+    vd__text_printf(
+        &lemma->reason,
+        "%sits integers are taken to have no limit: a 64-bit overflow is not ruled out, as at ",
+        lemma->reason.length > 0 ? "; " : "");
+    vd__span_locate(&lemma->reason, induction->open_overflow);
+  }
 }
 
 static void prove_component(struct proof *proof, struct lemma *lemma) {
@@ -273,6 +314,7 @@ static void prove(struct proof *proof, struct lemma *lemma) {
   if (lemma->is_begun || lemma->specs.count == 0)
     return;
   lemma->is_begun = true;
+  note_verdict(proof, lemma); /* for the members that are of its own class */
   if (lemma->scope == SPEC_RUN) {
     doubt(lemma, "a whole run has no boundary to prove; check it with `vedette verify --spec`");
   } else if (lemma->scope == SPEC_CLASS) {
@@ -282,6 +324,7 @@ static void prove(struct proof *proof, struct lemma *lemma) {
     prove_component(proof, lemma);
   }
   lemma->is_done = true;
+  note_verdict(proof, lemma);
 }
 
 static bool make_lemmas(struct proof *proof) {
@@ -296,12 +339,10 @@ static bool make_lemmas(struct proof *proof) {
     *component_lemma(proof, i) = (struct lemma){model->classes.items[i], .scope = SPEC_COMPONENT};
   }
   proof->lemmas[2 * count].scope = SPEC_RUN;
-  bool has_memory = true;
+  bool has_memory = (proof->has_passed = calloc(unit->spec_count, sizeof(bool))) != NULL;
   for (const struct spec *spec = unit->specs; has_memory && spec < unit->specs + unit->spec_count;
        spec++) {
-    struct lemma *lemma = !spec->subject              ? &proof->lemmas[2 * count]
-                          : spec->scope == SPEC_CLASS ? class_lemma(proof, spec->subject->id)
-                                                      : component_lemma(proof, spec->subject->id);
+    struct lemma *lemma = lemma_of(proof, spec);
     has_memory = ARRAY_PUSH(&lemma->specs, spec);
   }
   return has_memory;
@@ -325,6 +366,7 @@ void proof_free(struct proof *proof) {
     claim_free(&lemma->own_claim);
   }
   free(proof->lemmas);
+  free(proof->has_passed);
   survey_free(&proof->survey);
   vd__text_free(&proof->prover.error);
 }

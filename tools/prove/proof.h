@@ -36,6 +36,7 @@ struct proof {
   struct survey survey;
   struct lemma *lemmas; /* of each class, of each component, and last of the whole run */
   size_t lemma_count;
+  bool *has_passed; /* for each spec */
   bool lacks_memory;
 };
 

@@ -20,6 +20,13 @@ static bool is_root(const struct lemma *lemma) {
   return lemma->specs.count > 0 && !lemma->is_part;
 }
 
+/* How many bounds it has held within. */
+static size_t count_bounds(const struct lemma *lemma) {
+  return lemma->ladder.result == RESULT_PASS && lemma->verdict != VD_EXIT_VIOLATION
+             ? lemma->ladder.reached.count
+             : 0;
+}
+
 static void print_name(struct text *out, const struct lemma *lemma) {
   const bool is_component = lemma->scope == SPEC_COMPONENT;
   vd__text_printf(out, "%s%s%s", is_component ? "[" : "",
@@ -36,6 +43,7 @@ static void print_bounds(struct text *out, const struct bounds *bounds) {
                   bounds->waiting, bounds->actors, plural(bounds->actors));
   for (size_t i = 0; i < bounds->data.count; i++)
     vd__text_printf(out, "%s %" PRId64, i > 0 ? "," : "", bounds->data.items[i]);
+  vd__text_add(out, bounds->is_sampled ? "; a sample of the arguments and senders" : "");
 }
 
 static void print_footing(struct text *out, const struct lemma *lemma) {
@@ -75,7 +83,7 @@ static void print_lemma(struct text *out, const struct lemma *lemma, struct text
   vd__text_add(out, "\n");
   if (lemma->reason.length > 0)
     vd__text_printf(out, "%s%s  %s\n", vd__text_string(margin), stem, lemma->reason.bytes);
-  for (size_t i = 0; lemma->ladder.result == RESULT_PASS && i < lemma->ladder.reached.count; i++) {
+  for (size_t i = 0; i < count_bounds(lemma); i++) {
     vd__text_printf(out, "%s%s  %s ", vd__text_string(margin), stem, i > 0 ? "and" : "bounds:");
     print_bounds(out, &lemma->ladder.reached.items[i]);
     vd__text_add(out, "\n");
@@ -139,10 +147,10 @@ static json_t *bounds_to_json(const struct bounds *bounds) {
   json_t *data = json_array();
   for (size_t i = 0; i < bounds->data.count; i++)
     data = json_extend(data, json_integer(bounds->data.items[i]));
-  return json_pack("{s:o, s:I, s:I, s:o}", "messages",
+  return json_pack("{s:o, s:I, s:I, s:o, s:b}", "messages",
                    bounds->inputs == ANY_INPUTS ? json_null() : json_integer(bounds->inputs),
                    "waiting", (json_int_t)bounds->waiting, "actors", (json_int_t)bounds->actors,
-                   "data", data);
+                   "data", data, "sampled", bounds->is_sampled);
 }
 
 static json_t *name_to_json(const struct lemma *lemma) {
@@ -165,7 +173,7 @@ static json_t *lemma_to_json(const struct lemma *lemma) {
   json_t *parts = json_array();
   for (size_t i = 0; i < lemma->specs.count; i++)
     specs = json_extend(specs, json_string(lemma->specs.items[i]->name));
-  for (size_t i = 0; lemma->ladder.result == RESULT_PASS && i < lemma->ladder.reached.count; i++)
+  for (size_t i = 0; i < count_bounds(lemma); i++)
     bounds = json_extend(bounds, bounds_to_json(&lemma->ladder.reached.items[i]));
   for (size_t i = 0; i < lemma->premises.count; i++)
     premises = json_extend(premises, name_to_json(lemma->premises.items[i]));

@@ -125,14 +125,13 @@ static void end_turn(struct standin *standin) {
   standin->can_move |= step_end(maker);
 }
 
-static void report_stuck(const struct standin *standin) {
+static void report_stuck(const struct standin *standin, const char *plight) {
   struct maker *maker = standin->maker;
   step_begin(maker, 0);
   if (step_mishap(maker)) {
     maker->mishap = (struct mishap){.kind = "stuck", .span = standin->class->type.span};
-    vd__text_printf(&maker->mishap.message,
-                    "the specs of %s have an obligation open, and allow no step with these data",
-                    resident_at(maker->world, standin->actor.slot)->name);
+    vd__text_printf(&maker->mishap.message, "the specs of %s %s",
+                    resident_at(maker->world, standin->actor.slot)->name, plight);
   }
   step_fail(maker, RESULT_STUCK);
 }
@@ -140,8 +139,13 @@ static void report_stuck(const struct standin *standin) {
 static void move(struct maker *maker, struct actor actor, bool must_move) {
   struct standin standin = {maker, actor, .class = resident_at(maker->world, actor.slot)->class};
   const bool is_class = actor.guise == GUISE_CLASS_SPECS;
-  const bool may_act = !is_class || maker->source.census.acts <
-                                        survey_of(maker->world->survey, standin.class)->most_acts;
+  const struct class_survey *survey = survey_of(maker->world->survey, standin.class);
+  if (is_class && maker->source.census.acts > survey->most_acts) {
+    report_stuck(&standin, "allow a longer turn than can be followed");
+    return;
+  }
+  const bool may_act =
+      !is_class || survey->may_act_more || maker->source.census.acts < survey->most_acts;
   if (is_class)
     end_turn(&standin);
   if (may_act)
@@ -149,7 +153,7 @@ static void move(struct maker *maker, struct actor actor, bool must_move) {
   if (may_act && is_class)
     create_all(&standin);
   if (must_move && may_act && !standin.can_move)
-    report_stuck(&standin);
+    report_stuck(&standin, "have an obligation open, and allow no step with these data");
 }
 
 bool make_standins_steps(struct maker *maker) {

@@ -29,6 +29,8 @@ void step_fail(struct maker *maker, enum result check) {
 bool step_end(struct maker *maker) {
   if (maker->fate == FATE_FAILED || maker->fate == FATE_NULL)
     step_fail(maker, maker->fate == FATE_NULL ? RESULT_NULL : RESULT_VIOLATION);
+  else if (maker->fate == FATE_BROKEN_PART)
+    step_fail(maker, RESULT_BROKEN_PART);
   maker->exploration->strays |= maker->fate == FATE_ASSUMED_AWAY && !maker->is_unwanted;
   if (maker->fate != FATE_GOING)
     return maker->fate != FATE_REFUSED;
@@ -91,6 +93,8 @@ static void judge(struct maker *maker, struct watcher watcher, const struct happ
                : FATE_ASSUMED_AWAY;
   else if (is_standin || is_judged(maker, watcher))
     fate = FATE_FAILED;
+  else if (has_passed(maker, watcher.spec))
+    fate = FATE_BROKEN_PART;
   if (fate != FATE_GOING && (maker->fate == FATE_GOING || fate < maker->fate))
     maker->fate = fate;
 }
@@ -98,7 +102,8 @@ static void judge(struct maker *maker, struct watcher watcher, const struct happ
 /* Only what makes the step fail is put in words. */
 static void keep_words(struct maker *maker, struct mishap *mishap, enum fate before,
                        rebec_slot slot) {
-  if (maker->fate == FATE_FAILED && before != FATE_FAILED && step_mishap(maker)) {
+  if (maker->claim && maker->fate >= FATE_FAILED && maker->fate != before) {
+    mishap_free(&maker->mishap);
     vd__text_printf(&mishap->message, ", in %s", resident_at(maker->world, slot)->name);
     maker->mishap = *mishap;
   } else {
@@ -179,7 +184,7 @@ static bool is_watched(const struct maker *maker, const struct spec *spec, struc
   if (maker->plan->scope == SPEC_CLASS)
     return actor.slot == ROOT && spec->scope == SPEC_CLASS;
   if (spec->scope == SPEC_INSIDE)
-    return actor.slot == ROOT;
+    return actor.slot == ROOT || has_passed(maker, spec->index);
   return actor.guise == GUISE_COMPONENT_SPECS ? stands_for(spec, actor.guise)
                                               : actor.guise != GUISE_EXPOSED_MEMBER;
 }
@@ -245,7 +250,10 @@ void step_create(struct maker *maker, rebec_slot slot, uint32_t birth, part_valu
   check_for_null(maker, happening);
   if (!admit(maker, actor))
     return;
-  teach(maker, slot, happening->names | only_actor(slot));
+  const bool learns_creator =
+      survey_of(maker->world->survey, resident_at(maker->world, slot)->class)->reads_creator;
+  teach(maker, slot,
+        happening->names | only_actor(slot) | (learns_creator ? only_actor(happening->from) : 0));
   teach(maker, happening->from, only_actor(slot));
   add_watchers(maker, actor, happening);
 }

@@ -20,6 +20,7 @@ enum fate {
   FATE_OUT_OF_BOUNDS,
   FATE_NULL, /* it gives one to specs that stand for code */
   FATE_FAILED,
+  FATE_BROKEN_PART, /* which an assumption that fails at the same event excuses */
 };
 
 struct maker {
@@ -74,6 +75,10 @@ void step_finish_turn(struct maker *maker, rebec_slot slot);
 bool stands_for(const struct spec *spec, enum guise guise);
 bool is_judged(const struct maker *maker, struct watcher watcher);
 
+static inline bool has_passed(const struct maker *maker, size_t spec) {
+  return maker->plan->has_passed && maker->plan->has_passed[spec];
+}
+
 static inline const struct spec *spec_of_watcher(const struct maker *maker,
                                                  struct watcher watcher) {
   return &maker->world->specs->unit->specs[watcher.spec];
@@ -88,9 +93,9 @@ void make_inputs(struct maker *maker);
 
 /* turns.c */
 
-/* A successor for each way in which an actor with no code for a creator can be born. False if the
- * speaker's specs refuse it. */
-bool make_births(struct maker *maker, rebec_slot slot, uint32_t birth, rebec_slot speaker);
+/* A successor for each way in which an actor with no code for a creator can be born. False if its
+ * creator's specs refuse it. */
+bool make_births(struct maker *maker, rebec_slot slot, uint32_t birth, rebec_slot sender);
 
 /* False if no message can be taken. */
 bool make_reactions(struct maker *maker);
@@ -123,6 +128,10 @@ struct menu {
   size_t next;
   union word *words;
 };
+
+/* The environment's actors that are of a class, or with NULL of any. Unless the bounds are wide,
+ * only `few` of them. */
+actor_set choose_outsiders(struct maker *maker, const struct rebeca_class *class, actor_set few);
 
 /* After a failure, which the world notes, it is empty. */
 struct menu menu_make(struct maker *maker, struct signature signature, struct pantry pantry);

@@ -39,7 +39,8 @@ static void note_landmark(struct walk *walk, const struct expression *expression
 static void walk_expression(struct walk *walk, const struct expression *expression) {
   if (!expression)
     return;
-  if (expression->kind == EXPRESSION_COMPARISON || expression->kind == EXPRESSION_INTERVAL) {
+  if ((expression->kind == EXPRESSION_COMPARISON && !is_class_test(expression)) ||
+      expression->kind == EXPRESSION_INTERVAL) {
     const bool has_sides =
         expression->operation != OPERATOR_EQUAL && expression->operation != OPERATOR_UNEQUAL;
     note_landmark(walk, expression->left, has_sides);
@@ -82,6 +83,7 @@ static bool survey_code(const struct model *model, const struct rebeca_class *cl
   const struct walk birth = walk_block(survey, class->birth->body);
   bool has_memory = birth.has_memory;
   survey->acts_at_birth = birth.acts > 0;
+  survey->reads_creator = birth.reads_sender;
   for (size_t i = 0; has_memory && i < model->selectors.count; i++) {
     if (!class->servers[i])
       continue;
@@ -90,6 +92,7 @@ static bool survey_code(const struct model *model, const struct rebeca_class *cl
     survey->most_acts =
         MAX(survey->most_acts,
             walk.acts > 0 && walk.has_loop ? MAX(walk.acts, ACTS_OF_A_LOOP) : walk.acts);
+    survey->may_act_more |= walk.acts > 0 && walk.has_loop;
     survey->has_constraints |= class->constraints[i] != NULL;
     has_memory = walk.has_memory && (!class->constraints[i] ||
                                      walk_block(survey, class->constraints[i]->body).has_memory);
@@ -110,11 +113,11 @@ static bool survey_spec(const struct automaton *automaton, struct class_survey *
   return walk.has_memory;
 }
 
-static void add_members(const struct survey *survey, bool *has_member, size_t class) {
+void survey_add_members(const struct survey *survey, bool *has_member, size_t class) {
   has_member[class] = true;
   for (size_t i = 0; i < survey->model->classes.count; i++)
     if (survey->classes[class].creates[i] && !has_member[i])
-      add_members(survey, has_member, i);
+      survey_add_members(survey, has_member, i);
 }
 
 static bool make_room(struct survey *survey) {
@@ -142,7 +145,7 @@ bool survey_make(struct survey *survey, const struct model_specs *specs) {
     has_memory = model->classes.items[i]->is_abstract ||
                  survey_code(model, model->classes.items[i], &survey->classes[i]);
   for (size_t i = 0; has_memory && i < model->classes.count; i++)
-    add_members(survey, survey->classes[i].has_member, i);
+    survey_add_members(survey, survey->classes[i].has_member, i);
   return has_memory;
 }
 

@@ -21,6 +21,7 @@ struct errand_of_code {
   rebec_slot slot;
   part_value variables;
   uint32_t arguments;
+  rebec_slot sender; /* of a birth */
 };
 
 /* Gives the first upshot. */
@@ -32,15 +33,15 @@ static size_t run(struct world *world, struct errand_of_code errand, check_id wo
   if (errand.variables)
     runner_serve(runner, errand.variables, errand.arguments);
   else
-    runner_bear(runner, errand.slot, errand.arguments);
+    runner_bear(runner, errand.slot, errand.sender, errand.arguments);
   (void)world_got(world, !runner->has_given_up);
   return first;
 }
 
 static size_t recall(struct world *world, struct errand_of_code errand) {
-  const uint64_t key = errand.variables
-                           ? (uint64_t)errand.variables << 32 | errand.arguments
-                           : UINT64_C(1) << 63 | (uint64_t)errand.slot << 32 | errand.arguments;
+  const uint64_t key = errand.variables ? (uint64_t)errand.variables << 32 | errand.arguments
+                                        : UINT64_C(1) << 63 | (uint64_t)errand.sender << 48 |
+                                              (uint64_t)errand.slot << 32 | errand.arguments;
   const struct table_entry *known = table_find(&world->turns, key);
   if (known)
     return known->number;
@@ -50,11 +51,13 @@ static size_t recall(struct world *world, struct errand_of_code errand) {
 }
 
 /* What the environment passes is of the class that the code casts it to. It may have passed its own
- * actors and those that are exposed, but it does not choose the sender of a member's message. */
+ * actors and those that are exposed, but it does not choose the sender of a member's message. It
+ * does choose that of the activator's birth. */
 static bool may_be_passed_in(const struct maker *maker, struct errand_of_code errand,
                              rebec_slot slot) {
   struct world *world = maker->world;
-  if (!world_holds(world, ROOT, slot))
+  if (!world_holds(world, ROOT, slot) ||
+      (slot == ROOT && survey_of(world->survey, resident_at(world, ROOT)->class)->reads_creator))
     return true;
   const bool is_sender =
       errand.variables && letter_of(&world->system, errand.arguments)->sender == slot;
@@ -110,14 +113,15 @@ static void begin_birth(struct maker *maker, rebec_slot slot, uint32_t birth, re
   step_create(maker, slot, birth, 0);
 }
 
-bool make_births(struct maker *maker, rebec_slot slot, uint32_t birth, rebec_slot speaker) {
+bool make_births(struct maker *maker, rebec_slot slot, uint32_t birth, rebec_slot sender) {
   struct world *world = maker->world;
+  const rebec_slot speaker = resident_at(world, slot)->creator;
   begin_birth(maker, slot, birth, speaker);
   if (maker->fate != FATE_GOING || guise_of(maker, slot) != GUISE_CODE) {
     step_finish_turn(maker, slot);
     return step_end(maker);
   }
-  const struct errand_of_code errand = {slot, 0, birth};
+  const struct errand_of_code errand = {slot, 0, birth, sender};
   size_t next = recall(world, errand);
   for (bool is_last = world->lacks_memory; !is_last; next++) {
     begin_birth(maker, slot, birth, speaker);
@@ -130,7 +134,8 @@ bool make_births(struct maker *maker, rebec_slot slot, uint32_t birth, rebec_slo
 
 static void serve(struct maker *maker, struct actor actor, size_t place) {
   struct world *world = maker->world;
-  const struct errand_of_code errand = {actor.slot, actor.variables, maker->source.mail[place]};
+  const struct errand_of_code errand = {actor.slot, actor.variables,
+                                        .arguments = maker->source.mail[place]};
   size_t next = recall(world, errand);
   for (bool is_last = world->lacks_memory; !is_last; next++) {
     const struct upshot upshot = world->runner.upshots.items[next];

@@ -5,11 +5,9 @@
 #include <stdlib.h>
 
 /* `client1`, or with no number `server`. */
-static rebec_slot add_rebec(struct world *world, const struct rebeca_class *class,
-                            const struct rebeca_class *namesake, size_t number) {
+static rebec_slot add_rebec(struct world *world, const struct rebeca_class *class, size_t number) {
   struct text name = {0};
-  vd__text_printf(&name, "%c%s", tolower((unsigned char)namesake->type.name[0]),
-                  namesake->type.name + 1);
+  vd__text_printf(&name, "%c%s", tolower((unsigned char)class->type.name[0]), class->type.name + 1);
   if (number > 0)
     vd__text_printf(&name, "%zu", number);
   const rebec_slot slot = system_add_rebec(&world->system, class, vd__text_release(&name));
@@ -35,8 +33,7 @@ bool world_open(struct world *world, const struct model_specs *specs, const stru
   return world->outsiders && world->harvest && world->tally &&
          system_open(&world->system, &world->model,
                      (struct system_options){.allowance = allowance}) &&
-         runner_open(&world->runner, &world->system) &&
-         add_rebec(world, activator, activator, 0) == ROOT &&
+         runner_open(&world->runner, &world->system) && add_rebec(world, activator, 0) == ROOT &&
          (world->stranger = system_add_rebec(&world->system, activator, strdup("the environment")));
 }
 
@@ -76,23 +73,10 @@ bool world_holds(struct world *world, rebec_slot head, rebec_slot member) {
   return world->heads[member] & only_actor(head);
 }
 
-/* The code may cast an interface's reference to a class that is outside. */
-static const struct rebeca_class *find_implementation(const struct world *world,
-                                                      const struct rebeca_class *class) {
-  const bool *is_member = survey_of(world->survey, resident_at(world, ROOT)->class)->has_member;
-  for (size_t i = 0; class->is_abstract && i < world->model.classes.count; i++) {
-    const struct rebeca_class *other = world->model.classes.items[i];
-    if (!other->is_abstract && !is_member[i] && class_is(other, class))
-      return other;
-  }
-  return class;
-}
-
 rebec_slot world_outsider(struct world *world, const struct rebeca_class *class, size_t which) {
   rebec_slot *slot = &world->outsiders[class->number - 1][which];
   if (*slot == 0 && world_fits(world, world->system.rebec_count < MOST_SLOTS))
-    *slot =
-        add_rebec(world, which == 0 ? class : find_implementation(world, class), class, which + 1);
+    *slot = add_rebec(world, class, which + 1);
   return *slot;
 }
 

@@ -184,6 +184,9 @@ void refuse_extension(struct builder *builder, struct span word);
 
 /* declare.c */
 
+/* No class has that name yet. */
+struct draft *add_class(struct builder *builder, struct name name);
+
 void declare_all(struct builder *builder);
 void skip_annotations(struct builder *builder);
 
@@ -191,6 +194,9 @@ void skip_annotations(struct builder *builder);
 struct draft *class_named(struct builder *builder, struct name name);
 
 /* classes.c */
+
+/* Finds its ancestors and places its variables, unless that is done. */
+void lay_out(struct builder *builder, struct draft *class);
 
 void compile_classes(struct builder *builder);
 
@@ -218,6 +224,13 @@ static inline parameter_array birth_parameters(const struct method *constructor,
 parameter_array known_rebecs(struct builder *builder, const struct draft *class);
 
 /* open.c */
+
+/* Adds abstract classes that each join several of the model's, once those are laid out. An actor
+ * outside may have interfaces that no class of the model has together. */
+void add_joint_classes(struct builder *builder);
+
+/* Adds a string that the model does not mention. */
+void add_foreign_string(struct builder *builder);
 
 /* Gives a birth to a class that nothing creates. */
 void plan_birth(struct builder *builder, struct draft *class);

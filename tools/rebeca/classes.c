@@ -56,8 +56,6 @@ static const struct variable *add_variable(struct builder *builder, struct rebec
   return kept;
 }
 
-static void lay_out(struct builder *builder, struct draft *class);
-
 static void add_ancestor(struct builder *builder, struct draft *class, struct draft *ancestor,
                          bool is_interface) {
   const struct rebeca_class *own = &ancestor->class;
@@ -80,7 +78,7 @@ static void check_overloads(struct builder *builder, const struct draft *class, 
              class->class.type.name, method->name.symbol->text);
 }
 
-static void lay_out(struct builder *builder, struct draft *class) {
+void lay_out(struct builder *builder, struct draft *class) {
   struct rebeca_class *own = &class->class;
   if (class->stage == STAGE_BEGUN)
     REJECT(builder, own->type.span, "`%s` inherits from itself", own->type.name);
@@ -364,6 +362,8 @@ static size_t compile_errands(struct builder *builder, size_t done) {
 void compile_classes(struct builder *builder) {
   for (size_t i = 0; i < builder->classes.count; i++)
     lay_out(builder, builder->classes.items[i]);
+  if (builder->model->is_open)
+    add_joint_classes(builder);
   for (size_t i = 0; i < builder->classes.count; i++)
     plan_class(builder, builder->classes.items[i]);
   size_t done = compile_errands(builder, 0);

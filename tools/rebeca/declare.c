@@ -27,7 +27,7 @@ void skip_annotations(struct builder *builder) {
   }
 }
 
-static struct draft *add_class(struct builder *builder, struct name name) {
+struct draft *add_class(struct builder *builder, struct name name) {
   struct compiler *compiler = &builder->compiler;
   struct draft *class = NEW_ARRAY(compiler, struct draft, 1);
   class->class.type = vd__actor_type;

@@ -102,6 +102,8 @@ static void compile(struct compiler *compiler, void *product) {
     parse_from(builder, open_file(compiler, request->property_path));
     parse_properties(builder);
   }
+  if (request->is_open)
+    add_foreign_string(builder);
   builder->string_type->enumerators = builder->strings.items;
   builder->string_type->high = (int64_t)builder->strings.count - 1;
 }

@@ -24,6 +24,12 @@ static inline bool is_self(const struct expression *value) {
          value->address.offset == SELF_WORD;
 }
 
+/* Whether it asks if `left->left` has the generation `right`, a constant. Casts and `instanceof`
+ * are made of these, and nothing else reads a generation. */
+static inline bool is_class_test(const struct expression *value) {
+  return value->kind == EXPRESSION_COMPARISON && value->left->kind == EXPRESSION_GENERATION;
+}
+
 enum {
   LIMIT_REBECS = 1000,
   LIMIT_QUEUE = 1000,
@@ -132,7 +138,8 @@ struct model_request {
   bool *is_used;
 
   /* For a proof: it needs no `main`, each class that can have rebecs has a `birth`, and a call of
-   * `compute` that it does not define is uninterpreted. */
+   * `compute` that it does not define is uninterpreted. It gains a string, and abstract classes
+   * that join its own, for what an environment may have. */
   bool is_open;
 };
 

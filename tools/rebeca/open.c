@@ -1,6 +1,95 @@
-/* What only an open model has: a birth for each class, constraints, and `compute`. */
+/* What only an open model has: a birth for each class, constraints, `compute`, and the classes and
+ * the string of its environment. */
 #include "monitor/lang/typing/uninterpreted.h"
 #include "tools/rebeca/builder.h"
+
+typedef ARRAY(struct draft *) draft_array;
+
+/* Whether one actor can be both, and still have each message under the name that it has in them. */
+static bool can_join(struct builder *builder, const struct draft *a, const struct draft *b) {
+  const method_array own = methods_of(builder, &a->class);
+  const method_array other = methods_of(builder, &b->class);
+  for (size_t i = 0; i < own.count; i++)
+    for (size_t j = 0; j < other.count; j++)
+      if (own.items[i]->name.symbol == other.items[j]->name.symbol &&
+          own.items[i]->owner != other.items[j]->owner)
+        return false;
+  return true;
+}
+
+/* `first`, and as many of the first `count` classes as are interfaces that can join it. */
+static draft_array gather_partners(struct builder *builder, struct draft *first, size_t count) {
+  draft_array partners = {0};
+  APPEND(&builder->compiler, &partners, first);
+  for (size_t i = 0; i < count; i++) {
+    struct draft *other = builder->classes.items[i];
+    bool fits = other->class.is_interface;
+    for (size_t j = 0; fits && j < partners.count; j++)
+      fits = !class_is(&partners.items[j]->class, &other->class) &&
+             can_join(builder, partners.items[j], other);
+    if (fits)
+      APPEND(&builder->compiler, &partners, other);
+  }
+  return partners;
+}
+
+static bool are_joined(const struct builder *builder, draft_array partners) {
+  bool are = false;
+  for (size_t i = 0; !are && i < builder->classes.count; i++) {
+    are = true;
+    for (size_t j = 0; are && j < partners.count; j++)
+      are = class_is(&builder->classes.items[i]->class, &partners.items[j]->class);
+  }
+  return are;
+}
+
+/* As in `ClientAndSink`. */
+static struct symbol *name_joint(struct builder *builder, draft_array partners) {
+  struct compiler *compiler = &builder->compiler;
+  for (size_t i = 0; i < partners.count; i++)
+    vd__text_printf(&compiler->scratch, "%s%s", i > 0 ? "And" : "",
+                    partners.items[i]->class.type.name);
+  struct symbol *name = symbol_for(compiler, vd__keep_scratch(compiler));
+  while (table_get(&builder->drafts, (uintptr_t)name)) {
+    vd__text_printf(&compiler->scratch, "%s_", name->text);
+    name = symbol_for(compiler, vd__keep_scratch(compiler));
+  }
+  return name;
+}
+
+static void join(struct builder *builder, draft_array partners) {
+  struct draft *first = partners.items[0];
+  struct draft *joint = add_class(builder, (struct name){.symbol = name_joint(builder, partners),
+                                                         .span = first->class.type.span});
+  joint->is_declared = joint->class.is_abstract = true;
+  joint->class.is_interface = first->class.is_interface;
+  if (!first->class.is_interface) {
+    joint->parent = first;
+    joint->class.parent = &first->class;
+  }
+  for (size_t i = joint->parent != NULL; i < partners.count; i++)
+    APPEND(&builder->compiler, &joint->interfaces, partners.items[i]);
+  lay_out(builder, joint);
+}
+
+void add_joint_classes(struct builder *builder) {
+  const size_t count = builder->classes.count;
+  for (size_t i = 0; i < count; i++) {
+    if (!builder->classes.items[i]->class.is_abstract)
+      continue;
+    const draft_array partners = gather_partners(builder, builder->classes.items[i], count);
+    if (!are_joined(builder, partners))
+      join(builder, partners);
+  }
+}
+
+void add_foreign_string(struct builder *builder) {
+  const size_t count = builder->strings.count;
+  for (size_t number = 1; builder->strings.count == count; number++) {
+    vd__text_printf(&builder->compiler.scratch, "\"string%zu\"", number);
+    (void)keep_string(builder, builder->parser.previous);
+  }
+}
 
 void reject_second_birth(struct builder *builder, const struct draft *class,
                          const struct method *method) {

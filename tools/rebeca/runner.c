@@ -310,10 +310,9 @@ void runner_serve(struct runner *runner, part_value variables, label_id letter) 
   run_all(runner, task_of(runner, variables, letter));
 }
 
-void runner_bear(struct runner *runner, rebec_slot slot, uint32_t birth) {
+void runner_bear(struct runner *runner, rebec_slot slot, rebec_slot sender, uint32_t birth) {
   const struct resident *rebec = runner->system->residents[slot];
-  run_all(runner, (struct task){rebec->class->birth, slot, rebec->creator ? rebec->creator : slot,
-                                0, birth});
+  run_all(runner, (struct task){rebec->class->birth, slot, sender, 0, birth});
 }
 
 bool runner_finds_disabled(struct runner *runner, part_value variables, label_id letter) {

@@ -73,7 +73,7 @@ void runner_start(struct runner *runner);
 void runner_serve(struct runner *runner, part_value variables, label_id letter);
 
 /* These two are for an open model. The first runs only the rebec's own birth, and is no effect. */
-void runner_bear(struct runner *runner, rebec_slot slot, uint32_t birth);
+void runner_bear(struct runner *runner, rebec_slot slot, rebec_slot sender, uint32_t birth);
 bool runner_finds_disabled(struct runner *runner, part_value variables, label_id letter);
 
 /* Evaluates a condition on the variables at `slice`. A fault makes it false. For the worded check,

@@ -29,7 +29,7 @@ struct symbolic_event letter_event(struct theory *theory, enum verb verb,
 struct symbolic_event creation_event(struct theory *theory, term target,
                                      const struct rebeca_class *class, const symbolic *arguments) {
   const struct fields *fields = &protocol_of_class(&theory->specs->schema, class)->parameters;
-  take_as_given(theory, smt_is(&theory->smt, class_number(theory, target), class->number));
+  take_as_given(theory, is_of_class(theory, target, class));
   return (struct symbolic_event){
       VERB_CREATE, YES, target, class, NULL, fields, gather_fields(theory, fields, &arguments)};
 }
@@ -173,13 +173,16 @@ static reading_array read_send(struct theory *theory, term target, const struct 
   struct smt *smt = &theory->smt;
   const struct model *model = model_in(theory);
   reading_array readings = {0};
+  term is_read = NO; /* a stranger may have the message from several interfaces, and gets it once */
   for (size_t i = 0; i < model->classes.count; i++) {
     const struct rebeca_class *class = model->classes.items[i];
-    const term applies = smt_is(smt, class_number(theory, target), class->number);
-    if (known && known->is_abstract && class->is_abstract && !class_is(class, known))
-      class = known;
     if (!class->servers[selector] || (known && !class_is(class, known)))
       continue;
+    term applies = is_of_class(theory, target, class);
+    if (class->is_abstract) {
+      applies = smt_and(smt, applies, smt_not(smt, is_read));
+      is_read = smt_or(smt, is_read, applies);
+    }
     const struct message *message = message_for(&theory->specs->schema, class, selector);
     size_t place = 0;
     while (place < readings.count && readings.items[place].message != message)

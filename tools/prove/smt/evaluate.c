@@ -104,7 +104,12 @@ static symbolic call_function(struct theory *theory, const struct expression *ca
  * them depends on the turn, so an invariant that is assumed says nothing of it. */
 static term forbid_overflow(struct theory *theory, term result, struct span span) {
   struct smt *smt = &theory->smt;
-  if (result->is_finite && !result->is_truth && !theory->context.is_granted)
+  if (result->is_truth || theory->context.is_granted)
+    return result;
+  if (!result->is_finite && !theory->open_overflow.source &&
+      span.source != model_in(theory)->source)
+    theory->open_overflow = span;
+  if (result->is_finite)
     forbid_fault(theory,
                  smt_and(smt, smt_at_most(smt, smt_number(smt, INT64_MIN), result),
                          smt_at_most(smt, result, smt_number(smt, INT64_MAX))),
@@ -121,7 +126,12 @@ term calculate_symbolic(struct theory *theory, const struct type *type, enum ope
     forbid_fault(theory, smt_not(smt, smt_is(smt, b, 0)), FAULT_DIVISION, span);
   if (operation == OPERATOR_SHIFT_LEFT || operation == OPERATOR_SHIFT_RIGHT)
     forbid_fault(theory, smt_within(smt, b, (struct extent){0, LONGEST_SHIFT}), FAULT_SHIFT, span);
-  return forbid_overflow(theory, smt_operate(smt, operation, a, b), span);
+  const term result = smt_operate(smt, operation, a, b);
+  const bool may_grow = operation == OPERATOR_ADD || operation == OPERATOR_SUBTRACT ||
+                        operation == OPERATOR_MULTIPLY || operation == OPERATOR_DISTANCE ||
+                        operation == OPERATOR_SHIFT_LEFT ||
+                        (operation == OPERATOR_DIVIDE && b->range.low < 0);
+  return may_grow ? forbid_overflow(theory, result, span) : result;
 }
 
 static term evaluate_operator(struct theory *theory, const struct expression *expression) {
@@ -264,6 +274,17 @@ static term convert(struct theory *theory, const struct expression *conversion) 
   return smt_wrap(smt, value, range);
 }
 
+static term test_class(struct theory *theory, const struct expression *test) {
+  struct smt *smt = &theory->smt;
+  const int64_t number = test->right->constant->integer;
+  const term reference = term_of(theory, test->left->left);
+  const term is_null = smt_is(smt, reference, 0);
+  return number == 0
+             ? is_null
+             : smt_and(smt, smt_not(smt, is_null),
+                       is_of_class(theory, reference, model_in(theory)->classes.items[number - 1]));
+}
+
 static term compute_word(struct theory *theory, const struct expression *expression) {
   struct smt *smt = &theory->smt;
   const struct expression *left = expression->left;
@@ -290,13 +311,9 @@ static term compute_word(struct theory *theory, const struct expression *express
   case EXPRESSION_NARROW:
   case EXPRESSION_CAST:
     return convert(theory, expression);
-  case EXPRESSION_GENERATION: {
-    const term reference = term_of(theory, left);
-    return smt_if(smt, smt_is(smt, reference, 0), smt_number(smt, 0),
-                  class_number(theory, reference));
-  }
   default:
-    return evaluate_operator(theory, expression);
+    return is_class_test(expression) ? test_class(theory, expression)
+                                     : evaluate_operator(theory, expression);
   }
 }
 

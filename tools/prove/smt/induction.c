@@ -156,6 +156,7 @@ static bool prove_turns(struct inquiry *inquiry) {
   demand_birth(inquiry);
   inquiry->induction->meets_obligations = meets_obligations(inquiry);
   inquiry->induction->strays = may_stray(inquiry);
+  inquiry->induction->open_overflow = theory->open_overflow;
   inquiry->induction->outcome = INDUCTION_PROVED;
   return true;
 }

@@ -34,6 +34,10 @@ struct induction {
    * own acts. Its specs do not show that. */
   bool strays;
 
+  /* The first arithmetic of a spec that is not proved to stay within 64 bits, if it has a source.
+   */
+  struct span open_overflow;
+
   /* Unless it is proved: the spec, the handler, the condition and the values, or why it is not
    * known. */
   struct mishap mishap;

@@ -182,8 +182,10 @@ struct theory {
   size_t fuel; /* for so many more statements and rounds */
 
   term self;
-  term is_given_no_null; /* by the environment, in the whole run */
-  const struct unknown *class_of;
+  term is_given_no_null;            /* by the environment, in the whole run */
+  const struct unknown *class_of;   /* a class's number, or 0 for a stranger to the model */
+  const struct unknown *implements; /* whether a stranger does, given an abstract class's number */
+  struct span open_overflow;        /* see struct induction */
   ARRAY(const struct unknown *) computes; /* by arity */
   ARRAY(const char *) literals;           /* strings and floats, each at the number for it */
   int64_t newest_name;
@@ -262,8 +264,9 @@ term holds_name_in(struct theory *theory, const struct type *type, symbolic valu
 const struct rebeca_class *class_referred_to(const struct theory *theory,
                                              const struct protocol *protocol);
 
-/* The number of a reference's class, which for a stranger to the model is that of an interface. */
-term class_number(struct theory *theory, term reference);
+/* Of just that class, and not one that extends it. Only a stranger to the model is of an abstract
+ * one, and it may be of any number of those. */
+term is_of_class(struct theory *theory, term reference, const struct rebeca_class *class);
 
 /* For a reference that is not null, and whose class is `known` or extends it. Either may be NULL.
  */

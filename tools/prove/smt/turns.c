@@ -6,9 +6,10 @@ enum { FUEL = 20000 }; /* for one turn */
 
 static void open_theory(struct theory *theory) {
   struct smt *smt = &theory->smt;
-  const struct extent classes = {1, (int64_t)model_in(theory)->classes.count + 1};
+  const struct extent classes = {0, (int64_t)model_in(theory)->classes.count};
   theory->self = smt_number(smt, 1);
   theory->class_of = smt_declare(smt, (struct unknown){"class", 1, .range = classes});
+  theory->implements = smt_declare(smt, (struct unknown){"implements", 2, .is_truth = true});
   theory->is_given_no_null = smt_apply(
       smt, smt_declare(smt, (struct unknown){"is_given_no_null", .is_truth = true}), NULL);
   theory->context.is_intact = YES;

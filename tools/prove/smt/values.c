@@ -96,8 +96,13 @@ const struct rebeca_class *class_referred_to(const struct theory *theory,
                                                          : NULL;
 }
 
-term class_number(struct theory *theory, term reference) {
-  return smt_apply(&theory->smt, theory->class_of, &reference);
+term is_of_class(struct theory *theory, term reference, const struct rebeca_class *class) {
+  struct smt *smt = &theory->smt;
+  const term number = smt_apply(smt, theory->class_of, &reference);
+  if (!class->is_abstract)
+    return smt_is(smt, number, class->number);
+  const term pair[] = {reference, smt_number(smt, class->number)};
+  return smt_and(smt, smt_is(smt, number, 0), smt_apply(smt, theory->implements, pair));
 }
 
 term is_instance(struct theory *theory, term reference, const struct rebeca_class *known,
@@ -108,9 +113,9 @@ term is_instance(struct theory *theory, term reference, const struct rebeca_clas
   term is = NO;
   for (size_t i = 0; i < model->classes.count; i++) {
     const struct rebeca_class *class = model->classes.items[i];
-    if (class_is(class, wanted) && (!known || class_is(class, known)))
-      is = smt_or(&theory->smt, is,
-                  smt_is(&theory->smt, class_number(theory, reference), class->number));
+    if (class_is(class, wanted) &&
+        (!known || class_is(class, known) || (class->is_abstract && known->is_abstract)))
+      is = smt_or(&theory->smt, is, is_of_class(theory, reference, class));
   }
   return is;
 }
@@ -119,19 +124,6 @@ static struct extent extent_of(const struct theory *theory, const struct type *t
   if (type->kind == TYPE_RANGE || (type->kind == TYPE_ENUM && !is_model_string(type)))
     return (struct extent){type->low, type->high};
   return type->kind == TYPE_REFERENCE ? (struct extent){theory->lowest_name, INT64_MAX} : UNBOUNDED;
-}
-
-/* A stranger to the model may implement several interfaces, so it may have the number of any. */
-static term may_be_instance(struct theory *theory, term reference,
-                            const struct rebeca_class *wanted) {
-  const struct model *model = model_in(theory);
-  term may = is_instance(theory, reference, NULL, wanted);
-  for (size_t i = 0; wanted && wanted->is_abstract && i < model->classes.count; i++)
-    if (model->classes.items[i]->is_abstract && !class_is(model->classes.items[i], wanted))
-      may = smt_or(
-          &theory->smt, may,
-          smt_is(&theory->smt, class_number(theory, reference), model->classes.items[i]->number));
-  return may;
 }
 
 /* For a key or a scalar. */
@@ -148,7 +140,7 @@ static term is_of_type(struct theory *theory, const struct type *type, symbolic 
       type->protocol ? class_referred_to(theory, type->protocol) : class_of_type(type);
   return smt_and(
       smt, is,
-      smt_or(smt, smt_is(smt, value->term, 0), may_be_instance(theory, value->term, class)));
+      smt_or(smt, smt_is(smt, value->term, 0), is_instance(theory, value->term, NULL, class)));
 }
 
 /* An unknown function of as many holes as it has arguments. */
