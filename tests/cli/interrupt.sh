@@ -128,6 +128,19 @@ done
 start compare --json --by weak piped.aut piped.aut
 ends_with INT 3 '"inconclusive": \["it was interrupted"\]'
 
+# A graph that is being written, to a reader who takes one byte and then pauses.
+awk 'BEGIN { n = 60000; print "des (0," n "," n ")"; while (n--) print "(" n ",a," (n + 1) % 60000 ")" }' >long.aut
+mkfifo graph
+for format in aut fc2; do
+  "$vedette" export long.aut --to $format >graph 2>output &
+  job=$! status=0
+  { head -c 1 && kill -s TERM $job && cat; } <graph >part
+  wait $job || status=$?
+  [ $status -eq 3 ] || fail "the status is $status"
+  [ "$(wc -l <part)" -lt 60000 ] || fail "the $format graph was not stopped short"
+  says 'the graph is not whole: it was interrupted'
+done
+
 # A search that would not end, with its draft open.
 cat >wide.rebeca <<'END'
 reactiveclass Counter(2) {
