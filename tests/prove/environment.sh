@@ -42,6 +42,11 @@ model 'statevars { A p; } G() { p = (A) sender; } msgsrv go(B x) { if (x != null
 proves 0 m.rebeca class.vd
 proves 0 --messages 1 m.rebeca component.vd
 
+# The actors of many interfaces leave names for the members.
+model 'msgsrv go() { K k = new K():(); k.pass(sender); }' \
+  "reactiveclass K(1) { msgsrv pass(ReactiveClass x) { x.bad(); } } $(seq -f 'interface Spare%g {}' 80)"
+proves 1 --messages 1 --data 1 m.rebeca component.vd
+
 model 'msgsrv go(int[5] row) {}'
 proves 0 --messages 1 --data 1..4 m.rebeca component.vd
 says 'a sample of the arguments'

@@ -7,17 +7,21 @@
 /* Of a model's strings, the environment sends only so many unless the bounds are wide. */
 enum { FEW_STRINGS = 4 };
 
+/* So many leave names for the members. */
+enum { MOST_CHOSEN = MOST_SLOTS / 2 };
+
 actor_set choose_outsiders(struct maker *maker, const struct rebeca_class *class, actor_set few) {
   struct world *world = maker->world;
   actor_set chosen = few;
-  for (size_t i = 0; i < world->model.classes.count; i++) {
-    const struct rebeca_class *other = world->model.classes.items[i];
-    for (size_t j = 0; j < OUTSIDERS && (!class || class_is(other, class)); j++) {
-      if (maker->plan->bounds.is_wide)
-        chosen |= only_actor(world_outsider(world, other, j));
-      else
-        maker->exploration->is_sampled |=
-            !world->outsiders[i][j] || !(few & only_actor(world->outsiders[i][j]));
+  for (size_t which = 0; which < OUTSIDERS; which++) {
+    for (size_t i = 0; i < world->model.classes.count; i++) {
+      const struct rebeca_class *other = world->model.classes.items[i];
+      if (class && !class_is(other, class))
+        continue;
+      const rebec_slot *slot = &world->outsiders[i][which];
+      if (maker->plan->bounds.is_wide && (*slot || world->outsider_count < MOST_CHOSEN))
+        chosen |= only_actor(world_outsider(world, other, which));
+      maker->exploration->is_sampled |= !*slot || !(chosen & only_actor(*slot));
     }
   }
   return chosen;

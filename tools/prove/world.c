@@ -75,8 +75,10 @@ bool world_holds(struct world *world, rebec_slot head, rebec_slot member) {
 
 rebec_slot world_outsider(struct world *world, const struct rebeca_class *class, size_t which) {
   rebec_slot *slot = &world->outsiders[class->number - 1][which];
-  if (*slot == 0 && world_fits(world, world->system.rebec_count < MOST_SLOTS))
+  if (*slot == 0 && world_fits(world, world->system.rebec_count < MOST_SLOTS)) {
     *slot = add_rebec(world, class, which + 1);
+    world->outsider_count++;
+  }
   return *slot;
 }
 

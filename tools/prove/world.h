@@ -47,6 +47,7 @@ struct world {
   rebec_slot stranger;             /* who sends where the code cannot tell who does */
   actor_set heads[MOST_SLOTS + 1]; /* for each slot, those whose components hold it, once known */
   rebec_slot (*outsiders)[OUTSIDERS]; /* by a class's number less 1, each 0 until it is needed */
+  size_t outsider_count;
 
   struct table happenings; /* from what one is made of to the happening */
   struct happening *told;  /* while the narrator tells one */

@@ -43,18 +43,18 @@ static bool are_joined(const struct builder *builder, draft_array partners) {
   return are;
 }
 
-/* As in `ClientAndSink`. */
+/* As in `ClientAndSink`, and short enough for a name in a spec. There are at least two partners. */
 static struct symbol *name_joint(struct builder *builder, draft_array partners) {
   struct compiler *compiler = &builder->compiler;
-  for (size_t i = 0; i < partners.count; i++)
-    vd__text_printf(&compiler->scratch, "%s%s", i > 0 ? "And" : "",
-                    partners.items[i]->class.type.name);
-  struct symbol *name = symbol_for(compiler, vd__keep_scratch(compiler));
-  while (table_get(&builder->drafts, (uintptr_t)name)) {
-    vd__text_printf(&compiler->scratch, "%s_", name->text);
-    name = symbol_for(compiler, vd__keep_scratch(compiler));
+  for (size_t number = 1;; number++) {
+    vd__text_printf(&compiler->scratch, "%.64sAnd%.64s", partners.items[0]->class.type.name,
+                    partners.count > 2 ? "Others" : partners.items[1]->class.type.name);
+    if (number > 1)
+      vd__text_printf(&compiler->scratch, "_%zu_", number);
+    struct symbol *name = symbol_for(compiler, vd__keep_scratch(compiler));
+    if (!table_get(&builder->drafts, (uintptr_t)name))
+      return name;
   }
-  return name;
 }
 
 static void join(struct builder *builder, draft_array partners) {
@@ -74,11 +74,11 @@ static void join(struct builder *builder, draft_array partners) {
 
 void add_joint_classes(struct builder *builder) {
   const size_t count = builder->classes.count;
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < count && builder->classes.count < LIMIT_REBECS; i++) {
     if (!builder->classes.items[i]->class.is_abstract)
       continue;
     const draft_array partners = gather_partners(builder, builder->classes.items[i], count);
-    if (!are_joined(builder, partners))
+    if (partners.count > 1 && !are_joined(builder, partners))
       join(builder, partners);
   }
 }
