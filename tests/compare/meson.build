@@ -1,6 +1,6 @@
 compare_test = executable(
   'compare_test',
-  files('naive_relations.c', 'relation_test.c'),
+  files('naive_relations.c', 'near_copy_test.c', 'relation_test.c'),
   dependencies: [monitor_dep, criterion_dep],
   link_with: lts_support,
 )

@@ -23,7 +23,7 @@ void edges_put_in_order(struct edge *edges, size_t count) {
     qsort(edges, count, sizeof *edges, compare_edges);
 }
 
-static const struct edge *first_from(struct edge_range edges, struct edge least) {
+const struct edge *edges_first_from(struct edge_range edges, struct edge least) {
   while (edges.first < edges.end) {
     const struct edge *middle = edges.first + (edges.end - edges.first) / 2;
     if (rank_of(*middle) < rank_of(least))
@@ -35,12 +35,12 @@ static const struct edge *first_from(struct edge_range edges, struct edge least)
 }
 
 struct edge_range edges_labelled(struct edge_range edges, label_id label) {
-  edges.first = first_from(edges, (struct edge){label, 0});
-  edges.end = first_from(edges, (struct edge){label, NO_STATE});
+  edges.first = edges_first_from(edges, (struct edge){label, 0});
+  edges.end = edges_first_from(edges, (struct edge){label, NO_STATE});
   return edges;
 }
 
 bool edges_include(struct edge_range edges, struct edge edge) {
-  const struct edge *found = first_from(edges, edge);
+  const struct edge *found = edges_first_from(edges, edge);
   return found < edges.end && rank_of(*found) == rank_of(edge);
 }

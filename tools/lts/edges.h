@@ -28,7 +28,8 @@ static inline struct edge_range edges_take_run(struct edge_range *edges) {
 /* By label, and then by target. */
 void edges_put_in_order(struct edge *edges, size_t count);
 
-/* These two take edges that are in order. */
+/* These take edges that are in order. */
+const struct edge *edges_first_from(struct edge_range edges, struct edge least);
 struct edge_range edges_labelled(struct edge_range edges, label_id label);
 bool edges_include(struct edge_range edges, struct edge edge);
 

@@ -9,6 +9,7 @@ lts_sources = files(
   'compare/contest.c',
   'compare/distinguish.c',
   'compare/horizon.c',
+  'compare/likeness.c',
   'compare/moves.c',
   'compare/simulation.c',
   'compare/subsets.c',

@@ -42,12 +42,22 @@ static inline bool contest_step(struct contest *contest) {
 /* Drops repeated states, and adds all that silent steps lead to. */
 bool contest_close(struct contest *contest, state_array *states);
 
+/* Makes a copy in which states that look alike for longer have nearer numbers. Either way, the
+ * caller frees its system. */
+bool contest_number_by_likeness(const struct contest *contest, struct contest *copy);
+
 /* Looks for a trace that the first rival has and the second lacks, or for a bisimulation either way
  * round. False if it could not tell. */
 bool contest_find_trace(struct contest *contest, struct comparison *comparison);
 
+/* Enough for a simulation that keeps like systems in step. */
+static inline uint64_t contest_steps_to_simulate(const struct contest *contest) {
+  enum { STEPS_FOR_A_MOVE = 16 };
+  return (uint64_t)STEPS_FOR_A_MOVE * lts_edge_count(&contest->lts);
+}
+
 /* Whether the second rival simulates the first. False if it could not tell. */
-bool contest_simulate(struct contest *contest, bool *is_simulated);
+bool contest_simulate(const struct contest *contest, bool *is_simulated);
 
 /* For rivals that are not related. It may find none. */
 void contest_find_formula(struct contest *contest, const struct alphabet *alphabet,

@@ -7,16 +7,22 @@
 
 enum { FURTHEST_HORIZON = 24 };
 
+/* All zeroes but for the contest is ready to be extended. */
 struct horizon {
-  uint32_t distance; /* in steps that are not silent: a little beyond where the rivals differ */
+  const struct contest *contest;
+  uint32_t distance; /* in steps that are not silent */
 
   /* For each distance up to that, a hash of each state. A collision can only hide a difference. */
   uint32_t *looks[FURTHEST_HORIZON + 1];
+
+  /* Each has its source for a label, and comes after those of its target. */
+  edge_array silent_edges;
+  ARRAY(uint64_t) keys;
 };
 
-/* False if the rivals differ only further on, or it would pass the allowance. That does not cut the
- * contest. Either way, horizon_free follows. */
-bool horizon_find(struct horizon *horizon, const struct contest *contest);
+/* By one step. False at the furthest, or if it would pass the allowance. That does not cut the
+ * contest, but only horizon_free may follow. */
+bool horizon_extend(struct horizon *horizon);
 void horizon_free(struct horizon *horizon);
 
 #endif

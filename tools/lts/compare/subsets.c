@@ -21,17 +21,26 @@ struct successor {
   subset_id to;
 };
 
+struct inclusion {
+  subset_id part;
+  subset_id whole;
+  bool holds;
+};
+
 struct subsets subsets_make(struct contest *contest) {
   return (struct subsets){
       .contest = contest,
       .known = {.key_size = sizeof(uint64_t), .record_size = sizeof(struct subset)},
       .successors = {.key_size = offsetof(struct successor, to),
-                     .record_size = sizeof(struct successor)}};
+                     .record_size = sizeof(struct successor)},
+      .inclusions = {.key_size = offsetof(struct inclusion, holds),
+                     .record_size = sizeof(struct inclusion)}};
 }
 
 void subsets_free(struct subsets *subsets) {
   interner_free(&subsets->known);
   interner_free(&subsets->successors);
+  interner_free(&subsets->inclusions);
   free(subsets->members.items);
   free(subsets->edges.items);
   free(subsets->scratch.items);
@@ -87,7 +96,8 @@ static void gather_edges(struct subsets *subsets, struct subset *subset) {
 }
 
 /* A minimal system has at most one state with no edge, so several members have some. */
-static struct edge_range edges_of(struct subsets *subsets, struct subset *subset) {
+struct edge_range subset_edges(struct subsets *subsets, subset_id id) {
+  struct subset *subset = interner_get(&subsets->known, id);
   if (subset->member_count == 1)
     return lts_edges(&subsets->contest->lts, subsets->members.items[subset->first_member]);
   if (subset->edge_count == 0)
@@ -104,8 +114,7 @@ subset_id subset_after(struct subsets *subsets, subset_id from, label_id label) 
   struct successor *successor = interner_get(&subsets->successors, number);
   if (successor->to != NO_SUBSET)
     return successor->to;
-  const struct edge_range edges =
-      edges_labelled(edges_of(subsets, interner_get(&subsets->known, from)), label);
+  const struct edge_range edges = edges_labelled(subset_edges(subsets, from), label);
   subsets->scratch.count = 0;
   for (const struct edge *edge = edges.first; edge < edges.end; edge++)
     if (!CONTEST_PUSH(subsets->contest, &subsets->scratch, edge->target))
@@ -119,21 +128,39 @@ bool subset_has(const struct subsets *subsets, subset_id id, state_index state) 
                  sizeof state, compare_states) != NULL;
 }
 
-bool subset_has_look(const struct subsets *subsets, subset_id id, const uint32_t *looks,
-                     uint32_t look) {
+const state_index *subset_members(const struct subsets *subsets, subset_id id, size_t *count) {
   const struct subset *subset = interner_get(&subsets->known, id);
-  for (size_t i = 0; i < subset->member_count; i++)
-    if (looks[subsets->members.items[subset->first_member + i]] == look)
-      return true;
-  return false;
+  *count = subset->member_count;
+  return subsets->members.items + subset->first_member;
 }
 
-bool subset_is_smaller_part(const struct subsets *subsets, subset_id part, subset_id whole) {
+/* Whether `whole` has the members of `part` from `first` to before `end`. */
+static bool has_members(const struct subsets *subsets, subset_id whole, const struct subset *part,
+                        size_t first, size_t end) {
+  for (size_t i = first; i < MIN(end, part->member_count); i++)
+    if (!contest_step(subsets->contest) ||
+        !subset_has(subsets, whole, subsets->members.items[part->first_member + i]))
+      return false;
+  return true;
+}
+
+/* Every state of a long silent path asks about the same two. */
+bool subset_is_smaller_part(struct subsets *subsets, subset_id part, subset_id whole) {
+  enum { SHORT_CHECK = 16 };
   const struct subset *small = interner_get(&subsets->known, part);
   const struct subset *large = interner_get(&subsets->known, whole);
-  bool is_part = small->member_count < large->member_count;
-  for (size_t i = 0; is_part && i < small->member_count; i++)
-    is_part = contest_step(subsets->contest) &&
-              subset_has(subsets, whole, subsets->members.items[small->first_member + i]);
-  return is_part;
+  if (small->member_count >= large->member_count ||
+      !has_members(subsets, whole, small, 0, SHORT_CHECK))
+    return false;
+  if (small->member_count <= SHORT_CHECK)
+    return true;
+  const uint32_t fresh = subsets->inclusions.count;
+  const uint32_t number = effort_intern(subsets->contest->effort, &subsets->inclusions,
+                                        &(struct inclusion){part, whole, false});
+  if (number == NO_RECORD)
+    return false;
+  struct inclusion *inclusion = interner_get(&subsets->inclusions, number);
+  if (number == fresh)
+    inclusion->holds = has_members(subsets, whole, small, SHORT_CHECK, SIZE_MAX);
+  return inclusion->holds;
 }

@@ -13,8 +13,9 @@ struct subsets {
   struct contest *contest;
   struct interner known;
   struct interner successors;
-  state_array members; /* of each subset in turn, in order */
-  edge_array edges;    /* of each that has several members and has been left, in order */
+  struct interner inclusions; /* that were long to check */
+  state_array members;        /* of each subset in turn, in order */
+  edge_array edges;           /* of each that has several members and has been left, in order */
   state_array scratch;
 };
 
@@ -27,10 +28,10 @@ subset_id subset_after(struct subsets *subsets, subset_id from, label_id label);
 
 bool subset_has(const struct subsets *subsets, subset_id id, state_index state);
 
-/* Whether some member has that look, of those that the array gives the states. */
-bool subset_has_look(const struct subsets *subsets, subset_id id, const uint32_t *looks,
-                     uint32_t look);
+/* These last until the next subset is made or left. */
+const state_index *subset_members(const struct subsets *subsets, subset_id id, size_t *count);
+struct edge_range subset_edges(struct subsets *subsets, subset_id id);
 
-bool subset_is_smaller_part(const struct subsets *subsets, subset_id part, subset_id whole);
+bool subset_is_smaller_part(struct subsets *subsets, subset_id part, subset_id whole);
 
 #endif
