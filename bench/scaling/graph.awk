@@ -1,12 +1,10 @@
 # Writes in.aut, of the given `shape` and with `n` states, and properties of it. In other.aut, the
-# last edge has another label.
-function put(line, other) {
+# last edge has another label, and less.aut lacks it.
+function edge(from, name, to,  line) {
+  line = "(" from ",\"" name "\"," to ")"
   print line >"in.aut"
-  print (other ? other : line) >"other.aut"
-}
-
-function edge(from, name, to) {
-  put("(" from ",\"" name "\"," to ")", --left ? "" : "(" from ",odd," to ")")
+  if (--left) print line >"less.aut"
+  print (left ? line : "(" from ",odd," to ")") >"other.aut"
 }
 
 function any(count) { return int(rand() * count) }
@@ -15,7 +13,9 @@ function label(count) { return any(shape == "silent" ? 3 : 5) ? "a(" any(count) 
 BEGIN {
   srand(1)
   left = (shape == "chain" || shape == "fan" ? 2 : 5) * n
-  put("des (0," left "," n ")")
+  print "des (0," left "," n ")" >"in.aut"
+  print "des (0," left "," n ")" >"other.aut"
+  print "des (0," left - 1 "," n ")" >"less.aut"
   for (i = 0; i < n; i++) {
     if (shape == "chain") {
       edge(i, i % 3 ? "a(0)" : "tau", i + 1 < n ? i + 1 : i)

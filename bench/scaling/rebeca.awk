@@ -18,6 +18,9 @@ function rebecs(  i) {
       "  msgsrv pass() { odd = !odd; next.pass(); }\n}\nmain {")
   for (i = 0; i < n; i++) put("  Node r" i "(r" (i + 1) % n "):(" (i ? "false" : "true") ");")
   put("}")
+  print "actor Node(next: Node, first: bool) { pass() }\nspec Passes for Node {\n" \
+        "  state Idle { on react pass() -> Busy }\n  state Busy { on emit (_: Node).pass() -> Idle }\n" \
+        "  otherwise ignore\n}" >"in.vd"
 }
 
 # Each makes the next, and word comes back from the last.

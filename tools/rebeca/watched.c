@@ -119,7 +119,9 @@ static part_value follow(struct watched_expander *expander, const struct chapter
   if (precedent->standing != 0 && memcmp(&precedent->occasion, &occasion, sizeof occasion) == 0)
     return precedent->standing;
   const struct standing *earlier = watched->standings.items[occasion.standing];
-  if (!vd__standing_restore(watch->checker, earlier))
+  const bool is_there = watched->present != 0 && watched->present == occasion.standing;
+  watched->present = 0;
+  if (!is_there && !vd__standing_restore(watch->checker, earlier))
     return 0;
   narrate(&watch->narrator, chapter);
   bool is_blameless = true;
@@ -128,11 +130,14 @@ static part_value follow(struct watched_expander *expander, const struct chapter
     blame(expander, spec, culprit, out);
     is_blameless = false;
   }
+  const size_t known_count = watched->standings.count;
   const part_value standing = watch->narrator.lacks_memory ? 0 : number_standing(watched, earlier);
   if (watch->narrator.lacks_memory)
     return 0;
-  if (is_blameless)
+  if (is_blameless) {
     *precedent = (struct precedent){occasion, standing};
+    watched->present = standing < known_count ? standing : 0; /* A new one has ended the run. */
+  }
   return standing;
 }
 

@@ -21,6 +21,7 @@ struct watched_system {
   struct table numbers;               /* from the last piece of a standing to its number */
   ARRAY(struct standing *) standings; /* by number; the first is before the start */
   struct precedent *precedents;       /* the latest for each hash */
+  part_value present; /* where the checker still stands, which spares a restore; or 0 */
 
   /* For each of those, which specs have open obligations; for the first, which have failed. */
   ARRAY(bool) debts;
