@@ -9,11 +9,9 @@
 static label_id search(const struct alphabet *alphabet, const char *bytes, size_t length,
                        uint64_t *key) {
   *key = XXH3_64bits(bytes, length) | 1;
-  for (const struct table_entry *entry; (entry = table_find(&alphabet->labels, *key)); *key += 2) {
-    const vd_bytes known = alphabet_bytes(alphabet, (label_id)entry->number);
-    if (known.size == length && memcmp(known.data, bytes, length) == 0)
-      return (label_id)entry->number;
-  }
+  for (const struct spelled_label *known; (known = table_get(&alphabet->by_hash, *key)); *key += 2)
+    if (known->length == length && memcmp(known->bytes, bytes, length) == 0)
+      return known->label;
   return NO_LABEL;
 }
 
@@ -27,21 +25,23 @@ label_id alphabet_add(struct alphabet *alphabet, const char *bytes, size_t lengt
   const label_id known = search(alphabet, bytes, length, &key);
   if (known != NO_LABEL)
     return known;
-  const label_id label = alphabet_size(alphabet);
-  size_t *heading = vd__arena_allocate(&alphabet->arena, sizeof *heading + length + 1);
-  if (heading)
-    *heading = length;
-  const char *spelling = heading ? memcpy(heading + 1, bytes, length) : NULL;
-  return spelling && ARRAY_RESERVE(&alphabet->spellings, 1) &&
-                 vd__table_put_number(&alphabet->labels, key, label) &&
+  struct spelled_label *spelling =
+      vd__arena_allocate(&alphabet->arena, sizeof *spelling + length + 1);
+  if (!spelling)
+    return NO_LABEL;
+  spelling->label = alphabet_size(alphabet);
+  spelling->length = length;
+  memcpy(spelling->bytes, bytes, length);
+  return ARRAY_RESERVE(&alphabet->spellings, 1) &&
+                 vd__table_put(&alphabet->by_hash, key, spelling) &&
                  ARRAY_PUSH(&alphabet->spellings, spelling)
-             ? label
+             ? spelling->label
              : NO_LABEL;
 }
 
 void alphabet_free(struct alphabet *alphabet) {
   free(alphabet->spellings.items);
-  vd__table_free(&alphabet->labels);
+  vd__table_free(&alphabet->by_hash);
   vd__arena_free(&alphabet->arena);
   *alphabet = (struct alphabet){0};
 }

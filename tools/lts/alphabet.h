@@ -11,10 +11,17 @@
 #define INTERNAL 0
 #define NO_LABEL UINT32_MAX
 
+/* A search goes straight from the table to this, since each further step would miss the cache. */
+struct spelled_label {
+  label_id label;
+  size_t length;
+  char bytes[]; /* and then a NUL */
+};
+
 /* All zeroes has only the internal action. */
 struct alphabet {
-  ARRAY(const char *) spellings; /* each at its label less 1, and just after its length */
-  struct table labels;           /* by hash */
+  ARRAY(const struct spelled_label *) spellings; /* each at its label less 1 */
+  struct table by_hash;
   struct arena arena;
 };
 
@@ -32,13 +39,13 @@ static inline label_id alphabet_size(const struct alphabet *alphabet) {
 }
 
 static inline const char *alphabet_spell(const struct alphabet *alphabet, label_id label) {
-  return label == INTERNAL ? "tau" : alphabet->spellings.items[label - 1];
+  return label == INTERNAL ? "tau" : alphabet->spellings.items[label - 1]->bytes;
 }
 
 /* For one that is not INTERNAL. They are aligned for any integer. */
 static inline vd_bytes alphabet_bytes(const struct alphabet *alphabet, label_id label) {
-  const void *spelling = alphabet->spellings.items[label - 1];
-  return (vd_bytes){spelling, ((const size_t *)spelling)[-1]};
+  const struct spelled_label *spelling = alphabet->spellings.items[label - 1];
+  return (vd_bytes){(const void *)spelling->bytes, spelling->length};
 }
 
 #endif

@@ -28,7 +28,8 @@ static bool got_memory(struct reader *reader, bool has_memory) {
   return fc2_needs(reader->scanner, effort_got_memory(reader->scanner->effort, has_memory));
 }
 
-static void add_behaviour(struct reader *reader, struct fc2_term term) {
+/* NO_LABEL if memory ran out. */
+static label_id label_of(struct reader *reader, struct fc2_term term) {
   const size_t length = strlen(term.text);
   const label_id known = alphabet_size(reader->alphabet);
   const label_id label = term.is_tau || aut_is_internal(reader->dialect, term.text, length)
@@ -37,6 +38,14 @@ static void add_behaviour(struct reader *reader, struct fc2_term term) {
   if (label == known)
     (void)fc2_may_keep(&reader->tables, reader->scanner->token.span, length);
   reader->dialect->keeps_quotes |= strchr(term.text, '"') != NULL;
+  return label;
+}
+
+static void add_behaviour(struct reader *reader, struct fc2_term term) {
+  const label_id label =
+      term.entry && term.entry->label != NO_LABEL ? term.entry->label : label_of(reader, term);
+  if (term.entry)
+    term.entry->label = label;
   (void)got_memory(reader, label != NO_LABEL && ARRAY_PUSH(&reader->behaviours, label));
 }
 

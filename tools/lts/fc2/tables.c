@@ -19,9 +19,9 @@ static struct fc2_term read_reference(struct fc2_tables *tables, enum fc2_kind f
   const enum fc2_scope scope = fc2_accept_mark(scanner, '@') ? FC2_GLOBAL : tables->scope;
   (void)fc2_accept_mark(scanner, '#');
   const struct fc2_token number = fc2_expect_number(scanner, "the number of an entry");
-  const struct fc2_term *entry = table_get(&tables->entries[scope][field], number.number + 1);
+  struct fc2_entry *entry = table_get(&tables->entries[scope][field], number.number + 1);
   if (entry)
-    return *entry;
+    return entry->term;
   if (field == FC2_BEHAV)
     fc2_fail(scanner, number.span, "the %s table of behaviours has no entry %" PRIu32,
              scope == FC2_GLOBAL ? "global" : "net's", number.number);
@@ -42,6 +42,7 @@ static void read_piece(struct fc2_tables *tables, enum fc2_kind field, struct fc
       fc2_is_at_mark(scanner, '#')) {
     *term = read_reference(tables, field);
     term->is_tau &= is_first;
+    term->entry = is_first ? term->entry : NULL;
     vd__text_add(spelling, term->text);
     return;
   }
@@ -105,10 +106,11 @@ static void read_entry(struct fc2_tables *tables, enum fc2_kind field) {
   if (!fc2_may_keep(tables, number.span, strlen(term.text)))
     return;
   term.text = vd__arena_string(&tables->arena, term.text, strlen(term.text));
-  struct fc2_term *kept = vd__arena_allocate(&tables->arena, sizeof *kept);
+  struct fc2_entry *kept = vd__arena_allocate(&tables->arena, sizeof *kept);
   const bool is_kept = term.text && kept && vd__table_put(entries, number.number + 1, kept);
+  term.entry = kept;
   if (is_kept)
-    *kept = term;
+    *kept = (struct fc2_entry){term, NO_LABEL};
   (void)fc2_needs(scanner, effort_got_memory(scanner->effort, is_kept));
 }
 

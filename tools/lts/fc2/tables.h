@@ -10,6 +10,12 @@ struct fc2_term {
   bool is_tau;     /* the word, and no string */
   bool has_number; /* it was `text > number` */
   struct fc2_token number;
+  struct fc2_entry *entry; /* if it is only a reference to that */
+};
+
+struct fc2_entry {
+  struct fc2_term term;
+  label_id label; /* for a reader to keep; at first NO_LABEL */
 };
 
 enum fc2_scope { FC2_GLOBAL, FC2_LOCAL };
@@ -18,7 +24,7 @@ enum fc2_scope { FC2_GLOBAL, FC2_LOCAL };
 struct fc2_tables {
   struct fc2_scanner *scanner;
   enum fc2_scope scope;
-  struct table entries[2][FC2_FIELD_COUNT]; /* terms, by their numbers plus 1 */
+  struct table entries[2][FC2_FIELD_COUNT]; /* by their numbers plus 1 */
   struct arena arena;
   struct text spelling;
   size_t kept; /* bytes of text, in entries and in labels */
