@@ -35,6 +35,12 @@ vertex 2 edges 2
 net 2 vertice 1 vertex 0
 END
 
+# An entry is another action where it is only part of an expression.
+reads <<'END'
+N1 n0 B4:0"b":1"a":2"!":3 0 l"initial">1
+V4 v E2 b1->0 b2->0 v E3 b 2 1 ->2 b0->2 b3->3 v E1 b tau->3 v E1 b0->1
+END
+
 reads <<'END'
 N1 h"main">0 n0 B2:0"!a":1"b" H1:0"automaton" L1:0"initial" l0>0 h0
 V3 v0 s"first" E2 b #0 ->1 b1 r1+2 v E1 e b"i"r2 v E1 e0b1r0

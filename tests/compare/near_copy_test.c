@@ -41,8 +41,8 @@ static struct effort make_effort(void) {
 
 static bool is_related(struct lts systems[2], struct relation relation, struct effort *effort) {
   struct alphabet alphabet = {0};
-  for (char name = 'a'; alphabet_size(&alphabet) < systems[0].label_count; name++)
-    (void)alphabet_add(&alphabet, &name, 1);
+  for (label_id label = 1; label < systems[0].label_count; label++)
+    (void)alphabet_add(&alphabet, (const char *)&label, sizeof label);
   struct comparison comparison = {0};
   if (!lts_compare(systems, &alphabet, relation, 1, effort, &comparison))
     cr_assert_fail("there is no verdict");
@@ -61,6 +61,26 @@ Test(near_copies, one_edge_less_refines_in_few_steps) {
     cr_expect(is_related(systems, relations[i], &effort), "relation %zu", i);
     cr_expect_lt(effort.steps / LARGE, MOST_STEPS_FOR_A_STATE, "relation %zu", i);
   }
+}
+
+/* Each label leads back to the hub, whose internal edges make a large subset. */
+static struct lts draw_hub(state_index count, struct effort *effort) {
+  struct lts lts = {count, .label_count = count};
+  struct lts_builder builder = {0};
+  for (state_index state = 1; state < count; state++) {
+    (void)lts_builder_add(&builder, 0, (struct edge){INTERNAL, state}, effort);
+    (void)lts_builder_add(&builder, state, (struct edge){state, 0}, effort);
+  }
+  if (!lts_build(&lts, &builder, effort))
+    cr_assert_fail("out of memory");
+  return lts;
+}
+
+Test(near_copies, a_hub_is_gathered_only_once) {
+  struct effort effort = make_effort();
+  struct lts systems[] = {draw_hub(LARGE + 1, &effort), draw_hub(LARGE, &effort)};
+  cr_expect_not(is_related(systems, traces, &effort));
+  cr_expect_lt(effort.steps / LARGE, MOST_STEPS_FOR_A_STATE);
 }
 
 static bool can_answer(const struct lts *lts, state_index state, label_id label,

@@ -16,8 +16,8 @@ struct subset {
 };
 
 struct successor {
-  subset_id from;
-  label_id label;
+  subset_id from; /* or NO_SUBSET, for the subset around a state */
+  uint32_t way;   /* a label, or that state */
   subset_id to;
 };
 
@@ -75,10 +75,21 @@ static subset_id close_scratch(struct subsets *subsets) {
   }
 }
 
+/* Where to keep it, with NO_SUBSET until it is known. NULL if the effort is cut. */
+static subset_id *successor_of(struct subsets *subsets, subset_id from, uint32_t way) {
+  const uint32_t number = effort_intern(subsets->contest->effort, &subsets->successors,
+                                        &(struct successor){from, way, NO_SUBSET});
+  return number == NO_RECORD
+             ? NULL
+             : &((struct successor *)interner_get(&subsets->successors, number))->to;
+}
+
 subset_id subset_around(struct subsets *subsets, state_index state) {
+  subset_id *around = successor_of(subsets, NO_SUBSET, state);
   subsets->scratch.count = 0;
-  return CONTEST_PUSH(subsets->contest, &subsets->scratch, state) ? close_scratch(subsets)
-                                                                  : NO_SUBSET;
+  if (around && *around == NO_SUBSET && CONTEST_PUSH(subsets->contest, &subsets->scratch, state))
+    *around = close_scratch(subsets);
+  return around ? *around : NO_SUBSET;
 }
 
 static void gather_edges(struct subsets *subsets, struct subset *subset) {
@@ -107,19 +118,19 @@ struct edge_range subset_edges(struct subsets *subsets, subset_id id) {
 }
 
 subset_id subset_after(struct subsets *subsets, subset_id from, label_id label) {
-  const uint32_t number = effort_intern(subsets->contest->effort, &subsets->successors,
-                                        &(struct successor){from, label, NO_SUBSET});
-  if (number == NO_RECORD)
-    return NO_SUBSET;
-  struct successor *successor = interner_get(&subsets->successors, number);
-  if (successor->to != NO_SUBSET)
-    return successor->to;
   const struct edge_range edges = edges_labelled(subset_edges(subsets, from), label);
+  if (edges.first == edges.end)
+    return NO_SUBSET;
+  if (edges.first->target == edges.end[-1].target) /* Many labels may lead to one large subset. */
+    return subset_around(subsets, edges.first->target);
+  subset_id *after = successor_of(subsets, from, label);
+  if (!after || *after != NO_SUBSET)
+    return after ? *after : NO_SUBSET;
   subsets->scratch.count = 0;
   for (const struct edge *edge = edges.first; edge < edges.end; edge++)
     if (!CONTEST_PUSH(subsets->contest, &subsets->scratch, edge->target))
       return NO_SUBSET;
-  return successor->to = close_scratch(subsets);
+  return *after = close_scratch(subsets);
 }
 
 bool subset_has(const struct subsets *subsets, subset_id id, state_index state) {

@@ -22,6 +22,11 @@ struct subsets {
 struct subsets subsets_make(struct contest *contest);
 void subsets_free(struct subsets *subsets);
 
+/* Whether any so far has several members. */
+static inline bool subsets_show_a_choice(const struct subsets *subsets) {
+  return subsets->members.count > subsets->known.count;
+}
+
 /* These give NO_SUBSET for the empty one, and if the effort is cut. */
 subset_id subset_around(struct subsets *subsets, state_index state);
 subset_id subset_after(struct subsets *subsets, subset_id from, label_id label);

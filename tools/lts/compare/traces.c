@@ -263,7 +263,8 @@ static bool try_simulation(struct shortcuts *shortcuts) {
   return is_known && is_simulated;
 }
 
-/* Each turn of the search is as long as all that came before it. */
+/* Each turn of the search is as long as all that came before it. Until the rival has had a choice,
+ * a simulation would only do the same work. */
 bool contest_find_trace(struct contest *contest, struct comparison *comparison) {
   const struct effort *effort = contest->effort;
   const uint64_t start = effort->steps;
@@ -280,7 +281,8 @@ bool contest_find_trace(struct contest *contest, struct comparison *comparison) 
     const struct visit *visit = interner_get(&search.visits, search.begun_count - 1);
     shortcuts.may_look &= visit->length < FURTHEST_HORIZON;
     if (try_horizons(&shortcuts, turn, comparison) ||
-        (effort->steps - start >= shortcuts.simulation_steps && try_simulation(&shortcuts)))
+        (subsets_show_a_choice(&search.subsets) &&
+         effort->steps - start >= shortcuts.simulation_steps && try_simulation(&shortcuts)))
       break;
   }
   end_search(&shortcuts.within);
