@@ -25,6 +25,12 @@ static struct bounds meet(struct bounds a, struct bounds b) {
   return (struct bounds){MAX(a.low, b.low), MIN(a.high, b.high)};
 }
 
+/* A meet would leave the ends of what always overflows too large to multiply. */
+static struct bounds saturate(struct bounds a) {
+  return (struct bounds){MIN(MAX(a.low, INT64_MIN), INT64_MAX),
+                         MIN(MAX(a.high, INT64_MIN), INT64_MAX)};
+}
+
 static struct bounds hull(struct bounds a, struct bounds b) {
   return a.low > a.high   ? b
          : b.low > b.high ? a
@@ -126,7 +132,7 @@ static struct bounds bounds_of(const struct reading *reading, const struct expre
   if (expression->kind == EXPRESSION_VARIABLE)
     bounds = bounds_of_variable(reading, expression->variable);
   else if (expression->kind == EXPRESSION_ARITHMETIC)
-    bounds = meet(bounds_of_arithmetic(reading, expression), ANY_WORD);
+    bounds = saturate(bounds_of_arithmetic(reading, expression));
   else if (expression->kind == EXPRESSION_CHOICE)
     bounds = hull(bounds_of(reading, expression->left), bounds_of(reading, expression->right));
   return meet(bounds, (struct bounds){type->low, type->high});
@@ -152,7 +158,8 @@ static bool may_fail_itself(const struct reading *reading, const struct expressi
     if (operation == OPERATOR_DIVIDE || operation == OPERATOR_REMAINDER)
       return !is_integer(expression->type) || bounds_of(reading, expression->right).low <= 0;
     return operation == OPERATOR_SHIFT_LEFT || operation == OPERATOR_SHIFT_RIGHT ||
-           (is_integer(expression->type) && exceeds_word(bounds_of_arithmetic(reading, expression)));
+           (is_integer(expression->type) &&
+            exceeds_word(bounds_of_arithmetic(reading, expression)));
   default:
     return false;
   }
