@@ -30,6 +30,15 @@ dot -Tpng server.dot | cmp - "./-\$(touch ran); x.png"
 draw "$server" -o picture.pdf
 tail -c 8 picture.pdf | grep -q '%%EOF' || fail 'the PDF is cut'
 
+# There is room for the graph, and not for its picture.
+echo old >kept.svg
+(
+  trap '' XFSZ
+  ulimit -f $(($(wc -c <server.dot) / 512 + 1))
+  refuses 'cannot write kept.svg' draw "$server" -o kept.svg
+)
+[ "$(cat kept.svg)" = old ] || fail 'a cut picture replaced the file'
+
 cat >hostile.vd <<END
 event say(text: string)
 spec Hostile {

@@ -1,9 +1,10 @@
-/* Turns DOT into a picture, by running Graphviz's `dot` with no shell. Its input and output are
- * files in memory, so neither side can block the other, and it never sees a name of the user's. */
+/* Turns DOT into a picture, by running Graphviz's `dot` with no shell. Its input is a file in
+ * memory, so neither side can block the other, and it never sees a name of the user's. Its output
+ * is a pipe, since it would not say if a write to a file failed. */
 #include "tools/draw/graphviz.h"
 
 #include <errno.h>
-#include <poll.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -52,60 +53,58 @@ static void kill_dot(void) {
     (void)kill(running_dot, SIGKILL);
 }
 
-/* As waitpid, but that an interruption ends the child. */
-static pid_t await_dot(pid_t child, int *status) {
-  enum { LOOK_MILLISECONDS = 5 };
-  running_dot = child;
-  tidy_before_dying(kill_dot);
-  pid_t ended;
-  while ((ended = waitpid(child, status, WNOHANG)) == 0) {
-    if (was_interrupted())
-      kill_dot();
-    (void)poll(NULL, 0, LOOK_MILLISECONDS);
-  }
-  running_dot = 0;
-  return ended;
+/* 0, or an errno. */
+static int collect(int descriptor, struct text *picture) {
+  char bytes[BUFSIZ];
+  ssize_t count;
+  while ((count = read_or_fail_if_interrupted(descriptor, bytes, sizeof bytes)) > 0)
+    vd__text_append(picture, bytes, (size_t)count);
+  return count < 0 ? errno : 0;
 }
 
-static bool run_dot(enum picture_format format, int input, int output, struct text *error) {
-  pid_t child;
-  int status;
-  const int number = start_dot(&child, format, input, output);
+static bool await_dot(pid_t child, int output, struct text *picture, struct text *error) {
+  running_dot = child;
+  tidy_before_dying(kill_dot);
+  int number = collect(output, picture);
+  if (number != 0)
+    kill_dot();
+  int status = 0;
+  if (waitpid(child, &status, 0) < 0)
+    number = errno;
+  running_dot = 0;
   if (number != 0)
     return fail_to_run(error, number);
-  if (await_dot(child, &status) < 0)
-    return fail_to_run(error, errno);
   if (WIFSIGNALED(status))
     vd__text_printf(error, "vedette: Graphviz's `dot` died: %s", strsignal(WTERMSIG(status)));
   else if (status != 0)
     vd__text_printf(error, "vedette: Graphviz's `dot` failed with status %d", WEXITSTATUS(status));
-  return status == 0;
+  else if (picture->length == 0)
+    vd__text_add(error, "vedette: Graphviz's `dot` drew nothing");
+  return status == 0 && picture->length > 0;
 }
 
-static bool collect(int descriptor, struct text *picture, struct text *error) {
-  char bytes[BUFSIZ];
-  ssize_t count;
-  for (off_t done = 0; (count = pread(descriptor, bytes, sizeof bytes, done)) > 0; done += count)
-    vd__text_append(picture, bytes, (size_t)count);
-  if (count < 0)
+static bool run_dot(enum picture_format format, int input, struct text *picture,
+                    struct text *error) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0)
     return fail_to_run(error, errno);
-  if (picture->length == 0)
-    vd__text_add(error, "vedette: Graphviz's `dot` drew nothing");
-  return picture->length > 0;
+  pid_t child;
+  const int number = start_dot(&child, format, input, ends[1]);
+  close(ends[1]);
+  const bool is_drawn =
+      number == 0 ? await_dot(child, ends[0], picture, error) : fail_to_run(error, number);
+  close(ends[0]);
+  return is_drawn;
 }
 
 static bool render(enum picture_format format, const struct text *graph, struct text *picture,
                    struct text *error) {
   const int input = memfd_create("graph", MFD_CLOEXEC);
-  const int output = memfd_create("picture", MFD_CLOEXEC);
-  const bool is_drawn =
-      input >= 0 && output >= 0 && write_all_at(input, graph->bytes, graph->length, 0)
-          ? run_dot(format, input, output, error) && collect(output, picture, error)
-          : fail_to_run(error, errno);
+  const bool is_drawn = input >= 0 && write_all_at(input, graph->bytes, graph->length, 0)
+                            ? run_dot(format, input, picture, error)
+                            : fail_to_run(error, errno);
   if (input >= 0)
     close(input);
-  if (output >= 0)
-    close(output);
   return is_drawn;
 }
 
