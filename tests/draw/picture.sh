@@ -30,11 +30,11 @@ dot -Tpng server.dot | cmp - "./-\$(touch ran); x.png"
 draw "$server" -o picture.pdf
 tail -c 8 picture.pdf | grep -q '%%EOF' || fail 'the PDF is cut'
 
-# There is room for the graph, and not for its picture.
+# Only the end of the picture finds no room, which `dot` does not notice.
 echo old >kept.svg
 (
   trap '' XFSZ
-  ulimit -f $(($(wc -c <server.dot) / 512 + 1))
+  ulimit -f $((($(dot -Tsvg server.dot | wc -c) - 1) / 512))
   refuses 'cannot write kept.svg' draw "$server" -o kept.svg
 )
 [ "$(cat kept.svg)" = old ] || fail 'a cut picture replaced the file'
